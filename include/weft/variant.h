@@ -1,0 +1,25 @@
+/* What the driver tells the compiler about the launches that a kernel's machine code must serve. */
+#pragma once
+
+#include <stdint.h>
+
+enum weft_variant_flag {
+    WEFT_VARIANT_COMPACT = 1 << 0,      /* see WEFT_COMPACT_LIMIT */
+    WEFT_VARIANT_RELAXED_MATH = 1 << 1, /* built with -cl-fast-relaxed-math or its unsafe half */
+    WEFT_VARIANT_UNOPTIMIZED = 1 << 2,  /* built with -cl-opt-disable */
+};
+
+struct weft_variant {
+    uint32_t flags; /* enum weft_variant_flag */
+    /* The size of every group; or all 0 for any size, with smaller groups at the range's edges. */
+    uint32_t local_size[3];
+    uint32_t width;          /* work-items that run together: 1 is scalar, 0 lets the compiler choose */
+    uint32_t sub_group_size; /* a power of two from 4 to 32 */
+};
+
+struct weft_variant_argument {
+    uint32_t kind;        /* enum weft_argument_kind */
+    uint32_t offset;      /* in the argument block */
+    uint32_t is_constant; /* whether `constant` holds in every launch */
+    uint32_t constant;    /* a sampler's bits, or an image's format */
+};

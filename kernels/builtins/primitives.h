@@ -1,0 +1,67 @@
+/* The functions that the compiler itself implements. The library is built on these, on Clang's
+ * __builtin_* and atomic builtins, and on the imports from libm. */
+#pragma once
+
+#include "weft/image.h"
+
+#define PRIMITIVE __attribute__((const))
+
+/* Constants, folded before any optimization. */
+PRIMITIVE int __weft_relaxed_math(void);
+PRIMITIVE int __weft_has_fma(void);
+
+/* The range. `dimension` is a literal 0, 1 or 2. */
+PRIMITIVE uint __weft_dimensions(void);
+PRIMITIVE ulong __weft_global_id(uint dimension);
+PRIMITIVE ulong __weft_global_offset(uint dimension);
+PRIMITIVE ulong __weft_global_size(uint dimension);
+PRIMITIVE ulong __weft_group_id(uint dimension);
+PRIMITIVE ulong __weft_group_count(uint dimension);
+PRIMITIVE uint __weft_local_id(uint dimension);
+PRIMITIVE uint __weft_local_size(uint dimension);
+PRIMITIVE uint __weft_enqueued_local_size(uint dimension);
+
+/* Every work-item of the group arrives before any leaves. A group runs on one thread, so its memory
+ * needs no fence. */
+void __weft_barrier(void);
+
+/* 64 aligned bytes of local memory for the work-group collectives. A kernel that calls this runs
+ * the atomic operations of one instruction in the order of the linear local id. */
+PRIMITIVE local void *__weft_group_scratch(void);
+
+/* Where a generic pointer, cast to an integer, points. */
+PRIMITIVE int __weft_is_local(ulong address);
+PRIMITIVE int __weft_is_private(ulong address);
+
+/* What an image or a sampler stands for. Overloads for any image type may be declared. */
+#define DECLARE_IMAGE_PRIMITIVE(type)                                                              \
+    PRIMITIVE __attribute__((overloadable)) const global struct weft_image *__weft_image(type image)
+PRIMITIVE uint __weft_sampler(sampler_t sampler);
+
+/* Sub-groups are runs of __weft_sub_group_size() linear local ids. Only the work-items that reach a
+ * call together take part in it. */
+PRIMITIVE uint __weft_sub_group_size(void);
+/* One bit for each work-item that takes part and passes a non-zero value. */
+uint __weft_sub_group_ballot(int predicate);
+
+enum weft_combiner {
+    WEFT_ADD,
+    WEFT_MUL,
+    WEFT_SIGNED_MIN, /* also of floating-point values */
+    WEFT_SIGNED_MAX,
+    WEFT_UNSIGNED_MIN,
+    WEFT_UNSIGNED_MAX,
+    WEFT_AND,
+    WEFT_OR,
+    WEFT_XOR,
+};
+
+/* For any scalar type. `combiner` is a literal, and `identity` is its neutral value. A shuffle takes
+ * `lane` modulo the size. A reduction covers aligned clusters of a power of two of lanes, a constant
+ * no larger than the size. A scan is exclusive. */
+#define DECLARE_SUB_GROUP_PRIMITIVES(type)                                                         \
+    __attribute__((overloadable)) type __weft_sub_group_shuffle(type value, uint lane);            \
+    __attribute__((overloadable)) type __weft_sub_group_reduce(type value, type identity,          \
+                                                               int combiner, uint cluster);        \
+    __attribute__((overloadable)) type __weft_sub_group_scan(type value, type identity,            \
+                                                             int combiner)

@@ -1,0 +1,28 @@
+/* The back end: one kernel of a front-end module in, an object file out. */
+#pragma once
+
+#include "weft/variant.h"
+
+#include <llvm-c/Types.h>
+#include <stdbool.h>
+
+struct backend_request {
+    /* NULL asks for the code that initializes the program-scope variables, run as a single group. It
+     * must stay loaded while they live, since they may point to its constants. */
+    const char *kernel;
+    const char *cpu; /* LLVM's name for it, or NULL for the host */
+    struct weft_variant variant;
+    const struct weft_variant_argument *arguments; /* one for each parameter */
+    unsigned argument_count;
+};
+
+/* Changes `module`, which may be lazily loaded and is of no further use. Returns a relocatable
+ * object, or NULL and a message to free. */
+LLVMMemoryBufferRef backend_compile(LLVMModuleRef module, const struct backend_request *request,
+                                    char **message);
+
+/* Whether the back end implements a function that neither the program nor the library defines. */
+bool backend_implements(const char *function);
+
+/* The size of the block that holds a front-end module's program-scope variables. */
+uint64_t backend_variable_bytes(LLVMModuleRef module);

@@ -1,0 +1,34 @@
+/* A context: a set of devices, and the place that errors are reported to. */
+#pragma once
+
+#include "driver/destructor.h"
+#include "driver/object.h"
+
+typedef void context_callback(const char *message, const void *details, size_t details_size,
+                              void *user_data);
+
+/* The platform, CL_CONTEXT_INTEROP_USER_SYNC and the closing 0. */
+enum { CONTEXT_MAX_PROPERTIES = 5 };
+
+struct _cl_context {
+    struct object object;
+    context_callback *callback; /* or NULL */
+    void *user_data;
+    destructor_stack destructors;
+    cl_context_properties properties[CONTEXT_MAX_PROPERTIES]; /* as given */
+    size_t property_count;                                    /* with the closing 0 */
+    cl_uint device_count;
+    cl_device_id devices[]; /* retained; no two alike */
+};
+
+/* Repeated devices count once. Returns NULL when out of memory. */
+cl_context context_create(const cl_device_id *devices, cl_uint count);
+void context_retain(cl_context context);
+void context_release(cl_context context);
+
+bool context_has_device(cl_context context, cl_device_id device);
+
+/* Tells WEFT_LOG=errors and the callback of `context`, which may be NULL, why something failed.
+ * The message starts with the name of `code`. Hold no lock: the callback may call the API. */
+__attribute__((cold, format(printf, 3, 4))) void context_report(cl_context context, cl_int code,
+                                                                const char *format, ...);

@@ -1,0 +1,66 @@
+/* The base of every OpenCL object. A handle points at a struct whose first member is
+ * `struct object object`: cl_context is struct _cl_context *, and so on. */
+#pragma once
+
+#include "weft/opencl.h"
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* The values are unlikely in memory that holds no object. */
+enum object_kind {
+    OBJECT_DESTROYED,
+    OBJECT_PLATFORM = 0x57656600,
+    OBJECT_DEVICE,
+    OBJECT_CONTEXT,
+    OBJECT_QUEUE,
+    OBJECT_EVENT,
+    OBJECT_MEMORY,
+    OBJECT_SAMPLER,
+    OBJECT_PROGRAM,
+    OBJECT_KERNEL,
+    OBJECT_COMMAND_BUFFER,
+    OBJECT_MUTABLE_COMMAND,
+};
+
+struct object {
+    const cl_icd_dispatch *dispatch; /* the loader expects it first */
+    enum object_kind kind;
+    atomic_uint references; /* the application's and the driver's together */
+};
+
+/* Written once by icd/, when the library is loaded. */
+extern const cl_icd_dispatch *object_dispatch;
+
+/* The caller holds the one reference. */
+static inline void object_init(struct object *object, enum object_kind kind)
+{
+    object->dispatch = object_dispatch;
+    object->kind = kind;
+    atomic_init(&object->references, 1);
+}
+
+static inline bool object_is(const void *handle, enum object_kind kind)
+{
+    return handle && ((const struct object *)handle)->kind == kind;
+}
+
+static inline void object_retain(struct object *object)
+{
+    atomic_fetch_add_explicit(&object->references, 1, memory_order_relaxed);
+}
+
+/* Returns whether that was the last reference. The caller then destroys the object. */
+static inline bool object_release(struct object *object)
+{
+    if (atomic_fetch_sub_explicit(&object->references, 1, memory_order_acq_rel) != 1)
+        return false;
+    object->kind = OBJECT_DESTROYED;
+    return true;
+}
+
+static inline cl_uint object_references(const struct object *object)
+{
+    return atomic_load_explicit(&object->references, memory_order_relaxed);
+}

@@ -1,0 +1,76 @@
+/* How entry points refuse a call: with the specified code, and the broken rule in words. */
+#pragma once
+
+#include "driver/context.h"
+
+/* Is `code`, after a message like "local size %zu does not divide global size %zu" has gone to
+ * WEFT_LOG=errors and to the callback of `context`, which may be NULL. */
+#define FAIL(context, code, ...) (context_report(context, code, __VA_ARGS__), (cl_int)(code))
+
+#define OUT_OF_HOST_MEMORY(context) FAIL(context, CL_OUT_OF_HOST_MEMORY, "out of host memory")
+
+/* Returns the error, if `expression` is one. */
+#define TRY(expression)                                                                            \
+    do {                                                                                           \
+        cl_int try_status = (expression);                                                          \
+        if (__builtin_expect(try_status != CL_SUCCESS, 0))                                         \
+            return try_status;                                                                     \
+    } while (0)
+
+/* Returns FAIL(context, code, ...) unless `condition` holds. */
+#define REQUIRE(condition, context, code, ...)                                                     \
+    do {                                                                                           \
+        if (__builtin_expect(!(condition), 0))                                                     \
+            return FAIL(context, code, __VA_ARGS__);                                               \
+    } while (0)
+
+/* TRY for an entry point that returns a handle or a pointer: stores the error and returns NULL. */
+#define TRY_CREATE(error, expression)                                                              \
+    do {                                                                                           \
+        cl_int try_status = (expression);                                                          \
+        if (__builtin_expect(try_status != CL_SUCCESS, 0))                                         \
+            return refuse(error, try_status);                                                      \
+    } while (0)
+
+/* Stores `code` in an entry point's optional `error`, and is NULL. */
+static inline void *refuse(cl_int *error, cl_int code)
+{
+    if (error)
+        *error = code;
+    return NULL;
+}
+
+/* Ends an entry point that returns a handle. A NULL `handle` means that memory ran out. */
+static inline void *created(cl_context context, void *handle, cl_int *error)
+{
+    refuse(error, handle ? CL_SUCCESS : OUT_OF_HOST_MEMORY(context));
+    return handle;
+}
+
+__attribute__((cold)) void report_handle(cl_context context, const void *handle,
+                                         enum object_kind kind, cl_int code);
+
+/* Gives `code` for a handle that is null or of another kind. */
+static inline cl_int check_handle(cl_context context, const void *handle, enum object_kind kind,
+                                  cl_int code)
+{
+    if (object_is(handle, kind))
+        return CL_SUCCESS;
+    report_handle(context, handle, kind, code);
+    return code;
+}
+
+#define DEFINE_CHECK(name, type, kind, code)                                                       \
+    static inline cl_int name(type handle)                                                         \
+    {                                                                                              \
+        return check_handle(NULL, handle, kind, code);                                             \
+    }
+DEFINE_CHECK(check_device, cl_device_id, OBJECT_DEVICE, CL_INVALID_DEVICE)
+DEFINE_CHECK(check_context, cl_context, OBJECT_CONTEXT, CL_INVALID_CONTEXT)
+DEFINE_CHECK(check_queue, cl_command_queue, OBJECT_QUEUE, CL_INVALID_COMMAND_QUEUE)
+DEFINE_CHECK(check_event, cl_event, OBJECT_EVENT, CL_INVALID_EVENT)
+DEFINE_CHECK(check_memory, cl_mem, OBJECT_MEMORY, CL_INVALID_MEM_OBJECT)
+DEFINE_CHECK(check_sampler, cl_sampler, OBJECT_SAMPLER, CL_INVALID_SAMPLER)
+DEFINE_CHECK(check_program, cl_program, OBJECT_PROGRAM, CL_INVALID_PROGRAM)
+DEFINE_CHECK(check_kernel, cl_kernel, OBJECT_KERNEL, CL_INVALID_KERNEL)
+#undef DEFINE_CHECK

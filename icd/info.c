@@ -1,0 +1,34 @@
+/* Copies the answer to a query into the application's memory. */
+#include "icd/info.h"
+
+#include "icd/error.h"
+
+#include <string.h>
+
+cl_int info_reserve(struct info info, size_t size)
+{
+    REQUIRE(!info.value || info.capacity >= size, info.context, CL_INVALID_VALUE,
+            "param_value_size %zu is less than the answer's %zu bytes", info.capacity, size);
+    if (info.size_result)
+        *info.size_result = size;
+    return CL_SUCCESS;
+}
+
+cl_int info_bytes(struct info info, const void *bytes, size_t size)
+{
+    TRY(info_reserve(info, size));
+    if (info.value && size)
+        memcpy(info.value, bytes, size);
+    return CL_SUCCESS;
+}
+
+cl_int info_string(struct info info, const char *text)
+{
+    return info_bytes(info, text, strlen(text) + 1);
+}
+
+cl_int info_unknown(struct info info, cl_uint name)
+{
+    return FAIL(info.context, CL_INVALID_VALUE, "param_name 0x%04X is no query of this object",
+                name);
+}

@@ -1,0 +1,32 @@
+/* The one writer of the answers to clGet*Info:
+ *
+ *     struct info info = {context, size, value, size_result};
+ *     switch (name) {
+ *     case CL_SAMPLER_CONTEXT:
+ *         return INFO_VALUE(info, cl_context, sampler->context);
+ *     default:
+ *         return info_unknown(info, name);
+ *     }
+ */
+#pragma once
+
+#include "weft/opencl.h"
+
+struct info {
+    cl_context context; /* that hears of errors, or NULL */
+    size_t capacity;
+    void *value;
+    size_t *size_result;
+};
+
+/* Reports an answer of `size` bytes and checks that it fits, for a caller that then writes to
+ * info.value itself, unless that is NULL. */
+cl_int info_reserve(struct info info, size_t size);
+
+cl_int info_bytes(struct info info, const void *bytes, size_t size);
+cl_int info_string(struct info info, const char *text);
+cl_int info_unknown(struct info info, cl_uint name);
+
+#define INFO_VALUE(info, type, value) info_bytes(info, &(type){value}, sizeof(type))
+#define INFO_ARRAY(info, array, count)                                                             \
+    info_bytes(info, array, (count) * sizeof(__typeof__(*(array))))

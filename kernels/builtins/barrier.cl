@@ -1,0 +1,46 @@
+/* Barriers and fences. A group runs on one thread, so only a scope beyond the group needs a fence.
+ */
+#include "kernels/builtins/overloads.h"
+
+BUILTIN void barrier(cl_mem_fence_flags flags)
+{
+    __weft_barrier();
+}
+
+BUILTIN void work_group_barrier(cl_mem_fence_flags flags)
+{
+    __weft_barrier();
+}
+
+BUILTIN void work_group_barrier(cl_mem_fence_flags flags, memory_scope scope)
+{
+    atomic_work_item_fence(flags, memory_order_release, scope);
+    __weft_barrier();
+    atomic_work_item_fence(flags, memory_order_acquire, scope);
+}
+
+BUILTIN void atomic_work_item_fence(cl_mem_fence_flags flags, memory_order order,
+                                    memory_scope scope)
+{
+    bool spans_threads = scope == memory_scope_device || scope == memory_scope_all_devices;
+    if (flags == CLK_LOCAL_MEM_FENCE || !spans_threads)
+        __c11_atomic_signal_fence(order);
+    else
+        __c11_atomic_thread_fence(order);
+}
+
+/* Programs use these between groups too, as they may on GPUs. */
+BUILTIN void mem_fence(cl_mem_fence_flags flags)
+{
+    atomic_work_item_fence(flags, memory_order_acq_rel, memory_scope_device);
+}
+
+BUILTIN void read_mem_fence(cl_mem_fence_flags flags)
+{
+    atomic_work_item_fence(flags, memory_order_acquire, memory_scope_device);
+}
+
+BUILTIN void write_mem_fence(cl_mem_fence_flags flags)
+{
+    atomic_work_item_fence(flags, memory_order_release, memory_scope_device);
+}

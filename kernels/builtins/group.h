@@ -1,0 +1,26 @@
+/* A work-item's place in its work-group, in linear order. */
+#pragma once
+
+#include "kernels/builtins/overloads.h"
+
+HELPER uint local_linear_id(void)
+{
+    uint row = __weft_local_id(2) * __weft_local_size(1) + __weft_local_id(1);
+    return row * __weft_local_size(0) + __weft_local_id(0);
+}
+
+HELPER uint group_items(void)
+{
+    return __weft_local_size(0) * __weft_local_size(1) * __weft_local_size(2);
+}
+
+HELPER uint enqueued_group_items(void)
+{
+    return __weft_enqueued_local_size(0) * __weft_enqueued_local_size(1) *
+           __weft_enqueued_local_size(2);
+}
+
+HELPER uint sub_group_lane(void)
+{
+    return local_linear_id() % __weft_sub_group_size();
+}

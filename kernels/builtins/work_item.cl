@@ -1,0 +1,69 @@
+/* The work-item functions. The primitives take a literal dimension, so a variable one selects. */
+#include "kernels/builtins/group.h"
+
+#define BY_DIMENSION(name, primitive, beyond)                                                      \
+    BUILTIN size_t name(uint dimension)                                                            \
+    {                                                                                              \
+        size_t x = primitive(0), y = primitive(1), z = primitive(2);                               \
+        size_t result = dimension == 2 ? z : beyond;                                               \
+        result = dimension == 1 ? y : result;                                                      \
+        return dimension == 0 ? x : result;                                                        \
+    }
+
+BY_DIMENSION(get_global_id, __weft_global_id, 0)
+BY_DIMENSION(get_global_offset, __weft_global_offset, 0)
+BY_DIMENSION(get_global_size, __weft_global_size, 1)
+BY_DIMENSION(get_group_id, __weft_group_id, 0)
+BY_DIMENSION(get_num_groups, __weft_group_count, 1)
+BY_DIMENSION(get_local_id, __weft_local_id, 0)
+BY_DIMENSION(get_local_size, __weft_local_size, 1)
+BY_DIMENSION(get_enqueued_local_size, __weft_enqueued_local_size, 1)
+
+BUILTIN uint get_work_dim(void)
+{
+    return __weft_dimensions();
+}
+
+BUILTIN size_t get_global_linear_id(void)
+{
+    size_t x = __weft_global_id(0) - __weft_global_offset(0);
+    size_t y = __weft_global_id(1) - __weft_global_offset(1);
+    size_t z = __weft_global_id(2) - __weft_global_offset(2);
+    return (z * __weft_global_size(1) + y) * __weft_global_size(0) + x;
+}
+
+BUILTIN size_t get_local_linear_id(void)
+{
+    return local_linear_id();
+}
+
+BUILTIN uint get_max_sub_group_size(void)
+{
+    return __builtin_elementwise_min(__weft_sub_group_size(), enqueued_group_items());
+}
+
+BUILTIN uint get_sub_group_size(void)
+{
+    uint first = local_linear_id() & -__weft_sub_group_size();
+    return __builtin_elementwise_min(__weft_sub_group_size(), group_items() - first);
+}
+
+BUILTIN uint get_num_sub_groups(void)
+{
+    return (group_items() + __weft_sub_group_size() - 1) / __weft_sub_group_size();
+}
+
+BUILTIN uint get_enqueued_num_sub_groups(void)
+{
+    return (enqueued_group_items() + __weft_sub_group_size() - 1) / __weft_sub_group_size();
+}
+
+BUILTIN uint get_sub_group_id(void)
+{
+    return local_linear_id() / __weft_sub_group_size();
+}
+
+BUILTIN uint get_sub_group_local_id(void)
+{
+    return sub_group_lane();
+}

@@ -1,0 +1,22 @@
+/* Lines on stderr, for the topics that WEFT_LOG asks for. */
+#pragma once
+
+#include <stdbool.h>
+
+enum log_topic {
+    LOG_ERRORS = 1 << 0,     /* failed calls, with the rule that they broke */
+    LOG_BUILD = 1 << 1,      /* builds and their logs */
+    LOG_CACHE = 1 << 2,      /* hits, misses and damaged entries */
+    LOG_VECTORIZER = 1 << 3, /* what the compiler made of each kernel */
+    LOG_THREADS = 1 << 4,    /* where the driver's threads run */
+    LOG_PROFILE = 1 << 5,    /* time per kernel, at exit */
+};
+
+bool log_is_enabled(enum log_topic topic);
+
+/* Writes "weft: ", the message and a newline, if the topic is asked for. */
+__attribute__((format(printf, 2, 3))) void log_message(enum log_topic topic, const char *format,
+                                                       ...);
+
+/* The same, always. It is only for a setting that cannot be honoured. */
+__attribute__((format(printf, 1, 2))) void log_warning(const char *format, ...);

@@ -1,0 +1,286 @@
+/* The table of settings, and a parser for each kind of value. */
+#include "base/settings.h"
+
+#include "base/log.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static const char blanks[] = " \t\r\n";
+
+/* A parser stores what `text` means in `field`, or returns false and leaves the field alone. */
+typedef bool parser(const char *text, void *field);
+
+static const char *skip_blanks(const char *text)
+{
+    return text + strspn(text, blanks);
+}
+
+/* Each take_* function moves `text` past what it matched and the blanks after that. */
+static bool take_symbol(const char **text, char symbol)
+{
+    if (tolower((unsigned char)**text) != symbol)
+        return false;
+    *text = skip_blanks(*text + 1);
+    return true;
+}
+
+static bool take_word(const char **text, const char *word)
+{
+    size_t length = strlen(word);
+    if (strncasecmp(*text, word, length) != 0 || isalnum((unsigned char)(*text)[length]))
+        return false;
+    *text = skip_blanks(*text + length);
+    return true;
+}
+
+static bool take_number(const char **text, uint64_t most, uint64_t *number)
+{
+    if (!isdigit((unsigned char)**text))
+        return false;
+    char *end;
+    errno = 0;
+    *number = strtoull(*text, &end, 10);
+    *text = skip_blanks(end);
+    return errno == 0 && *number <= most;
+}
+
+static bool parse_text(const char *text, void *field)
+{
+    *(const char **)field = text;
+    return true;
+}
+
+static bool parse_switch(const char *text, void *field)
+{
+    static const char *const words[] = {"0", "1", "off", "on", "no", "yes", "false", "true"};
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
+        const char *rest = text;
+        if (take_word(&rest, words[i]) && !*rest) {
+            *(bool *)field = i % 2;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool parse_thread_count(const char *text, void *field)
+{
+    uint64_t count;
+    if (!take_number(&text, MOST_THREADS, &count) || *text || count == 0)
+        return false;
+    *(unsigned *)field = (unsigned)count;
+    return true;
+}
+
+static bool parse_width(const char *text, void *field)
+{
+    uint64_t width;
+    if (!take_number(&text, 64, &width) || *text || __builtin_popcountll(width) != 1)
+        return false;
+    *(unsigned *)field = (unsigned)width;
+    return true;
+}
+
+static bool parse_bytes(const char *text, void *field)
+{
+    uint64_t count;
+    if (!take_number(&text, UINT64_MAX, &count))
+        return false;
+    unsigned shift = 0;
+    for (unsigned unit = 0; unit < 3 && shift == 0; unit++)
+        if (take_symbol(&text, "kmg"[unit]))
+            shift = 10 * (unit + 1);
+    if (*text || count > UINT64_MAX >> shift)
+        return false;
+    *(uint64_t *)field = count << shift;
+    return true;
+}
+
+static bool parse_topics(const char *text, void *field)
+{
+    static const struct {
+        const char *name;
+        unsigned topics;
+    } words[] = {
+        {"errors", LOG_ERRORS},         {"build", LOG_BUILD},     {"cache", LOG_CACHE},
+        {"vectorizer", LOG_VECTORIZER}, {"threads", LOG_THREADS}, {"profile", LOG_PROFILE},
+        {"all", ~0U},                   {"none", 0},
+    };
+    unsigned topics = 0;
+    do {
+        size_t i = 0;
+        while (!take_word(&text, words[i].name))
+            if (++i == sizeof words / sizeof *words)
+                return false;
+        topics |= words[i].topics;
+        take_symbol(&text, ',');
+    } while (*text);
+    *(unsigned *)field = topics;
+    return true;
+}
+
+static bool add_cpu(struct affinity_setting *affinity, uint16_t cpu)
+{
+    for (unsigned i = 0; i < affinity->cpu_count; i++)
+        if (affinity->cpus[i] == cpu)
+            return true;
+    if (affinity->cpu_count == MOST_THREADS)
+        return false;
+    affinity->cpus[affinity->cpu_count++] = cpu;
+    return true;
+}
+
+static bool take_cpu_range(const char **text, struct affinity_setting *affinity)
+{
+    uint64_t first, last;
+    if (!take_number(text, UINT16_MAX, &first))
+        return false;
+    last = first;
+    if (take_symbol(text, '-') && (!take_number(text, UINT16_MAX, &last) || last < first))
+        return false;
+    for (uint64_t cpu = first; cpu <= last; cpu++)
+        if (!add_cpu(affinity, (uint16_t)cpu))
+            return false;
+    return true;
+}
+
+static bool parse_affinity(const char *text, void *field)
+{
+    struct affinity_setting affinity = {.mode = AFFINITY_LIST};
+    bool is_on;
+    if (parse_switch(text, &is_on)) {
+        affinity.mode = is_on ? AFFINITY_ON : AFFINITY_OFF;
+    } else {
+        do {
+            if (!take_cpu_range(&text, &affinity))
+                return false;
+        } while (take_symbol(&text, ','));
+        if (*text)
+            return false;
+    }
+    *(struct affinity_setting *)field = affinity;
+    return true;
+}
+
+enum { MOST_NAMES = 3 };
+
+struct setting {
+    const char *names[MOST_NAMES]; /* its own, then aliases; the first that is set counts */
+    size_t offset;
+    parser *parse;
+    const char *values;
+    const char *initial; /* the default, where it can be written as a value */
+    const char *meaning;
+};
+
+#define FIELD(name) offsetof(struct settings, name)
+
+/* clang-format off */
+static const struct setting table[] = {
+    {{"WEFT_THREADS", "POCL_CPU_MAX_CU_COUNT", "POCL_MAX_PTHREAD_COUNT"},
+     FIELD(threads), parse_thread_count, "a number from 1 to 1024", NULL,
+     "Driver threads, which are the device's compute units. Unset: one for each CPU of the "
+     "affinity mask, capped by the cgroup's quota."},
+    {{"WEFT_AFFINITY", "POCL_AFFINITY"},
+     FIELD(affinity), parse_affinity, "0, 1 or a CPU list such as 0-3,8", NULL,
+     "Whether driver threads are pinned, or to which CPUs. Write CPU 0 or 1 alone as `0-0` or "
+     "`1-1`. Unset: pinned when there is a thread for each core or each CPU of the mask."},
+    {{"WEFT_WIDTH"},
+     FIELD(width), parse_width, "1, 2, 4, 8, 16, 32 or 64", NULL,
+     "Work-items that run together; 1 is scalar. Unset: chosen for each kernel."},
+    {{"WEFT_CPU"},
+     FIELD(cpu), parse_text, "an LLVM CPU name", NULL,
+     "The CPU to generate code for. Unset: this machine's."},
+    {{"WEFT_BUILD_FLAGS", "POCL_EXTRA_BUILD_FLAGS"},
+     FIELD(build_flags), parse_text, "build options", NULL,
+     "Added to the options of every build."},
+    {{"WEFT_CACHE", "POCL_KERNEL_CACHE"},
+     FIELD(cache), parse_switch, "0 or 1", "1",
+     "Whether compiled kernels are kept on disk."},
+    {{"WEFT_CACHE_DIR", "POCL_CACHE_DIR"},
+     FIELD(cache_folder), parse_text, "a folder", NULL,
+     "Where they are kept. Unset: `weft` under `XDG_CACHE_HOME` or `~/.cache`."},
+    {{"WEFT_CACHE_SIZE"},
+     FIELD(cache_bytes), parse_bytes, "bytes, with an optional K, M or G", "1G",
+     "The size past which old entries leave the cache."},
+    {{"WEFT_SPIRV_TRANSLATOR"},
+     FIELD(spirv_translator), parse_text, "a program", NULL,
+     "The `llvm-spirv` that reads SPIR-V. Unset: the newest that is installed."},
+    {{"WEFT_LOG"},
+     FIELD(log), parse_topics,
+     "a list of errors, build, cache, vectorizer, threads and profile, or all", "none",
+     "What to report on stderr."},
+};
+/* clang-format on */
+
+static const struct setting *const table_end = table + sizeof table / sizeof *table;
+
+static void read_setting(const struct setting *setting, void *field,
+                         const char *(*lookup)(const char *name), FILE *warnings)
+{
+    if (setting->initial)
+        setting->parse(setting->initial, field);
+    for (size_t i = 0; i < MOST_NAMES && setting->names[i]; i++) {
+        const char *value = lookup(setting->names[i]);
+        if (!value || !*skip_blanks(value))
+            continue;
+        if (!setting->parse(skip_blanks(value), field))
+            fprintf(warnings, "weft: %s=%.*s is not %s; using the default\n", setting->names[i],
+                    (int)strcspn(value, "\r\n"), value, setting->values);
+        return;
+    }
+}
+
+void settings_read(struct settings *result, const char *(*lookup)(const char *name), FILE *warnings)
+{
+    *result = (struct settings){0};
+    for (const struct setting *setting = table; setting < table_end; setting++)
+        read_setting(setting, (char *)result + setting->offset, lookup, warnings);
+}
+
+void settings_document(FILE *output)
+{
+    for (const struct setting *setting = table; setting < table_end; setting++) {
+        fprintf(output, "| `%s` | %s | %s", setting->names[0], setting->values, setting->meaning);
+        if (setting->initial)
+            fprintf(output, " Unset: `%s`.", setting->initial);
+        fputs(" |", output);
+        for (size_t i = 1; i < MOST_NAMES && setting->names[i]; i++)
+            fprintf(output, " `%s`", setting->names[i]);
+        fputs(" |\n", output);
+    }
+}
+
+static struct settings current;
+
+/* The copy outlives the host's changes to its environment. It leaves out the carriage return that
+ * a job script with CRLF line ends puts after each value. */
+static const char *copy_variable(const char *name)
+{
+    static char *copies[sizeof table / sizeof *table * MOST_NAMES];
+    static size_t copy_count;
+    const char *value = getenv(name);
+    if (!value)
+        return NULL;
+    size_t length = strlen(value);
+    while (length > 0 && strchr(blanks, value[length - 1]))
+        length--;
+    return copies[copy_count++] = strndup(value, length);
+}
+
+static void read_environment(void)
+{
+    settings_read(&current, copy_variable, stderr);
+}
+
+const struct settings *settings(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_environment);
+    return &current;
+}

@@ -1,0 +1,43 @@
+/* The WEFT_* environment variables, read once. The table in settings.c names, parses and documents
+ * each of them: a new setting is a field here and a row there. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+
+enum { MOST_THREADS = 1024 };
+
+enum affinity_mode { AFFINITY_AUTOMATIC, AFFINITY_OFF, AFFINITY_ON, AFFINITY_LIST };
+
+struct affinity_setting {
+    enum affinity_mode mode;
+    unsigned cpu_count;          /* with AFFINITY_LIST */
+    uint16_t cpus[MOST_THREADS]; /* the system's numbers, each once, in the order given */
+};
+
+/* A text is NULL, and a number 0, where the variable is unset and has no stated default. */
+struct settings {
+    unsigned log; /* a mask of enum log_topic */
+    unsigned threads;
+    struct affinity_setting affinity;
+    unsigned width;
+    const char *cpu;
+    const char *build_flags;
+    bool cache;
+    const char *cache_folder;
+    uint64_t cache_bytes;
+    const char *spirv_translator;
+};
+
+/* This process's settings. The first call warns on stderr of each bad value. */
+const struct settings *settings(void);
+
+/* Fills `result` from `lookup`, which works like getenv, and writes a line to `warnings` for each
+ * bad value. Texts in the result point into what `lookup` returned. */
+void settings_read(struct settings *result, const char *(*lookup)(const char *name),
+                   FILE *warnings);
+
+/* Writes the rows of the table in docs/settings.md. */
+void settings_document(FILE *output);

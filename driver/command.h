@@ -1,0 +1,44 @@
+/* A command says what to do; an event (event.h) is one execution of it. Running leaves a command as
+ * it was, so a command buffer can keep it and submit it again.
+ *
+ * Each kind embeds the base first, and its callbacks cast back:
+ *
+ *     struct fill {
+ *         struct command command;
+ *         cl_mem buffer;
+ *     };
+ *     static int run_fill(const struct work *work, uint64_t first, uint64_t end,
+ *                         const struct workspace *workspace);
+ *
+ *     struct fill *fill = command_create(sizeof *fill, CL_COMMAND_FILL_BUFFER, release_fill);
+ *     fill->command.work = (struct work){.run = run_fill, .count = blocks, .nanoseconds = guess};
+ */
+#pragma once
+
+#include "scheduler/work.h"
+#include "weft/opencl.h"
+
+#include <stdatomic.h>
+
+struct command;
+
+/* Lets go of what the command holds, but not of its own memory. It is called on any thread, under
+ * no lock, and before the event completes if nothing else holds the command. */
+typedef void command_releaser(struct command *command);
+
+struct command {
+    struct work work; /* `run` returns 0 or an OpenCL error, which becomes the event's status */
+    cl_command_type type;
+    atomic_uint references;
+    command_releaser *release; /* or NULL */
+    const char *name;          /* of its kernel, for traces, or NULL; valid until the release */
+    /* It calls the application, which may call the API in turn: it runs on the callback thread. */
+    bool calls_application;
+};
+
+/* Allocates `size` bytes, aligned as by malloc, that start with a command that has no work. The
+ * rest is not cleared. Returns NULL when out of memory. */
+void *command_create(size_t size, cl_command_type type, command_releaser *release);
+
+void command_retain(struct command *command);
+void command_release(struct command *command);

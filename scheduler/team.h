@@ -1,0 +1,10 @@
+/* The threads that may run a job: all of the driver's, or a sub-device's. */
+#pragma once
+
+#include "topology/thread_set.h"
+
+struct team {
+    struct thread_set threads;
+    unsigned size;
+    bool is_confined; /* a sub-device's: its work stays on its own CPUs, so no host takes part */
+};

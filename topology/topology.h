@@ -1,0 +1,48 @@
+/* The machine as this process may use it, and where the driver's threads go on it. */
+#pragma once
+
+#include "base/settings.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* What CPUs can share, from the widest down. */
+enum domain { DOMAIN_NUMA, DOMAIN_L4, DOMAIN_L3, DOMAIN_L2, DOMAIN_L1, DOMAIN_CORE, DOMAIN_COUNT };
+
+enum { UNKNOWN_DOMAIN = -1 };
+
+struct cpu {
+    unsigned number;           /* the system's */
+    int domains[DOMAIN_COUNT]; /* equal for CPUs that share one, or UNKNOWN_DOMAIN */
+    int performance;           /* greater for faster kinds of core */
+    bool is_allowed;           /* by the process's affinity mask */
+};
+
+/* A size or a speed is 0 where the system does not tell it. */
+struct machine {
+    char name[64];
+    char vendor[32];
+    unsigned megahertz;
+    uint64_t memory_bytes;              /* within the cgroup's limit */
+    uint64_t cache_bytes[DOMAIN_COUNT]; /* of one data cache, from DOMAIN_L4 to DOMAIN_L1 */
+    unsigned cache_line_bytes;
+    unsigned cpu_quota; /* the cgroup's, in whole CPUs, rounded up */
+    unsigned cpu_count;
+    struct cpu *cpus; /* in topology order: those that share a domain are neighbours */
+};
+
+/* Threads are numbered in topology order too. */
+struct placement {
+    unsigned thread_count;
+    bool is_pinned;         /* from the start; a sub-device pins its threads later */
+    bool may_pin;           /* false where WEFT_AFFINITY forbids it */
+    bool is_listed;         /* WEFT_AFFINITY names the CPUs, and no work may run on others */
+    bool is_oversubscribed; /* some threads share a CPU */
+    const struct cpu *cpus[MOST_THREADS]; /* of each thread */
+    uint16_t wake_order[MOST_THREADS];    /* a thread on each core, fast cores first; then siblings */
+};
+
+/* Both are found by the first call of either, which must not come from clGetPlatformIDs or
+ * clGetDeviceIDs: the loader calls those inside its own pthread_once. Neither fails. */
+const struct machine *topology_machine(void);
+const struct placement *topology_placement(void);

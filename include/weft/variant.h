@@ -7,6 +7,8 @@ enum weft_variant_flag {
     WEFT_VARIANT_COMPACT = 1 << 0,      /* see WEFT_COMPACT_LIMIT */
     WEFT_VARIANT_RELAXED_MATH = 1 << 1, /* built with -cl-fast-relaxed-math or its unsafe half */
     WEFT_VARIANT_UNOPTIMIZED = 1 << 2,  /* built with -cl-opt-disable */
+    /* No two buffer or image arguments overlap, unless the kernel writes neither. */
+    WEFT_VARIANT_DISJOINT = 1 << 3,
 };
 
 struct weft_variant {

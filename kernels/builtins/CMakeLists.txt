@@ -4,7 +4,8 @@
 # NAME.cl is one module. NAME.SET.cl is compiled once for each type of a set below, with T defined as
 # that type.
 set(types_integers char uchar short ushort int uint long ulong)
-set(types_reals half float double)
+set(types_floats float double)
+set(types_reals half ${types_floats})
 set(types_scalars ${types_integers} ${types_reals})
 
 foreach(tool clang opt llvm-ar)
@@ -39,7 +40,8 @@ macro(add_module name source)
         COMMAND ${compile} ${ARGN} -include-pch ${declarations} -MD -MF ${module}.d -MT ${module}
                 -c -emit-llvm ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${module}.raw
         # opt always warns that it has no code generator for spir64.
-        COMMAND ${WEFT_TOOL_opt} -passes=${passes} ${module}.raw -o ${module} 2> ${module}.log
+        COMMAND ${WEFT_TOOL_opt} -passes=${passes} -enable-noalias-to-md-conversion=false
+                ${module}.raw -o ${module} 2> ${module}.log
         DEPENDS ${source} ${declarations}
         DEPFILE ${module}.d
         VERBATIM)

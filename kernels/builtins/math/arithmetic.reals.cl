@@ -1,0 +1,93 @@
+/* The exact functions of signs, order and products. */
+#include "kernels/builtins/overloads.h"
+
+typedef UNSIGNED(T) word;
+
+BUILTIN T fabs(T x)
+{
+    return __builtin_elementwise_abs(x);
+}
+
+BUILTIN T copysign(T x, T y)
+{
+    return __builtin_elementwise_copysign(x, y);
+}
+
+BUILTIN T fmin(T x, T y)
+{
+    return __builtin_elementwise_minnum(x, y);
+}
+
+BUILTIN T fmax(T x, T y)
+{
+    return __builtin_elementwise_maxnum(x, y);
+}
+
+BUILTIN T minmag(T x, T y)
+{
+    return fabs(x) < fabs(y) ? x : fabs(y) < fabs(x) ? y : fmin(x, y);
+}
+
+BUILTIN T maxmag(T x, T y)
+{
+    return fabs(x) > fabs(y) ? x : fabs(y) > fabs(x) ? y : fmax(x, y);
+}
+
+BUILTIN T fdim(T x, T y)
+{
+    return x <= y ? 0 : x - y;
+}
+
+BUILTIN T nan(word code)
+{
+    return AS(T, (word)(AS(word, (T)INFINITY) | AS(word, (T)1.5) | code));
+}
+
+BUILTIN T nextafter(T x, T y)
+{
+    word step = (x < y) == (x > 0) ? 1 : -1;
+    T next = x == 0 ? copysign(AS(T, (word)1), y) : AS(T, (word)(AS(word, x) + step));
+    return x == y ? y : __builtin_isunordered(x, y) ? x + y : next;
+}
+
+#if BITS(T) == 16
+/* The product is exact in float. An inexact sum is moved to its odd neighbour, which the rounding
+ * to half cannot take for a tie. */
+BUILTIN half fma(half a, half b, half c)
+{
+    float product = (float)a * (float)b, sum = product + c, part = sum - product;
+    float lost = (product - (sum - part)) + (c - part);
+    int odd = (as_int(sum) + ((as_int(sum) ^ as_int(lost)) >> 31)) | 1;
+    return (half)(__builtin_islessgreater(lost, 0.0f) ? as_float(odd) : sum);
+}
+
+BUILTIN half mad(half a, half b, half c)
+{
+    return a * b + c;
+}
+#else
+BUILTIN T fma(T a, T b, T c)
+{
+    return __builtin_elementwise_fma(a, b, c);
+}
+
+BUILTIN T mad(T a, T b, T c)
+{
+#pragma clang fp contract(on)
+    return a * b + c;
+}
+#endif
+
+VECTORIZE_V(T, fabs, T)
+VECTORIZE_VV(T, copysign, T, T)
+VECTORIZE_VV(T, fmin, T, T)
+VECTORIZE_VS(T, fmin, T, T)
+VECTORIZE_VV(T, fmax, T, T)
+VECTORIZE_VS(T, fmax, T, T)
+VECTORIZE_VV(T, minmag, T, T)
+VECTORIZE_VV(T, maxmag, T, T)
+VECTORIZE_VV(T, fdim, T, T)
+VECTORIZE_V(T, nan, UNSIGNED(T))
+VECTORIZE_VV(T, nextafter, T, T)
+VECTORIZE_VVV(T, fma, T, T, T)
+VECTORIZE_VVV(T, mad, T, T, T)

@@ -1,0 +1,22 @@
+/* erf and erfc, each from one rational function over its whole range. */
+#include "kernels/builtins/math/exponential.h"
+
+/* Past the limit the quotient stays constant, so the product grows and is cut off at 1. */
+BUILTIN T erf(T x)
+{
+    T z = at_most(x * x, ERF_SQUARE_LIMIT);
+    return within(x * (erf_numerator(z) / erf_denominator(z)), -1, 1);
+}
+
+/* e^(-a^2) times a slowly falling quotient. The square is never rounded. */
+BUILTIN T erfc(T x)
+{
+    T a = at_most(absolute(x), ERFC_LIMIT);
+    struct exponent n = nearest_exponent(a * a, -LOG2E);
+    T r = multiply_add(n.value, -LN2_LOW, fused(-a, a, n.value * -LN2_HIGH));
+    T tail = scale(exp_reduced(r) * erfc_numerator(a) / erfc_denominator(a), n, -1);
+    return has_sign(x) ? 2 - tail : tail;
+}
+
+VECTORIZE_V(T, erf, T)
+VECTORIZE_V(T, erfc, T)

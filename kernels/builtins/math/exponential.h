@@ -1,0 +1,67 @@
+/* The steps that every function built on an exponential shares: the argument becomes n ln 2 + r,
+ * a polynomial gives e^r, and integer operations on n give 2^n. */
+#pragma once
+
+#include "kernels/builtins/math/real.h"
+
+#define LN2 BY_TYPE(M_LN2_F, M_LN2)
+#define LOG2E BY_TYPE(M_LOG2E_F, M_LOG2E)
+#define LOG2_10 ((T)(M_LN10 / M_LN2))
+
+/* 2^n is zero or infinite past this, by a margin that no polynomial makes up for. */
+#define EXPONENT_LIMIT ((T)(BIAS + FRACTION_BITS + 4))
+
+/* An integer n as a number, and as the sum n + BIAS + ROUNDER, whose lowest bits are the exponent
+ * field of 2^n. */
+struct exponent {
+    T value, rounded;
+};
+
+HELPER struct exponent nearest_exponent(T x)
+{
+    T rounded = x + (ROUNDER + BIAS);
+    return (struct exponent){rounded - (ROUNDER + BIAS), rounded};
+}
+
+HELPER struct exponent nearest_exponent(T x, T factor)
+{
+    T rounded = multiply_add(x, factor, ROUNDER + BIAS);
+    return (struct exponent){rounded - (ROUNDER + BIAS), rounded};
+}
+
+/* 2^(n + offset), which must be normal. */
+HELPER T power_of_two(struct exponent n, int offset)
+{
+    return from_bits((bits_of(n.rounded) << FRACTION_BITS) + ((word)offset << FRACTION_BITS));
+}
+
+/* x 2^n up to EXPONENT_LIMIT, in two steps of which only the second rounds. `side` has n's sign. */
+HELPER T scale(T x, struct exponent n, T side)
+{
+    T last = has_sign(side) ? power_of_two(-BIAS / 2) : power_of_two(BIAS / 2);
+    word first = (bits_of(n.rounded) + BIAS) << FRACTION_BITS;
+    return x * from_bits(first - bits_of(last)) * last;
+}
+
+/* x - n ln 2. LN2_HIGH is short enough for an exact product. */
+HELPER T reduce_by_ln2(T x, struct exponent n)
+{
+    return multiply_add(n.value, -LN2_LOW, multiply_add(n.value, -LN2_HIGH, x));
+}
+
+HELPER T exp_reduced(T r)
+{
+    return multiply_add(r, exp_terms(r), 1);
+}
+
+HELPER T exp2_reduced(T r)
+{
+    return multiply_add(r, exp2_terms(r), 1);
+}
+
+HELPER T exp2_any(T x)
+{
+    x = within(x, -EXPONENT_LIMIT, EXPONENT_LIMIT);
+    struct exponent n = nearest_exponent(x);
+    return scale(exp2_reduced(x - n.value), n, x);
+}

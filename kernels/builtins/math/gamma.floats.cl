@@ -1,0 +1,36 @@
+/* The gamma function and its logarithm, from libm. */
+#include "kernels/builtins/math/real.h"
+
+LIBM(tgamma, (T x), (x))
+
+/* Unlike lgamma, this writes to no variable of the host's. */
+T libm_lgamma_r(T x, private int *sign) __asm__(BY_TYPE("lgammaf_r", "lgamma_r"));
+
+static __attribute__((noinline, cold, const)) T call_lgamma(T x)
+{
+    int sign;
+    return libm_lgamma_r(x, &sign);
+}
+
+BUILTIN T tgamma(T x)
+{
+    return call_tgamma(x);
+}
+
+BUILTIN T lgamma(T x)
+{
+    return call_lgamma(x);
+}
+
+/* Gamma has poles at zero and the negative integers, and changes sign at each. */
+BUILTIN T lgamma_r(T x, private int *sign)
+{
+    T whole = __builtin_elementwise_floor(x);
+    bool odd = __builtin_elementwise_floor(whole * HALF) < whole * HALF;
+    *sign = x <= 0 && x == whole ? 0 : x < 0 && odd ? -1 : 1;
+    return call_lgamma(x);
+}
+
+VECTORIZE_V(T, tgamma, T)
+VECTORIZE_V(T, lgamma, T)
+VECTORIZE_VP(T, lgamma_r, T, int)

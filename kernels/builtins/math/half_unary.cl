@@ -1,0 +1,43 @@
+/* The functions of one half, computed in float. */
+#include "kernels/builtins/math/widened.h"
+
+WIDEN_UNARY(acos)
+WIDEN_UNARY(acosh)
+WIDEN_UNARY(acospi)
+WIDEN_UNARY(asin)
+WIDEN_UNARY(asinh)
+WIDEN_UNARY(asinpi)
+WIDEN_UNARY(atan)
+WIDEN_UNARY(atanh)
+WIDEN_UNARY(atanpi)
+WIDEN_UNARY(cbrt)
+WIDEN_UNARY(cos)
+WIDEN_UNARY(cosh)
+WIDEN_UNARY(cospi)
+WIDEN_UNARY(erf)
+WIDEN_UNARY(erfc)
+WIDEN_UNARY(exp)
+WIDEN_UNARY(exp10)
+WIDEN_UNARY(exp2)
+WIDEN_UNARY(expm1)
+WIDEN_UNARY(lgamma)
+WIDEN_UNARY(log)
+WIDEN_UNARY(log10)
+WIDEN_UNARY(log1p)
+WIDEN_UNARY(log2)
+WIDEN_UNARY(logb)
+WIDEN_UNARY(rsqrt)
+WIDEN_UNARY(sin)
+WIDEN_UNARY(sinh)
+WIDEN_UNARY(sinpi)
+WIDEN_UNARY(sqrt)
+WIDEN_UNARY(tan)
+WIDEN_UNARY(tanh)
+WIDEN_UNARY(tanpi)
+WIDEN_UNARY(tgamma)
+
+BUILTIN int ilogb(half x)
+{
+    return ilogb((float)x);
+}
+VECTORIZE_V(int, ilogb, half)

@@ -1,0 +1,32 @@
+/* log, log2, log10 and log1p. */
+#include "kernels/builtins/math/logarithm.h"
+
+BUILTIN T log(T x)
+{
+    struct decomposition parts = decompose(x);
+    T f = parts.mantissa - 1;
+    return multiply_add(parts.exponent, LN2, log_tail(f, f));
+}
+
+BUILTIN T log2(T x)
+{
+    return log2_of(decompose(x));
+}
+
+BUILTIN T log10(T x)
+{
+    struct decomposition parts = decompose(x);
+    T k = parts.exponent, f = parts.mantissa - 1;
+    T low = multiply_add(log_tail(f, -(T)0), (T)M_LOG10E, k * LOG10_2_LOW);
+    return multiply_add(k, LOG10_2_HIGH, multiply_add(f, (T)M_LOG10E, low));
+}
+
+BUILTIN T log1p(T x)
+{
+    return x == 0 ? x : log1p_doubled(x, 0);
+}
+
+VECTORIZE_V(T, log, T)
+VECTORIZE_V(T, log2, T)
+VECTORIZE_V(T, log10, T)
+VECTORIZE_V(T, log1p, T)

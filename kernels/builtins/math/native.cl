@@ -1,0 +1,60 @@
+/* The native_ and half_ functions of float. A native_ function does without subnormal results and
+ * huge angles. A half_ function keeps every special case of the full one. */
+#define T float
+
+#include "kernels/builtins/math/logarithm.h"
+#include "kernels/builtins/math/trigonometric.h"
+
+/* The limits give an exponent field of all zeros or all ones, so one product does the scaling. */
+HELPER float quick_exp2(float x)
+{
+    x = within(x, -BIAS, BIAS + 1);
+    struct exponent n = nearest_exponent(x);
+    return exp2_reduced(x - n.value) * power_of_two(n, 0);
+}
+
+HELPER float quick_log2(float x)
+{
+    struct decomposition parts = decompose(x);
+    float f = parts.mantissa - 1;
+    return multiply_add(f, quick_log2_terms(f), parts.exponent);
+}
+
+#define UNARY(name, expression)                                                                    \
+    BUILTIN float name(float x)                                                                    \
+    {                                                                                              \
+        return expression;                                                                         \
+    }                                                                                              \
+    VECTORIZE_V(float, name, float)
+#define BINARY(name, expression)                                                                   \
+    BUILTIN float name(float x, float y)                                                           \
+    {                                                                                              \
+        return expression;                                                                         \
+    }                                                                                              \
+    VECTORIZE_VV(float, name, float, float)
+
+UNARY(native_exp, quick_exp2(x *LOG2E))
+UNARY(native_exp2, quick_exp2(x))
+UNARY(native_exp10, quick_exp2(x *LOG2_10))
+UNARY(native_log, quick_log2(x) * LN2)
+UNARY(native_log2, quick_log2(x))
+UNARY(native_log10, quick_log2(x) * (1 / LOG2_10))
+UNARY(native_sin, sine(x, true))
+UNARY(native_cos, cosine(x, true))
+UNARY(native_tan, tangent(x, true))
+BINARY(native_powr, quick_exp2(quick_log2(x) * y))
+
+UNARY(half_exp, exp(x))
+UNARY(half_exp2, exp2(x))
+UNARY(half_exp10, exp2_any(x *LOG2_10))
+UNARY(half_log, native_log(x))
+UNARY(half_log2, native_log2(x))
+UNARY(half_log10, native_log10(x))
+UNARY(half_sin, sin(x))
+UNARY(half_cos, cos(x))
+UNARY(half_tan, tan(x))
+UNARY(half_sqrt, square_root(x))
+UNARY(half_rsqrt, 1 / square_root(x))
+UNARY(half_recip, 1 / x)
+BINARY(half_divide, x / y)
+BINARY(half_powr, exp2_any(quick_log2(x) * y))

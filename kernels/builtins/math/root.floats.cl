@@ -1,0 +1,56 @@
+/* sqrt, rsqrt, cbrt and hypot. */
+#include "kernels/builtins/math/logarithm.h"
+
+BUILTIN T sqrt(T x)
+{
+#if IS_FLOAT
+    if (RELAXED)
+        return native_sqrt(x);
+#endif
+    return square_root(x);
+}
+
+BUILTIN T rsqrt(T x)
+{
+#if IS_FLOAT
+    if (RELAXED)
+        return native_rsqrt(x);
+#endif
+    return 1 / square_root(x);
+}
+
+/* |x| is 2^3n a, with a = 2^rest m and rest -1, 0 or 1. A polynomial estimates a^(-1/3), which
+ * Newton's method refines without a division. */
+BUILTIN T cbrt(T x)
+{
+    const T third = (T)1 / 3, up = (T)1.2599210498948732, down = 1 / up;
+    struct decomposition parts = decompose(absolute(x));
+    struct exponent n = nearest_exponent(parts.exponent, third);
+    T rest = multiply_add(n.value, -3, parts.exponent);
+    T a = parts.mantissa * power_of_two(nearest_exponent(rest), 0);
+    T inverse = cbrt_terms(parts.mantissa) * (rest > 0 ? down : rest < 0 ? up : 1);
+    if (!IS_FLOAT) {
+        T shortfall = multiply_add(a * inverse, -inverse * inverse, 1);
+        inverse = multiply_add(inverse * third, shortfall, inverse);
+    }
+    T square = inverse * inverse, root = a * square;
+    root = multiply_add(multiply_add(root * root, -root, a), square * third, root);
+    return is_finite(parts.exponent) ? with_sign_of(root * power_of_two(n, 0), x) : x + x;
+}
+
+BUILTIN T hypot(T x, T y)
+{
+    T sum = multiply_add(x, x, y * y), result = square_root(sum);
+    if (RARELY(!(sum > SMALLEST_NORMAL / EPSILON && sum < INFINITE))) {
+        const T large = power_of_two(BIAS * 3 / 4), small = 1 / large;
+        T factor = sum > 1 ? small : large, a = x * factor, b = y * factor;
+        result = square_root(multiply_add(a, a, b * b)) * (sum > 1 ? large : small);
+        result = absolute(x) == INFINITE || absolute(y) == INFINITE ? INFINITE : result;
+    }
+    return result;
+}
+
+VECTORIZE_V(T, sqrt, T)
+VECTORIZE_V(T, rsqrt, T)
+VECTORIZE_V(T, cbrt, T)
+VECTORIZE_VV(T, hypot, T, T)

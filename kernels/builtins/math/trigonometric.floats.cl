@@ -1,0 +1,84 @@
+/* sin, cos, tan and sincos, and the forms that take half turns. */
+#include "kernels/builtins/math/trigonometric.h"
+
+LIBM(sin, (T x), (x))
+LIBM(cos, (T x), (x))
+LIBM(tan, (T x), (x))
+
+/* Past this, the rounded 1 / pi may choose a multiple that leaves more than the polynomials cover.
+ */
+HELPER bool is_huge(T x)
+{
+    return !RELAXED && absolute(x) > BY_TYPE(0x1p16f, 0x1p40);
+}
+
+BUILTIN T sin(T x)
+{
+    T result = sine(x, RELAXED);
+    if (RARELY(is_huge(x)))
+        result = call_sin(x);
+    return result;
+}
+
+BUILTIN T cos(T x)
+{
+    T result = cosine(x, RELAXED);
+    if (RARELY(is_huge(x)))
+        result = call_cos(x);
+    return result;
+}
+
+/* The relaxed bound of tan is relative, so it needs the whole reduction. */
+BUILTIN T tan(T x)
+{
+    T result = tangent(x, false);
+    if (RARELY(is_huge(x)))
+        result = call_tan(x);
+    return result;
+}
+
+BUILTIN T sincos(T x, private T *cosine)
+{
+    struct sine_and_cosine pair = sine_and_cosine(x, RELAXED);
+    if (RARELY(is_huge(x)))
+        pair = (struct sine_and_cosine){call_sin(x), call_cos(x)};
+    *cosine = pair.cosine;
+    return pair.sine;
+}
+
+/* Exact, and between -1 and 1. */
+HELPER T without_whole_turns(T x)
+{
+    return multiply_add(__builtin_elementwise_rint(x * HALF), -2, x);
+}
+
+HELPER T sinpi_reduced(T r)
+{
+    return r * sinpi_terms(r * r);
+}
+
+BUILTIN T sinpi(T x)
+{
+    T turn = without_whole_turns(x), size = absolute(turn);
+    T r = at_most(size, 1 - size);
+    return with_sign_of(sinpi_reduced(r), r == 0 ? x : turn);
+}
+
+BUILTIN T cospi(T x)
+{
+    return sinpi_reduced(HALF - absolute(without_whole_turns(x)));
+}
+
+/* The quotient's zeros and infinities have the signs that the specification asks for. */
+BUILTIN T tanpi(T x)
+{
+    return sinpi(x) / cospi(x);
+}
+
+VECTORIZE_V(T, sin, T)
+VECTORIZE_V(T, cos, T)
+VECTORIZE_V(T, tan, T)
+VECTORIZE_VP(T, sincos, T, T)
+VECTORIZE_V(T, sinpi, T)
+VECTORIZE_V(T, cospi, T)
+VECTORIZE_V(T, tanpi, T)

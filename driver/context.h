@@ -4,6 +4,8 @@
 #include "driver/destructor.h"
 #include "driver/object.h"
 
+#include <pthread.h>
+
 typedef void context_callback(const char *message, const void *details, size_t details_size,
                               void *user_data);
 
@@ -15,6 +17,8 @@ struct _cl_context {
     context_callback *callback; /* or NULL */
     void *user_data;
     destructor_stack destructors;
+    pthread_mutex_t lock; /* guards `allocations` */
+    void *allocations;    /* a search tree of struct allocation */
     cl_context_properties properties[CONTEXT_MAX_PROPERTIES]; /* as given */
     size_t property_count;                                    /* with the closing 0 */
     cl_uint device_count;

@@ -1,0 +1,8 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_library(weft_driver STATIC ${sources})
+target_link_libraries(weft_driver PUBLIC m)
+foreach(library weft_scheduler weft_topology weft_base)
+    if(TARGET ${library})
+        target_link_libraries(weft_driver PUBLIC ${library})
+    endif()
+endforeach()

@@ -1,0 +1,19 @@
+/* The limits that the device reports and that calls are held to. */
+#pragma once
+
+enum {
+    LIMIT_WORK_GROUP_SIZE = 8192, /* in all, and in each dimension */
+    LIMIT_LOCAL_BYTES = 2 << 20,
+    LIMIT_ARGUMENT_BYTES = 4096,
+    LIMIT_PRINTF_BYTES = 1 << 20,
+    LIMIT_CONSTANT_BYTES = 16 << 20,
+    LIMIT_VARIABLE_BYTES = 16 << 20, /* of one program-scope variable */
+    SMALLEST_SUB_GROUP = 4,
+    LARGEST_SUB_GROUP = 32,
+
+    /* Images, in pixels. */
+    LIMIT_IMAGE_2D = 32768,
+    LIMIT_IMAGE_3D = 2048,
+    LIMIT_IMAGE_LAYERS = 2048,
+    LIMIT_IMAGE_BUFFER = 1 << 27,
+};

@@ -1,0 +1,192 @@
+/* A copy or a fill numbers the bytes of its box in order and cuts them into blocks, which the
+ * threads share out like work-groups. */
+#include "driver/transfer.h"
+
+#include "driver/memory.h"
+
+#include <string.h>
+
+enum {
+    BLOCK_BYTES = 64 << 10, /* a multiple of every pattern's size */
+    BYTES_PER_NANOSECOND = 16,
+    ROW_NANOSECONDS = 5,
+};
+
+struct transfer {
+    struct command command;
+    struct extent extent;
+    struct box target, source;
+    unsigned char pattern[]; /* of a fill, repeated to LARGEST_PATTERN bytes */
+};
+
+/* A place in an extent. */
+struct cursor {
+    size_t byte, row, slice;
+};
+
+static size_t extent_bytes(struct extent extent)
+{
+    return extent.row_bytes * extent.rows * extent.slices;
+}
+
+static struct cursor cursor_at(struct extent extent, size_t position)
+{
+    if (position < extent.row_bytes)
+        return (struct cursor){position, 0, 0};
+    size_t row = position / extent.row_bytes;
+    return (struct cursor){position % extent.row_bytes, row % extent.rows, row / extent.rows};
+}
+
+static struct cursor next_row(struct extent extent, struct cursor cursor)
+{
+    if (cursor.row + 1 < extent.rows)
+        return (struct cursor){0, cursor.row + 1, cursor.slice};
+    return (struct cursor){0, 0, cursor.slice + 1};
+}
+
+static unsigned char *box_address(struct box box, struct cursor cursor)
+{
+    return box.start + cursor.slice * box.slice_pitch + cursor.row * box.row_pitch + cursor.byte;
+}
+
+bool boxes_overlap(struct box first, struct box second, struct extent extent)
+{
+    struct cursor in_first = {0}, in_second = {0};
+    while (in_first.slice < extent.slices && in_second.slice < extent.slices) {
+        uintptr_t one = (uintptr_t)box_address(first, in_first);
+        uintptr_t other = (uintptr_t)box_address(second, in_second);
+        if (one + extent.row_bytes <= other)
+            in_first = next_row(extent, in_first);
+        else if (other + extent.row_bytes <= one)
+            in_second = next_row(extent, in_second);
+        else
+            return true;
+    }
+    return false;
+}
+
+void box_copy(struct box target, struct box source, struct extent extent)
+{
+    for (struct cursor cursor = {0}; cursor.slice < extent.slices;
+         cursor = next_row(extent, cursor))
+        memcpy(box_address(target, cursor), box_address(source, cursor), extent.row_bytes);
+}
+
+typedef void piece_mover(const struct transfer *transfer, struct cursor cursor, size_t size);
+
+/* Reading a CL_MEM_USE_HOST_PTR buffer into its own memory is allowed, and has nothing to do. */
+static void copy_piece(const struct transfer *copy, struct cursor cursor, size_t size)
+{
+    unsigned char *target = box_address(copy->target, cursor);
+    const unsigned char *source = box_address(copy->source, cursor);
+    if (target != source)
+        memmove(target, source, size);
+}
+
+static void set_piece(const struct transfer *fill, struct cursor cursor, size_t size)
+{
+    memset(box_address(fill->target, cursor), fill->pattern[0], size);
+}
+
+static void fill_piece(const struct transfer *fill, struct cursor cursor, size_t size)
+{
+    unsigned char *restrict target = box_address(fill->target, cursor);
+    for (; size >= LARGEST_PATTERN; size -= LARGEST_PATTERN, target += LARGEST_PATTERN)
+        memcpy(target, fill->pattern, LARGEST_PATTERN);
+    memcpy(target, fill->pattern, size);
+}
+
+/* Calls `move` for each row, or part of one, in the blocks from `first` up to `end`. */
+static inline int move_blocks(const struct work *work, uint64_t first, uint64_t end,
+                              piece_mover *move)
+{
+    const struct transfer *transfer = (const struct transfer *)work;
+    struct extent extent = transfer->extent;
+    size_t position = first * BLOCK_BYTES;
+    size_t left = (end == work->count ? extent_bytes(extent) : end * BLOCK_BYTES) - position;
+    for (struct cursor cursor = cursor_at(extent, position); left;
+         cursor = next_row(extent, cursor)) {
+        size_t size = extent.row_bytes - cursor.byte < left ? extent.row_bytes - cursor.byte : left;
+        move(transfer, cursor, size);
+        left -= size;
+    }
+    return CL_SUCCESS;
+}
+
+#define DEFINE_RUN(name, move)                                                                     \
+    static int name(const struct work *work, uint64_t first, uint64_t end,                         \
+                    const struct workspace *workspace)                                             \
+    {                                                                                              \
+        (void)workspace;                                                                           \
+        return move_blocks(work, first, end, move);                                                \
+    }
+DEFINE_RUN(run_copy, copy_piece)
+DEFINE_RUN(run_set, set_piece)
+DEFINE_RUN(run_fill, fill_piece)
+
+static void release_transfer(struct command *command)
+{
+    struct transfer *transfer = (struct transfer *)command;
+    memory_release(transfer->target.owner);
+    memory_release(transfer->source.owner);
+}
+
+/* Makes one long row of rows, and then of slices, that follow each other in both boxes. */
+static struct extent join_rows(struct extent extent, struct box first, struct box second)
+{
+    if (first.row_pitch == extent.row_bytes && second.row_pitch == extent.row_bytes)
+        extent = (struct extent){extent.row_bytes * extent.rows, 1, extent.slices};
+    if (extent.rows == 1 && first.slice_pitch == extent.row_bytes &&
+        second.slice_pitch == extent.row_bytes)
+        extent = linear_extent(extent.row_bytes * extent.slices);
+    return extent;
+}
+
+static struct transfer *transfer_create(cl_command_type type, struct box target, struct box source,
+                                        struct extent extent, size_t pattern_bytes)
+{
+    struct transfer *transfer =
+        command_create(sizeof *transfer + pattern_bytes, type, release_transfer);
+    if (!transfer)
+        return NULL;
+    size_t bytes = extent_bytes(extent);
+    transfer->command.work = (struct work){
+        .count = (bytes + BLOCK_BYTES - 1) / BLOCK_BYTES,
+        .nanoseconds = bytes / BYTES_PER_NANOSECOND + extent.rows * extent.slices * ROW_NANOSECONDS,
+        .is_predictable = true,
+    };
+    transfer->extent = extent;
+    transfer->target = target;
+    transfer->source = source;
+    if (target.owner)
+        memory_retain(target.owner);
+    if (source.owner)
+        memory_retain(source.owner);
+    return transfer;
+}
+
+struct command *copy_command_create(cl_command_type type, struct box target, struct box source,
+                                    struct extent extent)
+{
+    struct transfer *copy =
+        transfer_create(type, target, source, join_rows(extent, target, source), 0);
+    if (!copy)
+        return NULL;
+    copy->command.work.run = run_copy;
+    return &copy->command;
+}
+
+struct command *fill_command_create(cl_command_type type, struct box target, struct extent extent,
+                                    const void *pattern, size_t pattern_size)
+{
+    struct transfer *fill = transfer_create(type, target, (struct box){0},
+                                            join_rows(extent, target, target), LARGEST_PATTERN);
+    if (!fill)
+        return NULL;
+    memcpy(fill->pattern, pattern, pattern_size);
+    for (size_t size = pattern_size; size < LARGEST_PATTERN; size *= 2)
+        memcpy(fill->pattern + size, fill->pattern, size);
+    bool is_one_byte = memcmp(fill->pattern, fill->pattern + 1, LARGEST_PATTERN - 1) == 0;
+    fill->command.work.run = is_one_byte ? run_set : run_fill;
+    return &fill->command;
+}

@@ -1,0 +1,79 @@
+/* Entry points that make buffers and sub-buffers. */
+#include "driver/allocation.h"
+#include "icd/error.h"
+#include "icd/memory.h"
+#include "icd/properties.h"
+#include "weft/abi.h"
+
+#include <string.h>
+
+static cl_int check_buffer_size(cl_context context, size_t size, const void *host_pointer)
+{
+    REQUIRE(size, context, CL_INVALID_BUFFER_SIZE, "size is 0");
+    REQUIRE(size <= storage_largest(), context, CL_INVALID_BUFFER_SIZE,
+            "size %zu is above CL_DEVICE_MAX_MEM_ALLOC_SIZE, %zu", size, storage_largest());
+    struct allocation shared;
+    REQUIRE(!host_pointer || !allocation_find(context, host_pointer, &shared) ||
+                allocation_holds(&shared, host_pointer, size),
+            context, CL_INVALID_BUFFER_SIZE,
+            "size %zu reaches past the shared allocation that host_ptr points into", size);
+    return CL_SUCCESS;
+}
+
+cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties *properties,
+                                    cl_mem_flags flags, size_t size, void *host_pointer,
+                                    cl_int *error)
+{
+    TRY_CREATE(error, check_context(context));
+    struct property address = {CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT, CL_FALSE, CL_TRUE, CL_FALSE};
+    size_t length;
+    TRY_CREATE(error,
+               read_properties(context, properties, &address, 1, CL_INVALID_PROPERTY, &length));
+    TRY_CREATE(error, check_memory_flags(context, flags));
+    TRY_CREATE(error, check_buffer_size(context, size, host_pointer));
+    TRY_CREATE(error, check_host_pointer(context, flags, host_pointer));
+    cl_mem buffer = memory_create(context, CL_MEM_OBJECT_BUFFER, flags, size, host_pointer);
+    if (buffer) {
+        buffer->property_count = length;
+        for (size_t i = 0; i < length; i++)
+            buffer->properties[i] = properties[i];
+        if (flags & CL_MEM_COPY_HOST_PTR)
+            memcpy(buffer->data, host_pointer, size);
+    }
+    return memory_created(context, buffer, size, error);
+}
+
+cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host_pointer,
+                      cl_int *error)
+{
+    return clCreateBufferWithProperties(context, NULL, flags, size, host_pointer, error);
+}
+
+static cl_int check_sub_buffer(cl_mem buffer, cl_buffer_create_type type,
+                               const cl_buffer_region *region)
+{
+    cl_context context = buffer->context;
+    REQUIRE(!memory_is_image(buffer) && !buffer->parent, context, CL_INVALID_MEM_OBJECT,
+            "a sub-buffer cannot be made of an image or of another sub-buffer");
+    REQUIRE(type == CL_BUFFER_CREATE_TYPE_REGION && region, context, CL_INVALID_VALUE,
+            "a sub-buffer needs CL_BUFFER_CREATE_TYPE_REGION and a region");
+    REQUIRE(region->size, context, CL_INVALID_BUFFER_SIZE, "the region's size is 0");
+    REQUIRE(region->origin <= buffer->size && region->size <= buffer->size - region->origin,
+            context, CL_INVALID_VALUE, "origin %zu and size %zu reach past the buffer's %zu bytes",
+            region->origin, region->size, buffer->size);
+    REQUIRE(region->origin % WEFT_ALIGNMENT == 0, context, CL_MISALIGNED_SUB_BUFFER_OFFSET,
+            "origin %zu is not a multiple of %d bytes", region->origin, WEFT_ALIGNMENT);
+    return CL_SUCCESS;
+}
+
+cl_mem clCreateSubBuffer(cl_mem buffer, cl_mem_flags flags, cl_buffer_create_type type,
+                         const void *description, cl_int *error)
+{
+    const cl_buffer_region *region = description;
+    TRY_CREATE(error, check_memory(buffer));
+    TRY_CREATE(error, check_sub_buffer(buffer, type, region));
+    TRY_CREATE(error, inherit_memory_flags(buffer, &flags));
+    cl_mem part =
+        memory_create_view(buffer, CL_MEM_OBJECT_BUFFER, flags, region->origin, region->size);
+    return created(buffer->context, part, error);
+}

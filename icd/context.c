@@ -1,0 +1,100 @@
+/* Entry points of contexts. */
+#include "driver/device.h"
+#include "icd/error.h"
+#include "icd/info.h"
+#include "icd/platform.h"
+#include "icd/properties.h"
+
+_Static_assert(sizeof(cl_context_properties) == sizeof(cl_properties), "pointers have 64 bits");
+
+static cl_int check_properties(const cl_context_properties *properties, size_t *length)
+{
+    struct property known[] = {
+        {CL_CONTEXT_PLATFORM, 0, UINT64_MAX, (uintptr_t)&weft_platform},
+        {CL_CONTEXT_INTEROP_USER_SYNC, CL_FALSE, CL_TRUE, CL_FALSE},
+    };
+    TRY(read_properties(NULL, (const cl_properties *)properties, known, 2, CL_INVALID_PROPERTY,
+                        length));
+    REQUIRE(known[0].value == (uintptr_t)&weft_platform, NULL, CL_INVALID_PLATFORM,
+            "CL_CONTEXT_PLATFORM is not Weft's platform");
+    return CL_SUCCESS;
+}
+
+static cl_int check_devices(cl_uint count, const cl_device_id *devices)
+{
+    REQUIRE(count && devices, NULL, CL_INVALID_VALUE, "a context needs at least one device");
+    for (cl_uint i = 0; i < count; i++)
+        TRY(check_device(devices[i]));
+    return CL_SUCCESS;
+}
+
+cl_context clCreateContext(const cl_context_properties *properties, cl_uint count,
+                           const cl_device_id *devices, context_callback *callback, void *user_data,
+                           cl_int *error)
+{
+    size_t length;
+    TRY_CREATE(error, check_properties(properties, &length));
+    TRY_CREATE(error, check_devices(count, devices));
+    if (user_data && !callback)
+        return refuse(error, FAIL(NULL, CL_INVALID_VALUE, "user_data is given without pfn_notify"));
+    cl_context context = context_create(devices, count);
+    if (context) {
+        context->callback = callback;
+        context->user_data = user_data;
+        context->property_count = length;
+        for (size_t i = 0; i < length; i++)
+            context->properties[i] = properties[i];
+    }
+    return created(NULL, context, error);
+}
+
+cl_context clCreateContextFromType(const cl_context_properties *properties, cl_device_type type,
+                                   context_callback *callback, void *user_data, cl_int *error)
+{
+    TRY_CREATE(error, check_device_type(type));
+    cl_device_id device = device_root();
+    return clCreateContext(properties, 1, &device, callback, user_data, error);
+}
+
+cl_int clRetainContext(cl_context context)
+{
+    TRY(check_context(context));
+    context_retain(context);
+    return CL_SUCCESS;
+}
+
+cl_int clReleaseContext(cl_context context)
+{
+    TRY(check_context(context));
+    context_release(context);
+    return CL_SUCCESS;
+}
+
+cl_int clSetContextDestructorCallback(cl_context context, void (*callback)(cl_context, void *),
+                                      void *user_data)
+{
+    TRY(check_context(context));
+    REQUIRE(callback, context, CL_INVALID_VALUE, "pfn_notify is NULL");
+    struct destructor destructor = {.call.context = callback, .user_data = user_data};
+    return destructor_push(&context->destructors, destructor) ? CL_SUCCESS
+                                                              : OUT_OF_HOST_MEMORY(context);
+}
+
+cl_int clGetContextInfo(cl_context context, cl_context_info name, size_t size, void *value,
+                        size_t *size_result)
+{
+    TRY(check_context(context));
+    struct info info = {context, size, value, size_result};
+    switch (name) {
+    case CL_CONTEXT_REFERENCE_COUNT:
+        return INFO_VALUE(info, cl_uint, object_references(&context->object));
+    case CL_CONTEXT_NUM_DEVICES:
+        return INFO_VALUE(info, cl_uint, context->device_count);
+    case CL_CONTEXT_DEVICES:
+        return INFO_ARRAY(info, context->devices, context->device_count);
+    case CL_CONTEXT_PROPERTIES:
+        return INFO_ARRAY(info, context->properties, context->property_count);
+    default:
+        return info_unknown(info, name);
+    }
+}

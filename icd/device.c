@@ -1,0 +1,166 @@
+/* clGetDeviceInfo. Each group of queries hands the names that it does not know to the next. */
+#include "driver/device.h"
+
+#include "base/vector_width.h"
+#include "driver/limits.h"
+#include "driver/storage.h"
+#include "icd/device_constants.h"
+#include "icd/error.h"
+#include "icd/extensions.h"
+#include "icd/partition.h"
+#include "icd/platform.h"
+#include "topology/topology.h"
+#include "weft/language.h"
+
+#include <string.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#define INFO_LIST(info, list) info_bytes(info, list, sizeof(list))
+
+static cl_uint vendor_id(const char *vendor)
+{
+    static const struct {
+        const char *word;
+        cl_uint pci_id;
+    } vendors[] = {{"Intel", 0x8086}, {"AMD", 0x1022}, {"Hygon", 0x1D94}, {"ARM", 0x13B5}};
+    for (size_t i = 0; i < sizeof vendors / sizeof *vendors; i++)
+        if (strstr(vendor, vendors[i].word))
+            return vendors[i].pci_id;
+    return 0;
+}
+
+static cl_ulong last_cache_bytes(const struct machine *machine)
+{
+    for (enum domain level = DOMAIN_L4; level < DOMAIN_L1; level++)
+        if (machine->cache_bytes[level])
+            return machine->cache_bytes[level];
+    return machine->cache_bytes[DOMAIN_L1];
+}
+
+/* A UUID of version 8 (RFC 9562), made from a hash of `text`. */
+static cl_int uuid_info(struct info info, const char *text)
+{
+    XXH128_canonical_t uuid;
+    XXH128_canonicalFromHash(&uuid, XXH3_128bits(text, strlen(text)));
+    uuid.digest[6] = (uuid.digest[6] & 0x0F) | 0x80;
+    uuid.digest[8] = (uuid.digest[8] & 0x3F) | 0x80;
+    return INFO_LIST(info, uuid.digest);
+}
+
+static cl_int hardware_info(cl_device_id device, cl_device_info name, struct info info)
+{
+    const struct machine *machine = topology_machine();
+    switch (name) {
+    case CL_DEVICE_NAME:
+        return info_string(info, machine->name);
+    case CL_DEVICE_UUID_KHR:
+        return uuid_info(info, machine->name);
+    case CL_DEVICE_VENDOR:
+        return info_string(info, machine->vendor);
+    case CL_DEVICE_VENDOR_ID:
+        return INFO_VALUE(info, cl_uint, vendor_id(machine->vendor));
+    case CL_DEVICE_MAX_COMPUTE_UNITS:
+        return INFO_VALUE(info, cl_uint, device_compute_units(device));
+    case CL_DEVICE_MAX_CLOCK_FREQUENCY:
+        return INFO_VALUE(info, cl_uint, machine->megahertz);
+    case CL_DEVICE_GLOBAL_MEM_SIZE:
+        return INFO_VALUE(info, cl_ulong, machine->memory_bytes);
+    case CL_DEVICE_MAX_MEM_ALLOC_SIZE:
+        return INFO_VALUE(info, cl_ulong, storage_largest());
+    case CL_DEVICE_GLOBAL_MEM_CACHE_SIZE:
+        return INFO_VALUE(info, cl_ulong, last_cache_bytes(machine));
+    case CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE:
+        return INFO_VALUE(info, cl_uint, machine->cache_line_bytes);
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR:
+        return INFO_VALUE(info, cl_uint, cpu_vector_bytes(true));
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT:
+        return INFO_VALUE(info, cl_uint, cpu_vector_bytes(true) / sizeof(cl_short));
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_INT:
+        return INFO_VALUE(info, cl_uint, cpu_vector_bytes(true) / sizeof(cl_int));
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG:
+        return INFO_VALUE(info, cl_uint, cpu_vector_bytes(true) / sizeof(cl_long));
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF: /* it is computed in float */
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT:
+        return INFO_VALUE(info, cl_uint, cpu_vector_bytes(false) / sizeof(cl_float));
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE:
+        return INFO_VALUE(info, cl_uint, cpu_vector_bytes(false) / sizeof(cl_double));
+    default:
+        return partition_info(device, name, info);
+    }
+}
+
+static cl_int language_info(cl_device_id device, cl_device_info name, struct info info)
+{
+    static const cl_name_version versions[] = {
+        {CL_MAKE_VERSION(1, 0, 0), "OpenCL C"},
+        {CL_MAKE_VERSION(1, 1, 0), "OpenCL C"},
+        {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"},
+        {CL_MAKE_VERSION(3, 0, 0), "OpenCL C"},
+    };
+    static const cl_name_version features[] = {WEFT_LANGUAGE_FEATURES(NAME_VERSION)};
+    static const size_t item_sizes[] = {LIMIT_WORK_GROUP_SIZE, LIMIT_WORK_GROUP_SIZE,
+                                        LIMIT_WORK_GROUP_SIZE};
+    static const size_t sub_group_sizes[] = {SMALLEST_SUB_GROUP, 8, 16, LARGEST_SUB_GROUP};
+    static const cl_device_integer_dot_product_acceleration_properties_khr no_acceleration;
+    switch (name) {
+    case CL_DEVICE_OPENCL_C_VERSION:
+        return info_string(info, "OpenCL C 1.2 Weft");
+    case CL_DEVICE_OPENCL_C_ALL_VERSIONS:
+        return INFO_LIST(info, versions);
+    case CL_DEVICE_OPENCL_C_FEATURES:
+        return INFO_LIST(info, features);
+    case CL_DEVICE_MAX_WORK_ITEM_SIZES:
+        return INFO_LIST(info, item_sizes);
+    case CL_DEVICE_SUB_GROUP_SIZES_INTEL:
+        return INFO_LIST(info, sub_group_sizes);
+    case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR:
+    case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR:
+        return info_bytes(info, &no_acceleration, sizeof no_acceleration);
+    case CL_DEVICE_IL_VERSION:
+    case CL_DEVICE_BUILT_IN_KERNELS:
+        return info_string(info, "");
+    case CL_DEVICE_ILS_WITH_VERSION:
+    case CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION:
+        return info_bytes(info, NULL, 0);
+    default:
+        return hardware_info(device, name, info);
+    }
+}
+
+static cl_int driver_info(cl_device_id device, cl_device_info name, struct info info)
+{
+    static const cl_uchar no_luid[CL_LUID_SIZE_KHR];
+    switch (name) {
+    case CL_DEVICE_PLATFORM:
+        return INFO_VALUE(info, cl_platform_id, &weft_platform);
+    case CL_DEVICE_PROFILE:
+        return info_string(info, "FULL_PROFILE");
+    case CL_DEVICE_VERSION:
+        return info_string(info, OPENCL_VERSION_TEXT);
+    case CL_DRIVER_VERSION:
+        return info_string(info, WEFT_VERSION);
+    case CL_DRIVER_UUID_KHR:
+        return uuid_info(info, OPENCL_VERSION_TEXT);
+    case CL_DEVICE_LUID_KHR:
+        return INFO_LIST(info, no_luid);
+    case CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED: /* Khronos has certified no version */
+        return info_string(info, "v0000-01-01-00");
+    case CL_DEVICE_EXTENSIONS:
+        return extension_names_info(info);
+    case CL_DEVICE_EXTENSIONS_WITH_VERSION:
+        return extensions_info(info);
+    default:
+        return language_info(device, name, info);
+    }
+}
+
+cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, void *value,
+                       size_t *size_result)
+{
+    TRY(check_device(device));
+    struct info info = {NULL, size, value, size_result};
+    cl_int status;
+    return device_constant_info(name, info, &status) ? status : driver_info(device, name, info);
+}

@@ -1,0 +1,48 @@
+/* The table of extensions: those of the API, then those of the language. */
+#include "icd/extensions.h"
+
+#include "icd/error.h"
+#include "weft/language.h"
+
+#include <string.h>
+
+#define API_EXTENSIONS(X)                                                                          \
+    X(cl_khr_icd, 1, 0, 0)                                                                         \
+    X(cl_khr_create_command_queue, 1, 0, 0)                                                        \
+    X(cl_khr_device_uuid, 1, 0, 0)                                                                 \
+    X(cl_khr_extended_versioning, 1, 0, 0)                                                         \
+    X(cl_khr_image2d_from_buffer, 1, 0, 0)                                                         \
+    X(cl_khr_suggested_local_work_size, 1, 0, 0)
+
+static const cl_name_version extensions[] = {API_EXTENSIONS(NAME_VERSION)
+                                                 WEFT_LANGUAGE_EXTENSIONS(NAME_VERSION)};
+
+enum { EXTENSION_COUNT = sizeof extensions / sizeof *extensions };
+
+cl_int extensions_info(struct info info)
+{
+    return INFO_ARRAY(info, extensions, EXTENSION_COUNT);
+}
+
+cl_int extension_names_info(struct info info)
+{
+    return info_joined_names(info, extensions, EXTENSION_COUNT, ' ');
+}
+
+cl_int info_joined_names(struct info info, const cl_name_version *list, size_t count,
+                         char separator)
+{
+    if (!count)
+        return info_string(info, "");
+    size_t size = 0;
+    for (size_t i = 0; i < count; i++)
+        size += strlen(list[i].name) + 1;
+    TRY(info_reserve(info, size));
+    char *end = info.value;
+    for (size_t i = 0; end && i < count; i++) {
+        end = stpcpy(end, list[i].name);
+        if (i + 1 < count)
+            *end++ = separator;
+    }
+    return CL_SUCCESS;
+}

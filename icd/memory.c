@@ -1,0 +1,127 @@
+/* Entry points that take any memory object. */
+#include "icd/memory.h"
+
+#include "driver/allocation.h"
+#include "icd/error.h"
+#include "icd/info.h"
+#include "icd/transfer.h"
+
+cl_mem memory_created(cl_context context, cl_mem memory, size_t size, cl_int *error)
+{
+    if (!memory)
+        return refuse(error, FAIL(context, CL_MEM_OBJECT_ALLOCATION_FAILURE,
+                                  "the system has no %zu bytes to give", size));
+    return created(context, memory, error);
+}
+
+cl_int clRetainMemObject(cl_mem memory)
+{
+    TRY(check_memory(memory));
+    memory_retain(memory);
+    return CL_SUCCESS;
+}
+
+cl_int clReleaseMemObject(cl_mem memory)
+{
+    TRY(check_memory(memory));
+    memory_release(memory);
+    return CL_SUCCESS;
+}
+
+cl_int clSetMemObjectDestructorCallback(cl_mem memory, void (*callback)(cl_mem, void *),
+                                        void *user_data)
+{
+    TRY(check_memory(memory));
+    REQUIRE(callback, memory->context, CL_INVALID_VALUE, "pfn_notify is NULL");
+    struct destructor destructor = {.call.memory = callback, .user_data = user_data};
+    return destructor_push(&memory->destructors, destructor) ? CL_SUCCESS
+                                                             : OUT_OF_HOST_MEMORY(memory->context);
+}
+
+static bool uses_shared_pointer(cl_mem memory)
+{
+    struct allocation allocation;
+    return !memory_is_image(memory) && memory->flags & CL_MEM_USE_HOST_PTR &&
+           allocation_find(memory->context, memory->data, &allocation);
+}
+
+static cl_int device_address_info(cl_mem memory, struct info info)
+{
+    cl_mem whole = memory->parent ? memory->parent : memory;
+    REQUIRE(!memory_is_image(memory) && whole->property_count > 1 && whole->properties[1],
+            memory->context, CL_INVALID_OPERATION,
+            "the object is no buffer made with CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT");
+    cl_uint count = memory->context->device_count;
+    TRY(info_reserve(info, count * sizeof(cl_mem_device_address_ext)));
+    for (cl_uint i = 0; info.value && i < count; i++)
+        ((cl_mem_device_address_ext *)info.value)[i] = (uintptr_t)memory->data;
+    return CL_SUCCESS;
+}
+
+cl_int clGetMemObjectInfo(cl_mem memory, cl_mem_info name, size_t size, void *value,
+                          size_t *size_result)
+{
+    TRY(check_memory(memory));
+    struct info info = {memory->context, size, value, size_result};
+    switch (name) {
+    case CL_MEM_TYPE:
+        return INFO_VALUE(info, cl_mem_object_type, memory->type);
+    case CL_MEM_FLAGS:
+        return INFO_VALUE(info, cl_mem_flags, memory->flags);
+    case CL_MEM_SIZE:
+        return INFO_VALUE(info, size_t, memory->size);
+    case CL_MEM_HOST_PTR:
+        return INFO_VALUE(info, void *, memory->flags &CL_MEM_USE_HOST_PTR ? memory->data : NULL);
+    case CL_MEM_MAP_COUNT:
+        return INFO_VALUE(info, cl_uint, memory_map_count(memory));
+    case CL_MEM_REFERENCE_COUNT:
+        return INFO_VALUE(info, cl_uint, object_references(&memory->object));
+    case CL_MEM_CONTEXT:
+        return INFO_VALUE(info, cl_context, memory->context);
+    case CL_MEM_ASSOCIATED_MEMOBJECT:
+        return INFO_VALUE(info, cl_mem, memory->parent);
+    case CL_MEM_OFFSET:
+        return INFO_VALUE(info, size_t, memory->parent ? memory->data - memory->parent->data : 0);
+    case CL_MEM_USES_SVM_POINTER:
+        return INFO_VALUE(info, cl_bool, uses_shared_pointer(memory));
+    case CL_MEM_PROPERTIES:
+        return INFO_ARRAY(info, memory->properties, memory->property_count);
+    case CL_MEM_DEVICE_ADDRESS_EXT:
+        return device_address_info(memory, info);
+    default:
+        return info_unknown(info, name);
+    }
+}
+
+static cl_int check_any_memory(cl_command_queue queue, cl_mem memory)
+{
+    TRY(check_handle(queue->context, memory, OBJECT_MEMORY, CL_INVALID_MEM_OBJECT));
+    return memory_is_image(memory) ? check_image(queue, memory) : check_buffer(queue, memory);
+}
+
+cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memory, void *pointer,
+                               cl_uint wait_count, const cl_event *wait_list, cl_event *event)
+{
+    TRY(check_queue(queue));
+    TRY(check_any_memory(queue, memory));
+    REQUIRE(memory_remove_mapping(memory, pointer), queue->context, CL_INVALID_VALUE,
+            "mapped_ptr %p is no mapping of this object", pointer);
+    cl_int status = enqueue_nothing(queue, CL_COMMAND_UNMAP_MEM_OBJECT, CL_NON_BLOCKING,
+                                    (struct wait_list){wait_count, wait_list}, event);
+    if (status != CL_SUCCESS)
+        memory_add_mapping(memory, pointer);
+    return status;
+}
+
+cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const cl_mem *objects,
+                                  cl_mem_migration_flags flags, cl_uint wait_count,
+                                  const cl_event *wait_list, cl_event *event)
+{
+    TRY(check_queue(queue));
+    REQUIRE(count && objects, queue->context, CL_INVALID_VALUE, "the list of objects is empty");
+    for (cl_uint i = 0; i < count; i++)
+        TRY(check_any_memory(queue, objects[i]));
+    TRY(check_migration_flags(queue->context, flags));
+    return enqueue_nothing(queue, CL_COMMAND_MIGRATE_MEM_OBJECTS, CL_NON_BLOCKING,
+                           (struct wait_list){wait_count, wait_list}, event);
+}

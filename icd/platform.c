@@ -1,0 +1,86 @@
+/* The platform and its list of devices. The loader calls these while it starts, so they look at
+ * nothing of the machine. */
+#include "icd/platform.h"
+
+#include "driver/device.h"
+#include "icd/error.h"
+#include "icd/extensions.h"
+
+struct _cl_platform_id weft_platform = {{.dispatch = &dispatch_table, .kind = OBJECT_PLATFORM}};
+
+cl_int check_platform(cl_platform_id platform)
+{
+    REQUIRE(!platform || platform == &weft_platform, NULL, CL_INVALID_PLATFORM,
+            "handle %p is not Weft's platform", (void *)platform);
+    return CL_SUCCESS;
+}
+
+cl_int check_device_type(cl_device_type type)
+{
+    const cl_device_type matching = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU;
+    const cl_device_type known =
+        matching | CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
+    REQUIRE(type == CL_DEVICE_TYPE_ALL || (type && !(type & ~known)), NULL, CL_INVALID_DEVICE_TYPE,
+            "device_type 0x%llX is no set of device types", (unsigned long long)type);
+    return type & matching ? CL_SUCCESS : CL_DEVICE_NOT_FOUND;
+}
+
+static cl_int check_list(cl_uint capacity, const void *list, const cl_uint *count)
+{
+    REQUIRE(list || count, NULL, CL_INVALID_VALUE, "the list and its count are both NULL");
+    REQUIRE(!list || capacity, NULL, CL_INVALID_VALUE, "num_entries is 0, but a list is given");
+    return CL_SUCCESS;
+}
+
+cl_int clGetPlatformIDs(cl_uint capacity, cl_platform_id *platforms, cl_uint *count)
+{
+    TRY(check_list(capacity, platforms, count));
+    if (platforms)
+        platforms[0] = &weft_platform;
+    if (count)
+        *count = 1;
+    return CL_SUCCESS;
+}
+
+cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint capacity,
+                      cl_device_id *devices, cl_uint *count)
+{
+    TRY(check_platform(platform));
+    TRY(check_list(capacity, devices, count));
+    if (count)
+        *count = 0;
+    TRY(check_device_type(type));
+    if (devices)
+        devices[0] = device_root();
+    if (count)
+        *count = 1;
+    return CL_SUCCESS;
+}
+
+cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info name, size_t size, void *value,
+                         size_t *size_result)
+{
+    TRY(check_platform(platform));
+    struct info info = {NULL, size, value, size_result};
+    switch (name) {
+    case CL_PLATFORM_NAME:
+    case CL_PLATFORM_VENDOR:
+        return info_string(info, "Weft");
+    case CL_PLATFORM_ICD_SUFFIX_KHR:
+        return info_string(info, "WEFT");
+    case CL_PLATFORM_PROFILE:
+        return info_string(info, "FULL_PROFILE");
+    case CL_PLATFORM_VERSION:
+        return info_string(info, OPENCL_VERSION_TEXT);
+    case CL_PLATFORM_NUMERIC_VERSION:
+        return INFO_VALUE(info, cl_version, OPENCL_VERSION);
+    case CL_PLATFORM_EXTENSIONS:
+        return extension_names_info(info);
+    case CL_PLATFORM_EXTENSIONS_WITH_VERSION:
+        return extensions_info(info);
+    case CL_PLATFORM_HOST_TIMER_RESOLUTION:
+        return INFO_VALUE(info, cl_ulong, 1);
+    default:
+        return info_unknown(info, name);
+    }
+}

@@ -1,0 +1,84 @@
+/* Entry points of samplers. */
+#include "driver/sampler.h"
+
+#include "icd/error.h"
+#include "icd/info.h"
+#include "icd/properties.h"
+
+enum { NORMALIZED, ADDRESSING, FILTER, PROPERTY_COUNT };
+
+cl_sampler clCreateSamplerWithProperties(cl_context context,
+                                         const cl_sampler_properties *properties, cl_int *error)
+{
+    TRY_CREATE(error, check_context(context));
+    struct property known[] = {
+        [NORMALIZED] = {CL_SAMPLER_NORMALIZED_COORDS, CL_FALSE, CL_TRUE, CL_TRUE},
+        [ADDRESSING] = {CL_SAMPLER_ADDRESSING_MODE, CL_ADDRESS_NONE, CL_ADDRESS_MIRRORED_REPEAT,
+                        CL_ADDRESS_CLAMP},
+        [FILTER] = {CL_SAMPLER_FILTER_MODE, CL_FILTER_NEAREST, CL_FILTER_LINEAR, CL_FILTER_NEAREST},
+    };
+    size_t length;
+    TRY_CREATE(error, read_properties(context, properties, known, PROPERTY_COUNT, CL_INVALID_VALUE,
+                                      &length));
+    cl_sampler sampler = sampler_create(context, known[NORMALIZED].value, known[ADDRESSING].value,
+                                        known[FILTER].value);
+    if (sampler) {
+        sampler->property_count = length;
+        for (size_t i = 0; i < length; i++)
+            sampler->properties[i] = properties[i];
+    }
+    return created(context, sampler, error);
+}
+
+cl_sampler clCreateSampler(cl_context context, cl_bool normalized, cl_addressing_mode addressing,
+                           cl_filter_mode filter, cl_int *error)
+{
+    const cl_sampler_properties properties[] = {CL_SAMPLER_NORMALIZED_COORDS,
+                                                normalized != CL_FALSE,
+                                                CL_SAMPLER_ADDRESSING_MODE,
+                                                addressing,
+                                                CL_SAMPLER_FILTER_MODE,
+                                                filter,
+                                                0};
+    cl_sampler sampler = clCreateSamplerWithProperties(context, properties, error);
+    if (sampler)
+        sampler->property_count = 0;
+    return sampler;
+}
+
+cl_int clRetainSampler(cl_sampler sampler)
+{
+    TRY(check_sampler(sampler));
+    object_retain(&sampler->object);
+    return CL_SUCCESS;
+}
+
+cl_int clReleaseSampler(cl_sampler sampler)
+{
+    TRY(check_sampler(sampler));
+    sampler_release(sampler);
+    return CL_SUCCESS;
+}
+
+cl_int clGetSamplerInfo(cl_sampler sampler, cl_sampler_info name, size_t size, void *value,
+                        size_t *size_result)
+{
+    TRY(check_sampler(sampler));
+    struct info info = {sampler->context, size, value, size_result};
+    switch (name) {
+    case CL_SAMPLER_REFERENCE_COUNT:
+        return INFO_VALUE(info, cl_uint, object_references(&sampler->object));
+    case CL_SAMPLER_CONTEXT:
+        return INFO_VALUE(info, cl_context, sampler->context);
+    case CL_SAMPLER_NORMALIZED_COORDS:
+        return INFO_VALUE(info, cl_bool, sampler->normalized);
+    case CL_SAMPLER_ADDRESSING_MODE:
+        return INFO_VALUE(info, cl_addressing_mode, sampler->addressing);
+    case CL_SAMPLER_FILTER_MODE:
+        return INFO_VALUE(info, cl_filter_mode, sampler->filter);
+    case CL_SAMPLER_PROPERTIES:
+        return INFO_ARRAY(info, sampler->properties, sampler->property_count);
+    default:
+        return info_unknown(info, name);
+    }
+}

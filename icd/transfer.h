@@ -1,0 +1,30 @@
+/* The last steps of the commands on memory, once their operands are known to be good. Each checks
+ * the wait list and enqueues. */
+#pragma once
+
+#include "driver/memory.h"
+#include "driver/transfer.h"
+#include "icd/enqueue.h"
+
+static inline struct box buffer_box(cl_mem buffer, size_t offset)
+{
+    return (struct box){.owner = buffer, .start = buffer->data + offset};
+}
+
+/* Gives CL_MEM_COPY_OVERLAP if the boxes share a byte of one object or of the host's memory. */
+cl_int enqueue_copy(cl_command_queue queue, cl_command_type type, struct box target,
+                    struct box source, struct extent extent, cl_bool blocking,
+                    struct wait_list waits, cl_event *event);
+
+/* A read or a write by the host, as `type` says. */
+cl_int enqueue_exchange(cl_command_queue queue, cl_command_type type, struct box device,
+                        struct box host, struct extent extent, cl_bool blocking,
+                        struct wait_list waits, cl_event *event);
+
+/* A command that only takes its turn, since the devices and the host share their memory. */
+cl_int enqueue_nothing(cl_command_queue queue, cl_command_type type, cl_bool blocking,
+                       struct wait_list waits, cl_event *event);
+
+/* Records `pointer` as mapped, and returns it. */
+void *enqueue_map(cl_command_queue queue, cl_mem memory, void *pointer, cl_bool blocking,
+                  cl_map_flags flags, struct wait_list waits, cl_event *event, cl_int *error);

@@ -1,0 +1,33 @@
+# Each tests/AREA/NAME_test.c is one cmocka program, AREA_NAME_test, which ctest runs as AREA/NAME.
+# An area that needs more has a CMakeLists.txt of its own, which calls weft_add_test.
+
+file(GLOB sources CONFIGURE_DEPENDS support/*.c)
+add_library(weft_test_support STATIC ${sources})
+target_link_libraries(weft_test_support PUBLIC ${WEFT_CMOCKA} ${WEFT_OPENCL_LOADER} m)
+target_compile_definitions(weft_test_support PUBLIC
+    WEFT_BUILD_FOLDER="${PROJECT_BINARY_DIR}" WEFT_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+
+# weft_add_test(AREA NAME SOURCE...)
+function(weft_add_test area name)
+    set(target ${area}_${name}_test)
+    add_executable(${target} ${ARGN})
+    target_link_libraries(${target} PRIVATE weft_test_support weft_driver)
+    set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+    add_dependencies(${target} weft)
+    add_test(NAME ${area}/${name} COMMAND ${target})
+    set_tests_properties(${area}/${name} PROPERTIES LABELS ${area} TIMEOUT 300)
+endfunction()
+
+file(GLOB lists CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
+foreach(list IN LISTS lists)
+    cmake_path(GET list PARENT_PATH area)
+    add_subdirectory(${area})
+endforeach()
+
+file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.c)
+foreach(program IN LISTS programs)
+    string(REGEX MATCH "(.*)/(.*)_test.c" match ${program})
+    if(NOT ${CMAKE_MATCH_1}/CMakeLists.txt IN_LIST lists)
+        weft_add_test(${CMAKE_MATCH_1} ${CMAKE_MATCH_2} ${program})
+    endif()
+endforeach()

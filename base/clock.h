@@ -12,10 +12,3 @@ static inline uint64_t clock_nanoseconds(void)
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (uint64_t)now.tv_sec * NANOSECONDS_PER_SECOND + (uint64_t)now.tv_nsec;
 }
-
-static inline uint64_t clock_resolution_nanoseconds(void)
-{
-    struct timespec step;
-    clock_getres(CLOCK_MONOTONIC, &step);
-    return (uint64_t)step.tv_sec * NANOSECONDS_PER_SECOND + (uint64_t)step.tv_nsec;
-}

@@ -6,13 +6,18 @@
 /* Data that different threads write lies this far apart, since CPUs fetch lines in pairs. */
 enum { CACHE_LINE_SPACING = 128 };
 
-/* FLOAT_CONTROL_IEEE rounds to nearest, keeps denormals and traps on nothing. */
+/* FLOAT_CONTROL_IEEE rounds to nearest, keeps denormals and traps on nothing.
+ * FLOAT_CONTROL_FLAGS are the bits of `control` that record exceptions and steer nothing. */
 #if defined(__x86_64__)
 
-enum { FLOAT_CONTROL_IEEE = 0x1f80, FLOAT_CONTROL_FLUSH_TO_ZERO = 0x8040 };
+enum {
+    FLOAT_CONTROL_IEEE = 0x1f80,
+    FLOAT_CONTROL_FLUSH_TO_ZERO = 0x8040,
+    FLOAT_CONTROL_FLAGS = 0x3f
+};
 
 struct float_state {
-    uint32_t control; /* MXCSR, which also holds the exception flags */
+    uint32_t control; /* MXCSR */
 };
 
 static inline void cpu_relax(void)
@@ -34,7 +39,7 @@ static inline void float_state_set(struct float_state state)
 
 #elif defined(__aarch64__)
 
-enum { FLOAT_CONTROL_IEEE = 0, FLOAT_CONTROL_FLUSH_TO_ZERO = 1 << 24 };
+enum { FLOAT_CONTROL_IEEE = 0, FLOAT_CONTROL_FLUSH_TO_ZERO = 1 << 24, FLOAT_CONTROL_FLAGS = 0 };
 
 struct float_state {
     uint64_t control; /* FPCR */

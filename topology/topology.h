@@ -3,6 +3,7 @@
 
 #include "base/settings.h"
 
+#include <pthread.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -39,10 +40,20 @@ struct placement {
     bool is_listed;         /* WEFT_AFFINITY names the CPUs, and no work may run on others */
     bool is_oversubscribed; /* some threads share a CPU */
     const struct cpu *cpus[MOST_THREADS]; /* of each thread */
-    uint16_t wake_order[MOST_THREADS];    /* a thread on each core, fast cores first; then siblings */
+    uint16_t wake_order[MOST_THREADS]; /* a thread on each core, fast cores first; then siblings */
+    uint16_t clusters[MOST_THREADS];   /* of each thread: a few that share a cache */
 };
 
 /* Both are found by the first call of either, which must not come from clGetPlatformIDs or
  * clGetDeviceIDs: the loader calls those inside its own pthread_once. Neither fails. */
 const struct machine *topology_machine(void);
 const struct placement *topology_placement(void);
+
+/* The thread that is pinned to the caller's CPU or else to its core, or MOST_THREADS. */
+unsigned topology_thread_here(void);
+
+/* Returns false if the system refuses. */
+bool topology_pin(pthread_t thread, const struct cpu *cpu);
+
+/* Lets the thread run on all of the process's CPUs, whatever its creator's mask. */
+void topology_unpin(pthread_t thread);

@@ -1,0 +1,51 @@
+/* Starting threads and measuring stacks on Linux. */
+#include "base/thread.h"
+
+#include <signal.h>
+#include <stdint.h>
+
+enum { STACK_BYTES = 8 << 20 };
+
+static bool configure(pthread_attr_t *attributes)
+{
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP};
+    sigset_t blocked;
+    sigfillset(&blocked);
+    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
+        sigdelset(&blocked, faults[i]);
+    return pthread_attr_setsigmask_np(attributes, &blocked) == 0 &&
+           pthread_attr_setstacksize(attributes, STACK_BYTES) == 0 &&
+           pthread_attr_setdetachstate(attributes, PTHREAD_CREATE_DETACHED) == 0;
+}
+
+bool thread_start(pthread_t *thread, const char *name, void *(*run)(void *), void *argument)
+{
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0)
+        return false;
+    bool has_started =
+        configure(&attributes) && pthread_create(thread, &attributes, run, argument) == 0;
+    pthread_attr_destroy(&attributes);
+    if (has_started)
+        pthread_setname_np(*thread, name);
+    return has_started;
+}
+
+size_t thread_stack_room(void)
+{
+    static _Thread_local struct {
+        bool is_measured;
+        void *bottom;
+        size_t bytes;
+    } stack;
+    if (!stack.is_measured) {
+        stack.is_measured = true;
+        pthread_attr_t attributes;
+        if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
+            pthread_attr_getstack(&attributes, &stack.bottom, &stack.bytes);
+            pthread_attr_destroy(&attributes);
+        }
+    }
+    size_t room = (uintptr_t)__builtin_frame_address(0) - (uintptr_t)stack.bottom;
+    return room < stack.bytes ? room : 0;
+}

@@ -1,0 +1,124 @@
+/* The only file that calls hwloc. */
+#include "topology/discovery.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const hwloc_obj_type_t domain_types[DOMAIN_COUNT] = {
+    [DOMAIN_NUMA] = HWLOC_OBJ_NUMANODE, [DOMAIN_L4] = HWLOC_OBJ_L4CACHE,
+    [DOMAIN_L3] = HWLOC_OBJ_L3CACHE,    [DOMAIN_L2] = HWLOC_OBJ_L2CACHE,
+    [DOMAIN_L1] = HWLOC_OBJ_L1CACHE,    [DOMAIN_CORE] = HWLOC_OBJ_CORE,
+};
+
+/* NUMA nodes hang beside the tree of CPUs, so they are nobody's ancestors. */
+static hwloc_obj_t nearest_memory(hwloc_obj_t object)
+{
+    while (object && !object->memory_first_child)
+        object = object->parent;
+    while (object && object->type != HWLOC_OBJ_NUMANODE)
+        object = object->memory_first_child;
+    return object;
+}
+
+static hwloc_obj_t domain_of(hwloc_obj_t unit, enum domain domain)
+{
+    if (domain == DOMAIN_NUMA)
+        return nearest_memory(unit);
+    hwloc_obj_t object = unit;
+    while (object && object->type != domain_types[domain])
+        object = object->parent;
+    return object;
+}
+
+static int performance_of(hwloc_topology_t topology, hwloc_obj_t unit)
+{
+    int kind = hwloc_cpukinds_get_by_cpuset(topology, unit->cpuset, 0), efficiency = 0;
+    /* hwloc's "efficiency" grows with a core's speed, and is -1 when unknown. */
+    if (kind >= 0)
+        hwloc_cpukinds_get_info(topology, (unsigned)kind, NULL, &efficiency, NULL, NULL, 0);
+    return efficiency;
+}
+
+static struct cpu describe_cpu(hwloc_topology_t topology, hwloc_obj_t unit)
+{
+    struct cpu cpu = {.number = unit->os_index, .performance = performance_of(topology, unit)};
+    for (enum domain domain = 0; domain < DOMAIN_COUNT; domain++) {
+        hwloc_obj_t object = domain_of(unit, domain);
+        cpu.domains[domain] = object ? (int)object->gp_index : UNKNOWN_DOMAIN;
+    }
+    return cpu;
+}
+
+static void copy_info(char *text, size_t capacity, hwloc_obj_t unit, const char *name)
+{
+    for (hwloc_obj_t object = unit; object && !*text; object = object->parent) {
+        const char *value = hwloc_obj_get_info_by_name(object, name);
+        if (value)
+            snprintf(text, capacity, "%s", value);
+    }
+    for (size_t length = strlen(text); length > 0 && text[length - 1] == ' '; length--)
+        text[length - 1] = '\0';
+}
+
+/* What the device reports is that of its fastest allowed CPU. */
+static void describe_model(struct machine *machine, hwloc_obj_t unit)
+{
+    copy_info(machine->name, sizeof machine->name, unit, "CPUModel");
+    copy_info(machine->vendor, sizeof machine->vendor, unit, "CPUVendor");
+    for (enum domain domain = DOMAIN_L4; domain <= DOMAIN_L1; domain++) {
+        hwloc_obj_t cache = domain_of(unit, domain);
+        if (cache) {
+            machine->cache_bytes[domain] = cache->attr->cache.size;
+            machine->cache_line_bytes = cache->attr->cache.linesize;
+        }
+    }
+}
+
+bool describe_machine(struct machine *machine, hwloc_topology_t topology, hwloc_const_cpuset_t mask)
+{
+    unsigned count = (unsigned)hwloc_get_nbobjs_by_type(topology, HWLOC_OBJ_PU);
+    hwloc_obj_t root = hwloc_get_root_obj(topology);
+    *machine = (struct machine){.memory_bytes = root->total_memory, .cpu_count = count};
+    machine->cpus = calloc(count, sizeof *machine->cpus);
+    if (!machine->cpus)
+        return false;
+    if (!hwloc_bitmap_intersects(mask, root->cpuset))
+        mask = root->cpuset;
+    const struct cpu *best = NULL;
+    for (unsigned i = 0; i < count; i++) {
+        struct cpu *cpu = &machine->cpus[i];
+        *cpu = describe_cpu(topology, hwloc_get_obj_by_type(topology, HWLOC_OBJ_PU, i));
+        cpu->is_allowed = hwloc_bitmap_isset(mask, cpu->number);
+        if (cpu->is_allowed && (!best || cpu->performance > best->performance))
+            best = cpu;
+    }
+    if (best)
+        describe_model(machine, hwloc_get_pu_obj_by_os_index(topology, best->number));
+    return true;
+}
+
+/* Discovery must not move the caller between CPUs, nor load hwloc's OpenCL plugin, which would call
+ * back into the loader. */
+static bool load(hwloc_topology_t topology)
+{
+    return hwloc_topology_set_flags(topology, HWLOC_TOPOLOGY_FLAG_DONT_CHANGE_BINDING) == 0 &&
+           hwloc_topology_set_io_types_filter(topology, HWLOC_TYPE_FILTER_KEEP_NONE) == 0 &&
+           hwloc_topology_load(topology) == 0;
+}
+
+bool discover_machine(struct machine *machine)
+{
+    hwloc_topology_t topology;
+    if (hwloc_topology_init(&topology) != 0)
+        return false;
+    hwloc_cpuset_t mask = hwloc_bitmap_alloc();
+    bool is_found = mask && load(topology);
+    if (is_found) {
+        if (hwloc_get_cpubind(topology, mask, HWLOC_CPUBIND_PROCESS) != 0)
+            hwloc_bitmap_fill(mask);
+        is_found = describe_machine(machine, topology, mask);
+    }
+    hwloc_bitmap_free(mask);
+    hwloc_topology_destroy(topology);
+    return is_found;
+}

@@ -1,6 +1,7 @@
 /* What the scheduler runs: a range of indices, and what a thread needs to run a part of it. */
 #pragma once
 
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -33,8 +34,11 @@ struct work {
     enum float_mode float_mode;
 
     /* A guess at the time that one thread needs for all indices. It decides how many threads are
-     * called at the start. If it is too low, the others come a few microseconds later. */
+     * called at the start. If it is too low, the others come later. */
     uint64_t nanoseconds;
+    /* Where the scheduler remembers how far off the guess was, for all work that runs the same
+     * code; or NULL. It starts as 0, and only the scheduler touches it. */
+    atomic_uint *correction;
     /* The guess cannot be far too low, and `run` waits for nobody: true of a copy, or of a kernel
      * without loops. If such work is tiny, the thread that submits it runs it on the spot. */
     bool is_predictable;

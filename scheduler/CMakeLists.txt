@@ -1,0 +1,15 @@
+option(WEFT_OPENMP "Run commands on the host's OpenMP threads in place of the driver's own" OFF)
+
+if(WEFT_OPENMP)
+    set(executor openmp)
+else()
+    set(executor pool)
+endif()
+file(GLOB sources CONFIGURE_DEPENDS *.c ${executor}/*.c)
+add_library(weft_scheduler STATIC ${sources})
+target_link_libraries(weft_scheduler PUBLIC weft_topology weft_base)
+
+if(WEFT_OPENMP)
+    find_package(OpenMP REQUIRED COMPONENTS C)
+    target_link_libraries(weft_scheduler PUBLIC OpenMP::OpenMP_C)
+endif()

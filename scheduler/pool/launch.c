@@ -1,0 +1,116 @@
+/* Planning a launch, and counting its indices out and back in. */
+#include "scheduler/pool/launch.h"
+
+#include "scheduler/pool/seat.h"
+#include "scheduler/pool/timing.h"
+
+#include <stdlib.h>
+
+/* A correction is the measured time over the guess, in these parts of one. */
+enum { CORRECTION_UNIT = 256 };
+
+/* From 1 to a limit that keeps products with a correction within 64 bits. */
+static uint64_t clamp_time(uint64_t value)
+{
+    return value < 1 ? 1 : value > UINT32_MAX ? UINT32_MAX : value;
+}
+
+uint64_t expected_time(const struct work *work)
+{
+    uint64_t guess = clamp_time(work->nanoseconds);
+    if (!work->correction)
+        return guess;
+    unsigned correction = atomic_load_explicit(work->correction, memory_order_relaxed);
+    if (correction)
+        return clamp_time(guess * correction / CORRECTION_UNIT);
+    return work->is_predictable || guess > UNTIMED_TIME ? guess : UNTIMED_TIME;
+}
+
+void record_time(const struct work *work, uint64_t nanoseconds)
+{
+    if (!work->correction)
+        return;
+    uint64_t old = atomic_load_explicit(work->correction, memory_order_relaxed);
+    uint64_t new =
+        clamp_time(clamp_time(nanoseconds) * CORRECTION_UNIT / clamp_time(work->nanoseconds));
+    /* Every launch reads this line, so noise is not worth a write. */
+    if (4 * new > 5 * old || 5 * new < 4 * old)
+        atomic_store_explicit(work->correction, (unsigned)new, memory_order_relaxed);
+}
+
+unsigned most_members(const struct job *job)
+{
+    return job->work->count < job->team->size ? (unsigned)job->work->count : job->team->size;
+}
+
+static uint64_t least_chunk(const struct work *work, uint64_t expected)
+{
+    return work->is_predictable ? work->count / (expected / CHUNK_TIME + 1) : 1;
+}
+
+struct launch *launch_create(struct job *job, unsigned members, uint64_t expected, uint64_t now)
+{
+    struct launch *launch = malloc(sizeof *launch + members * sizeof *launch->shares);
+    if (!launch)
+        return NULL;
+    const struct work *work = job->work;
+    *launch = (struct launch){
+        .job = job,
+        .deal = {job->team->size, members, least_chunk(work, expected), launch->shares},
+        .index_time = expected / work->count,
+        .spared_until = now + GRACE_TIME,
+        .overdue_at = now + GRACE_TIME + 2 * expected / members,
+        .spared_seat = NO_SEAT,
+        .may_grow = members < most_members(job),
+        .references = 1,
+        .open_shares = members,
+        .unfinished = work->count,
+    };
+    deal_cut(&launch->deal, work->count);
+    return launch;
+}
+
+void launch_retain(struct launch *launch)
+{
+    atomic_fetch_add_explicit(&launch->references, 1, memory_order_relaxed);
+}
+
+void launch_release(struct launch *launch, unsigned references)
+{
+    if (atomic_fetch_sub_explicit(&launch->references, references, memory_order_acq_rel) ==
+        references)
+        free(launch);
+}
+
+struct route launch_arrive(struct launch *launch, unsigned rank)
+{
+    unsigned share_count = launch->deal.share_count;
+    if (share_count < launch->deal.thread_count)
+        rank = atomic_fetch_add_explicit(&launch->arrivals, 1, memory_order_relaxed) % share_count;
+    return (struct route){rank, share_count};
+}
+
+enum dealt launch_deal(struct launch *launch, struct route *route, struct chunk *chunk)
+{
+    bool has_failed = atomic_load_explicit(&launch->status, memory_order_relaxed) != 0;
+    while (route->shares_left > 0) {
+        struct share *share = &launch->shares[route->share];
+        if (has_failed ? deal_take_rest(share, chunk) : deal_take(&launch->deal, share, chunk)) {
+            bool is_last =
+                chunk->end == share->end &&
+                atomic_fetch_sub_explicit(&launch->open_shares, 1, memory_order_relaxed) == 1;
+            return is_last ? DEALT_LAST_CHUNK : DEALT_CHUNK;
+        }
+        if (atomic_load_explicit(&launch->open_shares, memory_order_relaxed) == 0)
+            break;
+        route->share = (route->share + 1) % launch->deal.share_count;
+        route->shares_left--;
+    }
+    return DEALT_NOTHING;
+}
+
+bool launch_leave(struct launch *launch, uint64_t indices, uint64_t busy_time)
+{
+    atomic_fetch_add_explicit(&launch->busy_time, busy_time, memory_order_relaxed);
+    return atomic_fetch_sub_explicit(&launch->unfinished, indices, memory_order_acq_rel) == indices;
+}

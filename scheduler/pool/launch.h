@@ -1,0 +1,64 @@
+/* A launch deals the indices of one job to the threads that take part in it.
+ *
+ * It may outlive its job. The job is done when its last index is, and does not wait for a thread
+ * that was called but is still waking up: that one finds the shares empty. So a thread may follow
+ * `job` only while it holds a chunk, or the work queue's lock with the job in the queue. */
+#pragma once
+
+#include "scheduler/chunk.h"
+#include "scheduler/scheduler.h"
+
+struct launch {
+    /* Constant once another thread can see the launch. */
+    struct job *job;
+    struct deal deal;
+    uint64_t index_time; /* expected of one index, in nanoseconds */
+    uint64_t spared_until;
+    uint64_t overdue_at;
+
+    /* Two duties, each done by the one member that swaps its value out; relaxed. */
+    atomic_uint
+        spared_seat;      /* left to the host until `spared_until`, and then called; or NO_SEAT */
+    atomic_bool may_grow; /* not all that could help were called: they are at `overdue_at` */
+
+    atomic_uint references;      /* the job's, and one for each member or call */
+    atomic_uint arrivals;        /* counts members, relaxed */
+    atomic_bool has_started;     /* set by the first member with a chunk, relaxed */
+    atomic_uint open_shares;     /* whoever takes a share's last index subtracts it, relaxed */
+    atomic_int status;           /* a failure, relaxed */
+    _Atomic uint64_t busy_time;  /* members add theirs as they leave, relaxed */
+    _Atomic uint64_t unfinished; /* indices; members subtract as they leave, acquire and release */
+
+    char spacing[CACHE_LINE_SPACING];
+    struct share shares[];
+};
+
+/* The time that one thread is expected to need: the work's guess, corrected by experience. */
+uint64_t expected_time(const struct work *work);
+
+/* Learns from the time that the work took, summed over threads. */
+void record_time(const struct work *work, uint64_t nanoseconds);
+
+/* How many threads of its team could have a chunk at the same time. */
+unsigned most_members(const struct job *job);
+
+/* Plans for `members` threads, and returns the job's reference. NULL means that memory ran out. */
+struct launch *launch_create(struct job *job, unsigned members, uint64_t expected, uint64_t now);
+
+void launch_retain(struct launch *launch);
+void launch_release(struct launch *launch, unsigned references);
+
+/* One member's way through the shares. */
+struct route {
+    unsigned share;
+    unsigned shares_left;
+};
+
+struct route launch_arrive(struct launch *launch, unsigned rank);
+
+enum dealt { DEALT_NOTHING, DEALT_CHUNK, DEALT_LAST_CHUNK };
+
+enum dealt launch_deal(struct launch *launch, struct route *route, struct chunk *chunk);
+
+/* Reports a member's indices as run. Returns whether they were the last. */
+bool launch_leave(struct launch *launch, uint64_t indices, uint64_t busy_time);

@@ -1,0 +1,115 @@
+/* The chunk loop, and the members' duty to call more threads when the plan proves wrong. */
+#include "scheduler/pool/turn.h"
+
+#include "base/clock.h"
+#include "scheduler/pool/launch.h"
+#include "scheduler/pool/wake.h"
+#include "scheduler/workspace.h"
+
+static struct outcome run_whole(struct job *job)
+{
+    work_queue_cover();
+    if (job->started)
+        job->started(job);
+    return (struct outcome){job, workspace_run(job->work, 0, job->work->count)};
+}
+
+/* The host did not come to wait, so its CPU goes to the driver thread. Nobody can see to that
+ * during a chunk: before a long one, the member sits out the rest of the host's time. */
+static void fill_spared_seat(struct launch *launch, struct chunk next, struct alarms *alarms)
+{
+    unsigned seat = atomic_load_explicit(&launch->spared_seat, memory_order_relaxed);
+    if (seat == NO_SEAT)
+        return;
+    uint64_t chunk_time = (next.end - next.first) * launch->index_time;
+    if (clock_nanoseconds() + chunk_time / 4 < launch->spared_until ||
+        atomic_exchange_explicit(&launch->spared_seat, NO_SEAT, memory_order_relaxed) == NO_SEAT)
+        return;
+    while (seat_state(seat) == SEAT_PARKED && clock_nanoseconds() < launch->spared_until)
+        cpu_relax();
+    wake_seat(launch, seat, 0, alarms);
+}
+
+static void grow_if_overdue(struct launch *launch, struct alarms *alarms)
+{
+    if (atomic_load_explicit(&launch->may_grow, memory_order_relaxed) &&
+        clock_nanoseconds() >= launch->overdue_at &&
+        atomic_exchange_explicit(&launch->may_grow, false, memory_order_relaxed))
+        wake_members(launch, most_members(launch->job) - 1, alarms);
+}
+
+static void call_for_help(struct launch *launch, struct chunk next)
+{
+    struct alarms alarms;
+    alarms.count = 0;
+    fill_spared_seat(launch, next, &alarms);
+    grow_if_overdue(launch, &alarms);
+    alarms_ring(&alarms);
+}
+
+/* What a member does once it holds its first chunk, which keeps the job alive. */
+static void settle_in(struct call call, unsigned seat)
+{
+    struct launch *launch = call.launch;
+    struct alarms alarms;
+    alarms.count = 0;
+    wake_cluster(launch, seat, call.reach, &alarms);
+    alarms_ring(&alarms);
+    work_queue_cover();
+    if (atomic_load_explicit(&launch->spared_seat, memory_order_relaxed) == seat)
+        atomic_store_explicit(&launch->spared_seat, NO_SEAT, memory_order_relaxed);
+    if (launch->job->started &&
+        !atomic_exchange_explicit(&launch->has_started, true, memory_order_relaxed))
+        launch->job->started(launch->job);
+}
+
+static void run_chunk(struct launch *launch, struct chunk chunk)
+{
+    if (atomic_load_explicit(&launch->status, memory_order_relaxed) != 0)
+        return;
+    int status = workspace_run(launch->job->work, chunk.first, chunk.end);
+    if (status < 0)
+        atomic_store_explicit(&launch->status, status, memory_order_relaxed);
+}
+
+/* Returns whether this member ran the launch's last index. */
+static bool run_chunks(struct call call, unsigned seat)
+{
+    struct launch *launch = call.launch;
+    struct route route = launch_arrive(launch, call.rank);
+    struct chunk chunk;
+    enum dealt dealt = launch_deal(launch, &route, &chunk);
+    if (dealt == DEALT_NOTHING)
+        return false;
+    settle_in(call, seat);
+
+    uint64_t indices = 0, start = clock_nanoseconds();
+    do {
+        if (dealt == DEALT_LAST_CHUNK)
+            work_queue_remove(launch->job);
+        else
+            call_for_help(launch, chunk);
+        run_chunk(launch, chunk);
+        indices += chunk.end - chunk.first;
+        dealt = launch_deal(launch, &route, &chunk);
+    } while (dealt != DEALT_NOTHING);
+    return launch_leave(launch, indices, clock_nanoseconds() - start);
+}
+
+struct outcome turn_run(struct turn turn, unsigned seat)
+{
+    if (turn.job)
+        return run_whole(turn.job);
+    struct launch *launch = turn.call.launch;
+    if (!run_chunks(turn.call, seat)) {
+        launch_release(launch, 1);
+        return (struct outcome){0};
+    }
+    struct outcome outcome = {launch->job,
+                              atomic_load_explicit(&launch->status, memory_order_relaxed)};
+    if (outcome.status == 0)
+        record_time(outcome.job->work,
+                    atomic_load_explicit(&launch->busy_time, memory_order_relaxed));
+    launch_release(launch, 2); /* the job's too */
+    return outcome;
+}

@@ -1,0 +1,106 @@
+/* Each thread has one mapping, which grows to the largest need so far. Pages cost nothing until a
+ * kernel touches them, and then come from the thread's own NUMA node. */
+#include "scheduler/workspace.h"
+
+#include "base/cpu.h"
+#include "weft/abi.h"
+
+#include <pthread.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum { GRANULE_BYTES = 4 << 20, KEPT_BYTES = 64 << 20 };
+
+/* Three such parts do not overflow a size_t, and no machine maps one. */
+#define MOST_PART_BYTES (SIZE_MAX / 4)
+
+struct mapping {
+    char *start;
+    size_t bytes;
+};
+
+static _Thread_local struct mapping own_mapping;
+static pthread_key_t exit_key; /* unmaps a thread's mapping when the thread ends */
+static bool has_exit_key;
+
+static void unmap(void *argument)
+{
+    struct mapping *mapping = argument;
+    if (mapping->start)
+        munmap(mapping->start, mapping->bytes);
+    *mapping = (struct mapping){0};
+}
+
+static void create_exit_key(void)
+{
+    has_exit_key = pthread_key_create(&exit_key, unmap) == 0;
+}
+
+static size_t round_up(size_t bytes, size_t multiple)
+{
+    return (bytes + multiple - 1) / multiple * multiple;
+}
+
+static bool grow(struct mapping *mapping, size_t bytes)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, create_exit_key);
+    if (!has_exit_key || pthread_setspecific(exit_key, mapping) != 0)
+        return false;
+    unmap(mapping);
+    bytes = round_up(bytes, GRANULE_BYTES);
+    void *start = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (start == MAP_FAILED)
+        return false;
+    *mapping = (struct mapping){start, bytes};
+    return true;
+}
+
+static size_t padded(size_t bytes)
+{
+    return round_up(bytes, WEFT_ALIGNMENT) + WEFT_PADDING;
+}
+
+static bool lay_out(const struct work *work, struct workspace *workspace)
+{
+    if ((work->local_bytes | work->arena_bytes | work->print_bytes) > MOST_PART_BYTES)
+        return false;
+    size_t local = WEFT_PADDING;
+    size_t arena = local + padded(work->local_bytes);
+    size_t print = arena + padded(work->arena_bytes);
+    size_t end = print + padded(work->print_bytes);
+    struct mapping *mapping = &own_mapping;
+    if (end > mapping->bytes && !grow(mapping, end))
+        return false;
+    char *start = mapping->start;
+    *workspace = (struct workspace){start + local, start + arena, start + print};
+    return true;
+}
+
+int workspace_run(const struct work *work, uint64_t first, uint64_t end)
+{
+    struct workspace workspace;
+    if (!lay_out(work, &workspace))
+        return WORK_OUT_OF_MEMORY;
+    if (work->float_mode == FLOAT_MODE_ANY)
+        return work->run(work, first, end, &workspace);
+
+    /* Writing the mode stalls the pipeline, and most threads are in the right one already. */
+    struct float_state before = float_state_get(), during = before;
+    during.control = (before.control & FLOAT_CONTROL_FLAGS) | FLOAT_CONTROL_IEEE;
+    if (work->float_mode == FLOAT_MODE_FLUSH_TO_ZERO)
+        during.control |= FLOAT_CONTROL_FLUSH_TO_ZERO;
+    if (during.control != before.control)
+        float_state_set(during);
+    int status = work->run(work, first, end, &workspace);
+    struct float_state after = float_state_get();
+    if (memcmp(&after, &before, sizeof before) != 0)
+        float_state_set(before);
+    return status;
+}
+
+void workspace_trim(void)
+{
+    if (own_mapping.bytes > KEPT_BYTES)
+        unmap(&own_mapping);
+}

@@ -32,8 +32,9 @@ struct command {
     atomic_uint references;
     command_releaser *release; /* or NULL */
     const char *name;          /* of its kernel, for traces, or NULL; valid until the release */
-    /* It calls the application, which may call the API in turn: it runs on the callback thread. */
-    bool calls_application;
+    /* A command buffer has no work of its own, but commands that have, to be run in this order. */
+    size_t step_count;
+    struct command *const *steps;
 };
 
 /* Allocates `size` bytes, aligned as by malloc, that start with a command that has no work. The

@@ -24,7 +24,7 @@ cl_device_id device_create_part(cl_device_id parent, const struct thread_set *th
 void device_retain(cl_device_id device);
 void device_release(cl_device_id device);
 
-const struct team *device_team(cl_device_id device);
+struct team *device_team(cl_device_id device);
 
 static inline cl_uint device_compute_units(cl_device_id device)
 {

@@ -1,20 +1,42 @@
-/* A command queue: it orders the commands that are submitted to it. */
+/* A command queue: it orders the commands that are submitted to it. They need no flush. */
 #pragma once
 
-#include "driver/command.h"
 #include "driver/event.h"
-#include "driver/object.h"
+
+/* CL_QUEUE_PROPERTIES, its value and the closing 0. */
+enum { QUEUE_MAX_PROPERTIES = 3 };
 
 struct _cl_command_queue {
     struct object object;
     cl_context context;  /* retained */
     cl_device_id device; /* retained */
+    struct team *team;   /* the device's */
+    _Atomic cl_command_queue_properties properties;
+    cl_queue_properties property_list[QUEUE_MAX_PROPERTIES]; /* as given */
+    size_t property_count;                                   /* with the closing 0 */
+    /* Set in the stand-in that a command buffer records with: a command is stored here, not run. */
+    struct command **recorded;
+
+    /* Under the graph's lock. */
+    cl_event oldest, newest; /* of the events that have not ended */
+    cl_event barrier;        /* the newest barrier among them */
+    uint64_t last_serial;
+    cl_command_queue previous, next; /* among all queues */
 };
 
+/* Returns NULL when out of memory. */
+cl_command_queue queue_create(cl_context context, cl_device_id device,
+                              cl_command_queue_properties properties);
 void queue_retain(cl_command_queue queue);
 void queue_release(cl_command_queue queue);
 
-/* Takes over the caller's reference to `command`, whatever the result. */
+static inline bool queue_has(cl_command_queue queue, cl_command_queue_properties property)
+{
+    return atomic_load_explicit(&queue->properties, memory_order_relaxed) & property;
+}
+
+/* Takes over the caller's reference to `command`, whatever the result. Gives CL_OUT_OF_HOST_MEMORY,
+ * or with `is_blocking` the error that the command ended in. Only success sets `*event`. */
 cl_int queue_submit(cl_command_queue queue, struct command *command, bool is_blocking,
                     struct wait_list waits, cl_event *event);
 

@@ -1,0 +1,65 @@
+/* Making and freeing events. */
+#include "driver/event.h"
+
+#include "base/clock.h"
+#include "driver/context.h"
+#include "driver/queue.h"
+
+#include <stdlib.h>
+
+cl_event event_create(cl_command_queue queue, struct command *command, size_t edge_count,
+                      bool is_observed)
+{
+    cl_event event = malloc(sizeof *event + edge_count * sizeof *event->edges);
+    if (!event)
+        return NULL;
+    *event = (struct _cl_event){
+        .context = queue->context,
+        .queue = queue,
+        .type = command->type,
+        .is_observed = is_observed,
+        .is_timed = is_observed && queue_has(queue, CL_QUEUE_PROFILING_ENABLE),
+        .status = CL_QUEUED,
+        .command = command,
+        .job = {.team = queue->team, .stream = queue},
+    };
+    object_init(&event->object, OBJECT_EVENT);
+    queue_retain(queue);
+    if (event->is_timed)
+        event->times[CL_QUEUED] = clock_nanoseconds();
+    return event;
+}
+
+cl_event event_create_user(cl_context context)
+{
+    cl_event event = malloc(sizeof *event);
+    if (!event)
+        return NULL;
+    *event = (struct _cl_event){
+        .context = context, .type = CL_COMMAND_USER, .is_observed = true, .status = CL_SUBMITTED};
+    object_init(&event->object, OBJECT_EVENT);
+    context_retain(context);
+    return event;
+}
+
+void event_retain(cl_event event)
+{
+    object_retain(&event->object);
+}
+
+void event_release(cl_event event)
+{
+    if (!object_release(&event->object))
+        return;
+    /* Only a user event that was never set still has any. */
+    while (event->callbacks) {
+        struct callback *callback = event->callbacks;
+        event->callbacks = callback->next;
+        free(callback);
+    }
+    if (event->queue)
+        queue_release(event->queue);
+    else
+        context_release(event->context);
+    free(event);
+}

@@ -1,0 +1,125 @@
+/* Entry points for events, profiling and the timers. */
+#include "base/clock.h"
+#include "driver/graph.h"
+#include "icd/error.h"
+#include "icd/info.h"
+
+cl_event clCreateUserEvent(cl_context context, cl_int *error)
+{
+    TRY_CREATE(error, check_context(context));
+    return created(context, event_create_user(context), error);
+}
+
+cl_int clSetUserEventStatus(cl_event event, cl_int status)
+{
+    TRY(check_event(event));
+    cl_context context = event->context;
+    REQUIRE(event->type == CL_COMMAND_USER, context, CL_INVALID_EVENT,
+            "the event belongs to a command, and is not a user event");
+    REQUIRE(status <= CL_COMPLETE, context, CL_INVALID_VALUE,
+            "status %d is neither CL_COMPLETE nor negative", status);
+    REQUIRE(graph_set_user_status(event, status), context, CL_INVALID_OPERATION,
+            "the user event has been set before");
+    return CL_SUCCESS;
+}
+
+cl_int clRetainEvent(cl_event event)
+{
+    TRY(check_event(event));
+    event_retain(event);
+    return CL_SUCCESS;
+}
+
+cl_int clReleaseEvent(cl_event event)
+{
+    TRY(check_event(event));
+    event_release(event);
+    return CL_SUCCESS;
+}
+
+cl_int clWaitForEvents(cl_uint count, const cl_event *events)
+{
+    REQUIRE(count > 0 && events, NULL, CL_INVALID_VALUE, "the list of events is empty");
+    for (cl_uint i = 0; i < count; i++) {
+        TRY(check_event(events[i]));
+        REQUIRE(events[i]->context == events[0]->context, events[0]->context, CL_INVALID_CONTEXT,
+                "events 0 and %u belong to different contexts", i);
+    }
+    /* Lists are mostly in the order of submission, so one wait covers many events. */
+    for (cl_uint i = count; i-- > 0;)
+        graph_wait(events[i]);
+    for (cl_uint i = 0; i < count; i++)
+        REQUIRE(event_status(events[i]) == CL_COMPLETE, events[i]->context,
+                CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "event %u ended with status %d", i,
+                event_status(events[i]));
+    return CL_SUCCESS;
+}
+
+cl_int clSetEventCallback(cl_event event, cl_int status, event_callback *call, void *user_data)
+{
+    TRY(check_event(event));
+    cl_context context = event->context;
+    REQUIRE(call, context, CL_INVALID_VALUE, "the callback is NULL");
+    REQUIRE(status >= CL_COMPLETE && status <= CL_SUBMITTED, context, CL_INVALID_VALUE,
+            "status %d is none of CL_SUBMITTED, CL_RUNNING and CL_COMPLETE", status);
+    REQUIRE(graph_add_callback(event, status, call, user_data), context, CL_OUT_OF_HOST_MEMORY,
+            "there is no memory for the callback, or its thread cannot start");
+    return CL_SUCCESS;
+}
+
+cl_int clGetEventInfo(cl_event event, cl_event_info name, size_t size, void *value,
+                      size_t *size_result)
+{
+    TRY(check_event(event));
+    struct info info = {event->context, size, value, size_result};
+    switch (name) {
+    case CL_EVENT_COMMAND_QUEUE:
+        return INFO_VALUE(info, cl_command_queue, event->queue);
+    case CL_EVENT_CONTEXT:
+        return INFO_VALUE(info, cl_context, event->context);
+    case CL_EVENT_COMMAND_TYPE:
+        return INFO_VALUE(info, cl_command_type, event->type);
+    case CL_EVENT_COMMAND_EXECUTION_STATUS:
+        return INFO_VALUE(info, cl_int, event_status(event));
+    case CL_EVENT_REFERENCE_COUNT:
+        return INFO_VALUE(info, cl_uint, object_references(&event->object));
+    default:
+        return info_unknown(info, name);
+    }
+}
+
+cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t size, void *value,
+                               size_t *size_result)
+{
+    /* From CL_PROFILING_COMMAND_QUEUED on. No command has children, so it ends when complete. */
+    static const cl_int statuses[] = {CL_QUEUED, CL_SUBMITTED, CL_RUNNING, CL_COMPLETE,
+                                      CL_COMPLETE};
+    TRY(check_event(event));
+    struct info info = {event->context, size, value, size_result};
+    REQUIRE(event->is_timed, event->context, CL_PROFILING_INFO_NOT_AVAILABLE, "%s",
+            event->queue ? "the event's queue lacks CL_QUEUE_PROFILING_ENABLE"
+                         : "a user event is not timed");
+    if (name < CL_PROFILING_COMMAND_QUEUED || name > CL_PROFILING_COMMAND_COMPLETE)
+        return info_unknown(info, name);
+    cl_int status = event_status(event);
+    REQUIRE(status == CL_COMPLETE, event->context, CL_PROFILING_INFO_NOT_AVAILABLE,
+            "the event's status is %d, not CL_COMPLETE", status);
+    return INFO_VALUE(info, cl_ulong, event->times[statuses[name - CL_PROFILING_COMMAND_QUEUED]]);
+}
+
+cl_int clGetHostTimer(cl_device_id device, cl_ulong *host_time)
+{
+    TRY(check_device(device));
+    REQUIRE(host_time, NULL, CL_INVALID_VALUE, "the place for the host's time is NULL");
+    *host_time = clock_nanoseconds();
+    return CL_SUCCESS;
+}
+
+cl_int clGetDeviceAndHostTimer(cl_device_id device, cl_ulong *device_time, cl_ulong *host_time)
+{
+    TRY(check_device(device));
+    REQUIRE(device_time, NULL, CL_INVALID_VALUE, "the place for the device's time is NULL");
+    TRY(clGetHostTimer(device, host_time));
+    *device_time = *host_time;
+    return CL_SUCCESS;
+}

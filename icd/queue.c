@@ -1,0 +1,158 @@
+/* Entry points for command queues. */
+#include "driver/queue.h"
+
+#include "icd/error.h"
+#include "icd/info.h"
+
+#include <string.h>
+
+enum {
+    HOST_PROPERTIES = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE,
+    DEVICE_PROPERTIES = CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT,
+};
+
+static cl_int check_owner(cl_context context, cl_device_id device)
+{
+    TRY(check_context(context));
+    TRY(check_handle(context, device, OBJECT_DEVICE, CL_INVALID_DEVICE));
+    REQUIRE(context_has_device(context, device), context, CL_INVALID_DEVICE,
+            "the device is not one of the context's");
+    return CL_SUCCESS;
+}
+
+static cl_int check_bits(cl_context context, cl_command_queue_properties bits, cl_bitfield known)
+{
+    REQUIRE(!(bits & ~known), context, CL_INVALID_VALUE, "0x%llx is not a queue property",
+            (unsigned long long)(bits & ~known));
+    return CL_SUCCESS;
+}
+
+/* Finds the bits, and the length of the list with its closing 0. */
+static cl_int read_properties(cl_context context, const cl_queue_properties *list,
+                              cl_command_queue_properties *bits, size_t *length)
+{
+    bool has_bits = false, has_size = false;
+    size_t i = 0;
+    for (; list[i]; i += 2) {
+        REQUIRE(list[i] == CL_QUEUE_PROPERTIES || list[i] == CL_QUEUE_SIZE, context,
+                CL_INVALID_VALUE, "0x%llx is not the name of a queue property",
+                (unsigned long long)list[i]);
+        bool *is_given = list[i] == CL_QUEUE_SIZE ? &has_size : &has_bits;
+        REQUIRE(!*is_given, context, CL_INVALID_VALUE, "queue property 0x%llx is given twice",
+                (unsigned long long)list[i]);
+        *is_given = true;
+        if (list[i] == CL_QUEUE_PROPERTIES)
+            *bits = list[i + 1];
+    }
+    *length = i + 1;
+    TRY(check_bits(context, *bits, HOST_PROPERTIES | DEVICE_PROPERTIES));
+    if (*bits & CL_QUEUE_ON_DEVICE) {
+        REQUIRE(*bits & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, context, CL_INVALID_VALUE,
+                "a queue on the device must be out of order");
+        return FAIL(context, CL_INVALID_QUEUE_PROPERTIES, "queues on the device are not supported");
+    }
+    REQUIRE(!has_size && !(*bits & DEVICE_PROPERTIES), context, CL_INVALID_VALUE,
+            "CL_QUEUE_SIZE and CL_QUEUE_ON_DEVICE_DEFAULT need CL_QUEUE_ON_DEVICE");
+    return CL_SUCCESS;
+}
+
+cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_device_id device,
+                                                    const cl_queue_properties *properties,
+                                                    cl_int *error)
+{
+    cl_command_queue_properties bits = 0;
+    size_t length = 0;
+    TRY_CREATE(error, check_owner(context, device));
+    if (properties)
+        TRY_CREATE(error, read_properties(context, properties, &bits, &length));
+    cl_command_queue queue = queue_create(context, device, bits);
+    if (queue && properties) {
+        memcpy(queue->property_list, properties, length * sizeof *properties);
+        queue->property_count = length;
+    }
+    return created(context, queue, error);
+}
+
+cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
+                                      cl_command_queue_properties properties, cl_int *error)
+{
+    TRY_CREATE(error, check_owner(context, device));
+    TRY_CREATE(error, check_bits(context, properties, HOST_PROPERTIES));
+    return created(context, queue_create(context, device, properties), error);
+}
+
+cl_int clRetainCommandQueue(cl_command_queue queue)
+{
+    TRY(check_queue(queue));
+    queue_retain(queue);
+    return CL_SUCCESS;
+}
+
+cl_int clReleaseCommandQueue(cl_command_queue queue)
+{
+    TRY(check_queue(queue));
+    queue_release(queue);
+    return CL_SUCCESS;
+}
+
+cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info name, size_t size,
+                             void *value, size_t *size_result)
+{
+    TRY(check_queue(queue));
+    struct info info = {queue->context, size, value, size_result};
+    switch (name) {
+    case CL_QUEUE_CONTEXT:
+        return INFO_VALUE(info, cl_context, queue->context);
+    case CL_QUEUE_DEVICE:
+        return INFO_VALUE(info, cl_device_id, queue->device);
+    case CL_QUEUE_REFERENCE_COUNT:
+        return INFO_VALUE(info, cl_uint, object_references(&queue->object));
+    case CL_QUEUE_PROPERTIES:
+        return INFO_VALUE(info, cl_command_queue_properties, atomic_load(&queue->properties));
+    case CL_QUEUE_PROPERTIES_ARRAY:
+        return INFO_ARRAY(info, queue->property_list, queue->property_count);
+    case CL_QUEUE_DEVICE_DEFAULT:
+        return INFO_VALUE(info, cl_command_queue, NULL);
+    case CL_QUEUE_SIZE:
+        return FAIL(queue->context, CL_INVALID_COMMAND_QUEUE,
+                    "only a queue on the device has a size");
+    default:
+        return info_unknown(info, name);
+    }
+}
+
+cl_int clSetCommandQueueProperty(cl_command_queue queue, cl_command_queue_properties properties,
+                                 cl_bool enable, cl_command_queue_properties *old_properties)
+{
+    TRY(check_queue(queue));
+    TRY(check_bits(queue->context, properties, HOST_PROPERTIES));
+    cl_command_queue_properties old = atomic_load(&queue->properties);
+    cl_command_queue_properties new = enable ? old | properties : old & ~properties;
+    /* OpenCL 1.0, section 5.1: a change of the order blocks until earlier commands are complete. */
+    if ((old ^ new) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
+        queue_finish(queue);
+    atomic_store(&queue->properties, new);
+    if (old_properties)
+        *old_properties = old;
+    return CL_SUCCESS;
+}
+
+cl_int clSetDefaultDeviceCommandQueue(cl_context context, cl_device_id device,
+                                      cl_command_queue queue)
+{
+    (void)queue;
+    TRY(check_owner(context, device));
+    return FAIL(context, CL_INVALID_OPERATION, "queues on the device are not supported");
+}
+
+cl_int clFlush(cl_command_queue queue)
+{
+    return check_queue(queue);
+}
+
+cl_int clFinish(cl_command_queue queue)
+{
+    TRY(check_queue(queue));
+    queue_finish(queue);
+    return CL_SUCCESS;
+}

@@ -8,6 +8,7 @@ enum {
     LIMIT_PRINTF_BYTES = 1 << 20,
     LIMIT_CONSTANT_BYTES = 16 << 20,
     LIMIT_VARIABLE_BYTES = 16 << 20, /* of one program-scope variable */
+    LIMIT_SVM_ALIGNMENT = 2 << 20,
     SMALLEST_SUB_GROUP = 4,
     LARGEST_SUB_GROUP = 32,
 

@@ -9,9 +9,7 @@
 
 static cl_int check_buffer_size(cl_context context, size_t size, const void *host_pointer)
 {
-    REQUIRE(size, context, CL_INVALID_BUFFER_SIZE, "size is 0");
-    REQUIRE(size <= storage_largest(), context, CL_INVALID_BUFFER_SIZE,
-            "size %zu is above CL_DEVICE_MAX_MEM_ALLOC_SIZE, %zu", size, storage_largest());
+    TRY(check_allocation_size(context, size));
     struct allocation shared;
     REQUIRE(!host_pointer || !allocation_find(context, host_pointer, &shared) ||
                 allocation_holds(&shared, host_pointer, size),

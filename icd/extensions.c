@@ -9,6 +9,8 @@
 #define API_EXTENSIONS(X)                                                                          \
     X(cl_khr_icd, 1, 0, 0)                                                                         \
     X(cl_intel_device_partition_by_names, 1, 0, 0)                                                 \
+    X(cl_ext_buffer_device_address, 1, 0, 2)                                                       \
+    X(cl_intel_unified_shared_memory, 1, 1, 0)                                                     \
     X(cl_khr_create_command_queue, 1, 0, 0)                                                        \
     X(cl_khr_device_uuid, 1, 0, 0)                                                                 \
     X(cl_khr_extended_versioning, 1, 0, 0)                                                         \

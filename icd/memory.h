@@ -11,6 +11,7 @@ enum {
 
 /* For a new object. */
 cl_int check_memory_flags(cl_context context, cl_mem_flags flags);
+cl_int check_allocation_size(cl_context context, size_t size);
 cl_int check_host_pointer(cl_context context, cl_mem_flags flags, const void *host_pointer);
 
 /* Checks the flags of a view of `parent`, and adds those that it inherits. */

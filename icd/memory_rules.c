@@ -26,6 +26,14 @@ cl_int check_memory_flags(cl_context context, cl_mem_flags flags)
     return CL_SUCCESS;
 }
 
+cl_int check_allocation_size(cl_context context, size_t size)
+{
+    REQUIRE(size, context, CL_INVALID_BUFFER_SIZE, "size is 0");
+    REQUIRE(size <= storage_largest(), context, CL_INVALID_BUFFER_SIZE,
+            "size %zu is above CL_DEVICE_MAX_MEM_ALLOC_SIZE, %zu", size, storage_largest());
+    return CL_SUCCESS;
+}
+
 cl_int check_host_pointer(cl_context context, cl_mem_flags flags, const void *host_pointer)
 {
     bool is_needed = flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR);

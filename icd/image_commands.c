@@ -1,0 +1,160 @@
+/* Entry points that read, write, copy, fill and map images. */
+#include "driver/image.h"
+#include "driver/image_format.h"
+#include "driver/limits.h"
+#include "icd/error.h"
+#include "icd/memory.h"
+#include "icd/transfer.h"
+
+#include <string.h>
+
+static cl_int check_image_region(cl_command_queue queue, cl_mem image, const size_t *origin,
+                                 const size_t *region)
+{
+    TRY(check_queue(queue));
+    TRY(check_image(queue, image));
+    REQUIRE(origin && region, queue->context, CL_INVALID_VALUE, "origin or region is NULL");
+    size_t size[3];
+    image_size(image, size);
+    for (int i = 0; i < 3; i++)
+        REQUIRE(region[i] && region[i] <= size[i] && origin[i] <= size[i] - region[i],
+                queue->context, CL_INVALID_VALUE,
+                "origin %zu and region %zu are empty or reach past the image's size %zu in "
+                "dimension %d",
+                origin[i], region[i], size[i], i);
+    return CL_SUCCESS;
+}
+
+/* The host's side of a read or a write. A pitch of 0 means tightly packed. */
+struct host_pixels {
+    const void *pointer;
+    size_t row_pitch, slice_pitch;
+};
+
+static cl_int exchange_pixels(cl_command_queue queue, cl_command_type type, cl_mem image,
+                              cl_bool blocking, const size_t *origin, const size_t *region,
+                              struct host_pixels host, struct wait_list waits, cl_event *event)
+{
+    TRY(check_image_region(queue, image, origin, region));
+    struct extent extent = image_extent(image, region);
+    size_t rows = image_slice_rows(image->type, region), slice_bytes;
+    size_t row_pitch = host.row_pitch ? host.row_pitch : extent.row_bytes;
+    REQUIRE(row_pitch >= extent.row_bytes && !__builtin_mul_overflow(row_pitch, rows, &slice_bytes),
+            queue->context, CL_INVALID_VALUE, "row_pitch %zu does not suit %zu rows of %zu bytes",
+            row_pitch, rows, extent.row_bytes);
+    REQUIRE(!host.slice_pitch || image_type_has_slices(image->type), queue->context,
+            CL_INVALID_VALUE, "slice_pitch is %zu, but must be 0 for a 1D or 2D image",
+            host.slice_pitch);
+    size_t slice_pitch = host.slice_pitch ? host.slice_pitch : slice_bytes;
+    REQUIRE(slice_pitch >= slice_bytes && slice_pitch <= PTRDIFF_MAX / LIMIT_IMAGE_LAYERS,
+            queue->context, CL_INVALID_VALUE, "slice_pitch %zu does not suit slices of %zu bytes",
+            slice_pitch, slice_bytes);
+    return enqueue_exchange(queue, type, image_box(image, origin),
+                            image_pitched_box(image->type, host.pointer, row_pitch, slice_pitch),
+                            extent, blocking, waits, event);
+}
+
+cl_int clEnqueueReadImage(cl_command_queue queue, cl_mem image, cl_bool blocking,
+                          const size_t *origin, const size_t *region, size_t row_pitch,
+                          size_t slice_pitch, void *pointer, cl_uint wait_count,
+                          const cl_event *wait_list, cl_event *event)
+{
+    return exchange_pixels(queue, CL_COMMAND_READ_IMAGE, image, blocking, origin, region,
+                           (struct host_pixels){pointer, row_pitch, slice_pitch},
+                           (struct wait_list){wait_count, wait_list}, event);
+}
+
+cl_int clEnqueueWriteImage(cl_command_queue queue, cl_mem image, cl_bool blocking,
+                           const size_t *origin, const size_t *region, size_t row_pitch,
+                           size_t slice_pitch, const void *pointer, cl_uint wait_count,
+                           const cl_event *wait_list, cl_event *event)
+{
+    return exchange_pixels(queue, CL_COMMAND_WRITE_IMAGE, image, blocking, origin, region,
+                           (struct host_pixels){pointer, row_pitch, slice_pitch},
+                           (struct wait_list){wait_count, wait_list}, event);
+}
+
+cl_int clEnqueueCopyImage(cl_command_queue queue, cl_mem source, cl_mem target,
+                          const size_t *source_origin, const size_t *target_origin,
+                          const size_t *region, cl_uint wait_count, const cl_event *wait_list,
+                          cl_event *event)
+{
+    TRY(check_image_region(queue, source, source_origin, region));
+    TRY(check_image_region(queue, target, target_origin, region));
+    REQUIRE(memcmp(&source->format, &target->format, sizeof source->format) == 0, queue->context,
+            CL_IMAGE_FORMAT_MISMATCH, "the two images differ in format");
+    return enqueue_copy(queue, CL_COMMAND_COPY_IMAGE, image_box(target, target_origin),
+                        image_box(source, source_origin), image_extent(source, region),
+                        CL_NON_BLOCKING, (struct wait_list){wait_count, wait_list}, event);
+}
+
+static cl_int copy_with_buffer(cl_command_queue queue, cl_command_type type, cl_mem image,
+                               cl_mem buffer, const size_t *origin, const size_t *region,
+                               size_t offset, struct wait_list waits, cl_event *event)
+{
+    TRY(check_image_region(queue, image, origin, region));
+    struct extent extent = image_extent(image, region);
+    TRY(check_buffer_range(queue, buffer, offset, extent.row_bytes * extent.rows * extent.slices));
+    REQUIRE(image->type != CL_MEM_OBJECT_IMAGE1D_BUFFER || image->parent != buffer, queue->context,
+            CL_INVALID_MEM_OBJECT, "the image was made from this very buffer");
+    struct box pixels = image_box(image, origin);
+    struct box bytes = {buffer, buffer->data + offset, extent.row_bytes,
+                        extent.row_bytes * extent.rows};
+    bool is_to_image = type == CL_COMMAND_COPY_BUFFER_TO_IMAGE;
+    return enqueue_copy(queue, type, is_to_image ? pixels : bytes, is_to_image ? bytes : pixels,
+                        extent, CL_NON_BLOCKING, waits, event);
+}
+
+cl_int clEnqueueCopyImageToBuffer(cl_command_queue queue, cl_mem image, cl_mem buffer,
+                                  const size_t *origin, const size_t *region, size_t offset,
+                                  cl_uint wait_count, const cl_event *wait_list, cl_event *event)
+{
+    return copy_with_buffer(queue, CL_COMMAND_COPY_IMAGE_TO_BUFFER, image, buffer, origin, region,
+                            offset, (struct wait_list){wait_count, wait_list}, event);
+}
+
+cl_int clEnqueueCopyBufferToImage(cl_command_queue queue, cl_mem buffer, cl_mem image,
+                                  size_t offset, const size_t *origin, const size_t *region,
+                                  cl_uint wait_count, const cl_event *wait_list, cl_event *event)
+{
+    return copy_with_buffer(queue, CL_COMMAND_COPY_BUFFER_TO_IMAGE, image, buffer, origin, region,
+                            offset, (struct wait_list){wait_count, wait_list}, event);
+}
+
+cl_int clEnqueueFillImage(cl_command_queue queue, cl_mem image, const void *color,
+                          const size_t *origin, const size_t *region, cl_uint wait_count,
+                          const cl_event *wait_list, cl_event *event)
+{
+    TRY(check_image_region(queue, image, origin, region));
+    REQUIRE(color, queue->context, CL_INVALID_VALUE, "fill_color is NULL");
+    TRY(check_wait_list(queue, wait_count, wait_list));
+    unsigned char pixel[LARGEST_PIXEL];
+    image_format_pack(image->format, color, pixel);
+    struct command *fill =
+        fill_command_create(CL_COMMAND_FILL_IMAGE, image_box(image, origin),
+                            image_extent(image, region), pixel, image->pixel_size);
+    return enqueue(queue, fill, CL_NON_BLOCKING, (struct wait_list){wait_count, wait_list}, event);
+}
+
+static cl_int report_pitches(cl_mem image, size_t *row_pitch, size_t *slice_pitch)
+{
+    bool has_slices = image_type_has_slices(image->type);
+    REQUIRE(row_pitch, image->context, CL_INVALID_VALUE, "image_row_pitch is NULL");
+    REQUIRE(slice_pitch || !has_slices, image->context, CL_INVALID_VALUE,
+            "image_slice_pitch is NULL for an array or a 3D image");
+    *row_pitch = image->image.row_pitch;
+    if (slice_pitch)
+        *slice_pitch = has_slices ? image->image.slice_pitch : 0;
+    return CL_SUCCESS;
+}
+
+void *clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_bool blocking, cl_map_flags flags,
+                        const size_t *origin, const size_t *region, size_t *row_pitch,
+                        size_t *slice_pitch, cl_uint wait_count, const cl_event *wait_list,
+                        cl_event *event, cl_int *error)
+{
+    TRY_CREATE(error, check_image_region(queue, image, origin, region));
+    TRY_CREATE(error, report_pitches(image, row_pitch, slice_pitch));
+    return enqueue_map(queue, image, image_box(image, origin).start, blocking, flags,
+                       (struct wait_list){wait_count, wait_list}, event, error);
+}

@@ -1,0 +1,148 @@
+/* Entry points that enqueue commands on pointers. Shared virtual memory and unified shared memory
+ * have twins of most, and any memory of the process will do for either. */
+#include "driver/allocation.h"
+#include "driver/free_command.h"
+#include "icd/error.h"
+#include "icd/memory.h"
+#include "icd/transfer.h"
+
+static cl_int check_pointer(cl_command_queue queue, const void *pointer, size_t size)
+{
+    TRY(check_queue(queue));
+    REQUIRE(pointer, queue->context, CL_INVALID_VALUE, "a pointer is NULL");
+    REQUIRE(size <= PTRDIFF_MAX && (uintptr_t)pointer <= UINTPTR_MAX - size, queue->context,
+            CL_INVALID_VALUE, "size %zu at %p reaches past the address space", size, pointer);
+    return CL_SUCCESS;
+}
+
+static cl_int copy_pointers(cl_command_queue queue, cl_command_type type, cl_bool blocking,
+                            void *target, const void *source, size_t size, struct wait_list waits,
+                            cl_event *event)
+{
+    TRY(check_pointer(queue, target, size));
+    TRY(check_pointer(queue, source, size));
+    return enqueue_copy(queue, type, host_box(target), host_box(source), linear_extent(size),
+                        blocking, waits, event);
+}
+
+cl_int clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocking, void *target,
+                          const void *source, size_t size, cl_uint wait_count,
+                          const cl_event *wait_list, cl_event *event)
+{
+    return copy_pointers(queue, CL_COMMAND_SVM_MEMCPY, blocking, target, source, size,
+                         (struct wait_list){wait_count, wait_list}, event);
+}
+
+cl_int clEnqueueMemcpyINTEL(cl_command_queue queue, cl_bool blocking, void *target,
+                            const void *source, size_t size, cl_uint wait_count,
+                            const cl_event *wait_list, cl_event *event)
+{
+    return copy_pointers(queue, CL_COMMAND_MEMCPY_INTEL, blocking, target, source, size,
+                         (struct wait_list){wait_count, wait_list}, event);
+}
+
+static cl_int fill_pointer(cl_command_queue queue, cl_command_type type, void *target,
+                           const void *pattern, size_t pattern_size, size_t size,
+                           struct wait_list waits, cl_event *event)
+{
+    TRY(check_pointer(queue, target, size));
+    TRY(check_pattern(queue->context, pattern, pattern_size, (uintptr_t)target, size));
+    TRY(check_wait_list(queue, waits.count, waits.events));
+    struct command *fill =
+        fill_command_create(type, host_box(target), linear_extent(size), pattern, pattern_size);
+    return enqueue(queue, fill, CL_NON_BLOCKING, waits, event);
+}
+
+cl_int clEnqueueSVMMemFill(cl_command_queue queue, void *target, const void *pattern,
+                           size_t pattern_size, size_t size, cl_uint wait_count,
+                           const cl_event *wait_list, cl_event *event)
+{
+    return fill_pointer(queue, CL_COMMAND_SVM_MEMFILL, target, pattern, pattern_size, size,
+                        (struct wait_list){wait_count, wait_list}, event);
+}
+
+cl_int clEnqueueMemFillINTEL(cl_command_queue queue, void *target, const void *pattern,
+                             size_t pattern_size, size_t size, cl_uint wait_count,
+                             const cl_event *wait_list, cl_event *event)
+{
+    return fill_pointer(queue, CL_COMMAND_MEMFILL_INTEL, target, pattern, pattern_size, size,
+                        (struct wait_list){wait_count, wait_list}, event);
+}
+
+cl_int clEnqueueMemsetINTEL(cl_command_queue queue, void *target, cl_int value, size_t size,
+                            cl_uint wait_count, const cl_event *wait_list, cl_event *event)
+{
+    return clEnqueueMemFillINTEL(queue, target, &(cl_uchar){(cl_uchar)value}, 1, size, wait_count,
+                                 wait_list, event);
+}
+
+cl_int clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_map_flags flags, void *pointer,
+                       size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event)
+{
+    TRY(check_pointer(queue, pointer, size));
+    REQUIRE(size, queue->context, CL_INVALID_VALUE, "size is 0");
+    TRY(check_map_flags(queue->context, flags));
+    return enqueue_nothing(queue, CL_COMMAND_SVM_MAP, blocking,
+                           (struct wait_list){wait_count, wait_list}, event);
+}
+
+cl_int clEnqueueSVMUnmap(cl_command_queue queue, void *pointer, cl_uint wait_count,
+                         const cl_event *wait_list, cl_event *event)
+{
+    TRY(check_pointer(queue, pointer, 0));
+    return enqueue_nothing(queue, CL_COMMAND_SVM_UNMAP, CL_NON_BLOCKING,
+                           (struct wait_list){wait_count, wait_list}, event);
+}
+
+cl_int clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count, const void **pointers,
+                              const size_t *sizes, cl_mem_migration_flags flags, cl_uint wait_count,
+                              const cl_event *wait_list, cl_event *event)
+{
+    TRY(check_queue(queue));
+    REQUIRE(count && pointers, queue->context, CL_INVALID_VALUE, "the list of pointers is empty");
+    for (cl_uint i = 0; i < count; i++) {
+        struct allocation allocation;
+        size_t size = sizes ? sizes[i] : 0;
+        TRY(check_pointer(queue, pointers[i], size));
+        REQUIRE(!allocation_find(queue->context, pointers[i], &allocation) ||
+                    allocation_holds(&allocation, pointers[i], size),
+                queue->context, CL_INVALID_VALUE,
+                "size %zu of pointer %u reaches past its allocation", size, i);
+    }
+    TRY(check_migration_flags(queue->context, flags));
+    return enqueue_nothing(queue, CL_COMMAND_SVM_MIGRATE_MEM, CL_NON_BLOCKING,
+                           (struct wait_list){wait_count, wait_list}, event);
+}
+
+cl_int clEnqueueMigrateMemINTEL(cl_command_queue queue, const void *pointer, size_t size,
+                                cl_mem_migration_flags flags, cl_uint wait_count,
+                                const cl_event *wait_list, cl_event *event)
+{
+    TRY(check_pointer(queue, pointer, size));
+    TRY(check_migration_flags(queue->context, flags));
+    return enqueue_nothing(queue, CL_COMMAND_MIGRATEMEM_INTEL, CL_NON_BLOCKING,
+                           (struct wait_list){wait_count, wait_list}, event);
+}
+
+cl_int clEnqueueMemAdviseINTEL(cl_command_queue queue, const void *pointer, size_t size,
+                               cl_mem_advice_intel advice, cl_uint wait_count,
+                               const cl_event *wait_list, cl_event *event)
+{
+    TRY(check_pointer(queue, pointer, size));
+    REQUIRE(!advice, queue->context, CL_INVALID_VALUE, "advice 0x%X is not supported", advice);
+    return enqueue_nothing(queue, CL_COMMAND_MEMADVISE_INTEL, CL_NON_BLOCKING,
+                           (struct wait_list){wait_count, wait_list}, event);
+}
+
+cl_int clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void *pointers[],
+                        free_callback *callback, void *user_data, cl_uint wait_count,
+                        const cl_event *wait_list, cl_event *event)
+{
+    TRY(check_queue(queue));
+    REQUIRE(!count == !pointers, queue->context, CL_INVALID_VALUE,
+            "num_svm_pointers is %u, but svm_pointers is %p", count, (void *)pointers);
+    TRY(check_wait_list(queue, wait_count, wait_list));
+    struct command *command = free_command_create(queue, count, pointers, callback, user_data);
+    return enqueue(queue, command, CL_NON_BLOCKING, (struct wait_list){wait_count, wait_list},
+                   event);
+}

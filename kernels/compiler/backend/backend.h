@@ -7,8 +7,8 @@
 #include <stdbool.h>
 
 struct backend_request {
-    /* NULL asks for the code that initializes the program-scope variables, run as a single group. It
-     * must stay loaded while they live, since they may point to its constants. */
+    /* NULL asks for the code that initializes the program-scope variables, run as a single group.
+     * It must stay loaded while they live, since they may point to its constants. */
     const char *kernel;
     const char *cpu; /* LLVM's name for it, or NULL for the host */
     struct weft_variant variant;

@@ -1,0 +1,104 @@
+/* The back end's pipeline, top to bottom. */
+#include "kernel.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/Support.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define PASS(name) {#name, name}
+
+static const struct pass {
+    const char *name;
+    void (*run)(struct kernel *kernel);
+} passes[] = {
+    /* From the front end's module to one function that a work-item runs. */
+    PASS(select_entry),
+    PASS(link_builtins),
+    PASS(make_divisions_safe),
+    PASS(lower_variables),
+    PASS(make_item_function),
+    PASS(inline_functions),
+    PASS(lower_printf),
+    PASS(lower_primitives),
+    PASS(tag_aliases),
+    PASS(lower_local_objects),
+    PASS(simplify),
+    /* From one work-item to a range of work-groups. */
+    PASS(place_private_memory),
+    PASS(cut_at_barriers),
+    PASS(prepare_regions),
+    PASS(plan_regions),
+    PASS(widen_regions),
+    PASS(make_work_group_function),
+    PASS(optimize),
+    PASS(legalize),
+};
+
+/* The file in which a step's output is kept, to free; or NULL if none is wanted. */
+static char *dump_path(unsigned step, const char *name, const char *extension)
+{
+    const char *folder = getenv("WEFT_DUMP");
+    char *path;
+    if (!folder || !*folder || asprintf(&path, "%s/%02u-%s.%s", folder, step, name, extension) < 0)
+        return NULL;
+    return path;
+}
+
+static void verify(struct kernel *kernel, const char *after)
+{
+    char *message = NULL;
+    if (LLVMVerifyModule(kernel->ir.module, LLVMReturnStatusAction, &message))
+        kernel_fail(kernel, "internal error: invalid IR after %s: %.2000s", after, message);
+    LLVMDisposeMessage(message);
+}
+
+static void run_pass(struct kernel *kernel, unsigned step)
+{
+    passes[step].run(kernel);
+    char *path = dump_path(step, passes[step].name, "ll"), *message = NULL;
+    if (path)
+        LLVMPrintModuleToFile(kernel->ir.module, path, &message);
+    /* LLVM's passes trust their input, so what the vectorizer made is always checked. */
+    if (path || passes[step].run == make_work_group_function)
+        verify(kernel, passes[step].name);
+    LLVMDisposeMessage(message);
+    free(path);
+}
+
+static LLVMMemoryBufferRef emit(struct kernel *kernel)
+{
+    LLVMTargetMachineRef machine = kernel->target->machine;
+    char *path = dump_path(COUNT_OF(passes), "emit", "s"), *message = NULL;
+    if (path) {
+        LLVMModuleRef copy = LLVMCloneModule(kernel->ir.module);
+        LLVMTargetMachineEmitToFile(machine, copy, path, LLVMAssemblyFile, &message);
+        LLVMDisposeModule(copy);
+        LLVMDisposeMessage(message);
+        message = NULL;
+        free(path);
+    }
+    LLVMMemoryBufferRef object = NULL;
+    if (LLVMTargetMachineEmitToMemoryBuffer(machine, kernel->ir.module, LLVMObjectFile, &message,
+                                            &object))
+        kernel_fail(kernel, "%s", message);
+    LLVMDisposeMessage(message);
+    return object;
+}
+
+LLVMMemoryBufferRef backend_compile(LLVMModuleRef module, const struct backend_request *request,
+                                    char **message)
+{
+    struct kernel kernel = {.request = request};
+    ir_init(&kernel.ir, module);
+    kernel.target = target_find(request->cpu, !kernel_has_flag(&kernel, WEFT_VARIANT_UNOPTIMIZED));
+    if (!kernel.target)
+        kernel_fail(&kernel, "LLVM knows no CPU named '%s'", request->cpu ? request->cpu : "host");
+    for (unsigned step = 0; step < COUNT_OF(passes) && !kernel.error; step++)
+        run_pass(&kernel, step);
+    LLVMMemoryBufferRef object = kernel.error ? NULL : emit(&kernel);
+    *message = kernel.error;
+    ir_finish(&kernel.ir);
+    arena_finish(&kernel.arena);
+    return object;
+}

@@ -1,0 +1,382 @@
+/* Makes the item function return at each barrier, and resume there when it is called again.
+ *
+ * A value that is live across a barrier is recomputed if that is cheap, kept once for the group if
+ * it is uniform, and otherwise kept in the work-item's private memory. */
+#include "bridge.h"
+#include "objects.h"
+#include "shapes.h"
+
+enum { MOST_RECOMPUTED_DEPTH = 10 };
+
+struct barrier {
+    unsigned number;
+    LLVMBasicBlockRef before, after;
+    LLVMValueRef resumed; /* the first instruction after it: restoring goes before this */
+    struct list live;
+    struct map restored; /* value -> its copy after the barrier */
+};
+
+struct slot {
+    uint64_t offset;
+    bool is_uniform;
+    const struct barrier *taken_at;
+};
+
+enum recomputation { UNDECIDED, KEEP, FROM_KEPT_OPERANDS, FROM_IDS };
+
+struct value {
+    enum recomputation recomputation;
+    LLVMValueRef variable; /* holds its latest copy, if it crosses a barrier */
+    struct slot *slot;
+    /* Values that are joined by phis share slots, which saves copying from one to another. */
+    struct value *web;
+    struct list web_slots;
+};
+
+struct cutter {
+    struct kernel *kernel;
+    const struct shapes *shapes; /* NULL for the reference */
+    struct list barriers, crossing;
+    struct map barrier_before; /* block -> the barrier that it follows */
+    struct map values;
+};
+
+static struct value *facts_of(struct cutter *cutter, LLVMValueRef value)
+{
+    struct value *facts = map_get(&cutter->values, value);
+    if (!facts) {
+        facts = ARENA_NEW(&cutter->kernel->arena, struct value, 1);
+        map_put(&cutter->kernel->arena, &cutter->values, value, facts);
+    }
+    return facts;
+}
+
+static struct value *web_of(struct value *value)
+{
+    while (value->web) {
+        if (value->web->web)
+            value->web = value->web->web;
+        value = value->web;
+    }
+    return value;
+}
+
+static void join_webs(struct cutter *cutter, LLVMValueRef phi)
+{
+    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+        if (!LLVMIsAInstruction(LLVMGetIncomingValue(phi, i)))
+            continue;
+        struct value *a = web_of(facts_of(cutter, phi));
+        struct value *b = web_of(facts_of(cutter, LLVMGetIncomingValue(phi, i)));
+        if (a != b)
+            b->web = a;
+    }
+}
+
+static bool is_uniform(const struct cutter *cutter, LLVMValueRef value)
+{
+    return cutter->shapes && shape_is_uniform(shape_of(cutter->shapes, value));
+}
+
+/* Other memory may have changed by the time the barrier is passed. */
+static bool is_cheap(LLVMValueRef instruction)
+{
+    if (LLVMIsALoadInst(instruction))
+        return points_into_parameter(ir_address(instruction), PARAMETER_ARGUMENTS) ||
+               points_into_parameter(ir_address(instruction), PARAMETER_RANGE) ||
+               points_into_parameter(ir_address(instruction), PARAMETER_CONTEXT);
+    if (LLVMIsAPHINode(instruction) || ir_is_float(LLVMTypeOf(instruction)))
+        return false;
+    return !LLVMIsACallInst(instruction) ? ir_address_operand(instruction) < 0
+                                         : bridge_is_speculatable(instruction);
+}
+
+static enum recomputation recomputation_of(struct cutter *cutter, LLVMValueRef value,
+                                           unsigned depth)
+{
+    if (!LLVMIsAInstruction(value))
+        return FROM_IDS;
+    struct value *facts = facts_of(cutter, value);
+    if (facts->recomputation)
+        return facts->recomputation;
+    if (depth > MOST_RECOMPUTED_DEPTH || !is_cheap(value))
+        return facts->recomputation = KEEP;
+    bool from_ids = true;
+    for (unsigned i = 0; i < ir_operand_count(value); i++) {
+        LLVMValueRef operand = LLVMGetOperand(value, i);
+        from_ids &=
+            recomputation_of(cutter, operand, depth + 1) == FROM_IDS || is_uniform(cutter, operand);
+    }
+    /* An index is smaller than the address made from it, and leaves the object in sight. */
+    LLVMOpcode opcode = ir_opcode(value);
+    bool widens = opcode == LLVMGetElementPtr || opcode == LLVMSExt || opcode == LLVMZExt;
+    return facts->recomputation = from_ids ? FROM_IDS : widens ? FROM_KEPT_OPERANDS : KEEP;
+}
+
+static LLVMTypeRef kept_type(const struct ir *ir, LLVMTypeRef type)
+{
+    if (!ir_is_kind(type, LLVMIntegerTypeKind) || LLVMGetIntTypeWidth(type) > 64)
+        return type;
+    return LLVMGetIntTypeWidth(type) > 32 ? ir->i64 : ir->i32;
+}
+
+static struct slot *new_slot(struct kernel *kernel, LLVMTypeRef type, bool uniform)
+{
+    struct slot *slot = ARENA_NEW(&kernel->arena, struct slot, 1);
+    uint64_t bytes = ir_bytes(&kernel->ir, type);
+    uint64_t alignment = LLVMABIAlignmentOfType(kernel->ir.layout, type);
+    slot->is_uniform = uniform;
+    if (uniform) {
+        slot->offset = round_up(kernel->state_bytes, alignment);
+        kernel->state_bytes = slot->offset + bytes;
+    } else {
+        slot->offset = private_reserve(kernel, bytes, alignment);
+    }
+    return slot;
+}
+
+/* Any slot that is free at this barrier will do: a region restores all it needs before it saves. */
+static struct slot *choose_slot(struct cutter *cutter, const struct barrier *barrier,
+                                LLVMValueRef value, LLVMTypeRef type)
+{
+    struct value *facts = facts_of(cutter, value), *web = web_of(facts);
+    bool uniform = is_uniform(cutter, value);
+    FOR_EACH(struct slot *, slot, web->web_slots)
+        if ((!facts->slot || facts->slot->taken_at == barrier) && slot->is_uniform == uniform)
+            facts->slot = slot;
+    if (!facts->slot || facts->slot->taken_at == barrier) {
+        facts->slot = new_slot(cutter->kernel, type, uniform);
+        list_append(&cutter->kernel->arena, &web->web_slots, facts->slot);
+    }
+    facts->slot->taken_at = barrier;
+    return facts->slot;
+}
+
+static LLVMValueRef slot_address(struct kernel *kernel, const struct slot *slot, LLVMTypeRef type,
+                                 enum parameter state)
+{
+    if (!slot->is_uniform)
+        return private_address(kernel, slot->offset, ir_bytes(&kernel->ir, type));
+    return ir_offset_constant(&kernel->ir, kernel_parameter(kernel, state), (int64_t)slot->offset);
+}
+
+static void save(struct kernel *kernel, const struct slot *slot, LLVMValueRef value)
+{
+    struct ir *ir = &kernel->ir;
+    LLVMValueRef address = slot_address(kernel, slot, LLVMTypeOf(value), PARAMETER_STATE_OUT);
+    LLVMSetMetadata(LLVMBuildStore(ir->builder, value, address),
+                    ir_metadata_kind(ir, SAVE_METADATA), LLVMMDNodeInContext(ir->context, NULL, 0));
+}
+
+static LLVMValueRef load(struct kernel *kernel, const struct slot *slot, LLVMTypeRef type)
+{
+    return LLVMBuildLoad2(kernel->ir.builder, type,
+                          slot_address(kernel, slot, type, PARAMETER_STATE_IN), "");
+}
+
+static LLVMValueRef keep(struct cutter *cutter, const struct barrier *barrier, LLVMValueRef value)
+{
+    struct ir *ir = &cutter->kernel->ir;
+    LLVMTypeRef type = LLVMTypeOf(value), kept = kept_type(ir, type);
+    const struct slot *slot = choose_slot(cutter, barrier, value, kept);
+    ir_before(ir, LLVMGetBasicBlockTerminator(barrier->before));
+    save(cutter->kernel, slot, kept == type ? value : ir_resize(ir, value, kept));
+    ir_before(ir, barrier->resumed);
+    LLVMValueRef loaded = load(cutter->kernel, slot, kept);
+    return kept == type ? loaded : ir_resize(ir, loaded, type);
+}
+
+static LLVMValueRef restore(struct cutter *cutter, struct barrier *barrier, LLVMValueRef value)
+{
+    struct kernel *kernel = cutter->kernel;
+    LLVMValueRef copy = LLVMIsAInstruction(value) ? map_get(&barrier->restored, value) : value;
+    if (copy)
+        return copy;
+    if (recomputation_of(cutter, value, 0) == KEEP) {
+        copy = keep(cutter, barrier, value);
+    } else {
+        LLVMValueRef *operands = ARENA_NEW(&kernel->arena, LLVMValueRef, ir_operand_count(value));
+        for (unsigned i = 0; i < ir_operand_count(value); i++)
+            operands[i] = restore(cutter, barrier, LLVMGetOperand(value, i));
+        ir_before(&kernel->ir, barrier->resumed);
+        copy = ir_copy(&kernel->ir, value, operands);
+    }
+    struct value *facts = facts_of(cutter, value);
+    if (!facts->variable) {
+        facts->variable = ir_variable(&kernel->ir, LLVMTypeOf(value));
+        list_append(&kernel->arena, &cutter->crossing, value);
+    }
+    ir_set(&kernel->ir, facts->variable, copy);
+    map_put(&kernel->arena, &barrier->restored, value, copy);
+    return copy;
+}
+
+/* Where an operand is read: for a phi, at the end of the block that it comes from. */
+static LLVMValueRef place_of_use(LLVMValueRef user, unsigned operand)
+{
+    return LLVMIsAPHINode(user) ? LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(user, operand))
+                                : user;
+}
+
+/* Walks back from each use to the definition. `visited` maps a block to the last value live in it.
+ */
+static void find_live_range(struct cutter *cutter, LLVMValueRef value, struct map *visited,
+                            struct list *pending)
+{
+    struct arena *arena = &cutter->kernel->arena;
+    FOR_USERS(user, value)
+        for (int i = 0; i < LLVMGetNumOperands(user); i++)
+            if (LLVMGetOperand(user, i) == value)
+                list_append(arena, pending, LLVMGetInstructionParent(place_of_use(user, i)));
+    while (pending->count) {
+        LLVMBasicBlockRef block = pending->items[--pending->count];
+        if (block == LLVMGetInstructionParent(value) || map_get(visited, block) == value)
+            continue;
+        map_put(arena, visited, block, value);
+        struct barrier *barrier = map_get(&cutter->barrier_before, block);
+        if (barrier)
+            list_append(arena, &barrier->live, value);
+        FOR_USERS(branch, LLVMBasicBlockAsValue(block))
+            list_append(arena, pending, LLVMGetInstructionParent(branch));
+    }
+}
+
+static void read_through_variable(struct cutter *cutter, LLVMValueRef value)
+{
+    struct kernel *kernel = cutter->kernel;
+    LLVMValueRef variable = facts_of(cutter, value)->variable;
+    struct list users = {0};
+    struct map reads = {0}; /* a phi must get one value from each block */
+    FOR_USERS(user, value)
+        list_append(&kernel->arena, &users, user);
+    FOR_EACH(LLVMValueRef, user, users)
+        for (int i = 0; i < LLVMGetNumOperands(user); i++) {
+            LLVMValueRef place = place_of_use(user, i);
+            if (LLVMGetOperand(user, i) != value ||
+                LLVMGetInstructionParent(place) == LLVMGetInstructionParent(value))
+                continue;
+            if (!map_get(&reads, place)) {
+                ir_before(&kernel->ir, place);
+                map_put(&kernel->arena, &reads, place, ir_get(&kernel->ir, variable));
+            }
+            LLVMSetOperand(user, i, map_get(&reads, place));
+        }
+    ir_after(&kernel->ir, value);
+    ir_set(&kernel->ir, variable, value);
+}
+
+static void carry_values(struct cutter *cutter)
+{
+    struct map visited = {0};
+    struct list pending = {0};
+    FOR_BODY(instruction, cutter->kernel->item) {
+        find_live_range(cutter, instruction, &visited, &pending);
+        if (LLVMIsAPHINode(instruction))
+            join_webs(cutter, instruction);
+    }
+    FOR_EACH(struct barrier *, barrier, cutter->barriers)
+        FOR_EACH(LLVMValueRef, value, barrier->live)
+            restore(cutter, barrier, value);
+    FOR_EACH(LLVMValueRef, value, cutter->crossing)
+        read_through_variable(cutter, value);
+}
+
+/* The specification lets no work-item return while others go on to a barrier. But programs that
+ * were written for GPUs do, and such a work-item must not be resumed. */
+static void skip_finished_items(struct cutter *cutter)
+{
+    struct kernel *kernel = cutter->kernel;
+    struct ir *ir = &kernel->ir;
+    const struct slot *alive = new_slot(kernel, ir->i32, false);
+    FOR_BODY(instruction, kernel->item)
+        if (LLVMIsAReturnInst(instruction)) {
+            ir_before(ir, instruction);
+            save(kernel, alive, ir_constant(ir->i32, 0));
+        }
+    FOR_EACH(struct barrier *, barrier, cutter->barriers) {
+        ir_before(ir, LLVMGetBasicBlockTerminator(barrier->before));
+        save(kernel, alive, ir_constant(ir->i32, 1));
+        LLVMBasicBlockRef check = ir_new_block(ir, "check"),
+                          finished = ir_new_block(ir, "finished");
+        ir_at_end(ir, check);
+        LLVMBuildCondBr(ir->builder,
+                        ir_compare_constant(ir, LLVMIntNE, load(kernel, alive, ir->i32), 0),
+                        barrier->after, finished);
+        ir_at_end(ir, finished);
+        LLVMBuildRetVoid(ir->builder);
+        barrier->after = check;
+    }
+}
+
+static void return_and_resume(struct cutter *cutter, LLVMBasicBlockRef start)
+{
+    struct kernel *kernel = cutter->kernel;
+    struct ir *ir = &kernel->ir;
+    LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(kernel->item);
+    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(entry));
+    ir_at_end(ir, entry);
+    LLVMValueRef dispatch = LLVMBuildSwitch(ir->builder, kernel_parameter(kernel, PARAMETER_RESUME),
+                                            start, cutter->barriers.count);
+    FOR_EACH(struct barrier *, barrier, cutter->barriers) {
+        LLVMValueRef number = ir_constant(ir->i32, barrier->number);
+        LLVMAddCase(dispatch, number, barrier->after);
+        LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(barrier->before));
+        ir_at_end(ir, barrier->before);
+        LLVMBuildStore(ir->builder, number, kernel_parameter(kernel, PARAMETER_STATE_OUT));
+        LLVMBuildRetVoid(ir->builder);
+    }
+}
+
+static void split_at(struct cutter *cutter, LLVMValueRef call)
+{
+    struct arena *arena = &cutter->kernel->arena;
+    struct barrier *barrier = ARENA_NEW(arena, struct barrier, 1);
+    barrier->number = cutter->barriers.count + 1;
+    barrier->before = LLVMGetInstructionParent(call);
+    barrier->resumed = call;
+    barrier->after = bridge_split_block(call);
+    list_append(arena, &cutter->barriers, barrier);
+    map_put(arena, &cutter->barrier_before, barrier->after, barrier);
+}
+
+static struct list find_barriers(struct kernel *kernel)
+{
+    struct list calls = {0};
+    FOR_BODY(instruction, kernel->item)
+        if (ir_calls(instruction, "__weft_barrier"))
+            list_append(&kernel->arena, &calls, instruction);
+    return calls;
+}
+
+static void cut(struct kernel *kernel)
+{
+    struct cutter cutter = {.kernel = kernel};
+    normalize_flow(kernel, kernel->item);
+    if (!kernel->is_reference) {
+        split_inductions(kernel, kernel->item, true);
+        cutter.shapes = shapes_of_group(kernel, kernel->item);
+    }
+    struct list calls = find_barriers(kernel);
+    bool all_arrive = cutter.shapes;
+    FOR_EACH(LLVMValueRef, call, calls)
+        all_arrive = all_arrive && node_has_all_lanes(flow_node(cutter.shapes->flow, call));
+
+    LLVMBasicBlockRef start = bridge_split_block(ir_first(kernel->item));
+    FOR_EACH(LLVMValueRef, call, calls)
+        split_at(&cutter, call);
+    kernel->barrier_count = calls.count;
+    kernel->state_bytes = sizeof(uint32_t);
+    carry_values(&cutter);
+    FOR_EACH(LLVMValueRef, call, calls)
+        LLVMInstructionEraseFromParent(call);
+    if (!all_arrive)
+        skip_finished_items(&cutter);
+    return_and_resume(&cutter, start);
+}
+
+void cut_at_barriers(struct kernel *kernel)
+{
+    if (find_barriers(kernel).count)
+        cut(kernel);
+    make_regions(kernel);
+}

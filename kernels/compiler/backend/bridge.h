@@ -1,0 +1,71 @@
+/* The LLVM utilities that its C API lacks. */
+#pragma once
+
+#include <llvm-c/Target.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Modules */
+
+/* Loads the bodies that `root` needs from a lazily loaded module, and drops all others. */
+bool bridge_load_reachable(LLVMValueRef root);
+/* Replaces the target("spirv.*") types of images, samplers and events with pointers. */
+void bridge_remap_opaque_types(LLVMModuleRef module);
+/* Turns the constant expressions over a global into instructions, so that it can be replaced. */
+void bridge_expand_constant_users(LLVMValueRef global);
+
+/* Functions */
+
+/* A copy without what is unreachable once `parameter` is `constant`. Both may be NULL. */
+LLVMValueRef bridge_clone_function(LLVMValueRef function, LLVMValueRef parameter,
+                                   LLVMValueRef constant);
+/* Moves an instruction and those after it to a new block, which the old one then jumps to. */
+LLVMBasicBlockRef bridge_split_block(LLVMValueRef instruction);
+
+/* Receives each loop, outer ones first. `trips` is 0 unless the count is a small constant. */
+typedef void bridge_loop_visitor(void *state, LLVMBasicBlockRef const *blocks, unsigned count,
+                                 unsigned trips);
+/* The first of a loop's blocks is its header. */
+void bridge_visit_loops(LLVMValueRef function, bridge_loop_visitor *visit, void *state);
+
+/* Instructions */
+
+bool bridge_reads_memory(LLVMValueRef instruction);
+bool bridge_writes_memory(LLVMValueRef instruction);
+/* Whether it may run where the program would not have run it. */
+bool bridge_is_speculatable(LLVMValueRef instruction);
+void bridge_drop_poison_flags(LLVMValueRef instruction);
+void bridge_set_type(LLVMValueRef instruction, LLVMTypeRef type);
+/* Makes an atomic read-modify-write or exchange a plain load and store. */
+void bridge_lower_atomic(LLVMValueRef instruction);
+
+/* The vector form of an element-wise intrinsic, or NULL. */
+LLVMValueRef bridge_vector_intrinsic(LLVMValueRef call, unsigned lanes);
+bool bridge_operand_stays_scalar(LLVMValueRef call, unsigned operand);
+
+/* Pointers */
+
+enum { BRIDGE_MOST = 8 };
+
+/* What a getelementptr adds to its base: `constant` and each index times its scale. */
+struct bridge_offset {
+    int64_t constant;
+    unsigned count;
+    LLVMValueRef indices[BRIDGE_MOST];
+    int64_t scales[BRIDGE_MOST];
+};
+
+bool bridge_offset_of(LLVMTargetDataRef layout, LLVMValueRef gep, struct bridge_offset *offset);
+LLVMValueRef bridge_strip_constant_offset(LLVMTargetDataRef layout, LLVMValueRef pointer,
+                                          int64_t *offset);
+/* The values that a pointer may be derived from. Returns their count, or 0 if there are too many.
+ */
+unsigned bridge_underlying_objects(LLVMValueRef pointer, LLVMValueRef objects[BRIDGE_MOST]);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,98 @@
+/* Rewrites a loop counter that starts at a different value in each work-item, but takes the same
+ * steps in all, as its start plus a uniform counter. It then keeps the shape of its start, also
+ * across barriers, and a pointer keeps its object in sight. */
+#include "bridge.h"
+#include "shapes.h"
+
+enum { MOST_STEPS = 8 };
+
+/* The operand of an update that leads back to the counter, or -1 unless the others are uniform. */
+static int carried_operand(const struct shapes *shapes, LLVMValueRef update)
+{
+    LLVMOpcode opcode = ir_opcode(update);
+    struct bridge_offset offset;
+    if (opcode != LLVMAdd && opcode != LLVMSub &&
+        !(opcode == LLVMGetElementPtr &&
+          bridge_offset_of(shapes->kernel->ir.layout, update, &offset)))
+        return -1;
+    int carried =
+        opcode == LLVMAdd && shape_is_uniform(shape_of(shapes, LLVMGetOperand(update, 0)));
+    for (int i = 0; i < LLVMGetNumOperands(update); i++)
+        if (i != carried && !shape_is_uniform(shape_of(shapes, LLVMGetOperand(update, i))))
+            return -1;
+    return carried;
+}
+
+static LLVMValueRef add_step(struct ir *ir, LLVMValueRef sum, LLVMValueRef update, int carried)
+{
+    struct bridge_offset offset;
+    if (!bridge_offset_of(ir->layout, update, &offset))
+        return ir_binary(ir, ir_opcode(update), sum, LLVMGetOperand(update, 1 - carried));
+    for (unsigned i = 0; i < offset.count; i++) {
+        LLVMValueRef index = LLVMBuildIntCast2(ir->builder, offset.indices[i], ir->i64, true, "");
+        sum = ir_binary(ir, LLVMAdd, sum, ir_binary_constant(ir, LLVMMul, index, offset.scales[i]));
+    }
+    return ir_binary_constant(ir, LLVMAdd, sum, offset.constant);
+}
+
+static void split(const struct shapes *shapes, LLVMValueRef phi, LLVMBasicBlockRef latch)
+{
+    struct ir *ir = &shapes->kernel->ir;
+    LLVMValueRef updates[MOST_STEPS];
+    int carried[MOST_STEPS];
+    unsigned count = 0;
+    for (LLVMValueRef value = ir_incoming(phi, latch); value != phi; count++) {
+        if (count == MOST_STEPS || (carried[count] = carried_operand(shapes, value)) < 0)
+            return;
+        updates[count] = value;
+        value = LLVMGetOperand(value, carried[count]);
+    }
+
+    bool is_pointer = ir_is_kind(LLVMTypeOf(phi), LLVMPointerTypeKind);
+    ir_before(ir, phi);
+    LLVMValueRef counter = LLVMBuildPhi(ir->builder, is_pointer ? ir->i64 : LLVMTypeOf(phi), "");
+    ir_before(ir, LLVMGetBasicBlockTerminator(latch));
+    LLVMValueRef next = counter;
+    for (unsigned i = 0; i < count; i++)
+        next = add_step(ir, next, updates[i], carried[i]);
+    LLVMBasicBlockRef preheader = LLVMGetIncomingBlock(phi, LLVMGetIncomingBlock(phi, 0) == latch);
+    LLVMAddIncoming(counter, (LLVMValueRef[]){LLVMConstNull(LLVMTypeOf(counter)), next},
+                    IR_ARRAY(LLVMBasicBlockRef, preheader, latch));
+
+    LLVMValueRef start = ir_incoming(phi, preheader);
+    ir_after(ir, phi);
+    LLVMReplaceAllUsesWith(phi, is_pointer ? ir_offset(ir, start, counter)
+                                           : ir_binary(ir, LLVMAdd, start, counter));
+}
+
+static bool has_barrier(const struct level *loop)
+{
+    FOR_EACH(struct node *, node, loop->nodes) {
+        if (node->loop && has_barrier(node->loop))
+            return true;
+        if (!node->loop && !node_is_end(node))
+            FOR_INSTRUCTIONS(instruction, node->block)
+                if (ir_calls(instruction, "__weft_barrier"))
+                    return true;
+    }
+    return false;
+}
+
+void split_inductions(struct kernel *kernel, LLVMValueRef function, bool only_around_barriers)
+{
+    const struct shapes *shapes = shapes_of_group(kernel, function);
+    FOR_EACH(struct level *, loop, shapes->flow->levels) {
+        if (!loop->node || (only_around_barriers && !has_barrier(loop)))
+            continue;
+        const struct node *latch = loop->nodes.items[loop->nodes.count - 2];
+        FOR_PHIS(phi, loop->node->block)
+            if (!shape_is_uniform(shape_of(shapes, phi)))
+                split(shapes, phi, latch->block);
+    }
+    /* The old counters are unused. They go last, since the shapes still speak of them. */
+    FOR_EACH(struct level *, loop, shapes->flow->levels)
+        if (loop->node)
+            FOR_PHIS(phi, loop->node->block)
+                if (!LLVMGetFirstUse(phi))
+                    LLVMInstructionEraseFromParent(phi);
+}

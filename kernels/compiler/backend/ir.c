@@ -1,0 +1,435 @@
+#include "ir.h"
+
+#include <string.h>
+
+enum { MOST_LANES = 512 };
+
+void ir_init(struct ir *ir, LLVMModuleRef module)
+{
+    LLVMContextRef context = LLVMGetModuleContext(module);
+    *ir = (struct ir){
+        .context = context,
+        .module = module,
+        .layout = LLVMGetModuleDataLayout(module),
+        .builder = LLVMCreateBuilderInContext(context),
+        .none = LLVMVoidTypeInContext(context),
+        .i1 = LLVMInt1TypeInContext(context),
+        .i8 = LLVMInt8TypeInContext(context),
+        .i32 = LLVMInt32TypeInContext(context),
+        .i64 = LLVMInt64TypeInContext(context),
+        .pointer = LLVMPointerTypeInContext(context, SPACE_PRIVATE),
+    };
+}
+
+void ir_finish(struct ir *ir)
+{
+    LLVMDisposeBuilder(ir->builder);
+}
+
+LLVMValueRef ir_first(LLVMValueRef function)
+{
+    LLVMBasicBlockRef entry = LLVMGetFirstBasicBlock(function);
+    return entry ? LLVMGetFirstInstruction(entry) : NULL;
+}
+
+LLVMValueRef ir_next(LLVMValueRef instruction)
+{
+    LLVMValueRef next = LLVMGetNextInstruction(instruction);
+    if (next)
+        return next;
+    LLVMBasicBlockRef block = LLVMGetNextBasicBlock(LLVMGetInstructionParent(instruction));
+    return block ? LLVMGetFirstInstruction(block) : NULL;
+}
+
+LLVMValueRef ir_next_phi(LLVMValueRef phi)
+{
+    return LLVMIsAPHINode(LLVMGetNextInstruction(phi));
+}
+
+unsigned ir_instruction_count(LLVMValueRef function)
+{
+    unsigned count = 0;
+    FOR_BODY(instruction, function)
+        count++;
+    return count;
+}
+
+LLVMOpcode ir_opcode(LLVMValueRef value)
+{
+    return LLVMGetInstructionOpcode(value);
+}
+
+const char *ir_name(LLVMValueRef value)
+{
+    size_t length;
+    const char *name = LLVMGetValueName2(value, &length);
+    return length ? name : "";
+}
+
+const char *ir_callee_name(LLVMValueRef value)
+{
+    return LLVMIsACallInst(value) ? ir_name(LLVMGetCalledValue(value)) : "";
+}
+
+bool ir_calls(LLVMValueRef value, const char *prefix)
+{
+    return !strncmp(ir_callee_name(value), prefix, strlen(prefix));
+}
+
+unsigned ir_operand_count(LLVMValueRef instruction)
+{
+    return LLVMIsACallInst(instruction) ? LLVMGetNumArgOperands(instruction)
+                                        : (unsigned)LLVMGetNumOperands(instruction);
+}
+
+bool ir_is_constant(LLVMValueRef value, int64_t *number)
+{
+    LLVMTypeRef type = LLVMTypeOf(value);
+    if (!LLVMIsAConstantInt(value) || !ir_is_kind(type, LLVMIntegerTypeKind) ||
+        LLVMGetIntTypeWidth(type) > 64)
+        return false;
+    *number = LLVMConstIntGetSExtValue(value);
+    return true;
+}
+
+bool ir_is_kind(LLVMTypeRef type, LLVMTypeKind kind)
+{
+    return LLVMGetTypeKind(type) == kind;
+}
+
+LLVMTypeRef ir_element_type(LLVMTypeRef type)
+{
+    return ir_is_kind(type, LLVMVectorTypeKind) ? LLVMGetElementType(type) : type;
+}
+
+bool ir_is_float(LLVMTypeRef type)
+{
+    LLVMTypeKind kind = LLVMGetTypeKind(ir_element_type(type));
+    return kind == LLVMHalfTypeKind || kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
+}
+
+unsigned ir_bits(const struct ir *ir, LLVMTypeRef type)
+{
+    return (unsigned)LLVMSizeOfTypeInBits(ir->layout, type);
+}
+
+uint64_t ir_bytes(const struct ir *ir, LLVMTypeRef type)
+{
+    return LLVMABISizeOfType(ir->layout, type);
+}
+
+unsigned ir_space(LLVMValueRef pointer)
+{
+    return LLVMGetPointerAddressSpace(ir_element_type(LLVMTypeOf(pointer)));
+}
+
+LLVMValueRef ir_incoming(LLVMValueRef phi, LLVMBasicBlockRef from)
+{
+    unsigned i = 0;
+    while (LLVMGetIncomingBlock(phi, i) != from)
+        i++;
+    return LLVMGetIncomingValue(phi, i);
+}
+
+int ir_address_operand(LLVMValueRef instruction)
+{
+    switch (ir_opcode(instruction)) {
+    case LLVMLoad:
+    case LLVMAtomicRMW:
+    case LLVMAtomicCmpXchg:
+        return 0;
+    case LLVMStore:
+        return 1;
+    default:
+        return -1;
+    }
+}
+
+LLVMValueRef ir_address(LLVMValueRef access)
+{
+    return LLVMGetOperand(access, ir_address_operand(access));
+}
+
+LLVMTypeRef ir_access_type(LLVMValueRef access)
+{
+    if (LLVMIsALoadInst(access))
+        return LLVMTypeOf(access);
+    return LLVMTypeOf(LLVMGetOperand(access, LLVMIsAStoreInst(access) ? 0 : 1));
+}
+
+bool ir_is_plain_access(LLVMValueRef instruction)
+{
+    return (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)) &&
+           !LLVMGetVolatile(instruction) &&
+           LLVMGetOrdering(instruction) == LLVMAtomicOrderingNotAtomic;
+}
+
+unsigned ir_metadata_kind(const struct ir *ir, const char *name)
+{
+    return LLVMGetMDKindIDInContext(ir->context, name, strlen(name));
+}
+
+static unsigned attribute_kind(const char *name)
+{
+    return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
+bool ir_has_attribute(LLVMValueRef function, const char *name)
+{
+    return LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute_kind(name));
+}
+
+void ir_before(struct ir *ir, LLVMValueRef instruction)
+{
+    LLVMPositionBuilderBefore(ir->builder, instruction);
+}
+
+void ir_after(struct ir *ir, LLVMValueRef value)
+{
+    LLVMValueRef next = LLVMIsAArgument(value) ? ir_first(LLVMGetParamParent(value))
+                                               : LLVMGetNextInstruction(value);
+    while (LLVMIsAPHINode(next))
+        next = LLVMGetNextInstruction(next);
+    ir_before(ir, next);
+}
+
+void ir_at_end(struct ir *ir, LLVMBasicBlockRef block)
+{
+    LLVMPositionBuilderAtEnd(ir->builder, block);
+}
+
+LLVMBasicBlockRef ir_here(const struct ir *ir)
+{
+    return LLVMGetInsertBlock(ir->builder);
+}
+
+LLVMBasicBlockRef ir_new_block(struct ir *ir, const char *name)
+{
+    return LLVMAppendBasicBlockInContext(ir->context, LLVMGetBasicBlockParent(ir_here(ir)), name);
+}
+
+LLVMValueRef ir_constant(LLVMTypeRef type, int64_t number)
+{
+    LLVMTypeRef element = ir_element_type(type);
+    unsigned bits = LLVMGetIntTypeWidth(element);
+    uint64_t pattern =
+        bits < 64 ? (uint64_t)number & ((UINT64_C(1) << bits) - 1) : (uint64_t)number;
+    LLVMValueRef scalar = LLVMConstInt(element, pattern, bits >= 64);
+    if (element == type)
+        return scalar;
+    LLVMValueRef lanes[MOST_LANES];
+    for (unsigned i = 0; i < LLVMGetVectorSize(type); i++)
+        lanes[i] = scalar;
+    return LLVMConstVector(lanes, LLVMGetVectorSize(type));
+}
+
+LLVMTypeRef ir_integer_type(const struct ir *ir, unsigned bits)
+{
+    return LLVMIntTypeInContext(ir->context, bits);
+}
+
+LLVMTypeRef ir_with_element(LLVMTypeRef type, LLVMTypeRef element)
+{
+    return ir_is_kind(type, LLVMVectorTypeKind) ? LLVMVectorType(element, LLVMGetVectorSize(type))
+                                                : element;
+}
+
+LLVMValueRef ir_binary(struct ir *ir, LLVMOpcode opcode, LLVMValueRef left, LLVMValueRef right)
+{
+    return LLVMBuildBinOp(ir->builder, opcode, left, right, "");
+}
+
+LLVMValueRef ir_binary_constant(struct ir *ir, LLVMOpcode opcode, LLVMValueRef left, int64_t right)
+{
+    if ((opcode == LLVMAdd && right == 0) || (opcode == LLVMMul && right == 1))
+        return left;
+    return ir_binary(ir, opcode, left, ir_constant(LLVMTypeOf(left), right));
+}
+
+LLVMValueRef ir_compare(struct ir *ir, LLVMIntPredicate predicate, LLVMValueRef left,
+                        LLVMValueRef right)
+{
+    return LLVMBuildICmp(ir->builder, predicate, left, right, "");
+}
+
+LLVMValueRef ir_compare_constant(struct ir *ir, LLVMIntPredicate predicate, LLVMValueRef left,
+                                 int64_t right)
+{
+    return ir_compare(ir, predicate, left, ir_constant(LLVMTypeOf(left), right));
+}
+
+LLVMValueRef ir_select(struct ir *ir, LLVMValueRef condition, LLVMValueRef yes, LLVMValueRef no)
+{
+    return LLVMBuildSelect(ir->builder, condition, yes, no, "");
+}
+
+LLVMValueRef ir_both(struct ir *ir, LLVMValueRef left, LLVMValueRef right)
+{
+    if (!left || !right || left == right)
+        return left ? left : right;
+    return ir_binary(ir, LLVMAnd, left, right);
+}
+
+LLVMValueRef ir_resize(struct ir *ir, LLVMValueRef value, LLVMTypeRef type)
+{
+    return LLVMBuildIntCast2(ir->builder, value, type, false, "");
+}
+
+LLVMValueRef ir_splat(struct ir *ir, LLVMValueRef value, unsigned lanes)
+{
+    LLVMValueRef empty = LLVMGetPoison(LLVMVectorType(LLVMTypeOf(value), lanes));
+    LLVMValueRef first =
+        LLVMBuildInsertElement(ir->builder, empty, value, ir_constant(ir->i64, 0), "");
+    return LLVMBuildShuffleVector(ir->builder, first, empty,
+                                  LLVMConstNull(LLVMVectorType(ir->i32, lanes)), "");
+}
+
+LLVMValueRef ir_shuffle(struct ir *ir, LLVMValueRef left, LLVMValueRef right, const int *indices,
+                        unsigned count)
+{
+    LLVMValueRef lanes[MOST_LANES];
+    for (unsigned i = 0; i < count; i++)
+        lanes[i] = indices[i] < 0 ? LLVMGetPoison(ir->i32) : ir_constant(ir->i32, indices[i]);
+    return LLVMBuildShuffleVector(ir->builder, left,
+                                  right ? right : LLVMGetPoison(LLVMTypeOf(left)),
+                                  LLVMConstVector(lanes, count), "");
+}
+
+LLVMValueRef ir_offset(struct ir *ir, LLVMValueRef pointer, LLVMValueRef bytes)
+{
+    return LLVMBuildGEP2(ir->builder, ir->i8, pointer, &bytes, 1, "");
+}
+
+LLVMValueRef ir_offset_constant(struct ir *ir, LLVMValueRef pointer, int64_t bytes)
+{
+    return bytes ? ir_offset(ir, pointer, ir_constant(ir->i64, bytes)) : pointer;
+}
+
+LLVMValueRef ir_load(struct ir *ir, LLVMTypeRef type, LLVMValueRef address, unsigned alignment)
+{
+    LLVMValueRef load = LLVMBuildLoad2(ir->builder, type, address, "");
+    LLVMSetAlignment(load, alignment);
+    return load;
+}
+
+LLVMValueRef ir_load_invariant(struct ir *ir, LLVMTypeRef type, LLVMValueRef base, size_t offset)
+{
+    LLVMValueRef address = ir_offset_constant(ir, base, (int64_t)offset);
+    LLVMValueRef load = LLVMBuildLoad2(ir->builder, type, address, "");
+    LLVMSetMetadata(load, ir_metadata_kind(ir, "invariant.load"),
+                    LLVMMDNodeInContext(ir->context, NULL, 0));
+    return load;
+}
+
+LLVMValueRef ir_store(struct ir *ir, LLVMValueRef value, LLVMValueRef address, unsigned alignment)
+{
+    LLVMValueRef store = LLVMBuildStore(ir->builder, value, address);
+    LLVMSetAlignment(store, alignment);
+    return store;
+}
+
+LLVMValueRef ir_variable(struct ir *ir, LLVMTypeRef type)
+{
+    LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(LLVMGetBasicBlockParent(ir_here(ir)));
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(ir->context);
+    LLVMPositionBuilder(builder, entry, LLVMGetFirstInstruction(entry));
+    LLVMValueRef variable = LLVMBuildAlloca(builder, type, "");
+    LLVMDisposeBuilder(builder);
+    return variable;
+}
+
+LLVMValueRef ir_get(struct ir *ir, LLVMValueRef variable)
+{
+    return LLVMBuildLoad2(ir->builder, LLVMGetAllocatedType(variable), variable, "");
+}
+
+void ir_set(struct ir *ir, LLVMValueRef variable, LLVMValueRef value)
+{
+    LLVMBuildStore(ir->builder, value, variable);
+}
+
+LLVMValueRef ir_call(struct ir *ir, LLVMValueRef function, LLVMValueRef *arguments, unsigned count)
+{
+    return LLVMBuildCall2(ir->builder, LLVMGlobalGetValueType(function), function, arguments, count,
+                          "");
+}
+
+LLVMValueRef ir_intrinsic(struct ir *ir, const char *name, LLVMTypeRef *overloads,
+                          unsigned overload_count, LLVMValueRef *arguments, unsigned count)
+{
+    unsigned id = LLVMLookupIntrinsicID(name, strlen(name));
+    return ir_call(ir, LLVMGetIntrinsicDeclaration(ir->module, id, overloads, overload_count),
+                   arguments, count);
+}
+
+LLVMValueRef ir_operation(struct ir *ir, const char *name, LLVMValueRef *arguments, unsigned count)
+{
+    return ir_intrinsic(ir, name, TYPES(LLVMTypeOf(arguments[0])), arguments, count);
+}
+
+LLVMValueRef ir_copy(struct ir *ir, LLVMValueRef instruction, const LLVMValueRef *operands)
+{
+    LLVMValueRef copy = LLVMInstructionClone(instruction);
+    for (unsigned i = 0; i < ir_operand_count(instruction); i++)
+        LLVMSetOperand(copy, i, operands[i]);
+    LLVMInsertIntoBuilder(ir->builder, copy);
+    return copy;
+}
+
+void ir_replace(LLVMValueRef instruction, LLVMValueRef replacement)
+{
+    LLVMReplaceAllUsesWith(instruction, replacement);
+    LLVMInstructionEraseFromParent(instruction);
+}
+
+void ir_branch_likely(struct ir *ir, LLVMValueRef condition, LLVMBasicBlockRef likely,
+                      LLVMBasicBlockRef unlikely)
+{
+    static const char tag[] = "branch_weights";
+    LLVMValueRef weights = LLVMMDNodeInContext(
+        ir->context, VALUES(LLVMMDStringInContext(ir->context, tag, strlen(tag)),
+                            ir_constant(ir->i32, 200), ir_constant(ir->i32, 1)));
+    LLVMSetMetadata(LLVMBuildCondBr(ir->builder, condition, likely, unlikely),
+                    ir_metadata_kind(ir, "prof"), weights);
+}
+
+LLVMAttributeRef ir_attribute(const struct ir *ir, const char *name, uint64_t value)
+{
+    return LLVMCreateEnumAttribute(ir->context, attribute_kind(name), value);
+}
+
+void ir_add_attribute(const struct ir *ir, LLVMValueRef function, const char *name)
+{
+    LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, ir_attribute(ir, name, 0));
+}
+
+void ir_remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name)
+{
+    if (LLVMIsACallInst(function))
+        LLVMRemoveCallSiteEnumAttribute(function, index, attribute_kind(name));
+    else
+        LLVMRemoveEnumAttributeAtIndex(function, index, attribute_kind(name));
+}
+
+struct ir_loop ir_loop_begin(struct ir *ir, LLVMValueRef first)
+{
+    LLVMBasicBlockRef before = ir_here(ir);
+    struct ir_loop loop = {.header = ir_new_block(ir, "loop")};
+    LLVMBuildBr(ir->builder, loop.header);
+    ir_at_end(ir, loop.header);
+    loop.counter = LLVMBuildPhi(ir->builder, LLVMTypeOf(first), "");
+    LLVMAddIncoming(loop.counter, &first, &before, 1);
+    return loop;
+}
+
+LLVMValueRef ir_loop_end(struct ir *ir, struct ir_loop loop, int64_t step, LLVMValueRef end)
+{
+    LLVMValueRef next =
+        LLVMBuildNUWAdd(ir->builder, loop.counter, ir_constant(LLVMTypeOf(end), step), "");
+    LLVMBasicBlockRef latch = ir_here(ir), after = ir_new_block(ir, "after_loop");
+    LLVMAddIncoming(loop.counter, &next, &latch, 1);
+    LLVMValueRef branch =
+        LLVMBuildCondBr(ir->builder, ir_compare(ir, LLVMIntULT, next, end), loop.header, after);
+    ir_at_end(ir, after);
+    return branch;
+}

@@ -1,0 +1,150 @@
+/* A kernel on its way through the back end, and the passes that it goes through. */
+#pragma once
+
+#include "arena.h"
+#include "backend.h"
+#include "ir.h"
+#include "target.h"
+#include "weft/abi.h"
+
+/* The parameters of the item function, which is the kernel as one work-item runs it, and of the
+ * regions and vector functions made from it. Those get the ids of their first work-item. */
+enum parameter {
+    PARAMETER_ARGUMENTS,
+    PARAMETER_RANGE,
+    PARAMETER_CONTEXT,
+    PARAMETER_LOCAL_MEMORY,
+    PARAMETER_ARENA,       /* the block of private memory that the work-item has a lane of */
+    PARAMETER_STATE_IN,    /* what the whole group kept at the last barrier */
+    PARAMETER_STATE_OUT,   /* and what it keeps at the next: first of all, that barrier's number */
+    PARAMETER_RESUME,      /* the last barrier's number, or 0 at the start */
+    PARAMETER_BLOCK_WIDTH, /* lanes in a block of private memory; a constant once inlined */
+    PARAMETER_LANE,
+    PARAMETER_REMAINING, /* work-items from this one to the end of its row */
+    PARAMETER_GROUP_ID,
+    PARAMETER_LOCAL_SIZE = PARAMETER_GROUP_ID + 3,
+    PARAMETER_LOCAL_ID = PARAMETER_LOCAL_SIZE + 3,
+    PARAMETER_GLOBAL_ID = PARAMETER_LOCAL_ID + 3,
+    PARAMETER_COUNT = PARAMETER_GLOBAL_ID + 3,
+};
+
+/* Marks a store that keeps a value across a barrier. */
+#define SAVE_METADATA "weft.save"
+
+enum { MOST_WIDTH = 64, MOST_PARTS = 16, MOST_ROWS = 8 };
+
+/* The work-items that run together: `rows` runs of `columns` consecutive ones along the kernel's
+ * lane dimension. Each value takes columns * rows / lanes registers, its parts. */
+struct tile {
+    unsigned lanes, columns, rows;
+    bool stacked; /* rows lie side by side in the next dimension, and not end to end */
+};
+
+static inline unsigned tile_width(struct tile tile)
+{
+    return tile.columns * tile.rows;
+}
+
+static inline unsigned tile_parts(struct tile tile)
+{
+    return tile_width(tile) / tile.lanes;
+}
+
+/* The code from the start or a barrier to the next barriers. */
+struct region {
+    LLVMValueRef scalar;
+    struct flow *source; /* a copy, prepared for widening; NULL if it cannot be widened */
+    bool is_uniform;     /* one work-item can run it for all */
+    struct tile tile;    /* of one lane where the region stays scalar */
+    /* Runs a whole tile, or returns false before it has had any effect. May be NULL. */
+    LLVMValueRef wide;
+    /* Runs one register's worth, under any conditions. NULL where `wide` always does. */
+    LLVMValueRef narrow;
+    double cycles; /* a guess, for one work-item */
+};
+
+struct kernel {
+    struct ir ir;
+    struct arena arena;
+    const struct backend_request *request;
+    const struct target *target;
+    char *error;
+
+    LLVMValueRef entry;      /* as the front end made it */
+    struct map variables;    /* program-scope variable -> uint64_t *, its offset */
+    uint32_t *is_restrict;   /* for each argument */
+    LLVMValueRef item;       /* see enum parameter */
+    LLVMValueRef work_group; /* see weft/abi.h */
+    uint64_t argument_bytes;
+
+    bool is_reference; /* scalar code that owes nothing to the vectorizer's analyses */
+    bool is_huge;      /* gets scalar code, and little inlining */
+    bool is_flat;      /* groups are walked as one row, and ids are computed from the place in it */
+    bool is_ordered;   /* work-items must run in the order of their linear ids */
+    bool uses_sub_groups; /* each part is one sub-group */
+    bool has_open_loops;  /* or printf: its running time is not known */
+
+    unsigned barrier_count;
+    struct list regions; /* one more than barriers, or a single one that can resume at any */
+    unsigned lane_dimension;
+    unsigned block_width; /* work-items in a block of private memory */
+
+    uint64_t local_bytes;
+    uint64_t private_bytes, private_alignment; /* of one work-item */
+    uint64_t state_bytes;
+};
+
+static inline bool kernel_has_flag(const struct kernel *kernel, enum weft_variant_flag flag)
+{
+    return kernel->request->variant.flags & flag;
+}
+
+/* The size of the groups as the loops walk them, or 0 if it is not known. */
+unsigned kernel_walk_size(const struct kernel *kernel, unsigned dimension);
+LLVMTypeRef kernel_id_type(const struct kernel *kernel);
+/* Records the first failure. */
+__attribute__((format(printf, 2, 3))) void kernel_fail(struct kernel *kernel, const char *format,
+                                                       ...);
+/* Runs LLVM's passes on a function, or on the module if that is NULL. */
+void kernel_run(struct kernel *kernel, LLVMValueRef function, const char *passes);
+/* A parameter of the function where the builder stands. */
+LLVMValueRef kernel_parameter(const struct kernel *kernel, unsigned parameter);
+
+/* The passes, in the order in which backend.c runs them. Each file says what its pass does. */
+void select_entry(struct kernel *kernel);
+void link_builtins(struct kernel *kernel);
+void make_divisions_safe(struct kernel *kernel);
+void lower_variables(struct kernel *kernel);
+void make_item_function(struct kernel *kernel);
+void inline_functions(struct kernel *kernel);
+void lower_printf(struct kernel *kernel);
+void lower_primitives(struct kernel *kernel);
+void tag_aliases(struct kernel *kernel);
+void lower_local_objects(struct kernel *kernel);
+void simplify(struct kernel *kernel);
+void place_private_memory(struct kernel *kernel);
+void cut_at_barriers(struct kernel *kernel);
+void prepare_regions(struct kernel *kernel);
+void plan_regions(struct kernel *kernel);
+void widen_regions(struct kernel *kernel);
+void make_work_group_function(struct kernel *kernel);
+void optimize(struct kernel *kernel);
+void legalize(struct kernel *kernel);
+
+/* Parts of passes that others share. */
+void collect_variables(struct kernel *kernel);
+LLVMValueRef make_initializer(struct kernel *kernel);
+/* Stands for the address of a local variable or argument until aliases are tagged. */
+LLVMValueRef local_object(struct kernel *kernel, LLVMValueRef offset);
+void split_vectors(struct kernel *kernel);
+void expand_memory_intrinsics(struct kernel *kernel);
+/* Reserves private memory for one value, and returns its offset. */
+uint64_t private_reserve(struct kernel *kernel, uint64_t bytes, uint64_t alignment);
+/* The work-item's copy of such a value. */
+LLVMValueRef private_address(struct kernel *kernel, uint64_t offset, uint64_t bytes);
+void split_inductions(struct kernel *kernel, LLVMValueRef function, bool only_around_barriers);
+/* Makes the regions, from an item function that can resume at each barrier. */
+void make_regions(struct kernel *kernel);
+void narrow_addresses(struct kernel *kernel, LLVMValueRef function);
+/* Gives control flow the form that flow.h needs. */
+void normalize_flow(struct kernel *kernel, LLVMValueRef function);

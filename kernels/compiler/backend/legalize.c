@@ -1,0 +1,103 @@
+/* Last changes to optimized IR, which an optimizer would undo or must not see. */
+#include "bridge.h"
+#include "objects.h"
+
+/* A buffer may lie at whatever address the application gave, so no access counts on more alignment
+ * than that of its elements. */
+static void limit_alignment(struct ir *ir, LLVMValueRef instruction)
+{
+    if (ir_calls(instruction, "llvm.mem")) {
+        ir_remove_attribute(instruction, 1, "align");
+        ir_remove_attribute(instruction, 2, "align");
+    } else if (ir_is_plain_access(instruction) &&
+               ir_space(ir_address(instruction)) != SPACE_PRIVATE) {
+        unsigned element =
+            LLVMABIAlignmentOfType(ir->layout, ir_element_type(ir_access_type(instruction)));
+        if (LLVMGetAlignment(instruction) > element)
+            LLVMSetAlignment(instruction, element);
+    }
+}
+
+static bool is_mask(const struct ir *ir, LLVMValueRef value)
+{
+    LLVMTypeRef type = LLVMTypeOf(value);
+    return ir_is_kind(type, LLVMVectorTypeKind) && LLVMGetElementType(type) == ir->i1;
+}
+
+/* Without mask registers, LLVM packs a vector of booleans at the end of a block and unpacks it in
+ * the next. So masks cross blocks as vectors of full-size lanes, which is what comparisons give. */
+struct masks {
+    struct kernel *kernel;
+    struct map spread; /* mask -> its full-size form */
+};
+
+static LLVMTypeRef spread_type(const struct kernel *kernel, LLVMValueRef mask)
+{
+    unsigned bits = kernel->target->vector_bits / LLVMGetVectorSize(LLVMTypeOf(mask));
+    bits = bits > 64 ? 64 : bits < 8 || (bits & (bits - 1)) ? 32 : bits;
+    return ir_with_element(LLVMTypeOf(mask), ir_integer_type(&kernel->ir, bits));
+}
+
+static LLVMValueRef spread(struct masks *masks, LLVMValueRef mask)
+{
+    struct ir *ir = &masks->kernel->ir;
+    LLVMValueRef full = map_get(&masks->spread, mask);
+    if (full)
+        return full;
+    if (!LLVMIsAConstant(mask))
+        ir_after(ir, mask);
+    full = LLVMBuildSExt(ir->builder, mask, spread_type(masks->kernel, mask), "");
+    map_put(&masks->kernel->arena, &masks->spread, mask, full);
+    return full;
+}
+
+static void spread_operands(struct masks *masks, LLVMValueRef user)
+{
+    struct ir *ir = &masks->kernel->ir;
+    for (int i = 0; i < LLVMGetNumOperands(user); i++) {
+        LLVMValueRef mask = LLVMGetOperand(user, i);
+        if (!is_mask(ir, mask) || !LLVMIsAInstruction(mask) ||
+            (!LLVMIsAPHINode(mask) &&
+             LLVMGetInstructionParent(mask) == LLVMGetInstructionParent(user)))
+            continue;
+        LLVMValueRef full = spread(masks, mask);
+        ir_before(ir, user);
+        LLVMSetOperand(user, i, ir_compare_constant(ir, LLVMIntSLT, full, 0));
+    }
+}
+
+static void spread_masks(struct kernel *kernel, LLVMValueRef function)
+{
+    struct ir *ir = &kernel->ir;
+    struct masks masks = {.kernel = kernel};
+    struct list phis = {0}, users = {0};
+    FOR_BODY(instruction, function) {
+        if (!LLVMIsAPHINode(instruction)) {
+            list_append(&kernel->arena, &users, instruction);
+        } else if (is_mask(ir, instruction)) {
+            ir_before(ir, instruction);
+            map_put(&kernel->arena, &masks.spread, instruction,
+                    LLVMBuildPhi(ir->builder, spread_type(kernel, instruction), ""));
+            list_append(&kernel->arena, &phis, instruction);
+        }
+    }
+    FOR_EACH(LLVMValueRef, user, users)
+        spread_operands(&masks, user);
+    FOR_EACH(LLVMValueRef, phi, phis)
+        for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+            LLVMValueRef value = spread(&masks, LLVMGetIncomingValue(phi, i));
+            LLVMBasicBlockRef block = LLVMGetIncomingBlock(phi, i);
+            LLVMAddIncoming(spread(&masks, phi), &value, &block, 1);
+        }
+    FOR_EACH(LLVMValueRef, phi, phis)
+        ir_replace(phi, LLVMGetPoison(LLVMTypeOf(phi)));
+}
+
+void legalize(struct kernel *kernel)
+{
+    FOR_FUNCTIONS(function, kernel->ir.module)
+        FOR_BODY(instruction, function)
+            limit_alignment(&kernel->ir, instruction);
+    if (!kernel->target->has_mask_registers)
+        spread_masks(kernel, kernel->work_group);
+}

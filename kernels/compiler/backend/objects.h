@@ -1,0 +1,14 @@
+/* Which memory a pointer of the item function, or of a function made from it, points into. */
+#pragma once
+
+#include "kernel.h"
+
+/* The index of the buffer or image argument whose address `value` is, or -1. */
+int object_argument(const struct kernel *kernel, LLVMValueRef value);
+
+bool points_into_parameter(LLVMValueRef pointer, enum parameter parameter);
+bool points_into_local_memory(LLVMValueRef pointer);
+/* In an alloca, or in the arena once the allocas have moved there. */
+bool points_into_private_memory(LLVMValueRef pointer);
+/* Whether all of its object is within WEFT_COMPACT_LIMIT bytes. */
+bool points_into_compact_object(const struct kernel *kernel, LLVMValueRef pointer);

@@ -1,0 +1,87 @@
+/* The lists of LLVM's passes that run before and after vectorizing. They are short because users
+ * wait for them, and they leave out what would hide a kernel's shapes, such as widened counters. */
+#include "kernel.h"
+
+#define COMBINE "instcombine<no-verify-fixpoint>"
+
+static bool has_loops(LLVMValueRef function)
+{
+    struct arena arena = {0};
+    struct map seen = {0};
+    bool jumps_back = false;
+    FOR_BLOCKS(block, function) {
+        map_put(&arena, &seen, block, block);
+        LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+        for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
+            jumps_back |= map_get(&seen, LLVMGetSuccessor(branch, i)) != NULL;
+    }
+    arena_finish(&arena);
+    return jumps_back;
+}
+
+static void simplify_function(struct kernel *kernel, LLVMValueRef function)
+{
+    kernel_run(kernel, function, "early-cse<memssa>,simplifycfg," COMBINE ",simplifycfg");
+    if (!has_loops(function))
+        return;
+    /* Unrolling turns small private arrays into registers. */
+    kernel_run(kernel, function,
+               "loop-mssa(licm<no-allowspeculation>,loop-rotate,licm),"
+               "loop(loop-deletion,loop-unroll-full),sroa,early-cse<memssa>," COMBINE
+               ",loop-mssa(licm),adce,simplifycfg");
+}
+
+/* In groups this small, vectors of work-items would stay nearly empty. */
+static bool has_tiny_groups(const struct kernel *kernel)
+{
+    const struct weft_variant *variant = &kernel->request->variant;
+    unsigned items = variant->local_size[0] * variant->local_size[1] * variant->local_size[2];
+    return items && items <= 2 && !variant->width && !kernel->uses_sub_groups;
+}
+
+void simplify(struct kernel *kernel)
+{
+    if (kernel_has_flag(kernel, WEFT_VARIANT_UNOPTIMIZED) && kernel->is_reference)
+        return;
+    kernel->is_reference |= has_tiny_groups(kernel);
+    if (!kernel->is_reference) {
+        /* Branches on an image's format go first, so that only one of their arms is split. */
+        kernel_run(kernel, kernel->item, "instsimplify,simplifycfg");
+        split_vectors(kernel);
+    }
+    FOR_FUNCTIONS(function, kernel->ir.module)
+        if (!LLVMIsDeclaration(function))
+            simplify_function(kernel, function);
+    if (!kernel->is_reference) {
+        expand_memory_intrinsics(kernel);
+        split_vectors(kernel);
+    }
+}
+
+void normalize_flow(struct kernel *kernel, LLVMValueRef function)
+{
+    kernel_run(kernel, function,
+               "unreachableblockelim,lower-switch,fix-irreducible,loop-simplify,lcssa");
+}
+
+/* Scalar regions get the treatment of ordinary C, with LLVM's vectorizer for their inner loops. */
+static void optimize_scalar(struct kernel *kernel, LLVMValueRef function)
+{
+    if (has_loops(function))
+        kernel_run(kernel, function,
+                   "loop(indvars),gvn," COMBINE ",loop-vectorize," COMBINE
+                   ",simplifycfg,loop-unroll<O2>," COMBINE);
+}
+
+void optimize(struct kernel *kernel)
+{
+    bool optimizes = !kernel_has_flag(kernel, WEFT_VARIANT_UNOPTIMIZED);
+    FOR_EACH(struct region *, region, kernel->regions)
+        if (optimizes && !region->wide && !region->narrow && !kernel->is_huge)
+            optimize_scalar(kernel, region->scalar);
+    kernel_run(kernel, NULL, "always-inline,globaldce");
+    if (optimizes)
+        kernel_run(kernel, kernel->work_group,
+                   "sroa,early-cse<memssa>,simplifycfg<no-speculate-blocks>," COMBINE
+                   ",loop-mssa(licm),early-cse,adce,simplifycfg<no-speculate-blocks>");
+}

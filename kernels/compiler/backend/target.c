@@ -1,0 +1,115 @@
+#include "target.h"
+
+#include "target_bridge.h"
+
+#include <llvm-c/Core.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct architecture {
+    const char *triple;
+    const char *tuning; /* features that steer LLVM's choices, and need nothing of the CPU */
+    void (*describe)(struct target *target);
+};
+
+static void describe_x86(struct target *target)
+{
+    bool avx2 = bridge_has_features(target->machine, "+avx2");
+    bool avx512 = bridge_has_features(target->machine, "+avx512bw,+avx512vl,+avx512dq");
+    bool amd = bridge_has_features(target->machine, "+sse4a");
+    target->vector_bits = avx512 ? 512 : avx2 ? 256 : 128;
+    target->vector_registers = avx512 ? 32 : 16;
+    target->has_fma = bridge_has_features(target->machine, "+fma");
+    target->has_mask_registers = target->has_scatter = avx512;
+    target->has_masked_words = target->has_gather = avx2;
+    target->gather_cycles = avx2 && !amd ? 0.8 : 1.3;
+}
+
+static void describe_aarch64(struct target *target)
+{
+    target->vector_bits = 128;
+    target->vector_registers = 32;
+    target->has_fma = true;
+    target->gather_cycles = 1.3;
+}
+
+static const struct architecture architectures[] = {
+    {"x86_64-unknown-linux-gnu", "+fast-gather,-prefer-256-bit", describe_x86},
+    {"aarch64-unknown-linux-gnu", "", describe_aarch64},
+};
+
+static void initialize_llvm(void)
+{
+    LLVMInitializeNativeTarget();
+    LLVMInitializeNativeAsmPrinter();
+    LLVMInitializeAArch64TargetInfo();
+    LLVMInitializeAArch64Target();
+    LLVMInitializeAArch64TargetMC();
+    LLVMInitializeAArch64AsmPrinter();
+}
+
+static bool create(struct target *target, const struct architecture *architecture, const char *cpu,
+                   const char *features, bool optimize)
+{
+    LLVMTargetRef generator;
+    char *all_features;
+    if (LLVMGetTargetFromTriple(architecture->triple, &generator, NULL) ||
+        !bridge_cpu_is_valid(generator, architecture->triple, cpu) ||
+        asprintf(&all_features, "%s,%s", features, architecture->tuning) < 0)
+        return false;
+    *target = (struct target){.machine = LLVMCreateTargetMachine(
+                                  generator, architecture->triple, cpu, all_features,
+                                  optimize ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelNone,
+                                  LLVMRelocPIC, LLVMCodeModelDefault)};
+    free(all_features);
+    architecture->describe(target);
+    return true;
+}
+
+/* A CPU's name tells its architecture. */
+static bool create_named(struct target *target, const char *cpu, const char *features,
+                         bool optimize)
+{
+    for (size_t i = 0; i < sizeof architectures / sizeof *architectures; i++)
+        if (create(target, &architectures[i], cpu, features, optimize))
+            return true;
+    return false;
+}
+
+static bool create_host(struct target *target, bool optimize)
+{
+    char *cpu = LLVMGetHostCPUName(), *features = LLVMGetHostCPUFeatures();
+    bool created = create_named(target, cpu, features, optimize);
+    LLVMDisposeMessage(cpu);
+    LLVMDisposeMessage(features);
+    return created;
+}
+
+const struct target *target_find(const char *cpu, bool optimize)
+{
+    static struct known {
+        struct known *next;
+        struct target target;
+        bool optimize;
+        char cpu[];
+    } *known_targets;
+
+    const char *name = cpu ? cpu : "";
+    for (struct known *known = known_targets; known; known = known->next)
+        if (known->optimize == optimize && !strcmp(known->cpu, name))
+            return &known->target;
+
+    initialize_llvm();
+    struct known *known = malloc(sizeof *known + strlen(name) + 1);
+    if (!known || !(cpu ? create_named(&known->target, cpu, "", optimize)
+                        : create_host(&known->target, optimize))) {
+        free(known);
+        return NULL;
+    }
+    memcpy(known->cpu, name, strlen(name) + 1);
+    known->optimize = optimize;
+    known->next = known_targets;
+    known_targets = known;
+    return &known->target;
+}

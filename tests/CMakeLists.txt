@@ -1,5 +1,6 @@
 # Each tests/AREA/NAME_test.c is one cmocka program, AREA_NAME_test, which ctest runs as AREA/NAME.
 # An area that needs more has a CMakeLists.txt of its own, which calls weft_add_test.
+# The target AREA_tests builds an area's programs.
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.c)
 add_library(weft_test_support STATIC ${sources})
@@ -14,6 +15,10 @@ function(weft_add_test area name)
     target_link_libraries(${target} PRIVATE weft_test_support weft_driver)
     set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
     add_dependencies(${target} weft)
+    if(NOT TARGET ${area}_tests)
+        add_custom_target(${area}_tests)
+    endif()
+    add_dependencies(${area}_tests ${target})
     add_test(NAME ${area}/${name} COMMAND ${target})
     set_tests_properties(${area}/${name} PROPERTIES LABELS ${area} TIMEOUT 300)
 endfunction()

@@ -1,4 +1,5 @@
-/* All that the driver knows of an instruction set: how to spin, and the floating-point mode. */
+/* All that the driver knows of an instruction set: how to spin, the floating-point mode, and what
+ * tells apart CPUs that need different machine code. */
 #pragma once
 
 #include <stdint.h>
@@ -9,6 +10,8 @@ enum { CACHE_LINE_SPACING = 128 };
 /* FLOAT_CONTROL_IEEE rounds to nearest, keeps denormals and traps on nothing.
  * FLOAT_CONTROL_FLAGS are the bits of `control` that record exceptions and steer nothing. */
 #if defined(__x86_64__)
+
+#include <sys/platform/x86.h>
 
 enum {
     FLOAT_CONTROL_IEEE = 0x1f80,
@@ -37,7 +40,23 @@ static inline void float_state_set(struct float_state state)
     __asm__ volatile("ldmxcsr %0" : : "m"(state.control) : "memory");
 }
 
+struct cpu_identity {
+    struct cpuid_feature leaves[CPUID_INDEX_7_ECX_1 + 1];
+};
+
+/* From glibc's copy, because CPUID is slow under a hypervisor. */
+static inline struct cpu_identity cpu_identity(void)
+{
+    struct cpu_identity identity;
+    for (unsigned i = 0; i <= CPUID_INDEX_7_ECX_1; i++)
+        identity.leaves[i] = *__x86_get_cpuid_feature_leaf(i);
+    identity.leaves[CPUID_INDEX_1].cpuid_array[cpuid_register_index_ebx] = 0; /* the core's id */
+    return identity;
+}
+
 #elif defined(__aarch64__)
+
+#include <sys/auxv.h>
 
 enum { FLOAT_CONTROL_IEEE = 0, FLOAT_CONTROL_FLUSH_TO_ZERO = 1 << 24, FLOAT_CONTROL_FLAGS = 0 };
 
@@ -67,6 +86,15 @@ static inline void float_state_set(struct float_state state)
                      :
                      : "r"(state.control), "r"(state.flags)
                      : "memory");
+}
+
+struct cpu_identity {
+    unsigned long capabilities[2];
+};
+
+static inline struct cpu_identity cpu_identity(void)
+{
+    return (struct cpu_identity){{getauxval(AT_HWCAP), getauxval(AT_HWCAP2)}};
 }
 
 #else

@@ -107,9 +107,14 @@ static bool parse_topics(const char *text, void *field)
         const char *name;
         unsigned topics;
     } words[] = {
-        {"errors", LOG_ERRORS},         {"build", LOG_BUILD},     {"cache", LOG_CACHE},
-        {"vectorizer", LOG_VECTORIZER}, {"threads", LOG_THREADS}, {"profile", LOG_PROFILE},
-        {"all", ~0U},                   {"none", 0},
+        {"errors", LOG_ERRORS},
+        {"build", LOG_BUILD},
+        {"cache", LOG_CACHE},
+        {"vectorizer", LOG_VECTORIZER},
+        {"threads", LOG_THREADS},
+        {"profile", LOG_PROFILE},
+        {"all", ~0U},
+        {"none", 0},
     };
     unsigned topics = 0;
     do {
@@ -211,6 +216,10 @@ static const struct setting table[] = {
     {{"WEFT_SPIRV_TRANSLATOR"},
      FIELD(spirv_translator), parse_text, "a program", NULL,
      "The `llvm-spirv` that reads SPIR-V. Unset: the newest that is installed."},
+    {{"WEFT_DUMP"},
+     FIELD(dump_folder), parse_text, "a folder that exists", NULL,
+     "Where the compiler writes a kernel's IR after each step, and its assembly. The cache is then "
+     "not used."},
     {{"WEFT_LOG"},
      FIELD(log), parse_topics,
      "a list of errors, build, cache, vectorizer, threads and profile, or all", "none",

@@ -29,6 +29,7 @@ struct settings {
     const char *cache_folder;
     uint64_t cache_bytes;
     const char *spirv_translator;
+    const char *dump_folder;
 };
 
 /* This process's settings. The first call warns on stderr of each bad value. */

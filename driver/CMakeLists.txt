@@ -6,3 +6,7 @@ foreach(library weft_scheduler weft_topology weft_base)
         target_link_libraries(weft_driver PUBLIC ${library})
     endif()
 endforeach()
+
+set(built_in_kernels ${CMAKE_CURRENT_SOURCE_DIR}/built_in_kernels.cl)
+set_source_files_properties(built_in_kernels.c PROPERTIES OBJECT_DEPENDS ${built_in_kernels}
+                            COMPILE_DEFINITIONS "BUILT_IN_KERNELS_PATH=\"${built_in_kernels}\"")

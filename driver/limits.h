@@ -5,6 +5,10 @@ enum {
     LIMIT_WORK_GROUP_SIZE = 8192, /* in all, and in each dimension */
     LIMIT_LOCAL_BYTES = 2 << 20,
     LIMIT_ARGUMENT_BYTES = 4096,
+    LIMIT_ARGUMENT_BLOCK_BYTES = 1 << 20, /* what is taken beyond the size that is reported */
+    LIMIT_SOURCE_BYTES = 256 << 20,
+    LIMIT_ITEM_PRIVATE_BYTES = 64 << 20,
+    LIMIT_GROUP_PRIVATE_BYTES = 1 << 30, /* lowers CL_KERNEL_WORK_GROUP_SIZE */
     LIMIT_PRINTF_BYTES = 1 << 20,
     LIMIT_CONSTANT_BYTES = 16 << 20,
     LIMIT_VARIABLE_BYTES = 16 << 20, /* of one program-scope variable */

@@ -1,0 +1,105 @@
+/* dlopen, from a file or from memory. */
+#include "base/shared_object.h"
+
+#include "base/transfer.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <limits.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+struct shared_object {
+    void *handle;
+    struct shared_object *next_retired;
+};
+
+/* A stack that any thread pushes to, and that is taken whole. */
+static _Atomic(struct shared_object *) retired;
+
+static char own_folder[PATH_MAX];
+
+/* At load time, since the library's path may be relative to a working folder that changes. */
+__attribute__((constructor)) static void find_own_folder(void)
+{
+    Dl_info self;
+    if (!dladdr(own_folder, &self) || !realpath(self.dli_fname, own_folder))
+        own_folder[0] = '\0';
+    char *slash = strrchr(own_folder, '/');
+    if (slash)
+        *slash = '\0';
+}
+
+const char *shared_object_own_folder(void)
+{
+    return own_folder;
+}
+
+/* The loader takes two files with one path for the same object, and descriptors are used again. So
+ * a serial number is spelled into the path, in bits that lead nowhere: "//" and "/.". */
+static void unique_path(char *path, size_t capacity, int file)
+{
+    static _Atomic uint64_t serial;
+    char *end = stpcpy(path, "/proc/self/fd");
+    for (uint64_t bits = atomic_fetch_add(&serial, 1); bits; bits >>= 1)
+        end = stpcpy(end, bits & 1 ? "/." : "//");
+    snprintf(end, capacity - (size_t)(end - path), "/%d", file);
+}
+
+static void *open_from_memory(struct bytes contents, const char **cause)
+{
+    int file = transfer_to_memory_file("weft-kernel", contents);
+    if (file < 0) {
+        *cause = strerror(errno);
+        return NULL;
+    }
+    char path[160];
+    unique_path(path, sizeof path, file);
+    void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    *cause = dlerror();
+    close(file);
+    return handle;
+}
+
+struct shared_object *shared_object_load(const char *path, struct bytes contents,
+                                         const char **cause)
+{
+    shared_object_unload_retired();
+    *cause = "out of memory";
+    struct shared_object *object = malloc(sizeof *object);
+    if (!object)
+        return NULL;
+    object->handle = path ? dlopen(path, RTLD_NOW | RTLD_LOCAL) : NULL;
+    if (!object->handle)
+        object->handle = open_from_memory(contents, cause);
+    if (object->handle)
+        return object;
+    free(object);
+    return NULL;
+}
+
+const void *shared_object_symbol(struct shared_object *object, const char *name)
+{
+    return dlsym(object->handle, name);
+}
+
+void shared_object_retire(struct shared_object *object)
+{
+    object->next_retired = atomic_load(&retired);
+    while (!atomic_compare_exchange_weak(&retired, &object->next_retired, object)) {
+    }
+}
+
+void shared_object_unload_retired(void)
+{
+    struct shared_object *object = atomic_exchange(&retired, NULL);
+    while (object) {
+        struct shared_object *next = object->next_retired;
+        dlclose(object->handle);
+        free(object);
+        object = next;
+    }
+}

@@ -1,0 +1,23 @@
+/* Shared objects, through the system's loader so that debuggers and profilers see them.
+ *
+ * The loader holds its lock while a library's constructor runs, and that constructor may be waiting
+ * for a driver thread. So only shared_object_retire may be called on one, or under a driver lock.
+ */
+#pragma once
+
+#include "base/record.h"
+
+struct shared_object;
+
+/* Loads the file at `path`. If that is NULL or fails, loads the same `contents` from memory.
+ * Returns NULL and a cause, good until this thread's next load, on failure. */
+struct shared_object *shared_object_load(const char *path, struct bytes contents,
+                                         const char **cause);
+const void *shared_object_symbol(struct shared_object *object, const char *name);
+
+/* The object is unloaded by the next load or shared_object_unload_retired. */
+void shared_object_retire(struct shared_object *object);
+void shared_object_unload_retired(void);
+
+/* The folder that holds the driver's own file, without a final slash. */
+const char *shared_object_own_folder(void);

@@ -1,0 +1,15 @@
+/* The driver's side of the conversation with weft-compiler (weft/protocol.h). Processes are started
+ * when needed and kept for later requests. */
+#pragma once
+
+#include "base/record.h"
+
+/* Where the compiler should be. */
+const char *compiler_path(void);
+
+/* Appends the compiler's reply to the empty `reply`. If there is none, writes one with no result
+ * and a log that says why. */
+void compiler_ask(struct bytes request, struct record *reply);
+
+/* Ends the idle processes. */
+void compiler_unload(void);

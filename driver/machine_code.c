@@ -1,0 +1,112 @@
+/* Asks for a kernel's shared object and loads it. */
+#include "driver/machine_code.h"
+
+#include "base/cpu.h"
+#include "base/log.h"
+#include "base/settings.h"
+#include "base/shared_object.h"
+#include "driver/cache.h"
+#include "driver/compilation.h"
+#include "driver/context.h"
+#include "weft/protocol.h"
+
+#include <stdlib.h>
+
+/* All of a request but the bitcode. */
+static void describe(struct record *request, const struct function *function,
+                     struct weft_variant variant, struct bytes arguments)
+{
+    record_put_number(request, WEFT_REQUEST_ACTION, WEFT_ACTION_GENERATE);
+    if (function)
+        record_put_text(request, WEFT_REQUEST_KERNEL, function->name);
+    if (settings()->cpu)
+        record_put_text(request, WEFT_REQUEST_CPU, settings()->cpu);
+    record_put(request, WEFT_REQUEST_VARIANT, &variant, sizeof variant);
+    record_put(request, WEFT_REQUEST_ARGUMENTS, arguments.data, arguments.size);
+}
+
+/* The binary's digest stands for its bitcode, so a hit costs the same however large that is. */
+static struct digest key_of(struct bytes description, const struct binary *binary)
+{
+    struct cpu_identity cpu = cpu_identity();
+    const struct digest parts[] = {digest_of(description), binary->digest,
+                                   digest_of((struct bytes){(const char *)&cpu, sizeof cpu})};
+    return compilation_key((struct bytes){(const char *)parts, sizeof parts});
+}
+
+static bool generate(struct compilation *compilation, const struct binary *binary,
+                     const struct function *function, struct weft_variant variant,
+                     struct bytes arguments)
+{
+    struct record request = {0};
+    describe(&request, function, variant, arguments);
+    struct digest key = key_of(record_bytes(&request), binary);
+    bool found = !request.failed && compilation_recall(compilation, key);
+    if (!found) {
+        struct bytes bitcode = record_get(binary->record, WEFT_PROGRAM_BITCODE);
+        record_put(&request, WEFT_REQUEST_INPUT, bitcode.data, bitcode.size);
+        found = compilation_run(compilation, key, &request);
+    }
+    record_finish(&request);
+    return found;
+}
+
+/* Returns the cause of a failure, or NULL. */
+static const char *load(struct machine_code *machine_code, const struct compilation *compilation)
+{
+    char *path = compilation->is_cached ? cache_trusted_path(compilation->key) : NULL;
+    const char *cause = NULL;
+    machine_code->object = shared_object_load(path, compilation->result, &cause);
+    free(path);
+    if (!machine_code->object)
+        return cause;
+    const struct weft_code *code = shared_object_symbol(machine_code->object, WEFT_CODE_SYMBOL);
+    if (!code) {
+        shared_object_retire(machine_code->object);
+        return "the compiler's result has no entry point";
+    }
+    machine_code->code = *code;
+    machine_code->variable_bytes = record_number(compilation->reply, WEFT_REPLY_VARIABLE_BYTES);
+    return NULL;
+}
+
+static struct weft_variant completed(struct weft_variant variant, const struct binary *binary,
+                                     const struct function *function)
+{
+    if (binary->flags & WEFT_PROGRAM_RELAXED_MATH)
+        variant.flags |= WEFT_VARIANT_RELAXED_MATH;
+    if (binary->flags & WEFT_PROGRAM_UNOPTIMIZED)
+        variant.flags |= WEFT_VARIANT_UNOPTIMIZED;
+    variant.width = function ? settings()->width : 1;
+    variant.sub_group_size = function_sub_group_size(function ? function : &(struct function){0});
+    return variant;
+}
+
+cl_int machine_code_init(struct machine_code *machine_code, cl_context context,
+                         const struct binary *binary, const struct function *function,
+                         struct weft_variant variant, struct bytes arguments)
+{
+    const char *name = function ? function->name : "the program's variables";
+    struct compilation compilation;
+    variant = completed(variant, binary, function);
+    if (!generate(&compilation, binary, function, variant, arguments) && variant.width != 1) {
+        log_message(LOG_BUILD | LOG_VECTORIZER | LOG_ERRORS, "%s: trying scalar code after: %s",
+                    name, compilation_log(&compilation));
+        compilation_finish(&compilation);
+        variant.width = 1;
+        generate(&compilation, binary, function, variant, arguments);
+    }
+    const char *log = compilation_log(&compilation);
+    const char *cause = compilation.result.data ? load(machine_code, &compilation) : log;
+    if (cause)
+        context_report(context, CL_OUT_OF_RESOURCES, "no machine code for %s: %s", name, cause);
+    else if (*log)
+        log_message(LOG_VECTORIZER, "%s", log);
+    compilation_finish(&compilation);
+    return cause ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
+}
+
+void machine_code_finish(const struct machine_code *machine_code)
+{
+    shared_object_retire(machine_code->object);
+}

@@ -1,0 +1,188 @@
+/* Makes and runs ND-range commands. Once the variant exists, a launch is one allocation and no
+ * lock. */
+#include "driver/nd_range.h"
+
+#include "driver/context.h"
+#include "driver/device.h"
+#include "driver/limits.h"
+#include "driver/local_size.h"
+#include "driver/memory.h"
+#include "driver/print.h"
+#include "driver/variables.h"
+#include "driver/variant.h"
+
+#include <string.h>
+
+/* The argument block follows, in the same allocation. */
+struct nd_range {
+    struct command command;
+    weft_work_group_function *run;
+    const char *block;
+    void *variables;
+    struct weft_range range;
+    struct binary *binary; /* retained, for the code and the variables */
+    uint32_t held_count;
+    cl_mem held[]; /* retained */
+};
+
+static int run_groups(const struct work *work, uint64_t first, uint64_t end,
+                      const struct workspace *workspace)
+{
+    const struct nd_range *launch = (const struct nd_range *)work;
+    struct print_sink sink = {workspace->print_buffer, work->print_bytes, 0};
+    struct weft_context context = {
+        .local_memory = workspace->local_memory,
+        .arena = workspace->arena,
+        .variables = launch->variables,
+        .local_bytes = work->local_bytes,
+        .arena_bytes = work->arena_bytes,
+        .print = print_call,
+        .sink = &sink,
+    };
+    int32_t status = launch->run(launch->block, &launch->range, first, end, &context);
+    print_flush(&sink);
+    return status ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
+}
+
+static void release_launch(struct command *command)
+{
+    struct nd_range *launch = (struct nd_range *)command;
+    for (uint32_t i = 0; i < launch->held_count; i++)
+        memory_release(launch->held[i]);
+    binary_release(launch->binary);
+}
+
+void nd_range_choose_local_size(const struct function *function, cl_device_id device,
+                                struct weft_range *range)
+{
+    if (!function->required_size[0]) {
+        local_size_for_application(range, function->most_group_items,
+                                   function->flags & WEFT_KERNEL_UNIFORM_GROUPS,
+                                   device_compute_units(device));
+        return;
+    }
+    for (int i = 0; i < 3; i++)
+        range->local_size[i] = function->required_size[i];
+}
+
+static uint32_t variant_flags(cl_kernel kernel, const struct weft_range *range)
+{
+    uint32_t flags = kernel_variant_flags(kernel);
+    for (int i = 0; i < 3; i++)
+        if (range->offset[i] + range->global_size[i] > WEFT_COMPACT_LIMIT)
+            flags &= ~(uint32_t)WEFT_VARIANT_COMPACT;
+    return flags;
+}
+
+/* Returns whether all groups have the same size. */
+static bool count_groups(struct weft_range *range)
+{
+    bool is_uniform = true;
+    for (int i = 0; i < 3; i++) {
+        bool has_remainder = range->global_size[i] % range->local_size[i] != 0;
+        range->group_count[i] = range->global_size[i] / range->local_size[i] + has_remainder;
+        is_uniform &= !has_remainder;
+    }
+    return is_uniform;
+}
+
+/* Settles the groups and the code, which depend on each other. */
+static cl_int plan(cl_kernel kernel, struct function *function, cl_device_id device,
+                   struct weft_range *range, struct machine_code **code)
+{
+    struct variant_key key = {
+        .flags = variant_flags(kernel, range),
+        .constants = function->constant_count ? kernel->constants : NULL,
+    };
+    bool observes_groups = function->flags & WEFT_KERNEL_OBSERVES_GROUPS;
+    if (observes_groups && !range->local_size[0])
+        nd_range_choose_local_size(function, device, range);
+    if (observes_groups && count_groups(range))
+        for (int i = 0; i < 3; i++)
+            key.local_size[i] = (uint32_t)range->local_size[i];
+    cl_int status = variant_code(kernel->program->context, function, key, code);
+    if (status == CL_SUCCESS && !observes_groups) {
+        local_size_for_code(range, &(*code)->code, device_compute_units(device));
+        count_groups(range);
+    }
+    return status;
+}
+
+/* Returns the bytes that the local arguments take. */
+static size_t capture_arguments(struct nd_range *launch, cl_kernel kernel, char *block)
+{
+    const struct function *function = kernel->function;
+    memcpy(block, kernel->block, function->block_bytes);
+    uint64_t local_offset = 0;
+    launch->held_count = 0;
+    for (uint32_t i = 0; i < function->parameter_count; i++) {
+        const struct argument *argument = &kernel->arguments[i];
+        if (argument->memory) {
+            memory_retain(argument->memory);
+            launch->held[launch->held_count++] = argument->memory;
+        } else if (argument->local_bytes) {
+            memcpy(block + function->parameters[i].offset, &local_offset, sizeof local_offset);
+            local_offset +=
+                (argument->local_bytes + WEFT_ALIGNMENT - 1) & -(uint64_t)WEFT_ALIGNMENT;
+        }
+    }
+    return local_offset;
+}
+
+static struct work work_of(const struct function *function, struct machine_code *machine_code,
+                           const struct weft_range *range)
+{
+    const struct weft_code *code = &machine_code->code;
+    uint64_t picoseconds = 0;
+    uint64_t items = range->global_size[0] * range->global_size[1] * range->global_size[2];
+    if (__builtin_mul_overflow(items, code->item_cost, &picoseconds))
+        picoseconds = UINT64_MAX;
+    bool prints = function->flags & WEFT_KERNEL_PRINTS;
+    bool flushes = function->binary->flags & WEFT_PROGRAM_FLUSHES_DENORMALS;
+    return (struct work){
+        .run = run_groups,
+        .count = range->group_count[0] * range->group_count[1] * range->group_count[2],
+        .local_bytes = code->local_bytes,
+        .arena_bytes = weft_arena_bytes(code, range->local_size),
+        .print_bytes = prints ? LIMIT_PRINTF_BYTES : 0,
+        .float_mode = flushes ? FLOAT_MODE_FLUSH_TO_ZERO : FLOAT_MODE_IEEE,
+        .nanoseconds = picoseconds / 1000,
+        .correction = &machine_code->correction,
+        .is_predictable = !code->has_loops,
+    };
+}
+
+cl_int nd_range_create(cl_kernel kernel, struct function *function, cl_device_id device,
+                       struct weft_range *range, cl_command_type type, struct command **command)
+{
+    if (!range->global_size[0] || !range->global_size[1] || !range->global_size[2]) {
+        *command = command_create(sizeof **command, type, NULL);
+        return CL_SUCCESS;
+    }
+    struct machine_code *code = NULL;
+    void *variables = NULL;
+    cl_int status = plan(kernel, function, device, range, &code);
+    if (status == CL_SUCCESS && function->binary->flags & WEFT_PROGRAM_HAS_INITIALIZER)
+        status = variables_block(kernel->program->context, function->binary, device, &variables);
+    if (status != CL_SUCCESS)
+        return status;
+
+    size_t head_bytes = sizeof(struct nd_range) + function->parameter_count * sizeof(cl_mem);
+    struct nd_range *launch =
+        command_create(head_bytes + WEFT_ALIGNMENT + function->block_bytes, type, release_launch);
+    *command = (struct command *)launch;
+    if (!launch)
+        return CL_SUCCESS;
+    char *block = (char *)launch + head_bytes;
+    block += -(uintptr_t)block % WEFT_ALIGNMENT;
+    launch->command.name = function->name;
+    launch->command.work = work_of(function, code, range);
+    launch->command.work.local_bytes += capture_arguments(launch, kernel, block);
+    launch->run = code->code.run;
+    launch->block = block;
+    launch->variables = variables;
+    launch->range = *range;
+    launch->binary = function->binary;
+    binary_retain(launch->binary);
+    return CL_SUCCESS;
+}

@@ -1,0 +1,12 @@
+/* The little that the driver reads of a SPIR-V module: its header and specialization constants. */
+#pragma once
+
+#include "base/record.h"
+
+/* What keeps the bytes from being a module of a version up to 1.`newest_minor`, or NULL. The
+ * validator checks the rest when the program is built. */
+const char *spirv_module_fault(struct bytes module, unsigned newest_minor);
+
+/* Both take a module with no fault. The size is in bytes, and 0 if no constant has that SpecId. */
+size_t spirv_constant_size(struct bytes module, uint32_t id);
+void spirv_set_constant(struct record *module, uint32_t id, const void *value);

@@ -1,0 +1,138 @@
+/* Chooses among a function's variants, and decides when to make another. */
+#include "driver/variant.h"
+
+#include "driver/context.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Each variant costs a compilation, so a program that sweeps sizes must not get one for each.
+ * Formats matter more to speed than sizes do, and there are fewer of them. */
+enum { MOST_WITH_LOCAL_SIZE = 4, MOST_WITH_CONSTANTS = 16 };
+
+struct variant {
+    struct variant *next;
+    struct variant_key key; /* whose constants are those below */
+    struct machine_code machine_code;
+    uint32_t constants[];
+};
+
+static bool matches(const struct variant_key *one, const struct variant_key *other, size_t count)
+{
+    if (one->local_size[0] != other->local_size[0] || one->local_size[1] != other->local_size[1] ||
+        one->local_size[2] != other->local_size[2] || one->flags != other->flags)
+        return false;
+    if (!one->constants || !other->constants)
+        return one->constants == other->constants;
+    return !memcmp(one->constants, other->constants, count * sizeof *one->constants);
+}
+
+static struct variant *find(struct variant *list, const struct variant_key *key, size_t count)
+{
+    while (list && !matches(&list->key, key, count))
+        list = list->next;
+    return list;
+}
+
+/* Takes out of `key` something that the function has enough variants of, if there is any. */
+static bool generalize(struct variant_key *key, const struct variant *list)
+{
+    unsigned with_local_size = 0, with_constants = 0;
+    for (; list; list = list->next) {
+        with_local_size += list->key.local_size[0] != 0;
+        with_constants += list->key.constants != NULL;
+    }
+    if (key->local_size[0] && with_local_size >= MOST_WITH_LOCAL_SIZE)
+        memset(key->local_size, 0, sizeof key->local_size);
+    else if (key->constants && with_constants >= MOST_WITH_CONSTANTS)
+        key->constants = NULL;
+    else
+        return false;
+    return true;
+}
+
+static void describe_arguments(struct weft_variant_argument *arguments,
+                               const struct function *function, const uint32_t *constants)
+{
+    for (uint32_t i = 0; i < function->parameter_count; i++) {
+        const struct parameter *parameter = &function->parameters[i];
+        arguments[i] = (struct weft_variant_argument){parameter->kind, parameter->offset, 0, 0};
+        if (constants &&
+            (parameter->kind == WEFT_ARGUMENT_IMAGE || parameter->kind == WEFT_ARGUMENT_SAMPLER)) {
+            arguments[i].is_constant = 1;
+            arguments[i].constant = constants[parameter->constant_index];
+        }
+    }
+}
+
+static cl_int create(cl_context context, const struct function *function, struct variant_key key,
+                     struct variant **result)
+{
+    size_t constant_bytes = function->constant_count * sizeof(uint32_t);
+    size_t argument_bytes = function->parameter_count * sizeof(struct weft_variant_argument);
+    struct variant *variant = calloc(1, sizeof *variant + constant_bytes);
+    struct weft_variant_argument *arguments = malloc(argument_bytes + sizeof *arguments);
+    cl_int status = CL_OUT_OF_HOST_MEMORY;
+    if (variant && arguments) {
+        variant->key = key;
+        if (key.constants)
+            variant->key.constants = memcpy(variant->constants, key.constants, constant_bytes);
+        struct weft_variant wanted = {.flags = key.flags};
+        memcpy(wanted.local_size, key.local_size, sizeof wanted.local_size);
+        describe_arguments(arguments, function, key.constants);
+        status = machine_code_init(&variant->machine_code, context, function->binary, function,
+                                   wanted, (struct bytes){(const char *)arguments, argument_bytes});
+    } else {
+        context_report(context, status, "out of host memory");
+    }
+    free(arguments);
+    if (status == CL_SUCCESS)
+        *result = variant;
+    else
+        free(variant);
+    return status;
+}
+
+/* Returns the one that is in the list afterwards, which is another thread's if that was faster. */
+static struct variant *publish(struct function *function, struct variant *variant)
+{
+    struct variant *head = atomic_load(&function->variants);
+    do {
+        struct variant *earlier = find(head, &variant->key, function->constant_count);
+        if (earlier) {
+            variant->next = NULL;
+            variants_destroy(variant);
+            return earlier;
+        }
+        variant->next = head;
+    } while (!atomic_compare_exchange_weak(&function->variants, &head, variant));
+    return variant;
+}
+
+cl_int variant_code(cl_context context, struct function *function, struct variant_key key,
+                    struct machine_code **code)
+{
+    struct variant *list = atomic_load_explicit(&function->variants, memory_order_acquire);
+    struct variant *variant = NULL;
+    do
+        variant = find(list, &key, function->constant_count);
+    while (!variant && generalize(&key, list));
+    if (!variant) {
+        cl_int status = create(context, function, key, &variant);
+        if (status != CL_SUCCESS)
+            return status;
+        variant = publish(function, variant);
+    }
+    *code = &variant->machine_code;
+    return CL_SUCCESS;
+}
+
+void variants_destroy(struct variant *list)
+{
+    while (list) {
+        struct variant *next = list->next;
+        machine_code_finish(&list->machine_code);
+        free(list);
+        list = next;
+    }
+}

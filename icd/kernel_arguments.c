@@ -1,0 +1,163 @@
+/* Sets the arguments of kernels. */
+#include "driver/kernel.h"
+#include "driver/memory.h"
+#include "driver/sampler.h"
+#include "icd/error.h"
+
+#include <string.h>
+
+/* REQUIRE, with a message that starts by naming argument `index` of `kernel`. */
+#define REQUIRE_OF_ARGUMENT(condition, code, format, ...)                                          \
+    REQUIRE(condition, kernel->program->context, code, "argument %u (%s) of kernel '%s' " format,  \
+            index, name_of(kernel, index), kernel->function->name, ##__VA_ARGS__)
+
+static const char *name_of(cl_kernel kernel, cl_uint index)
+{
+    return record_text(kernel->function->parameters[index].description, WEFT_PARAMETER_NAME);
+}
+
+static cl_int check_index(cl_kernel kernel, cl_uint index)
+{
+    TRY(check_kernel(kernel));
+    REQUIRE(index < kernel->function->parameter_count, kernel->program->context,
+            CL_INVALID_ARG_INDEX, "arg_index is %u, but kernel '%s' has %u arguments", index,
+            kernel->function->name, kernel->function->parameter_count);
+    return CL_SUCCESS;
+}
+
+static cl_int check_size(cl_kernel kernel, cl_uint index, size_t size, size_t expected)
+{
+    REQUIRE_OF_ARGUMENT(size == expected, CL_INVALID_ARG_SIZE, "has %zu bytes, but arg_size is %zu",
+                        expected, size);
+    return CL_SUCCESS;
+}
+
+/* The application's `value` need not be aligned. */
+static void *handle_at(const void *value)
+{
+    void *handle = NULL;
+    if (value)
+        memcpy((void *)&handle, value, sizeof handle);
+    return handle;
+}
+
+static cl_int check_memory_argument(cl_kernel kernel, cl_uint index, cl_mem memory,
+                                    cl_mem_object_type type)
+{
+    REQUIRE_OF_ARGUMENT(object_is(memory, OBJECT_MEMORY), CL_INVALID_MEM_OBJECT,
+                        "needs a memory object, and %p is none", (void *)memory);
+    REQUIRE_OF_ARGUMENT(memory->context == kernel->program->context, CL_INVALID_CONTEXT,
+                        "is given a memory object of another context");
+    REQUIRE_OF_ARGUMENT(memory->type == type, CL_INVALID_MEM_OBJECT,
+                        "needs a memory object of type 0x%X, not 0x%X", type, memory->type);
+    return CL_SUCCESS;
+}
+
+static cl_int set_buffer(cl_kernel kernel, cl_uint index, cl_mem buffer)
+{
+    if (buffer)
+        TRY(check_memory_argument(kernel, index, buffer, CL_MEM_OBJECT_BUFFER));
+    kernel_set_buffer(kernel, index, buffer);
+    return CL_SUCCESS;
+}
+
+static cl_int set_image(cl_kernel kernel, cl_uint index, cl_mem image)
+{
+    const struct parameter *parameter = &kernel->function->parameters[index];
+    TRY(check_memory_argument(kernel, index, image, parameter->image_type));
+    REQUIRE_OF_ARGUMENT(parameter->access != CL_KERNEL_ARG_ACCESS_READ_ONLY ||
+                            !(image->flags & CL_MEM_WRITE_ONLY),
+                        CL_INVALID_ARG_VALUE, "is read_only, but the image is CL_MEM_WRITE_ONLY");
+    REQUIRE_OF_ARGUMENT(parameter->access != CL_KERNEL_ARG_ACCESS_WRITE_ONLY ||
+                            !(image->flags & CL_MEM_READ_ONLY),
+                        CL_INVALID_ARG_VALUE, "is write_only, but the image is CL_MEM_READ_ONLY");
+    kernel_set_image(kernel, index, image);
+    return CL_SUCCESS;
+}
+
+static cl_int set_sampler(cl_kernel kernel, cl_uint index, cl_sampler sampler)
+{
+    REQUIRE_OF_ARGUMENT(object_is(sampler, OBJECT_SAMPLER), CL_INVALID_SAMPLER,
+                        "needs a sampler, and %p is none", (void *)sampler);
+    REQUIRE_OF_ARGUMENT(sampler->context == kernel->program->context, CL_INVALID_CONTEXT,
+                        "is given a sampler of another context");
+    kernel_set_sampler(kernel, index, sampler);
+    return CL_SUCCESS;
+}
+
+cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value)
+{
+    TRY(check_index(kernel, index));
+    const struct parameter *parameter = &kernel->function->parameters[index];
+    switch (parameter->kind) {
+    case WEFT_ARGUMENT_POINTER:
+        TRY(check_size(kernel, index, size, sizeof(cl_mem)));
+        return set_buffer(kernel, index, handle_at(value));
+    case WEFT_ARGUMENT_IMAGE:
+        TRY(check_size(kernel, index, size, sizeof(cl_mem)));
+        return set_image(kernel, index, handle_at(value));
+    case WEFT_ARGUMENT_SAMPLER:
+        TRY(check_size(kernel, index, size, sizeof(cl_sampler)));
+        return set_sampler(kernel, index, handle_at(value));
+    case WEFT_ARGUMENT_LOCAL:
+        REQUIRE_OF_ARGUMENT(!value, CL_INVALID_ARG_VALUE, "is local, so arg_value must be NULL");
+        REQUIRE_OF_ARGUMENT(size, CL_INVALID_ARG_SIZE, "is local, so arg_size must not be 0");
+        kernel_set_local(kernel, index, size);
+        return CL_SUCCESS;
+    default:
+        REQUIRE_OF_ARGUMENT(value, CL_INVALID_ARG_VALUE, "is a value, but arg_value is NULL");
+        TRY(check_size(kernel, index, size, parameter->size));
+        kernel_set_value(kernel, index, value);
+        return CL_SUCCESS;
+    }
+}
+
+cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, const void *pointer)
+{
+    TRY(check_index(kernel, index));
+    REQUIRE_OF_ARGUMENT(kernel->function->parameters[index].kind == WEFT_ARGUMENT_POINTER,
+                        CL_INVALID_ARG_VALUE, "is no global or constant pointer");
+    kernel_set_pointer(kernel, index, pointer);
+    return CL_SUCCESS;
+}
+
+cl_int clSetKernelArgMemPointerINTEL(cl_kernel kernel, cl_uint index, const void *pointer)
+{
+    return clSetKernelArgSVMPointer(kernel, index, pointer);
+}
+
+cl_int clSetKernelArgDevicePointerEXT(cl_kernel kernel, cl_uint index,
+                                      cl_mem_device_address_ext address)
+{
+    return clSetKernelArgSVMPointer(kernel, index, handle_at(&address));
+}
+
+/* Kernels can reach all of the host's memory. What this call says matters only to what the compiler
+ * may assume of their addresses. */
+cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info name, size_t size,
+                           const void *value)
+{
+    TRY(check_kernel(kernel));
+    cl_context context = kernel->program->context;
+    REQUIRE(value || !size, context, CL_INVALID_VALUE,
+            "param_value is NULL, but param_value_size is %zu", size);
+    switch (name) {
+    case CL_KERNEL_EXEC_INFO_SVM_PTRS:
+    case CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL:
+    case CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT:
+        REQUIRE(size % sizeof(void *) == 0, context, CL_INVALID_VALUE,
+                "param_value_size %zu is not that of a list of pointers", size);
+        break;
+    case CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM:
+    case CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL:
+    case CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL:
+    case CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL:
+        REQUIRE(size == sizeof(cl_bool), context, CL_INVALID_VALUE,
+                "param_value_size %zu is not that of a cl_bool", size);
+        break;
+    default:
+        return FAIL(context, CL_INVALID_VALUE, "param_name 0x%04X is no setting of kernels", name);
+    }
+    kernel_follow_pointers(kernel);
+    return CL_SUCCESS;
+}

@@ -1,0 +1,208 @@
+/* Makes programs from source, SPIR-V, binaries and built-in kernels. */
+#include "icd/program.h"
+
+#include "base/shared_object.h"
+#include "driver/build.h"
+#include "driver/built_in_kernels.h"
+#include "driver/limits.h"
+#include "driver/spirv_module.h"
+#include "driver/spirv_tools.h"
+#include "icd/error.h"
+
+#include <string.h>
+
+static struct device_list all_devices(cl_context context)
+{
+    return (struct device_list){context->device_count, context->devices};
+}
+
+cl_int check_device_list(cl_context context, struct device_list list)
+{
+    REQUIRE(!list.count == !list.devices, context, CL_INVALID_VALUE,
+            "num_devices is %u, but device_list is %sNULL", list.count, list.devices ? "not " : "");
+    for (cl_uint i = 0; i < list.count; i++)
+        REQUIRE(context_has_device(context, list.devices[i]), context, CL_INVALID_DEVICE,
+                "device_list[%u] is no device of the context", i);
+    return CL_SUCCESS;
+}
+
+static cl_int check_given_devices(cl_context context, struct device_list list)
+{
+    TRY(check_context(context));
+    REQUIRE(list.count, context, CL_INVALID_VALUE, "num_devices is 0");
+    return check_device_list(context, list);
+}
+
+/* Each string is often a file, and its length often counts its terminator. Clang skips only the
+ * byte-order mark that starts the whole. */
+static struct bytes source_piece(const char *const *strings, const size_t *lengths, cl_uint index)
+{
+    static const char mark[] = "\xEF\xBB\xBF";
+    struct bytes piece = {strings[index],
+                          lengths && lengths[index] ? lengths[index] : strlen(strings[index])};
+    while (piece.size && piece.size <= LIMIT_SOURCE_BYTES && !piece.data[piece.size - 1])
+        piece.size--;
+    if (index > 0 && piece.size >= strlen(mark) && !memcmp(piece.data, mark, strlen(mark)))
+        piece = (struct bytes){piece.data + strlen(mark), piece.size - strlen(mark)};
+    return piece;
+}
+
+static cl_int check_source(cl_context context, cl_uint count, const char *const *strings,
+                           const size_t *lengths)
+{
+    TRY(check_context(context));
+    REQUIRE(count && strings, context, CL_INVALID_VALUE, "count is 0 or strings is NULL");
+    size_t room = LIMIT_SOURCE_BYTES;
+    for (cl_uint i = 0; i < count; i++) {
+        REQUIRE(strings[i], context, CL_INVALID_VALUE, "strings[%u] is NULL", i);
+        size_t size = source_piece(strings, lengths, i).size;
+        REQUIRE(size <= room, context, CL_OUT_OF_RESOURCES, "the source passes the limit of %d MiB",
+                LIMIT_SOURCE_BYTES >> 20);
+        room -= size;
+    }
+    return CL_SUCCESS;
+}
+
+cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings,
+                                     const size_t *lengths, cl_int *error)
+{
+    TRY_CREATE(error, check_source(context, count, strings, lengths));
+    struct record text = {0};
+    for (cl_uint i = 0; i < count; i++) {
+        struct bytes piece = source_piece(strings, lengths, i);
+        record_append(&text, piece.data, piece.size);
+    }
+    return created(context,
+                   program_create(context, all_devices(context), PROGRAM_FROM_SOURCE, text), error);
+}
+
+static cl_int check_module(cl_context context, struct bytes module)
+{
+    TRY(check_context(context));
+    REQUIRE(spirv_tools()->are_installed, context, CL_INVALID_OPERATION,
+            "SPIR-V needs the programs llvm-spirv and spirv-val, and one of them is not installed");
+    REQUIRE(module.data && module.size, context, CL_INVALID_VALUE, "il is NULL or length is 0");
+    REQUIRE(module.size <= LIMIT_SOURCE_BYTES, context, CL_OUT_OF_RESOURCES,
+            "the module passes the limit of %d MiB", LIMIT_SOURCE_BYTES >> 20);
+    const char *fault = spirv_module_fault(module, spirv_tools()->newest_minor);
+    REQUIRE(!fault, context, CL_INVALID_VALUE, "il is no SPIR-V module for this device: %s", fault);
+    return CL_SUCCESS;
+}
+
+cl_program clCreateProgramWithIL(cl_context context, const void *il, size_t length, cl_int *error)
+{
+    TRY_CREATE(error, check_module(context, (struct bytes){il, length}));
+    struct record text = {0};
+    record_append(&text, il, length);
+    return created(context, program_create(context, all_devices(context), PROGRAM_FROM_IL, text),
+                   error);
+}
+
+cl_int clSetProgramSpecializationConstant(cl_program program, cl_uint id, size_t size,
+                                          const void *value)
+{
+    TRY(check_program(program));
+    cl_context context = program->context;
+    REQUIRE(spirv_tools()->are_installed, context, CL_INVALID_OPERATION,
+            "the device takes no SPIR-V");
+    REQUIRE(program->origin == PROGRAM_FROM_IL, context, CL_INVALID_PROGRAM,
+            "the program was not made from SPIR-V");
+    size_t expected = spirv_constant_size(record_bytes(&program->text), id);
+    REQUIRE(expected, context, CL_INVALID_SPEC_ID, "the module has no constant with SpecId %u", id);
+    REQUIRE(value, context, CL_INVALID_VALUE, "spec_value is NULL");
+    REQUIRE(size == expected, context, CL_INVALID_VALUE,
+            "spec_size is %zu, but constant %u has %zu bytes", size, id, expected);
+
+    pthread_mutex_lock(&program->lock);
+    struct record *module = &program->specialized;
+    if (!module->size)
+        record_append(module, program->text.data, program->text.size);
+    bool has_copy = !module->failed;
+    if (has_copy)
+        spirv_set_constant(module, id, value);
+    else
+        record_finish(module);
+    pthread_mutex_unlock(&program->lock);
+    return has_copy ? CL_SUCCESS : OUT_OF_HOST_MEMORY(context);
+}
+
+static cl_int load_binary(cl_program program, cl_device_id device, struct bytes file, cl_uint index)
+{
+    cl_context context = program->context;
+    REQUIRE(file.data && file.size, context, CL_INVALID_VALUE,
+            "binaries[%u] is NULL or its length is 0", index);
+    const char *fault = NULL;
+    struct binary *binary = binary_from_file(file, &fault);
+    REQUIRE(!fault, context, CL_INVALID_BINARY, "binaries[%u] cannot be used: %s", index, fault);
+    if (!binary)
+        return OUT_OF_HOST_MEMORY(context);
+    struct device_build *build = program_build_for(program, device);
+    binary_release(build->binary);
+    build->binary = binary;
+    return CL_SUCCESS;
+}
+
+/* Hands out `program`, unless `status` is an error. */
+static cl_program kept(cl_program program, cl_int status, cl_int *error)
+{
+    refuse(error, status);
+    if (status == CL_SUCCESS)
+        return program;
+    program_release(program);
+    return NULL;
+}
+
+cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl_device_id *devices,
+                                     const size_t *lengths, const unsigned char **binaries,
+                                     cl_int *statuses, cl_int *error)
+{
+    struct device_list list = {count, devices};
+    TRY_CREATE(error, check_given_devices(context, list));
+    if (!lengths || !binaries)
+        return refuse(error, FAIL(context, CL_INVALID_VALUE, "lengths or binaries is NULL"));
+    cl_program program = program_create(context, list, PROGRAM_FROM_BINARY, (struct record){0});
+    if (!program)
+        return created(context, NULL, error);
+    cl_int status = CL_SUCCESS;
+    for (cl_uint i = 0; i < count; i++) {
+        struct bytes file = {(const char *)binaries[i], lengths[i]};
+        cl_int result = load_binary(program, devices[i], file, i);
+        status = status == CL_SUCCESS ? result : status;
+        if (statuses)
+            statuses[i] = result;
+    }
+    return kept(program, status, error);
+}
+
+cl_program clCreateProgramWithBuiltInKernels(cl_context context, cl_uint count,
+                                             const cl_device_id *devices, const char *names,
+                                             cl_int *error)
+{
+    struct device_list list = {count, devices};
+    TRY_CREATE(error, check_given_devices(context, list));
+    struct record text = {0};
+    if (!names || !built_in_kernels_source(names, &text))
+        return refuse(error, FAIL(context, CL_INVALID_VALUE,
+                                  "kernel_names '%s' is no list of CL_DEVICE_BUILT_IN_KERNELS",
+                                  names ? names : ""));
+    cl_program program = program_create(context, list, PROGRAM_BUILT_IN, text);
+    if (!program)
+        return created(context, NULL, error);
+    cl_int status = program_build(program, (struct device_list){0}, NULL);
+    return kept(program, status == CL_SUCCESS ? status : CL_OUT_OF_RESOURCES, error);
+}
+
+cl_int clRetainProgram(cl_program program)
+{
+    TRY(check_program(program));
+    object_retain(&program->object);
+    return CL_SUCCESS;
+}
+
+cl_int clReleaseProgram(cl_program program)
+{
+    TRY(check_program(program));
+    program_release(program);
+    shared_object_unload_retired();
+    return CL_SUCCESS;
+}

@@ -1,0 +1,51 @@
+/* The record (base/record.h) inside a program binary. Every later release must open these, so a tag
+ * or a flag keeps its number and its meaning for ever. New ones may be added if an older reader can
+ * ignore them. Nothing here depends on a CPU or on the work-group ABI. */
+#pragma once
+
+enum weft_program_tag {
+    WEFT_PROGRAM_TYPE = 1,           /* number: a cl_program_binary_type */
+    WEFT_PROGRAM_FLAGS = 2,          /* number: enum weft_program_flag */
+    WEFT_PROGRAM_VARIABLE_BYTES = 3, /* number: of the program-scope variables, for queries */
+    WEFT_PROGRAM_KERNEL = 4,         /* record, repeated: enum weft_kernel_tag; executables only */
+    WEFT_PROGRAM_BITCODE = 5,        /* an unoptimized LLVM module for spir64 */
+};
+
+enum weft_program_flag {
+    WEFT_PROGRAM_RELAXED_MATH = 1 << 0,
+    WEFT_PROGRAM_UNOPTIMIZED = 1 << 1,
+    WEFT_PROGRAM_FLUSHES_DENORMALS = 1 << 2,
+    WEFT_PROGRAM_UNIFORM_GROUPS = 1 << 3,
+    WEFT_PROGRAM_HAS_INITIALIZER = 1 << 4, /* it has variables or constructors */
+};
+
+enum weft_kernel_tag {
+    WEFT_KERNEL_NAME = 1,           /* text */
+    WEFT_KERNEL_FLAGS = 2,          /* number: enum weft_kernel_flag */
+    WEFT_KERNEL_ATTRIBUTES = 3,     /* text: CL_KERNEL_ATTRIBUTES */
+    WEFT_KERNEL_REQUIRED_X = 4,     /* number: of reqd_work_group_size, or 0 */
+    WEFT_KERNEL_REQUIRED_Y = 5,     /* number */
+    WEFT_KERNEL_REQUIRED_Z = 6,     /* number */
+    WEFT_KERNEL_SUB_GROUP_SIZE = 7, /* number: the required size, or 0 */
+    WEFT_KERNEL_LOCAL_BYTES = 8,    /* number: of its local variables */
+    WEFT_KERNEL_PRIVATE_BYTES = 9,  /* number: of one work-item's arrays and structures */
+    WEFT_KERNEL_PARAMETER = 10,     /* record, repeated: enum weft_parameter_tag */
+};
+
+enum weft_kernel_flag {
+    WEFT_KERNEL_OBSERVES_GROUPS = 1 << 0, /* its results may depend on the local size */
+    WEFT_KERNEL_UNIFORM_GROUPS = 1 << 1,  /* the local size must divide the global size */
+    WEFT_KERNEL_PRINTS = 1 << 2,
+};
+
+enum weft_parameter_tag {
+    WEFT_PARAMETER_NAME = 1,       /* text */
+    WEFT_PARAMETER_TYPE_NAME = 2,  /* text */
+    WEFT_PARAMETER_ADDRESS = 3,    /* number: a cl_kernel_arg_address_qualifier */
+    WEFT_PARAMETER_ACCESS = 4,     /* number: a cl_kernel_arg_access_qualifier */
+    WEFT_PARAMETER_QUALIFIERS = 5, /* number: a cl_kernel_arg_type_qualifier */
+    WEFT_PARAMETER_SIZE = 6,       /* number: bytes, if it is passed by value */
+    WEFT_PARAMETER_ALIGNMENT = 7,  /* number: bytes, if it is passed by value */
+    WEFT_PARAMETER_IMAGE_TYPE = 8, /* number: a cl_mem_object_type, if it is an image */
+    WEFT_PARAMETER_IS_SAMPLER = 9, /* number: 1 if it is one */
+};

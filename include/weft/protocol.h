@@ -1,0 +1,47 @@
+/* What the driver and weft-compiler say to each other. The driver sends two messages, the working
+ * folder and a request, and the compiler answers with a reply. Requests and replies are records
+ * (base/record.h). Both ends come from one build, so any of this may change. */
+#pragma once
+
+enum {
+    WEFT_COMPILER_SOCKET = 3, /* the compiler's descriptor for the conversation */
+    WEFT_COMPILER_MEMORY_GIB = 8,
+};
+
+enum weft_action {
+    WEFT_ACTION_COMPILE = 1, /* OpenCL C to a program */
+    WEFT_ACTION_TRANSLATE,   /* SPIR-V to a program */
+    WEFT_ACTION_LINK,        /* programs to a program */
+    WEFT_ACTION_GENERATE,    /* one kernel of a program to a shared object */
+};
+
+/* A request holds all that its result depends on, but for the files that the reply lists. */
+enum weft_request_tag {
+    WEFT_REQUEST_ACTION = 1, /* number: enum weft_action */
+    WEFT_REQUEST_INPUT,      /* source, SPIR-V, a program (repeated) or bitcode, by the action */
+    WEFT_REQUEST_TYPE,       /* number: the cl_program_binary_type to make */
+    WEFT_REQUEST_FLAGS,      /* number: enum weft_program_flag */
+    WEFT_REQUEST_OPTION,     /* text, repeated: a word of Clang's command line */
+    WEFT_REQUEST_HEADER,     /* record, repeated: enum weft_file_tag */
+    WEFT_REQUEST_VALIDATOR,  /* text: the path of spirv-val */
+    WEFT_REQUEST_TRANSLATOR, /* text: the path of llvm-spirv */
+    WEFT_REQUEST_KERNEL,     /* text; missing for the initializer of the program's variables */
+    WEFT_REQUEST_CPU,        /* text; missing for the host's */
+    WEFT_REQUEST_VARIANT,    /* a struct weft_variant */
+    WEFT_REQUEST_ARGUMENTS,  /* an array of struct weft_variant_argument */
+};
+
+enum weft_reply_tag {
+    WEFT_REPLY_RESULT = 1, /* a program (binary.h) or a shared object; missing on failure */
+    WEFT_REPLY_LOG,        /* text */
+    WEFT_REPLY_DEPENDENCY, /* record, repeated: a path that was read or probed, and its digest */
+    WEFT_REPLY_VARIABLE_BYTES, /* number: the size of the block that an initializer fills */
+    WEFT_REPLY_TRANSIENT,      /* number: 1 if the result must not be cached */
+    WEFT_REPLY_LAST,           /* number: 1 if this compiler takes no further request */
+};
+
+enum weft_file_tag {
+    WEFT_FILE_PATH = 1, /* text */
+    WEFT_FILE_CONTENTS, /* text */
+    WEFT_FILE_DIGEST,   /* a struct digest */
+};

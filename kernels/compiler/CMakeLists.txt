@@ -1,0 +1,74 @@
+# weft-compiler, and a library of all but its main function for tests to link.
+
+option(WEFT_SHARED_LLVM "Use the shared LLVM: the compiler links faster and starts slower" OFF)
+
+weft_require(find_program WEFT_LLVM_CONFIG llvm-22 llvm-config ${in_llvm})
+weft_require(find_program WEFT_LLD lld-22 ld.lld ${in_llvm})
+weft_require(find_library WEFT_ZLIB zlib1g-dev z)
+weft_require(find_library WEFT_ZSTD libzstd-dev zstd)
+
+function(ask_llvm variable)
+    execute_process(COMMAND ${WEFT_LLVM_CONFIG} ${ARGN} OUTPUT_VARIABLE answer
+                    COMMAND_ERROR_IS_FATAL ANY)
+    separate_arguments(answer UNIX_COMMAND "${answer}")
+    set(${variable} ${answer} PARENT_SCOPE)
+endfunction()
+
+# The conversions that code generation calls where the CPU has no instruction, from libgcc.
+set(helpers __extendhfsf2 __extendhfdf2 __truncsfhf2 __truncdfhf2 __powisf2 __powidf2)
+list(TRANSFORM helpers PREPEND -u)
+set(helper_object ${CMAKE_CURRENT_BINARY_DIR}/helpers.o)
+add_custom_command(OUTPUT ${helper_object}
+    COMMAND ${CMAKE_C_COMPILER} -r -nostdlib ${helpers} -lgcc -o ${helper_object} VERBATIM)
+
+set(builtins_archive ${CMAKE_BINARY_DIR}/kernels/builtins/builtins.a)
+set(clang_base_header ${WEFT_LLVM_ROOT}/lib/clang/22/include/opencl-c-base.h)
+set(prelude ${CMAKE_CURRENT_SOURCE_DIR}/frontend/prelude.cl)
+set_source_files_properties(embedded.c PROPERTIES
+    OBJECT_DEPENDS "${builtins_archive};${helper_object};${clang_base_header};${prelude}"
+    COMPILE_DEFINITIONS "BUILTINS_PATH=\"${builtins_archive}\";HELPERS_PATH=\"${helper_object}\";\
+BASE_HEADER_PATH=\"${clang_base_header}\";PRELUDE_PATH=\"${prelude}\"")
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
+list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
+foreach(name digest record transfer)
+    list(APPEND sources ${PROJECT_SOURCE_DIR}/base/${name}.c)
+endforeach()
+add_library(weft_compiler_core STATIC ${sources})
+add_dependencies(weft_compiler_core builtins)
+target_include_directories(weft_compiler_core SYSTEM PUBLIC ${WEFT_LLVM_ROOT}/include)
+target_compile_options(weft_compiler_core PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions>)
+target_link_directories(weft_compiler_core PUBLIC ${WEFT_LLVM_ROOT}/lib)
+target_link_options(weft_compiler_core PUBLIC -B${WEFT_LLVM_ROOT}/bin -fuse-ld=lld)
+target_link_libraries(weft_compiler_core PUBLIC lldELF lldCommon ${WEFT_ZLIB} ${WEFT_ZSTD} m)
+
+if(WEFT_SHARED_LLVM)
+    target_link_libraries(weft_compiler_core PUBLIC clang-cpp LLVM)
+else()
+    # Loading and relocating the shared LLVM takes longer than compiling a small kernel.
+    ask_llvm(llvm_libraries --link-static --libs native aarch64 coverage frontenddriver lto option
+             passes dtlto windowsdriver)
+    list(FILTER llvm_libraries EXCLUDE REGEX Polly)
+    set(clang_libraries Frontend CodeGen Driver Options Parse Sema Serialization APINotes Analysis
+        AnalysisLifetimeSafety ASTMatchers AST Edit Lex Support Basic)
+    list(TRANSFORM clang_libraries PREPEND clang)
+    target_link_libraries(weft_compiler_core PUBLIC ${clang_libraries} ${llvm_libraries})
+    target_link_options(weft_compiler_core PUBLIC -no-pie -static-libstdc++ -static-libgcc
+                        LINKER:--gc-sections)
+
+    # LLD registers every target and plugin, for link-time optimization. Those left out do nothing.
+    ask_llvm(targets --targets-built)
+    set(absent "_Z18getPollyPluginInfov = linker_absent_target;\n")
+    foreach(target ${targets})
+        foreach(part Target TargetInfo TargetMC AsmPrinter AsmParser)
+            string(APPEND absent "PROVIDE(LLVMInitialize${target}${part} = linker_absent_target);\n")
+        endforeach()
+    endforeach()
+    file(CONFIGURE OUTPUT absent.ld CONTENT "${absent}")
+    target_link_options(weft_compiler_core PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/absent.ld)
+endif()
+
+add_executable(weft-compiler main.c)
+target_link_libraries(weft-compiler PRIVATE weft_compiler_core)
+set_target_properties(weft-compiler PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
+add_dependencies(weft weft-compiler)

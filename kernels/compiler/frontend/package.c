@@ -1,0 +1,67 @@
+/* Makes a program record of a module. An executable passes every check here, so that making its
+ * machine code later cannot fail for a fault in the program. */
+#include "kernels/compiler/backend/backend.h"
+#include "kernels/compiler/frontend/signature.h"
+#include "kernels/compiler/job.h"
+#include "kernels/compiler/module.h"
+#include "weft/binary.h"
+#include "weft/protocol.h"
+
+#include "weft/opencl.h"
+#include <llvm-c/Core.h>
+
+/* C99 gives a plain `inline` function no definition of its own, but programs count on one. */
+static void keep_inline_definitions(LLVMModuleRef module)
+{
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
+         function = LLVMGetNextFunction(function))
+        if (LLVMGetLinkage(function) == LLVMAvailableExternallyLinkage)
+            LLVMSetLinkage(function, LLVMWeakODRLinkage);
+}
+
+static bool is_kernel(LLVMValueRef function)
+{
+    return LLVMGetFunctionCallConv(function) == LLVMSPIRKERNELCallConv &&
+           !LLVMIsDeclaration(function);
+}
+
+static bool describe_executable(struct job *job, LLVMModuleRef module, struct record *program)
+{
+    struct reference_graph *graph = reference_graph_create(module, job->log);
+    struct reach reach;
+    bool sound = true;
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
+         function = LLVMGetNextFunction(function)) {
+        if (!is_kernel(function))
+            continue;
+        sound &= reach_of(graph, function, &reach);
+        size_t opened = record_open(program, WEFT_PROGRAM_KERNEL);
+        sound &= signature_write(program, function, reach, job->log);
+        record_close(program, opened);
+    }
+    LLVMValueRef constructors = LLVMGetNamedGlobal(module, "llvm.global_ctors");
+    if (constructors)
+        sound &= reach_of(graph, constructors, &reach);
+    reference_graph_destroy(graph);
+
+    uint64_t variable_bytes = backend_variable_bytes(module);
+    record_put_number(program, WEFT_PROGRAM_VARIABLE_BYTES, variable_bytes);
+    if (variable_bytes || constructors)
+        job->flags |= WEFT_PROGRAM_HAS_INITIALIZER;
+    return sound;
+}
+
+void program_package(struct job *job, LLVMModuleRef module)
+{
+    uint64_t type = record_number(job->request, WEFT_REQUEST_TYPE);
+    struct record program = {0};
+    keep_inline_definitions(module);
+    if (type != CL_PROGRAM_BINARY_TYPE_EXECUTABLE || describe_executable(job, module, &program)) {
+        record_put_number(&program, WEFT_PROGRAM_TYPE, type);
+        record_put_number(&program, WEFT_PROGRAM_FLAGS, job->flags);
+        module_put(&program, WEFT_PROGRAM_BITCODE, module);
+        record_put(&job->reply, WEFT_REPLY_RESULT, program.data, program.size);
+        job->reply.failed |= program.failed;
+    }
+    record_finish(&program);
+}

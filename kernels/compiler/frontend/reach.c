@@ -1,0 +1,196 @@
+/* A depth-first search over a module's functions and variables. Each body is read only once,
+ * however many kernels share it. */
+#include "kernels/compiler/frontend/reach.h"
+
+#include "kernels/compiler/backend/backend.h"
+#include "kernels/compiler/job.h"
+#include "kernels/compiler/library.h"
+#include "kernels/compiler/module.h"
+#include "kernels/compiler/shims/shims.h"
+#include "weft/binary.h"
+
+#include <llvm-c/Core.h>
+#include <llvm-c/Target.h>
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct edge {
+    struct node *to;
+    struct edge *next;
+};
+
+struct node {
+    LLVMValueRef global;
+    struct edge *edges;
+    struct node *last_referrer; /* spares most repeated edges */
+    struct reach own;
+    const char *fault; /* why it cannot be compiled, or NULL */
+    unsigned search;   /* the last one that came here, or 0 */
+    bool on_path;
+    bool reported;
+};
+
+struct reference_graph {
+    void *nodes; /* a tsearch tree */
+    LLVMTargetDataRef layout;
+    FILE *log;
+    unsigned search;
+};
+
+static int compare_nodes(const void *left, const void *right)
+{
+    uintptr_t first = (uintptr_t)((const struct node *)left)->global;
+    uintptr_t second = (uintptr_t)((const struct node *)right)->global;
+    return (first > second) - (first < second);
+}
+
+static struct node *node_of(struct reference_graph *graph, LLVMValueRef global)
+{
+    void *found = tfind(&(struct node){.global = global}, &graph->nodes, compare_nodes);
+    if (found)
+        return *(struct node **)found;
+    struct node *node = job_allocate(1, sizeof *node);
+    node->global = global;
+    if (!tsearch(node, &graph->nodes, compare_nodes))
+        abort();
+    return node;
+}
+
+static void add_references(struct reference_graph *graph, struct node *from, LLVMValueRef user)
+{
+    for (int i = 0; i < LLVMGetNumOperands(user); i++) {
+        LLVMValueRef operand = LLVMGetOperand(user, (unsigned)i);
+        if (!operand || !LLVMIsAConstant(operand))
+            continue;
+        if (!LLVMIsAGlobalValue(operand)) {
+            add_references(graph, from, operand);
+            continue;
+        }
+        struct node *to = node_of(graph, operand);
+        if (to->last_referrer == from)
+            continue;
+        to->last_referrer = from;
+        struct edge *edge = job_allocate(1, sizeof *edge);
+        *edge = (struct edge){to, from->edges};
+        from->edges = edge;
+    }
+}
+
+static void read_instruction(struct reference_graph *graph, struct node *node,
+                             LLVMValueRef instruction)
+{
+    add_references(graph, node, instruction);
+    if (LLVMIsACallInst(instruction) && LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)))
+        node->fault = "has inline assembly, which is not supported";
+    if (!LLVMIsAAllocaInst(instruction))
+        return;
+    LLVMTypeRef type = LLVMGetAllocatedType(instruction);
+    if (LLVMGetTypeKind(type) == LLVMArrayTypeKind || LLVMGetTypeKind(type) == LLVMStructTypeKind)
+        node->own.private_bytes += LLVMABISizeOfType(graph->layout, type);
+}
+
+/* Every builtin that can tell one local size from another has one of these words in its name:
+ * get_local_id, get_num_groups, async_work_group_copy, sub_group_any, barrier and their kin. */
+static uint64_t builtin_flags(const char *name)
+{
+    if (strcasestr(name, "local") || strcasestr(name, "group") || strcasestr(name, "barrier"))
+        return WEFT_KERNEL_OBSERVES_GROUPS;
+    return strcmp(name, "printf") ? 0 : WEFT_KERNEL_PRINTS;
+}
+
+static void read_declaration(struct node *node)
+{
+    const char *name = module_name_of(node->global);
+    if (LLVMIsAFunction(node->global) && LLVMGetIntrinsicID(node->global))
+        return;
+    node->own.flags = builtin_flags(name);
+    if (!backend_implements(name) && !library_defines(name))
+        node->fault = "is used but not defined";
+}
+
+static void read_node(struct reference_graph *graph, struct node *node)
+{
+    LLVMValueRef global = node->global;
+    if (LLVMIsDeclaration(global)) {
+        read_declaration(node);
+    } else if (LLVMIsAFunction(global)) {
+        for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(global); block;
+             block = LLVMGetNextBasicBlock(block))
+            for (LLVMValueRef instruction = LLVMGetFirstInstruction(block); instruction;
+                 instruction = LLVMGetNextInstruction(instruction))
+                read_instruction(graph, node, instruction);
+    } else if (LLVMGetPointerAddressSpace(LLVMTypeOf(global)) == SPACE_LOCAL) {
+        node->own.flags = WEFT_KERNEL_OBSERVES_GROUPS;
+        node->own.local_bytes = LLVMABISizeOfType(graph->layout, LLVMGlobalGetValueType(global));
+    } else {
+        add_references(graph, node, global);
+    }
+}
+
+static bool report(struct reference_graph *graph, struct node *node, const char *fault)
+{
+    static const char kernel_body[] = "__clang_ocl_kern_imp_";
+    const char *symbol = module_name_of(node->global);
+    if (!strncmp(symbol, kernel_body, strlen(kernel_body)))
+        symbol += strlen(kernel_body);
+    char *name = shim_demangle(symbol);
+    if (!node->reported)
+        fprintf(graph->log, "error: '%s' %s\n", name, fault);
+    node->reported = true;
+    free(name);
+    return false;
+}
+
+static bool visit(struct reference_graph *graph, struct node *node, struct reach *reach)
+{
+    if (node->on_path && LLVMIsAFunction(node->global))
+        return report(graph, node, "calls itself, and OpenCL has no recursion");
+    if (node->search == graph->search)
+        return true;
+    if (!node->search)
+        read_node(graph, node);
+    node->search = graph->search;
+    reach->flags |= node->own.flags;
+    reach->local_bytes += node->own.local_bytes;
+    reach->private_bytes += node->own.private_bytes;
+
+    bool sound = !node->fault || report(graph, node, node->fault);
+    node->on_path = true;
+    for (struct edge *edge = node->edges; edge; edge = edge->next)
+        sound &= visit(graph, edge->to, reach);
+    node->on_path = false;
+    return sound;
+}
+
+bool reach_of(struct reference_graph *graph, LLVMValueRef root, struct reach *reach)
+{
+    *reach = (struct reach){0};
+    graph->search++;
+    return visit(graph, node_of(graph, root), reach);
+}
+
+struct reference_graph *reference_graph_create(LLVMModuleRef module, FILE *log)
+{
+    struct reference_graph *graph = job_allocate(1, sizeof *graph);
+    graph->layout = LLVMGetModuleDataLayout(module);
+    graph->log = log;
+    return graph;
+}
+
+static void destroy_node(void *pointer)
+{
+    struct node *node = pointer;
+    while (node->edges) {
+        struct edge *edge = node->edges;
+        node->edges = edge->next;
+        free(edge);
+    }
+    free(node);
+}
+
+void reference_graph_destroy(struct reference_graph *graph)
+{
+    tdestroy(graph->nodes, destroy_node);
+    free(graph);
+}

@@ -1,0 +1,21 @@
+/* What a kernel can reach through calls and references, and whether all of that can be compiled. */
+#pragma once
+
+#include <llvm-c/Types.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+enum address_space { SPACE_PRIVATE, SPACE_GLOBAL, SPACE_CONSTANT, SPACE_LOCAL };
+
+struct reach {
+    uint64_t flags; /* enum weft_kernel_flag */
+    uint64_t local_bytes;
+    uint64_t private_bytes;
+};
+
+struct reference_graph *reference_graph_create(LLVMModuleRef module, FILE *log);
+void reference_graph_destroy(struct reference_graph *graph);
+
+/* Fails, with a line in the log, on an undefined symbol or on recursion. */
+bool reach_of(struct reference_graph *graph, LLVMValueRef root, struct reach *reach);

@@ -1,0 +1,138 @@
+/* OpenCL C to a module: Clang's command line, the files that it sees and those that it read. */
+#include "base/digest.h"
+#include "kernels/compiler/embedded.h"
+#include "kernels/compiler/job.h"
+#include "kernels/compiler/shims/shims.h"
+#include "weft/language.h"
+#include "weft/protocol.h"
+
+#include "base/transfer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+
+/* Folders that exist only for Clang. The second holds clCompileProgram's headers. */
+#define BUILTIN_FOLDER "/<weft>"
+#define HEADER_FOLDER "/<headers>"
+
+#define ENABLE(name, ...) ",+" #name
+/* Clang defines most extensions' macros only from OpenCL C 2.0 on. */
+#define DEFINE(name, ...) "-D" #name "=1",
+
+static const char *const leading_arguments[] = {
+    "-triple=spir64-unknown-unknown",
+    "-O2", /* for alias metadata and inline definitions: no pass is run */
+    "-fdeclare-opencl-builtins",
+    "-cl-kernel-arg-info",
+    "-cl-ext=-all" WEFT_LANGUAGE_EXTENSIONS(ENABLE) WEFT_LANGUAGE_FEATURES(ENABLE),
+    WEFT_LANGUAGE_EXTENSIONS(DEFINE) "-D__OPENCL_VERSION__=300",
+    "-nostdsysteminc",
+    "-nobuiltininc",
+    "-ferror-limit",
+    "50",
+    "-include" BUILTIN_FOLDER "/prelude.h",
+};
+
+/* Older compilers only warned of these, and programs in use have them. */
+static const char *const tolerated[] = {
+    "-Wno-error=incompatible-pointer-types",
+    "-Wno-error=int-conversion",
+};
+
+static bool has_option(const struct job *job, const char *wanted, size_t length)
+{
+    struct bytes rest = job->request;
+    for (struct bytes option; record_next(&rest, WEFT_REQUEST_OPTION, &option);)
+        if (!strncmp(option.data, wanted, length))
+            return true;
+    return false;
+}
+
+static const char **command_line(const struct job *job, size_t *count)
+{
+    size_t option_count = record_count(job->request, WEFT_REQUEST_OPTION);
+    const char **arguments = (const char **)job_allocate(
+        COUNT(leading_arguments) + COUNT(tolerated) + option_count + 3, sizeof *arguments);
+    *count = 0;
+    for (size_t i = 0; i < COUNT(leading_arguments); i++)
+        arguments[(*count)++] = leading_arguments[i];
+    for (size_t i = 0; i < COUNT(tolerated) && !has_option(job, "-Werror", sizeof "-Werror"); i++)
+        arguments[(*count)++] = tolerated[i];
+    bool is_cxx = has_option(job, "-cl-std=CLC++", strlen("-cl-std=CLC++"));
+    arguments[(*count)++] = is_cxx ? "-xclcpp" : "-xcl";
+    if (record_count(job->request, WEFT_REQUEST_HEADER))
+        arguments[(*count)++] = "-I" HEADER_FOLDER;
+    struct bytes rest = job->request;
+    for (struct bytes option; record_next(&rest, WEFT_REQUEST_OPTION, &option);)
+        arguments[(*count)++] = option.data;
+    arguments[(*count)++] = "-I.";
+    return arguments;
+}
+
+/* Text that may expand __DATE__, __TIME__ or __TIMESTAMP__ gives another program each time. */
+static void note_clock_macros(struct job *job, struct bytes text)
+{
+    if (text.size && (memmem(text.data, text.size, "__DATE__", strlen("__DATE__")) ||
+                      memmem(text.data, text.size, "__TIME", strlen("__TIME"))))
+        record_put_number(&job->reply, WEFT_REPLY_TRANSIENT, 1);
+}
+
+static void note_dependency(void *observer, const char *path)
+{
+    struct job *job = observer;
+    struct digest digest = digest_of_path(path);
+    size_t opened = record_open(&job->reply, WEFT_REPLY_DEPENDENCY);
+    record_put_text(&job->reply, WEFT_FILE_PATH, path);
+    record_put(&job->reply, WEFT_FILE_DIGEST, &digest, sizeof digest);
+    record_close(&job->reply, opened);
+
+    struct record contents = {0};
+    if (digest.high && transfer_read_path(path, &contents))
+        note_clock_macros(job, record_bytes(&contents));
+    record_finish(&contents);
+}
+
+static struct shim_file file_at(const char *folder, const char *name, struct bytes contents)
+{
+    size_t size = strlen(folder) + strlen(name) + 2;
+    char *path = job_allocate(size, 1);
+    snprintf(path, size, "%s/%s", *name == '/' ? "" : folder, name);
+    return (struct shim_file){path, contents.data, contents.size};
+}
+
+static struct shim_file *files_in_memory(const struct job *job, size_t *count)
+{
+    struct shim_file *files =
+        job_allocate(record_count(job->request, WEFT_REQUEST_HEADER) + 2, sizeof *files);
+    files[0] = file_at(BUILTIN_FOLDER, "prelude.h", embedded_prelude());
+    files[1] = file_at(BUILTIN_FOLDER, "opencl-c-base.h", embedded_base_header());
+    *count = 2;
+    struct bytes rest = job->request;
+    for (struct bytes header; record_next(&rest, WEFT_REQUEST_HEADER, &header);)
+        files[(*count)++] = file_at(HEADER_FOLDER, record_text(header, WEFT_FILE_PATH),
+                                    record_get(header, WEFT_FILE_CONTENTS));
+    return files;
+}
+
+LLVMModuleRef source_compile(struct job *job)
+{
+    struct bytes source = record_get(job->request, WEFT_REQUEST_INPUT);
+    struct shim_clang_job clang = {
+        .source = {"<source>", source.data, source.size},
+        .will_access = note_dependency,
+        .observer = job,
+    };
+    const char **arguments = command_line(job, &clang.argument_count);
+    struct shim_file *files = files_in_memory(job, &clang.file_count);
+    clang.arguments = arguments;
+    clang.files = files;
+    note_clock_macros(job, job->request);
+    LLVMModuleRef module = shim_clang(job->context, &clang, job->log);
+    for (size_t i = 0; i < clang.file_count; i++)
+        free((char *)files[i].path);
+    free(files);
+    free((void *)arguments);
+    return module;
+}

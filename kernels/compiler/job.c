@@ -1,0 +1,133 @@
+/* Sends each request to its action. */
+#include "kernels/compiler/job.h"
+
+#include "kernels/compiler/backend/backend.h"
+#include "kernels/compiler/module.h"
+#include "weft/binary.h"
+#include "weft/protocol.h"
+
+#include <llvm-c/Core.h>
+#include <llvm-c/Linker.h>
+#include <stdlib.h>
+#include <string.h>
+
+void *job_allocate(size_t count, size_t size)
+{
+    void *memory = calloc(count ? count : 1, size);
+    if (!memory)
+        abort();
+    return memory;
+}
+
+static void log_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *log)
+{
+    if (LLVMGetDiagInfoSeverity(diagnostic) != LLVMDSError)
+        return;
+    char *description = LLVMGetDiagInfoDescription(diagnostic);
+    fprintf(log, "error: %s\n", description);
+    LLVMDisposeMessage(description);
+}
+
+LLVMModuleRef programs_link(struct job *job)
+{
+    /* A liberty that one input was not given is not taken with any. */
+    uint64_t shared_flags =
+        WEFT_PROGRAM_RELAXED_MATH | WEFT_PROGRAM_UNOPTIMIZED | WEFT_PROGRAM_FLUSHES_DENORMALS;
+    LLVMModuleRef linked = NULL;
+    struct bytes rest = job->request;
+    for (struct bytes input; record_next(&rest, WEFT_REQUEST_INPUT, &input);) {
+        LLVMModuleRef module = module_load(job->context, record_get(input, WEFT_PROGRAM_BITCODE));
+        if (!module || (linked && LLVMLinkModules2(linked, module)))
+            return NULL;
+        linked = linked ? linked : module;
+        shared_flags &= record_number(input, WEFT_PROGRAM_FLAGS);
+    }
+    job->flags |= shared_flags;
+    return linked;
+}
+
+/* A program may have its own sinf or memset, and the builtins must still reach the C library's. */
+static void avoid_import_names(LLVMValueRef first, LLVMValueRef (*next)(LLVMValueRef),
+                               const char **kernel)
+{
+    for (LLVMValueRef global = first; global; global = next(global)) {
+        const char *name = module_name_of(global);
+        if (LLVMIsDeclaration(global) || !linker_imports(name))
+            continue;
+        bool is_entry = *kernel && !strcmp(*kernel, name);
+        char renamed[32];
+        int length = snprintf(renamed, sizeof renamed, "%s.own", name);
+        LLVMSetValueName2(global, renamed, (size_t)length);
+        if (is_entry)
+            *kernel = module_name_of(global);
+    }
+}
+
+static void generate_code(struct job *job)
+{
+    struct bytes variant = record_get(job->request, WEFT_REQUEST_VARIANT);
+    struct bytes arguments = record_get(job->request, WEFT_REQUEST_ARGUMENTS);
+    struct backend_request request = {
+        .kernel = record_get(job->request, WEFT_REQUEST_KERNEL).data,
+        .cpu = record_get(job->request, WEFT_REQUEST_CPU).data,
+        .arguments = (const struct weft_variant_argument *)arguments.data,
+        .argument_count = (unsigned)(arguments.size / sizeof *request.arguments),
+    };
+    LLVMModuleRef module =
+        module_load_lazily(job->context, record_get(job->request, WEFT_REQUEST_INPUT));
+    if (!module || variant.size != sizeof request.variant)
+        return;
+    memcpy(&request.variant, variant.data, sizeof request.variant);
+    avoid_import_names(LLVMGetFirstFunction(module), LLVMGetNextFunction, &request.kernel);
+    avoid_import_names(LLVMGetFirstGlobal(module), LLVMGetNextGlobal, &request.kernel);
+    if (!request.kernel)
+        record_put_number(&job->reply, WEFT_REPLY_VARIABLE_BYTES, backend_variable_bytes(module));
+
+    char *message = NULL;
+    LLVMMemoryBufferRef object = backend_compile(module, &request, &message);
+    if (object) {
+        linker_link(job, object);
+        LLVMDisposeMemoryBuffer(object);
+    } else {
+        fprintf(job->log, "error: %s\n", message);
+        free(message);
+    }
+}
+
+static void act(struct job *job)
+{
+    LLVMModuleRef module = NULL;
+    switch (record_number(job->request, WEFT_REQUEST_ACTION)) {
+    case WEFT_ACTION_COMPILE:
+        module = source_compile(job);
+        break;
+    case WEFT_ACTION_TRANSLATE:
+        module = spirv_translate(job);
+        break;
+    case WEFT_ACTION_LINK:
+        module = programs_link(job);
+        break;
+    case WEFT_ACTION_GENERATE:
+        generate_code(job);
+        break;
+    default:
+        fputs("error: weft-compiler and the driver are from different builds\n", job->log);
+    }
+    if (module)
+        program_package(job, module);
+}
+
+void job_run(struct job *job)
+{
+    char *log = NULL;
+    size_t log_size = 0;
+    job->log = open_memstream(&log, &log_size);
+    if (!job->log)
+        abort();
+    job->flags = record_number(job->request, WEFT_REQUEST_FLAGS);
+    LLVMContextSetDiagnosticHandler(job->context, log_diagnostic, job->log);
+    act(job);
+    fclose(job->log);
+    record_put(&job->reply, WEFT_REPLY_LOG, log, log_size);
+    free(log);
+}

@@ -1,0 +1,36 @@
+/* One request from the driver, and the actions that answer it. */
+#pragma once
+
+#include "base/record.h"
+
+#include <llvm-c/Types.h>
+#include <stdio.h>
+
+struct job {
+    struct bytes request;   /* enum weft_request_tag */
+    struct record reply;    /* enum weft_reply_tag */
+    FILE *log;              /* becomes the reply's log */
+    LLVMContextRef context; /* owns every module of the job */
+    uint64_t flags;         /* enum weft_program_flag, of the program being made */
+    bool spoiled;           /* whether the process is unfit for another job */
+};
+
+/* Fills in `reply`. A job that fails says why in the log, and has no result. */
+void job_run(struct job *job);
+
+/* The three ways to a program's module, which return NULL on failure. */
+LLVMModuleRef source_compile(struct job *job);
+LLVMModuleRef spirv_translate(struct job *job);
+LLVMModuleRef programs_link(struct job *job);
+
+/* Checks a module and makes it the result, as a program record. */
+void program_package(struct job *job, LLVMModuleRef module);
+
+/* Makes a relocatable object the result, as a shared object. */
+void linker_link(struct job *job, LLVMMemoryBufferRef object);
+
+/* Whether machine code may call a function of the C library. */
+bool linker_imports(const char *symbol);
+
+/* Zeroed memory. The compiler ends when there is none, and the driver reports that. */
+void *job_allocate(size_t count, size_t size);

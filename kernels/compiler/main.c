@@ -1,0 +1,118 @@
+/* weft-compiler: answers the driver's requests on a socket, until the driver closes it. */
+#include "base/transfer.h"
+#include "kernels/compiler/job.h"
+#include "weft/protocol.h"
+
+#include <errno.h>
+#include <llvm-c/Core.h>
+#include <llvm-c/ErrorHandling.h>
+#include <malloc.h>
+#include <poll.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+enum {
+    STACK_BYTES = 512 << 20, /* Clang recurses on nested expressions */
+    HEAP_STEP_BYTES = 16 << 20,
+    /* A process that has grown past this makes way for a new one, which returns the memory. */
+    RETIREMENT_KIB = 512 << 10,
+};
+
+static void report_fatal_error(const char *reason)
+{
+    struct record reply = {0};
+    record_put_text(&reply, WEFT_REPLY_LOG, reason);
+    record_put_number(&reply, WEFT_REPLY_LAST, 1);
+    transfer_send(WEFT_COMPILER_SOCKET, record_bytes(&reply));
+    _exit(EXIT_FAILURE);
+}
+
+static bool has_grown_large(void)
+{
+    struct rusage usage;
+    return !getrusage(RUSAGE_SELF, &usage) && usage.ru_maxrss > RETIREMENT_KIB;
+}
+
+static bool enter_working_folder(void)
+{
+    struct record folder = {0};
+    bool received = transfer_receive(WEFT_COMPILER_SOCKET, &folder);
+    record_append(&folder, "", 1);
+    /* Where the host's folder is gone, relative paths must find nothing here either. */
+    bool entered = received && !folder.failed && (!chdir(folder.data) || !chdir("/proc/self"));
+    record_finish(&folder);
+    return entered;
+}
+
+static bool serve_request(void)
+{
+    struct record request = {0};
+    if (!enter_working_folder() || !transfer_receive(WEFT_COMPILER_SOCKET, &request))
+        return false;
+    struct job job = {.request = record_bytes(&request), .context = LLVMContextCreate()};
+    job_run(&job);
+    bool last = job.spoiled || has_grown_large();
+    record_put_number(&job.reply, WEFT_REPLY_LAST, last);
+    bool sent = !job.reply.failed && transfer_send(WEFT_COMPILER_SOCKET, record_bytes(&job.reply));
+    LLVMContextDispose(job.context);
+    record_finish(&job.reply);
+    record_finish(&request);
+    return sent && !last && !chdir("/");
+}
+
+static void *serve(void *unused)
+{
+    (void)unused;
+    while (serve_request()) {
+    }
+    _exit(EXIT_SUCCESS);
+}
+
+static void lower_limit(int resource, rlim_t limit)
+{
+    struct rlimit limits;
+    if (!getrlimit(resource, &limits) && limits.rlim_cur > limit) {
+        limits.rlim_cur = limit;
+        setrlimit(resource, &limits);
+    }
+}
+
+static bool start_serving(void)
+{
+    pthread_attr_t attributes;
+    pthread_t thread;
+    return !pthread_attr_init(&attributes) &&
+           !pthread_attr_setstacksize(&attributes, STACK_BYTES) &&
+           !pthread_create(&thread, &attributes, serve, NULL);
+}
+
+int main(void)
+{
+    int type = 0;
+    if (getsockopt(WEFT_COMPILER_SOCKET, SOL_SOCKET, SO_TYPE, &type, &(socklen_t){sizeof type})) {
+        fputs("weft-compiler is started by Weft's OpenCL driver, not by hand\n", stderr);
+        return EXIT_FAILURE;
+    }
+    lower_limit(RLIMIT_DATA, (rlim_t)WEFT_COMPILER_MEMORY_GIB << 30);
+    lower_limit(RLIMIT_CORE, 0);
+    /* One heap that grows in large steps: system calls and page faults are much of a short job. */
+    mallopt(M_ARENA_MAX, 1);
+    mallopt(M_TOP_PAD, HEAP_STEP_BYTES);
+    mallopt(M_MMAP_THRESHOLD, HEAP_STEP_BYTES);
+    mallopt(M_TRIM_THRESHOLD, 4 * HEAP_STEP_BYTES);
+    LLVMInstallFatalErrorHandler(report_fatal_error);
+    if (!start_serving())
+        return EXIT_FAILURE;
+
+    /* The driver hangs up when its host ends or a job takes too long, which stops the job and any
+     * program that it runs: the driver made this process the leader of a new group. */
+    struct pollfd hang_up = {.fd = WEFT_COMPILER_SOCKET, .events = POLLRDHUP};
+    TEMP_FAILURE_RETRY(poll(&hang_up, 1, -1));
+    if (getpgrp() == getpid())
+        kill(0, SIGKILL);
+    _exit(EXIT_SUCCESS);
+}

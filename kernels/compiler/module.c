@@ -1,0 +1,43 @@
+/* Reads and writes bitcode. */
+#include "kernels/compiler/module.h"
+
+#include <llvm-c/BitReader.h>
+#include <llvm-c/BitWriter.h>
+#include <llvm-c/Core.h>
+
+static LLVMMemoryBufferRef view_of(struct bytes bytes)
+{
+    return LLVMCreateMemoryBufferWithMemoryRange(bytes.data, bytes.size, "program", false);
+}
+
+LLVMModuleRef module_load(LLVMContextRef context, struct bytes bitcode)
+{
+    LLVMMemoryBufferRef buffer = view_of(bitcode);
+    LLVMModuleRef module = NULL;
+    LLVMParseBitcodeInContext2(context, buffer, &module);
+    LLVMDisposeMemoryBuffer(buffer);
+    return module;
+}
+
+LLVMModuleRef module_load_lazily(LLVMContextRef context, struct bytes bitcode)
+{
+    LLVMMemoryBufferRef buffer = view_of(bitcode);
+    LLVMModuleRef module = NULL;
+    if (LLVMGetBitcodeModuleInContext2(context, buffer, &module))
+        LLVMDisposeMemoryBuffer(buffer);
+    return module;
+}
+
+void module_put(struct record *record, uint32_t tag, LLVMModuleRef module)
+{
+    LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer(module);
+    record_put(record, tag, LLVMGetBufferStart(bitcode), LLVMGetBufferSize(bitcode));
+    LLVMDisposeMemoryBuffer(bitcode);
+}
+
+const char *module_name_of(LLVMValueRef value)
+{
+    size_t length = 0;
+    const char *name = LLVMGetValueName2(value, &length);
+    return length ? name : "";
+}

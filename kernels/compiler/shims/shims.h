@@ -1,0 +1,42 @@
+/* The parts of Clang, LLD and LLVM's linker that have no C interface. */
+#pragma once
+
+#include <llvm-c/ExternC.h>
+#include <llvm-c/Types.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdio.h>
+
+LLVM_C_EXTERN_C_BEGIN
+
+/* A file that exists only for Clang. A zero byte follows its contents. */
+struct shim_file {
+    const char *path;
+    const char *contents;
+    size_t size;
+};
+
+struct shim_clang_job {
+    const char *const *arguments; /* as for clang -cc1 */
+    size_t argument_count;
+    struct shim_file source;
+    const struct shim_file *files; /* of two with one path, the first counts */
+    size_t file_count;
+    /* Called before each look at the real file system. */
+    void (*will_access)(void *observer, const char *path);
+    void *observer;
+};
+
+/* The module as Clang's code generator leaves it, or NULL. Diagnostics go to `log`. */
+LLVMModuleRef shim_clang(LLVMContextRef context, const struct shim_clang_job *job, FILE *log);
+
+/* Runs LLD for ELF. After a failure the process must not link again. */
+bool shim_lld(const char *const *arguments, size_t count, FILE *log);
+
+/* Moves into `module` the definitions that it declares, and destroys `definitions`. */
+bool shim_link_needed(LLVMModuleRef module, LLVMModuleRef definitions);
+
+/* The name as the source spells it, to free. */
+char *shim_demangle(const char *symbol);
+
+LLVM_C_EXTERN_C_END

@@ -44,3 +44,13 @@ BUILTIN void write_mem_fence(cl_mem_fence_flags flags)
 {
     atomic_work_item_fence(flags, memory_order_release, memory_scope_device);
 }
+
+BUILTIN void wait_group_events(int count, private event_t *events)
+{
+    __weft_barrier();
+}
+
+BUILTIN void wait_group_events(int count, generic event_t *events)
+{
+    __weft_barrier();
+}

@@ -1,0 +1,68 @@
+/* What the specification calls the common functions: limits, steps, blends and angles. */
+#include "kernels/builtins/ranges.h"
+
+#pragma OPENCL FP_CONTRACT ON
+
+#define W WORKING(T)
+
+BUILTIN T min(T a, T b)
+{
+    return b < a ? b : a;
+}
+VECTORIZE_VV(T, min, T, T)
+VECTORIZE_VS(T, min, T, T)
+
+BUILTIN T max(T a, T b)
+{
+    return a < b ? b : a;
+}
+VECTORIZE_VV(T, max, T, T)
+VECTORIZE_VS(T, max, T, T)
+
+BUILTIN T clamp(T x, T low, T high)
+{
+    return __builtin_elementwise_minnum(__builtin_elementwise_maxnum(x, low), high);
+}
+VECTORIZE_VVV(T, clamp, T, T, T)
+VECTORIZE_VSS(T, clamp, T, T, T)
+
+BUILTIN T mix(T from, T to, T fraction)
+{
+    return (W)from + ((W)to - (W)from) * (W)fraction;
+}
+VECTORIZE_VVV(T, mix, T, T, T)
+VECTORIZE_VVS(T, mix, T, T, T)
+
+BUILTIN T step(T edge, T x)
+{
+    return x < edge ? (T)0 : (T)1;
+}
+VECTORIZE_VV(T, step, T, T)
+VECTORIZE_SV(T, step, T, T)
+
+BUILTIN T smoothstep(T start, T end, T x)
+{
+    W t = clamp(((W)x - (W)start) / ((W)end - (W)start), (W)0, (W)1);
+    return t * t * (3 - 2 * t);
+}
+VECTORIZE_VVV(T, smoothstep, T, T, T)
+VECTORIZE_SSV(T, smoothstep, T, T, T)
+
+BUILTIN T sign(T x)
+{
+    T unit = __builtin_elementwise_copysign(x == 0 ? (T)0 : (T)1, x);
+    return x == x ? unit : (T)0;
+}
+VECTORIZE_V(T, sign, T)
+
+BUILTIN T degrees(T angle)
+{
+    return (W)(180 / M_PI) * (W)angle;
+}
+VECTORIZE_V(T, degrees, T)
+
+BUILTIN T radians(T angle)
+{
+    return (W)(M_PI / 180) * (W)angle;
+}
+VECTORIZE_V(T, radians, T)

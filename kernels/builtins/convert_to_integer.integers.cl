@@ -1,0 +1,50 @@
+/* Conversions to the integer type T. */
+#include "kernels/builtins/conversion.h"
+
+#define FROM_INTEGER(S)                                                                            \
+    HELPER T saturate(S x)                                                                         \
+    {                                                                                              \
+        if (LOWEST(S) < LOWEST(T))                                                                 \
+            x = __builtin_elementwise_max(x, (S)LOWEST(T));                                        \
+        if (HIGHEST(S) > HIGHEST(T))                                                               \
+            x = __builtin_elementwise_min(x, (S)HIGHEST(T));                                       \
+        return x;                                                                                  \
+    }                                                                                              \
+    CAST_IN_EVERY_MODE(S)                                                                          \
+    CONVERSION(S, _sat, saturate(x))                                                               \
+    CONVERSION(S, _sat_rte, saturate(x))                                                           \
+    CONVERSION(S, _sat_rtz, saturate(x))                                                           \
+    CONVERSION(S, _sat_rtp, saturate(x))                                                           \
+    CONVERSION(S, _sat_rtn, saturate(x))
+FOR_INTEGERS(FROM_INTEGER)
+
+/* The first comparison sends a NaN to the lowest value. Where S cannot hold the highest, it rounds
+ * that up to the first value out of range. */
+#define SATURATE_REAL(S)                                                                           \
+    HELPER T saturate(S x)                                                                         \
+    {                                                                                              \
+        S low = LOWEST(T), high = (S)HIGHEST(T);                                                   \
+        S limited = x > low ? x : low;                                                             \
+        if (DIGITS(T) <= DIGITS(S))                                                                \
+            limited = limited < high ? limited : high;                                             \
+        T result = limited;                                                                        \
+        if (DIGITS(T) > DIGITS(S))                                                                 \
+            result = x >= high ? (T)HIGHEST(T) : result;                                           \
+        return IS_SIGNED(T) && x != x ? (T)0 : result;                                             \
+    }
+SATURATE_REAL(float)
+SATURATE_REAL(double)
+
+#define ROUNDED(S, mode, round)                                                                    \
+    CONVERSION(S, mode, round((WORKING(S))x))                                                      \
+    CONVERSION(S, _sat##mode, saturate(round((WORKING(S))x)))
+
+#define FROM_REAL(S)                                                                               \
+    ROUNDED(S, , )                                                                                 \
+    ROUNDED(S, _rtz, )                                                                             \
+    ROUNDED(S, _rte, __builtin_elementwise_rint)                                                   \
+    ROUNDED(S, _rtp, __builtin_elementwise_ceil)                                                   \
+    ROUNDED(S, _rtn, __builtin_elementwise_floor)
+FROM_REAL(half)
+FROM_REAL(float)
+FROM_REAL(double)

@@ -1,0 +1,48 @@
+/* Moving data: vector loads and stores, copies between global and local memory, and prefetch. */
+#include "kernels/builtins/group.h"
+
+#define V(n) JOIN(T, n)
+
+#define STORE_COMPONENT(i, to) to[i] = data[i]
+#define LOAD(n, space)                                                                             \
+    BUILTIN V(n) vload##n(size_t offset, const space T *from)                                      \
+    {                                                                                              \
+        from += offset * n;                                                                        \
+        return (V(n))(COMPONENTS(n, ELEMENT, from));                                               \
+    }
+#define STORE(n, space)                                                                            \
+    BUILTIN void vstore##n(V(n) data, size_t offset, space T *to)                                  \
+    {                                                                                              \
+        to += offset * n;                                                                          \
+        COMPONENTS(n, STORE_COMPONENT, to);                                                        \
+    }
+#define EVERY_WIDTH(space, M) FOR_VECTOR_WIDTHS(M, space)
+FOR_READABLE_SPACES(EVERY_WIDTH, LOAD)
+FOR_WRITABLE_SPACES(EVERY_WIDTH, STORE)
+
+/* The work-items share out a copy and do it at once. Waiting for it is then a barrier. */
+#define COPY(n, to_space, from_space, to_stride, from_stride)                                      \
+    BUILTIN event_t async_work_group_copy(to_space V(n) * to, const from_space V(n) * from,        \
+                                          size_t count, event_t event)                             \
+    {                                                                                              \
+        for (size_t i = local_linear_id(); i < count * vec_step(V(n)); i += group_items())         \
+            ((to_space T *)to)[i] = ((const from_space T *)from)[i];                               \
+        return event;                                                                              \
+    }                                                                                              \
+    BUILTIN event_t async_work_group_strided_copy(to_space V(n) * to,                              \
+                                                  const from_space V(n) * from, size_t count,      \
+                                                  size_t stride, event_t event)                    \
+    {                                                                                              \
+        for (size_t i = local_linear_id(); i < count; i += group_items())                          \
+            to[i * to_stride] = from[i * from_stride];                                             \
+        return event;                                                                              \
+    }
+FOR_WIDTHS(COPY, local, global, 1, stride)
+FOR_WIDTHS(COPY, global, local, stride, 1)
+
+/* This hint is left to the CPU, which fetches ahead by itself. */
+#define PREFETCH(n, ...)                                                                           \
+    BUILTIN void prefetch(const global V(n) * from, size_t count)                                  \
+    {                                                                                              \
+    }
+FOR_WIDTHS(PREFETCH)

@@ -1,0 +1,230 @@
+/* The platform, the device's answers, contexts, and what any call makes of a bad handle. */
+#include "tests/support/session.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+static cl_ulong device_number(cl_device_info name)
+{
+    cl_ulong value = 0;
+    assert_success(clGetDeviceInfo(session.device, name, sizeof value, &value, NULL));
+    return value;
+}
+
+static void no_dispatch_slot_is_null(void **state)
+{
+    (void)state;
+    void *const *slots = *(void *const *const *)session.platform;
+    for (size_t i = 0; i < sizeof(cl_icd_dispatch) / sizeof(void *); i++)
+        assert_non_null(slots[i]);
+}
+
+static void unsupported_functions_refuse(void **state)
+{
+    (void)state;
+    cl_int error = CL_SUCCESS;
+    assert_null(clCreateFromGLBuffer(session.context, 0, 1, &error));
+    assert_status(error, CL_INVALID_OPERATION);
+    error = CL_SUCCESS;
+    assert_null(clCreateFromGLTexture(session.context, 0, 1, 0, 1, &error));
+    assert_status(error, CL_INVALID_OPERATION);
+    error = CL_SUCCESS;
+    assert_null(clCreatePipe(session.context, 0, 4, 4, NULL, &error));
+    assert_status(error, CL_INVALID_OPERATION);
+    assert_status(clEnqueueAcquireGLObjects(session.queue, 0, NULL, 0, NULL, NULL),
+                  CL_INVALID_OPERATION);
+    assert_null(clGetExtensionFunctionAddressForPlatform(session.platform, "clNoSuchFunctionWEFT"));
+}
+
+static void only_cpu_types_find_the_device(void **state)
+{
+    (void)state;
+    static const struct {
+        cl_device_type type;
+        cl_int status;
+    } cases[] = {
+        {CL_DEVICE_TYPE_ALL, CL_SUCCESS},
+        {CL_DEVICE_TYPE_DEFAULT, CL_SUCCESS},
+        {CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU, CL_SUCCESS},
+        {CL_DEVICE_TYPE_GPU, CL_DEVICE_NOT_FOUND},
+        {0, CL_INVALID_DEVICE_TYPE},
+        {1 << 20, CL_INVALID_DEVICE_TYPE},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        cl_uint count = 7;
+        assert_status(clGetDeviceIDs(session.platform, cases[i].type, 0, NULL, &count),
+                      cases[i].status);
+        assert_int_equal(count, cases[i].status == CL_SUCCESS);
+    }
+}
+
+static void every_core_query_has_an_answer_of_its_stated_size(void **state)
+{
+    (void)state;
+    for (cl_device_info name = CL_DEVICE_TYPE; name <= CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED;
+         name++) {
+        if (name == 0x105F)
+            continue; /* not assigned */
+        static unsigned char answer[16384];
+        size_t size;
+        memset(answer, 0xA5, sizeof answer);
+        assert_success(clGetDeviceInfo(session.device, name, 0, NULL, &size));
+        assert_in_range(size, 0, sizeof answer - 1);
+        assert_success(clGetDeviceInfo(session.device, name, size, answer, NULL));
+        assert_int_equal(answer[size], 0xA5);
+        if (size)
+            assert_status(clGetDeviceInfo(session.device, name, size - 1, answer, NULL),
+                          CL_INVALID_VALUE);
+    }
+    assert_status(clGetDeviceInfo(session.device, 0x4000 /* another vendor's */, 0, NULL, NULL),
+                  CL_INVALID_VALUE);
+}
+
+static void hardware_answers_agree_with_the_system(void **state)
+{
+    (void)state;
+    cl_ulong memory = device_number(CL_DEVICE_GLOBAL_MEM_SIZE);
+    assert_in_range(memory, 1 << 26, sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+    assert_in_range(device_number(CL_DEVICE_MAX_MEM_ALLOC_SIZE), memory / 4, memory);
+    assert_true(device_number(CL_DEVICE_MAX_COMPUTE_UNITS) >= 1);
+    assert_in_range(device_number(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT), 4, 16);
+    assert_int_equal(device_number(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT),
+                     2 * device_number(CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE));
+    long line = sysconf(_SC_LEVEL1_DCACHE_LINESIZE);
+    if (line > 0)
+        assert_int_equal(device_number(CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE), line);
+}
+
+static void both_lists_of_extensions_agree(void **state)
+{
+    (void)state;
+    static cl_name_version list[128];
+    static char names[8192], joined[8192];
+    size_t size, length = 0;
+    assert_success(
+        clGetDeviceInfo(session.device, CL_DEVICE_EXTENSIONS, sizeof names, names, NULL));
+    assert_success(clGetDeviceInfo(session.device, CL_DEVICE_EXTENSIONS_WITH_VERSION, sizeof list,
+                                   list, &size));
+    for (size_t i = 0; i < size / sizeof *list; i++)
+        length += (size_t)snprintf(joined + length, sizeof joined - length, i ? " %s" : "%s",
+                                   list[i].name);
+    assert_string_equal(names, joined);
+    assert_non_null(strstr(names, "cl_khr_fp64"));
+}
+
+static void uuids_are_well_formed_and_differ(void **state)
+{
+    (void)state;
+    cl_uchar device[CL_UUID_SIZE_KHR], driver[CL_UUID_SIZE_KHR];
+    assert_success(
+        clGetDeviceInfo(session.device, CL_DEVICE_UUID_KHR, sizeof device, device, NULL));
+    assert_success(
+        clGetDeviceInfo(session.device, CL_DRIVER_UUID_KHR, sizeof driver, driver, NULL));
+    assert_memory_not_equal(device, driver, sizeof device);
+    assert_int_equal(device[6] >> 4, 8);
+    assert_int_equal(device[8] >> 6, 2);
+}
+
+static void a_context_keeps_its_properties_and_each_device_once(void **state)
+{
+    (void)state;
+    cl_context_properties given[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)session.platform,
+                                     CL_CONTEXT_INTEROP_USER_SYNC, CL_TRUE, 0},
+                          kept[8];
+    cl_device_id twice[] = {session.device, session.device};
+    cl_int error;
+    cl_context context = clCreateContext(given, 2, twice, NULL, NULL, &error);
+    assert_success(error);
+    size_t size;
+    assert_success(clGetContextInfo(context, CL_CONTEXT_PROPERTIES, sizeof kept, kept, &size));
+    assert_int_equal(size, sizeof given);
+    assert_memory_equal(kept, given, sizeof given);
+    assert_success(clGetContextInfo(context, CL_CONTEXT_DEVICES, 0, NULL, &size));
+    assert_int_equal(size, sizeof(cl_device_id));
+    assert_success(clReleaseContext(context));
+
+    given[3] = 2;
+    assert_null(clCreateContext(given, 1, twice, NULL, NULL, &error));
+    assert_status(error, CL_INVALID_PROPERTY);
+    given[2] = given[0], given[3] = given[1];
+    assert_null(clCreateContextFromType(given, CL_DEVICE_TYPE_CPU, NULL, NULL, &error));
+    assert_status(error, CL_INVALID_PROPERTY);
+    assert_null(clCreateContext(NULL, 1, twice, NULL, &error, &error));
+    assert_status(error, CL_INVALID_VALUE);
+}
+
+static char endings[8];
+
+static void note_context(cl_context context, void *letter)
+{
+    (void)context;
+    endings[strlen(endings)] = *(char *)letter;
+}
+
+static void note_memory(cl_mem memory, void *letter)
+{
+    (void)memory;
+    note_context(NULL, letter);
+}
+
+static void objects_outlive_their_users_and_end_newest_callback_first(void **state)
+{
+    (void)state;
+    cl_context context = clCreateContext(NULL, 1, &session.device, NULL, NULL, NULL);
+    cl_mem buffer = clCreateBuffer(context, 0, 256, NULL, NULL);
+    cl_mem part = clCreateSubBuffer(buffer, 0, CL_BUFFER_CREATE_TYPE_REGION,
+                                    &(cl_buffer_region){128, 8}, NULL);
+    assert_success(clSetContextDestructorCallback(context, note_context, "e"));
+    assert_success(clSetContextDestructorCallback(context, note_context, "d"));
+    assert_success(clSetMemObjectDestructorCallback(buffer, note_memory, "c"));
+    assert_success(clSetMemObjectDestructorCallback(buffer, note_memory, "b"));
+    assert_success(clSetMemObjectDestructorCallback(part, note_memory, "a"));
+    assert_success(clReleaseContext(context));
+    assert_success(clReleaseMemObject(buffer));
+    assert_string_equal(endings, "");
+    assert_success(clReleaseMemObject(part));
+    assert_string_equal(endings, "abcde");
+}
+
+static void a_handle_of_another_kind_gets_the_expected_kinds_code(void **state)
+{
+    (void)state;
+    void *wrong = session.platform;
+    assert_status(clRetainDevice(wrong), CL_INVALID_DEVICE);
+    assert_status(clRetainContext(wrong), CL_INVALID_CONTEXT);
+    assert_status(clFinish(wrong), CL_INVALID_COMMAND_QUEUE);
+    assert_status(clRetainEvent(wrong), CL_INVALID_EVENT);
+    assert_status(clReleaseMemObject(wrong), CL_INVALID_MEM_OBJECT);
+    assert_status(clReleaseSampler(wrong), CL_INVALID_SAMPLER);
+    assert_status(clReleaseProgram(wrong), CL_INVALID_PROGRAM);
+    assert_status(clReleaseKernel(wrong), CL_INVALID_KERNEL);
+    assert_status(clGetPlatformInfo((void *)session.device, CL_PLATFORM_NAME, 0, NULL, NULL),
+                  CL_INVALID_PLATFORM);
+
+    char byte;
+    assert_status(clEnqueueReadBuffer(session.queue, wrong, CL_TRUE, 0, 1, &byte, 0, NULL, NULL),
+                  CL_INVALID_MEM_OBJECT);
+    assert_message_has("CL_INVALID_MEM_OBJECT: expected a memory object");
+    assert_message_has("is a platform");
+    assert_status(clEnqueueReadBuffer(session.queue, NULL, CL_TRUE, 0, 1, &byte, 0, NULL, NULL),
+                  CL_INVALID_MEM_OBJECT);
+    assert_message_has("NULL");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(no_dispatch_slot_is_null),
+        cmocka_unit_test(unsupported_functions_refuse),
+        cmocka_unit_test(only_cpu_types_find_the_device),
+        cmocka_unit_test(every_core_query_has_an_answer_of_its_stated_size),
+        cmocka_unit_test(hardware_answers_agree_with_the_system),
+        cmocka_unit_test(both_lists_of_extensions_agree),
+        cmocka_unit_test(uuids_are_well_formed_and_differ),
+        cmocka_unit_test(a_context_keeps_its_properties_and_each_device_once),
+        cmocka_unit_test(objects_outlive_their_users_and_end_newest_callback_first),
+        cmocka_unit_test(a_handle_of_another_kind_gets_the_expected_kinds_code),
+    };
+    return cmocka_run_group_tests(tests, session_open, session_close);
+}

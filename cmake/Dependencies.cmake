@@ -28,4 +28,5 @@ endif()
 
 if(WEFT_TESTS)
     weft_require(find_library WEFT_CMOCKA libcmocka-dev cmocka)
+    weft_require(find_library WEFT_MPFR libmpfr-dev mpfr)
 endif()

@@ -3,10 +3,6 @@
 
 BUILTIN T sqrt(T x)
 {
-#if IS_FLOAT
-    if (RELAXED)
-        return native_sqrt(x);
-#endif
     return square_root(x);
 }
 

@@ -43,11 +43,19 @@ BUILTIN T nan(word code)
     return AS(T, (word)(AS(word, (T)INFINITY) | AS(word, (T)1.5) | code));
 }
 
+/* A number's place among all others, with both zeros at 0. Flushing does not affect it. */
+HELPER SIGNED(T) rank(T x)
+{
+    SIGNED(T) magnitude = AS(SIGNED(T), fabs(x));
+    return AS(SIGNED(T), x) < 0 ? -magnitude : magnitude;
+}
+
 BUILTIN T nextafter(T x, T y)
 {
-    word step = (x < y) == (x > 0) ? 1 : -1;
-    T next = x == 0 ? copysign(AS(T, (word)1), y) : AS(T, (word)(AS(word, x) + step));
-    return x == y ? y : __builtin_isunordered(x, y) ? x + y : next;
+    SIGNED(T) from = rank(x), to = rank(y);
+    word step = (from < to) == (from > 0) ? 1 : -1;
+    T next = from == 0 ? copysign(AS(T, (word)1), y) : AS(T, (word)(AS(word, x) + step));
+    return __builtin_isunordered(x, y) ? x + y : from == to ? y : next;
 }
 
 #if BITS(T) == 16

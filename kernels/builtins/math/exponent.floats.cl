@@ -21,7 +21,7 @@ BUILTIN T frexp(T x, private int *exponent)
     word bits = bits_of(subnormal ? x / EPSILON : x);
     int field = (bits & ~SIGN_MASK) >> FRACTION_BITS;
     *exponent = ordinary ? field - (BIAS - 1) - (subnormal ? FRACTION_BITS : 0) : 0;
-    return ordinary ? from_bits((bits & (SIGN_MASK | FRACTION_MASK)) | bits_of(HALF)) : x;
+    return ordinary ? from_bits((bits & (SIGN_MASK | FRACTION_MASK)) | bits_of(HALF)) : x + x;
 }
 
 BUILTIN int ilogb(T x)

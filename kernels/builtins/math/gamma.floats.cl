@@ -6,10 +6,11 @@ LIBM(tgamma, (T x), (x))
 /* Unlike lgamma, this writes to no variable of the host's. */
 T libm_lgamma_r(T x, private int *sign) __asm__(BY_TYPE("lgammaf_r", "lgamma_r"));
 
+/* libm must not be given a subnormal number that the CPU treats as zero. */
 static __attribute__((noinline, cold, const)) T call_lgamma(T x)
 {
     int sign;
-    return libm_lgamma_r(x, &sign);
+    return x == 0 ? INFINITE : libm_lgamma_r(x, &sign);
 }
 
 BUILTIN T tgamma(T x)

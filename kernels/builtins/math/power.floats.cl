@@ -68,9 +68,10 @@ BUILTIN T pow(T x, T y)
     return y == 2 ? x * x : result;
 }
 
+/* A float cannot hold a large n, so its low bits go separately. */
 BUILTIN T pown(T x, int n)
 {
-    int low = IS_FLOAT && (n > 1 << 24 || n < -(1 << 24)) ? n & 255 : 0;
+    int low = IS_FLOAT && !RELAXED && (n > 1 << 24 || n < -(1 << 24)) ? n & 255 : 0;
     T result = raise(absolute(x), (T)(n - low), (T)low);
     result = n & 1 ? with_sign_of(result, x) : result;
     return n == 0 ? 1 : n == 2 ? x * x : result;

@@ -17,7 +17,7 @@ HELPER struct division divide(T a, T b)
     if (RARELY(!(a < b * (HALF / EPSILON))))
         a = call_fmod(a, b * QUOTIENT_MODULUS);
     T quotient = __builtin_elementwise_trunc(a / b);
-    T rest = a < b ? a : __builtin_elementwise_fma(-quotient, b, a);
+    T rest = __builtin_elementwise_fma(-quotient, at_most(b, BY_TYPE(FLT_MAX, DBL_MAX)), a);
     return has_sign(rest) ? (struct division){quotient - 1, rest + b}
                           : (struct division){quotient, rest};
 }

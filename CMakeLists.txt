@@ -41,3 +41,7 @@ foreach(folder IN LISTS folders)
         add_subdirectory(${folder})
     endif()
 endforeach()
+
+if(NOT WEFT_PREBUILT_COMPILER)
+    include(cmake/Packaging.cmake)
+endif()

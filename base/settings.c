@@ -265,6 +265,20 @@ void settings_document(FILE *output)
     }
 }
 
+void settings_show(FILE *output)
+{
+    for (const struct setting *setting = table; setting < table_end; setting++) {
+        fprintf(output, "  %-22s", setting->names[0]);
+        size_t i = 0;
+        while (i < MOST_NAMES && setting->names[i] && !getenv(setting->names[i]))
+            i++;
+        if (i == MOST_NAMES || !setting->names[i])
+            fprintf(output, " %s (default)\n", setting->initial ? setting->initial : "unset");
+        else
+            fprintf(output, " %s (from %s)\n", getenv(setting->names[i]), setting->names[i]);
+    }
+}
+
 static struct settings current;
 
 /* The copy outlives the host's changes to its environment. It leaves out the carriage return that

@@ -42,3 +42,6 @@ void settings_read(struct settings *result, const char *(*lookup)(const char *na
 
 /* Writes the rows of the table in docs/settings.md. */
 void settings_document(FILE *output);
+
+/* Writes a line for each setting, with the text that the environment gives it. */
+void settings_show(FILE *output);

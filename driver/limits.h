@@ -17,7 +17,7 @@ enum {
     LARGEST_SUB_GROUP = 32,
 
     /* Images, in pixels. */
-    LIMIT_IMAGE_2D = 32768,
+    LIMIT_IMAGE_2D = 16384,
     LIMIT_IMAGE_3D = 2048,
     LIMIT_IMAGE_LAYERS = 2048,
     LIMIT_IMAGE_BUFFER = 1 << 27,

@@ -1,0 +1,84 @@
+/* weft info */
+#include "base/settings.h"
+#include "cli/commands.h"
+#include "cli/trial.h"
+#include "driver/cache.h"
+#include "topology/topology.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Threads that share a domain are neighbours, so domains can be counted off from 0. */
+static unsigned domain_number(const struct placement *placement, unsigned thread, int domain)
+{
+    unsigned number = 0;
+    for (unsigned i = 0; i < thread; i++)
+        number += placement->cpus[i]->domains[domain] != placement->cpus[i + 1]->domains[domain];
+    return number;
+}
+
+static void show_placement(void)
+{
+    static const char *const headings[DOMAIN_COUNT] = {"NUMA", "L4", "L3", "L2", "L1", "core"};
+    const struct placement *placement = topology_placement();
+    printf("\nThreads: %u, %s\n  thread   CPU", placement->thread_count,
+           placement->is_pinned ? "pinned" : "not pinned");
+    for (int domain = 0; domain < DOMAIN_COUNT; domain++)
+        printf("%6s", headings[domain]);
+    for (unsigned thread = 0; thread < placement->thread_count; thread++) {
+        const struct cpu *cpu = placement->cpus[thread];
+        printf("\n%8u%6u", thread, cpu->number);
+        for (int domain = 0; domain < DOMAIN_COUNT; domain++) {
+            if (cpu->domains[domain] == UNKNOWN_DOMAIN)
+                printf("%6s", "-");
+            else
+                printf("%6u", domain_number(placement, thread, domain));
+        }
+    }
+    puts("\n");
+}
+
+/* Whether a program that is not started by `weft run` finds this very library. */
+static const char *loader_state(cl_platform_id platform)
+{
+    enum { MOST_PLATFORMS = 64 };
+    void *loader = dlopen("libOpenCL.so.1", RTLD_NOW);
+    cl_api_clGetPlatformIDs list_platforms =
+        loader ? (cl_api_clGetPlatformIDs)dlsym(loader, "clGetPlatformIDs") : NULL;
+    if (!list_platforms)
+        return "libOpenCL.so.1 is missing: install ocl-icd-libopencl1";
+    cl_platform_id platforms[MOST_PLATFORMS] = {0};
+    list_platforms(MOST_PLATFORMS, platforms, NULL);
+    for (int i = 0; i < MOST_PLATFORMS; i++)
+        if (platforms[i] == platform)
+            return "lists this driver";
+    return "does not list this driver: use `weft run`, or put weft.icd in /etc/OpenCL/vendors";
+}
+
+int info_command(char **arguments)
+{
+    if (arguments[0])
+        return usage_error("info does not take '%s'", arguments[0]);
+    struct library library;
+    if (!library_open(&library))
+        return EXIT_FAILURE;
+    printf("Weft %s on %s\n", WEFT_VERSION, topology_machine()->name);
+    show_placement();
+    puts("Settings:");
+    settings_show(stdout);
+    printf("\nLibrary: %s\nCache:   %s\n", library.path, cache_folder() ? cache_folder() : "off");
+
+    /* The library has yet to read its settings. A cache could hide a compiler that does not work.
+     */
+    setenv("WEFT_CACHE", "0", 1);
+    cl_device_id device;
+    char versions[256] = "";
+    library.api->clGetDeviceIDs(library.platform, CL_DEVICE_TYPE_CPU, 1, &device, NULL);
+    library.api->clGetDeviceInfo(device, CL_DEVICE_IL_VERSION, sizeof versions, versions, NULL);
+    printf("SPIR-V:  %s\n", *versions ? versions : "none: install llvm-spirv and spirv-val");
+    printf("Loader:  %s\n", loader_state(library.platform));
+    bool passes = trial_passes(library.api, device);
+    printf("Kernels: %s\n", passes ? "compile and run" : "FAIL");
+    return passes ? EXIT_SUCCESS : EXIT_FAILURE;
+}

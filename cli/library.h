@@ -1,0 +1,16 @@
+/* The libweft.so that belongs with this command. */
+#pragma once
+
+#include "weft/opencl.h"
+
+#include <limits.h>
+#include <stdbool.h>
+
+struct library {
+    char path[PATH_MAX];
+    cl_platform_id platform;
+    const cl_icd_dispatch *api;
+};
+
+/* Says on stderr why, if it fails. */
+bool library_open(struct library *library);

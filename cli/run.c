@@ -1,0 +1,31 @@
+/* weft run */
+#include "cli/commands.h"
+#include "cli/library.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* As env(1) has them. */
+enum { EXIT_OWN_FAILURE = 125, EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
+
+int run_command(char **arguments)
+{
+    if (arguments[0] && strcmp(arguments[0], "--") == 0)
+        arguments++;
+    if (!arguments[0])
+        return usage_error("run needs a program");
+    struct library library;
+    if (!library_open(&library))
+        return EXIT_OWN_FAILURE;
+    /* ocl-icd loads just the library that the first names. Khronos's loader, which some programs
+     * bring along, finds no folder of drivers there and loads the second. */
+    setenv("OCL_ICD_VENDORS", library.path, 1);
+    setenv("OCL_ICD_FILENAMES", library.path, 1);
+    execvp(arguments[0], arguments);
+    int cause = errno;
+    fprintf(stderr, "weft: cannot run %s: %s\n", arguments[0], strerror(cause));
+    return cause == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
+}

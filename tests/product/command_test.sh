@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# The weft command.
+# shellcheck source=tests/product/checks.sh
+source "$(dirname "$0")/checks.sh"
+weft=$build/bin/weft
+
+expect 0 '^weft [0-9]+\.[0-9]+\.[0-9]+$' "$weft" --version
+expect 0 '^usage: weft run' "$weft" --help
+expect 2 "no command 'walk'" "$weft" walk
+expect 2 'needs a program' "$weft" run
+expect 2 "does not take 'all'" "$weft" cache clear all
+
+expect 0 '^Platform #0: Weft[^#]*Device #0[^#]*$' "$weft" run clinfo --list
+expect 0 '^a b\|--help\|$' "$weft" run printf '%s|' 'a b' --help
+expect 1 '^$' "$weft" run false
+expect 127 'cannot run' "$weft" run "$scratch/absent"
+
+expect 0 'Threads: 3,.*WEFT_THREADS +3 \(from POCL_MAX_PTHREAD_COUNT\).*compile and run' \
+    env -u WEFT_THREADS POCL_MAX_PTHREAD_COUNT=3 "$weft" info
+expect 0 'Loader: +lists this driver' "$weft" run "$weft" info
+expect 0 'Loader: +does not list' env OCL_ICD_VENDORS="$scratch" "$weft" info
+
+expect 0 'Speed' "$weft" run "$build/examples/mandelbrot"
+[[ $(stat -c %a "$scratch/cache/weft") == 700 ]] || fail "the cache is not private"
+touch "$scratch/cache/weft/notes"
+expect 0 'cache/weft: 0\.(0[1-9]|[1-9][0-9]) of 1024 MiB' "$weft" cache
+expect 0 'cache/weft: 0\.00 of' "$weft" cache clear
+expect 0 '^notes$' ls "$scratch/cache/weft"
+expect 0 'is off' env WEFT_CACHE=0 "$weft" cache

@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# What libweft.so brings into a process, and what clinfo and the example make of it.
+# shellcheck source=tests/product/checks.sh
+source "$(dirname "$0")/checks.sh"
+
+exported=$(nm --dynamic --defined-only --just-symbols "$build/libweft.so" | xargs)
+[[ $exported == "clGetExtensionFunctionAddress clGetPlatformInfo clIcdGetPlatformIDsKHR" ]] ||
+    fail "the library exports $exported"
+for needed in $(objdump -p "$build/libweft.so" | awk '$1 == "NEEDED" { print $2 }'); do
+    [[ $needed =~ ^(libc\.|libm\.|libhwloc\.|ld-linux) ]] || fail "the library needs $needed"
+done
+
+export OCL_ICD_VENDORS=$build/weft.icd
+expect 0 'Number of platforms +1.*Platform Name +Weft.*Device Type +CPU' clinfo
+[[ ! $output =~ \<[^\>]*error[^\>]*\> ]] || fail "clinfo met ${BASH_REMATCH[0]}"
+expect 0 '@@@@.*Device: .*OpenCL 3.0 Weft.*Speed: ' "$build/examples/mandelbrot"

@@ -112,13 +112,19 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *
     }
 }
 
-cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, const void *pointer)
+/* The calls differ in `misfit`, their code for an argument of another kind. */
+static cl_int set_pointer(cl_kernel kernel, cl_uint index, const void *pointer, cl_int misfit)
 {
     TRY(check_index(kernel, index));
-    REQUIRE_OF_ARGUMENT(kernel->function->parameters[index].kind == WEFT_ARGUMENT_POINTER,
-                        CL_INVALID_ARG_VALUE, "is no global or constant pointer");
+    REQUIRE_OF_ARGUMENT(kernel->function->parameters[index].kind == WEFT_ARGUMENT_POINTER, misfit,
+                        "is no global or constant pointer");
     kernel_set_pointer(kernel, index, pointer);
     return CL_SUCCESS;
+}
+
+cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, const void *pointer)
+{
+    return set_pointer(kernel, index, pointer, CL_INVALID_ARG_VALUE);
 }
 
 cl_int clSetKernelArgMemPointerINTEL(cl_kernel kernel, cl_uint index, const void *pointer)
@@ -129,7 +135,7 @@ cl_int clSetKernelArgMemPointerINTEL(cl_kernel kernel, cl_uint index, const void
 cl_int clSetKernelArgDevicePointerEXT(cl_kernel kernel, cl_uint index,
                                       cl_mem_device_address_ext address)
 {
-    return clSetKernelArgSVMPointer(kernel, index, handle_at(&address));
+    return set_pointer(kernel, index, handle_at(&address), CL_INVALID_ARG_INDEX);
 }
 
 /* Kernels can reach all of the host's memory. What this call says matters only to what the compiler

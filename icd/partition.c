@@ -29,7 +29,10 @@ struct partition {
 static cl_int cut_equally(struct partition *partition)
 {
     cl_device_partition_property size = partition->properties[1];
-    REQUIRE(size > 0 && size <= partition->whole->size, NULL, CL_INVALID_VALUE,
+    REQUIRE(size > 0, NULL, CL_INVALID_VALUE, "a part cannot have %td compute units", size);
+    REQUIRE(size < partition->whole->size, NULL,
+            size == partition->whole->size ? CL_DEVICE_PARTITION_FAILED
+                                           : CL_INVALID_DEVICE_PARTITION_COUNT,
             "%u compute units cannot be cut into parts of %td", partition->whole->size, size);
     struct thread_set rest = partition->whole->threads;
     while (partition->count < partition->whole->size / size)

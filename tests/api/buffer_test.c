@@ -242,10 +242,15 @@ static void a_device_address_is_given_only_when_asked_for(void **state)
     assert_status(clGetMemObjectInfo(plain, CL_MEM_DEVICE_ADDRESS_EXT, 0, NULL, NULL),
                   CL_INVALID_OPERATION);
 
-    cl_kernel kernel = build_kernel("kernel void set(global int *p) { *p = 77; }", NULL, "set");
+    cl_kernel kernel =
+        build_kernel("kernel void set(global int *p, int x) { *p = x; }", NULL, "set");
     assert_success(EXTENSION(clSetKernelArgDevicePointerEXT)(kernel, 0, address));
+    assert_status(EXTENSION(clSetKernelArgDevicePointerEXT)(kernel, 1, address),
+                  CL_INVALID_ARG_INDEX);
+    cl_int value = 77;
+    SET_ARGUMENT(kernel, 1, value);
     launch_1d(kernel, 1, 0);
-    cl_int value;
+    value = 0;
     read_buffer(part, sizeof value, &value);
     assert_int_equal(value, 77);
     assert_success(clReleaseKernel(kernel));

@@ -6,6 +6,7 @@
 set(types_integers char uchar short ushort int uint long ulong)
 set(types_floats float double)
 set(types_reals half ${types_floats})
+set(types_words int uint long ulong ${types_reals})
 set(types_scalars ${types_integers} ${types_reals})
 
 foreach(tool clang opt llvm-ar)

@@ -1,4 +1,4 @@
-/* A work-item's place in its work-group, in linear order. */
+/* A work-item's place in its work-group, in linear order, and how collectives combine values. */
 #pragma once
 
 #include "kernels/builtins/overloads.h"
@@ -24,3 +24,14 @@ HELPER uint sub_group_lane(void)
 {
     return local_linear_id() % __weft_sub_group_size();
 }
+
+HELPER uint max_sub_group_size(void)
+{
+    return __builtin_elementwise_min(__weft_sub_group_size(), enqueued_group_items());
+}
+
+/* Of two numbers, the last two pass over a NaN. */
+#define SUM(a, b) (a + b)
+#define PRODUCT(a, b) (a * b)
+#define LEAST(a, b) __builtin_elementwise_min(a, b)
+#define GREATEST(a, b) __builtin_elementwise_max(a, b)

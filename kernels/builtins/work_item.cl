@@ -39,7 +39,7 @@ BUILTIN size_t get_local_linear_id(void)
 
 BUILTIN uint get_max_sub_group_size(void)
 {
-    return __builtin_elementwise_min(__weft_sub_group_size(), enqueued_group_items());
+    return max_sub_group_size();
 }
 
 BUILTIN uint get_sub_group_size(void)

@@ -1,0 +1,55 @@
+/* Reductions and scans over a sub-group. The primitives leave out the work-items that take no part,
+ * so the uniform functions are the non-uniform ones under another name. */
+#include "kernels/builtins/group.h"
+#include "kernels/builtins/ranges.h"
+
+DECLARE_SUB_GROUP_PRIMITIVES(T);
+
+#define COLLECTIVES(prefix, name, combiner, identity, combine, operand)                            \
+    BUILTIN T prefix##_reduce_##name(T x)                                                          \
+    {                                                                                              \
+        return __weft_sub_group_reduce(operand, identity, combiner, __weft_sub_group_size());      \
+    }                                                                                              \
+    BUILTIN T prefix##_scan_exclusive_##name(T x)                                                  \
+    {                                                                                              \
+        return __weft_sub_group_scan(operand, identity, combiner);                                 \
+    }                                                                                              \
+    BUILTIN T prefix##_scan_inclusive_##name(T x)                                                  \
+    {                                                                                              \
+        return combine(prefix##_scan_exclusive_##name(x), operand);                                \
+    }
+
+#define NON_UNIFORM(name, combiner, identity, combine, operand)                                    \
+    COLLECTIVES(sub_group_non_uniform, name, combiner, (T)identity, combine, operand)              \
+    BUILTIN T sub_group_clustered_reduce_##name(T x, uint cluster)                                 \
+    {                                                                                              \
+        cluster = LEAST(cluster, __weft_sub_group_size());                                         \
+        return __weft_sub_group_reduce(operand, (T)identity, combiner, cluster);                   \
+    }
+
+#define BOTH_KINDS(name, combiner, identity, combine)                                              \
+    COLLECTIVES(sub_group, name, combiner, (T)identity, combine, x)                                \
+    NON_UNIFORM(name, combiner, identity, combine, x)
+
+#define HAS_SIGN (IS_SIGNED(T) || IS_REAL(T))
+
+BOTH_KINDS(add, WEFT_ADD, 0, SUM)
+BOTH_KINDS(min, HAS_SIGN ? WEFT_SIGNED_MIN : WEFT_UNSIGNED_MIN, TOP(T), LEAST)
+BOTH_KINDS(max, HAS_SIGN ? WEFT_SIGNED_MAX : WEFT_UNSIGNED_MAX, BOTTOM(T), GREATEST)
+NON_UNIFORM(mul, WEFT_MUL, 1, PRODUCT, x)
+
+#define AND(a, b) (a & b)
+#define OR(a, b) (a | b)
+#define XOR(a, b) (a ^ b)
+
+#if !IS_REAL(T)
+NON_UNIFORM(and, WEFT_AND, -1, AND, x)
+NON_UNIFORM(or, WEFT_OR, 0, OR, x)
+NON_UNIFORM(xor, WEFT_XOR, 0, XOR, x)
+#endif
+
+#if IS_SIGNED(T) && BITS(T) == 32
+NON_UNIFORM(logical_and, WEFT_AND, 1, AND, (x != 0))
+NON_UNIFORM(logical_or, WEFT_OR, 0, OR, (x != 0))
+NON_UNIFORM(logical_xor, WEFT_XOR, 0, XOR, (x != 0))
+#endif

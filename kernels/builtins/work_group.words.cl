@@ -1,0 +1,96 @@
+/* The work-group collectives, with one barrier each.
+ *
+ * The work-items fold their values into a running total with an atomic operation, which they
+ * perform in linear order. So the first can start the total, each gets its exclusive scan in
+ * return, and the last can publish the result. By the time that it does, all have read the previous
+ * one. */
+#include "kernels/builtins/group.h"
+#include "kernels/builtins/ranges.h"
+
+#if IS_REAL(T)
+#define W WORKING(T)
+#else
+#define W T
+#endif
+
+struct scratch {
+    W total __attribute__((aligned(8)));
+    W result __attribute__((aligned(8)));
+};
+
+HELPER local W *start_total(W identity)
+{
+    local struct scratch *scratch = __weft_group_scratch();
+    if (local_linear_id() == 0)
+        scratch->total = identity;
+    return &scratch->total;
+}
+
+HELPER W publish_total(void)
+{
+    local struct scratch *scratch = __weft_group_scratch();
+    if (local_linear_id() == group_items() - 1)
+        scratch->result = scratch->total;
+    __weft_barrier();
+    return scratch->result;
+}
+
+#define COLLECTIVES(name, identity, combine)                                                       \
+    BUILTIN T work_group_reduce_##name(T x)                                                        \
+    {                                                                                              \
+        __atomic_fetch_##name(start_total(identity), x, __ATOMIC_ACQ_REL);                         \
+        return publish_total();                                                                    \
+    }                                                                                              \
+    HELPER W scan_##name(W x)                                                                      \
+    {                                                                                              \
+        W before = __atomic_fetch_##name(start_total(identity), x, __ATOMIC_ACQ_REL);              \
+        __weft_barrier();                                                                          \
+        return before;                                                                             \
+    }                                                                                              \
+    BUILTIN T work_group_scan_exclusive_##name(T x)                                                \
+    {                                                                                              \
+        return scan_##name(x);                                                                     \
+    }                                                                                              \
+    BUILTIN T work_group_scan_inclusive_##name(T x)                                                \
+    {                                                                                              \
+        return combine(scan_##name(x), (W)x);                                                      \
+    }
+
+COLLECTIVES(add, 0, SUM)
+COLLECTIVES(min, TOP(T), LEAST)
+COLLECTIVES(max, BOTTOM(T), GREATEST)
+
+BUILTIN T work_group_broadcast(T value, size_t x, size_t y, size_t z)
+{
+    uint source = (z * __weft_local_size(1) + y) * __weft_local_size(0) + x;
+    uint is_source = local_linear_id() == source;
+#if BITS(T) == 16
+    return as_half((ushort)work_group_reduce_add(is_source ? (uint)as_ushort(value) : 0));
+#else
+    return AS(T, work_group_reduce_add(is_source ? AS(UNSIGNED(T), value) : 0));
+#endif
+}
+
+BUILTIN T work_group_broadcast(T value, size_t x, size_t y)
+{
+    return work_group_broadcast(value, x, y, 0);
+}
+
+BUILTIN T work_group_broadcast(T value, size_t x)
+{
+    return work_group_broadcast(value, x, 0, 0);
+}
+
+#if IS_SIGNED(T) && BITS(T) == 32
+
+BUILTIN int work_group_any(int predicate)
+{
+    return work_group_reduce_max(predicate != 0);
+}
+
+BUILTIN int work_group_all(int predicate)
+{
+    return work_group_reduce_min(predicate != 0);
+}
+
+#endif

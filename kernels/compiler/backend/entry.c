@@ -4,6 +4,7 @@
 #include "kernel.h"
 #include "kernels/compiler/library.h"
 
+#include <llvm-c/Comdat.h>
 #include <llvm-c/DebugInfo.h>
 #include <stdlib.h>
 #include <string.h>

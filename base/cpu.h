@@ -1,15 +1,23 @@
-/* All that the driver knows of an instruction set: how to spin, the floating-point mode, and what
- * tells apart CPUs that need different machine code. */
+/* All that the driver knows of an instruction set: how to spin, the floating-point mode, the width
+ * of vectors, stores that pass by the cache, and what tells apart CPUs that need different code. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* Data that different threads write lies this far apart, since CPUs fetch lines in pairs. */
 enum { CACHE_LINE_SPACING = 128 };
 
+/* cpu_stream_line copies this many bytes to an address aligned to them, without reading the target
+ * into the cache. Other threads are sure to see them only after cpu_stream_finish. */
+enum { STREAM_LINE = 64 };
+
 /* FLOAT_CONTROL_IEEE rounds to nearest, keeps denormals and traps on nothing.
  * FLOAT_CONTROL_FLAGS are the bits of `control` that record exceptions and steer nothing. */
 #if defined(__x86_64__)
+
+#include <emmintrin.h>
+#include <sys/platform/x86.h>
 
 #include <sys/platform/x86.h>
 
@@ -54,6 +62,25 @@ static inline struct cpu_identity cpu_identity(void)
     return identity;
 }
 
+static inline unsigned cpu_vector_bytes(bool is_integer)
+{
+    if (CPU_FEATURE_ACTIVE(AVX512BW))
+        return 64;
+    return (is_integer ? CPU_FEATURE_ACTIVE(AVX2) : CPU_FEATURE_ACTIVE(AVX)) ? 32 : 16;
+}
+
+static inline void cpu_stream_line(void *target, const void *source)
+{
+#pragma GCC unroll 4
+    for (int i = 0; i < STREAM_LINE / 16; i++)
+        _mm_stream_si128((__m128i *)target + i, _mm_loadu_si128((const __m128i_u *)source + i));
+}
+
+static inline void cpu_stream_finish(void)
+{
+    _mm_sfence();
+}
+
 #elif defined(__aarch64__)
 
 #include <sys/auxv.h>
@@ -95,6 +122,22 @@ struct cpu_identity {
 static inline struct cpu_identity cpu_identity(void)
 {
     return (struct cpu_identity){{getauxval(AT_HWCAP), getauxval(AT_HWCAP2)}};
+}
+
+static inline unsigned cpu_vector_bytes(bool is_integer)
+{
+    (void)is_integer;
+    return 16;
+}
+
+/* These cores notice a run of whole lines by themselves. */
+static inline void cpu_stream_line(void *target, const void *source)
+{
+    __builtin_memcpy(target, source, STREAM_LINE);
+}
+
+static inline void cpu_stream_finish(void)
+{
 }
 
 #else

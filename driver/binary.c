@@ -1,7 +1,7 @@
 /* The file format of program binaries, and the layout of kernels' arguments. */
 #include "driver/binary.h"
 
-#include "base/vector_width.h"
+#include "base/cpu.h"
 #include "driver/limits.h"
 #include "driver/variables.h"
 #include "driver/variant.h"

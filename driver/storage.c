@@ -18,6 +18,7 @@ enum {
     MAPPING_UNIT = 64 << 10, /* a multiple of every system's page size */
     /* Successive large allocations start a step further into their mappings. Otherwise element i
      * of every buffer would fall in the same cache set, and loads would seem to depend on stores.
+     * None starts on a page: a copy to malloc's large blocks, 16 bytes past one, is slow on Zen 3.
      */
     STAGGER_STEP = 4096 + 9 * WEFT_ALIGNMENT,
     STAGGER_COUNT = 16,
@@ -140,7 +141,7 @@ static bool storage_init_mapped(struct storage *storage, size_t size, size_t ali
     }
     if (!block.start)
         return false;
-    size_t steps = atomic_fetch_add_explicit(&turn, 1, memory_order_relaxed) % STAGGER_COUNT;
+    size_t steps = 1 + atomic_fetch_add_explicit(&turn, 1, memory_order_relaxed) % STAGGER_COUNT;
     unsigned char *data = (unsigned char *)block.start + steps * STAGGER_STEP;
     data += -(uintptr_t)data % alignment;
     *storage = (struct storage){data, block.start, block.size};

@@ -2,12 +2,17 @@
  * threads share out like work-groups. */
 #include "driver/transfer.h"
 
+#include "base/cpu.h"
 #include "driver/memory.h"
+#include "topology/topology.h"
 
 #include <string.h>
 
 enum {
-    BLOCK_BYTES = 64 << 10, /* a multiple of every pattern's size */
+    BLOCK_BYTES = 64 << 10,              /* a multiple of every pattern's size */
+    PATTERN_BYTES = 2 * LARGEST_PATTERN, /* so that a line can be read from any phase of it */
+    SMALLEST_STREAM = 4 << 20,
+    SHORTEST_STREAMED_ROW = 16 << 10,
     BYTES_PER_NANOSECOND = 16,
     ROW_NANOSECONDS = 5,
 };
@@ -16,7 +21,7 @@ struct transfer {
     struct command command;
     struct extent extent;
     struct box target, source;
-    unsigned char pattern[]; /* of a fill, repeated to LARGEST_PATTERN bytes */
+    unsigned char pattern[]; /* of a fill, repeated to PATTERN_BYTES */
 };
 
 /* A place in an extent. */
@@ -96,6 +101,34 @@ static void fill_piece(const struct transfer *fill, struct cursor cursor, size_t
     memcpy(target, fill->pattern, size);
 }
 
+/* Writes the whole lines of a piece past the cache. The source repeats every `period` bytes, which
+ * is a power of two, or 0 for never. */
+static inline void stream(unsigned char *target, const unsigned char *source, size_t period,
+                          size_t size)
+{
+    size_t done = -(uintptr_t)target % STREAM_LINE;
+    if (done > size)
+        done = size;
+    memcpy(target, source, done);
+    for (; size - done >= STREAM_LINE; done += STREAM_LINE)
+        cpu_stream_line(target + done, source + (done & (period - 1)));
+    memcpy(target + done, source + (done & (period - 1)), size - done);
+    cpu_stream_finish();
+}
+
+static void stream_copy_piece(const struct transfer *copy, struct cursor cursor, size_t size)
+{
+    unsigned char *target = box_address(copy->target, cursor);
+    const unsigned char *source = box_address(copy->source, cursor);
+    if (target != source)
+        stream(target, source, 0, size);
+}
+
+static void stream_fill_piece(const struct transfer *fill, struct cursor cursor, size_t size)
+{
+    stream(box_address(fill->target, cursor), fill->pattern, LARGEST_PATTERN, size);
+}
+
 /* Calls `move` for each row, or part of one, in the blocks from `first` up to `end`. */
 static inline int move_blocks(const struct work *work, uint64_t first, uint64_t end,
                               piece_mover *move)
@@ -123,6 +156,16 @@ static inline int move_blocks(const struct work *work, uint64_t first, uint64_t 
 DEFINE_RUN(run_copy, copy_piece)
 DEFINE_RUN(run_set, set_piece)
 DEFINE_RUN(run_fill, fill_piece)
+DEFINE_RUN(run_stream_copy, stream_copy_piece)
+DEFINE_RUN(run_stream_fill, stream_fill_piece)
+
+/* What is larger than the last cache would not stay in it, and reading each line before it is
+ * overwritten would waste half of the memory's bandwidth. */
+static bool is_worth_streaming(struct extent extent)
+{
+    return extent.row_bytes >= SHORTEST_STREAMED_ROW && extent_bytes(extent) >= SMALLEST_STREAM &&
+           extent_bytes(extent) > machine_last_cache_bytes(topology_machine());
+}
 
 static void release_transfer(struct command *command)
 {
@@ -172,7 +215,7 @@ struct command *copy_command_create(cl_command_type type, struct box target, str
         transfer_create(type, target, source, join_rows(extent, target, source), 0);
     if (!copy)
         return NULL;
-    copy->command.work.run = run_copy;
+    copy->command.work.run = is_worth_streaming(copy->extent) ? run_stream_copy : run_copy;
     return &copy->command;
 }
 
@@ -180,13 +223,16 @@ struct command *fill_command_create(cl_command_type type, struct box target, str
                                     const void *pattern, size_t pattern_size)
 {
     struct transfer *fill = transfer_create(type, target, (struct box){0},
-                                            join_rows(extent, target, target), LARGEST_PATTERN);
+                                            join_rows(extent, target, target), PATTERN_BYTES);
     if (!fill)
         return NULL;
     memcpy(fill->pattern, pattern, pattern_size);
-    for (size_t size = pattern_size; size < LARGEST_PATTERN; size *= 2)
+    for (size_t size = pattern_size; size < PATTERN_BYTES; size *= 2)
         memcpy(fill->pattern + size, fill->pattern, size);
     bool is_one_byte = memcmp(fill->pattern, fill->pattern + 1, LARGEST_PATTERN - 1) == 0;
-    fill->command.work.run = is_one_byte ? run_set : run_fill;
+    if (is_worth_streaming(fill->extent))
+        fill->command.work.run = run_stream_fill;
+    else
+        fill->command.work.run = is_one_byte ? run_set : run_fill;
     return &fill->command;
 }

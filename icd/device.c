@@ -1,7 +1,7 @@
 /* clGetDeviceInfo. Each group of queries hands the names that it does not know to the next. */
 #include "driver/device.h"
 
-#include "base/vector_width.h"
+#include "base/cpu.h"
 #include "driver/limits.h"
 #include "driver/storage.h"
 #include "icd/device_constants.h"
@@ -29,14 +29,6 @@ static cl_uint vendor_id(const char *vendor)
         if (strstr(vendor, vendors[i].word))
             return vendors[i].pci_id;
     return 0;
-}
-
-static cl_ulong last_cache_bytes(const struct machine *machine)
-{
-    for (enum domain level = DOMAIN_L4; level < DOMAIN_L1; level++)
-        if (machine->cache_bytes[level])
-            return machine->cache_bytes[level];
-    return machine->cache_bytes[DOMAIN_L1];
 }
 
 /* A UUID of version 8 (RFC 9562), made from a hash of `text`. */
@@ -70,7 +62,7 @@ static cl_int hardware_info(cl_device_id device, cl_device_info name, struct inf
     case CL_DEVICE_MAX_MEM_ALLOC_SIZE:
         return INFO_VALUE(info, cl_ulong, storage_largest());
     case CL_DEVICE_GLOBAL_MEM_CACHE_SIZE:
-        return INFO_VALUE(info, cl_ulong, last_cache_bytes(machine));
+        return INFO_VALUE(info, cl_ulong, machine_last_cache_bytes(machine));
     case CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE:
         return INFO_VALUE(info, cl_uint, machine->cache_line_bytes);
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR:

@@ -32,6 +32,14 @@ struct machine {
     struct cpu *cpus; /* in topology order: those that share a domain are neighbours */
 };
 
+static inline uint64_t machine_last_cache_bytes(const struct machine *machine)
+{
+    for (enum domain level = DOMAIN_L4; level < DOMAIN_L1; level++)
+        if (machine->cache_bytes[level])
+            return machine->cache_bytes[level];
+    return machine->cache_bytes[DOMAIN_L1];
+}
+
 /* Threads are numbered in topology order too. */
 struct placement {
     unsigned thread_count;

@@ -150,6 +150,30 @@ static void fills_of_every_pattern_size_touch_only_their_range(void **state)
     assert_success(clReleaseMemObject(buffer));
 }
 
+static void transfers_larger_than_the_cache_are_exact_at_odd_addresses(void **state)
+{
+    (void)state;
+    cl_ulong cache;
+    assert_success(clGetDeviceInfo(session.device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, sizeof cache,
+                                   &cache, NULL));
+    size_t size = cache + (4 << 20) + 384;
+    uint64_t seed = 5;
+    unsigned char pattern[128], *filled = guarded_allocate(size + 21),
+                                *copied = guarded_allocate(size + 7);
+    random_fill(&seed, pattern, sizeof pattern);
+    cl_mem buffer = clCreateBuffer(session.context, CL_MEM_USE_HOST_PTR, size, filled + 1, NULL);
+    assert_success(clEnqueueFillBuffer(session.queue, buffer, pattern, sizeof pattern, 0, size, 0,
+                                       NULL, NULL));
+    read_buffer(buffer, size, copied + 1);
+    assert_memory_equal(filled + 1, pattern, sizeof pattern);
+    assert_int_equal(memcmp(filled + 1, filled + 1 + sizeof pattern, size - sizeof pattern), 0);
+    assert_int_equal(memcmp(filled, copied, size + 7), 0);
+    assert_int_equal(filled[0] | filled[size + 1], 0);
+    assert_success(clReleaseMemObject(buffer));
+    guarded_free(filled, size + 21);
+    guarded_free(copied, size + 7);
+}
+
 static void a_waiting_copy_keeps_its_released_source(void **state)
 {
     (void)state;
@@ -202,6 +226,7 @@ int main(void)
         cmocka_unit_test(rectangles_are_written_and_read_exactly),
         cmocka_unit_test(a_copy_within_a_buffer_is_refused_just_when_bytes_overlap),
         cmocka_unit_test(fills_of_every_pattern_size_touch_only_their_range),
+        cmocka_unit_test(transfers_larger_than_the_cache_are_exact_at_odd_addresses),
         cmocka_unit_test(a_waiting_copy_keeps_its_released_source),
         cmocka_unit_test(sizes_that_wrap_around_are_refused),
     };

@@ -13,6 +13,7 @@ weft_require(find_path WEFT_OPENCL_INCLUDE opencl-c-headers CL/cl_icd.h)
 weft_require(find_library WEFT_OPENCL_LOADER ocl-icd-opencl-dev OpenCL)
 weft_require(find_library WEFT_HWLOC libhwloc-dev hwloc)
 weft_require(find_path WEFT_XXHASH_INCLUDE libxxhash-dev xxhash.h)
+weft_require(find_path WEFT_SPIRV_INCLUDE spirv-headers spirv/unified1/spirv.h)
 include_directories(SYSTEM ${WEFT_OPENCL_INCLUDE} ${WEFT_XXHASH_INCLUDE})
 
 if(NOT WEFT_PREBUILT_COMPILER)

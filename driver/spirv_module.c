@@ -2,19 +2,10 @@
  * words above its opcode. */
 #include "driver/spirv_module.h"
 
+#include <spirv/unified1/spirv.h>
 #include <string.h>
 
-enum {
-    MAGIC = 0x07230203,
-    HEADER_WORDS = 5,
-    OP_TYPE_INT = 21,
-    OP_TYPE_FLOAT = 22,
-    OP_SPEC_CONSTANT_TRUE = 48,
-    OP_SPEC_CONSTANT_FALSE = 49,
-    OP_SPEC_CONSTANT = 50,
-    OP_DECORATE = 71,
-    DECORATION_SPEC_ID = 1,
-};
+enum { HEADER_WORDS = 5 };
 
 /* 0 past the module's end. */
 static uint32_t word(struct bytes module, size_t index)
@@ -37,7 +28,7 @@ static uint32_t opcode_at(struct bytes module, size_t at)
 
 const char *spirv_module_fault(struct bytes module, unsigned newest_minor)
 {
-    if (word(module, 0) != MAGIC)
+    if (word(module, 0) != SpvMagicNumber)
         return "it does not start with SPIR-V's magic number";
     if (word(module, 1) >> 16 != 1 || (word(module, 1) >> 8 & 0xff) > newest_minor)
         return "its version is not among those of CL_DEVICE_IL_VERSION";
@@ -67,16 +58,16 @@ struct constant {
 /* Finds the next constant with a SpecId, which several may share, and moves `cursor` on. */
 static bool next_constant(struct bytes module, uint32_t id, size_t *cursor, struct constant *found)
 {
-    for (size_t at; (at = find(module, *cursor, OP_DECORATE, OP_DECORATE, 3, id));) {
+    for (size_t at; (at = find(module, *cursor, SpvOpDecorate, SpvOpDecorate, 3, id));) {
         *cursor = at + length_at(module, at);
-        if (word(module, at + 2) != DECORATION_SPEC_ID)
+        if (word(module, at + 2) != SpvDecorationSpecId)
             continue;
-        at = find(module, at, OP_SPEC_CONSTANT_TRUE, OP_SPEC_CONSTANT, 2, word(module, at + 1));
+        at = find(module, at, SpvOpSpecConstantTrue, SpvOpSpecConstant, 2, word(module, at + 1));
         *found = (struct constant){at, 1};
-        if (at && opcode_at(module, at) != OP_SPEC_CONSTANT)
+        if (at && opcode_at(module, at) != SpvOpSpecConstant)
             return true;
         size_t type =
-            find(module, HEADER_WORDS, OP_TYPE_INT, OP_TYPE_FLOAT, 1, word(module, at + 1));
+            find(module, HEADER_WORDS, SpvOpTypeInt, SpvOpTypeFloat, 1, word(module, at + 1));
         found->size = word(module, type + 2) / 8;
         if (at && type && found->size && length_at(module, at) == 3 + (found->size + 3) / 4)
             return true;
@@ -98,8 +89,8 @@ void spirv_set_constant(struct record *module, uint32_t id, const void *value)
     for (struct constant constant; next_constant(words, id, &cursor, &constant);) {
         char *instruction = module->data + constant.at * sizeof(uint32_t);
         char *literal = instruction + 3 * sizeof(uint32_t);
-        if (opcode_at(words, constant.at) != OP_SPEC_CONSTANT) {
-            *instruction = *(const char *)value ? OP_SPEC_CONSTANT_TRUE : OP_SPEC_CONSTANT_FALSE;
+        if (opcode_at(words, constant.at) != SpvOpSpecConstant) {
+            *instruction = *(const char *)value ? SpvOpSpecConstantTrue : SpvOpSpecConstantFalse;
         } else if (constant.size == size) {
             memset(literal, 0, sizeof(uint32_t));
             memcpy(literal, value, size);

@@ -44,8 +44,10 @@ static char *find_program(const char *folders, const char *name)
 static char *find_translator(const char *folders)
 {
     const char *chosen = settings()->spirv_translator;
+    if (chosen && *chosen == '/')
+        return access(chosen, X_OK) ? NULL : strdup(chosen);
     if (chosen && strchr(chosen, '/'))
-        return access(chosen, X_OK) ? NULL : realpath(chosen, NULL);
+        return realpath(chosen, NULL);
     if (chosen)
         return find_program(folders, chosen);
     char *path = NULL;
@@ -74,7 +76,7 @@ static void find_tools(void)
         tools.are_installed = tools.validator != NULL;
         bool is_complete = strtol(name + strcspn(name, "0123456789"), NULL, 10) >= COMPLETE_VERSION;
         tools.newest_minor = is_complete ? 4 : 3;
-        tools.has_expect_assume = is_complete;
+        tools.are_complete = tools.are_installed && is_complete;
     }
     free(folders);
 }

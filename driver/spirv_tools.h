@@ -8,7 +8,7 @@ struct spirv_tools {
     const char *validator;
     const char *translator;
     unsigned newest_minor; /* modules of 1.0 up to this version translate */
-    bool has_expect_assume;
+    bool are_complete;     /* whether they take every SPIR-V extension that the device could list */
 };
 
 /* The first call looks for them. */

@@ -5,6 +5,7 @@
 #include "driver/limits.h"
 #include "driver/storage.h"
 #include "icd/device_constants.h"
+#include "icd/device_programs.h"
 #include "icd/error.h"
 #include "icd/extensions.h"
 #include "icd/partition.h"
@@ -110,12 +111,6 @@ static cl_int language_info(cl_device_id device, cl_device_info name, struct inf
     case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR:
     case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR:
         return info_bytes(info, &no_acceleration, sizeof no_acceleration);
-    case CL_DEVICE_IL_VERSION:
-    case CL_DEVICE_BUILT_IN_KERNELS:
-        return info_string(info, "");
-    case CL_DEVICE_ILS_WITH_VERSION:
-    case CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION:
-        return info_bytes(info, NULL, 0);
     default:
         return hardware_info(device, name, info);
     }
@@ -154,5 +149,7 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, vo
     TRY(check_device(device));
     struct info info = {NULL, size, value, size_result};
     cl_int status;
-    return device_constant_info(name, info, &status) ? status : driver_info(device, name, info);
+    if (device_constant_info(name, info, &status) || device_program_info(name, info, &status))
+        return status;
+    return driver_info(device, name, info);
 }

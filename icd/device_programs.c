@@ -1,0 +1,121 @@
+/* What the device takes of SPIR-V depends on the translator that is installed. */
+#include "icd/device_programs.h"
+
+#include "driver/built_in_kernels.h"
+#include "driver/spirv_tools.h"
+#include "icd/extensions.h"
+
+#include <spirv/unified1/spirv.h>
+
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+
+static const cl_name_version built_in_kernels[] = {WEFT_BUILT_IN_KERNELS(NAME_VERSION)};
+
+static const cl_name_version versions[] = {
+    {CL_MAKE_VERSION(1, 0, 0), "SPIR-V"}, {CL_MAKE_VERSION(1, 1, 0), "SPIR-V"},
+    {CL_MAKE_VERSION(1, 2, 0), "SPIR-V"}, {CL_MAKE_VERSION(1, 3, 0), "SPIR-V"},
+    {CL_MAKE_VERSION(1, 4, 0), "SPIR-V"},
+};
+
+static const char *const instruction_sets[] = {"OpenCL.std"};
+
+static const char *const extensions[] = {
+    "SPV_EXT_shader_atomic_float_add",
+    "SPV_EXT_shader_atomic_float_min_max",
+    "SPV_EXT_shader_atomic_float16_add",
+    "SPV_KHR_bit_instructions",
+    "SPV_KHR_expect_assume",
+    "SPV_KHR_integer_dot_product",
+    "SPV_KHR_linkonce_odr",
+    "SPV_KHR_no_integer_wrap_decoration",
+    "SPV_KHR_shader_clock",
+    "SPV_KHR_subgroup_rotate",
+};
+
+static const cl_uint capabilities[] = {
+    SpvCapabilityAddresses,
+    SpvCapabilityKernel,
+    SpvCapabilityLinkage,
+    SpvCapabilityGenericPointer,
+    SpvCapabilityInt8,
+    SpvCapabilityInt16,
+    SpvCapabilityInt64,
+    SpvCapabilityInt64Atomics,
+    SpvCapabilityFloat16Buffer,
+    SpvCapabilityFloat16,
+    SpvCapabilityFloat64,
+    SpvCapabilityVector16,
+    SpvCapabilityImageBasic,
+    SpvCapabilityImageReadWrite,
+    SpvCapabilityImage1D,
+    SpvCapabilityImageBuffer,
+    SpvCapabilitySampled1D,
+    SpvCapabilitySampledBuffer,
+    SpvCapabilityLiteralSampler,
+    SpvCapabilityGroups,
+    SpvCapabilitySubgroupDispatch,
+    SpvCapabilityGroupNonUniform,
+    SpvCapabilityGroupNonUniformVote,
+    SpvCapabilityGroupNonUniformArithmetic,
+    SpvCapabilityGroupNonUniformBallot,
+    SpvCapabilityGroupNonUniformShuffle,
+    SpvCapabilityGroupNonUniformShuffleRelative,
+    SpvCapabilityGroupNonUniformClustered,
+    SpvCapabilityGroupNonUniformRotateKHR,
+    SpvCapabilityAtomicFloat16AddEXT,
+    SpvCapabilityAtomicFloat32AddEXT,
+    SpvCapabilityAtomicFloat64AddEXT,
+    SpvCapabilityAtomicFloat16MinMaxEXT,
+    SpvCapabilityAtomicFloat32MinMaxEXT,
+    SpvCapabilityAtomicFloat64MinMaxEXT,
+    SpvCapabilityDotProduct,
+    SpvCapabilityDotProductInput4x8Bit,
+    SpvCapabilityDotProductInput4x8BitPacked,
+    SpvCapabilityBitInstructions,
+    SpvCapabilityExpectAssumeKHR,
+    SpvCapabilityShaderClockKHR,
+};
+
+static size_t version_count(void)
+{
+    return spirv_tools()->are_installed ? spirv_tools()->newest_minor + 1 : 0;
+}
+
+static cl_int version_names_info(struct info info)
+{
+    char names[] = "SPIR-V_1.0 SPIR-V_1.1 SPIR-V_1.2 SPIR-V_1.3 SPIR-V_1.4";
+    names[version_count() ? version_count() * sizeof "SPIR-V_1.0" - 1 : 0] = '\0';
+    return info_string(info, names);
+}
+
+bool device_program_info(cl_device_info name, struct info info, cl_int *status)
+{
+    switch (name) {
+    case CL_DEVICE_BUILT_IN_KERNELS:
+        *status = info_joined_names(info, built_in_kernels, COUNT(built_in_kernels), ';');
+        return true;
+    case CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION:
+        *status = info_bytes(info, built_in_kernels, sizeof built_in_kernels);
+        return true;
+    case CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT:
+        *status = INFO_VALUE(info, cl_version, CL_MAKE_VERSION(1, 0, 0));
+        return true;
+    case CL_DEVICE_IL_VERSION:
+        *status = version_names_info(info);
+        return true;
+    case CL_DEVICE_ILS_WITH_VERSION:
+        *status = INFO_ARRAY(info, versions, version_count());
+        return true;
+    case CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR:
+        *status = info_bytes(info, (const void *)instruction_sets, sizeof instruction_sets);
+        return spirv_tools()->are_complete;
+    case CL_DEVICE_SPIRV_EXTENSIONS_KHR:
+        *status = info_bytes(info, (const void *)extensions, sizeof extensions);
+        return spirv_tools()->are_complete;
+    case CL_DEVICE_SPIRV_CAPABILITIES_KHR:
+        *status = info_bytes(info, capabilities, sizeof capabilities);
+        return spirv_tools()->are_complete;
+    default:
+        return false;
+    }
+}

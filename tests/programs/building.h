@@ -1,0 +1,39 @@
+/* Short ways for these tests to build programs that may fail, and to run small kernels. */
+#pragma once
+
+#include "tests/support/session.h"
+
+#include <limits.h>
+
+cl_program program_of(const char *source);
+
+/* These return the call's status. The text of build_log is good until the next call. */
+cl_int try_build(cl_program program, const char *options);
+cl_int try_source(const char *source, const char *options);
+const char *build_log(cl_program program);
+
+/* Of the last try_source. */
+void assert_log_has(const char *words);
+void assert_log_is_empty(void);
+
+/* Runs `kernel void k(global int *out)` once on a zeroed buffer, and gives out[0]. */
+int result_of(cl_program program);
+int result_of_source(const char *source, const char *options);
+
+/* A program from the binary of `program`, which is released. */
+cl_program reloaded(cl_program program);
+unsigned char *binary_of(cl_program program, size_t *size);
+
+/* A new, empty folder inside the build, with a space in its name. */
+struct folder {
+    char path[PATH_MAX / 2];
+};
+struct folder folder_create(void);
+void folder_remove(const struct folder *folder);
+
+/* The path is good until the next call. */
+const char *path_in(const struct folder *folder, const char *name);
+void write_text(const char *path, const char *text);
+
+/* To free. */
+unsigned char *read_whole(const char *path, size_t *size);

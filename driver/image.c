@@ -45,7 +45,7 @@ cl_mem image_create(cl_context context, cl_mem_flags flags, struct image_layout 
     image->pixel_size = layout.pixel_size;
     image->image = describe_to_kernels(&layout, image->data);
     if (is_copied)
-        box_copy(image_box(image, (size_t[3]){0}), host, image_extent(image, layout.size));
+        box_initialize(image_box(image, (size_t[3]){0}), host, image_extent(image, layout.size));
     return image;
 }
 

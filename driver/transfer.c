@@ -3,7 +3,10 @@
 #include "driver/transfer.h"
 
 #include "base/cpu.h"
+#include "driver/context.h"
+#include "driver/device.h"
 #include "driver/memory.h"
+#include "driver/queue.h"
 #include "topology/topology.h"
 
 #include <string.h>
@@ -11,6 +14,7 @@
 enum {
     BLOCK_BYTES = 64 << 10,              /* a multiple of every pattern's size */
     PATTERN_BYTES = 2 * LARGEST_PATTERN, /* so that a line can be read from any phase of it */
+    SMALLEST_SHARED_COPY = 4 << 20,
     SMALLEST_STREAM = 4 << 20,
     SHORTEST_STREAMED_ROW = 16 << 10,
     BYTES_PER_NANOSECOND = 16,
@@ -68,13 +72,6 @@ bool boxes_overlap(struct box first, struct box second, struct extent extent)
             return true;
     }
     return false;
-}
-
-void box_copy(struct box target, struct box source, struct extent extent)
-{
-    for (struct cursor cursor = {0}; cursor.slice < extent.slices;
-         cursor = next_row(extent, cursor))
-        memcpy(box_address(target, cursor), box_address(source, cursor), extent.row_bytes);
 }
 
 typedef void piece_mover(const struct transfer *transfer, struct cursor cursor, size_t size);
@@ -235,4 +232,30 @@ struct command *fill_command_create(cl_command_type type, struct box target, str
     else
         fill->command.work.run = is_one_byte ? run_set : run_fill;
     return &fill->command;
+}
+
+/* A sub-device's threads may all be busy for long, while on the root device the caller takes part.
+ */
+static bool copy_among_threads(struct box target, struct box source, struct extent extent)
+{
+    cl_context context = target.owner->context;
+    if (extent_bytes(extent) < SMALLEST_SHARED_COPY || !context_has_device(context, device_root()))
+        return false;
+    cl_command_queue queue = queue_create(context, device_root(), 0);
+    if (!queue)
+        return false;
+    struct command *copy = copy_command_create(CL_COMMAND_WRITE_BUFFER, target, source, extent);
+    bool is_done =
+        copy && queue_submit(queue, copy, true, (struct wait_list){0}, NULL) == CL_SUCCESS;
+    queue_release(queue);
+    return is_done;
+}
+
+void box_initialize(struct box target, struct box source, struct extent extent)
+{
+    if (copy_among_threads(target, source, extent))
+        return;
+    for (struct cursor cursor = {0}; cursor.slice < extent.slices;
+         cursor = next_row(extent, cursor))
+        memcpy(box_address(target, cursor), box_address(source, cursor), extent.row_bytes);
 }

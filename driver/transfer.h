@@ -31,8 +31,8 @@ static inline struct box host_box(const void *start)
 /* Whether the two share a byte. */
 bool boxes_overlap(struct box first, struct box second, struct extent extent);
 
-/* Copies on the calling thread. */
-void box_copy(struct box target, struct box source, struct extent extent);
+/* Gives a new object its first bytes, and returns when they are there. */
+void box_initialize(struct box target, struct box source, struct extent extent);
 
 /* Both return NULL when out of memory. The pattern's size is a power of two that divides a row. */
 struct command *copy_command_create(cl_command_type type, struct box target, struct box source,

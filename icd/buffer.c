@@ -3,9 +3,8 @@
 #include "icd/error.h"
 #include "icd/memory.h"
 #include "icd/properties.h"
+#include "icd/transfer.h"
 #include "weft/abi.h"
-
-#include <string.h>
 
 static cl_int check_buffer_size(cl_context context, size_t size, const void *host_pointer)
 {
@@ -36,7 +35,7 @@ cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties 
         for (size_t i = 0; i < length; i++)
             buffer->properties[i] = properties[i];
         if (flags & CL_MEM_COPY_HOST_PTR)
-            memcpy(buffer->data, host_pointer, size);
+            box_initialize(buffer_box(buffer, 0), host_box(host_pointer), linear_extent(size));
     }
     return memory_created(context, buffer, size, error);
 }

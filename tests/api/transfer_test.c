@@ -170,6 +170,12 @@ static void transfers_larger_than_the_cache_are_exact_at_odd_addresses(void **st
     assert_int_equal(memcmp(filled, copied, size + 7), 0);
     assert_int_equal(filled[0] | filled[size + 1], 0);
     assert_success(clReleaseMemObject(buffer));
+
+    buffer = create_buffer(size, filled + 2);
+    memset(filled, 0, size);
+    read_buffer(buffer, size, filled);
+    assert_int_equal(memcmp(filled, copied + 2, size), 0);
+    assert_success(clReleaseMemObject(buffer));
     guarded_free(filled, size + 21);
     guarded_free(copied, size + 7);
 }

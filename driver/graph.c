@@ -172,7 +172,8 @@ static struct job *advance(cl_event ready)
     while (ready) {
         cl_event event = ready;
         ready = event->next_ready;
-        show_status(event, CL_SUBMITTED);
+        if (!event->is_doomed)
+            show_status(event, CL_SUBMITTED);
         struct job *job = job_for(event);
         if (job && kept) {
             scheduler_submit(job);

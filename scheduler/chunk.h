@@ -28,16 +28,22 @@ struct deal {
     unsigned share_count; /* no more than there are indices */
     uint64_t least_chunk; /* a smaller one would not pay for its dealing */
     struct share *shares;
+    atomic_uint open_shares; /* whoever takes a share's last index subtracts it, relaxed */
 };
+
+/* One thread's way through the shares. It starts at its own, with all of them left. */
+struct route {
+    unsigned share;
+    unsigned shares_left;
+};
+
+enum dealt { DEALT_NOTHING, DEALT_CHUNK, DEALT_LAST_CHUNK };
 
 /* The size of the next chunk when `remaining` indices are left for `threads` threads. */
 uint64_t chunk_size(uint64_t remaining, unsigned threads);
 
 /* Cuts the indices below `count` into the deal's shares. */
-void deal_cut(const struct deal *deal, uint64_t count);
+void deal_cut(struct deal *deal, uint64_t count);
 
-/* Takes a chunk with one atomic operation, or returns false if the share is empty. */
-bool deal_take(const struct deal *deal, struct share *share, struct chunk *chunk);
-
-/* Takes all that is left of a share. */
-bool deal_take_rest(struct share *share, struct chunk *chunk);
+/* Takes a chunk, mostly with one atomic operation. `is_dropping` takes a share's whole rest. */
+enum dealt deal_next(struct deal *deal, struct route *route, bool is_dropping, struct chunk *chunk);

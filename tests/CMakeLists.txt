@@ -23,6 +23,26 @@ function(weft_add_test area name)
     set_tests_properties(${area}/${name} PROPERTIES LABELS ${area} TIMEOUT 300)
 endfunction()
 
+# weft_add_threaded_test(AREA NAME SOURCE...) also runs the test with few and many threads.
+function(weft_add_threaded_test area name)
+    weft_add_test(${area} ${name} ${ARGN})
+    set(program $<TARGET_FILE:${area}_${name}_test>)
+    if(WEFT_OPENMP)
+        target_compile_definitions(${area}_${name}_test PRIVATE WEFT_OPENMP)
+        set(runs "OMP_NUM_THREADS=1" "OMP_NUM_THREADS=5 OMP_SCHEDULE=static")
+    else()
+        set(runs "WEFT_THREADS=1" "WEFT_THREADS=2" "WEFT_THREADS=64"
+                 "WEFT_THREADS=3 WEFT_AFFINITY=1")
+    endif()
+    foreach(run IN LISTS runs)
+        string(REPLACE " " ";" variables ${run})
+        string(REPLACE " " "," test ${area}/${name}/${run})
+        add_test(NAME ${test} COMMAND ${program})
+        set_tests_properties(${test} PROPERTIES LABELS ${area} TIMEOUT 300
+                             ENVIRONMENT "${variables}")
+    endforeach()
+endfunction()
+
 file(GLOB lists CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
 foreach(list IN LISTS lists)
     cmake_path(GET list PARENT_PATH area)

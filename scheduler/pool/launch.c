@@ -56,14 +56,13 @@ struct launch *launch_create(struct job *job, unsigned members, uint64_t expecte
     const struct work *work = job->work;
     *launch = (struct launch){
         .job = job,
-        .deal = {job->team->size, members, least_chunk(work, expected), launch->shares},
+        .deal = {job->team->size, members, least_chunk(work, expected), .shares = launch->shares},
         .index_time = expected / work->count,
         .spared_until = now + GRACE_TIME,
         .overdue_at = now + GRACE_TIME + 2 * expected / members,
         .spared_seat = NO_SEAT,
         .may_grow = members < most_members(job),
         .references = 1,
-        .open_shares = members,
         .unfinished = work->count,
     };
     deal_cut(&launch->deal, work->count);
@@ -93,20 +92,7 @@ struct route launch_arrive(struct launch *launch, unsigned rank)
 enum dealt launch_deal(struct launch *launch, struct route *route, struct chunk *chunk)
 {
     bool has_failed = atomic_load_explicit(&launch->status, memory_order_relaxed) != 0;
-    while (route->shares_left > 0) {
-        struct share *share = &launch->shares[route->share];
-        if (has_failed ? deal_take_rest(share, chunk) : deal_take(&launch->deal, share, chunk)) {
-            bool is_last =
-                chunk->end == share->end &&
-                atomic_fetch_sub_explicit(&launch->open_shares, 1, memory_order_relaxed) == 1;
-            return is_last ? DEALT_LAST_CHUNK : DEALT_CHUNK;
-        }
-        if (atomic_load_explicit(&launch->open_shares, memory_order_relaxed) == 0)
-            break;
-        route->share = (route->share + 1) % launch->deal.share_count;
-        route->shares_left--;
-    }
-    return DEALT_NOTHING;
+    return deal_next(&launch->deal, route, has_failed, chunk);
 }
 
 bool launch_leave(struct launch *launch, uint64_t indices, uint64_t busy_time)

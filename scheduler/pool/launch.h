@@ -9,7 +9,7 @@
 #include "scheduler/scheduler.h"
 
 struct launch {
-    /* Constant once another thread can see the launch. */
+    /* Constant once another thread can see the launch, but for the deal's counters. */
     struct job *job;
     struct deal deal;
     uint64_t index_time; /* expected of one index, in nanoseconds */
@@ -24,7 +24,6 @@ struct launch {
     atomic_uint references;      /* the job's, and one for each member or call */
     atomic_uint arrivals;        /* counts members, relaxed */
     atomic_bool has_started;     /* set by the first member with a chunk, relaxed */
-    atomic_uint open_shares;     /* whoever takes a share's last index subtracts it, relaxed */
     atomic_int status;           /* a failure, relaxed */
     _Atomic uint64_t busy_time;  /* members add theirs as they leave, relaxed */
     _Atomic uint64_t unfinished; /* indices; members subtract as they leave, acquire and release */
@@ -48,16 +47,10 @@ struct launch *launch_create(struct job *job, unsigned members, uint64_t expecte
 void launch_retain(struct launch *launch);
 void launch_release(struct launch *launch, unsigned references);
 
-/* One member's way through the shares. */
-struct route {
-    unsigned share;
-    unsigned shares_left;
-};
-
+/* A member starts in the share of its rank in the team, if each has one. */
 struct route launch_arrive(struct launch *launch, unsigned rank);
 
-enum dealt { DEALT_NOTHING, DEALT_CHUNK, DEALT_LAST_CHUNK };
-
+/* Once the launch has failed, chunks are dealt only to be counted. */
 enum dealt launch_deal(struct launch *launch, struct route *route, struct chunk *chunk);
 
 /* Reports a member's indices as run. Returns whether they were the last. */

@@ -83,12 +83,15 @@ static unsigned enlist_some(const struct team *team, unsigned count, unsigned ho
     return found;
 }
 
-void wake_watchers(const struct team *team, unsigned count, unsigned host_seat,
+bool wake_watchers(const struct team *team, unsigned count, unsigned host_seat,
                    struct alarms *alarms)
 {
-    if (enlist_some(team, count, host_seat, false, alarms) == count ||
-        enlist_some(team, count, host_seat, true, alarms) > 0)
-        return;
-    if (host_seat != NO_SEAT && thread_set_has(&team->threads, host_seat))
-        enlist(host_seat, true, alarms);
+    return enlist_some(team, count, host_seat, false, alarms) == count ||
+           enlist_some(team, count, host_seat, true, alarms) > 0;
+}
+
+void wake_watcher(const struct team *team, unsigned seat, struct alarms *alarms)
+{
+    if (seat != NO_SEAT && thread_set_has(&team->threads, seat))
+        enlist(seat, true, alarms);
 }

@@ -15,7 +15,10 @@ void wake_cluster(struct launch *launch, unsigned seat, unsigned reach, struct a
 /* Calls one seat, if it is free. */
 bool wake_seat(struct launch *launch, unsigned seat, unsigned reach, struct alarms *alarms);
 
-/* Sees to it that up to `count` threads of the team will soon look at the work queue. The one in
- * `host_seat` would take the CPU from a host, so it is the last resort. */
-void wake_watchers(const struct team *team, unsigned count, unsigned host_seat,
+/* Sees to it that up to `count` threads of the team, other than the one in `host_seat`, will soon
+ * look at the work queue. Returns whether any will. */
+bool wake_watchers(const struct team *team, unsigned count, unsigned host_seat,
                    struct alarms *alarms);
+
+/* The same for one seat, if it is the team's. */
+void wake_watcher(const struct team *team, unsigned seat, struct alarms *alarms);

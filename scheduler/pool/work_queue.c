@@ -100,14 +100,28 @@ static void set_claimed(struct job *job, bool is_claimed)
     atomic_fetch_add(&queue.unclaimed_count, change);
 }
 
+/* A launch that is planned for one thread. If the plan is wrong, that thread is held up in a chunk
+ * and cannot call others. */
+static bool is_solo(const struct job *job)
+{
+    return job->launch && job->launch->deal.share_count == 1;
+}
+
+/* The thread in the host's seat would take the CPU from the host, so it is the last resort. */
+static void cover(const struct team *team, struct alarms *alarms)
+{
+    unsigned count = team->unclaimed_count < MOST_WATCHERS ? team->unclaimed_count : MOST_WATCHERS;
+    if (count > 0 && !wake_watchers(team, count, host_seat(), alarms))
+        wake_watcher(team, host_seat(), alarms);
+    else if (count == 0 && is_solo(team->newest))
+        wake_watchers(team, 1, host_seat(), alarms);
+}
+
 /* Restores the rule of work_queue.h, unlocks, and wakes those that were called meanwhile. */
 static void cover_and_unlock(struct alarms *alarms)
 {
-    for (struct team *team = queue.teams; team; team = team->next_with_jobs) {
-        unsigned count = team->unclaimed_count;
-        if (count > 0)
-            wake_watchers(team, count < MOST_WATCHERS ? count : MOST_WATCHERS, host_seat(), alarms);
-    }
+    for (const struct team *team = queue.teams; team; team = team->next_with_jobs)
+        cover(team, alarms);
     work_queue_unlock();
     alarms_ring(alarms);
 }
@@ -204,8 +218,7 @@ struct turn work_queue_begin(struct job *job, unsigned seat)
 /* Unlocks. */
 static enum look claim(struct job *job, unsigned seat, struct turn *turn)
 {
-    /* A small launch has ripened, but its new member needs no company until it is overdue. */
-    if (!job->is_claimed && job->launch && job->launch->deal.share_count == 1)
+    if (!job->is_claimed && is_solo(job))
         job->ripe_at = job->launch->overdue_at;
     set_claimed(job, true);
     if (!job->launch)

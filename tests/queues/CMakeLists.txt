@@ -1,0 +1,8 @@
+foreach(name order event graph)
+    weft_add_threaded_test(queues ${name} ${name}_test.c tasks.c)
+endforeach()
+if(NOT WEFT_OPENMP)
+    foreach(name sub_device life_cycle)
+        weft_add_test(queues ${name} ${name}_test.c tasks.c)
+    endforeach()
+endif()

@@ -1,0 +1,295 @@
+/* The driver's threads as the host sees them, from their start to fork and exit. Settings are read
+ * once, so each test runs in a process of its own. */
+#include "tests/queues/tasks.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static cpu_set_t masks[CPU_SETSIZE], own_mask;
+
+/* ThreadSanitizer would end a child that starts threads, and sleep in each exit. */
+const char *__tsan_default_options(void) // NOLINT(bugprone-reserved-identifier,cert-*)
+{
+    return "die_after_fork=0:atexit_sleep_ms=0";
+}
+
+static atomic_int starts_left = -1;
+
+/* Stands in front of libc's, to fail when told to. */
+int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
+                   void *argument)
+{
+    if (starts_left == 0)
+        return EAGAIN;
+    starts_left--;
+    __typeof__(&pthread_create) real = dlsym(RTLD_NEXT, "pthread_create");
+    return real(thread, attributes, run, argument);
+}
+
+static void run_a_task(void)
+{
+    atomic_uint runs = 0;
+    release_events(WAIT_LIST(enqueue_task(session.queue, count_up, &runs, NO_WAIT_LIST)));
+    assert_true(await_count(&runs, 1));
+    assert_success(clFinish(session.queue));
+}
+
+static unsigned start_driver(void)
+{
+    session_open(NULL);
+    assert_int_equal(find_driver_threads(NULL), 0);
+    run_a_task();
+    unsigned count = find_driver_threads(masks);
+    assert_int_equal(count, compute_units(session.device));
+    cpu_set_t mask;
+    sched_getaffinity(0, sizeof mask, &mask);
+    assert_true(CPU_EQUAL(&mask, &own_mask));
+    return count;
+}
+
+static void expect_pinned_apart(void)
+{
+    cpu_set_t all = {0};
+    unsigned count = start_driver();
+    for (unsigned i = 0; i < count; i++) {
+        assert_int_equal(CPU_COUNT(&masks[i]), 1);
+        CPU_OR(&all, &all, &masks[i]);
+    }
+    CPU_AND(&all, &all, &own_mask);
+    assert_int_equal(CPU_COUNT(&all), count);
+}
+
+static void expect_unpinned(void)
+{
+    for (unsigned i = start_driver(); i-- > 0;)
+        assert_true(CPU_EQUAL(&masks[i], &own_mask));
+}
+
+static int allowed_cpu(bool is_last)
+{
+    int cpu = is_last ? CPU_SETSIZE - 1 : 0;
+    while (!CPU_ISSET(cpu, &own_mask))
+        cpu += is_last ? -1 : 1;
+    return cpu;
+}
+
+static void narrow_to_first_cpu(void)
+{
+    int cpu = allowed_cpu(false);
+    CPU_ZERO(&own_mask);
+    CPU_SET(cpu, &own_mask);
+    assert_int_equal(sched_setaffinity(0, sizeof own_mask, &own_mask), 0);
+}
+
+static void expect_one_thread_in_a_narrow_mask(void)
+{
+    narrow_to_first_cpu();
+    assert_int_equal(start_driver(), 1);
+    assert_true(CPU_EQUAL(&masks[0], &own_mask));
+}
+
+static void note_cpu(void *cpu)
+{
+    *(int *)cpu = sched_getcpu();
+}
+
+static void expect_work_on_the_listed_cpu(void)
+{
+    int listed = allowed_cpu(true), cpu;
+    char list[32];
+    snprintf(list, sizeof list, "%d-%d", listed, listed);
+    setenv("WEFT_AFFINITY", list, 1);
+    narrow_to_first_cpu();
+    assert_int_equal(start_driver(), 1);
+    for (unsigned round = 0; round < 20; round++) {
+        release_events(WAIT_LIST(enqueue_task(session.queue, note_cpu, &cpu, NO_WAIT_LIST)));
+        assert_success(clFinish(session.queue));
+        assert_int_equal(cpu, listed);
+    }
+}
+
+static void expect_refused_pins_to_be_harmless(void)
+{
+    session_open(NULL);
+    run_a_task();
+    assert_int_equal(find_driver_threads(masks), 2);
+    assert_true(CPU_COUNT(&masks[0]) > 0 && !CPU_ISSET(1000, &masks[0]));
+}
+
+static void threads_go_where_the_settings_say(void **state)
+{
+    (void)state;
+    run_in_child(expect_pinned_apart, "POCL_AFFINITY", "1");
+    run_in_child(expect_unpinned, "WEFT_AFFINITY", "0");
+    run_in_child(expect_one_thread_in_a_narrow_mask, NULL, NULL);
+    run_in_child(expect_work_on_the_listed_cpu, NULL, NULL);
+    run_in_child(expect_refused_pins_to_be_harmless, "HWLOC_SYNTHETIC", "pu:2(indexes=1000,1001)");
+}
+
+static void launch_often_on_one_cpu(void)
+{
+    narrow_to_first_cpu();
+    assert_int_equal(start_driver(), 8);
+    atomic_uint runs = 0;
+    for (unsigned round = 1; round <= 2000; round++) {
+        release_events(WAIT_LIST(enqueue_task(session.queue, count_up, &runs, NO_WAIT_LIST)));
+        assert_success(clFinish(session.queue));
+        assert_int_equal(runs, round);
+    }
+}
+
+static void many_threads_share_one_cpu(void **state)
+{
+    (void)state;
+    run_in_child(launch_often_on_one_cpu, "WEFT_THREADS", "8");
+}
+
+static void note_blocked_signals(void *blocked)
+{
+    pthread_sigmask(SIG_BLOCK, NULL, blocked);
+}
+
+static void expect_signals_blocked(void)
+{
+    start_driver();
+    sigset_t blocked;
+    atomic_uint runs = 0;
+    cl_event note = enqueue_task(session.queue, note_blocked_signals, &blocked, NO_WAIT_LIST);
+    release_events(WAIT_LIST(note, enqueue_task(session.queue, count_up, &runs, NO_WAIT_LIST)));
+    assert_true(await_count(&runs, 1));
+    assert_true(sigismember(&blocked, SIGINT) && sigismember(&blocked, SIGCHLD));
+    note_blocked_signals(&blocked);
+    assert_false(sigismember(&blocked, SIGINT));
+}
+
+static void threads_leave_signals_to_the_host(void **state)
+{
+    (void)state;
+    run_in_child(expect_signals_blocked, NULL, NULL);
+}
+
+static void fail_to_start_then_succeed(void)
+{
+    session_open(NULL);
+    starts_left = 1;
+    cl_event marker = NULL;
+    assert_status(clEnqueueMarker(session.queue, &marker), CL_OUT_OF_HOST_MEMORY);
+    assert_message_has("threads cannot start");
+    assert_null(marker);
+    starts_left = -1;
+    run_a_task();
+    assert_int_equal(find_driver_threads(NULL), 3);
+}
+
+static void a_thread_that_cannot_start_is_an_error(void **state)
+{
+    (void)state;
+    run_in_child(fail_to_start_then_succeed, "WEFT_THREADS", "3");
+}
+
+static void stop_and_start(void)
+{
+    for (unsigned round = 0; round < 2; round++) {
+        start_driver();
+        session_close(NULL);
+        for (unsigned i = 0; i < MOST_POLLS / 50 && find_driver_threads(NULL) > 0; i++)
+            usleep(50 * POLL_MICROSECONDS);
+    }
+    assert_int_equal(find_driver_threads(NULL), 0);
+}
+
+static void threads_end_after_the_last_queue_and_start_again(void **state)
+{
+    (void)state;
+    run_in_child(stop_and_start, "WEFT_THREADS", "3");
+}
+
+static void enqueue_again(cl_event event, cl_int status, void *queue)
+{
+    (void)event, (void)status;
+    static atomic_uint runs;
+    cl_event next = enqueue_task(queue, count_up, &runs, NO_WAIT_LIST);
+    assert_success(clSetEventCallback(next, CL_COMPLETE, enqueue_again, queue));
+    release_events(1, &next);
+}
+
+static void sleep_forever(void *started)
+{
+    count_up(started);
+    for (;;)
+        pause();
+}
+
+/* Leaves one command running, and others coming and going. */
+static void keep_work_in_flight(void)
+{
+    static atomic_uint started;
+    start_driver();
+    release_events(WAIT_LIST(enqueue_task(session.queue, sleep_forever, &started, NO_WAIT_LIST)));
+    enqueue_again(NULL, CL_COMPLETE, create_queue(0));
+    assert_true(await_count(&started, 1));
+}
+
+static void exit_is_clean_with_work_in_flight(void **state)
+{
+    (void)state;
+    for (unsigned round = 0; round < 5; round++)
+        run_in_child(keep_work_in_flight, "WEFT_THREADS", "3");
+}
+
+static void note_callback(cl_event event, cl_int status, void *calls)
+{
+    (void)event, (void)status;
+    count_up(calls);
+}
+
+static void use_a_new_context(void)
+{
+    start_driver();
+    atomic_uint calls = 0;
+    cl_event event = enqueue_task(session.queue, count_up, &calls, NO_WAIT_LIST);
+    assert_success(clSetEventCallback(event, CL_COMPLETE, note_callback, &calls));
+    assert_true(await_count(&calls, 2));
+    release_events(1, &event);
+}
+
+static void do_nothing(void)
+{
+}
+
+static void fork_with_work_in_flight(void)
+{
+    keep_work_in_flight();
+    for (unsigned round = 0; round < 10; round++)
+        run_in_child(round % 2 ? use_a_new_context : do_nothing, NULL, NULL);
+}
+
+static void the_child_of_a_fork_starts_afresh(void **state)
+{
+    (void)state;
+#if defined(__SANITIZE_THREAD__) || defined(__SANITIZE_ADDRESS__)
+    skip(); /* their own locks do not survive a fork among running threads */
+#endif
+    run_in_child(fork_with_work_in_flight, "WEFT_THREADS", "3");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(threads_go_where_the_settings_say),
+        cmocka_unit_test(many_threads_share_one_cpu),
+        cmocka_unit_test(threads_leave_signals_to_the_host),
+        cmocka_unit_test(a_thread_that_cannot_start_is_an_error),
+        cmocka_unit_test(threads_end_after_the_last_queue_and_start_again),
+        cmocka_unit_test(exit_is_clean_with_work_in_flight),
+        cmocka_unit_test(the_child_of_a_fork_starts_afresh),
+    };
+    unsetenv("WEFT_AFFINITY");
+    unsetenv("WEFT_THREADS");
+    sched_getaffinity(0, sizeof own_mask, &own_mask);
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

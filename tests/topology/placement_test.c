@@ -1,0 +1,206 @@
+/* Placement and partitions, on machines that hwloc makes up. */
+#include "topology/placement.h"
+
+#include "tests/support/session.h"
+#include "topology/discovery.h"
+#include "topology/partition.h"
+
+#include <stdlib.h>
+
+/* Two sockets of two cores, with siblings numbered 0 and 1, or 0 and 4. */
+#define ADJACENT_SIBLINGS "pack:2 [numa] l3:1 l2:2 l1d:1(size=49152) core:1 pu:2"
+#define DISTANT_SIBLINGS ADJACENT_SIBLINGS "(indexes=0,4,1,5,2,6,3,7)"
+#define LARGE_SERVER "pack:2 [numa] l3:12 l2:8 l1d:1 core:1 pu:2"
+
+static const struct affinity_setting automatic, off = {.mode = AFFINITY_OFF},
+                                                on = {.mode = AFFINITY_ON};
+static struct machine machine;
+static struct placement placement;
+
+/* `fast` lists the performance cores' CPUs, or is NULL. */
+static void imagine(const char *shape, const char *mask, const char *fast)
+{
+    hwloc_topology_t topology;
+    hwloc_bitmap_t set = hwloc_bitmap_alloc();
+    assert_int_equal(hwloc_topology_init(&topology), 0);
+    assert_int_equal(hwloc_topology_set_synthetic(topology, shape), 0);
+    assert_int_equal(hwloc_topology_load(topology), 0);
+    if (fast) {
+        hwloc_bitmap_list_sscanf(set, fast);
+        assert_int_equal(hwloc_cpukinds_register(topology, set, 1, 0, NULL, 0), 0);
+        hwloc_bitmap_andnot(set, hwloc_topology_get_topology_cpuset(topology), set);
+        assert_int_equal(hwloc_cpukinds_register(topology, set, 0, 0, NULL, 0), 0);
+    }
+    hwloc_bitmap_list_sscanf(set, mask);
+    free(machine.cpus);
+    assert_true(describe_machine(&machine, topology, set));
+    hwloc_bitmap_free(set);
+    hwloc_topology_destroy(topology);
+}
+
+static void place(unsigned threads, const struct affinity_setting *affinity)
+{
+    assert_true(place_threads(&placement, &machine, threads, affinity));
+}
+
+static void assert_cpus(bool in_wake_order, const unsigned *numbers, size_t count)
+{
+    assert_int_equal(placement.thread_count, count);
+    for (size_t i = 0; i < count; i++)
+        assert_int_equal(placement.cpus[in_wake_order ? placement.wake_order[i] : i]->number,
+                         numbers[i]);
+}
+
+#define LIST(...) (const unsigned[]){__VA_ARGS__}, COUNT_OF(((const unsigned[]){__VA_ARGS__}))
+#define assert_numbered(...) assert_cpus(false, LIST(__VA_ARGS__))
+#define assert_woken(...) assert_cpus(true, LIST(__VA_ARGS__))
+
+static void cores_come_before_siblings_in_both_numberings(void **state)
+{
+    (void)state;
+    imagine(ADJACENT_SIBLINGS, "0-7", NULL);
+    assert_int_equal(machine.cache_bytes[DOMAIN_L1], 49152);
+    place(0, &automatic);
+    assert_numbered(0, 1, 2, 3, 4, 5, 6, 7);
+    assert_woken(0, 2, 4, 6, 1, 3, 5, 7);
+    place(4, &automatic);
+    assert_numbered(0, 2, 4, 6);
+    assert_int_equal(placement_thread_on(&placement, machine_cpu(&machine, 5)), 2);
+
+    imagine(DISTANT_SIBLINGS, "0-7", NULL);
+    place(0, &automatic);
+    assert_numbered(0, 4, 1, 5, 2, 6, 3, 7);
+    assert_woken(0, 1, 2, 3, 4, 5, 6, 7);
+    place(5, &automatic);
+    assert_numbered(0, 4, 1, 2, 3);
+}
+
+static void threads_are_pinned_when_they_fill_the_mask(void **state)
+{
+    (void)state;
+    imagine(ADJACENT_SIBLINGS, "0-7", NULL);
+    for (unsigned threads = 1; threads <= 16; threads++) {
+        place(threads, &automatic);
+        assert_int_equal(placement.is_pinned, threads == 4 || threads == 8);
+        assert_int_equal(placement.is_oversubscribed, threads > 8);
+        place(threads, &on);
+        assert_true(placement.is_pinned);
+        place(threads, &off);
+        assert_false(placement.is_pinned || placement.may_pin);
+    }
+}
+
+static void performance_cores_come_first(void **state)
+{
+    (void)state;
+    /* Two efficiency cores without siblings, then two performance cores. */
+    imagine("pack:1 core:4 pu:2", "0,2,4-7", "4-7");
+    place(0, &automatic);
+    assert_woken(4, 6, 0, 2, 5, 7);
+    place(2, &automatic);
+    assert_numbered(4, 6);
+}
+
+static void a_sparse_mask_is_kept_to(void **state)
+{
+    (void)state;
+    imagine(ADJACENT_SIBLINGS, "1,4-5,7", NULL);
+    place(0, &automatic);
+    assert_woken(1, 4, 7, 5);
+    place(6, &automatic);
+    assert_numbered(1, 1, 4, 4, 5, 7);
+}
+
+static void a_list_may_leave_the_mask(void **state)
+{
+    (void)state;
+    static const struct affinity_setting list = {AFFINITY_LIST, 3, {6, 2, 3}};
+    imagine(ADJACENT_SIBLINGS, "0", NULL);
+    machine.cpu_quota = 1;
+    place(0, &list);
+    assert_true(placement.is_pinned);
+    assert_woken(2, 6, 3);
+    assert_int_equal(placement_thread_on(&placement, machine_cpu(&machine, 7)), MOST_THREADS);
+}
+
+static void the_quota_caps_the_default(void **state)
+{
+    (void)state;
+    imagine(ADJACENT_SIBLINGS, "0-7", NULL);
+    machine.cpu_quota = 3;
+    place(0, &automatic);
+    assert_numbered(0, 2, 4);
+    assert_false(placement.is_pinned);
+    place(8, &automatic);
+    assert_int_equal(placement.thread_count, 8);
+}
+
+static struct thread_set all_threads(void)
+{
+    struct thread_set set = {0};
+    for (unsigned thread = 0; thread < placement.thread_count; thread++)
+        thread_set_add(&set, thread);
+    return set;
+}
+
+static void a_cpu_of_unknown_core_is_its_own(void **state)
+{
+    (void)state;
+    imagine("pack:1 pu:4", "0-3", NULL);
+    place(0, &automatic);
+    assert_woken(0, 1, 2, 3);
+    struct thread_set all = all_threads();
+    assert_int_equal(partition_count_domains(&all, &placement, DOMAIN_L2), 0);
+    place(1, &automatic);
+    assert_false(placement.is_pinned);
+}
+
+static void domains_of_a_large_server_are_ranges(void **state)
+{
+    (void)state;
+    imagine(LARGE_SERVER, "0-383", NULL);
+    place(0, &automatic);
+    assert_int_equal(placement.thread_count, 384);
+    static const unsigned sizes[] = {[DOMAIN_NUMA] = 192, [DOMAIN_L3] = 16, [DOMAIN_L2] = 2};
+    for (enum domain domain = 0; domain < COUNT_OF(sizes); domain++) {
+        struct thread_set rest = all_threads(), range = rest;
+        unsigned count = partition_count_domains(&rest, &placement, domain);
+        assert_int_equal(count, sizes[domain] ? 384 / sizes[domain] : 0);
+        for (unsigned i = 0; i < count; i++) {
+            struct thread_set part = partition_take_domain(&rest, &placement, domain);
+            struct thread_set expected = partition_take(&range, sizes[domain]);
+            assert_memory_equal(&part, &expected, sizeof part);
+            assert_int_equal(partition_member(&part, 1), i * sizes[domain] + 1);
+            assert_int_equal(thread_set_rank(&part, i * sizes[domain] + 1), 1);
+        }
+    }
+}
+
+static void clusters_follow_caches_and_stay_small(void **state)
+{
+    (void)state;
+    imagine(LARGE_SERVER, "0-383", NULL);
+    place(0, &automatic);
+    for (unsigned thread = 0; thread < 384; thread++)
+        assert_int_equal(placement.clusters[thread], thread / 16);
+    imagine("pack:1 l3:1 core:64 pu:1", "0-63", NULL);
+    place(0, &automatic);
+    for (unsigned thread = 0; thread < 64; thread++)
+        assert_int_equal(placement.clusters[thread], thread / 8);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(cores_come_before_siblings_in_both_numberings),
+        cmocka_unit_test(threads_are_pinned_when_they_fill_the_mask),
+        cmocka_unit_test(performance_cores_come_first),
+        cmocka_unit_test(a_sparse_mask_is_kept_to),
+        cmocka_unit_test(a_list_may_leave_the_mask),
+        cmocka_unit_test(the_quota_caps_the_default),
+        cmocka_unit_test(a_cpu_of_unknown_core_is_its_own),
+        cmocka_unit_test(domains_of_a_large_server_are_ranges),
+        cmocka_unit_test(clusters_follow_caches_and_stay_small),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

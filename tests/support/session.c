@@ -15,6 +15,12 @@ __attribute__((constructor)) static void select_this_build(void)
     setenv("XDG_CACHE_HOME", WEFT_BUILD_FOLDER "/tests/cache", 1);
 }
 
+/* GCC 12's leak check misreads the thread-local storage of a library that dlopen has loaded. */
+const char *__asan_default_options(void)
+{
+    return "intercept_tls_get_addr=0";
+}
+
 static void keep_message(const char *text, const void *details, size_t size, void *user_data)
 {
     (void)details, (void)size, (void)user_data;

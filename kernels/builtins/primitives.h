@@ -2,6 +2,7 @@
  * __builtin_* and atomic builtins, and on the imports from libm. */
 #pragma once
 
+#include "weft/combiner.h"
 #include "weft/image.h"
 
 #define PRIMITIVE __attribute__((const))
@@ -43,18 +44,6 @@ PRIMITIVE uint __weft_sampler(sampler_t sampler);
 PRIMITIVE uint __weft_sub_group_size(void);
 /* One bit for each work-item that takes part and passes a non-zero value. */
 uint __weft_sub_group_ballot(int predicate);
-
-enum weft_combiner {
-    WEFT_ADD,
-    WEFT_MUL,
-    WEFT_SIGNED_MIN, /* also of floating-point values */
-    WEFT_SIGNED_MAX,
-    WEFT_UNSIGNED_MIN,
-    WEFT_UNSIGNED_MAX,
-    WEFT_AND,
-    WEFT_OR,
-    WEFT_XOR,
-};
 
 /* For any scalar type. `combiner` is a literal, and `identity` is its neutral value. A shuffle takes
  * `lane` modulo the size. A reduction covers aligned clusters of a power of two of lanes, a constant

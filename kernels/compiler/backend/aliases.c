@@ -130,3 +130,35 @@ void tag_aliases(struct kernel *kernel)
         tag(&scopes, access, "noalias", ~set);
     }
 }
+
+static bool lists(LLVMValueRef list, LLVMValueRef scope)
+{
+    for (int i = 0; i < LLVMGetNumOperands(list); i++)
+        if (LLVMGetOperand(list, i) == scope)
+            return true;
+    return false;
+}
+
+bool may_alias(const struct ir *ir, LLVMValueRef a, LLVMValueRef b)
+{
+    unsigned invariant = ir_metadata_kind(ir, "invariant.load");
+    if (LLVMGetMetadata(a, invariant) || LLVMGetMetadata(b, invariant))
+        return false;
+    LLVMValueRef own = LLVMGetMetadata(a, ir_metadata_kind(ir, "alias.scope"));
+    LLVMValueRef excluded = LLVMGetMetadata(b, ir_metadata_kind(ir, "noalias"));
+    if (!own || !excluded || !ir_is_plain_access(a) || !ir_is_plain_access(b))
+        return true;
+    for (int i = 0; i < LLVMGetNumOperands(own); i++)
+        if (!lists(excluded, LLVMGetOperand(own, i)))
+            return true;
+    return LLVMGetNumOperands(own) == 0;
+}
+
+void copy_alias_tags(const struct ir *ir, LLVMValueRef from, LLVMValueRef to)
+{
+    static const char *const names[] = {"alias.scope", "noalias", "invariant.load"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        unsigned kind = ir_metadata_kind(ir, names[i]);
+        LLVMSetMetadata(to, kind, LLVMGetMetadata(from, kind));
+    }
+}

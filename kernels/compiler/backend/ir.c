@@ -92,6 +92,12 @@ bool ir_is_constant(LLVMValueRef value, int64_t *number)
     return true;
 }
 
+bool ir_is_division(LLVMValueRef value)
+{
+    LLVMOpcode opcode = ir_opcode(value);
+    return opcode == LLVMUDiv || opcode == LLVMSDiv || opcode == LLVMURem || opcode == LLVMSRem;
+}
+
 bool ir_is_kind(LLVMTypeRef type, LLVMTypeKind kind)
 {
     return LLVMGetTypeKind(type) == kind;
@@ -273,6 +279,20 @@ LLVMValueRef ir_both(struct ir *ir, LLVMValueRef left, LLVMValueRef right)
 LLVMValueRef ir_resize(struct ir *ir, LLVMValueRef value, LLVMTypeRef type)
 {
     return LLVMBuildIntCast2(ir->builder, value, type, false, "");
+}
+
+LLVMValueRef ir_member(struct ir *ir, LLVMValueRef whole, unsigned member)
+{
+    if (ir_is_kind(LLVMTypeOf(whole), LLVMVectorTypeKind))
+        return LLVMBuildExtractElement(ir->builder, whole, ir_constant(ir->i64, member), "");
+    return LLVMBuildExtractValue(ir->builder, whole, member, "");
+}
+
+LLVMValueRef ir_with_member(struct ir *ir, LLVMValueRef whole, unsigned member, LLVMValueRef value)
+{
+    if (ir_is_kind(LLVMTypeOf(whole), LLVMVectorTypeKind))
+        return LLVMBuildInsertElement(ir->builder, whole, value, ir_constant(ir->i64, member), "");
+    return LLVMBuildInsertValue(ir->builder, whole, value, member, "");
 }
 
 LLVMValueRef ir_splat(struct ir *ir, LLVMValueRef value, unsigned lanes)

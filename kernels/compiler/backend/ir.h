@@ -66,6 +66,7 @@ bool ir_calls(LLVMValueRef value, const char *prefix);
 /* Without a call's callee. */
 unsigned ir_operand_count(LLVMValueRef instruction);
 bool ir_is_constant(LLVMValueRef value, int64_t *number);
+bool ir_is_division(LLVMValueRef value);
 bool ir_is_kind(LLVMTypeRef type, LLVMTypeKind kind);
 /* A vector's element type, or the type itself. */
 LLVMTypeRef ir_element_type(LLVMTypeRef type);
@@ -111,6 +112,9 @@ LLVMValueRef ir_select(struct ir *ir, LLVMValueRef condition, LLVMValueRef yes, 
 LLVMValueRef ir_both(struct ir *ir, LLVMValueRef left, LLVMValueRef right);
 /* Truncates or zero-extends. */
 LLVMValueRef ir_resize(struct ir *ir, LLVMValueRef value, LLVMTypeRef type);
+/* Of a structure, array or vector. */
+LLVMValueRef ir_member(struct ir *ir, LLVMValueRef whole, unsigned member);
+LLVMValueRef ir_with_member(struct ir *ir, LLVMValueRef whole, unsigned member, LLVMValueRef value);
 LLVMValueRef ir_splat(struct ir *ir, LLVMValueRef value, unsigned lanes);
 /* A negative index leaves its lane undefined. `right` may be NULL. */
 LLVMValueRef ir_shuffle(struct ir *ir, LLVMValueRef left, LLVMValueRef right, const int *indices,

@@ -50,6 +50,12 @@ static inline unsigned tile_parts(struct tile tile)
     return tile_width(tile) / tile.lanes;
 }
 
+/* The columns and rows of the group that a tile spans. */
+static inline struct tile tile_extent(struct tile tile)
+{
+    return tile.stacked ? tile : (struct tile){tile.lanes, tile_width(tile), 1, false};
+}
+
 /* The code from the start or a barrier to the next barriers. */
 struct region {
     LLVMValueRef scalar;
@@ -127,6 +133,7 @@ void cut_at_barriers(struct kernel *kernel);
 void prepare_regions(struct kernel *kernel);
 void plan_regions(struct kernel *kernel);
 void widen_regions(struct kernel *kernel);
+void relax_local_atomics(struct kernel *kernel);
 void make_work_group_function(struct kernel *kernel);
 void optimize(struct kernel *kernel);
 void legalize(struct kernel *kernel);

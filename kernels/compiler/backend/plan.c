@@ -1,13 +1,169 @@
-#include "kernel.h"
-void prepare_regions(struct kernel *kernel)
+/* Chooses the dimension that lanes run along and, for each region, the cheapest tile or scalar
+ * code. */
+#include "cost.h"
+#include "flow.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* A region of this many instructions, counted once for each part, must be twice as fast as a tiny
+ * one to be chosen: users wait for the compiler too. */
+static const double doubling_instructions = 6000;
+/* Private memory beyond this, for one tile, falls out of the caches. */
+static const double cached_private_bytes = 256 << 10;
+enum { MOST_BLOCK_BYTES = 64 << 20 };
+
+struct choice {
+    struct tile tile;
+    double cycles, score;
+};
+
+/* As many lanes as a register holds of the elements that most of the arithmetic has. */
+static unsigned natural_lanes(const struct kernel *kernel, const struct flow *flow)
 {
-    kernel->has_open_loops = true;
+    double wide = 0, other = 0;
+    FOR_EACH(const struct node *, node, flow->blocks)
+        FOR_INSTRUCTIONS(instruction, node->block) {
+            LLVMTypeRef type = LLVMTypeOf(instruction);
+            if (ir_is_kind(type, LLVMDoubleTypeKind))
+                wide += node->level->weight;
+            else if (ir_is_kind(type, LLVMFloatTypeKind) || type == kernel->ir.i32)
+                other += node->level->weight / (type == kernel->ir.i32 ? 3 : 1);
+        }
+    unsigned lanes = kernel->target->vector_bits / (wide > other ? 64 : 32);
+    return lanes < 4 ? 4 : lanes;
 }
+
+static bool is_allowed(const struct kernel *kernel, struct tile tile)
+{
+    unsigned along = kernel_walk_size(kernel, kernel->lane_dimension);
+    unsigned across = kernel_walk_size(kernel, 1 - kernel->lane_dimension);
+    if (tile_width(tile) > MOST_WIDTH || tile_parts(tile) > MOST_PARTS ||
+        kernel->private_bytes * tile_width(tile) > MOST_BLOCK_BYTES)
+        return false;
+    if (!tile.stacked)
+        return true;
+    if (tile.rows == 1 || (across && across % tile.rows))
+        return false;
+    /* Then the tile is consecutive work-items, as private memory and collectives need. */
+    if (kernel->barrier_count || kernel->is_ordered)
+        return along == tile.columns;
+    return true;
+}
+
+/* The share of a row that whole tiles cover. The rest goes one register at a time. */
+static double coverage(const struct kernel *kernel, struct tile tile)
+{
+    unsigned size = kernel_walk_size(kernel, kernel->lane_dimension);
+    unsigned columns = tile_extent(tile).columns;
+    return size ? (double)(size / columns * columns) / size : 1 - columns / 1024.0;
+}
+
+static void consider(struct kernel *kernel, struct flow *flow, struct tile tile,
+                     double narrow_cycles, struct choice *best)
+{
+    unsigned forced = kernel->request->variant.width;
+    double covered = tile_parts(tile) > 1 ? coverage(kernel, tile) : 0;
+    if (!is_allowed(kernel, tile) || (tile_parts(tile) > 1 && covered == 0 && !forced))
+        return;
+    double cycles = (1 - covered) * narrow_cycles +
+                    (covered > 0 ? covered * cost_of_tile(kernel, flow, tile) : 0);
+    double size = (double)ir_instruction_count(flow->function) * tile_parts(tile);
+    double score = cycles * (1 + size / doubling_instructions) *
+                   (1 + (double)kernel->private_bytes * tile_width(tile) / cached_private_bytes);
+    if (getenv("WEFT_DUMP"))
+        fprintf(stderr, "dim %u tile %u %ux%u%s: %.3f score %.3f\n", kernel->lane_dimension,
+                tile.lanes, tile.columns, tile.rows, tile.stacked ? "s" : "", cycles, score);
+    if (score < best->score)
+        *best = (struct choice){tile, cycles, score};
+}
+
+static void consider_lanes(struct kernel *kernel, struct flow *flow, unsigned lanes,
+                           struct choice *best)
+{
+    unsigned forced = kernel->request->variant.width;
+    unsigned size = kernel_walk_size(kernel, kernel->lane_dimension);
+    double narrow_cycles = cost_of_tile(kernel, flow, (struct tile){lanes, lanes, 1, false});
+    if (size)
+        narrow_cycles *= (double)round_up(size, lanes) / size;
+    for (unsigned columns = lanes; columns <= MOST_WIDTH; columns *= 2)
+        for (unsigned rows = 1; rows <= MOST_ROWS; rows *= 2) {
+            if (forced && columns * rows != (forced < lanes ? lanes : forced))
+                continue;
+            consider(kernel, flow, (struct tile){lanes, columns, rows, false}, narrow_cycles, best);
+            consider(kernel, flow, (struct tile){lanes, columns, rows, true}, narrow_cycles, best);
+        }
+}
+
+static struct choice choose(struct kernel *kernel, const struct region *region)
+{
+    const struct weft_variant *variant = &kernel->request->variant;
+    struct choice best = {region->tile, 0, INFINITY};
+    if (!region->source) {
+        best.cycles = best.score = region->is_uniform ? 0 : ir_instruction_count(region->scalar);
+        return best;
+    }
+    if (kernel->uses_sub_groups) {
+        consider_lanes(kernel, region->source, variant->sub_group_size, &best);
+        return best;
+    }
+    best.cycles = cost_of_tile(kernel, region->source, region->tile);
+    if (getenv("WEFT_DUMP"))
+        fprintf(stderr, "scalar %.3f\n", best.cycles);
+    if (!variant->width)
+        best.score = best.cycles;
+    unsigned lanes = natural_lanes(kernel, region->source);
+    unsigned size = kernel_walk_size(kernel, kernel->lane_dimension);
+    while (lanes > 4 && ((variant->width && variant->width < lanes) || (size && 2 * size <= lanes)))
+        lanes /= 2;
+    consider_lanes(kernel, region->source, lanes, &best);
+    return best;
+}
+
+static bool may_run_along_second_dimension(const struct kernel *kernel)
+{
+    if (kernel->is_ordered || kernel->uses_sub_groups || kernel_walk_size(kernel, 1) == 1)
+        return false;
+    FOR_EACH(const struct region *, region, kernel->regions)
+        if (LLVMGetFirstUse(LLVMGetParam(region->scalar, PARAMETER_LOCAL_ID + 1)) ||
+            LLVMGetFirstUse(LLVMGetParam(region->scalar, PARAMETER_GLOBAL_ID + 1)))
+            return true;
+    return false;
+}
+
+static bool has_open_loops(const struct region *region)
+{
+    if (!region->source)
+        return !region->is_uniform;
+    FOR_EACH(const struct level *, level, region->source->levels)
+        if (level->node && !level->trips)
+            return true;
+    return false;
+}
+
 void plan_regions(struct kernel *kernel)
 {
-    (void)kernel;
-}
-void widen_regions(struct kernel *kernel)
-{
-    (void)kernel;
+    /* Ranges are more often long in the first dimension. */
+    const double handicaps[] = {1, 1.25};
+    unsigned count = kernel->regions.count, dimensions = 1 + may_run_along_second_dimension(kernel);
+    struct choice *choices[2];
+    double scores[2] = {0, 0};
+    for (unsigned d = 0; d < dimensions; d++) {
+        kernel->lane_dimension = d;
+        choices[d] = ARENA_NEW(&kernel->arena, struct choice, count);
+        for (unsigned i = 0; i < count; i++) {
+            choices[d][i] = choose(kernel, kernel->regions.items[i]);
+            scores[d] += handicaps[d] * choices[d][i].score;
+        }
+    }
+    kernel->lane_dimension = dimensions == 2 && scores[1] < scores[0];
+    kernel->has_open_loops |= kernel->barrier_count > 0;
+    FOR_EACH(struct region *, region, kernel->regions) {
+        region->tile = choices[kernel->lane_dimension][region_index].tile;
+        region->cycles = choices[kernel->lane_dimension][region_index].cycles;
+        kernel->has_open_loops |= has_open_loops(region);
+        if (kernel->uses_sub_groups && region->source && region->tile.lanes == 1)
+            kernel_fail(kernel, "the kernel has too much private memory to use sub-groups");
+    }
 }

@@ -197,10 +197,9 @@ static struct stride level_stride(const struct shapes *shapes, LLVMValueRef inst
         is_uniform &= shape_is_uniform(shape_of(shapes, LLVMGetOperand(instruction, i)));
     if (is_uniform || bridge_is_speculatable(instruction))
         return linear(0);
-    LLVMOpcode opcode = ir_opcode(instruction);
-    bool divides =
-        opcode == LLVMUDiv || opcode == LLVMSDiv || opcode == LLVMURem || opcode == LLVMSRem;
-    return divides ? guarded(shapes, instruction, division_stride(shapes, instruction)) : none;
+    return ir_is_division(instruction)
+               ? guarded(shapes, instruction, division_stride(shapes, instruction))
+               : none;
 }
 
 struct stride stride_of(const struct shapes *shapes, LLVMValueRef instruction)

@@ -95,18 +95,12 @@ static LLVMValueRef clipped_end(struct ir *ir, LLVMValueRef first, unsigned coun
                         VALUES(ir_binary_constant(ir, LLVMAdd, first, count), size));
 }
 
-/* The columns and rows that a tile spans. */
-static struct tile extent_of(struct tile tile)
-{
-    return tile.stacked ? tile : (struct tile){tile.lanes, tile_width(tile), 1, false};
-}
-
 static void walk_tile_narrowly(struct walk *walk, const struct region *region, LLVMValueRef column,
                                LLVMValueRef row, LLVMValueRef plane)
 {
     struct ir *ir = &walk->kernel->ir;
     unsigned along = walk->kernel->lane_dimension;
-    struct tile extent = extent_of(region->tile);
+    struct tile extent = tile_extent(region->tile);
     LLVMValueRef row_end = clipped_end(ir, row, extent.rows, walk->sizes[1 - along]);
     LLVMValueRef column_end = clipped_end(ir, column, extent.columns, walk->sizes[along]);
     struct ir_loop rows = extent.rows > 1 ? ir_loop_begin(ir, row) : (struct ir_loop){row, NULL};
@@ -135,7 +129,7 @@ static void walk_tile(struct walk *walk, const struct region *region, LLVMValueR
         return;
     }
     unsigned along = walk->kernel->lane_dimension;
-    struct tile extent = extent_of(region->tile);
+    struct tile extent = tile_extent(region->tile);
     LLVMBasicBlockRef wide = ir_new_block(ir, "wide"), narrow = ir_new_block(ir, "narrow");
     LLVMBasicBlockRef done = ir_new_block(ir, "tile_done");
     ir_branch_likely(ir,
@@ -159,7 +153,7 @@ static void walk_region(struct walk *walk, const struct region *region)
         return;
     }
     unsigned along = walk->kernel->lane_dimension;
-    struct tile extent = extent_of(region->tile);
+    struct tile extent = tile_extent(region->tile);
     struct ir_loop planes = begin_ids(ir, zero, 1, walk->sizes[2]);
     struct ir_loop rows = begin_ids(ir, zero, extent.rows, walk->sizes[1 - along]);
     struct ir_loop columns = begin_ids(ir, zero, extent.columns, walk->sizes[along]);
@@ -347,7 +341,7 @@ void make_work_group_function(struct kernel *kernel)
     unsigned row_count = 1;
     kernel->block_width = 1;
     FOR_EACH(struct region *, region, kernel->regions) {
-        struct tile extent = extent_of(region->tile);
+        struct tile extent = tile_extent(region->tile);
         walk.row_width = extent.columns > walk.row_width ? extent.columns : walk.row_width;
         row_count = extent.rows > row_count ? extent.rows : row_count;
         if (tile_width(region->tile) > kernel->block_width)

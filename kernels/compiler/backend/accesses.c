@@ -1,0 +1,151 @@
+#include "accesses.h"
+
+#include "bridge.h"
+#include "objects.h"
+
+/* How far to look for neighbours, in instructions, and the largest record that is worth it. */
+enum { MOST_DISTANCE = 200, MOST_RECORD_BYTES = 32 };
+
+/* base + index + constant, where `index` may be NULL. */
+struct place {
+    LLVMValueRef base, index;
+    int64_t constant;
+};
+
+static struct place place_of(const struct ir *ir, LLVMValueRef access)
+{
+    struct place place = {0};
+    place.base = bridge_strip_constant_offset(ir->layout, ir_address(access), &place.constant);
+    if (LLVMIsAGetElementPtrInst(place.base) && LLVMGetGEPSourceElementType(place.base) == ir->i8) {
+        int64_t inner;
+        place.index = LLVMGetOperand(place.base, 1);
+        place.base =
+            bridge_strip_constant_offset(ir->layout, LLVMGetOperand(place.base, 0), &inner);
+        place.constant += inner;
+    }
+    return place;
+}
+
+static bool packs_into_vectors(const struct ir *ir, LLVMTypeRef type)
+{
+    if (!ir_is_kind(type, LLVMIntegerTypeKind))
+        return ir_is_kind(type, LLVMPointerTypeKind) ||
+               (ir_is_float(type) && !ir_is_kind(type, LLVMVectorTypeKind));
+    return ir_bits(ir, type) == 8 * ir_bytes(ir, type) && ir_bits(ir, type) <= 64;
+}
+
+static enum access_pattern pattern_of(const struct shapes *shapes, LLVMValueRef instruction)
+{
+    const struct ir *ir = &shapes->kernel->ir;
+    struct shape address = shape_of(shapes, ir_address(instruction));
+    int64_t bytes = (int64_t)ir_bytes(ir, ir_access_type(instruction));
+    if (!ir_is_plain_access(instruction))
+        return ACCESS_BY_LANE;
+    if (LLVMIsALoadInst(instruction)
+            ? shape_is_exact(shape_of(shapes, instruction))
+            : shape_is_uniform(address) &&
+                  shape_is_uniform(shape_of(shapes, LLVMGetOperand(instruction, 0))))
+        return ACCESS_LEVEL;
+    if (!packs_into_vectors(ir, ir_access_type(instruction)))
+        return ACCESS_BY_LANE;
+    if (address.is_varying)
+        return ACCESS_SCATTERED;
+    if (address.stride == 0)
+        return ACCESS_LEVEL;
+    if (address.stride == bytes || address.stride == -bytes)
+        return address.stride > 0 ? ACCESS_CONTIGUOUS : ACCESS_REVERSED;
+    bool is_dense = address.stride > 0 && address.stride % bytes == 0 &&
+                    address.stride <= MOST_FIELDS * bytes && address.stride <= MOST_RECORD_BYTES;
+    return is_dense ? ACCESS_INTERLEAVED : ACCESS_SPACED;
+}
+
+/* Puts an access at a field, counted from the first so far, if the record stays within `most`. */
+static bool add_field(struct access *access, LLVMValueRef instruction, int64_t *first,
+                      int64_t place, unsigned most)
+{
+    if ((place - *first) % access->bytes)
+        return false;
+    int64_t field = (place - *first) / access->bytes, shift = field < 0 ? -field : 0;
+    if (field >= most || access->length + shift > most || (field >= 0 && access->fields[field]))
+        return false;
+    for (int64_t i = access->length + shift; shift && i-- > 0;)
+        access->fields[i] = i >= shift ? access->fields[i - shift] : NULL;
+    access->length = field >= access->length ? field + 1 : access->length + shift;
+    access->fields[field + shift] = instruction;
+    *first -= shift * access->bytes;
+    return true;
+}
+
+/* Loads move up to the first of them, and stores down to the last. */
+static void find_neighbours(const struct shapes *shapes, const struct map *known,
+                            struct access *access, unsigned most)
+{
+    const struct ir *ir = &shapes->kernel->ir;
+    LLVMValueRef start = access->leader, other = start;
+    bool loads = LLVMIsALoadInst(start);
+    struct place place = place_of(ir, start);
+    for (unsigned distance = 0; distance < MOST_DISTANCE && (other = LLVMGetNextInstruction(other));
+         distance++) {
+        if (ir_opcode(other) == ir_opcode(start) && ir_is_plain_access(other) &&
+            ir_access_type(other) == ir_access_type(start) && !map_get(known, other)) {
+            struct place there = place_of(ir, other);
+            if (there.base == place.base && there.index == place.index &&
+                add_field(access, other, &place.constant, there.constant, most)) {
+                access->leader = loads ? start : other;
+                continue;
+            }
+        }
+        bool conflicts = bridge_writes_memory(other) || (!loads && bridge_reads_memory(other));
+        if (conflicts && may_alias(ir, start, other))
+            return;
+    }
+}
+
+static bool has_gaps(const struct access *access)
+{
+    for (unsigned field = 0; field < access->length; field++)
+        if (!access->fields[field])
+            return true;
+    return false;
+}
+
+static void describe(const struct shapes *shapes, struct map *known, LLVMValueRef instruction)
+{
+    struct arena *arena = &shapes->kernel->arena;
+    const struct ir *ir = &shapes->kernel->ir;
+    const struct access alone = {.pattern = pattern_of(shapes, instruction),
+                                 .leader = instruction,
+                                 .bytes = ir_bytes(ir, ir_access_type(instruction)),
+                                 .length = 1,
+                                 .fields = {instruction}};
+    struct access *access = ARENA_NEW(arena, struct access, 1);
+    *access = alone;
+    if (alone.pattern >= ACCESS_INTERLEAVED && alone.pattern <= ACCESS_SCATTERED) {
+        int64_t stride = shape_of(shapes, ir_address(instruction)).stride;
+        unsigned most =
+            alone.pattern == ACCESS_INTERLEAVED ? stride / alone.bytes : 16 / alone.bytes;
+        find_neighbours(shapes, known, access, most < MOST_FIELDS ? most : MOST_FIELDS);
+        /* A store never rewrites what lies between its fields. */
+        if (LLVMIsAStoreInst(instruction) && has_gaps(access))
+            *access = alone;
+        if (LLVMIsAStoreInst(instruction) && access->pattern == ACCESS_INTERLEAVED &&
+            access->length < most)
+            access->pattern = ACCESS_SPACED;
+    }
+    for (unsigned field = 0; field < access->length; field++) {
+        if (access->fields[field])
+            map_put(arena, known, access->fields[field], access);
+        if (access->fields[field] == access->leader)
+            access->leader_field = field;
+    }
+}
+
+struct map find_accesses(const struct shapes *shapes)
+{
+    struct map known = {0};
+    FOR_BODY(instruction, shapes->flow->function)
+        if ((LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)) &&
+            !map_get(&known, instruction))
+            describe(shapes, &known, instruction);
+    return known;
+}

@@ -1,0 +1,29 @@
+/* How the loads and stores of a tile reach memory. Neighbours that touch the fields of one record,
+ * such as the components of a float4, are made together. */
+#pragma once
+
+#include "shapes.h"
+
+enum access_pattern {
+    ACCESS_LEVEL, /* one address for each row */
+    ACCESS_CONTIGUOUS,
+    ACCESS_REVERSED,
+    ACCESS_INTERLEAVED, /* records that follow each other without a gap */
+    ACCESS_SPACED,      /* records a constant distance apart */
+    ACCESS_SCATTERED,   /* records anywhere */
+    ACCESS_BY_LANE,     /* volatile, atomic, or of a type that has no vector form */
+};
+
+enum { MOST_FIELDS = 8 };
+
+struct access {
+    enum access_pattern pattern;
+    LLVMValueRef leader; /* the first load or the last store: where all of them are made */
+    unsigned leader_field;
+    unsigned bytes;                   /* of one field */
+    unsigned length;                  /* from the first field that is touched to the last */
+    LLVMValueRef fields[MOST_FIELDS]; /* the loads or stores; loads may leave gaps */
+};
+
+/* Maps each load and store to its struct access. */
+struct map find_accesses(const struct shapes *shapes);

@@ -1,0 +1,268 @@
+/* One round of a loop, or one tile, takes the longest of: the sum of its instructions' throughputs,
+ * the chain that it carries to the next round, and its own longest chain as far as the CPU's window
+ * cannot overlap that with the next round. More parts hide chains, until registers run out. */
+#include "cost.h"
+
+#include "bridge.h"
+#include "widen.h"
+
+#include <math.h>
+#include <string.h>
+
+static const double window_cycles = 28; /* of throughput: how far ahead the CPU finds work */
+static const double misprediction_cycles = 16;
+
+struct cost {
+    double cycles, latency;
+};
+
+/* The longest chains that end at an instruction. `carried` starts at one of the loop's phis. */
+struct chains {
+    const struct level *level;
+    double any, carried;
+};
+
+struct model {
+    struct kernel *kernel;
+    const struct shapes *shapes;
+    struct map accesses, chains;
+    struct tile tile;
+    bool is_scalar;
+};
+
+static struct cost scalar_cost(LLVMValueRef instruction)
+{
+    bool is_float = ir_is_float(LLVMTypeOf(instruction));
+    switch (ir_opcode(instruction)) {
+    case LLVMPHI:
+    case LLVMBitCast:
+    case LLVMFreeze:
+    case LLVMAddrSpaceCast:
+    case LLVMGetElementPtr:
+    case LLVMExtractValue:
+        return (struct cost){0, 0};
+    case LLVMLoad:
+        return (struct cost){0.4, 6};
+    case LLVMStore:
+        return (struct cost){0.7, 1};
+    case LLVMAtomicRMW:
+    case LLVMAtomicCmpXchg:
+        return (struct cost){ir_space(ir_address(instruction)) == SPACE_LOCAL ? 1.5 : 12, 8};
+    case LLVMFDiv:
+        return (struct cost){4, 12};
+    case LLVMMul:
+        return (struct cost){0.5, 3};
+    case LLVMCall:
+        if (ir_calls(instruction, "llvm.sqrt."))
+            return (struct cost){5, 15};
+        if (!ir_calls(instruction, "llvm."))
+            return (struct cost){30, 30};
+        break;
+    default:
+        if (ir_is_division(instruction))
+            return bridge_is_speculatable(instruction) ? (struct cost){1.5, 6}
+                                                       : (struct cost){6, 14};
+    }
+    return is_float ? (struct cost){0.45, 4} : (struct cost){0.28, 1};
+}
+
+/* The registers that one part of a value takes. */
+static double registers_of(const struct model *model, LLVMValueRef value)
+{
+    LLVMTypeRef type = LLVMTypeOf(value);
+    if (!LLVMTypeIsSized(type))
+        return 1;
+    double bits = (double)ir_bits(&model->kernel->ir, type) * model->tile.lanes;
+    return fmax(1, bits / model->kernel->target->vector_bits);
+}
+
+/* Rows that agree share their registers. */
+static double parts_of(const struct model *model, struct shape shape)
+{
+    return (double)(shape.rows_differ ? tile_width(model->tile) : model->tile.columns) /
+           model->tile.lanes;
+}
+
+/* For one part. The fields of a record share what they cost together. */
+static struct cost access_cost(const struct model *model, LLVMValueRef instruction)
+{
+    const struct access *access = map_get(&model->accesses, instruction);
+    const struct target *target = model->kernel->target;
+    bool stores = LLVMIsAStoreInst(instruction);
+    double lanes = model->tile.lanes;
+    double registers = registers_of(model, stores ? LLVMGetOperand(instruction, 0) : instruction);
+    switch (access->pattern) {
+    case ACCESS_LEVEL:
+    case ACCESS_CONTIGUOUS:
+        return (struct cost){(stores ? 1 : 0.5) * registers, 7};
+    case ACCESS_REVERSED:
+        return (struct cost){1.5 * registers, 10};
+    case ACCESS_INTERLEAVED:
+        return (struct cost){2.2 * registers, 12};
+    case ACCESS_SPACED:
+        return (struct cost){lanes * (stores ? 1 : 0.6) / access->length + 1, 14};
+    case ACCESS_SCATTERED:
+        return (struct cost){lanes * (stores ? 1.6 : target->gather_cycles) / access->length + 1,
+                             24};
+    default:
+        return (struct cost){lanes * 2, lanes * 2};
+    }
+}
+
+static struct cost vector_cost(const struct model *model, LLVMValueRef instruction)
+{
+    struct cost cost = scalar_cost(instruction);
+    if (atomic_combines(model->shapes, instruction))
+        return (struct cost){2 + cost.cycles / tile_parts(model->tile), 12};
+    if (strstr(ir_callee_name(instruction), "__weft_sub_group_"))
+        return (struct cost){3, 10};
+    if (!LLVMIsAPHINode(instruction) && !has_vector_form(model->shapes, instruction))
+        return (struct cost){(cost.cycles + 1) * model->tile.lanes, cost.latency};
+    double registers = registers_of(model, instruction);
+    if (LLVMGetNumOperands(instruction))
+        registers = fmax(registers, registers_of(model, LLVMGetOperand(instruction, 0)));
+    bool is_long = LLVMTypeOf(instruction) == model->kernel->ir.i64;
+    if (is_long && ir_is_division(instruction))
+        return (struct cost){(cost.cycles + 2) * model->tile.lanes, cost.latency};
+    cost.cycles = fmax(cost.cycles, cost.cycles ? 0.35 : 0) * registers *
+                  (is_long && ir_opcode(instruction) == LLVMMul ? 3 : 1);
+    return cost;
+}
+
+static struct cost cost_of(const struct model *model, LLVMValueRef instruction)
+{
+    if (model->is_scalar)
+        return scalar_cost(instruction);
+    struct shape shape = shape_of(model->shapes, instruction);
+    bool accesses = LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction);
+    if (LLVMIsAStoreInst(instruction))
+        shape = (struct shape){
+            .is_varying = !shape_is_uniform(shape_of(model->shapes, ir_address(instruction))),
+            .rows_differ = true};
+    struct cost cost = !shape.is_varying ? scalar_cost(instruction)
+                       : accesses        ? access_cost(model, instruction)
+                                         : vector_cost(model, instruction);
+    if (shape.is_varying)
+        cost.cycles *= parts_of(model, shape);
+    else
+        cost.cycles *= (shape.rows_differ ? model->tile.rows : 1) * (shape.is_guarded ? 2 : 1);
+    return cost;
+}
+
+static struct chains extend_chains(struct model *model, const struct node *node,
+                                   LLVMValueRef instruction, double latency)
+{
+    struct chains *chains = ARENA_NEW(&model->kernel->arena, struct chains, 1);
+    *chains = (struct chains){node->level, 0, -INFINITY};
+    if (LLVMIsAPHINode(instruction) && node->index == 0) {
+        if (shape_of(model->shapes, instruction).is_varying)
+            chains->carried = 0;
+    } else {
+        for (unsigned i = 0; i < ir_operand_count(instruction); i++) {
+            const struct chains *operand = map_get(&model->chains, LLVMGetOperand(instruction, i));
+            if (operand && operand->level == node->level) {
+                chains->any = fmax(chains->any, operand->any + latency);
+                chains->carried = fmax(chains->carried, operand->carried + latency);
+            }
+        }
+    }
+    map_put(&model->kernel->arena, &model->chains, instruction, chains);
+    return *chains;
+}
+
+static double carried_latency(const struct model *model, const struct level *loop)
+{
+    const struct node *latch = loop->nodes.items[loop->nodes.count - 2];
+    double latency = 0;
+    FOR_PHIS(phi, loop->node->block) {
+        const struct chains *chains = map_get(&model->chains, ir_incoming(phi, latch->block));
+        if (chains && chains->level == loop)
+            latency = fmax(latency, chains->carried);
+    }
+    return latency;
+}
+
+/* What a loop carries must be stored and loaded again when it does not fit the registers. */
+static double spill_cycles(const struct model *model, const struct level *loop)
+{
+    enum { TEMPORARIES = 3 };
+    double needed = TEMPORARIES;
+    FOR_PHIS(phi, loop->node->block) {
+        struct shape shape = shape_of(model->shapes, phi);
+        if (shape.is_varying)
+            needed += parts_of(model, shape) * registers_of(model, phi);
+    }
+    /* Its mask, and a value to leave with. */
+    if (loop->node->is_divergent)
+        needed += 2 * tile_parts(model->tile);
+    return fmax(0, needed - model->kernel->target->vector_registers);
+}
+
+static double branch_cycles(const struct model *model, const struct node *node)
+{
+    if (!node->is_divergent)
+        return node->edges.count > 1 ? 0.5 : 0;
+    return model->is_scalar ? 0.1 * misprediction_cycles : 1.5 + 1.2 * tile_parts(model->tile);
+}
+
+/* How often a node runs in one round of its level. Some lane of a vector goes nearly everywhere. */
+static double likelihood(const struct model *model, const struct node *node)
+{
+    if (!node->dominator)
+        return 1;
+    for (const struct node *up = node; up->dominator; up = up->dominator)
+        if (up->dominator->post_dominator != up && !node_is_end(up->dominator->post_dominator))
+            return model->is_scalar || !node->skip ? 0.6 : 0.9;
+    return 1;
+}
+
+static double level_cycles(struct model *model, const struct level *level);
+
+static double loop_cycles(struct model *model, const struct node *node)
+{
+    double trips = node->loop->weight / node->level->weight;
+    if (!node->is_divergent)
+        return trips * level_cycles(model, node->loop);
+    /* A tile stays as long as its slowest lane. */
+    return trips * (1 + 0.1 * log2(tile_width(model->tile))) * level_cycles(model, node->loop) +
+           misprediction_cycles;
+}
+
+static double level_cycles(struct model *model, const struct level *level)
+{
+    double cycles = 1, longest = 0, inner = 0;
+    FOR_EACH(const struct node *, node, level->nodes) {
+        if (node_is_end(node))
+            break;
+        double share = likelihood(model, node);
+        if (node->loop) {
+            inner += share * loop_cycles(model, node);
+            continue;
+        }
+        cycles += share * branch_cycles(model, node);
+        FOR_INSTRUCTIONS(instruction, node->block) {
+            if (LLVMIsATerminatorInst(instruction))
+                continue;
+            struct cost cost = cost_of(model, instruction);
+            cycles += share * cost.cycles;
+            longest =
+                fmax(longest, extend_chains(model, node, instruction, share * cost.latency).any);
+        }
+    }
+    double least = longest * fmin(1, cycles / window_cycles);
+    if (level->node) {
+        least = fmax(least, carried_latency(model, level));
+        cycles += model->is_scalar ? 0 : spill_cycles(model, level);
+    }
+    return fmax(cycles, least) + inner;
+}
+
+double cost_of_tile(struct kernel *kernel, struct flow *flow, struct tile tile)
+{
+    struct model model = {.kernel = kernel, .tile = tile, .is_scalar = tile.lanes == 1};
+    model.shapes = shapes_analyse(kernel, flow, model.is_scalar ? (struct tile){0} : tile,
+                                  !model.is_scalar && tile_parts(tile) > 1);
+    if (!model.is_scalar)
+        model.accesses = find_accesses(model.shapes);
+    return level_cycles(&model, flow->top) / tile_width(tile);
+}

@@ -1,0 +1,355 @@
+/* Widens loads and stores. An access has a fast form that suits its pattern. Where that needs a
+ * guard to hold or every lane to be on, a test chooses between it and the general form. */
+#include "objects.h"
+#include "widen.h"
+
+#include <stddef.h>
+#include <stdlib.h>
+
+bool is_narrow_address(const struct widener *widener, LLVMValueRef pointer)
+{
+    return LLVMIsAGetElementPtrInst(pointer) &&
+           LLVMGetGEPSourceElementType(pointer) == widener->ir->i8 &&
+           LLVMTypeOf(LLVMGetOperand(pointer, 1)) == widener->ir->i32 &&
+           shape_is_uniform(shape_of(widener->shapes, LLVMGetOperand(pointer, 0)));
+}
+
+LLVMValueRef lane_address(struct widener *widener, LLVMValueRef pointer, unsigned lane)
+{
+    struct ir *ir = widener->ir;
+    unsigned lanes = widener->tile.lanes;
+    if (!is_narrow_address(widener, pointer))
+        return ir_member(ir, lanes_of(widener, pointer).part[lane / lanes], lane % lanes);
+    struct lanes offsets = lanes_of(widener, LLVMGetOperand(pointer, 1));
+    return ir_offset(ir, base_of(widener, LLVMGetOperand(pointer, 0), 0),
+                     ir_member(ir, offsets.part[lane / lanes], lane % lanes));
+}
+
+/* Memory that this thread alone uses, with padding around it (weft/abi.h): the lanes beside an
+ * active one may be read and written back. */
+static bool is_padded(const struct widener *widener, const struct access *access)
+{
+    LLVMValueRef pointer = ir_address(access->leader);
+    return llabs(shape_of(widener->shapes, pointer).stride) * MOST_WIDTH <= WEFT_PADDING / 2 &&
+           (points_into_local_memory(pointer) || points_into_private_memory(pointer));
+}
+
+/* A row with no lane on may point anywhere, and is sent to the padding before the arena. */
+static LLVMValueRef safe_base(struct widener *widener, LLVMValueRef pointer, unsigned row)
+{
+    struct ir *ir = widener->ir;
+    LLVMValueRef base = base_of(widener, pointer, row);
+    if (mask_is_full(&widener->mask) || !shape_of(widener->shapes, pointer).rows_differ)
+        return base;
+    LLVMValueRef arena = ir_load_invariant(ir, LLVMTypeOf(base),
+                                           kernel_parameter(widener->kernel, PARAMETER_CONTEXT),
+                                           offsetof(struct weft_context, arena));
+    return ir_select(ir, mask_any_in_row(widener, &widener->mask, row), base,
+                     ir_offset_constant(ir, arena, -WEFT_PADDING / 2));
+}
+
+static LLVMValueRef tagged(struct widener *widener, const struct access *access, LLVMValueRef made)
+{
+    copy_alias_tags(widener->ir, access->leader, made);
+    return made;
+}
+
+/* LLVM's masked loads, stores, gathers and scatters. `value` is NULL for a load. */
+static LLVMValueRef masked(struct widener *widener, const struct access *access, LLVMTypeRef type,
+                           LLVMValueRef address, LLVMValueRef value, LLVMValueRef mask)
+{
+    struct ir *ir = widener->ir;
+    bool is_scattered = ir_is_kind(LLVMTypeOf(address), LLVMVectorTypeKind);
+    LLVMValueRef call =
+        value ? ir_intrinsic(ir, is_scattered ? "llvm.masked.scatter" : "llvm.masked.store",
+                             TYPES(type, LLVMTypeOf(address)), VALUES(value, address, mask))
+              : ir_intrinsic(ir, is_scattered ? "llvm.masked.gather" : "llvm.masked.load",
+                             TYPES(type, LLVMTypeOf(address)),
+                             VALUES(address, mask, LLVMConstNull(type)));
+    LLVMAddCallSiteAttribute(call, value ? 2 : 1, ir_attribute(ir, "align", 1));
+    for (size_t i = 0; i < 2; i++) {
+        unsigned kind = ir_metadata_kind(ir, i ? "alias.scope" : "noalias");
+        LLVMSetMetadata(call, kind, LLVMGetMetadata(access->leader, kind));
+    }
+    return call;
+}
+
+static bool has_masked_form(const struct widener *widener, const struct access *access)
+{
+    const struct target *target = widener->kernel->target;
+    return target->has_mask_registers || (target->has_masked_words && access->bytes >= 4);
+}
+
+static LLVMValueRef in_memory_order(struct widener *widener, const struct access *access,
+                                    LLVMValueRef vector)
+{
+    if (access->pattern != ACCESS_REVERSED)
+        return vector;
+    int indices[MOST_WIDTH] = {0};
+    for (unsigned lane = 0; lane < widener->tile.lanes; lane++)
+        indices[lane] = (int)(widener->tile.lanes - 1 - lane);
+    return ir_shuffle(widener->ir, vector, NULL, indices, widener->tile.lanes);
+}
+
+static LLVMValueRef move_vector(struct widener *widener, const struct access *access,
+                                LLVMValueRef address, LLVMValueRef value, LLVMValueRef mask)
+{
+    struct ir *ir = widener->ir;
+    LLVMTypeRef type = wide_type(widener, ir_access_type(access->leader));
+    unsigned alignment = LLVMGetAlignment(access->leader) < access->bytes ? 1 : access->bytes;
+    if (mask_is_full(&widener->mask))
+        return tagged(widener, access,
+                      value ? ir_store(ir, value, address, alignment)
+                            : ir_load(ir, type, address, alignment));
+    if (!is_padded(widener, access) || widener->kernel->target->has_mask_registers)
+        return masked(widener, access, type, address, value, mask);
+    /* These may reach into a neighbouring variable, so they get no alias tags. */
+    LLVMValueRef old = ir_load(ir, type, address, alignment);
+    return value ? ir_store(ir, ir_select(ir, mask, value, old), address, alignment) : old;
+}
+
+static void move_contiguous(struct widener *widener, const struct access *access,
+                            struct lanes *values)
+{
+    LLVMValueRef pointer = ir_address(access->leader);
+    bool stores = LLVMIsAStoreInst(access->leader);
+    int64_t stride = shape_of(widener->shapes, pointer).stride;
+    for (unsigned p = 0; p < widener->parts; p++) {
+        unsigned row = p / widener->row_parts;
+        int64_t column =
+            (int64_t)(p % widener->row_parts + (stride < 0)) * widener->tile.lanes - (stride < 0);
+        LLVMValueRef base = is_padded(widener, access) ? safe_base(widener, pointer, row)
+                                                       : base_of(widener, pointer, row);
+        LLVMValueRef moved =
+            move_vector(widener, access, ir_offset_constant(widener->ir, base, column * stride),
+                        stores ? in_memory_order(widener, access, values->part[p]) : NULL,
+                        in_memory_order(widener, access, widener->mask.part[p]));
+        if (!stores)
+            values->part[p] = in_memory_order(widener, access, moved);
+    }
+}
+
+static LLVMValueRef load_row(struct widener *widener, const struct access *access, unsigned row)
+{
+    LLVMValueRef load = access->leader, pointer = ir_address(load);
+    if (shape_is_uniform(shape_of(widener->shapes, pointer)))
+        return ir_copy(widener->ir, load, (LLVMValueRef[]){base_of(widener, pointer, 0)});
+    return tagged(widener, access,
+                  ir_load(widener->ir, LLVMTypeOf(load), safe_base(widener, pointer, row),
+                          LLVMGetAlignment(load)));
+}
+
+/* Of the lanes that store to one address, the last wins, as it does in scalar code. */
+static void store_rows(struct widener *widener, const struct access *access)
+{
+    LLVMValueRef store = access->leader, value = LLVMGetOperand(store, 0);
+    bool is_uniform = shape_is_uniform(shape_of(widener->shapes, value));
+    unsigned rows =
+        shape_of(widener->shapes, ir_address(store)).rows_differ ? widener->tile.rows : 1;
+    for (unsigned row = 0; row < rows; row++) {
+        LLVMValueRef winner;
+        if (is_uniform)
+            winner = base_of(widener, value, 0);
+        else if (rows == 1)
+            winner = last_active_lane(widener, value);
+        else
+            winner = ir_member(widener->ir,
+                               lanes_of(widener, value).part[(row + 1) * widener->row_parts - 1],
+                               widener->tile.lanes - 1);
+        ir_copy(widener->ir, store,
+                (LLVMValueRef[]){winner, base_of(widener, ir_address(store), row)});
+    }
+}
+
+static void move_fast(struct widener *widener, const struct access *access, struct lanes *values)
+{
+    if (access->pattern == ACCESS_CONTIGUOUS || access->pattern == ACCESS_REVERSED)
+        move_contiguous(widener, access, values);
+    else if (access->pattern != ACCESS_LEVEL)
+        move_records(widener, access, values);
+    else if (LLVMIsAStoreInst(access->leader))
+        store_rows(widener, access);
+    else
+        for (unsigned p = 0; p < widener->parts; p++)
+            values->part[p] =
+                ir_splat(widener->ir, load_row(widener, access, p / widener->row_parts),
+                         widener->tile.lanes);
+}
+
+static bool fast_form_takes_mask(const struct widener *widener, const struct access *access)
+{
+    bool loads = LLVMIsALoadInst(access->leader);
+    bool rows_differ = shape_of(widener->shapes, ir_address(access->leader)).rows_differ;
+    switch (access->pattern) {
+    case ACCESS_LEVEL:
+        return loads || !rows_differ;
+    case ACCESS_CONTIGUOUS:
+    case ACCESS_REVERSED:
+        /* Without mask registers, a masked store is many times slower than a plain one. */
+        return is_padded(widener, access) || widener->kernel->target->has_mask_registers ||
+               (loads && has_masked_form(widener, access));
+    case ACCESS_INTERLEAVED:
+        return loads && !rows_differ && is_padded(widener, access);
+    default:
+        return false;
+    }
+}
+
+/* The aligned word around a byte is on the same page, and words can be gathered. */
+static LLVMValueRef gather_from_words(struct widener *widener, const struct access *access,
+                                      LLVMValueRef base, LLVMValueRef offsets, LLVMValueRef mask)
+{
+    struct ir *ir = widener->ir;
+    LLVMValueRef skew =
+        ir_binary_constant(ir, LLVMAnd, LLVMBuildPtrToInt(ir->builder, base, ir->i32, ""), 3);
+    offsets = ir_binary(ir, LLVMAdd, offsets, ir_splat(ir, skew, widener->tile.lanes));
+    base = ir_offset(ir, base, LLVMBuildNeg(ir->builder, skew, ""));
+    LLVMValueRef words =
+        masked(widener, access, LLVMTypeOf(offsets),
+               ir_offset(ir, base, ir_binary_constant(ir, LLVMAnd, offsets, -4)), NULL, mask);
+    LLVMValueRef shifts =
+        ir_binary_constant(ir, LLVMShl, ir_binary_constant(ir, LLVMAnd, offsets, 3), 3);
+    LLVMValueRef bits = ir_resize(ir, ir_binary(ir, LLVMLShr, words, shifts),
+                                  wide_type(widener, ir_integer_type(ir, 8 * access->bytes)));
+    return LLVMBuildBitCast(ir->builder, bits, wide_type(widener, LLVMTypeOf(access->leader)), "");
+}
+
+/* Gathers or scatters one field. Its address may not have been computed yet, but the leader's has.
+ */
+static void move_scattered(struct widener *widener, const struct access *access, unsigned field,
+                           struct lanes *values)
+{
+    struct ir *ir = widener->ir;
+    LLVMValueRef pointer = ir_address(access->leader);
+    bool stores = LLVMIsAStoreInst(access->leader), is_narrow = is_narrow_address(widener, pointer);
+    int64_t distance = ((int64_t)field - access->leader_field) * access->bytes;
+    LLVMTypeRef type = wide_type(widener, ir_access_type(access->leader));
+    struct lanes places = lanes_of(widener, is_narrow ? LLVMGetOperand(pointer, 1) : pointer);
+    LLVMValueRef base =
+        is_narrow
+            ? ir_offset_constant(ir, base_of(widener, LLVMGetOperand(pointer, 0), 0), distance)
+            : NULL;
+    bool uses_words = !stores && is_narrow && access->bytes < 4 &&
+                      widener->kernel->target->has_gather &&
+                      LLVMGetAlignment(access->fields[field]) >= access->bytes;
+    for (unsigned p = 0; p < widener->parts; p++) {
+        LLVMValueRef mask = widener->mask.part[p];
+        if (uses_words) {
+            values->part[p] = gather_from_words(widener, access, base, places.part[p], mask);
+            continue;
+        }
+        LLVMValueRef addresses = is_narrow ? ir_offset(ir, base, places.part[p])
+                                           : ir_offset_constant(ir, places.part[p], distance);
+        LLVMValueRef moved =
+            masked(widener, access, type, addresses, stores ? values->part[p] : NULL, mask);
+        if (!stores)
+            values->part[p] = moved;
+    }
+}
+
+static void move_generally(struct widener *widener, const struct access *access,
+                           struct lanes *values, bool guard_holds)
+{
+    bool is_contiguous = access->pattern == ACCESS_CONTIGUOUS || access->pattern == ACCESS_REVERSED;
+    if (is_contiguous && guard_holds && has_masked_form(widener, access)) {
+        move_contiguous(widener, access, values);
+        return;
+    }
+    bool scatters = widener->kernel->target->has_scatter && access->bytes >= 4;
+    for (unsigned field = 0; field < access->length; field++) {
+        if (!access->fields[field])
+            continue;
+        if (LLVMIsALoadInst(access->leader) || scatters)
+            move_scattered(widener, access, field, &values[field]);
+        else
+            widen_by_lane(widener, access->fields[field]);
+    }
+}
+
+static bool has_fast_form(const struct widener *widener, const struct access *access)
+{
+    if (access->pattern != ACCESS_SCATTERED || access->length > 1)
+        return true;
+    const struct target *target = widener->kernel->target;
+    return LLVMIsAStoreInst(access->leader) ? !target->has_scatter || access->bytes < 4
+                                            : !target->has_gather;
+}
+
+/* Joins what two branches have loaded. The builder stands where they meet. */
+static void merge(struct widener *widener, const struct access *access, struct lanes *values,
+                  const struct lanes *others, LLVMBasicBlockRef *blocks)
+{
+    for (unsigned field = 0; field < access->length; field++)
+        for (unsigned p = 0; access->fields[field] && p < widener->parts; p++) {
+            LLVMValueRef *value = &values[field].part[p];
+            LLVMValueRef phi = LLVMBuildPhi(widener->ir->builder, LLVMTypeOf(*value), "");
+            LLVMAddIncoming(phi, (LLVMValueRef[]){*value, others[field].part[p]}, blocks, 2);
+            *value = phi;
+        }
+}
+
+static void move(struct widener *widener, const struct access *access, struct lanes *values,
+                 LLVMValueRef guard)
+{
+    struct ir *ir = widener->ir;
+    const struct lanes mask = widener->mask;
+    bool needs_all = !mask_is_full(&mask) && !fast_form_takes_mask(widener, access);
+    if (!has_fast_form(widener, access)) {
+        move_generally(widener, access, values, false);
+        return;
+    }
+    if (!guard && !needs_all) {
+        move_fast(widener, access, values);
+        return;
+    }
+    struct lanes general[MOST_FIELDS];
+    for (unsigned field = 0; field < access->length; field++)
+        general[field] = values[field];
+    LLVMBasicBlockRef ways[] = {ir_new_block(ir, "fast"), ir_new_block(ir, "general")};
+    LLVMBasicBlockRef done = ir_new_block(ir, "moved");
+    ir_branch_likely(ir, ir_both(ir, guard, needs_all ? mask_all(widener, &mask) : NULL), ways[0],
+                     ways[1]);
+    for (unsigned way = 0; way < 2; way++) {
+        ir_at_end(ir, ways[way]);
+        widener->mask = needs_all && !way ? mask_constant(widener, true) : mask;
+        if (way)
+            move_generally(widener, access, general, !guard);
+        else
+            move_fast(widener, access, values);
+        ways[way] = ir_here(ir);
+        LLVMBuildBr(ir->builder, done);
+    }
+    ir_at_end(ir, done);
+    if (LLVMIsALoadInst(access->leader))
+        merge(widener, access, values, general, ways);
+}
+
+void widen_access(struct widener *widener, LLVMValueRef instruction)
+{
+    const struct access *access = map_get(&widener->accesses, instruction);
+    if (access->pattern == ACCESS_BY_LANE) {
+        widen_by_lane(widener, instruction);
+        return;
+    }
+    if (access->leader != instruction)
+        return;
+    LLVMValueRef guard = guard_of(widener, ir_address(instruction));
+    if (shapes_give_up_at(widener->shapes, instruction)) {
+        give_up_unless(widener, guard);
+        guard = NULL;
+    }
+    bool loads = LLVMIsALoadInst(instruction);
+    struct shape shape = shape_of(widener->shapes, instruction);
+    if (loads && shape_is_exact(shape)) {
+        for (unsigned row = 0; row < (shape.rows_differ ? widener->tile.rows : 1); row++)
+            widened_of(widener, instruction)->base[row] = load_row(widener, access, row);
+        return;
+    }
+    struct lanes values[MOST_FIELDS] = {0};
+    for (unsigned field = 0; !loads && field < access->length; field++)
+        values[field] = lanes_of(widener, LLVMGetOperand(access->fields[field], 0));
+    move(widener, access, values, guard);
+    for (unsigned field = 0; loads && field < access->length; field++)
+        if (access->fields[field])
+            widened_of(widener, access->fields[field])->lanes = values[field];
+}

@@ -1,0 +1,215 @@
+/* Loads and stores of records, whose fields belong in different registers. The records of one part,
+ * laid end to end, are its stream: memory is moved in pieces of the stream, and shuffles transpose
+ * it. */
+#include "objects.h"
+#include "widen.h"
+
+/* CPUs shuffle cheaply only within this many bytes of a register. */
+enum { CHUNK_BYTES = 16, MOST_STREAM = MOST_FIELDS * MOST_WIDTH };
+
+struct mover {
+    struct widener *widener;
+    const struct access *access;
+    unsigned lanes;
+    unsigned period; /* the elements of the stream for each lane */
+    unsigned chunk;  /* the elements of a chunk, or 0 where one general shuffle does the work */
+};
+
+/* `count` elements from `first` on, which are undefined past the vector's end. */
+static LLVMValueRef slice(struct ir *ir, LLVMValueRef vector, unsigned first, unsigned step,
+                          unsigned count)
+{
+    int indices[MOST_STREAM] = {0};
+    for (unsigned i = 0; i < count; i++) {
+        unsigned index = first + i * step;
+        indices[i] = index < LLVMGetVectorSize(LLVMTypeOf(vector)) ? (int)index : -1;
+    }
+    return ir_shuffle(ir, vector, NULL, indices, count);
+}
+
+static LLVMValueRef concatenate(struct ir *ir, const LLVMValueRef *pieces, unsigned count)
+{
+    if (count == 1)
+        return pieces[0];
+    LLVMValueRef low = concatenate(ir, pieces, (count + 1) / 2);
+    LLVMValueRef high = concatenate(ir, pieces + (count + 1) / 2, count / 2);
+    unsigned size = LLVMGetVectorSize(LLVMTypeOf(low));
+    unsigned total = size + LLVMGetVectorSize(LLVMTypeOf(high));
+    int indices[MOST_STREAM] = {0};
+    for (unsigned i = 0; i < total; i++)
+        indices[i] = (int)i;
+    return ir_shuffle(ir, low, count % 2 ? slice(ir, high, 0, 1, size) : high, indices, total);
+}
+
+/* Within each chunk of two registers: takes the even or the odd elements, or else zips the low or
+ * the high halves, which undoes that. */
+static LLVMValueRef weave(const struct mover *mover, LLVMValueRef a, LLVMValueRef b, bool zips,
+                          unsigned half)
+{
+    int indices[MOST_WIDTH] = {0};
+    for (unsigned lane = 0; lane < mover->lanes; lane++) {
+        unsigned place = lane % mover->chunk, middle = mover->chunk / 2;
+        unsigned source = zips ? place % 2 : place / middle;
+        unsigned element = zips ? half * middle + place / 2 : place % middle * 2 + half;
+        indices[lane] = (int)(source * mover->lanes + lane - place + element);
+    }
+    return ir_shuffle(mover->widener->ir, a, b, indices, mover->lanes);
+}
+
+/* A butterfly network from registers in which the same chunk of each continues the stream, to one
+ * register for each field; or back. */
+static void transpose(const struct mover *mover, LLVMValueRef *registers, bool zips)
+{
+    unsigned middle = mover->period / 2;
+    for (unsigned round = 1; round < mover->period; round *= 2) {
+        LLVMValueRef next[MOST_FIELDS];
+        for (unsigned pair = 0; pair < middle; pair++)
+            for (unsigned half = 0; half < 2; half++) {
+                unsigned near = 2 * pair, far = pair;
+                next[zips ? near + half : far + half * middle] =
+                    zips ? weave(mover, registers[far], registers[far + middle], true, half)
+                         : weave(mover, registers[near], registers[near + 1], false, half);
+            }
+        for (unsigned i = 0; i < 2 * middle; i++)
+            registers[i] = next[i];
+    }
+}
+
+static void split_stream(const struct mover *mover, LLVMValueRef stream, LLVMValueRef *fields)
+{
+    struct ir *ir = mover->widener->ir;
+    for (unsigned i = 0; i < mover->period; i++) {
+        LLVMValueRef chunks[MOST_WIDTH] = {0};
+        if (!mover->chunk) {
+            fields[i] = slice(ir, stream, i, mover->period, mover->lanes);
+            continue;
+        }
+        for (unsigned c = 0; c < mover->lanes / mover->chunk; c++)
+            chunks[c] = slice(ir, stream, (c * mover->period + i) * mover->chunk, 1, mover->chunk);
+        fields[i] = concatenate(ir, chunks, mover->lanes / mover->chunk);
+    }
+    if (mover->chunk)
+        transpose(mover, fields, false);
+}
+
+static LLVMValueRef make_stream(const struct mover *mover, LLVMValueRef *fields)
+{
+    struct ir *ir = mover->widener->ir;
+    unsigned chunk = mover->chunk ? mover->chunk : 1, size = mover->period * mover->lanes;
+    if (mover->chunk)
+        transpose(mover, fields, true);
+    int indices[MOST_STREAM] = {0};
+    for (unsigned i = 0; i < size; i++)
+        indices[i] = (int)(i / chunk % mover->period * mover->lanes +
+                           i / chunk / mover->period * chunk + i % chunk);
+    return ir_shuffle(ir, concatenate(ir, fields, mover->period), NULL, indices, size);
+}
+
+/* Where the record of one of the tile's lanes starts. */
+static LLVMValueRef record_address(const struct mover *mover, unsigned lane)
+{
+    struct widener *widener = mover->widener;
+    LLVMValueRef pointer = ir_address(mover->access->leader);
+    int64_t offset = -(int64_t)mover->access->leader_field * mover->access->bytes;
+    if (mover->access->pattern == ACCESS_SCATTERED)
+        return ir_offset_constant(widener->ir, lane_address(widener, pointer, lane), offset);
+    offset += lane % widener->tile.columns * shape_of(widener->shapes, pointer).stride;
+    return ir_offset_constant(widener->ir, base_of(widener, pointer, lane / widener->tile.columns),
+                              offset);
+}
+
+static LLVMValueRef load_piece(const struct mover *mover, LLVMValueRef address, unsigned count)
+{
+    struct ir *ir = mover->widener->ir;
+    LLVMTypeRef type = LLVMTypeOf(mover->access->leader);
+    LLVMValueRef load = ir_load(ir, count > 1 ? LLVMVectorType(type, count) : type, address, 1);
+    copy_alias_tags(ir, mover->access->leader, load);
+    return load;
+}
+
+static void store_piece(const struct mover *mover, LLVMValueRef piece, LLVMValueRef address)
+{
+    copy_alias_tags(mover->widener->ir, mover->access->leader,
+                    ir_store(mover->widener->ir, piece, address, 1));
+}
+
+/* Nothing is read past the last field of the last record: the last piece is moved back instead. */
+static LLVMValueRef load_dense_stream(const struct mover *mover, unsigned first_lane)
+{
+    struct ir *ir = mover->widener->ir;
+    unsigned size = mover->chunk ? mover->chunk : mover->lanes;
+    unsigned count = mover->period * mover->lanes / size;
+    unsigned end = mover->period * (mover->lanes - 1) + mover->access->length;
+    LLVMValueRef start = record_address(mover, first_lane), pieces[MOST_STREAM] = {0};
+    for (unsigned i = 0; i < count; i++) {
+        unsigned back = (i + 1) * size > end ? (i + 1) * size - end : 0;
+        int64_t offset = (int64_t)(i * size - back) * mover->access->bytes;
+        pieces[i] = slice(ir, load_piece(mover, ir_offset_constant(ir, start, offset), size), back,
+                          1, size);
+    }
+    return concatenate(ir, pieces, count);
+}
+
+static LLVMValueRef load_stream(const struct mover *mover, unsigned first_lane)
+{
+    struct ir *ir = mover->widener->ir;
+    if (mover->access->pattern == ACCESS_INTERLEAVED)
+        return load_dense_stream(mover, first_lane);
+    LLVMValueRef pieces[MOST_WIDTH] = {0};
+    LLVMValueRef singles =
+        LLVMGetPoison(wide_type(mover->widener, LLVMTypeOf(mover->access->leader)));
+    for (unsigned lane = 0; lane < mover->lanes; lane++) {
+        LLVMValueRef piece =
+            load_piece(mover, record_address(mover, first_lane + lane), mover->access->length);
+        if (mover->period == 1)
+            singles = ir_with_member(ir, singles, lane, piece);
+        else
+            pieces[lane] = slice(ir, piece, 0, 1, mover->period);
+    }
+    return mover->period == 1 ? singles : concatenate(ir, pieces, mover->lanes);
+}
+
+static void store_stream(const struct mover *mover, LLVMValueRef stream, unsigned first_lane)
+{
+    struct ir *ir = mover->widener->ir;
+    if (mover->access->pattern == ACCESS_INTERLEAVED) {
+        store_piece(mover, stream, record_address(mover, first_lane));
+        return;
+    }
+    for (unsigned lane = 0; lane < mover->lanes; lane++)
+        store_piece(mover,
+                    mover->period == 1
+                        ? ir_member(ir, stream, lane)
+                        : slice(ir, stream, lane * mover->period, 1, mover->access->length),
+                    record_address(mover, first_lane + lane));
+}
+
+static struct mover plan_move(struct widener *widener, const struct access *access)
+{
+    struct mover mover = {widener, access, widener->tile.lanes, 1, 0};
+    if (access->pattern == ACCESS_INTERLEAVED)
+        mover.period = shape_of(widener->shapes, ir_address(access->leader)).stride / access->bytes;
+    while (mover.period < access->length)
+        mover.period *= 2;
+    bool is_power_of_two = !(mover.period & (mover.period - 1));
+    if (is_power_of_two && mover.period > 1 && access->bytes >= 4)
+        mover.chunk = CHUNK_BYTES / access->bytes;
+    return mover;
+}
+
+void move_records(struct widener *widener, const struct access *access, struct lanes *values)
+{
+    const struct mover mover = plan_move(widener, access);
+    for (unsigned p = 0; p < widener->parts; p++) {
+        LLVMValueRef fields[MOST_FIELDS] = {0};
+        if (LLVMIsALoadInst(access->leader)) {
+            split_stream(&mover, load_stream(&mover, p * mover.lanes), fields);
+            for (unsigned i = 0; i < access->length; i++)
+                values[i].part[p] = fields[i];
+        } else {
+            for (unsigned i = 0; i < mover.period; i++)
+                fields[i] = values[i < access->length ? i : 0].part[p];
+            store_stream(&mover, make_stream(&mover, fields), p * mover.lanes);
+        }
+    }
+}

@@ -107,3 +107,19 @@ FOR_SHARED_SPACES(FLAG)
 #elif !IS_SIGNED(T) && !IS_REAL(T) && BITS(T) == 64
 FOR_SHARED_SPACES(ADDRESS_ARITHMETIC)
 #endif
+
+#if BITS(T) == 16
+
+/* Clang's own declarations of the store take the value as an atomic_half. */
+#define STORE_OF_ATOMIC(space, name, ordering, ...)                                                \
+    BUILTIN void name(volatile space A *object, A value, ##__VA_ARGS__)                            \
+    {                                                                                              \
+        __atomic_store_n((space U *)object, *(private U *)&value, ordering);                       \
+    }
+#define STORES_OF_ATOMIC(space)                                                                    \
+    STORE_OF_ATOMIC(space, atomic_store, __ATOMIC_SEQ_CST)                                         \
+    STORE_OF_ATOMIC(space, atomic_store_explicit, order, memory_order order)                       \
+    STORE_OF_ATOMIC(space, atomic_store_explicit, order, memory_order order, memory_scope scope)
+FOR_SHARED_SPACES(STORES_OF_ATOMIC)
+
+#endif

@@ -2,6 +2,7 @@
 #include "icd/device_constants.h"
 
 #include "driver/limits.h"
+#include "icd/command_buffer.h"
 #include "icd/platform.h"
 #include "weft/abi.h"
 
@@ -64,6 +65,14 @@ static const struct {
     UINT(SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, CL_FALSE),
     ULONG(MAX_PARAMETER_SIZE, LIMIT_ARGUMENT_BYTES),
     ULONG(PRINTF_BUFFER_SIZE, LIMIT_PRINTF_BYTES),
+
+    /* Command buffers */
+    ULONG(COMMAND_BUFFER_CAPABILITIES_KHR, CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR |
+                                               CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR),
+    ULONG(COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR,
+          CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE),
+    ULONG(COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR, 0),
+    ULONG(MUTABLE_DISPATCH_CAPABILITIES_KHR, MUTABLE_FIELDS),
 
     /* The language. The compiler fills registers across work-items, so it prefers scalar code. */
     UINT(PREFERRED_VECTOR_WIDTH_CHAR, 1),

@@ -13,6 +13,8 @@
     X(cl_ext_buffer_device_address, 1, 0, 2)                                                       \
     X(cl_intel_unified_shared_memory, 1, 1, 0)                                                     \
     X(cl_ext_cxx_for_opencl, 1, 0, 0)                                                              \
+    X(cl_khr_command_buffer, 0, 9, 8)                                                              \
+    X(cl_khr_command_buffer_mutable_dispatch, 0, 9, 5)                                             \
     X(cl_khr_create_command_queue, 1, 0, 0)                                                        \
     X(cl_khr_device_uuid, 1, 0, 0)                                                                 \
     X(cl_khr_extended_versioning, 1, 0, 0)                                                         \

@@ -3,16 +3,9 @@
 #include "driver/limits.h"
 #include "icd/enqueue.h"
 #include "icd/error.h"
+#include "icd/nd_range.h"
 
 #include <inttypes.h>
-
-/* An ND-range as the application gives it. Any of the three arrays may be NULL. */
-struct given_range {
-    cl_uint dimensions;
-    const size_t *offset;
-    const size_t *global_size;
-    const size_t *local_size;
-};
 
 static cl_int find_function(cl_command_queue queue, cl_kernel kernel, struct function **function)
 {
@@ -106,6 +99,15 @@ static cl_int read_local_size(cl_context context, const struct function *functio
             "a group of %zu work-items is more than the limit of %zu for kernel '%s'", items,
             function->most_group_items, function->name);
     return CL_SUCCESS;
+}
+
+cl_int check_nd_range(cl_command_queue queue, cl_kernel kernel, struct given_range given)
+{
+    struct function *function = NULL;
+    struct weft_range range;
+    TRY(find_function(queue, kernel, &function));
+    TRY(read_global_range(queue->context, given, &range));
+    return read_local_size(queue->context, function, given, &range);
 }
 
 static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_command_type type,

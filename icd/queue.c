@@ -28,8 +28,8 @@ static cl_int check_bits(cl_context context, cl_command_queue_properties bits, c
 }
 
 /* Finds the bits, and the length of the list with its closing 0. */
-static cl_int read_properties(cl_context context, const cl_queue_properties *list,
-                              cl_command_queue_properties *bits, size_t *length)
+static cl_int read_queue_properties(cl_context context, const cl_queue_properties *list,
+                                    cl_command_queue_properties *bits, size_t *length)
 {
     bool has_bits = false, has_size = false;
     size_t i = 0;
@@ -64,7 +64,7 @@ cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_devic
     size_t length = 0;
     TRY_CREATE(error, check_owner(context, device));
     if (properties)
-        TRY_CREATE(error, read_properties(context, properties, &bits, &length));
+        TRY_CREATE(error, read_queue_properties(context, properties, &bits, &length));
     cl_command_queue queue = queue_create(context, device, bits);
     if (queue && properties) {
         memcpy(queue->property_list, properties, length * sizeof *properties);

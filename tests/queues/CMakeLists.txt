@@ -1,4 +1,4 @@
-foreach(name order event graph)
+foreach(name order event graph command_buffer)
     weft_add_threaded_test(queues ${name} ${name}_test.c tasks.c)
 endforeach()
 if(NOT WEFT_OPENMP)

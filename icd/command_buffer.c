@@ -1,0 +1,248 @@
+/* Entry points of cl_khr_command_buffer, but for the recording of kernels (mutable_dispatch.c). */
+#include "icd/command_buffer.h"
+
+#include "icd/enqueue.h"
+#include "icd/error.h"
+#include "icd/info.h"
+#include "icd/properties.h"
+
+#include <string.h>
+
+cl_int check_command_buffer(cl_command_buffer_khr buffer)
+{
+    return check_handle(NULL, buffer, OBJECT_COMMAND_BUFFER, CL_INVALID_COMMAND_BUFFER_KHR);
+}
+
+static cl_int check_one_queue(cl_uint count, const cl_command_queue *queues)
+{
+    REQUIRE(queues, NULL, CL_INVALID_VALUE, "the list of queues is NULL");
+    REQUIRE(count == 1, NULL, CL_INVALID_VALUE, "a command buffer has one queue, not %u", count);
+    return check_queue(*queues);
+}
+
+cl_command_buffer_khr clCreateCommandBufferKHR(cl_uint queue_count, const cl_command_queue *queues,
+                                               const cl_command_buffer_properties_khr *properties,
+                                               cl_int *error)
+{
+    struct property known[] = {
+        {CL_COMMAND_BUFFER_FLAGS_KHR,
+         .most = CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR | CL_COMMAND_BUFFER_MUTABLE_KHR},
+        {CL_COMMAND_BUFFER_MUTABLE_DISPATCH_ASSERTS_KHR,
+         .most = CL_MUTABLE_DISPATCH_ASSERT_NO_ADDITIONAL_WORK_GROUPS_KHR},
+    };
+    size_t length;
+    TRY_CREATE(error, check_one_queue(queue_count, queues));
+    cl_context context = queues[0]->context;
+    TRY_CREATE(error, read_properties(context, properties, known, 2, CL_INVALID_VALUE, &length));
+    cl_command_buffer_khr buffer = command_buffer_create(queues[0]);
+    if (buffer && properties) {
+        buffer->flags = known[0].value;
+        buffer->asserts = known[1].value;
+        buffer->property_count = length;
+        memcpy(buffer->properties, properties, length * sizeof *properties);
+    }
+    return created(context, buffer, error);
+}
+
+cl_int clRetainCommandBufferKHR(cl_command_buffer_khr buffer)
+{
+    TRY(check_command_buffer(buffer));
+    object_retain(&buffer->object);
+    return CL_SUCCESS;
+}
+
+cl_int clReleaseCommandBufferKHR(cl_command_buffer_khr buffer)
+{
+    TRY(check_command_buffer(buffer));
+    command_buffer_release(buffer);
+    return CL_SUCCESS;
+}
+
+static cl_int refuse_finalized(cl_command_buffer_khr buffer)
+{
+    return FAIL(buffer->queue->context, CL_INVALID_OPERATION,
+                "the command buffer has been finalized");
+}
+
+cl_int clFinalizeCommandBufferKHR(cl_command_buffer_khr buffer)
+{
+    TRY(check_command_buffer(buffer));
+    return command_buffer_finalize(buffer) ? CL_SUCCESS : refuse_finalized(buffer);
+}
+
+static cl_int check_substitute(cl_command_queue own, cl_uint count, const cl_command_queue *queues)
+{
+    TRY(check_one_queue(count, queues));
+    REQUIRE(queues[0]->context == own->context, own->context, CL_INVALID_CONTEXT,
+            "the queue and the command buffer belong to different contexts");
+    REQUIRE(queues[0]->device == own->device, own->context, CL_INVALID_DEVICE,
+            "the command buffer was recorded for another device than the queue's");
+    return CL_SUCCESS;
+}
+
+cl_int clEnqueueCommandBufferKHR(cl_uint queue_count, cl_command_queue *queues,
+                                 cl_command_buffer_khr buffer, cl_uint wait_count,
+                                 const cl_event *wait_list, cl_event *event)
+{
+    TRY(check_command_buffer(buffer));
+    cl_command_queue queue = buffer->queue;
+    cl_command_buffer_state_khr state = buffer->state;
+    REQUIRE(state == CL_COMMAND_BUFFER_STATE_EXECUTABLE_KHR, queue->context, CL_INVALID_OPERATION,
+            "the command buffer %s",
+            state == CL_COMMAND_BUFFER_STATE_RECORDING_KHR ? "has not been finalized"
+                                                           : "has a kernel with an unset argument");
+    if (queue_count || queues) {
+        TRY(check_substitute(queue, queue_count, queues));
+        queue = queues[0];
+    }
+    TRY(check_wait_list(queue, wait_count, wait_list));
+    return enqueue(queue, command_buffer_sequence(buffer), CL_NON_BLOCKING,
+                   (struct wait_list){wait_count, wait_list}, event);
+}
+
+cl_int clGetCommandBufferInfoKHR(cl_command_buffer_khr buffer, cl_command_buffer_info_khr name,
+                                 size_t size, void *value, size_t *size_result)
+{
+    TRY(check_command_buffer(buffer));
+    struct info info = {buffer->queue->context, size, value, size_result};
+    switch (name) {
+    case CL_COMMAND_BUFFER_NUM_QUEUES_KHR:
+        return INFO_VALUE(info, cl_uint, 1);
+    case CL_COMMAND_BUFFER_QUEUES_KHR:
+        return INFO_VALUE(info, cl_command_queue, buffer->queue);
+    case CL_COMMAND_BUFFER_CONTEXT_KHR:
+        return INFO_VALUE(info, cl_context, buffer->queue->context);
+    case CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR:
+        return INFO_VALUE(info, cl_uint, object_references(&buffer->object));
+    case CL_COMMAND_BUFFER_STATE_KHR:
+        return INFO_VALUE(info, cl_command_buffer_state_khr, buffer->state);
+    case CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR:
+        return INFO_ARRAY(info, buffer->properties, buffer->property_count);
+    default:
+        return info_unknown(info, name);
+    }
+}
+
+cl_int check_recording(const struct recording *recording)
+{
+    cl_command_buffer_khr buffer = recording->buffer;
+    TRY(check_command_buffer(buffer));
+    cl_context context = buffer->queue->context;
+    REQUIRE(!recording->queue, context, CL_INVALID_COMMAND_QUEUE,
+            "a command is recorded for the buffer's own queue, so its queue must be NULL");
+    if (buffer->state != CL_COMMAND_BUFFER_STATE_RECORDING_KHR)
+        return refuse_finalized(buffer);
+    REQUIRE(!recording->wait_count == !recording->wait_list, context,
+            CL_INVALID_SYNC_POINT_WAIT_LIST_KHR,
+            "the list of sync points is %s, but its length is %u",
+            recording->wait_list ? "not NULL" : "NULL", recording->wait_count);
+    for (cl_uint i = 0; i < recording->wait_count; i++)
+        REQUIRE(recording->wait_list[i] >= 1 && recording->wait_list[i] <= buffer->count, context,
+                CL_INVALID_SYNC_POINT_WAIT_LIST_KHR, "the command buffer has no sync point %u",
+                recording->wait_list[i]);
+    return CL_SUCCESS;
+}
+
+cl_int record(const struct recording *recording, struct recorded entry)
+{
+    cl_command_buffer_khr buffer = recording->buffer;
+    cl_int error = command_buffer_append(buffer, entry, recording->sync_point);
+    if (error == CL_OUT_OF_HOST_MEMORY)
+        return OUT_OF_HOST_MEMORY(buffer->queue->context);
+    return error ? refuse_finalized(buffer) : CL_SUCCESS;
+}
+
+struct _cl_command_queue stand_in_queue(cl_command_buffer_khr buffer, struct command **command)
+{
+    return (struct _cl_command_queue){.object.kind = OBJECT_QUEUE,
+                                      .context = buffer->queue->context,
+                                      .device = buffer->queue->device,
+                                      .recorded = command};
+}
+
+static cl_int check_fixed_recording(const struct recording *recording,
+                                    const cl_command_properties_khr *properties,
+                                    const cl_mutable_command_khr *handle)
+{
+    TRY(check_recording(recording));
+    cl_context context = recording->buffer->queue->context;
+    REQUIRE(!properties || !*properties, context, CL_INVALID_VALUE,
+            "only a kernel is recorded with properties");
+    REQUIRE(!handle, context, CL_INVALID_VALUE, "only a kernel has a mutable handle");
+    return CL_SUCCESS;
+}
+
+/* The body of a recording function: calls `entry_point` with its own arguments. */
+#define RECORD_AS(entry_point, ...)                                                                \
+    struct recording recording = {command_buffer, queue, wait_count, wait_list, sync_point};       \
+    TRY(check_fixed_recording(&recording, properties, mutable_handle));                            \
+    struct recorded entry = {0};                                                                   \
+    struct _cl_command_queue stand_in = stand_in_queue(command_buffer, &entry.command);            \
+    TRY(entry_point(&stand_in, ##__VA_ARGS__, 0, NULL, NULL));                                     \
+    return record(&recording, entry)
+
+cl_int clCommandBarrierWithWaitListKHR(WEFT_RECORD_TARGET, WEFT_RECORD_ORDER)
+{
+    RECORD_AS(clEnqueueBarrierWithWaitList);
+}
+
+cl_int clCommandCopyBufferKHR(WEFT_RECORD_TARGET, cl_mem source, cl_mem target,
+                              size_t source_offset, size_t target_offset, size_t size,
+                              WEFT_RECORD_ORDER)
+{
+    RECORD_AS(clEnqueueCopyBuffer, source, target, source_offset, target_offset, size);
+}
+
+cl_int clCommandCopyBufferRectKHR(WEFT_RECORD_TARGET, cl_mem source, cl_mem target,
+                                  const size_t *source_origin, const size_t *target_origin,
+                                  const size_t *region, size_t source_row_pitch,
+                                  size_t source_slice_pitch, size_t target_row_pitch,
+                                  size_t target_slice_pitch, WEFT_RECORD_ORDER)
+{
+    RECORD_AS(clEnqueueCopyBufferRect, source, target, source_origin, target_origin, region,
+              source_row_pitch, source_slice_pitch, target_row_pitch, target_slice_pitch);
+}
+
+cl_int clCommandCopyBufferToImageKHR(WEFT_RECORD_TARGET, cl_mem buffer, cl_mem image, size_t offset,
+                                     const size_t *origin, const size_t *region, WEFT_RECORD_ORDER)
+{
+    RECORD_AS(clEnqueueCopyBufferToImage, buffer, image, offset, origin, region);
+}
+
+cl_int clCommandCopyImageKHR(WEFT_RECORD_TARGET, cl_mem source, cl_mem target,
+                             const size_t *source_origin, const size_t *target_origin,
+                             const size_t *region, WEFT_RECORD_ORDER)
+{
+    RECORD_AS(clEnqueueCopyImage, source, target, source_origin, target_origin, region);
+}
+
+cl_int clCommandCopyImageToBufferKHR(WEFT_RECORD_TARGET, cl_mem image, cl_mem buffer,
+                                     const size_t *origin, const size_t *region, size_t offset,
+                                     WEFT_RECORD_ORDER)
+{
+    RECORD_AS(clEnqueueCopyImageToBuffer, image, buffer, origin, region, offset);
+}
+
+cl_int clCommandFillBufferKHR(WEFT_RECORD_TARGET, cl_mem buffer, const void *pattern,
+                              size_t pattern_size, size_t offset, size_t size, WEFT_RECORD_ORDER)
+{
+    RECORD_AS(clEnqueueFillBuffer, buffer, pattern, pattern_size, offset, size);
+}
+
+cl_int clCommandFillImageKHR(WEFT_RECORD_TARGET, cl_mem image, const void *color,
+                             const size_t *origin, const size_t *region, WEFT_RECORD_ORDER)
+{
+    RECORD_AS(clEnqueueFillImage, image, color, origin, region);
+}
+
+cl_int clCommandSVMMemcpyKHR(WEFT_RECORD_TARGET, void *target, const void *source, size_t size,
+                             WEFT_RECORD_ORDER)
+{
+    RECORD_AS(clEnqueueSVMMemcpy, CL_NON_BLOCKING, target, source, size);
+}
+
+cl_int clCommandSVMMemFillKHR(WEFT_RECORD_TARGET, void *target, const void *pattern,
+                              size_t pattern_size, size_t size, WEFT_RECORD_ORDER)
+{
+    RECORD_AS(clEnqueueSVMMemFill, target, pattern, pattern_size, size);
+}

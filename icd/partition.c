@@ -90,10 +90,11 @@ static cl_int cut_by_domain(struct partition *partition)
     while (domain <= DOMAIN_L1 &&
            (is_next ? count_domains(partition->whole, domain) < 2 : domain_names[domain] != name))
         domain++;
-    REQUIRE(domain <= DOMAIN_L1 || !is_next, NULL, CL_DEVICE_PARTITION_FAILED,
-            "the device's compute units share all their caches");
-    REQUIRE(domain <= DOMAIN_L1 && count_domains(partition->whole, domain) > 0, NULL,
-            CL_INVALID_VALUE, "the device has no affinity domain 0x%llx", (unsigned long long)name);
+    unsigned count = domain <= DOMAIN_L1 ? count_domains(partition->whole, domain) : 0;
+    REQUIRE(count > 0 || is_next, NULL, CL_INVALID_VALUE,
+            "the device has no affinity domain 0x%llx", (unsigned long long)name);
+    REQUIRE(count > 1, NULL, CL_DEVICE_PARTITION_FAILED,
+            "all of the device's compute units share %s", is_next ? "every cache" : "that domain");
     for (struct thread_set rest = partition->whole->threads; thread_set_count(&rest) > 0;)
         partition->parts[partition->count++] =
             partition_take_domain(&rest, topology_placement(), domain);

@@ -105,10 +105,12 @@ static void each_advertised_domain_covers_all_threads(void **state)
     assert_success(clGetDeviceInfo(session.device, CL_DEVICE_PARTITION_AFFINITY_DOMAIN,
                                    sizeof domains, &domains, NULL));
     for (cl_device_partition_property domain = 1; domain < 1 << 7; domain <<= 1) {
-        if (!(domains & (cl_device_affinity_domain)domain)) {
-            assert_true(clCreateSubDevices(session.device, DOMAIN(domain), 0, NULL, NULL) < 0);
+        cl_int error = clCreateSubDevices(session.device, DOMAIN(domain), 0, NULL, NULL);
+        if (error == CL_DEVICE_PARTITION_FAILED)
             continue;
-        }
+        assert_status(error, domains & (cl_device_affinity_domain)domain ? 0 : CL_INVALID_VALUE);
+        if (error)
+            continue;
         cl_device_id parts[THREADS];
         cl_uint count = cut(session.device, DOMAIN(domain), parts), sum = 0;
         for (cl_uint i = 0; i < count; i++)

@@ -68,7 +68,6 @@ static LLVMValueRef call_at(struct walk *walk, LLVMValueRef function, LLVMValueR
     }
     walk->values[PARAMETER_REMAINING] = ir_binary(ir, LLVMSub, walk->sizes[along], column);
     locate_private_memory(walk, ids);
-    LLVMSetLinkage(function, LLVMInternalLinkage);
     ir_add_attribute(ir, function, "alwaysinline");
     return ir_call(ir, function, walk->values, PARAMETER_COUNT);
 }
@@ -297,7 +296,6 @@ static void declare(struct kernel *kernel)
     /* Debuggers and profilers show this name. The prefix keeps it apart from the imports. */
     char *symbol = arena_format(&kernel->arena, "kernel.%s", name ? name : "variables");
     kernel->work_group = LLVMAddFunction(ir->module, symbol, type);
-    LLVMSetLinkage(kernel->work_group, LLVMInternalLinkage);
     ir_add_attribute(ir, kernel->work_group, "nounwind");
     const uint64_t readable[] = {kernel->argument_bytes, sizeof(struct weft_range), 0, 0,
                                  sizeof(struct weft_context)};
@@ -365,4 +363,7 @@ void make_work_group_function(struct kernel *kernel)
     walk_groups(&walk, given[2], given[3]);
     LLVMBuildRet(ir->builder, ir_constant(ir->i32, 0));
     export_code(kernel, walk.row_width, row_count);
+    FOR_FUNCTIONS(function, ir->module)
+        if (!LLVMIsDeclaration(function))
+            LLVMSetLinkage(function, LLVMInternalLinkage);
 }

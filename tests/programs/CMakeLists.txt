@@ -7,3 +7,16 @@ foreach(program IN LISTS programs)
     weft_add_test(programs ${name} ${program})
     target_link_libraries(programs_${name}_test PRIVATE programs_building)
 endforeach()
+
+weft_require(find_program WEFT_SPIRV_ASSEMBLER spirv-tools spirv-as)
+weft_require(find_program WEFT_CLANG clang-22 clang-22)
+set(spirv ${CMAKE_CURRENT_SOURCE_DIR}/spirv)
+foreach(name constants instructions)
+    add_custom_command(OUTPUT ${name}.spv DEPENDS spirv/${name}.spvasm VERBATIM
+        COMMAND ${WEFT_SPIRV_ASSEMBLER} --target-env spv1.2 ${spirv}/${name}.spvasm -o ${name}.spv)
+endforeach()
+foreach(level 0 2)
+    add_custom_command(OUTPUT mixed${level}.spv DEPENDS spirv/mixed.cl VERBATIM
+        COMMAND ${WEFT_CLANG} --target=spirv64v1.2 -O${level} -c ${spirv}/mixed.cl -o mixed${level}.spv)
+endforeach()
+target_sources(programs_spirv_test PRIVATE constants.spv instructions.spv mixed0.spv mixed2.spv)

@@ -80,6 +80,24 @@ static LLVMModuleRef run_tools(struct job *job)
     return module;
 }
 
+/* The translator spells what the pointer points to into this name, and OpenCL C does not. */
+static void unify_get_fence(LLVMModuleRef module)
+{
+    static const char stem[] = "_Z9get_fence";
+    static const char name[] = "_Z9get_fencePU3AS4Kv";
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
+         function = LLVMGetNextFunction(function)) {
+        if (!LLVMIsDeclaration(function) ||
+            strncmp(module_name_of(function), stem, strlen(stem)) != 0)
+            continue;
+        LLVMValueRef unified = LLVMGetNamedFunction(module, name);
+        if (!unified)
+            LLVMSetValueName2(function, name, strlen(name));
+        else if (unified != function)
+            LLVMReplaceAllUsesWith(function, unified);
+    }
+}
+
 LLVMModuleRef spirv_translate(struct job *job)
 {
     LLVMModuleRef module = run_tools(job);
@@ -91,5 +109,6 @@ LLVMModuleRef spirv_translate(struct job *job)
     }
     LLVMSetTarget(module, triple);
     LLVMSetDataLayout(module, data_layout);
+    unify_get_fence(module);
     return module;
 }

@@ -1,0 +1,17 @@
+# Each NAME_fuzzer.c is a libFuzzer target, which ctest runs briefly from a fixed seed. They need
+# Clang and -DWEFT_SANITIZE=fuzzer-no-link,address,undefined.
+if(NOT WEFT_SANITIZE MATCHES fuzzer)
+    return()
+endif()
+
+set(binary_options -seed_inputs=${PROJECT_SOURCE_DIR}/tests/programs/binaries/version1.bin)
+add_custom_target(fuzz_tests)
+file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_fuzzer.c)
+foreach(program IN LISTS programs)
+    string(REPLACE _fuzzer.c "" name ${program})
+    add_executable(${name}_fuzzer ${program})
+    target_link_libraries(${name}_fuzzer PRIVATE weft_driver -fsanitize=fuzzer)
+    add_dependencies(fuzz_tests ${name}_fuzzer)
+    add_test(NAME fuzz/${name} COMMAND ${name}_fuzzer -seed=1 -runs=20000 ${${name}_options})
+    set_tests_properties(fuzz/${name} PROPERTIES LABELS fuzz TIMEOUT 120)
+endforeach()

@@ -59,7 +59,7 @@ void kernel_release(cl_kernel kernel)
 
 struct function *kernel_function_for(cl_kernel kernel, cl_device_id device)
 {
-    const struct device_build *build = program_build_for(kernel->program, device);
+    const struct device_build *build = program_build_used_by(kernel->program, device);
     if (!build || !build_is_executable(build))
         return NULL;
     if (build->binary == kernel->function->binary)

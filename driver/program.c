@@ -57,6 +57,16 @@ struct device_build *program_build_for(cl_program program, cl_device_id device)
     return NULL;
 }
 
+const struct device_build *program_build_used_by(cl_program program, cl_device_id device)
+{
+    for (cl_device_id ancestor = device; ancestor; ancestor = ancestor->parent) {
+        const struct device_build *build = program_build_for(program, ancestor);
+        if (build && build->status != CL_BUILD_NONE)
+            return build;
+    }
+    return program_build_for(program, device);
+}
+
 struct binary *program_executable(cl_program program)
 {
     for (cl_uint i = 0; i < program->device_count; i++)

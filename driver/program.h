@@ -50,6 +50,9 @@ void program_release(cl_program program);
 /* NULL if the device is not the program's. */
 struct device_build *program_build_for(cl_program program, cl_device_id device);
 
+/* The device's own build or, if it was never built for, that of its nearest ancestor that was. */
+const struct device_build *program_build_used_by(cl_program program, cl_device_id device);
+
 static inline bool build_is_executable(const struct device_build *build)
 {
     return build->status == CL_BUILD_SUCCESS &&

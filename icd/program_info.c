@@ -152,12 +152,12 @@ cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program
                              size_t size, void *value, size_t *size_result)
 {
     TRY(check_program(program));
-    const struct device_build *build = program_build_for(program, device);
-    REQUIRE(build, program->context, CL_INVALID_DEVICE, "device is no device of the program");
+    REQUIRE(program_build_for(program, device), program->context, CL_INVALID_DEVICE,
+            "device is no device of the program");
     struct info info = {program->context, size, value, size_result};
     struct record answer = {0};
     pthread_mutex_lock(&program->lock);
-    bool is_known = describe_build(&answer, build, name);
+    bool is_known = describe_build(&answer, program_build_used_by(program, device), name);
     pthread_mutex_unlock(&program->lock);
     return is_known ? give(info, &answer) : info_unknown(info, name);
 }

@@ -148,6 +148,27 @@ static void bad_partitions_are_refused(void **state)
                       cases[i].error);
 }
 
+static void a_part_runs_what_was_built_for_its_parent(void **state)
+{
+    (void)state;
+    const char *source = "kernel void put(global int *a) { *a = 5; }";
+    cl_device_id devices[1 + THREADS] = {session.device};
+    cut(session.device, COUNTS(2), devices + 1);
+    cl_context context = clCreateContext(NULL, 2, devices, NULL, NULL, NULL);
+    cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
+    assert_success(clBuildProgram(program, 1, devices, NULL, NULL, NULL));
+    cl_kernel kernel = clCreateKernel(program, "put", NULL);
+    cl_command_queue queue = clCreateCommandQueue(context, devices[1], 0, NULL);
+    cl_int value = 0;
+    assert_success(clSetKernelArgSVMPointer(kernel, 0, &value));
+    assert_success(clEnqueueTask(queue, kernel, NO_WAIT_LIST, NULL));
+    assert_success(clFinish(queue));
+    assert_int_equal(value, 5);
+    assert_success(clReleaseCommandQueue(queue) | clReleaseKernel(kernel) |
+                   clReleaseProgram(program) | clReleaseContext(context));
+    release_devices(1, devices + 1);
+}
+
 static void hold_until_second(void *steps)
 {
     meet(steps, 2);
@@ -183,6 +204,7 @@ int main(void)
         cmocka_unit_test(names_and_nesting_count_within_the_parent),
         cmocka_unit_test(each_advertised_domain_covers_all_threads),
         cmocka_unit_test(bad_partitions_are_refused),
+        cmocka_unit_test(a_part_runs_what_was_built_for_its_parent),
         cmocka_unit_test(a_busy_part_does_not_block_another),
     };
     setenv("WEFT_THREADS", "6", 1);

@@ -119,7 +119,7 @@ static void help(const struct waiter *waiter, unsigned seat)
             next_yield = now + LOOK_TIME;
         } else if (now >= time_up) {
             return;
-        } else if (now >= next_yield) {
+        } else if (now >= next_yield && work_queue_is_crowded(seat)) {
             sched_yield();
             next_yield = now + LOOK_TIME;
         }

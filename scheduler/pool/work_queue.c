@@ -58,6 +58,13 @@ static unsigned host_seat(void)
     return atomic_load_explicit(&queue.host_seat, memory_order_relaxed);
 }
 
+bool work_queue_is_crowded(unsigned seat)
+{
+    const struct placement *placement = topology_placement();
+    return !placement->is_pinned || placement->is_oversubscribed ||
+           (seat == host_seat() && !(seat_state(seat) & SEAT_LENT));
+}
+
 static void link_job(struct job *job, uint64_t ripe_at)
 {
     struct team *team = job->team;

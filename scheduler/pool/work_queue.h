@@ -45,6 +45,10 @@ void work_queue_cover(void);
 /* The same, for a host that has returned `seat` and goes on running or falls asleep. */
 void work_queue_vacate(unsigned seat, bool is_falling_asleep);
 
+/* Whether the seat's CPU may be wanted by another thread of the pool, or by a host. Only then is it
+ * right to yield while spinning: any other taker would keep the CPU for a whole time slice. */
+bool work_queue_is_crowded(unsigned seat);
+
 /* These three take no lock. */
 bool work_queue_is_empty(void);
 bool work_queue_has_unclaimed(void);

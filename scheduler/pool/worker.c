@@ -48,7 +48,8 @@ static bool spin(unsigned seat, struct turn *turn)
             work_queue_take(seat, now, turn) == LOOK_TURN)
             return true;
         if (now < time_up || own == SEAT_RESERVED) {
-            sched_yield(); /* spinning must not keep the CPU from a thread with something to do */
+            if (work_queue_is_crowded(seat))
+                sched_yield();
             next_look = now + LOOK_TIME;
         } else if (own == SEAT_SPINNING) {
             seat_change(seat, state, SEAT_PARKED | lent);

@@ -4,7 +4,7 @@
 BUILTIN T exp(T x)
 {
     x = within(x, -EXPONENT_LIMIT * LN2, EXPONENT_LIMIT * LN2);
-    struct exponent n = nearest_exponent(x, LOG2E);
+    struct exponent n = nearest_exponent(x, LOG2E, SCALE_BIAS);
     T r = RELAXED ? multiply_add(n.value, -LN2, x) : reduce_by_ln2(x, n);
     return scale(exp_reduced(r), n, x);
 }
@@ -19,7 +19,7 @@ BUILTIN T exp10(T x)
     if (RELAXED)
         return exp2_any(x * LOG2_10);
     x = within(x, -EXPONENT_LIMIT / LOG2_10, EXPONENT_LIMIT / LOG2_10);
-    struct exponent n = nearest_exponent(x, LOG2_10);
+    struct exponent n = nearest_exponent(x, LOG2_10, SCALE_BIAS);
     T r = multiply_add(n.value, -LOG10_2_LOW, multiply_add(n.value, -LOG10_2_HIGH, x));
     return scale(multiply_add(r, exp10_terms(r), 1), n, x);
 }
@@ -28,9 +28,9 @@ BUILTIN T exp10(T x)
 BUILTIN T expm1(T x)
 {
     T bounded = within(x, -(FRACTION_BITS + 4) * LN2, (BIAS + (T)1.25) * LN2);
-    struct exponent n = nearest_exponent(bounded, LOG2E);
+    struct exponent n = nearest_exponent(bounded, LOG2E, BIAS - 1);
     T r = reduce_by_ln2(bounded, n);
-    T factor = power_of_two(n, -1);
+    T factor = power_of_two(n);
     T halved = multiply_add(factor, multiply_add(r * r, expm1_terms(r), r), factor - HALF);
     return absolute(x) < EPSILON / 4 ? x : halved + halved;
 }

@@ -11,36 +11,33 @@
 /* 2^n is zero or infinite past this, by a margin that no polynomial makes up for. */
 #define EXPONENT_LIMIT ((T)(BIAS + FRACTION_BITS + 4))
 
-/* An integer n as a number, and as the sum n + BIAS + ROUNDER, whose lowest bits are the exponent
- * field of 2^n. */
+/* An integer n as a number, and as the sum n + bias + ROUNDER. With BIAS, the sum's lowest bits are
+ * the exponent field of 2^n. With SCALE_BIAS, they are the sum of two factors' fields. */
 struct exponent {
     T value, rounded;
 };
 
-HELPER struct exponent nearest_exponent(T x)
+#define SCALE_BIAS (2 * BIAS)
+
+/* The integer nearest to x * factor. */
+HELPER struct exponent nearest_exponent(T x, T factor, int bias)
 {
-    T rounded = x + (ROUNDER + BIAS);
-    return (struct exponent){rounded - (ROUNDER + BIAS), rounded};
+    T rounded = multiply_add(x, factor, ROUNDER + bias);
+    return (struct exponent){rounded - (ROUNDER + bias), rounded};
 }
 
-HELPER struct exponent nearest_exponent(T x, T factor)
+/* 2^(n + bias - BIAS), which must be normal. */
+HELPER T power_of_two(struct exponent n)
 {
-    T rounded = multiply_add(x, factor, ROUNDER + BIAS);
-    return (struct exponent){rounded - (ROUNDER + BIAS), rounded};
+    return from_bits(bits_of(n.rounded) << FRACTION_BITS);
 }
 
-/* 2^(n + offset), which must be normal. */
-HELPER T power_of_two(struct exponent n, int offset)
-{
-    return from_bits((bits_of(n.rounded) << FRACTION_BITS) + ((word)offset << FRACTION_BITS));
-}
-
-/* x 2^n up to EXPONENT_LIMIT, in two steps of which only the second rounds. `side` has n's sign. */
+/* x 2^n for an n with SCALE_BIAS, up to EXPONENT_LIMIT, in two steps of which only the second
+ * rounds. `side` has n's sign. */
 HELPER T scale(T x, struct exponent n, T side)
 {
     T last = has_sign(side) ? power_of_two(-BIAS / 2) : power_of_two(BIAS / 2);
-    word first = (bits_of(n.rounded) + BIAS) << FRACTION_BITS;
-    return x * from_bits(first - bits_of(last)) * last;
+    return x * from_bits((bits_of(n.rounded) << FRACTION_BITS) - bits_of(last)) * last;
 }
 
 /* x - n ln 2. LN2_HIGH is short enough for an exact product. */
@@ -62,6 +59,6 @@ HELPER T exp2_reduced(T r)
 HELPER T exp2_any(T x)
 {
     x = within(x, -EXPONENT_LIMIT, EXPONENT_LIMIT);
-    struct exponent n = nearest_exponent(x);
+    struct exponent n = nearest_exponent(x, 1, SCALE_BIAS);
     return scale(exp2_reduced(x - n.value), n, x);
 }

@@ -6,9 +6,9 @@
 HELPER T exponential_mean(T a, T sign)
 {
     a = at_most(a, (BIAS + (T)2.25) * LN2);
-    struct exponent n = nearest_exponent(a, LOG2E);
+    struct exponent n = nearest_exponent(a, LOG2E, BIAS - 3);
     T r = reduce_by_ln2(a, n), z = r * r;
-    T up = power_of_two(n, -3);
+    T up = power_of_two(n);
     /* Where this underflows, the borrow makes it negative. */
     T down = sign * at_least(from_bits(2 * bits_of((T)0.125) - bits_of(up)), 0);
     T odd = multiply_add(r * z, sinh_terms(z), r);
@@ -32,8 +32,8 @@ BUILTIN T tanh(T x)
 {
     const T limit = (FRACTION_BITS + 4) * LN2;
     T doubled = within(x + x, -limit, limit);
-    struct exponent n = nearest_exponent(doubled, LOG2E);
-    T r = multiply_add(n.value, -LN2, doubled), factor = power_of_two(n, 0);
+    struct exponent n = nearest_exponent(doubled, LOG2E, BIAS);
+    T r = multiply_add(n.value, -LN2, doubled), factor = power_of_two(n);
     T q = multiply_add(factor, r * multiply_add(r, expm1_terms(r), 1), -(1 - factor));
     return q / (q + 2);
 }

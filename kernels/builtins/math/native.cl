@@ -9,8 +9,8 @@
 HELPER float quick_exp2(float x)
 {
     x = within(x, -BIAS, BIAS + 1);
-    struct exponent n = nearest_exponent(x);
-    return exp2_reduced(x - n.value) * power_of_two(n, 0);
+    struct exponent n = nearest_exponent(x, 1, BIAS);
+    return exp2_reduced(x - n.value) * power_of_two(n);
 }
 
 HELPER float quick_log2(float x)

@@ -25,10 +25,11 @@ HELPER struct logarithm extended_log2(T x)
     T s_low = fused(-s, f, multiply_add(s, -2, f)) * inverse;
     T high = parts.exponent;
     T low = accumulate(&high, s, 2 * LOG2E_HIGH);
-    low = multiply_add(s_low, multiply_add(z, 2 * LOG2E, 2 * LOG2E), low);
 #if IS_FLOAT
+    low = multiply_add(s_low, 2 * LOG2E, low);
     T tail = multiply_add(z, power_terms(z), 2 * LOG2E_LOW);
 #else
+    low = multiply_add(s_low, multiply_add(z, 2 * LOG2E, 2 * LOG2E), low);
     T cube = z * s, cube_low = multiply_add(fused(s, s, -z), s, fused(z, s, -cube));
     low += multiply_add(cube_low, CUBE_TERM_HIGH, accumulate(&high, cube, CUBE_TERM_HIGH));
     T tail = multiply_add(z, multiply_add(z, power_terms(z), CUBE_TERM_LOW), 2 * LOG2E_LOW);
@@ -42,11 +43,11 @@ HELPER T raise(T x, T y, T y_low)
     if (RELAXED)
         return exp2_any(y * log2_of(decompose(x)));
     struct logarithm l = extended_log2(x);
-    T estimate = y * l.estimate;
-    struct exponent n = nearest_exponent(within(estimate, -EXPONENT_LIMIT, EXPONENT_LIMIT));
+    T estimate = y * l.estimate, bounded = within(estimate, -EXPONENT_LIMIT, EXPONENT_LIMIT);
+    struct exponent n = nearest_exponent(bounded, 1, SCALE_BIAS);
     T r = multiply_add(y, l.low, fused(y, l.high, -n.value));
     r = y_low == 0 ? r : multiply_add(y_low, l.estimate, r);
-    return scale(exp2_reduced(absolute(estimate) > EXPONENT_LIMIT ? 0 : r), n, estimate);
+    return scale(exp2_reduced(__builtin_islessgreater(estimate, bounded) ? 0 : r), n, estimate);
 }
 
 BUILTIN T powr(T x, T y)
@@ -57,7 +58,7 @@ BUILTIN T powr(T x, T y)
 BUILTIN T pow(T x, T y)
 {
     T result = raise(absolute(x), y, 0);
-    if (RARELY(has_sign(x) | (result != result))) {
+    if (RARELY(has_sign(x) || result != result)) {
         bool whole = __builtin_elementwise_trunc(y) == y;
         bool odd = whole & (__builtin_elementwise_trunc(y * HALF) != y * HALF);
         result = (y == 0) | (x == 1) | ((x == -1) & whole) ? 1 : result;

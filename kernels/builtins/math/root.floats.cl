@@ -21,9 +21,9 @@ BUILTIN T cbrt(T x)
 {
     const T third = (T)1 / 3, up = (T)1.2599210498948732, down = 1 / up;
     struct decomposition parts = decompose(absolute(x));
-    struct exponent n = nearest_exponent(parts.exponent, third);
+    struct exponent n = nearest_exponent(parts.exponent, third, BIAS);
     T rest = multiply_add(n.value, -3, parts.exponent);
-    T a = parts.mantissa * power_of_two(nearest_exponent(rest), 0);
+    T a = parts.mantissa * power_of_two(nearest_exponent(rest, 1, BIAS));
     T inverse = cbrt_terms(parts.mantissa) * (rest > 0 ? down : rest < 0 ? up : 1);
     if (!IS_FLOAT) {
         T shortfall = multiply_add(a * inverse, -inverse * inverse, 1);
@@ -31,7 +31,7 @@ BUILTIN T cbrt(T x)
     }
     T square = inverse * inverse, root = a * square;
     root = multiply_add(multiply_add(root * root, -root, a), square * third, root);
-    return is_finite(parts.exponent) ? with_sign_of(root * power_of_two(n, 0), x) : x + x;
+    return is_finite(parts.exponent) ? with_sign_of(root * power_of_two(n), x) : x + x;
 }
 
 BUILTIN T hypot(T x, T y)

@@ -14,7 +14,7 @@ BUILTIN T erfc(T x)
     T a = at_most(absolute(x), ERFC_LIMIT);
     struct exponent n = nearest_exponent(a * a, -LOG2E, SCALE_BIAS);
     T r = multiply_add(n.value, -LN2_LOW, fused(-a, a, n.value * -LN2_HIGH));
-    T tail = scale(exp_reduced(r) * erfc_numerator(a) / erfc_denominator(a), n, -1);
+    T tail = scale(exp_reduced(r) * erfc_numerator(a) / erfc_denominator(a), n);
     return has_sign(x) ? 2 - tail : tail;
 }
 

@@ -6,7 +6,7 @@ BUILTIN T exp(T x)
     x = within(x, -EXPONENT_LIMIT * LN2, EXPONENT_LIMIT * LN2);
     struct exponent n = nearest_exponent(x, LOG2E, SCALE_BIAS);
     T r = RELAXED ? multiply_add(n.value, -LN2, x) : reduce_by_ln2(x, n);
-    return scale(exp_reduced(r), n, x);
+    return scale(exp_reduced(r), n);
 }
 
 BUILTIN T exp2(T x)
@@ -21,7 +21,7 @@ BUILTIN T exp10(T x)
     x = within(x, -EXPONENT_LIMIT / LOG2_10, EXPONENT_LIMIT / LOG2_10);
     struct exponent n = nearest_exponent(x, LOG2_10, SCALE_BIAS);
     T r = multiply_add(n.value, -LOG10_2_LOW, multiply_add(n.value, -LOG10_2_HIGH, x));
-    return scale(multiply_add(r, exp10_terms(r), 1), n, x);
+    return scale(multiply_add(r, exp10_terms(r), 1), n);
 }
 
 /* 2^n (e^r - 1) + (2^n - 1), computed at half its size since 2^n alone may overflow. */

@@ -33,11 +33,12 @@ HELPER T power_of_two(struct exponent n)
 }
 
 /* x 2^n for an n with SCALE_BIAS, up to EXPONENT_LIMIT, in two steps of which only the second
- * rounds. `side` has n's sign. */
-HELPER T scale(T x, struct exponent n, T side)
+ * rounds. The sum of the fields reaches the sign bit from n = 2 up. */
+HELPER T scale(T x, struct exponent n)
 {
-    T last = has_sign(side) ? power_of_two(-BIAS / 2) : power_of_two(BIAS / 2);
-    return x * from_bits((bits_of(n.rounded) << FRACTION_BITS) - bits_of(last)) * last;
+    word fields = bits_of(n.rounded) << FRACTION_BITS;
+    T last = has_sign(from_bits(fields)) ? power_of_two(BIAS / 2) : power_of_two(-BIAS / 2);
+    return x * from_bits(fields - bits_of(last)) * last;
 }
 
 /* x - n ln 2. LN2_HIGH is short enough for an exact product. */
@@ -60,5 +61,5 @@ HELPER T exp2_any(T x)
 {
     x = within(x, -EXPONENT_LIMIT, EXPONENT_LIMIT);
     struct exponent n = nearest_exponent(x, 1, SCALE_BIAS);
-    return scale(exp2_reduced(x - n.value), n, x);
+    return scale(exp2_reduced(x - n.value), n);
 }

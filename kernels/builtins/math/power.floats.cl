@@ -47,7 +47,7 @@ HELPER T raise(T x, T y, T y_low)
     struct exponent n = nearest_exponent(bounded, 1, SCALE_BIAS);
     T r = multiply_add(y, l.low, fused(y, l.high, -n.value));
     r = y_low == 0 ? r : multiply_add(y_low, l.estimate, r);
-    return scale(exp2_reduced(__builtin_islessgreater(estimate, bounded) ? 0 : r), n, estimate);
+    return scale(exp2_reduced(__builtin_islessgreater(estimate, bounded) ? 0 : r), n);
 }
 
 BUILTIN T powr(T x, T y)

@@ -31,7 +31,7 @@ HELPER T sine(T x, bool relaxed)
 {
     T rounded = multiply_add(x, INVERSE_PI, ROUNDER);
     T r = reduce_by_pi(x, rounded - ROUNDER, 1, relaxed);
-    return negate_if_odd(sine_reduced(r, relaxed), rounded);
+    return sine_reduced(negate_if_odd(r, rounded), relaxed);
 }
 
 /* cos((n - 1/2) pi + r) is (-1)^n sin r. */
@@ -39,7 +39,7 @@ HELPER T cosine(T x, bool relaxed)
 {
     T rounded = multiply_add(x, INVERSE_PI, HALF) + ROUNDER;
     T r = reduce_by_pi(x, rounded - ROUNDER - HALF, 1, relaxed);
-    return negate_if_odd(sine_reduced(r, relaxed), rounded);
+    return sine_reduced(negate_if_odd(r, rounded), relaxed);
 }
 
 /* The sine and cosine of what is left after n quarter turns, and n + ROUNDER. */

@@ -1,0 +1,49 @@
+#include "child.h"
+
+#include "tests/support/session.h"
+
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+struct child child_start(const char *const *arguments, const char *const *variables)
+{
+    struct child child = {.output = tmpfile()};
+    assert_non_null(child.output);
+    child.id = fork();
+    assert_true(child.id >= 0);
+    if (child.id)
+        return child;
+    dup2(fileno(child.output), STDOUT_FILENO);
+    dup2(fileno(child.output), STDERR_FILENO);
+    for (; *variables; variables++)
+        putenv((char *)*variables);
+    execv("/proc/self/exe", (char *const *)arguments);
+    _exit(EXIT_FAILURE);
+}
+
+char *child_finish(struct child child)
+{
+    int status;
+    assert_int_equal(waitpid(child.id, &status, 0), child.id);
+    char *text = NULL;
+    size_t size = 0;
+    rewind(child.output);
+    assert_true(getdelim(&text, &size, '\0', child.output) > 0);
+    fclose(child.output);
+    if (status)
+        fprintf(stderr, "%s", text);
+    assert_int_equal(status, 0);
+    return text;
+}
+
+const char *const *runnable_cpus(void)
+{
+    static const char *cpus[4] = {""};
+#ifdef __x86_64__
+    cpus[1] = "x86-64-v2";
+    if (__builtin_cpu_supports("avx512vl"))
+        cpus[2] = "x86-64-v3";
+#endif
+    return cpus;
+}

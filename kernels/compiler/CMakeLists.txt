@@ -54,7 +54,7 @@ else()
     list(TRANSFORM clang_libraries PREPEND clang)
     target_link_libraries(weft_compiler_core PUBLIC ${clang_libraries} ${llvm_libraries})
     target_link_options(weft_compiler_core PUBLIC -no-pie -static-libstdc++ -static-libgcc
-                        LINKER:--gc-sections)
+                        LINKER:--gc-sections,-z,keep-text-section-prefix)
 
     # LLD registers every target and plugin, for link-time optimization. Those left out do nothing.
     ask_llvm(targets --targets-built)

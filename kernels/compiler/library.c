@@ -11,6 +11,7 @@
 #include <ar.h>
 #include <endian.h>
 #include <llvm-c/Core.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -62,11 +63,16 @@ static void index_archive(void)
     }
 }
 
+void library_prepare(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, index_archive);
+}
+
 /* The offset of the member that defines a symbol, or 0. */
 static uint32_t find_member(const char *symbol)
 {
-    if (!symbols)
-        index_archive();
+    library_prepare();
     return find_slot(symbol, strlen(symbol))->member;
 }
 

@@ -1,6 +1,7 @@
 /* weft-compiler: answers the driver's requests on a socket, until the driver closes it. */
 #include "base/transfer.h"
 #include "kernels/compiler/job.h"
+#include "kernels/compiler/library.h"
 #include "weft/protocol.h"
 
 #include <errno.h>
@@ -11,6 +12,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -18,9 +20,29 @@
 enum {
     STACK_BYTES = 512 << 20, /* Clang recurses on nested expressions */
     HEAP_STEP_BYTES = 16 << 20,
+    PAGE_BYTES = 4096,
+    HUGE_PAGE_BYTES = 2 << 20,
     /* A process that has grown past this makes way for a new one, which returns the memory. */
     RETIREMENT_KIB = 512 << 10,
 };
+
+/* Page faults are much of a short job, so there is one heap that grows in large steps and starts in
+ * huge pages. This runs before LLVM's constructors, which already allocate. */
+__attribute__((constructor(101))) static void prepare_heap(void)
+{
+    mallopt(M_ARENA_MAX, 1);
+    mallopt(M_TOP_PAD, HEAP_STEP_BYTES);
+    mallopt(M_MMAP_THRESHOLD, HEAP_STEP_BYTES);
+    mallopt(M_TRIM_THRESHOLD, 4 * HEAP_STEP_BYTES);
+    /* The first pages are small already. A block that is never used takes all but the last of them.
+     */
+    static char *volatile filler;
+    char *start = malloc(1);
+    size_t gap = -(uintptr_t)start % HUGE_PAGE_BYTES;
+    filler = realloc(start, gap > PAGE_BYTES ? gap - PAGE_BYTES : 1);
+    if (filler)
+        madvise(filler + -(uintptr_t)filler % HUGE_PAGE_BYTES, HEAP_STEP_BYTES / 2, MADV_HUGEPAGE);
+}
 
 static void report_fatal_error(const char *reason)
 {
@@ -99,14 +121,11 @@ int main(void)
     }
     lower_limit(RLIMIT_DATA, (rlim_t)WEFT_COMPILER_MEMORY_GIB << 30);
     lower_limit(RLIMIT_CORE, 0);
-    /* One heap that grows in large steps: system calls and page faults are much of a short job. */
-    mallopt(M_ARENA_MAX, 1);
-    mallopt(M_TOP_PAD, HEAP_STEP_BYTES);
-    mallopt(M_MMAP_THRESHOLD, HEAP_STEP_BYTES);
-    mallopt(M_TRIM_THRESHOLD, 4 * HEAP_STEP_BYTES);
     LLVMInstallFatalErrorHandler(report_fatal_error);
     if (!start_serving())
         return EXIT_FAILURE;
+
+    library_prepare();
 
     /* The driver hangs up when its host ends or a job takes too long, which stops the job and any
      * program that it runs: the driver made this process the leader of a new group. */

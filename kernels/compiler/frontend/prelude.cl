@@ -4,6 +4,8 @@
 
 #include "opencl-c-base.h"
 
+#ifndef __WEFT_WITHOUT_INTEL
+
 #define __WEFT_BUILTIN __attribute__((__overloadable__, __convergent__))
 
 #define __WEFT_SHUFFLES(type)                                                                      \
@@ -47,3 +49,5 @@ __WEFT_BLOCKS()
 __WEFT_BLOCKS(2)
 __WEFT_BLOCKS(4)
 __WEFT_BLOCKS(8)
+
+#endif

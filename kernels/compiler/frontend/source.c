@@ -50,11 +50,16 @@ static bool has_option(const struct job *job, const char *wanted, size_t length)
     return false;
 }
 
+static bool mentions(struct bytes text, const char *word)
+{
+    return text.size && memmem(text.data, text.size, word, strlen(word));
+}
+
 static const char **command_line(const struct job *job, size_t *count)
 {
     size_t option_count = record_count(job->request, WEFT_REQUEST_OPTION);
     const char **arguments = (const char **)job_allocate(
-        COUNT(leading_arguments) + COUNT(tolerated) + option_count + 3, sizeof *arguments);
+        COUNT(leading_arguments) + COUNT(tolerated) + option_count + 4, sizeof *arguments);
     *count = 0;
     for (size_t i = 0; i < COUNT(leading_arguments); i++)
         arguments[(*count)++] = leading_arguments[i];
@@ -62,6 +67,9 @@ static const char **command_line(const struct job *job, size_t *count)
         arguments[(*count)++] = tolerated[i];
     bool is_cxx = has_option(job, "-cl-std=CLC++", strlen("-cl-std=CLC++"));
     arguments[(*count)++] = is_cxx ? "-xclcpp" : "-xcl";
+    /* Declaring Intel's builtins takes a third of the front end's time for a small program. */
+    if (!mentions(job->request, "intel") && !mentions(job->request, "include"))
+        arguments[(*count)++] = "-D__WEFT_WITHOUT_INTEL";
     if (record_count(job->request, WEFT_REQUEST_HEADER))
         arguments[(*count)++] = "-I" HEADER_FOLDER;
     struct bytes rest = job->request;
@@ -74,8 +82,7 @@ static const char **command_line(const struct job *job, size_t *count)
 /* Text that may expand __DATE__, __TIME__ or __TIMESTAMP__ gives another program each time. */
 static void note_clock_macros(struct job *job, struct bytes text)
 {
-    if (text.size && (memmem(text.data, text.size, "__DATE__", strlen("__DATE__")) ||
-                      memmem(text.data, text.size, "__TIME", strlen("__TIME"))))
+    if (mentions(text, "__DATE__") || mentions(text, "__TIME"))
         record_put_number(&job->reply, WEFT_REPLY_TRANSIENT, 1);
 }
 

@@ -17,6 +17,8 @@ typedef ushort packed_ushort __attribute__((aligned(1)));
 #define SRGB_ORDERS (ORDER(sRGBA) | ORDER(sBGRA))
 #define BLUE_FIRST_ORDERS (ORDER(BGRA) | ORDER(sBGRA))
 #define SNORM_TYPES (TYPE(SNORM_INT8) | TYPE(SNORM_INT16))
+/* The format says whether integers are signed, since SPIR-V before 1.4 does not. */
+#define SIGNED_TYPES (TYPE(SIGNED_INT8) | TYPE(SIGNED_INT16) | TYPE(SIGNED_INT32))
 #define PACKED_TYPES (TYPE(UNORM_SHORT_565) | TYPE(UNORM_SHORT_555) | TYPE(UNORM_INT_101010))
 
 HELPER bool order_is(uint format, uint orders)

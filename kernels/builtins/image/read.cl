@@ -95,6 +95,13 @@ static float4 levels_to_color(float4 levels, uint format)
     return as_float4(color_order(as_uint4(levels), as_uint(1.0f), format));
 }
 
+static uint4 channels_to_integers(uint4 channels, uint format)
+{
+    if (type_is(format, SIGNED_TYPES))
+        channels = as_uint4(sign_extend(channels, format));
+    return color_order(channels, 1, format);
+}
+
 HELPER float4 load_levels(Image image, int3 at, int dimensions, uint sampler)
 {
     return to_levels(load_texel(image, at, dimensions, sampler), image->format);
@@ -155,8 +162,8 @@ HELPER float4 sample(Image image, float3 at, int dimensions, bool is_array, uint
 #define FLOAT_COLOR(where) levels_to_color(sample where, image->format)
 #define DEPTH_VALUE(where) FLOAT_COLOR(where).x
 #define HALF_COLOR(where) __builtin_convertvector(FLOAT_COLOR(where), half4)
-#define UINT_COLOR(where) color_order(nearest where, 1, image->format)
-#define INT_COLOR(where) sign_extend(UINT_COLOR(where), image->format)
+#define UINT_COLOR(where) channels_to_integers(nearest where, image->format)
+#define INT_COLOR(where) as_int4(UINT_COLOR(where))
 
 #define SAMPLED_READ(type, dimensions, is_array, n, coordinates, Scalar, R, name, COLOR)           \
     BUILTIN R name(read_only type argument, sampler_t sampler, Scalar##n c)                        \

@@ -62,15 +62,18 @@ HELPER uint4 encode(float depth, uint format)
     return encode((float4)depth, format);
 }
 
-HELPER uint4 encode(int4 color, uint format)
-{
-    int4 highest = INT_MAX >> (32 - channel_bits(format));
-    return as_uint4(__builtin_elementwise_min(__builtin_elementwise_max(color, ~highest), highest));
-}
-
 HELPER uint4 encode(uint4 color, uint format)
 {
-    return __builtin_elementwise_min(color, (uint4)(UINT_MAX >> (32 - channel_bits(format))));
+    if (!type_is(format, SIGNED_TYPES))
+        return __builtin_elementwise_min(color, channel_masks(format));
+    int4 highest = as_int4(channel_masks(format) >> 1);
+    int4 limited = __builtin_elementwise_max(as_int4(color), ~highest);
+    return as_uint4(__builtin_elementwise_min(limited, highest));
+}
+
+HELPER uint4 encode(int4 color, uint format)
+{
+    return encode(as_uint4(color), format);
 }
 
 #define WRITE(type, dimensions, is_array, n, coordinates, access, name, Color)                     \

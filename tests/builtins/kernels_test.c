@@ -30,6 +30,12 @@ static const struct run runs[] = {
     {"work_groups", "ulong", {1, 1}, "-cl-std=CL2.0"},
     {"work_groups", "float", {8, 9}, "-cl-std=CL3.0"},
     {"work_groups", "half", {24, 1}, "-cl-std=CL3.0"},
+    {"sub_groups", "int", {40, 1}, "-cl-std=CL3.0"},
+    {"sub_groups", "uchar", {5, 7}, "-cl-std=CL3.0"},
+    {"sub_groups", "double", {3, 1}, "-cl-std=CL3.0"},
+    {"sub_groups", "half", {32, 1}, "-cl-std=CL3.0"},
+    {"ballots", "uint", {40, 1}, "-cl-std=CL3.0"},
+    {"ballots", "uint", {1, 1}, "-cl-std=CL3.0"},
     {"places", "int", {6, 4}, "-cl-std=CL3.0"},
 };
 

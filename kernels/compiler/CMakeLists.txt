@@ -16,6 +16,8 @@ endfunction()
 
 # The conversions that code generation calls where the CPU has no instruction, from libgcc.
 set(helpers __extendhfsf2 __extendhfdf2 __truncsfhf2 __truncdfhf2 __powisf2 __powidf2)
+list(JOIN helpers "\",\"" helper_names)
+set_source_files_properties(linker.c PROPERTIES COMPILE_DEFINITIONS "HELPER_NAMES=\"${helper_names}\"")
 list(TRANSFORM helpers PREPEND -u)
 set(helper_object ${CMAKE_CURRENT_BINARY_DIR}/helpers.o)
 add_custom_command(OUTPUT ${helper_object}

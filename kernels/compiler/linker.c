@@ -25,8 +25,7 @@ static const char *const math_imports[] = {
     "rint",  "remainder", "remquo", "round",  "roundeven", "sin",    "sinh",  "sincos",
     "sqrt",  "tan",       "tanh",   "tgamma", "trunc",     "lgamma", "scalbn"};
 /* Linked in from embedded_helpers(). */
-static const char *const helpers[] = {"__extendhfsf2", "__extendhfdf2", "__truncsfhf2",
-                                      "__truncdfhf2",  "__powisf2",     "__powidf2"};
+static const char *const helpers[] = {HELPER_NAMES};
 
 struct needs {
     bool math;

@@ -205,15 +205,12 @@ static double branch_cycles(const struct model *model, const struct node *node)
     return model->is_scalar ? 0.1 * misprediction_cycles : 1.5 + 1.2 * tile_parts(model->tile);
 }
 
-/* How often a node runs in one round of its level. Some lane of a vector goes nearly everywhere. */
+/* How often a node runs in one round of its level. For a tile, one lane is enough. */
 static double likelihood(const struct model *model, const struct node *node)
 {
-    if (!node->dominator)
-        return 1;
-    for (const struct node *up = node; up->dominator; up = up->dominator)
-        if (up->dominator->post_dominator != up && !node_is_end(up->dominator->post_dominator))
-            return model->is_scalar || !node->skip ? 0.6 : 0.9;
-    return 1;
+    if (model->is_scalar || !node->skip)
+        return node->share;
+    return 1 - pow(1 - fmin(node->share, 1), log2(tile_width(model->tile)));
 }
 
 static double level_cycles(struct model *model, const struct level *level);

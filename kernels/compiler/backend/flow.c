@@ -156,12 +156,38 @@ static void order_by_dominance(struct builder *builder, struct level *level)
     }
 }
 
+/* How often an edge is taken, of the times that its node runs. */
+static double odds_of(const struct node *node, unsigned edge)
+{
+    int64_t weights[2];
+    if (node->loop || node->edges.count != 2 ||
+        !ir_branch_weights(LLVMGetBasicBlockTerminator(node->block), weights))
+        return 1.0 / node->edges.count;
+    return (double)weights[edge] / (double)(weights[0] + weights[1]);
+}
+
+static void find_shares(struct level *level)
+{
+    ((struct node *)level->nodes.items[0])->share = 1;
+    FOR_EACH(struct node *, node, level->nodes) {
+        /* A loop's exits are taken once, however often it goes round. */
+        unsigned exits = 0;
+        FOR_EACH(struct edge *, edge, node->edges)
+            exits += edge->outer != NULL;
+        FOR_EACH(struct edge *, edge, node->edges)
+            if (!edge->outer)
+                edge->target->share += node->share * (exits ? 1.0 / (node->edges.count - exits)
+                                                            : odds_of(node, edge_index));
+    }
+}
+
 static void finish_level(struct builder *builder, struct level *level, LLVMBasicBlockRef first)
 {
     order_nodes(builder, level, map_get(&builder->flow->nodes, first));
     find_dominators(builder, level);
     order_by_dominance(builder, level);
     find_post_dominators(level);
+    find_shares(level);
     FOR_EACH(struct node *, node, level->nodes) {
         node->waiting = ARENA_NEW(builder->arena, uint64_t, level->nodes.count / 64 + 1);
         if (node->loop)

@@ -28,12 +28,15 @@ struct node {
     unsigned incoming_count;
     struct node *dominator, *post_dominator;
     struct list dominated;
+    double
+        share; /* of its level's rounds that reach it: even odds, unless a branch states its own */
 
     /* The rest depends on the shapes. */
-    bool is_divergent; /* lanes may leave it by different edges, or a loop at different times */
-    bool is_join;      /* lanes may reach it by different edges or at different times */
-    uint64_t *waiting; /* the set of later nodes at which lanes may be waiting */
-    struct node *skip; /* the first of those, or NULL: where to go if no lane is here */
+    bool is_divergent;    /* lanes may leave it by different edges, or a loop at different times */
+    bool is_join;         /* lanes may reach it by different edges or at different times */
+    uint64_t *waiting;    /* the set of later nodes at which lanes may be waiting */
+    struct node *skip;    /* the first of those, or NULL: where to go if no lane is here */
+    bool is_past_effects; /* some way to it has done what cannot be done again */
 };
 
 struct level {

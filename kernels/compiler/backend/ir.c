@@ -170,6 +170,16 @@ bool ir_is_plain_access(LLVMValueRef instruction)
            LLVMGetOrdering(instruction) == LLVMAtomicOrderingNotAtomic;
 }
 
+bool ir_branch_weights(LLVMValueRef branch, int64_t weights[2])
+{
+    unsigned kind = LLVMGetMDKindIDInContext(LLVMGetTypeContext(LLVMTypeOf(branch)), "prof", 4);
+    LLVMValueRef profile = LLVMGetMetadata(branch, kind);
+    int count = profile ? LLVMGetNumOperands(profile) : 0;
+    return count >= 3 && ir_is_constant(LLVMGetOperand(profile, count - 2), &weights[0]) &&
+           ir_is_constant(LLVMGetOperand(profile, count - 1), &weights[1]) && weights[0] > 0 &&
+           weights[1] > 0;
+}
+
 unsigned ir_metadata_kind(const struct ir *ir, const char *name)
 {
     return LLVMGetMDKindIDInContext(ir->context, name, strlen(name));

@@ -81,6 +81,7 @@ LLVMValueRef ir_address(LLVMValueRef access);
 LLVMTypeRef ir_access_type(LLVMValueRef access);
 /* A load or store that is neither atomic nor volatile. */
 bool ir_is_plain_access(LLVMValueRef instruction);
+bool ir_branch_weights(LLVMValueRef branch, int64_t weights[2]);
 unsigned ir_metadata_kind(const struct ir *ir, const char *name);
 bool ir_has_attribute(LLVMValueRef function, const char *name);
 

@@ -25,7 +25,8 @@ static bool is_mask(const struct ir *ir, LLVMValueRef value)
 }
 
 /* Without mask registers, LLVM packs a vector of booleans at the end of a block and unpacks it in
- * the next. So masks cross blocks as vectors of full-size lanes, which is what comparisons give. */
+ * the next. So masks are combined, and cross blocks, as vectors of full-size lanes, which is
+ * what comparisons give. */
 struct masks {
     struct kernel *kernel;
     struct map spread; /* mask -> its full-size form */
@@ -38,27 +39,69 @@ static LLVMTypeRef spread_type(const struct kernel *kernel, LLVMValueRef mask)
     return ir_with_element(LLVMTypeOf(mask), ir_integer_type(&kernel->ir, bits));
 }
 
-static LLVMValueRef spread(struct masks *masks, LLVMValueRef mask)
+static bool is_logic(LLVMValueRef mask)
+{
+    LLVMOpcode opcode = ir_opcode(mask);
+    return opcode == LLVMAnd || opcode == LLVMOr || opcode == LLVMXor || opcode == LLVMSelect ||
+           opcode == LLVMFreeze || opcode == LLVMPHI;
+}
+
+static LLVMValueRef spread(struct masks *masks, LLVMValueRef mask);
+
+static LLVMValueRef spread_select(struct masks *masks, LLVMValueRef select)
 {
     struct ir *ir = &masks->kernel->ir;
-    LLVMValueRef full = map_get(&masks->spread, mask);
-    if (full)
-        return full;
+    LLVMValueRef condition = LLVMGetOperand(select, 0);
+    LLVMValueRef yes = spread(masks, LLVMGetOperand(select, 1));
+    LLVMValueRef no = spread(masks, LLVMGetOperand(select, 2));
+    LLVMValueRef where = is_mask(ir, condition) ? spread(masks, condition) : NULL;
+    ir_before(ir, select);
+    if (!where)
+        return ir_select(ir, condition, yes, no);
+    if (yes == LLVMConstAllOnes(LLVMTypeOf(yes)))
+        return ir_binary(ir, LLVMOr, where, no);
+    LLVMValueRef elsewhere = ir_binary(ir, LLVMAnd, LLVMBuildNot(ir->builder, where, ""), no);
+    return ir_binary(ir, LLVMOr, ir_binary(ir, LLVMAnd, where, yes), elsewhere);
+}
+
+/* Code generation does not branch on poison, so a freeze has done its work by now. */
+static LLVMValueRef spread_anew(struct masks *masks, LLVMValueRef mask)
+{
+    struct ir *ir = &masks->kernel->ir;
+    if (ir_opcode(mask) == LLVMFreeze)
+        return spread(masks, LLVMGetOperand(mask, 0));
+    if (ir_opcode(mask) == LLVMSelect)
+        return spread_select(masks, mask);
+    if (is_logic(mask)) {
+        LLVMValueRef left = spread(masks, LLVMGetOperand(mask, 0));
+        LLVMValueRef right = spread(masks, LLVMGetOperand(mask, 1));
+        ir_before(ir, mask);
+        return ir_binary(ir, ir_opcode(mask), left, right);
+    }
     if (!LLVMIsAConstant(mask))
         ir_after(ir, mask);
-    full = LLVMBuildSExt(ir->builder, mask, spread_type(masks->kernel, mask), "");
-    map_put(&masks->kernel->arena, &masks->spread, mask, full);
+    return LLVMBuildSExt(ir->builder, mask, spread_type(masks->kernel, mask), "");
+}
+
+static LLVMValueRef spread(struct masks *masks, LLVMValueRef mask)
+{
+    LLVMValueRef full = map_get(&masks->spread, mask);
+    if (!full) {
+        full = spread_anew(masks, mask);
+        map_put(&masks->kernel->arena, &masks->spread, mask, full);
+    }
     return full;
 }
 
 static void spread_operands(struct masks *masks, LLVMValueRef user)
 {
     struct ir *ir = &masks->kernel->ir;
+    if (is_mask(ir, user) && is_logic(user))
+        return;
     for (int i = 0; i < LLVMGetNumOperands(user); i++) {
         LLVMValueRef mask = LLVMGetOperand(user, i);
         if (!is_mask(ir, mask) || !LLVMIsAInstruction(mask) ||
-            (!LLVMIsAPHINode(mask) &&
-             LLVMGetInstructionParent(mask) == LLVMGetInstructionParent(user)))
+            (!is_logic(mask) && LLVMGetInstructionParent(mask) == LLVMGetInstructionParent(user)))
             continue;
         LLVMValueRef full = spread(masks, mask);
         ir_before(ir, user);
@@ -89,8 +132,8 @@ static void spread_masks(struct kernel *kernel, LLVMValueRef function)
             LLVMBasicBlockRef block = LLVMGetIncomingBlock(phi, i);
             LLVMAddIncoming(spread(&masks, phi), &value, &block, 1);
         }
-    FOR_EACH(LLVMValueRef, phi, phis)
-        ir_replace(phi, LLVMGetPoison(LLVMTypeOf(phi)));
+    if (masks.spread.count)
+        kernel_run(kernel, function, "adce");
 }
 
 void legalize(struct kernel *kernel)

@@ -33,6 +33,7 @@ static void pass_on(const struct node *node, const struct node *target, struct n
 {
     for (unsigned word = 0; word < word_count(node->level); word++)
         next->waiting[word] |= node->waiting[word];
+    next->is_past_effects |= node->is_past_effects;
     next->waiting[target->index / 64] |= UINT64_C(1) << target->index % 64;
     next->waiting[next->index / 64] &= ~(UINT64_C(1) << next->index % 64);
 }
@@ -52,8 +53,10 @@ void linearize_reset(struct flow *flow)
 
 void linearize_begin(struct level *level)
 {
-    FOR_EACH(struct node *, node, level->nodes)
+    FOR_EACH(struct node *, node, level->nodes) {
         memset(node->waiting, 0, word_count(level) * sizeof *node->waiting);
+        node->is_past_effects = false;
+    }
 }
 
 void linearize_node(struct node *node, bool diverges, bool *changed)

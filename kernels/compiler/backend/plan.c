@@ -35,21 +35,29 @@ static unsigned natural_lanes(const struct kernel *kernel, const struct flow *fl
     return lanes < 4 ? 4 : lanes;
 }
 
+static bool uses_dimension(const struct kernel *kernel, unsigned dimension)
+{
+    FOR_EACH(const struct region *, region, kernel->regions)
+        if (LLVMGetFirstUse(LLVMGetParam(region->scalar, PARAMETER_LOCAL_ID + dimension)) ||
+            LLVMGetFirstUse(LLVMGetParam(region->scalar, PARAMETER_GLOBAL_ID + dimension)))
+            return true;
+    return false;
+}
+
 static bool is_allowed(const struct kernel *kernel, struct tile tile)
 {
     unsigned along = kernel_walk_size(kernel, kernel->lane_dimension);
     unsigned across = kernel_walk_size(kernel, 1 - kernel->lane_dimension);
     if (tile_width(tile) > MOST_WIDTH || tile_parts(tile) > MOST_PARTS ||
-        kernel->private_bytes * tile_width(tile) > MOST_BLOCK_BYTES)
+        kernel->private_bytes * tile_width(tile) > MOST_BLOCK_BYTES ||
+        (along && tile_parts(tile) > 1 && tile_extent(tile).columns > along))
         return false;
     if (!tile.stacked)
         return true;
-    if (tile.rows == 1 || (across && across % tile.rows))
+    if (tile.rows == 1 || (across ? across % tile.rows : !uses_dimension(kernel, 1)))
         return false;
-    /* Then the tile is consecutive work-items, as private memory and collectives need. */
-    if (kernel->barrier_count || kernel->is_ordered)
-        return along == tile.columns;
-    return true;
+    /* Private memory and collectives then need the tile to be consecutive work-items. */
+    return along == tile.columns || (!kernel->barrier_count && !kernel->is_ordered);
 }
 
 /* The share of a row that whole tiles cover. The rest goes one register at a time. */
@@ -63,9 +71,8 @@ static double coverage(const struct kernel *kernel, struct tile tile)
 static void consider(struct kernel *kernel, struct flow *flow, struct tile tile,
                      double narrow_cycles, struct choice *best)
 {
-    unsigned forced = kernel->request->variant.width;
     double covered = tile_parts(tile) > 1 ? coverage(kernel, tile) : 0;
-    if (!is_allowed(kernel, tile) || (tile_parts(tile) > 1 && covered == 0 && !forced))
+    if (!is_allowed(kernel, tile))
         return;
     double cycles = (1 - covered) * narrow_cycles +
                     (covered > 0 ? covered * cost_of_tile(kernel, flow, tile) : 0);
@@ -75,7 +82,10 @@ static void consider(struct kernel *kernel, struct flow *flow, struct tile tile,
     if (getenv("WEFT_DUMP"))
         fprintf(stderr, "dim %u tile %u %ux%u%s: %.3f score %.3f\n", kernel->lane_dimension,
                 tile.lanes, tile.columns, tile.rows, tile.stacked ? "s" : "", cycles, score);
-    if (score < best->score)
+    /* A forced width is taken where it is allowed, and otherwise the widest below it. */
+    unsigned forced = kernel->request->variant.width;
+    int excess = forced ? (int)tile_width(tile) - (int)tile_width(best->tile) : 0;
+    if (excess > 0 || (excess == 0 && score < best->score))
         *best = (struct choice){tile, cycles, score};
 }
 
@@ -87,9 +97,20 @@ static void consider_lanes(struct kernel *kernel, struct flow *flow, unsigned la
     double narrow_cycles = cost_of_tile(kernel, flow, (struct tile){lanes, lanes, 1, false});
     if (size)
         narrow_cycles *= (double)round_up(size, lanes) / size;
+    const char *dev = getenv("WEFT_TILE"); 
+    if (dev) {
+        struct tile t = {0};
+        char c = 0;
+        sscanf(dev, "%u,%u,%u%c", &t.lanes, &t.columns, &t.rows, &c);
+        t.stacked = c == 's';
+        if (t.lanes == 1 || is_allowed(kernel, t)) {
+            *best = (struct choice){t, 1, 1};
+            return;
+        }
+    } 
     for (unsigned columns = lanes; columns <= MOST_WIDTH; columns *= 2)
         for (unsigned rows = 1; rows <= MOST_ROWS; rows *= 2) {
-            if (forced && columns * rows != (forced < lanes ? lanes : forced))
+            if (forced && columns * rows > forced && columns * rows > lanes)
                 continue;
             consider(kernel, flow, (struct tile){lanes, columns, rows, false}, narrow_cycles, best);
             consider(kernel, flow, (struct tile){lanes, columns, rows, true}, narrow_cycles, best);
@@ -123,13 +144,8 @@ static struct choice choose(struct kernel *kernel, const struct region *region)
 
 static bool may_run_along_second_dimension(const struct kernel *kernel)
 {
-    if (kernel->is_ordered || kernel->uses_sub_groups || kernel_walk_size(kernel, 1) == 1)
-        return false;
-    FOR_EACH(const struct region *, region, kernel->regions)
-        if (LLVMGetFirstUse(LLVMGetParam(region->scalar, PARAMETER_LOCAL_ID + 1)) ||
-            LLVMGetFirstUse(LLVMGetParam(region->scalar, PARAMETER_GLOBAL_ID + 1)))
-            return true;
-    return false;
+    return !kernel->is_ordered && !kernel->uses_sub_groups && kernel_walk_size(kernel, 1) != 1 &&
+           uses_dimension(kernel, 1);
 }
 
 static bool has_open_loops(const struct region *region)

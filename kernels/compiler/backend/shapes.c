@@ -224,24 +224,34 @@ static bool analyse_block(struct shapes *shapes, const struct node *node)
     return !gives_up;
 }
 
-static void analyse_level(struct shapes *shapes, struct level *level)
+static void analyse_level(struct shapes *shapes, struct level *level, bool can_restart);
+
+static void analyse_loop(struct shapes *shapes, const struct node *node)
 {
     enum { SHORT_LOOP_TRIPS = 8 };
+    bool is_outermost = !node->level->depth;
+    bool can_restart =
+        shapes->can_restart && !(is_outermost && loop_has_effect(shapes, node->loop));
+    analyse_level(shapes, node->loop, can_restart);
+    /* After a long loop, too much work would be thrown away. */
+    bool is_short = node->loop->trips && node->loop->trips <= SHORT_LOOP_TRIPS;
+    shapes->can_restart = can_restart && (is_short || !is_outermost);
+}
+
+static void analyse_level(struct shapes *shapes, struct level *level, bool can_restart)
+{
     linearize_begin(level);
     FOR_EACH(struct node *, node, level->nodes) {
         if (node_is_end(node))
             break;
-        if (!node->loop) {
-            linearize_node(node, analyse_block(shapes, node), &shapes->changed);
-            continue;
-        }
-        if (shapes->can_restart && !level->depth && loop_has_effect(shapes, node->loop))
-            shapes->can_restart = false;
-        analyse_level(shapes, node->loop);
-        linearize_node(node, false, &shapes->changed);
-        /* Too much work would be thrown away after a loop. */
-        if (!level->depth && (!node->loop->trips || node->loop->trips > SHORT_LOOP_TRIPS))
-            shapes->can_restart = false;
+        shapes->can_restart = can_restart && !node->is_past_effects;
+        bool diverges = false;
+        if (node->loop)
+            analyse_loop(shapes, node);
+        else
+            diverges = analyse_block(shapes, node);
+        node->is_past_effects = !shapes->can_restart;
+        linearize_node(node, diverges, &shapes->changed);
     }
 }
 
@@ -249,7 +259,7 @@ struct shapes *shapes_analyse(struct kernel *kernel, struct flow *flow, struct t
                               bool may_give_up)
 {
     struct shapes *shapes = ARENA_NEW(&kernel->arena, struct shapes, 1);
-    *shapes = (struct shapes){kernel, flow, tile, may_give_up, .changed = true};
+    *shapes = (struct shapes){kernel, flow, tile, .changed = true};
     for (unsigned i = 0; i < PARAMETER_COUNT; i++) {
         LLVMValueRef parameter = LLVMGetParam(flow->function, i);
         record(shapes, parameter, parameter_shape(shapes, parameter), false);
@@ -257,8 +267,7 @@ struct shapes *shapes_analyse(struct kernel *kernel, struct flow *flow, struct t
     linearize_reset(flow);
     while (shapes->changed) {
         shapes->changed = false;
-        shapes->can_restart = may_give_up;
-        analyse_level(shapes, flow->top);
+        analyse_level(shapes, flow->top, may_give_up);
     }
     return shapes;
 }

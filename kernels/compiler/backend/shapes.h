@@ -21,14 +21,12 @@ struct shapes {
     struct kernel *kernel;
     struct flow *flow;
     struct tile tile;
-    /* Whether the code may give up on a tile, as long as it has had no effect. It then takes guards
-     * and bounds checks for granted instead of carrying code for the other case. */
-    bool may_give_up;
     struct map values; /* instruction -> struct facts */
     bool changed, can_restart;
 };
 
-/* Also linearizes the flow. */
+/* Also linearizes the flow. Code that `may_give_up` on a tile, as long as it has had no effect,
+ * takes guards and bounds checks for granted instead of carrying code for the other case. */
 struct shapes *shapes_analyse(struct kernel *kernel, struct flow *flow, struct tile tile,
                               bool may_give_up);
 /* Finds what is uniform across a whole work-group. Everything else is varying. */

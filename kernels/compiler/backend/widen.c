@@ -9,6 +9,7 @@
 #include "objects.h"
 
 enum { MOST_UNGUARDED_INSTRUCTIONS = 6 };
+static const double rare_share = 0.05;
 
 struct visit {
     LLVMBasicBlockRef entry;
@@ -264,8 +265,13 @@ static void enter(struct walker *walker, const struct node *node, const struct l
     widener->mask = visit->mask;
     if (visit->may_be_empty && !runs_unguarded(widener, node)) {
         LLVMBasicBlockRef taken = ir_new_block(widener->ir, "some_lane");
-        LLVMBuildCondBr(widener->ir->builder, mask_any(widener, &visit->mask), taken,
-                        destination(walker, node->skip, NULL));
+        LLVMValueRef any = mask_any(widener, &visit->mask);
+        LLVMBasicBlockRef skipped = destination(walker, node->skip, NULL);
+        if (node->share < rare_share * node->dominator->share)
+            ir_branch_likely(widener->ir, LLVMBuildNot(widener->ir->builder, any, ""), skipped,
+                             taken);
+        else
+            LLVMBuildCondBr(widener->ir->builder, any, taken, skipped);
         ir_at_end(widener->ir, taken);
         visit->may_be_empty = false;
     }

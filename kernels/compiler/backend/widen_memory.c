@@ -105,6 +105,8 @@ static LLVMValueRef move_vector(struct widener *widener, const struct access *ac
         return masked(widener, access, type, address, value, mask);
     /* These may reach into a neighbouring variable, so they get no alias tags. */
     LLVMValueRef old = ir_load(ir, type, address, alignment);
+    /* Or LLVM would make a masked store of it after all. */
+    LLVMSetVolatile(old, value != NULL);
     return value ? ir_store(ir, ir_select(ir, mask, value, old), address, alignment) : old;
 }
 

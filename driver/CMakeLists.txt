@@ -1,11 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(weft_driver STATIC ${sources})
-target_link_libraries(weft_driver PUBLIC m)
-foreach(library weft_scheduler weft_topology weft_base)
-    if(TARGET ${library})
-        target_link_libraries(weft_driver PUBLIC ${library})
-    endif()
-endforeach()
+target_link_libraries(weft_driver PUBLIC weft_scheduler weft_topology weft_base m)
 
 set(built_in_kernels ${CMAKE_CURRENT_SOURCE_DIR}/built_in_kernels.cl)
 set_source_files_properties(built_in_kernels.c PROPERTIES OBJECT_DEPENDS ${built_in_kernels}

@@ -7,7 +7,7 @@ target_link_libraries(weft PRIVATE weft_driver)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_link_options(weft PRIVATE "LINKER:--version-script=${exports}"
                     LINKER:-Bsymbolic,--as-needed,-z,nodelete,-z,now)
-if(NOT WEFT_SANITIZE AND TARGET weft_scheduler)
+if(NOT WEFT_SANITIZE)
     target_link_options(weft PRIVATE LINKER:-z,defs)
 endif()
 set_target_properties(weft PROPERTIES LINK_DEPENDS ${exports}

@@ -1,6 +1,7 @@
 /* Entry points of features that Weft does not offer. */
 #include "icd/unsupported.h"
 
+#include "driver/program.h"
 #include "icd/error.h"
 
 #define UNUSED __attribute__((unused))
@@ -43,4 +44,12 @@ cl_int clGetPipeInfo(UNUSED cl_mem pipe, UNUSED cl_pipe_info name, UNUSED size_t
                      UNUSED void *value, UNUSED size_t *size_result)
 {
     return FAIL(NULL, CL_INVALID_MEM_OBJECT, "the object is no pipe: pipes are not supported");
+}
+
+cl_int clSetProgramReleaseCallback(cl_program program, UNUSED void (*callback)(cl_program, void *),
+                                   UNUSED void *user_data)
+{
+    TRY(check_program(program));
+    return FAIL(program->context, CL_INVALID_OPERATION,
+                "program-scope variables have no destructors to wait for");
 }

@@ -34,6 +34,10 @@ static void unsupported_functions_refuse(void **state)
     assert_status(error, CL_INVALID_OPERATION);
     assert_status(clEnqueueAcquireGLObjects(session.queue, 0, NULL, 0, NULL, NULL),
                   CL_INVALID_OPERATION);
+    cl_program program =
+        clCreateProgramWithSource(session.context, 1, (const char *[]){" "}, NULL, NULL);
+    assert_status(clSetProgramReleaseCallback(program, NULL, NULL), CL_INVALID_OPERATION);
+    assert_success(clReleaseProgram(program));
     assert_null(clGetExtensionFunctionAddressForPlatform(session.platform, "clNoSuchFunctionWEFT"));
 }
 

@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/single_threaded.h>
+#include <unistd.h>
 
 static const hwloc_obj_type_t domain_types[DOMAIN_COUNT] = {
     [DOMAIN_NUMA] = HWLOC_OBJ_NUMANODE, [DOMAIN_L4] = HWLOC_OBJ_L4CACHE,
@@ -97,7 +99,29 @@ bool describe_machine(struct machine *machine, hwloc_topology_t topology, hwloc_
     return true;
 }
 
-/* Discovery must not move the caller between CPUs, nor load hwloc's OpenCL plugin, which would call
+/* hwloc loads every plugin that is installed, and with them X11, libxml2 and a C++ runtime. That
+ * takes ten times as long as discovery, and only a variable turns it off. The host's environment is
+ * not ours to change, but while there is no other thread to see it, hwloc can be shown a copy. */
+static bool create(hwloc_topology_t *topology)
+{
+    char **original = environ;
+    size_t count = 0;
+    while (__libc_single_threaded && original && original[count])
+        count++;
+    char **copy = __libc_single_threaded ? (char **)calloc(count + 2, sizeof *copy) : NULL;
+    if (!copy)
+        return hwloc_topology_init(topology) == 0;
+    for (size_t i = 0; i < count; i++)
+        copy[i] = original[i];
+    copy[count] = "HWLOC_PLUGINS_PATH=";
+    environ = copy;
+    int error = hwloc_topology_init(topology);
+    environ = original;
+    free((void *)copy);
+    return !error;
+}
+
+/* Discovery must not move the caller between CPUs, nor run hwloc's OpenCL plugin, which would call
  * back into the loader. */
 static bool load(hwloc_topology_t topology)
 {
@@ -109,7 +133,7 @@ static bool load(hwloc_topology_t topology)
 bool discover_machine(struct machine *machine)
 {
     hwloc_topology_t topology;
-    if (hwloc_topology_init(&topology) != 0)
+    if (!create(&topology))
         return false;
     hwloc_cpuset_t mask = hwloc_bitmap_alloc();
     bool is_found = mask && load(topology);

@@ -5,11 +5,15 @@
 
 void park(struct parking *parking)
 {
+    /* A cancelled thread would leave its waker pointing into a dead stack. */
+    int cancel_state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     pthread_mutex_lock(&parking->mutex);
     while (!parking->has_permit)
         pthread_cond_wait(&parking->condition, &parking->mutex);
     parking->has_permit = false;
     pthread_mutex_unlock(&parking->mutex);
+    pthread_setcancelstate(cancel_state, NULL);
 }
 
 bool park_until(struct parking *parking, uint64_t deadline)

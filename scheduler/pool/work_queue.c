@@ -237,6 +237,14 @@ static enum look claim(struct job *job, unsigned seat, struct turn *turn)
     return LOOK_TURN;
 }
 
+/* A launch stays in the queue for a moment after its last chunk is dealt. */
+static bool wants_a_thread(const struct job *job, uint64_t now)
+{
+    return job->ripe_at <= now &&
+           (!job->launch ||
+            atomic_load_explicit(&job->launch->deal.open_shares, memory_order_relaxed) > 0);
+}
+
 /* A team's oldest ripe job that nobody has claimed, or else its oldest ripe launch. Independent
  * jobs thus run side by side. There are no more claimed jobs than threads. */
 static struct job *best_of_team(const struct team *team, uint64_t now)
@@ -245,7 +253,7 @@ static struct job *best_of_team(const struct team *team, uint64_t now)
     for (struct job *job = team->oldest; job; job = job->newer) {
         if (!job->is_claimed)
             return job->ripe_at <= now ? job : launch;
-        if (!launch && job->ripe_at <= now)
+        if (!launch && wants_a_thread(job, now))
             launch = job;
     }
     return launch;
@@ -287,7 +295,7 @@ enum look work_queue_take_awaited(unsigned seat, const struct waiter *waiter, ui
             continue;
         struct job *job = team->oldest;
         for (unsigned i = 0; job && i < MOST_JOBS_SEARCHED; i++, job = job->newer) {
-            bool is_ripe = job->ripe_at <= now;
+            bool is_ripe = wants_a_thread(job, now);
             if (team->is_confined || !waiter_awaits(waiter, job->stream, job->serial)) {
                 if (is_ripe)
                     look = LOOK_FOREIGN;

@@ -224,6 +224,9 @@ static const struct setting table[] = {
      FIELD(log), parse_topics,
      "a list of errors, build, cache, vectorizer, threads and profile, or all", "none",
      "What to report on stderr."},
+    {{"WEFT_TRACE"},
+     FIELD(trace), parse_text, "a file", NULL,
+     "Where to write a trace of commands, chunks and builds. `%p` stands for the process id."},
 };
 /* clang-format on */
 

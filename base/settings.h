@@ -20,6 +20,7 @@ struct affinity_setting {
 /* A text is NULL, and a number 0, where the variable is unset and has no stated default. */
 struct settings {
     unsigned log; /* a mask of enum log_topic */
+    const char *trace;
     unsigned threads;
     struct affinity_setting affinity;
     unsigned width;

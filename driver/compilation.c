@@ -3,6 +3,7 @@
 #include "driver/compilation.h"
 
 #include "base/log.h"
+#include "base/trace.h"
 #include "driver/cache.h"
 #include "driver/compiler_client.h"
 #include "weft/protocol.h"
@@ -72,12 +73,14 @@ bool compilation_unpack(struct compilation *compilation, struct bytes entry)
 
 bool compilation_recall(struct compilation *compilation, struct digest key)
 {
+    uint64_t start = trace_begin();
     *compilation = (struct compilation){.key = key};
     compilation->is_cached = cache_read(key, &compilation->storage) &&
                              compilation_unpack(compilation, record_bytes(&compilation->storage)) &&
                              dependencies_hold(compilation->reply);
     if (!compilation->is_cached)
         compilation_finish(compilation);
+    trace_end(compilation->is_cached ? "cache hit" : "cache miss", start);
     return compilation->is_cached;
 }
 
@@ -100,7 +103,9 @@ static bool store(const struct compilation *compilation)
 
 static void compile(struct compilation *compilation, struct bytes request)
 {
+    uint64_t start = trace_begin();
     compiler_ask(request, &compilation->storage);
+    trace_end("compile", start);
     struct bytes reply = record_bytes(&compilation->storage);
     compilation->reply = reply;
     compilation->result = record_get(reply, WEFT_REPLY_RESULT);

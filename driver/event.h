@@ -2,6 +2,7 @@
  * (graph.h), and exist whether or not the application asks for them. */
 #pragma once
 
+#include "base/trace.h"
 #include "driver/callback.h"
 #include "driver/command.h"
 #include "driver/object.h"
@@ -48,6 +49,9 @@ struct _cl_event {
     size_t next_step;
     cl_event next_ready;
     struct job job; /* its serial, which is the place in the queue, stays constant */
+
+    /* Where the trace shows its end, if there is one. Written before the last status. */
+    struct trace_point traced_end;
 
     struct edge edges[];
 };

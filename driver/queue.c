@@ -4,6 +4,7 @@
 #include "driver/context.h"
 #include "driver/device.h"
 #include "driver/graph.h"
+#include "driver/timeline.h"
 
 #include <stdlib.h>
 
@@ -20,6 +21,7 @@ cl_command_queue queue_create(cl_context context, cl_device_id device,
                                         .team = device_team(device),
                                         .properties = properties};
     object_init(&queue->object, OBJECT_QUEUE);
+    queue->is_timeline_on = timeline_is_on();
     context_retain(context);
     device_retain(device);
     scheduler_hold();
@@ -69,6 +71,8 @@ cl_int queue_submit(cl_command_queue queue, struct command *command, bool is_blo
         command_release(command);
         return CL_OUT_OF_HOST_MEMORY;
     }
+    if (queue->is_timeline_on)
+        timeline_follow(event, waits);
     if (result || is_blocking)
         event_retain(event);
     graph_add(event, waits, is_blocking);

@@ -14,6 +14,7 @@ struct _cl_command_queue {
     _Atomic cl_command_queue_properties properties;
     cl_queue_properties property_list[QUEUE_MAX_PROPERTIES]; /* as given */
     size_t property_count;                                   /* with the closing 0 */
+    bool is_timeline_on;                                     /* see timeline.h */
     /* Set in the stand-in that a command buffer records with: a command is stored here, not run. */
     struct command **recorded;
 

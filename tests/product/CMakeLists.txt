@@ -1,6 +1,6 @@
 # The built and the installed product, as a user meets them. The OpenMP executor links one more library.
 if(NOT WEFT_PREBUILT_COMPILER AND NOT WEFT_OPENMP)
-    set(names library command installation)
+    set(names library command installation trace)
     if(TARGET mpi_stencil)
         list(APPEND names mpi)
     endif()

@@ -1,6 +1,8 @@
 /* The life of a kernel object, and its argument block. */
 #include "driver/kernel.h"
 
+#include "topology/topology.h"
+
 #include "driver/allocation.h"
 #include "driver/memory.h"
 #include "driver/sampler.h"
@@ -137,14 +139,23 @@ void kernel_set_sampler(cl_kernel kernel, cl_uint index, cl_sampler sampler)
     set_constant(kernel, index, sampler->bits);
 }
 
+static uint64_t streaming_bytes(void)
+{
+    if (getenv("WEFT_STREAM"))
+        return atol(getenv("WEFT_STREAM"));
+    return machine_last_cache_bytes(topology_machine());
+}
+
 static uint32_t find_variant_flags(cl_kernel kernel)
 {
     const struct parameter *parameters = kernel->function->parameters;
     uint32_t flags = WEFT_VARIANT_COMPACT | WEFT_VARIANT_DISJOINT;
+    uint64_t bytes = 0;
     for (uint32_t i = 0; i < kernel->function->parameter_count; i++) {
         const struct argument *one = &kernel->arguments[i];
         if (one->end == UINTPTR_MAX)
             return 0;
+        bytes += one->end - one->start;
         if (one->end - one->start > WEFT_COMPACT_LIMIT)
             flags &= ~(uint32_t)WEFT_VARIANT_COMPACT;
         for (uint32_t j = 0; j < i && one->end; j++) {
@@ -154,7 +165,7 @@ static uint32_t find_variant_flags(cl_kernel kernel)
                 flags &= ~(uint32_t)WEFT_VARIANT_DISJOINT;
         }
     }
-    return flags;
+    return flags | (bytes >= streaming_bytes() ? WEFT_VARIANT_STREAMING : 0);
 }
 
 uint32_t kernel_variant_flags(cl_kernel kernel)

@@ -9,6 +9,8 @@ enum weft_variant_flag {
     WEFT_VARIANT_UNOPTIMIZED = 1 << 2,  /* built with -cl-opt-disable */
     /* No two buffer or image arguments overlap, unless the kernel writes neither. */
     WEFT_VARIANT_DISJOINT = 1 << 3,
+    /* The buffers are too large for what is written to stay in the caches until it is used. */
+    WEFT_VARIANT_STREAMING = 1 << 4,
 };
 
 struct weft_variant {

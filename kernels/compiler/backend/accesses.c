@@ -109,6 +109,19 @@ static bool has_gaps(const struct access *access)
     return false;
 }
 
+static bool should_stream(const struct shapes *shapes, const struct access *access)
+{
+    LLVMValueRef pointer = ir_address(access->leader), objects[BRIDGE_MOST];
+    int64_t stride = shape_of(shapes, pointer).stride;
+    if (!shapes->kernel->unread_arguments || !LLVMIsAStoreInst(access->leader) ||
+        (access->pattern != ACCESS_CONTIGUOUS && access->pattern != ACCESS_INTERLEAVED) ||
+        stride * shapes->tile.columns % CACHE_LINE_BYTES || stride * shapes->tile.lanes % 16 ||
+        bridge_underlying_objects(pointer, objects) != 1)
+        return false;
+    int argument = object_argument(shapes->kernel, objects[0]);
+    return argument >= 0 && argument < 64 && shapes->kernel->unread_arguments >> argument & 1;
+}
+
 static void describe(const struct shapes *shapes, struct map *known, LLVMValueRef instruction)
 {
     struct arena *arena = &shapes->kernel->arena;
@@ -138,6 +151,7 @@ static void describe(const struct shapes *shapes, struct map *known, LLVMValueRe
         if (access->fields[field] == access->leader)
             access->leader_field = field;
     }
+    access->streams = should_stream(shapes, access);
 }
 
 struct map find_accesses(const struct shapes *shapes)

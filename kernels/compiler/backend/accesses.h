@@ -14,12 +14,13 @@ enum access_pattern {
     ACCESS_BY_LANE,     /* volatile, atomic, or of a type that has no vector form */
 };
 
-enum { MOST_FIELDS = 8 };
+enum { MOST_FIELDS = 8, CACHE_LINE_BYTES = 64 };
 
 struct access {
     enum access_pattern pattern;
     LLVMValueRef leader; /* the first load or the last store: where all of them are made */
     unsigned leader_field;
+    bool streams;                     /* whole cache lines, which are better not kept */
     unsigned bytes;                   /* of one field */
     unsigned length;                  /* from the first field that is touched to the last */
     LLVMValueRef fields[MOST_FIELDS]; /* the loads or stores; loads may leave gaps */

@@ -104,6 +104,21 @@ static void tag(struct scopes *scopes, LLVMValueRef access, const char *kind, ui
     LLVMSetMetadata(access, ir_metadata_kind(ir, kind), LLVMMetadataAsValue(ir->context, list));
 }
 
+static void find_unread_arguments(struct scopes *scopes)
+{
+    struct kernel *kernel = scopes->kernel;
+    uint64_t read = 0;
+    FOR_BODY(access, kernel->item)
+        if (ir_address_operand(access) >= 0 &&
+            !(LLVMIsAStoreInst(access) && ir_is_plain_access(access)) &&
+            !LLVMGetMetadata(access, ir_metadata_kind(&kernel->ir, "invariant.load")))
+            read |= scopes_of(scopes, ir_address(access));
+    for (unsigned scope = FIRST_OBJECT_SCOPE; scope < scopes->count; scope++)
+        for (unsigned i = 0; i < kernel->request->argument_count && i < 64; i++)
+            if (scopes->keys[scope] == &kernel->request->arguments[i] && !(read & bit(scope)))
+                kernel->unread_arguments |= bit(i);
+}
+
 void tag_aliases(struct kernel *kernel)
 {
     struct ir *ir = &kernel->ir;
@@ -116,6 +131,8 @@ void tag_aliases(struct kernel *kernel)
         if (ir_address_operand(access) >= 0)
             scopes_of(&scopes, ir_address(access));
     make_nodes(&scopes);
+    if (kernel_has_flag(kernel, WEFT_VARIANT_STREAMING))
+        find_unread_arguments(&scopes);
 
     unsigned invariant = ir_metadata_kind(ir, "invariant.load");
     FOR_BODY(access, kernel->item) {

@@ -138,7 +138,9 @@ void bridge_visit_loops(LLVMValueRef function, bridge_loop_visitor *visit, void 
     ScalarEvolution evolution(body, library, assumptions, dominators, loops);
     for (Loop *loop : loops.getLoopsInPreorder())
         visit(state, reinterpret_cast<LLVMBasicBlockRef const *>(loop->getBlocks().data()),
-              loop->getNumBlocks(), evolution.getSmallConstantTripCount(loop));
+              loop->getNumBlocks(),
+              {evolution.getSmallConstantTripCount(loop),
+               evolution.getSmallConstantMaxTripCount(loop)});
 }
 
 bool bridge_reads_memory(LLVMValueRef instruction)

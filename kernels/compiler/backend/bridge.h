@@ -26,9 +26,14 @@ LLVMValueRef bridge_clone_function(LLVMValueRef function, LLVMValueRef parameter
 /* Moves an instruction and those after it to a new block, which the old one then jumps to. */
 LLVMBasicBlockRef bridge_split_block(LLVMValueRef instruction);
 
-/* Receives each loop, outer ones first. `trips` is 0 unless the count is a small constant. */
+/* A loop's rounds, where they are small constants; otherwise 0. */
+struct bridge_trips {
+    unsigned exact, most;
+};
+
+/* Receives each loop, outer ones first. */
 typedef void bridge_loop_visitor(void *state, LLVMBasicBlockRef const *blocks, unsigned count,
-                                 unsigned trips);
+                                 struct bridge_trips trips);
 /* The first of a loop's blocks is its header. */
 void bridge_visit_loops(LLVMValueRef function, bridge_loop_visitor *visit, void *state);
 

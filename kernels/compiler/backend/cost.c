@@ -4,6 +4,7 @@
 #include "cost.h"
 
 #include "bridge.h"
+#include "steps.h"
 #include "widen.h"
 
 #include <math.h>
@@ -131,6 +132,8 @@ static struct cost vector_cost(const struct model *model, LLVMValueRef instructi
 
 static struct cost cost_of(const struct model *model, LLVMValueRef instruction)
 {
+    if (ir_calls(instruction, "llvm.prefetch"))
+        return (struct cost){0, 0};
     if (model->is_scalar)
         return scalar_cost(instruction);
     struct shape shape = shape_of(model->shapes, instruction);
@@ -172,30 +175,62 @@ static struct chains extend_chains(struct model *model, const struct node *node,
 
 static double carried_latency(const struct model *model, const struct level *loop)
 {
-    const struct node *latch = loop->nodes.items[loop->nodes.count - 2];
     double latency = 0;
     FOR_PHIS(phi, loop->node->block) {
-        const struct chains *chains = map_get(&model->chains, ir_incoming(phi, latch->block));
+        const struct chains *chains = map_get(&model->chains, ir_incoming(phi, loop_latch(loop)));
         if (chains && chains->level == loop)
             latency = fmax(latency, chains->carried);
     }
     return latency;
 }
 
-/* What a loop carries must be stored and loaded again when it does not fit the registers. */
-static double spill_cycles(const struct model *model, const struct level *loop)
+/* The vector registers that a value takes. A mask is as large as its lanes, or has its own
+ * register. */
+static double room_for(const struct model *model, LLVMValueRef value)
 {
-    enum { TEMPORARIES = 3 };
-    double needed = TEMPORARIES;
-    FOR_PHIS(phi, loop->node->block) {
-        struct shape shape = shape_of(model->shapes, phi);
-        if (shape.is_varying)
-            needed += parts_of(model, shape) * registers_of(model, phi);
+    struct shape shape = shape_of(model->shapes, value);
+    LLVMTypeRef type = LLVMTypeOf(value);
+    if (!shape.is_varying || !LLVMTypeIsSized(type) || LLVMIsAGetElementPtrInst(value) ||
+        (type == model->kernel->ir.i1 && model->kernel->target->has_mask_registers))
+        return 0;
+    return parts_of(model, shape) * registers_of(model, value);
+}
+
+/* Walks a level backwards, and charges for each value that is made while too many are live. Values
+ * from outside a loop are left out: reading them from memory is nearly free. */
+static double spill_cycles(const struct model *model, const struct level *level)
+{
+    const struct flow *flow = model->shapes->flow;
+    struct arena *arena = &model->kernel->arena;
+    struct map is_live = {0};
+    struct list order = {0};
+    FOR_OWN_INSTRUCTIONS(instruction, level)
+        list_append(arena, &order, instruction);
+    /* A divergent loop has its mask, and a value to leave with. */
+    double live = 2 + (level->node && level->node->is_divergent ? 2 * tile_parts(model->tile) : 0);
+    if (level->node)
+        FOR_PHIS(phi, level->node->block) {
+            map_put(arena, &is_live, ir_incoming(phi, loop_latch(level)), phi);
+            live += room_for(model, phi);
+        }
+    double cycles = 0, registers = model->kernel->target->vector_registers;
+    for (unsigned i = order.count; i-- > 0;) {
+        LLVMValueRef instruction = order.items[i];
+        if (LLVMIsAPHINode(instruction) && !flow_node(flow, instruction)->index)
+            break;
+        double room = room_for(model, instruction);
+        cycles += flow_node(flow, instruction)->share * room * fmax(0, 1 - registers / live);
+        live -= map_get(&is_live, instruction) ? room : 0;
+        for (unsigned j = 0; j < ir_operand_count(instruction); j++) {
+            LLVMValueRef operand = LLVMGetOperand(instruction, j);
+            if (LLVMIsAInstruction(operand) && flow_node(flow, operand)->level == level &&
+                !map_get(&is_live, operand)) {
+                map_put(arena, &is_live, operand, operand);
+                live += room_for(model, operand);
+            }
+        }
     }
-    /* Its mask, and a value to leave with. */
-    if (loop->node->is_divergent)
-        needed += 2 * tile_parts(model->tile);
-    return fmax(0, needed - model->kernel->target->vector_registers);
+    return 1.3 * cycles;
 }
 
 static double branch_cycles(const struct model *model, const struct node *node)
@@ -215,13 +250,46 @@ static double likelihood(const struct model *model, const struct node *node)
 
 static double level_cycles(struct model *model, const struct level *level);
 
+/* What LLVM's own vectorizer gains on a loop of scalar code. It needs contiguous accesses, and may
+ * not reorder floating-point sums. */
+static double loop_vectorizer_gain(const struct model *model, const struct level *loop)
+{
+    const struct ir *ir = &model->kernel->ir;
+    uint64_t smallest = UINT64_MAX;
+    if (loop->nodes.count != 2 || !loop_is_innermost(loop) || (loop->trips && loop->trips < 16))
+        return 1;
+    FOR_INSTRUCTIONS(instruction, loop->node->block) {
+        if (ir_is_plain_access(instruction)) {
+            struct step step = step_of(ir, model->shapes->flow, loop, ir_address(instruction));
+            uint64_t bytes = ir_bytes(ir, ir_access_type(instruction));
+            if (step.kind != STEP_CONSTANT || (uint64_t)step.constant > 4 * bytes)
+                return 1;
+            smallest = step.constant && bytes < smallest ? bytes : smallest;
+        } else if (bridge_writes_memory(instruction)) {
+            return 1;
+        } else if (LLVMIsAPHINode(instruction) &&
+                   !counter_increment(model->shapes->flow, loop, instruction)) {
+            LLVMValueRef next = ir_incoming(instruction, loop->node->block);
+            bool is_exact = !ir_is_float(LLVMTypeOf(next)) ||
+                            kernel_has_flag(model->kernel, WEFT_VARIANT_RELAXED_MATH);
+            if (!is_exact || LLVMGetNextUse(LLVMGetFirstUse(instruction)))
+                return 1;
+        }
+    }
+    return smallest == UINT64_MAX ? 1
+                                  : model->kernel->target->vector_bits /
+                                        (smallest < 4 ? 32.0 : 16.0 * (double)smallest);
+}
+
 static double loop_cycles(struct model *model, const struct node *node)
 {
     double trips = node->loop->weight / node->level->weight;
+    if (model->is_scalar)
+        trips /= loop_vectorizer_gain(model, node->loop);
     if (!node->is_divergent)
         return trips * level_cycles(model, node->loop);
     /* A tile stays as long as its slowest lane. */
-    return trips * (1 + 0.1 * log2(tile_width(model->tile))) * level_cycles(model, node->loop) +
+    return trips * (1 + 0.15 * log2(tile_width(model->tile))) * level_cycles(model, node->loop) +
            misprediction_cycles;
 }
 
@@ -247,11 +315,9 @@ static double level_cycles(struct model *model, const struct level *level)
         }
     }
     double least = longest * fmin(1, cycles / window_cycles);
-    if (level->node) {
+    if (level->node)
         least = fmax(least, carried_latency(model, level));
-        cycles += model->is_scalar ? 0 : spill_cycles(model, level);
-    }
-    return fmax(cycles, least) + inner;
+    return fmax(cycles, least) + inner + (model->is_scalar ? 0 : spill_cycles(model, level));
 }
 
 double cost_of_tile(struct kernel *kernel, struct flow *flow, struct tile tile)

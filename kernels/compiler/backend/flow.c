@@ -3,7 +3,7 @@
 
 #include "bridge.h"
 
-enum { GUESSED_TRIPS = 24 };
+enum { GUESSED_TRIPS = 48 };
 
 struct builder {
     struct arena *arena;
@@ -33,15 +33,32 @@ static struct level *level_of(const struct builder *builder, LLVMBasicBlockRef b
     return level ? level : builder->flow->top;
 }
 
-static void add_loop(void *state, LLVMBasicBlockRef const *blocks, unsigned count, unsigned trips)
+/* A loop that has been unrolled counts in larger steps, and makes fewer rounds. */
+static double guess_trips(LLVMBasicBlockRef header, struct bridge_trips trips)
+{
+    if (trips.exact || (trips.most && trips.most < GUESSED_TRIPS))
+        return trips.exact ? trips.exact : (trips.most + 1) / 2.0;
+    int64_t least = INT64_MAX, step;
+    FOR_PHIS(phi, header)
+        for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+            LLVMValueRef next = LLVMGetIncomingValue(phi, i);
+            if (ir_opcode(next) == LLVMAdd && LLVMGetOperand(next, 0) == phi &&
+                ir_is_constant(LLVMGetOperand(next, 1), &step) && step > 0 && step < least)
+                least = step;
+        }
+    return least <= 8 ? (double)GUESSED_TRIPS / (double)least : GUESSED_TRIPS;
+}
+
+static void add_loop(void *state, LLVMBasicBlockRef const *blocks, unsigned count,
+                     struct bridge_trips trips)
 {
     struct builder *builder = state;
     struct level *outer = level_of(builder, blocks[0]), *loop = new_level(builder);
     loop->node = new_node(builder, outer, blocks[0]);
     loop->node->loop = loop;
     loop->depth = outer->depth + 1;
-    loop->trips = trips;
-    loop->weight = outer->weight * (trips ? trips : GUESSED_TRIPS);
+    loop->trips = trips.exact;
+    loop->weight = outer->weight * guess_trips(blocks[0], trips);
     for (unsigned i = 0; i < count; i++)
         map_put(builder->arena, &builder->levels, blocks[i], loop);
 }

@@ -68,6 +68,12 @@ static inline bool node_is_end(const struct node *node)
     return !node->block;
 }
 
+/* The instructions of a level, without those of its inner loops. */
+#define FOR_OWN_INSTRUCTIONS(name, level)                                                          \
+    FOR_EACH(const struct node *, name##_node, (level)->nodes)                                     \
+        if (!name##_node->loop && !node_is_end(name##_node))                                       \
+            FOR_INSTRUCTIONS(name, name##_node->block)
+
 static inline bool edge_is_back(const struct node *node, const struct edge *edge)
 {
     return node->level->node && edge->to == node->level->node->block;

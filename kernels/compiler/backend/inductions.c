@@ -3,6 +3,7 @@
  * across barriers, and a pointer keeps its object in sight. */
 #include "bridge.h"
 #include "shapes.h"
+#include "steps.h"
 
 enum { MOST_STEPS = 8 };
 
@@ -84,10 +85,9 @@ void split_inductions(struct kernel *kernel, LLVMValueRef function, bool only_ar
     FOR_EACH(struct level *, loop, shapes->flow->levels) {
         if (!loop->node || (only_around_barriers && !has_barrier(loop)))
             continue;
-        const struct node *latch = loop->nodes.items[loop->nodes.count - 2];
         FOR_PHIS(phi, loop->node->block)
             if (!shape_is_uniform(shape_of(shapes, phi)))
-                split(shapes, phi, latch->block);
+                split(shapes, phi, loop_latch(loop));
     }
     /* The old counters are unused. They go last, since the shapes still speak of them. */
     FOR_EACH(struct level *, loop, shapes->flow->levels)

@@ -82,12 +82,14 @@ struct kernel {
     LLVMValueRef item;       /* see enum parameter */
     LLVMValueRef work_group; /* see weft/abi.h */
     uint64_t argument_bytes;
+    uint64_t unread_arguments; /* in a streaming launch, the set of buffers that are only written */
 
     bool is_reference; /* scalar code that owes nothing to the vectorizer's analyses */
     bool is_huge;      /* gets scalar code, and little inlining */
     bool is_flat;      /* groups are walked as one row, and ids are computed from the place in it */
     bool is_ordered;   /* work-items must run in the order of their linear ids */
     bool uses_sub_groups; /* each part is one sub-group */
+    bool streams;         /* some stores bypass the caches */
     bool has_open_loops;  /* or printf: its running time is not known */
 
     unsigned barrier_count;
@@ -153,5 +155,10 @@ void split_inductions(struct kernel *kernel, LLVMValueRef function, bool only_ar
 /* Makes the regions, from an item function that can resume at each barrier. */
 void make_regions(struct kernel *kernel);
 void narrow_addresses(struct kernel *kernel, LLVMValueRef function);
+/* The flow has been analysed. */
+void add_prefetches(struct kernel *kernel, const struct flow *flow);
+/* These return whether they changed the function. */
+bool unroll_walks(struct kernel *kernel, struct flow *flow);
+bool split_crowded_loops(struct kernel *kernel, LLVMValueRef function);
 /* Gives control flow the form that flow.h needs. */
 void normalize_flow(struct kernel *kernel, LLVMValueRef function);

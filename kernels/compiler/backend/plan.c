@@ -1,7 +1,7 @@
 /* Chooses the dimension that lanes run along and, for each region, the cheapest tile or scalar
  * code. */
 #include "cost.h"
-#include "flow.h"
+#include "shapes.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -20,18 +20,24 @@ struct choice {
 };
 
 /* As many lanes as a register holds of the elements that most of the arithmetic has. */
-static unsigned natural_lanes(const struct kernel *kernel, const struct flow *flow)
+static unsigned natural_lanes(struct kernel *kernel, struct flow *flow)
 {
-    double wide = 0, other = 0;
-    FOR_EACH(const struct node *, node, flow->blocks)
-        FOR_INSTRUCTIONS(instruction, node->block) {
+    const struct shapes *shapes = shapes_analyse(kernel, flow, (struct tile){8, 8, 1, false}, true);
+    double small = 0, medium = 0, large = 0;
+    FOR_EACH(const struct level *, level, flow->levels)
+        FOR_OWN_INSTRUCTIONS(instruction, level) {
             LLVMTypeRef type = LLVMTypeOf(instruction);
-            if (ir_is_kind(type, LLVMDoubleTypeKind))
-                wide += node->level->weight;
-            else if (ir_is_kind(type, LLVMFloatTypeKind) || type == kernel->ir.i32)
-                other += node->level->weight / (type == kernel->ir.i32 ? 3 : 1);
+            if (!shape_of(shapes, instruction).is_varying || type == kernel->ir.i1 ||
+                !(ir_is_float(type) || ir_is_kind(type, LLVMIntegerTypeKind)))
+                continue;
+            unsigned bits = ir_bits(&kernel->ir, type);
+            *(bits > 32                         ? &large
+              : bits == 32 || ir_is_float(type) ? &medium
+                                                : &small) += level->weight;
         }
-    unsigned lanes = kernel->target->vector_bits / (wide > other ? 64 : 32);
+    unsigned lanes = kernel->target->vector_bits / (large > medium + small   ? 64
+                                                    : small > medium + large ? 16
+                                                                             : 32);
     return lanes < 4 ? 4 : lanes;
 }
 
@@ -97,7 +103,7 @@ static void consider_lanes(struct kernel *kernel, struct flow *flow, unsigned la
     double narrow_cycles = cost_of_tile(kernel, flow, (struct tile){lanes, lanes, 1, false});
     if (size)
         narrow_cycles *= (double)round_up(size, lanes) / size;
-    const char *dev = getenv("WEFT_TILE"); 
+    const char *dev = getenv("WEFT_TILE");
     if (dev) {
         struct tile t = {0};
         char c = 0;
@@ -107,7 +113,7 @@ static void consider_lanes(struct kernel *kernel, struct flow *flow, unsigned la
             *best = (struct choice){t, 1, 1};
             return;
         }
-    } 
+    }
     for (unsigned columns = lanes; columns <= MOST_WIDTH; columns *= 2)
         for (unsigned rows = 1; rows <= MOST_ROWS; rows *= 2) {
             if (forced && columns * rows > forced && columns * rows > lanes)
@@ -120,16 +126,15 @@ static void consider_lanes(struct kernel *kernel, struct flow *flow, unsigned la
 static struct choice choose(struct kernel *kernel, const struct region *region)
 {
     const struct weft_variant *variant = &kernel->request->variant;
-    struct choice best = {region->tile, 0, INFINITY};
+    struct choice best = {region->tile, region->cycles, INFINITY};
     if (!region->source) {
-        best.cycles = best.score = region->is_uniform ? 0 : ir_instruction_count(region->scalar);
+        best.score = best.cycles;
         return best;
     }
     if (kernel->uses_sub_groups) {
         consider_lanes(kernel, region->source, variant->sub_group_size, &best);
         return best;
     }
-    best.cycles = cost_of_tile(kernel, region->source, region->tile);
     if (getenv("WEFT_DUMP"))
         fprintf(stderr, "scalar %.3f\n", best.cycles);
     if (!variant->width)
@@ -179,6 +184,9 @@ void plan_regions(struct kernel *kernel)
         region->tile = choices[kernel->lane_dimension][region_index].tile;
         region->cycles = choices[kernel->lane_dimension][region_index].cycles;
         kernel->has_open_loops |= has_open_loops(region);
+        if (getenv("WEFT_DUMP"))
+            fprintf(stderr, "CHOSEN d%u:%u,%u,%u%s\n", kernel->lane_dimension, region->tile.lanes,
+                    region->tile.columns, region->tile.rows, region->tile.stacked ? "s" : "");
         if (kernel->uses_sub_groups && region->source && region->tile.lanes == 1)
             kernel_fail(kernel, "the kernel has too much private memory to use sub-groups");
     }

@@ -1,20 +1,13 @@
 /* Copies each region that can be widened, and puts the copy in the form that widening likes best.
  */
 #include "bridge.h"
-#include "flow.h"
-#include "kernel.h"
+#include "cost.h"
+#include "steps.h"
 
 static bool synchronizes(LLVMValueRef instruction)
 {
     return ir_address_operand(instruction) >= 0 && !LLVMIsAStoreInst(instruction) &&
            !ir_is_plain_access(instruction);
-}
-
-static bool is_inside(const struct node *node, const struct level *loop)
-{
-    while (node && node->level != loop)
-        node = node->level->node;
-    return node;
 }
 
 /* Whether a branch in a loop depends on an atomic or volatile read in the same loop. That may be a
@@ -31,7 +24,7 @@ static bool may_wait_for_other_items(struct kernel *kernel, const struct flow *f
         list_append(&kernel->arena, &dependents, read);
     FOR_EACH(LLVMValueRef, value, dependents)
         FOR_USERS(user, value) {
-            if (map_get(&seen, user) || !is_inside(flow_node(flow, user), loop))
+            if (map_get(&seen, user) || !loop_contains(flow, loop, user))
                 continue;
             if (LLVMIsATerminatorInst(user))
                 return true;
@@ -49,24 +42,40 @@ static bool may_deadlock(struct kernel *kernel, const struct flow *flow)
     return false;
 }
 
-static struct flow *prepare(struct kernel *kernel, LLVMValueRef scalar)
+static struct flow *settle(struct kernel *kernel, LLVMValueRef function)
 {
-    LLVMValueRef function = bridge_clone_function(scalar, NULL, NULL);
-    normalize_flow(kernel, function);
-    split_inductions(kernel, function, false);
     narrow_addresses(kernel, function);
     kernel_run(kernel, function, "early-cse,adce");
     normalize_flow(kernel, function);
-    struct flow *flow = flow_build(&kernel->arena, function);
-    if (kernel->uses_sub_groups || !may_deadlock(kernel, flow))
-        return flow;
-    LLVMDeleteFunction(function);
-    return NULL;
+    return flow_build(&kernel->arena, function);
+}
+
+static void prepare(struct kernel *kernel, struct region *region)
+{
+    LLVMValueRef function = bridge_clone_function(region->scalar, NULL, NULL);
+    normalize_flow(kernel, function);
+    split_inductions(kernel, function, false);
+    struct flow *flow = settle(kernel, function);
+    region->cycles = cost_of_tile(kernel, flow, region->tile);
+    if (!kernel->uses_sub_groups && may_deadlock(kernel, flow)) {
+        LLVMDeleteFunction(function);
+        return;
+    }
+    if (flow->levels.count > 1) {
+        add_prefetches(kernel, flow);
+        if (unroll_walks(kernel, flow) || split_crowded_loops(kernel, function)) {
+            normalize_flow(kernel, function);
+            flow = settle(kernel, function);
+        }
+    }
+    region->source = flow;
 }
 
 void prepare_regions(struct kernel *kernel)
 {
-    FOR_EACH(struct region *, region, kernel->regions)
+    FOR_EACH(struct region *, region, kernel->regions) {
+        region->cycles = region->is_uniform ? 0 : ir_instruction_count(region->scalar);
         if (!kernel->is_reference && !region->is_uniform)
-            region->source = prepare(kernel, region->scalar);
+            prepare(kernel, region);
+    }
 }

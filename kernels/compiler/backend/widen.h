@@ -24,6 +24,7 @@ struct widener {
     unsigned parts, row_parts;
     struct map values, accesses;
     struct lanes mask; /* the active lanes. There is one, unless the block is cheap and harmless. */
+    bool is_streaming; /* stores bypass the caches */
     LLVMBasicBlockRef give_up;
     struct list scratch; /* stack arrays with room for one value in every lane */
 };
@@ -73,6 +74,9 @@ LLVMValueRef last_active_lane(struct widener *widener, LLVMValueRef value);
 /* widen_memory.c, widen_records.c */
 
 void widen_access(struct widener *widener, LLVMValueRef instruction);
+void widen_prefetch(struct widener *widener, LLVMValueRef call);
+LLVMValueRef store_vector(struct widener *widener, const struct access *access, LLVMValueRef value,
+                          LLVMValueRef address);
 /* An address of one lane. Its offset from a uniform base stays in 32 bits where it can. */
 LLVMValueRef lane_address(struct widener *widener, LLVMValueRef pointer, unsigned lane);
 /* Whether a pointer is a uniform base, its first operand, plus a 32-bit offset that is not uniform.

@@ -1,6 +1,7 @@
 /* Widens loads and stores. An access has a fast form that suits its pattern. Where that needs a
  * guard to hold or every lane to be on, a test chooses between it and the general form. */
 #include "objects.h"
+#include "steps.h"
 #include "widen.h"
 
 #include <stddef.h>
@@ -14,15 +15,58 @@ bool is_narrow_address(const struct widener *widener, LLVMValueRef pointer)
            shape_is_uniform(shape_of(widener->shapes, LLVMGetOperand(pointer, 0)));
 }
 
+/* If an integer is a value from outside the current loop, changed only by uniform ones, the index
+ * of the operand that leads to it; otherwise -1. */
+static int invariant_operand(const struct widener *widener, LLVMValueRef value, unsigned depth)
+{
+    const struct flow *flow = widener->shapes->flow;
+    LLVMOpcode opcode = ir_opcode(value);
+    if (!depth || (opcode != LLVMAdd && opcode != LLVMMul) || !flow_node(flow, value)->level->depth)
+        return -1;
+    int varying = shape_is_uniform(shape_of(widener->shapes, LLVMGetOperand(value, 0)));
+    LLVMValueRef inner = LLVMGetOperand(value, varying);
+    bool leads_out = !loop_contains(flow, flow_node(flow, value)->level, inner) ||
+                     invariant_operand(widener, inner, depth - 1) >= 0;
+    return leads_out &&
+                   shape_is_uniform(shape_of(widener->shapes, LLVMGetOperand(value, 1 - varying)))
+               ? varying
+               : -1;
+}
+
+/* Taking a lane out of a vector is slow, so it is left outside the loop where it can be. */
+static LLVMValueRef one_lane(struct widener *widener, LLVMValueRef value, unsigned lane)
+{
+    unsigned lanes = widener->tile.lanes;
+    int varying = invariant_operand(widener, value, 4);
+    if (varying < 0)
+        return ir_member(widener->ir, lanes_of(widener, value).part[lane / lanes], lane % lanes);
+    return ir_binary(widener->ir, ir_opcode(value),
+                     one_lane(widener, LLVMGetOperand(value, varying), lane),
+                     base_of(widener, LLVMGetOperand(value, 1 - varying), 0));
+}
+
 LLVMValueRef lane_address(struct widener *widener, LLVMValueRef pointer, unsigned lane)
 {
-    struct ir *ir = widener->ir;
-    unsigned lanes = widener->tile.lanes;
     if (!is_narrow_address(widener, pointer))
-        return ir_member(ir, lanes_of(widener, pointer).part[lane / lanes], lane % lanes);
-    struct lanes offsets = lanes_of(widener, LLVMGetOperand(pointer, 1));
-    return ir_offset(ir, base_of(widener, LLVMGetOperand(pointer, 0), 0),
-                     ir_member(ir, offsets.part[lane / lanes], lane % lanes));
+        return one_lane(widener, pointer, lane);
+    return ir_offset(widener->ir, base_of(widener, LLVMGetOperand(pointer, 0), 0),
+                     one_lane(widener, LLVMGetOperand(pointer, 1), lane));
+}
+
+void widen_prefetch(struct widener *widener, LLVMValueRef call)
+{
+    LLVMValueRef pointer = LLVMGetOperand(call, 0), operands[4];
+    struct shape shape = shape_of(widener->shapes, pointer);
+    for (unsigned i = 1; i < COUNT_OF(operands); i++)
+        operands[i] = LLVMGetOperand(call, i);
+    if (shape.is_varying || shape.stride <= 0 || shape.stride > CACHE_LINE_BYTES / 4)
+        return;
+    for (unsigned row = 0; row < (shape.rows_differ ? widener->tile.rows : 1); row++)
+        for (int64_t offset = 0; offset < shape.stride * widener->tile.columns;
+             offset += CACHE_LINE_BYTES) {
+            operands[0] = ir_offset_constant(widener->ir, base_of(widener, pointer, row), offset);
+            ir_copy(widener->ir, call, operands);
+        }
 }
 
 /* Memory that this thread alone uses, with padding around it (weft/abi.h): the lanes beside an
@@ -52,6 +96,20 @@ static LLVMValueRef tagged(struct widener *widener, const struct access *access,
 {
     copy_alias_tags(widener->ir, access->leader, made);
     return made;
+}
+
+LLVMValueRef store_vector(struct widener *widener, const struct access *access, LLVMValueRef value,
+                          LLVMValueRef address)
+{
+    struct ir *ir = widener->ir;
+    LLVMValueRef store = tagged(widener, access, ir_store(ir, value, address, 1));
+    if (widener->is_streaming) {
+        uint64_t bytes = LLVMStoreSizeOfType(ir->layout, LLVMTypeOf(value));
+        LLVMSetAlignment(store, bytes % CACHE_LINE_BYTES ? bytes & -bytes : CACHE_LINE_BYTES);
+        LLVMSetMetadata(store, ir_metadata_kind(ir, "nontemporal"),
+                        LLVMMDNodeInContext(ir->context, VALUES(ir_constant(ir->i32, 1))));
+    }
+    return store;
 }
 
 /* LLVM's masked loads, stores, gathers and scatters. `value` is NULL for a load. */
@@ -98,9 +156,8 @@ static LLVMValueRef move_vector(struct widener *widener, const struct access *ac
     LLVMTypeRef type = wide_type(widener, ir_access_type(access->leader));
     unsigned alignment = LLVMGetAlignment(access->leader) < access->bytes ? 1 : access->bytes;
     if (mask_is_full(&widener->mask))
-        return tagged(widener, access,
-                      value ? ir_store(ir, value, address, alignment)
-                            : ir_load(ir, type, address, alignment));
+        return value ? store_vector(widener, access, value, address)
+                     : tagged(widener, access, ir_load(ir, type, address, alignment));
     if (!is_padded(widener, access) || widener->kernel->target->has_mask_registers)
         return masked(widener, access, type, address, value, mask);
     /* These may reach into a neighbouring variable, so they get no alias tags. */
@@ -176,6 +233,35 @@ static void move_fast(struct widener *widener, const struct access *access, stru
             values->part[p] =
                 ir_splat(widener->ir, load_row(widener, access, p / widener->row_parts),
                          widener->tile.lanes);
+}
+
+/* A store that fills whole cache lines need not read them first. */
+static void move_or_stream(struct widener *widener, const struct access *access,
+                           struct lanes *values)
+{
+    struct ir *ir = widener->ir;
+    LLVMValueRef pointer = ir_address(access->leader), starts = ir_constant(ir->i64, 0);
+    if (!access->streams || !mask_is_full(&widener->mask)) {
+        move_fast(widener, access, values);
+        return;
+    }
+    for (unsigned row = 0; row < widener->tile.rows; row++) {
+        LLVMValueRef start = ir_offset_constant(ir, base_of(widener, pointer, row),
+                                                -(int64_t)access->leader_field * access->bytes);
+        starts = ir_binary(ir, LLVMOr, starts, LLVMBuildPtrToInt(ir->builder, start, ir->i64, ""));
+    }
+    LLVMBasicBlockRef ways[] = {ir_new_block(ir, "streamed"), ir_new_block(ir, "cached")};
+    LLVMBasicBlockRef done = ir_new_block(ir, "stored");
+    LLVMValueRef skew = ir_binary_constant(ir, LLVMAnd, starts, CACHE_LINE_BYTES - 1);
+    ir_branch_likely(ir, ir_compare_constant(ir, LLVMIntEQ, skew, 0), ways[0], ways[1]);
+    for (unsigned way = 0; way < 2; way++) {
+        ir_at_end(ir, ways[way]);
+        widener->is_streaming = way == 0;
+        move_fast(widener, access, values);
+        LLVMBuildBr(ir->builder, done);
+    }
+    ir_at_end(ir, done);
+    widener->kernel->streams = true;
 }
 
 static bool fast_form_takes_mask(const struct widener *widener, const struct access *access)
@@ -301,7 +387,7 @@ static void move(struct widener *widener, const struct access *access, struct la
         return;
     }
     if (!guard && !needs_all) {
-        move_fast(widener, access, values);
+        move_or_stream(widener, access, values);
         return;
     }
     struct lanes general[MOST_FIELDS];
@@ -317,7 +403,7 @@ static void move(struct widener *widener, const struct access *access, struct la
         if (way)
             move_generally(widener, access, general, !guard);
         else
-            move_fast(widener, access, values);
+            move_or_stream(widener, access, values);
         ways[way] = ir_here(ir);
         LLVMBuildBr(ir->builder, done);
     }

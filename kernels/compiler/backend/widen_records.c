@@ -127,12 +127,6 @@ static LLVMValueRef load_piece(const struct mover *mover, LLVMValueRef address, 
     return load;
 }
 
-static void store_piece(const struct mover *mover, LLVMValueRef piece, LLVMValueRef address)
-{
-    copy_alias_tags(mover->widener->ir, mover->access->leader,
-                    ir_store(mover->widener->ir, piece, address, 1));
-}
-
 /* Nothing is read past the last field of the last record: the last piece is moved back instead. */
 static LLVMValueRef load_dense_stream(const struct mover *mover, unsigned first_lane)
 {
@@ -173,15 +167,15 @@ static void store_stream(const struct mover *mover, LLVMValueRef stream, unsigne
 {
     struct ir *ir = mover->widener->ir;
     if (mover->access->pattern == ACCESS_INTERLEAVED) {
-        store_piece(mover, stream, record_address(mover, first_lane));
+        store_vector(mover->widener, mover->access, stream, record_address(mover, first_lane));
         return;
     }
     for (unsigned lane = 0; lane < mover->lanes; lane++)
-        store_piece(mover,
-                    mover->period == 1
-                        ? ir_member(ir, stream, lane)
-                        : slice(ir, stream, lane * mover->period, 1, mover->access->length),
-                    record_address(mover, first_lane + lane));
+        store_vector(mover->widener, mover->access,
+                     mover->period == 1
+                         ? ir_member(ir, stream, lane)
+                         : slice(ir, stream, lane * mover->period, 1, mover->access->length),
+                     record_address(mover, first_lane + lane));
 }
 
 static struct mover plan_move(struct widener *widener, const struct access *access)

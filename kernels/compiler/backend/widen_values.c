@@ -246,6 +246,10 @@ void widen_instruction(struct widener *widener, LLVMValueRef instruction)
         widen_access(widener, instruction);
         return;
     }
+    if (ir_calls(instruction, "llvm.prefetch")) {
+        widen_prefetch(widener, instruction);
+        return;
+    }
     if (LLVMIsAFenceInst(instruction)) {
         ir_copy(widener->ir, instruction, NULL);
         return;

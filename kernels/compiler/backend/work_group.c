@@ -361,6 +361,10 @@ void make_work_group_function(struct kernel *kernel)
     walk.values[PARAMETER_BLOCK_WIDTH] = ir_constant(ir->i32, kernel->block_width);
     walk.arena = aligned_arena(kernel, given[4]);
     walk_groups(&walk, given[2], given[3]);
+    /* Stores that bypass the caches are not ordered by the thread's later release of the command.
+     */
+    if (kernel->streams)
+        LLVMBuildFence(ir->builder, LLVMAtomicOrderingSequentiallyConsistent, false, "");
     LLVMBuildRet(ir->builder, ir_constant(ir->i32, 0));
     export_code(kernel, walk.row_width, row_count);
     FOR_FUNCTIONS(function, ir->module)

@@ -1,0 +1,23 @@
+/* How values change from one round of a loop to the next. */
+#pragma once
+
+#include "flow.h"
+
+static inline LLVMBasicBlockRef loop_latch(const struct level *loop)
+{
+    return ((const struct node *)loop->nodes.items[loop->nodes.count - 2])->block;
+}
+
+bool loop_is_innermost(const struct level *loop);
+bool loop_contains(const struct flow *flow, const struct level *loop, LLVMValueRef value);
+
+struct step {
+    enum { STEP_CONSTANT, STEP_INVARIANT, STEP_IRREGULAR } kind;
+    int64_t constant; /* in bytes, for a pointer */
+};
+
+/* Takes no account of wrap-around, so it serves to choose and never to prove. */
+struct step step_of(const struct ir *ir, const struct flow *flow, const struct level *loop,
+                    LLVMValueRef value);
+/* What a phi of the loop's header grows by in each round, or NULL. */
+LLVMValueRef counter_increment(const struct flow *flow, const struct level *loop, LLVMValueRef phi);

@@ -30,6 +30,7 @@ static const struct pass {
     PASS(prepare_regions),
     PASS(plan_regions),
     PASS(widen_regions),
+    PASS(make_coroutines),
     PASS(relax_local_atomics),
     PASS(make_work_group_function),
     PASS(optimize),

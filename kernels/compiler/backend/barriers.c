@@ -35,7 +35,7 @@ struct value {
 
 struct cutter {
     struct kernel *kernel;
-    const struct shapes *shapes; /* NULL for the reference */
+    const struct shapes *shapes; /* NULL if no value is taken to be uniform */
     struct list barriers, crossing;
     struct map barrier_before; /* block -> the barrier that it follows */
     struct map values;
@@ -348,15 +348,37 @@ static struct list find_barriers(struct kernel *kernel)
     return calls;
 }
 
+/* Whether work-items may go round a loop without this barrier, and so reach it in different rounds.
+ */
+static bool may_be_bypassed(const struct node *node)
+{
+    for (; node->level->node; node = node->level->node)
+        if (node->skip && !node_is_end(node->skip))
+            return true;
+    return false;
+}
+
+/* Shapes assume that work-items run in lockstep. NULL where they may not be at a barrier. */
+static const struct shapes *shapes_at_barriers(struct kernel *kernel, const struct list *calls)
+{
+    if (kernel->is_reference)
+        return NULL;
+    const struct shapes *shapes = shapes_of_group(kernel, kernel->item);
+    if (waiting_loops(kernel, shapes->flow).count)
+        return NULL;
+    FOR_EACH(LLVMValueRef, call, *calls)
+        if (may_be_bypassed(flow_node(shapes->flow, call)))
+            return NULL;
+    split_inductions(kernel, kernel->item, true);
+    return shapes_of_group(kernel, kernel->item);
+}
+
 static void cut(struct kernel *kernel)
 {
     struct cutter cutter = {.kernel = kernel};
     normalize_flow(kernel, kernel->item);
-    if (!kernel->is_reference) {
-        split_inductions(kernel, kernel->item, true);
-        cutter.shapes = shapes_of_group(kernel, kernel->item);
-    }
     struct list calls = find_barriers(kernel);
+    cutter.shapes = shapes_at_barriers(kernel, &calls);
     bool all_arrive = cutter.shapes;
     FOR_EACH(LLVMValueRef, call, calls)
         all_arrive = all_arrive && node_has_all_lanes(flow_node(cutter.shapes->flow, call));

@@ -13,6 +13,7 @@
 #include <llvm/IR/Operator.h>
 #include <llvm/IR/ReplaceConstant.h>
 #include <llvm/IR/VectorTypeUtils.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
@@ -123,6 +124,11 @@ LLVMBasicBlockRef bridge_split_block(LLVMValueRef instruction)
 {
     auto *first = unwrap<Instruction>(instruction);
     return wrap(first->getParent()->splitBasicBlock(first));
+}
+
+LLVMValueRef bridge_split_edge(LLVMBasicBlockRef from, LLVMBasicBlockRef to)
+{
+    return wrap(SplitBlockPredecessors(unwrap(to), unwrap(from), "")->getTerminator());
 }
 
 void bridge_visit_loops(LLVMValueRef function, bridge_loop_visitor *visit, void *state)

@@ -25,6 +25,8 @@ LLVMValueRef bridge_clone_function(LLVMValueRef function, LLVMValueRef parameter
                                    LLVMValueRef constant);
 /* Moves an instruction and those after it to a new block, which the old one then jumps to. */
 LLVMBasicBlockRef bridge_split_block(LLVMValueRef instruction);
+/* Puts a new block on an edge, and returns its branch. */
+LLVMValueRef bridge_split_edge(LLVMBasicBlockRef from, LLVMBasicBlockRef to);
 
 /* A loop's rounds, where they are small constants; otherwise 0. */
 struct bridge_trips {

@@ -22,12 +22,13 @@ void select_entry(struct kernel *kernel)
                            kernel_has_flag(kernel, WEFT_VARIANT_UNOPTIMIZED);
 }
 
-/* Only these functions depend on which work-items call them together. */
+/* Barriers and sub-group operations depend on which work-items call them together. So may any
+ * function of the program, until it is inlined. */
 static bool is_convergent(LLVMValueRef function)
 {
     const char *name = ir_name(function);
-    return LLVMIsDeclaration(function) &&
-           (!strcmp(name, "__weft_barrier") || strstr(name, "__weft_sub_group_"));
+    return !LLVMIsDeclaration(function) || !strcmp(name, "__weft_barrier") ||
+           strstr(name, "__weft_sub_group_");
 }
 
 static void retarget_function(struct kernel *kernel, LLVMValueRef function)

@@ -74,6 +74,7 @@ void inline_functions(struct kernel *kernel)
         ir_remove_attribute(function, LLVMAttributeFunctionIndex,
                             inlined ? "noinline" : "alwaysinline");
         ir_add_attribute(&kernel->ir, function, inlined ? "alwaysinline" : "noinline");
+        ir_remove_attribute(function, LLVMAttributeFunctionIndex, "convergent");
     }
     kernel_run(kernel, NULL, "always-inline,globaldce");
 

@@ -21,6 +21,7 @@ enum parameter {
     PARAMETER_BLOCK_WIDTH, /* lanes in a block of private memory; a constant once inlined */
     PARAMETER_LANE,
     PARAMETER_REMAINING, /* work-items from this one to the end of its row */
+    PARAMETER_ROUND,     /* 0 unless a sub-group has yielded in this region */
     PARAMETER_GROUP_ID,
     PARAMETER_LOCAL_SIZE = PARAMETER_GROUP_ID + 3,
     PARAMETER_LOCAL_ID = PARAMETER_LOCAL_SIZE + 3,
@@ -30,6 +31,8 @@ enum parameter {
 
 /* Marks a store that keeps a value across a barrier. */
 #define SAVE_METADATA "weft.save"
+/* Marks where a sub-group lets the others run. */
+#define YIELD_FUNCTION "weft.yield"
 
 enum { MOST_WIDTH = 64, MOST_PARTS = 16, MOST_ROWS = 8 };
 
@@ -89,6 +92,7 @@ struct kernel {
     bool is_flat;      /* groups are walked as one row, and ids are computed from the place in it */
     bool is_ordered;   /* work-items must run in the order of their linear ids */
     bool uses_sub_groups; /* each part is one sub-group */
+    bool yields;          /* see yield.c; tiles are single sub-groups */
     bool streams;         /* some stores bypass the caches */
     bool has_open_loops;  /* or printf: its running time is not known */
 
@@ -105,6 +109,12 @@ struct kernel {
 static inline bool kernel_has_flag(const struct kernel *kernel, enum weft_variant_flag flag)
 {
     return kernel->request->variant.flags & flag;
+}
+
+/* Whether all of a group's work-items need their private memory at once. */
+static inline bool kernel_suspends_items(const struct kernel *kernel)
+{
+    return kernel->barrier_count || kernel->yields;
 }
 
 /* The size of the groups as the loops walk them, or 0 if it is not known. */
@@ -135,6 +145,7 @@ void cut_at_barriers(struct kernel *kernel);
 void prepare_regions(struct kernel *kernel);
 void plan_regions(struct kernel *kernel);
 void widen_regions(struct kernel *kernel);
+void make_coroutines(struct kernel *kernel);
 void relax_local_atomics(struct kernel *kernel);
 void make_work_group_function(struct kernel *kernel);
 void optimize(struct kernel *kernel);
@@ -160,5 +171,9 @@ void add_prefetches(struct kernel *kernel, const struct flow *flow);
 /* These return whether they changed the function. */
 bool unroll_walks(struct kernel *kernel, struct flow *flow);
 bool split_crowded_loops(struct kernel *kernel, LLVMValueRef function);
+struct level;
+struct list waiting_loops(struct kernel *kernel, const struct flow *flow);
+/* Makes a loop yield each time that it repeats. The flow must then be built again. */
+void mark_yield(struct kernel *kernel, const struct level *loop);
 /* Gives control flow the form that flow.h needs. */
 void normalize_flow(struct kernel *kernel, LLVMValueRef function);

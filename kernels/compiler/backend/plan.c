@@ -58,6 +58,8 @@ static bool is_allowed(const struct kernel *kernel, struct tile tile)
         kernel->private_bytes * tile_width(tile) > MOST_BLOCK_BYTES ||
         (along && tile_parts(tile) > 1 && tile_extent(tile).columns > along))
         return false;
+    if (kernel->yields && tile_parts(tile) > 1)
+        return false;
     if (!tile.stacked)
         return true;
     if (tile.rows == 1 || (across ? across % tile.rows : !uses_dimension(kernel, 1)))

@@ -4,44 +4,6 @@
 #include "cost.h"
 #include "steps.h"
 
-static bool synchronizes(LLVMValueRef instruction)
-{
-    return ir_address_operand(instruction) >= 0 && !LLVMIsAStoreInst(instruction) &&
-           !ir_is_plain_access(instruction);
-}
-
-/* Whether a branch in a loop depends on an atomic or volatile read in the same loop. That may be a
- * lock, and a lane that held it would wait for the lanes that wait for it. */
-static bool may_wait_for_other_items(struct kernel *kernel, const struct flow *flow,
-                                     LLVMValueRef read)
-{
-    const struct level *loop = flow_node(flow, read)->level;
-    while (loop->depth > 1)
-        loop = loop->node->level;
-    struct list dependents = {0};
-    struct map seen = {0};
-    if (loop->depth)
-        list_append(&kernel->arena, &dependents, read);
-    FOR_EACH(LLVMValueRef, value, dependents)
-        FOR_USERS(user, value) {
-            if (map_get(&seen, user) || !loop_contains(flow, loop, user))
-                continue;
-            if (LLVMIsATerminatorInst(user))
-                return true;
-            map_put(&kernel->arena, &seen, user, user);
-            list_append(&kernel->arena, &dependents, user);
-        }
-    return false;
-}
-
-static bool may_deadlock(struct kernel *kernel, const struct flow *flow)
-{
-    FOR_BODY(instruction, flow->function)
-        if (synchronizes(instruction) && may_wait_for_other_items(kernel, flow, instruction))
-            return true;
-    return false;
-}
-
 static struct flow *settle(struct kernel *kernel, LLVMValueRef function)
 {
     narrow_addresses(kernel, function);
@@ -57,11 +19,16 @@ static void prepare(struct kernel *kernel, struct region *region)
     split_inductions(kernel, function, false);
     struct flow *flow = settle(kernel, function);
     region->cycles = cost_of_tile(kernel, flow, region->tile);
-    if (!kernel->uses_sub_groups && may_deadlock(kernel, flow)) {
+    struct list waiting = waiting_loops(kernel, flow);
+    if (waiting.count && !kernel->uses_sub_groups) {
         LLVMDeleteFunction(function);
         return;
     }
-    if (flow->levels.count > 1) {
+    if (waiting.count) {
+        FOR_EACH(const struct level *, loop, waiting)
+            mark_yield(kernel, loop);
+        flow = settle(kernel, function);
+    } else if (flow->levels.count > 1) {
         add_prefetches(kernel, flow);
         if (unroll_walks(kernel, flow) || split_crowded_loops(kernel, function)) {
             normalize_flow(kernel, function);

@@ -250,7 +250,7 @@ void widen_instruction(struct widener *widener, LLVMValueRef instruction)
         widen_prefetch(widener, instruction);
         return;
     }
-    if (LLVMIsAFenceInst(instruction)) {
+    if (LLVMIsAFenceInst(instruction) || ir_calls(instruction, YIELD_FUNCTION)) {
         ir_copy(widener->ir, instruction, NULL);
         return;
     }

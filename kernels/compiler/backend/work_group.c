@@ -10,6 +10,7 @@ struct walk {
     LLVMValueRef sizes[3];                /* of the group, as it is walked */
     LLVMValueRef first_ids[3];            /* the global ids of its first work-item */
     LLVMValueRef arena;
+    LLVMValueRef all_finished; /* a variable, while a region's sub-groups can yield */
     unsigned row_width;
 };
 
@@ -35,7 +36,7 @@ static void locate_private_memory(struct walk *walk, LLVMValueRef ids[3])
     struct ir *ir = &kernel->ir;
     unsigned along = kernel->lane_dimension, across = 1 - along;
     LLVMValueRef item = ir_constant(ir->i32, 0);
-    if (kernel->barrier_count) {
+    if (kernel_suspends_items(kernel)) {
         LLVMValueRef padded =
             ir_binary_constant(ir, LLVMAdd, walk->sizes[along], walk->row_width - 1);
         padded = ir_binary_constant(ir, LLVMAnd, padded, -(int64_t)walk->row_width);
@@ -124,7 +125,9 @@ static void walk_tile(struct walk *walk, const struct region *region, LLVMValueR
     struct ir *ir = &walk->kernel->ir;
     if (!region->wide || !region->narrow) {
         LLVMValueRef only = region->wide ? region->wide : region->narrow;
-        call_at(walk, only ? only : region->scalar, column, row, plane);
+        LLVMValueRef finished = call_at(walk, only ? only : region->scalar, column, row, plane);
+        if (walk->kernel->yields)
+            ir_set(ir, walk->all_finished, ir_both(ir, ir_get(ir, walk->all_finished), finished));
         return;
     }
     unsigned along = walk->kernel->lane_dimension;
@@ -143,14 +146,10 @@ static void walk_tile(struct walk *walk, const struct region *region, LLVMValueR
     ir_at_end(ir, done);
 }
 
-static void walk_region(struct walk *walk, const struct region *region)
+static void walk_tiles(struct walk *walk, const struct region *region)
 {
     struct ir *ir = &walk->kernel->ir;
     LLVMValueRef zero = ir_constant(ir->i32, 0);
-    if (region->is_uniform) {
-        call_at(walk, region->scalar, zero, zero, zero);
-        return;
-    }
     unsigned along = walk->kernel->lane_dimension;
     struct tile extent = tile_extent(region->tile);
     struct ir_loop planes = begin_ids(ir, zero, 1, walk->sizes[2]);
@@ -160,6 +159,35 @@ static void walk_region(struct walk *walk, const struct region *region)
     end_ids(ir, columns, extent.columns, walk->sizes[along]);
     end_ids(ir, rows, extent.rows, walk->sizes[1 - along]);
     end_ids(ir, planes, 1, walk->sizes[2]);
+}
+
+static void walk_until_finished(struct walk *walk, const struct region *region)
+{
+    struct ir *ir = &walk->kernel->ir;
+    LLVMValueRef round = ir_variable(ir, ir->i32);
+    walk->all_finished = ir_variable(ir, ir->i1);
+    LLVMBasicBlockRef again = ir_new_block(ir, "round"), done = ir_new_block(ir, "all_finished");
+    ir_set(ir, round, ir_constant(ir->i32, 0));
+    LLVMBuildBr(ir->builder, again);
+    ir_at_end(ir, again);
+    walk->values[PARAMETER_ROUND] = ir_get(ir, round);
+    ir_set(ir, round, ir_constant(ir->i32, 1));
+    ir_set(ir, walk->all_finished, ir_constant(ir->i1, true));
+    walk_tiles(walk, region);
+    ir_branch_likely(ir, ir_get(ir, walk->all_finished), done, again);
+    ir_at_end(ir, done);
+}
+
+static void walk_region(struct walk *walk, const struct region *region)
+{
+    LLVMValueRef zero = ir_constant(walk->kernel->ir.i32, 0);
+    walk->values[PARAMETER_ROUND] = zero;
+    if (region->is_uniform)
+        call_at(walk, region->scalar, zero, zero, zero);
+    else if (walk->kernel->yields)
+        walk_until_finished(walk, region);
+    else
+        walk_tiles(walk, region);
 }
 
 /* The barriers at which a region can end, as cases of `dispatch`. */
@@ -270,7 +298,8 @@ static void export_code(struct kernel *kernel, unsigned row_width, unsigned row_
     } description = {{
         .local_bytes = kernel->local_bytes,
         .arena_bytes = block_bytes(kernel) + kernel->private_alignment - 1,
-        .arena_item_bytes = kernel->barrier_count ? block_bytes(kernel) / kernel->block_width : 0,
+        .arena_item_bytes =
+            kernel_suspends_items(kernel) ? block_bytes(kernel) / kernel->block_width : 0,
         .row_width = row_width,
         .row_count = row_count,
         .lane_dimension = kernel->lane_dimension,

@@ -8,6 +8,9 @@
 /* OMP_SCHEDULE deals blocks of indices, since a call of the work for each would be slow. */
 enum { BLOCKS_PER_THREAD = 64 };
 
+/* Nanoseconds of work that do not pay for a parallel region. */
+enum { REGION_TIME = 3000 };
+
 static struct team whole_team;
 
 static void form_whole_team(void)
@@ -51,10 +54,12 @@ bool scheduler_start(void)
 
 static int run_in_parallel(const struct work *work)
 {
+    if (work->count == 1 || (work->is_predictable && work->nanoseconds < REGION_TIME))
+        return workspace_run(work, 0, work->count);
     uint64_t block = (work->count - 1) / ((uint64_t)BLOCKS_PER_THREAD * whole_team.size) + 1;
     uint64_t block_count = (work->count - 1) / block + 1;
     int failure = 0;
-#pragma omp parallel for schedule(runtime) reduction(min : failure) if (block_count > 1)
+#pragma omp parallel for schedule(runtime) reduction(min : failure)
     for (uint64_t i = 0; i < block_count; i++) {
         uint64_t end = i + 1 < block_count ? (i + 1) * block : work->count;
         int status = failure < 0 ? failure : workspace_run(work, i * block, end);

@@ -196,7 +196,8 @@ static void a_long_chain_runs_or_fails_without_recursion(void **state)
 {
     (void)state;
     /* The number of threads makes no difference to a chain, so only one run has the long one. */
-    cl_uint length = getenv("WEFT_THREADS") ? CHAIN_LENGTH / 20 : CHAIN_LENGTH;
+    cl_uint length =
+        getenv("WEFT_THREADS") || getenv("OMP_NUM_THREADS") ? CHAIN_LENGTH / 20 : CHAIN_LENGTH;
     assert_int_equal(run_chain(CL_COMPLETE, length), length);
     assert_int_equal(run_chain(-1, length / 4), 0);
 }

@@ -2,6 +2,7 @@
  * once, so each test runs in a process of its own. */
 #include "tests/queues/tasks.h"
 
+#include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <pthread.h>
@@ -10,12 +11,6 @@
 #include <stdlib.h>
 
 static cpu_set_t masks[CPU_SETSIZE], own_mask;
-
-/* ThreadSanitizer would end a child that starts threads, and sleep in each exit. */
-const char *__tsan_default_options(void) // NOLINT(bugprone-reserved-identifier,cert-*)
-{
-    return "die_after_fork=0:atexit_sleep_ms=0";
-}
 
 static atomic_int starts_left = -1;
 
@@ -82,7 +77,14 @@ static void narrow_to_first_cpu(void)
     int cpu = allowed_cpu(false);
     CPU_ZERO(&own_mask);
     CPU_SET(cpu, &own_mask);
-    assert_int_equal(sched_setaffinity(0, sizeof own_mask, &own_mask), 0);
+    /* The process's mask is that of all its threads together, and a sanitizer has one. */
+    DIR *threads = opendir("/proc/self/task");
+    assert_non_null(threads);
+    for (const struct dirent *entry; (entry = readdir(threads));) {
+        pid_t thread = (pid_t)strtol(entry->d_name, NULL, 10);
+        assert_int_equal(sched_setaffinity(thread, sizeof own_mask, &own_mask), 0);
+    }
+    closedir(threads);
 }
 
 static void expect_one_thread_in_a_narrow_mask(void)

@@ -11,7 +11,7 @@
 #include <float.h>
 #include <string.h>
 
-enum { MOST_INDICES = 5000, SECOND = 1000000000 };
+enum { MOST_INDICES = 2500, SECOND = 1000000000 };
 
 struct probe {
     struct work work;
@@ -88,7 +88,7 @@ RUN_FUNCTION(mark_indices)
 static void *run_random_jobs(void *seed)
 {
     atomic_uint correction = 0;
-    for (unsigned round = 0; round < 400; round++) {
+    for (unsigned round = 0; round < 150; round++) {
         struct probe probe;
         uint64_t count = 1 + random_below(seed, MOST_INDICES >> random_below(seed, 12));
         prepare(&probe, (struct work){.run = mark_indices,

@@ -21,6 +21,21 @@ const char *__asan_default_options(void)
     return "intercept_tls_get_addr=0";
 }
 
+#ifdef __SANITIZE_THREAD__
+/* It would end a child that starts threads, and sleep in each exit. */
+const char *__tsan_default_options(void)
+{
+    return "die_after_fork=0:atexit_sleep_ms=0";
+}
+
+/* glibc frees an ended thread's variables under a lock of its own, which the sanitizer cannot see.
+ */
+const char *__tsan_default_suppressions(void)
+{
+    return "race:_dl_deallocate_tls";
+}
+#endif
+
 static void keep_message(const char *text, const void *details, size_t size, void *user_data)
 {
     (void)details, (void)size, (void)user_data;

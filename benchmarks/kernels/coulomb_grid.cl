@@ -1,5 +1,5 @@
 // The electrostatic potential on a lattice, two points a work-item, with fast math.
-// flops: 18*128*256*256
+// flops: 16*128*256*256
 //: global 128 256
 //: local 16 8
 //: options -cl-fast-relaxed-math

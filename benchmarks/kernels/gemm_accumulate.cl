@@ -1,5 +1,5 @@
 // A matrix product straight from its loop nest, accumulating with += in global memory.
-// flops: 3*320*320*320
+// flops: 2*320*320*320
 //: global 320 320
 //: local 32 8
 //: tolerance 1e-4

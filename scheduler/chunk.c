@@ -45,7 +45,7 @@ static struct chunk take_rest(struct share *share)
                           share->end};
 }
 
-enum dealt deal_next(struct deal *deal, struct route *route, bool is_dropping, struct chunk *chunk)
+bool deal_next(struct deal *deal, struct route *route, bool is_dropping, struct chunk *chunk)
 {
     for (; route->shares_left > 0; route->shares_left--) {
         unsigned open_shares = atomic_load_explicit(&deal->open_shares, memory_order_relaxed);
@@ -54,12 +54,11 @@ enum dealt deal_next(struct deal *deal, struct route *route, bool is_dropping, s
         struct share *share = &deal->shares[route->share];
         *chunk = is_dropping ? take_rest(share) : take(deal, share, open_shares);
         if (chunk->first < chunk->end) {
-            bool is_last =
-                chunk->end == share->end &&
-                atomic_fetch_sub_explicit(&deal->open_shares, 1, memory_order_relaxed) == 1;
-            return is_last ? DEALT_LAST_CHUNK : DEALT_CHUNK;
+            if (chunk->end == share->end)
+                atomic_fetch_sub_explicit(&deal->open_shares, 1, memory_order_relaxed);
+            return true;
         }
         route->share = (route->share + 1) % deal->share_count;
     }
-    return DEALT_NOTHING;
+    return false;
 }

@@ -37,13 +37,12 @@ struct route {
     unsigned shares_left;
 };
 
-enum dealt { DEALT_NOTHING, DEALT_CHUNK, DEALT_LAST_CHUNK };
-
 /* The size of the next chunk when `remaining` indices are left for `threads` threads. */
 uint64_t chunk_size(uint64_t remaining, unsigned threads);
 
 /* Cuts the indices below `count` into the deal's shares. */
 void deal_cut(struct deal *deal, uint64_t count);
 
-/* Takes a chunk, mostly with one atomic operation. `is_dropping` takes a share's whole rest. */
-enum dealt deal_next(struct deal *deal, struct route *route, bool is_dropping, struct chunk *chunk);
+/* Takes a chunk, mostly with one atomic operation, or returns false if none is left. `is_dropping`
+ * takes a share's whole rest. */
+bool deal_next(struct deal *deal, struct route *route, bool is_dropping, struct chunk *chunk);

@@ -1,6 +1,7 @@
 /* Planning a launch, and counting its indices out and back in. */
 #include "scheduler/pool/launch.h"
 
+#include "base/clock.h"
 #include "scheduler/pool/seat.h"
 #include "scheduler/pool/timing.h"
 
@@ -43,9 +44,12 @@ unsigned most_members(const struct job *job)
     return job->work->count < job->team->size ? (unsigned)job->work->count : job->team->size;
 }
 
-static uint64_t least_chunk(const struct work *work, uint64_t expected)
+/* Where the expected time may be far too low, each thread keeps a few chunks to balance with. */
+static uint64_t least_chunk(const struct job *job, unsigned members, uint64_t expected)
 {
-    return work->is_predictable ? work->count / (expected / CHUNK_TIME + 1) : 1;
+    uint64_t chunks = expected / members / CHUNK_TIME * members + members;
+    uint64_t safe_chunks = job->work->is_predictable ? 1 : UINT64_C(4) * job->team->size;
+    return (job->work->count - 1) / (chunks > safe_chunks ? chunks : safe_chunks) + 1;
 }
 
 struct launch *launch_create(struct job *job, unsigned members, uint64_t expected, uint64_t now)
@@ -56,7 +60,10 @@ struct launch *launch_create(struct job *job, unsigned members, uint64_t expecte
     const struct work *work = job->work;
     *launch = (struct launch){
         .job = job,
-        .deal = {job->team->size, members, least_chunk(work, expected), .shares = launch->shares},
+        .work = work,
+        .started = job->started,
+        .deal = {job->team->size, members, least_chunk(job, members, expected),
+                 .shares = launch->shares},
         .index_time = expected / work->count,
         .spared_until = now + GRACE_TIME,
         .overdue_at = now + GRACE_TIME + 2 * expected / members,
@@ -89,10 +96,17 @@ struct route launch_arrive(struct launch *launch, unsigned rank)
     return (struct route){rank, share_count};
 }
 
-enum dealt launch_deal(struct launch *launch, struct route *route, struct chunk *chunk)
+bool launch_deal(struct launch *launch, struct route *route, struct chunk *chunk)
 {
     bool has_failed = atomic_load_explicit(&launch->status, memory_order_relaxed) != 0;
     return deal_next(&launch->deal, route, has_failed, chunk);
+}
+
+void launch_outstay(struct launch *launch, uint64_t indices, uint64_t deadline)
+{
+    while (atomic_load_explicit(&launch->unfinished, memory_order_relaxed) > indices &&
+           clock_nanoseconds() < deadline)
+        cpu_relax();
 }
 
 bool launch_leave(struct launch *launch, uint64_t indices, uint64_t busy_time)

@@ -2,7 +2,8 @@
  *
  * It may outlive its job. The job is done when its last index is, and does not wait for a thread
  * that was called but is still waking up: that one finds the shares empty. So a thread may follow
- * `job` only while it holds a chunk, or the work queue's lock with the job in the queue. */
+ * `job` and `work` only while it has unreported indices, or the work queue's lock with the job in
+ * the queue. */
 #pragma once
 
 #include "scheduler/chunk.h"
@@ -11,6 +12,8 @@
 struct launch {
     /* Constant once another thread can see the launch, but for the deal's counters. */
     struct job *job;
+    const struct work *work; /* the job's, like the next: members then need not fetch the job */
+    void (*started)(struct job *job);
     struct deal deal;
     uint64_t index_time; /* expected of one index, in nanoseconds */
     uint64_t spared_until;
@@ -51,7 +54,10 @@ void launch_release(struct launch *launch, unsigned references);
 struct route launch_arrive(struct launch *launch, unsigned rank);
 
 /* Once the launch has failed, chunks are dealt only to be counted. */
-enum dealt launch_deal(struct launch *launch, struct route *route, struct chunk *chunk);
+bool launch_deal(struct launch *launch, struct route *route, struct chunk *chunk);
+
+/* Gives the other members a moment to leave, so that the caller, who has run `indices`, is last. */
+void launch_outstay(struct launch *launch, uint64_t indices, uint64_t deadline);
 
 /* Reports a member's indices as run. Returns whether they were the last. */
 bool launch_leave(struct launch *launch, uint64_t indices, uint64_t busy_time);

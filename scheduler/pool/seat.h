@@ -29,8 +29,9 @@ enum { NO_SEAT = MOST_THREADS };
 
 /* An invitation to take part in a launch. */
 struct call {
-    struct launch *launch; /* with a reference, which passes to the callee */
-    unsigned rank;         /* of the callee in the team */
+    struct launch *launch;   /* with a reference, which passes to the callee */
+    const struct work *work; /* only to prefetch: it may be gone */
+    unsigned rank;           /* of the callee in the team */
     /* The callee in turn calls those of its cluster that come before this place in the wake order.
      */
     unsigned reach;

@@ -4,15 +4,19 @@
 
 enum {
     /* Predictable work up to this long runs inside the call that submits it. */
-    TINY_TIME = 3000,
+    TINY_TIME = 5000,
     /* The least work that pays for calling one more thread, */
-    SLICE_TIME = 1500,
+    SLICE_TIME = 2500,
     /* the same where threads outnumber CPUs, so that each call costs a context switch, */
     OVERSUBSCRIBED_SLICE_TIME = 200000,
     /* and the least that pays for waking a parked thread that nothing else will need. */
     WAKE_TIME = 30000,
-    /* Predictable work is dealt in chunks of at least this long. */
-    CHUNK_TIME = 1000,
+    /* Shares are not cut into chunks much shorter than this: a thief would gain less than it costs
+     * to move the chunk's data between caches. */
+    CHUNK_TIME = 5000,
+    /* The thread that has the job's objects in its cache waits this long to be the one to end it.
+     */
+    OUTSTAY_TIME = 20000,
     /* Assumed of unpredictable work that has never been timed. */
     UNTIMED_TIME = 1000000,
     /* A host that has submitted a job has this long to come and wait for it. */

@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "scheduler/pool/launch.h"
+#include "scheduler/pool/timing.h"
 #include "scheduler/pool/wake.h"
 #include "scheduler/workspace.h"
 
@@ -58,42 +59,40 @@ static void settle_in(struct call call, unsigned seat)
     work_queue_cover();
     if (atomic_load_explicit(&launch->spared_seat, memory_order_relaxed) == seat)
         atomic_store_explicit(&launch->spared_seat, NO_SEAT, memory_order_relaxed);
-    if (launch->job->started &&
+    if (launch->started &&
         !atomic_exchange_explicit(&launch->has_started, true, memory_order_relaxed))
-        launch->job->started(launch->job);
+        launch->started(launch->job);
 }
 
 static void run_chunk(struct launch *launch, struct chunk chunk)
 {
     if (atomic_load_explicit(&launch->status, memory_order_relaxed) != 0)
         return;
-    int status = workspace_run(launch->job->work, chunk.first, chunk.end);
+    int status = workspace_run(launch->work, chunk.first, chunk.end);
     if (status < 0)
         atomic_store_explicit(&launch->status, status, memory_order_relaxed);
 }
 
 /* Returns whether this member ran the launch's last index. */
-static bool run_chunks(struct call call, unsigned seat)
+static bool run_chunks(struct turn turn, unsigned seat)
 {
-    struct launch *launch = call.launch;
-    struct route route = launch_arrive(launch, call.rank);
+    struct launch *launch = turn.call.launch;
+    struct route route = launch_arrive(launch, turn.call.rank);
     struct chunk chunk;
-    enum dealt dealt = launch_deal(launch, &route, &chunk);
-    if (dealt == DEALT_NOTHING)
+    if (!launch_deal(launch, &route, &chunk))
         return false;
-    settle_in(call, seat);
+    settle_in(turn.call, seat);
 
     uint64_t indices = 0, start = clock_nanoseconds();
     do {
-        if (dealt == DEALT_LAST_CHUNK)
-            work_queue_remove(launch->job);
-        else
-            call_for_help(launch, chunk);
+        call_for_help(launch, chunk);
         run_chunk(launch, chunk);
         indices += chunk.end - chunk.first;
-        dealt = launch_deal(launch, &route, &chunk);
-    } while (dealt != DEALT_NOTHING);
-    return launch_leave(launch, indices, clock_nanoseconds() - start);
+    } while (launch_deal(launch, &route, &chunk));
+    uint64_t end = clock_nanoseconds();
+    if (turn.is_keeper && !work_queue_is_crowded(seat))
+        launch_outstay(launch, indices, end + OUTSTAY_TIME);
+    return launch_leave(launch, indices, end - start);
 }
 
 struct outcome turn_run(struct turn turn, unsigned seat)
@@ -101,10 +100,11 @@ struct outcome turn_run(struct turn turn, unsigned seat)
     if (turn.job)
         return run_whole(turn.job);
     struct launch *launch = turn.call.launch;
-    if (!run_chunks(turn.call, seat)) {
+    if (!run_chunks(turn, seat)) {
         launch_release(launch, 1);
         return (struct outcome){0};
     }
+    work_queue_remove(launch->job);
     struct outcome outcome = {launch->job,
                               atomic_load_explicit(&launch->status, memory_order_relaxed)};
     if (outcome.status == 0)

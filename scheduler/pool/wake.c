@@ -9,7 +9,7 @@ bool wake_seat(struct launch *launch, unsigned seat, unsigned reach, struct alar
         return false;
     launch_retain(launch);
     unsigned rank = thread_set_rank(&launch->job->team->threads, seat);
-    seat_call(seat, (struct call){launch, rank, reach});
+    seat_call(seat, (struct call){launch, launch->work, rank, reach});
     return true;
 }
 

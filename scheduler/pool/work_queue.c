@@ -24,8 +24,8 @@ static struct {
     _Atomic uint64_t last_shared; /* when a job was last worth several threads */
 
     /* The summary: written under `mutex`, read by idle threads without it (see seat.state). */
-    alignas(CACHE_LINE_SPACING) _Atomic uint64_t ripe_at; /* of no job earlier; NEVER if empty */
-    atomic_uint unclaimed_count;
+    alignas(CACHE_LINE_SPACING) _Atomic uint64_t ripe_at;    /* of no job earlier; NEVER if empty */
+    alignas(CACHE_LINE_SPACING) atomic_uint unclaimed_count; /* a called launch leaves it alone */
 } queue = {.mutex = BRIEF_MUTEX_INITIALIZER, .host_seat = NO_SEAT, .ripe_at = NEVER};
 
 void work_queue_lock(void)
@@ -105,6 +105,21 @@ static void set_claimed(struct job *job, bool is_claimed)
     unsigned change = is_claimed ? -1U : 1U;
     job->team->unclaimed_count += change;
     atomic_fetch_add(&queue.unclaimed_count, change);
+}
+
+static bool has_indices(const struct job *job)
+{
+    return !job->launch ||
+           atomic_load_explicit(&job->launch->deal.open_shares, memory_order_relaxed) > 0;
+}
+
+/* Its first job with indices to deal. No more are dealt out than there are threads. */
+static const struct job *first_open(const struct team *team)
+{
+    const struct job *job = team->oldest;
+    while (job && !has_indices(job))
+        job = job->newer;
+    return job;
 }
 
 /* A launch that is planned for one thread. If the plan is wrong, that thread is held up in a chunk
@@ -195,12 +210,13 @@ void work_queue_add(struct job *job, unsigned seat)
     cover_and_unlock(&alarms);
 }
 
-static struct turn turn_in(struct job *job, unsigned seat)
+static struct turn turn_in(struct job *job, unsigned seat, bool is_keeper)
 {
     if (!job->launch)
         return (struct turn){.job = job};
     launch_retain(job->launch);
-    return (struct turn){.call = {job->launch, thread_set_rank(&job->team->threads, seat), 0}};
+    return (struct turn){.call = {job->launch, .rank = thread_set_rank(&job->team->threads, seat)},
+                         .is_keeper = is_keeper};
 }
 
 struct turn work_queue_begin(struct job *job, unsigned seat)
@@ -209,7 +225,7 @@ struct turn work_queue_begin(struct job *job, unsigned seat)
         return (struct turn){.job = job};
     uint64_t now = clock_nanoseconds();
     unsigned members = plan(job, true, now);
-    struct turn turn = turn_in(job, seat);
+    struct turn turn = turn_in(job, seat, true);
     if (!job->launch)
         return turn;
     struct alarms alarms;
@@ -223,26 +239,23 @@ struct turn work_queue_begin(struct job *job, unsigned seat)
 }
 
 /* Unlocks. */
-static enum look claim(struct job *job, unsigned seat, struct turn *turn)
+static enum look claim(struct job *job, unsigned seat, bool is_guest, struct turn *turn)
 {
     if (!job->is_claimed && is_solo(job))
         job->ripe_at = job->launch->overdue_at;
     set_claimed(job, true);
     if (!job->launch)
         unlink_job(job);
-    *turn = turn_in(job, seat);
+    *turn = turn_in(job, seat, is_guest);
     struct alarms alarms;
     alarms.count = 0;
     cover_and_unlock(&alarms);
     return LOOK_TURN;
 }
 
-/* A launch stays in the queue for a moment after its last chunk is dealt. */
 static bool wants_a_thread(const struct job *job, uint64_t now)
 {
-    return job->ripe_at <= now &&
-           (!job->launch ||
-            atomic_load_explicit(&job->launch->deal.open_shares, memory_order_relaxed) > 0);
+    return job->ripe_at <= now && has_indices(job);
 }
 
 /* A team's oldest ripe job that nobody has claimed, or else its oldest ripe launch. Independent
@@ -272,7 +285,7 @@ enum look work_queue_take(unsigned seat, uint64_t now, struct turn *turn)
     struct job *best = NULL;
     work_queue_lock();
     for (struct team *team = queue.teams; team; team = team->next_with_jobs) {
-        if (!thread_set_has(&team->threads, seat))
+        if (!thread_set_has(&team->threads, seat) || !first_open(team))
             continue;
         look = LOOK_UNRIPE;
         struct job *job = best_of_team(team, now);
@@ -280,7 +293,7 @@ enum look work_queue_take(unsigned seat, uint64_t now, struct turn *turn)
             best = job;
     }
     if (best && seat_occupy(seat))
-        return claim(best, seat, turn);
+        return claim(best, seat, false, turn);
     work_queue_unlock();
     return look;
 }
@@ -300,7 +313,7 @@ enum look work_queue_take_awaited(unsigned seat, const struct waiter *waiter, ui
                 if (is_ripe)
                     look = LOOK_FOREIGN;
             } else if (is_ripe || !job->is_claimed) {
-                return claim(job, seat, turn);
+                return claim(job, seat, true, turn);
             }
         }
     }
@@ -327,9 +340,11 @@ void work_queue_cover(void)
 
 static bool has_use_for(unsigned seat, bool counts_unclaimed)
 {
-    for (struct team *team = queue.teams; team; team = team->next_with_jobs)
-        if (thread_set_has(&team->threads, seat) && (counts_unclaimed || team->oldest->is_claimed))
+    for (const struct team *team = queue.teams; team; team = team->next_with_jobs) {
+        const struct job *job = thread_set_has(&team->threads, seat) ? first_open(team) : NULL;
+        if (job && (counts_unclaimed || job->is_claimed))
             return true;
+    }
     return false;
 }
 

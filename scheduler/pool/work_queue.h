@@ -1,5 +1,5 @@
-/* The jobs that can use another thread: those that nobody has claimed, and launches with indices
- * left to deal. Each team has its own list, so that no job waits behind one for other threads.
+/* The jobs that may have use for another thread: those that nobody has claimed, and all launches.
+ * Each team has its own list, so that no job waits behind one for other threads.
  *
  * The rule that makes jobs progress: a team with an unclaimed job has a watcher, or no free thread.
  * Whoever adds such a job, or takes a watcher away, restores it. */
@@ -12,6 +12,8 @@
 struct turn {
     struct job *job;
     struct call call;
+    /* The thread has submitted the job or waits for it, so its objects are in this CPU's cache. */
+    bool is_keeper;
 };
 
 /* Adds a job for other threads to run. A host passes the seat of its CPU, and a driver thread
@@ -36,7 +38,7 @@ enum look work_queue_take(unsigned seat, uint64_t now, struct turn *turn);
 enum look work_queue_take_awaited(unsigned seat, const struct waiter *waiter, uint64_t now,
                                   struct turn *turn);
 
-/* For the member of a launch that was dealt its last chunk. */
+/* For the member that finishes a launch. */
 void work_queue_remove(struct job *job);
 
 /* Restores the rule, for a thread that may have been a watcher and is now busy. */

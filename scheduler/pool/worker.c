@@ -2,6 +2,7 @@
 #include "scheduler/pool/worker.h"
 
 #include "base/clock.h"
+#include "scheduler/pool/launch.h"
 #include "scheduler/pool/timing.h"
 #include "scheduler/pool/turn.h"
 #include "scheduler/workspace.h"
@@ -26,38 +27,61 @@ static bool look_once(unsigned seat, uint64_t now, struct turn *turn)
     return look == LOOK_TURN;
 }
 
+/* The launch, and the command around the work, are in the caller's cache. Asking for all their
+ * lines at once takes the time of one miss. */
+static struct turn answer_call(unsigned seat)
+{
+    enum { LINE_BYTES = 64, PREFETCHED_BYTES = 7 * LINE_BYTES };
+    struct call call = seats[seat].call;
+    for (size_t offset = 0; offset < PREFETCHED_BYTES; offset += LINE_BYTES)
+        __builtin_prefetch((const char *)call.work + offset);
+    for (size_t offset = 0; offset < offsetof(struct launch, spacing); offset += LINE_BYTES)
+        __builtin_prefetch((const char *)call.launch + offset);
+    atomic_store(&seats[seat].state, SEAT_BUSY);
+    return (struct turn){.call = call};
+}
+
+/* A watcher whose time is up goes on if somebody has counted on it meanwhile, or else steps down to
+ * spinning, and from there to parking. Returns whether the thread gets more time. */
+static bool step_down(unsigned seat, unsigned state)
+{
+    unsigned lent = state & SEAT_LENT;
+    if (state - lent == SEAT_SPINNING)
+        seat_change(seat, state, SEAT_PARKED | lent);
+    else if (atomic_exchange_explicit(&seats[seat].is_needed, false, memory_order_relaxed))
+        return true;
+    else
+        seat_change(seat, state, SEAT_SPINNING | lent);
+    return false;
+}
+
 /* Spins until there is a turn, or returns false when the seat's state says to park. */
 static bool spin(unsigned seat, struct turn *turn)
 {
-    uint64_t now = clock_nanoseconds(), next_look = now + LOOK_TIME, time_up = now + SPIN_TIME;
-    if (seat_is_free(seat_state(seat)) && look_once(seat, now, turn))
-        return true;
-    for (;; cpu_relax()) {
-        unsigned state = seat_state(seat), lent = state & SEAT_LENT, own = state - lent;
+    uint64_t now = clock_nanoseconds(), time_up = now + SPIN_TIME;
+    /* A launch that this thread has just left is still in the queue. Looking now would only take
+     * the queue's lines from the thread that is about to end it. */
+    uint64_t next_look = work_queue_has_unclaimed() ? now : now + LOOK_TIME;
+    bool owes_look = true;
+    for (;; cpu_relax(), now = clock_nanoseconds()) {
+        unsigned state = seat_state(seat), own = state & ~(unsigned)SEAT_LENT;
         if (own == SEAT_PARKED)
             return false;
         if (own == SEAT_CALLED) {
-            *turn = (struct turn){.call = seats[seat].call};
-            atomic_store(&seats[seat].state, SEAT_BUSY);
+            *turn = answer_call(seat);
             return true;
         }
-        now = clock_nanoseconds();
         if (now < next_look)
             continue;
-        if (state == SEAT_WATCHING && work_queue_has_ripe(now) &&
-            work_queue_take(seat, now, turn) == LOOK_TURN)
+        if ((owes_look || (state == SEAT_WATCHING && work_queue_has_ripe(now))) &&
+            look_once(seat, now, turn))
             return true;
-        if (now < time_up || own == SEAT_RESERVED) {
-            if (work_queue_is_crowded(seat))
-                sched_yield();
-            next_look = now + LOOK_TIME;
-        } else if (own == SEAT_SPINNING) {
-            seat_change(seat, state, SEAT_PARKED | lent);
-        } else if (atomic_exchange_explicit(&seats[seat].is_needed, false, memory_order_relaxed)) {
+        owes_look = now >= time_up && own != SEAT_RESERVED;
+        if (owes_look && step_down(seat, state))
             time_up = now + SPIN_TIME;
-        } else if (seat_change(seat, state, SEAT_SPINNING | lent) && look_once(seat, now, turn)) {
-            return true;
-        }
+        if (work_queue_is_crowded(seat))
+            sched_yield();
+        next_look = now + LOOK_TIME;
     }
 }
 

@@ -42,16 +42,16 @@ static void assert_dealt_once(uint64_t count, unsigned threads, uint64_t *seed)
     struct chunk chunk;
     for (uint64_t left = count; left > 0;) {
         struct route *route = &routes[random_below(seed, threads)];
-        enum dealt dealt = deal_next(&deal, route, false, &chunk);
+        bool is_dealt = deal_next(&deal, route, false, &chunk);
         uint64_t size = chunk.end - chunk.first;
-        assert_true(dealt == (size == left ? DEALT_LAST_CHUNK : DEALT_CHUNK) && size > 0 &&
+        assert_true(is_dealt && (deal.open_shares == 0) == (size == left) && size > 0 &&
                     size <= UINT64_C(256) * threads && chunk.first == next[route->share] &&
                     chunk.end <= shares[route->share].end);
         next[route->share] = chunk.end;
         left -= size;
     }
     for (unsigned i = 0; i < threads; i++)
-        assert_int_equal(deal_next(&deal, &routes[i], i % 2, &chunk), DEALT_NOTHING);
+        assert_false(deal_next(&deal, &routes[i], i % 2, &chunk));
 }
 
 static void every_index_is_dealt_once(void **state)
@@ -86,7 +86,7 @@ static uint64_t simulate(enum shape shape, uint64_t count, unsigned threads)
         for (unsigned i = 1; i < threads; i++)
             thread = clocks[i] < clocks[thread] ? i : thread;
         struct chunk chunk;
-        assert_int_not_equal(deal_next(&deal, &routes[thread], false, &chunk), DEALT_NOTHING);
+        assert_true(deal_next(&deal, &routes[thread], false, &chunk));
         for (uint64_t index = chunk.first; index < chunk.end; index++, dealt++) {
             clocks[thread] += cost_of(shape, index, count);
             total += cost_of(shape, index, count);

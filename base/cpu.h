@@ -19,8 +19,6 @@ enum { STREAM_LINE = 64 };
 #include <emmintrin.h>
 #include <sys/platform/x86.h>
 
-#include <sys/platform/x86.h>
-
 enum {
     FLOAT_CONTROL_IEEE = 0x1f80,
     FLOAT_CONTROL_FLUSH_TO_ZERO = 0x8040,

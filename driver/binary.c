@@ -136,7 +136,10 @@ static bool read_record(struct binary *binary, const char **fault)
         function->binary = binary;
         function->parameters =
             calloc(record_count(kernel, WEFT_KERNEL_PARAMETER) + 1, sizeof *function->parameters);
-        if (!function->parameters || (*fault = read_function(function, kernel)))
+        if (!function->parameters)
+            return false;
+        *fault = read_function(function, kernel);
+        if (*fault)
             return false;
     }
     return true;

@@ -126,7 +126,9 @@ static const char *apply_option(struct build_options *options, struct parser *pa
     if (option->form == FORM_CLANG_VALUE && !word[length] &&
         !(take_word(parser, length) && word[length]))
         return "needs a value";
-    if (option->form == FORM_STANDARD && !(word = find_standard(word)))
+    if (option->form == FORM_STANDARD)
+        word = find_standard(word);
+    if (!word)
         return "names none of CL1.0, CL1.1, CL1.2, CL2.0, CL3.0, CLC++ and CLC++2021";
     if (option->form != FORM_FLAG && option->form != FORM_PREFIX)
         record_put_text(&options->clang_words, WEFT_REQUEST_OPTION, word);

@@ -190,12 +190,12 @@ static int compare_use(const void *left, const void *right)
 }
 
 /* The folder may hold the user's other files. Drafts that were left behind count as entries. */
-static bool describe_entry(DIR *listing, const char *name, struct listed_entry *entry)
+static bool describe_entry(int parent, const char *name, struct listed_entry *entry)
 {
     struct stat status;
     if (strlen(name) >= sizeof entry->name || strspn(name, "0123456789abcdef") != KEY_DIGITS ||
         strncmp(name + KEY_DIGITS, SUFFIX, strlen(SUFFIX)) != 0 ||
-        fstatat(dirfd(listing), name, &status, AT_SYMLINK_NOFOLLOW))
+        fstatat(parent, name, &status, AT_SYMLINK_NOFOLLOW))
         return false;
     memcpy(entry->name, name, strlen(name) + 1);
     entry->used =
@@ -206,14 +206,19 @@ static bool describe_entry(DIR *listing, const char *name, struct listed_entry *
 
 uint64_t cache_trim(uint64_t most_bytes)
 {
-    DIR *listing = cache_folder() ? opendir(folder) : NULL;
-    if (!listing)
+    int parent = cache_folder() ? open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+    if (parent < 0)
         return 0;
+    DIR *listing = fdopendir(parent);
+    if (!listing) {
+        close(parent);
+        return 0;
+    }
     struct record list = {0};
     uint64_t total = 0;
     for (const struct dirent *file; (file = readdir(listing));) {
         struct listed_entry entry = {0};
-        if (describe_entry(listing, file->d_name, &entry))
+        if (describe_entry(parent, file->d_name, &entry))
             record_append(&list, &entry, sizeof entry);
         total += entry.bytes;
     }
@@ -222,7 +227,7 @@ uint64_t cache_trim(uint64_t most_bytes)
     if (count)
         qsort(entries, count, sizeof *entries, compare_use);
     for (size_t i = 0; i < count && total > most_bytes; i++)
-        if (!unlinkat(dirfd(listing), entries[i].name, 0) || errno == ENOENT)
+        if (!unlinkat(parent, entries[i].name, 0) || errno == ENOENT)
             total -= entries[i].bytes;
     record_finish(&list);
     closedir(listing);

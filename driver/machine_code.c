@@ -96,12 +96,10 @@ cl_int machine_code_init(struct machine_code *machine_code, cl_context context,
         variant.width = 1;
         generate(&compilation, binary, function, variant, arguments);
     }
-    const char *log = compilation_log(&compilation);
-    const char *cause = compilation.result.data ? load(machine_code, &compilation) : log;
+    const char *cause =
+        compilation.result.data ? load(machine_code, &compilation) : compilation_log(&compilation);
     if (cause)
         context_report(context, CL_OUT_OF_RESOURCES, "no machine code for %s: %s", name, cause);
-    else if (*log)
-        log_message(LOG_VECTORIZER, "%s", log);
     compilation_finish(&compilation);
     return cause ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
 }

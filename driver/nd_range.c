@@ -163,7 +163,9 @@ cl_int nd_range_create(cl_kernel kernel, struct function *function, cl_device_id
     void *variables = NULL;
     cl_int status = plan(kernel, function, device, range, &code);
     if (status == CL_SUCCESS && function->binary->flags & WEFT_PROGRAM_HAS_INITIALIZER)
-        status = variables_block(kernel->program->context, function->binary, device, &variables);
+        status =
+            variables_block(kernel->program->context, function->binary,
+                            program_build_used_by(kernel->program, device)->device, &variables);
     if (status != CL_SUCCESS)
         return status;
 

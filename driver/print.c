@@ -72,14 +72,16 @@ static bool take_conversion(const char **format, struct conversion *conversion)
 
 static double as_real(uint64_t bits, unsigned size)
 {
+    enum { HALF_SIGN = 0x8000 };
     union {
         uint64_t bits;
         double wide;
         float narrow;
     } value = {bits};
-    double real = size == 8   ? value.wide
-                  : size == 4 ? value.narrow
-                              : cl_half_to_float((cl_half)bits);
+    double real = size == 8 ? value.wide : value.narrow;
+    /* The header's conversion overflows an int on the sign bit. */
+    if (size < 4)
+        real = (bits & HALF_SIGN ? -1.0 : 1.0) * cl_half_to_float((cl_half)(bits % HALF_SIGN));
     /* The sign of a NaN means nothing, and differs between CPUs. */
     return isnan(real) ? NAN : real;
 }

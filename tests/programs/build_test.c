@@ -1,6 +1,7 @@
 /* clBuildProgram: options, source as people save it, diagnostics and the program's state. */
 #include "tests/programs/building.h"
 
+#include <math.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
@@ -134,6 +135,17 @@ static void programs_may_use_the_names_of_the_c_library(void **state)
     assert_success(clReleaseKernel(kernel));
 }
 
+/* Few CPUs have an instruction for either. */
+static void machine_code_finds_its_helpers(void **state)
+{
+    (void)state;
+    assert_int_equal(
+        result_of_source("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n" GIVES(
+                             "(float)(half)(*out + 2049.001) + fmod(*out + 1e30, 7.0)"),
+                         NULL),
+        2050 + (int)fmod(1e30, 7));
+}
+
 static cl_build_status status_of(cl_program program)
 {
     cl_build_status status;
@@ -218,6 +230,7 @@ int main(void)
         cmocka_unit_test(warnings_obey_their_options),
         cmocka_unit_test(source_builds_however_it_was_saved),
         cmocka_unit_test(programs_may_use_the_names_of_the_c_library),
+        cmocka_unit_test(machine_code_finds_its_helpers),
         cmocka_unit_test(a_program_follows_its_builds),
         cmocka_unit_test(threads_build_side_by_side),
     };

@@ -3,10 +3,12 @@
 
 #include "base/transfer.h"
 
+#include <fcntl.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static _Thread_local char last_log[1 << 14];
 
@@ -123,10 +125,9 @@ const char *path_in(const struct folder *folder, const char *name)
 
 void write_text(const char *path, const char *text)
 {
-    FILE *file = fopen(path, "w");
-    assert_non_null(file);
-    fputs(text, file);
-    assert_int_equal(fclose(file), 0);
+    int file = creat(path, S_IRUSR | S_IWUSR);
+    assert_true(file >= 0 && transfer_write_file(file, (struct bytes){text, strlen(text)}) &&
+                !close(file));
 }
 
 unsigned char *read_whole(const char *path, size_t *size)

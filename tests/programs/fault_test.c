@@ -192,8 +192,8 @@ static void many_programs(void)
     assert_gives(0);
     size_t descriptors = count_matching("/proc/self/fd/*");
     size_t mappings = count_matching("/proc/self/map_files/*");
-    for (int i = 1; i < 12; i++)
-        assert_gives(i);
+    for (int i = 0; i < 2000; i++)
+        assert_gives(i / 200);
     assert_int_equal(count_matching("/proc/self/fd/*"), descriptors);
     assert_in_range(count_matching("/proc/self/map_files/*"), 0, mappings + 8);
 }
@@ -296,7 +296,7 @@ static void watchful_host(void)
     /* The numbers of the driver's descriptors now belong to a file of the host's. */
     closefrom(3);
     int file = open("host's file", O_CREAT | O_RDWR, S_IRWXU);
-    for (int number = file + 1; number < 32; number++)
+    for (int number = file + 1; file >= 0 && number < 32; number++)
         dup2(file, number);
     assert_gives(100);
     for (int number = file; number < 32; number++)

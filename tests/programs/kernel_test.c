@@ -185,6 +185,46 @@ static void variables_are_shared_by_variants_but_not_by_programs(void **state)
     assert_success(clReleaseProgram(second));
 }
 
+static int result_on(cl_context context, cl_device_id device, cl_kernel kernel)
+{
+    int result = 0;
+    cl_command_queue queue = clCreateCommandQueueWithProperties(context, device, NULL, NULL);
+    assert_success(clSetKernelArgSVMPointer(kernel, 0, &result));
+    assert_success(clEnqueueTask(queue, kernel, 0, NULL, NULL));
+    assert_success(clFinish(queue));
+    assert_success(clReleaseCommandQueue(queue));
+    return result;
+}
+
+static void each_device_has_its_own_build_and_variables(void **state)
+{
+    (void)state;
+    const cl_device_partition_property one_unit[] = {CL_DEVICE_PARTITION_BY_COUNTS, 1, 0, 0};
+    cl_device_id devices[4] = {session.device};
+    for (size_t i = 1; i < COUNT_OF(devices); i++)
+        if (clCreateSubDevices(session.device, one_unit, 1, &devices[i], NULL) != CL_SUCCESS)
+            skip(); /* a machine with one CPU, or the OpenMP executor */
+    cl_context context = clCreateContext(NULL, COUNT_OF(devices), devices, NULL, NULL, NULL);
+    const char *source =
+        "global int count = FIRST; kernel void k(global int *out) { *out = count++; }";
+    cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
+    assert_success(clBuildProgram(program, 2, devices, "-cl-std=CL3.0 -DFIRST=10", NULL, NULL));
+    assert_success(clBuildProgram(program, 1, &devices[2], "-cl-std=CL3.0 -DFIRST=20", NULL, NULL));
+    cl_kernel kernel = clCreateKernel(program, "k", NULL);
+    for (int round = 0; round < 2; round++) {
+        assert_int_equal(result_on(context, devices[0], kernel), 10 + round);
+        assert_int_equal(result_on(context, devices[1], kernel), 10 + round);
+        assert_int_equal(result_on(context, devices[2], kernel), 20 + round);
+    }
+    /* A sub-device with no build of its own uses its parent's. */
+    assert_int_equal(result_on(context, devices[3], kernel), 12);
+    assert_success(clReleaseKernel(kernel));
+    assert_success(clReleaseProgram(program));
+    assert_success(clReleaseContext(context));
+    for (size_t i = 1; i < COUNT_OF(devices); i++)
+        assert_success(clReleaseDevice(devices[i]));
+}
+
 static void sub_group_queries_agree_with_kernels(void **state)
 {
     (void)state;
@@ -222,6 +262,7 @@ int main(void)
         cmocka_unit_test(a_launch_outlives_all_that_made_it),
         cmocka_unit_test(one_buffer_may_be_two_arguments),
         cmocka_unit_test(variables_are_shared_by_variants_but_not_by_programs),
+        cmocka_unit_test(each_device_has_its_own_build_and_variables),
         cmocka_unit_test(sub_group_queries_agree_with_kernels),
     };
     return cmocka_run_group_tests(tests, session_open, session_close);

@@ -13,6 +13,8 @@ static char *output_of(const char *source, size_t items)
     cl_kernel kernel = build_kernel(source, "-w", "k");
     int capture = transfer_to_memory_file("stdout", (struct bytes){0});
     int saved = dup(STDOUT_FILENO);
+    if (capture < 0 || saved < 0)
+        abort();
     fflush(stdout);
     dup2(capture, STDOUT_FILENO);
     cl_int status =

@@ -1,11 +1,10 @@
 /* The life of a kernel object, and its argument block. */
 #include "driver/kernel.h"
 
-#include "topology/topology.h"
-
 #include "driver/allocation.h"
 #include "driver/memory.h"
 #include "driver/sampler.h"
+#include "topology/topology.h"
 #include "weft/variant.h"
 
 #include <stdlib.h>
@@ -139,13 +138,6 @@ void kernel_set_sampler(cl_kernel kernel, cl_uint index, cl_sampler sampler)
     set_constant(kernel, index, sampler->bits);
 }
 
-static uint64_t streaming_bytes(void)
-{
-    if (getenv("WEFT_STREAM"))
-        return atol(getenv("WEFT_STREAM"));
-    return machine_last_cache_bytes(topology_machine());
-}
-
 static uint32_t find_variant_flags(cl_kernel kernel)
 {
     const struct parameter *parameters = kernel->function->parameters;
@@ -165,7 +157,8 @@ static uint32_t find_variant_flags(cl_kernel kernel)
                 flags &= ~(uint32_t)WEFT_VARIANT_DISJOINT;
         }
     }
-    return flags | (bytes >= streaming_bytes() ? WEFT_VARIANT_STREAMING : 0);
+    uint64_t cached = machine_last_cache_bytes(topology_machine());
+    return flags | (cached && bytes >= cached ? WEFT_VARIANT_STREAMING : 0);
 }
 
 uint32_t kernel_variant_flags(cl_kernel kernel)

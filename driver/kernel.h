@@ -42,7 +42,7 @@ void kernel_follow_pointers(cl_kernel kernel);
 void kernel_set_image(cl_kernel kernel, cl_uint index, cl_mem image);
 void kernel_set_sampler(cl_kernel kernel, cl_uint index, cl_sampler sampler);
 
-/* Those of WEFT_VARIANT_COMPACT and WEFT_VARIANT_DISJOINT that the arguments allow. */
+/* Those of WEFT_VARIANT_COMPACT, _DISJOINT and _STREAMING that suit the arguments. */
 uint32_t kernel_variant_flags(cl_kernel kernel);
 
 /* What the function's local variables and the local arguments ask for, without padding. */

@@ -9,12 +9,14 @@
 /* Each variant costs a compilation, so a program that sweeps sizes must not get one for each.
  * Formats matter more to speed than sizes do, and there are fewer of them. */
 enum { MOST_WITH_LOCAL_SIZE = 4, MOST_WITH_CONSTANTS = 16 };
+/* Values up to this are offered to the compiler, which takes those that are strides or lengths. */
+enum { MOST_OFFERED_VALUE = 32 };
 
 struct variant {
     struct variant *next;
-    struct variant_key key; /* whose constants are those below */
+    struct variant_key key; /* whose constants and block are those below */
     struct machine_code machine_code;
-    uint32_t constants[];
+    uint32_t constants[]; /* then the argument block of its first launch */
 };
 
 static bool matches(const struct variant_key *one, const struct variant_key *other, size_t count)
@@ -27,11 +29,41 @@ static bool matches(const struct variant_key *one, const struct variant_key *oth
     return !memcmp(one->constants, other->constants, count * sizeof *one->constants);
 }
 
-static struct variant *find(struct variant *list, const struct variant_key *key, size_t count)
+static uint32_t value_in(const char *block, const struct parameter *parameter)
 {
-    while (list && !matches(&list->key, key, count))
+    uint32_t value;
+    memcpy(&value, block + parameter->offset, sizeof value);
+    return value;
+}
+
+static bool has_bound_values(const struct variant *variant, const struct function *function,
+                             const char *block)
+{
+    for (uint64_t bound = variant->machine_code.code.bound_arguments; bound; bound &= bound - 1) {
+        const struct parameter *parameter = &function->parameters[__builtin_ctzll(bound)];
+        if (value_in(block, parameter) != value_in(variant->key.block, parameter))
+            return false;
+    }
+    return true;
+}
+
+static struct variant *find(struct variant *list, const struct variant_key *key,
+                            const struct function *function)
+{
+    while (list && !(matches(&list->key, key, function->constant_count) &&
+                     has_bound_values(list, function, key->block)))
         list = list->next;
     return list;
+}
+
+/* Once a value that was compiled in has changed, no more are. */
+static bool values_have_held(const struct variant *list, const struct function *function,
+                             const char *block)
+{
+    for (; list; list = list->next)
+        if (!has_bound_values(list, function, block))
+            return false;
+    return true;
 }
 
 /* Takes out of `key` something that the function has enough variants of, if there is any. */
@@ -52,34 +84,42 @@ static bool generalize(struct variant_key *key, const struct variant *list)
 }
 
 static void describe_arguments(struct weft_variant_argument *arguments,
-                               const struct function *function, const uint32_t *constants)
+                               const struct function *function, const struct variant_key *key,
+                               bool offers_values)
 {
     for (uint32_t i = 0; i < function->parameter_count; i++) {
         const struct parameter *parameter = &function->parameters[i];
         arguments[i] = (struct weft_variant_argument){parameter->kind, parameter->offset, 0, 0};
-        if (constants &&
+        if (key->constants &&
             (parameter->kind == WEFT_ARGUMENT_IMAGE || parameter->kind == WEFT_ARGUMENT_SAMPLER)) {
             arguments[i].is_constant = 1;
-            arguments[i].constant = constants[parameter->constant_index];
+            arguments[i].constant = key->constants[parameter->constant_index];
+        } else if (offers_values && parameter->kind == WEFT_ARGUMENT_VALUE &&
+                   parameter->size == sizeof(uint32_t)) {
+            uint32_t value = value_in(key->block, parameter);
+            arguments[i].is_constant = value >= 1 && value <= MOST_OFFERED_VALUE;
+            arguments[i].constant = arguments[i].is_constant ? value : 0;
         }
     }
 }
 
 static cl_int create(cl_context context, const struct function *function, struct variant_key key,
-                     struct variant **result)
+                     bool offers_values, struct variant **result)
 {
     size_t constant_bytes = function->constant_count * sizeof(uint32_t);
     size_t argument_bytes = function->parameter_count * sizeof(struct weft_variant_argument);
-    struct variant *variant = calloc(1, sizeof *variant + constant_bytes);
+    struct variant *variant = calloc(1, sizeof *variant + constant_bytes + function->block_bytes);
     struct weft_variant_argument *arguments = malloc(argument_bytes + sizeof *arguments);
     cl_int status = CL_OUT_OF_HOST_MEMORY;
     if (variant && arguments) {
         variant->key = key;
         if (key.constants)
             variant->key.constants = memcpy(variant->constants, key.constants, constant_bytes);
+        variant->key.block =
+            memcpy(variant->constants + function->constant_count, key.block, function->block_bytes);
         struct weft_variant wanted = {.flags = key.flags};
         memcpy(wanted.local_size, key.local_size, sizeof wanted.local_size);
-        describe_arguments(arguments, function, key.constants);
+        describe_arguments(arguments, function, &key, offers_values);
         status = machine_code_init(&variant->machine_code, context, function->binary, function,
                                    wanted, (struct bytes){(const char *)arguments, argument_bytes});
     } else {
@@ -98,7 +138,7 @@ static struct variant *publish(struct function *function, struct variant *varian
 {
     struct variant *head = atomic_load(&function->variants);
     do {
-        struct variant *earlier = find(head, &variant->key, function->constant_count);
+        struct variant *earlier = find(head, &variant->key, function);
         if (earlier) {
             variant->next = NULL;
             variants_destroy(variant);
@@ -115,10 +155,11 @@ cl_int variant_code(cl_context context, struct function *function, struct varian
     struct variant *list = atomic_load_explicit(&function->variants, memory_order_acquire);
     struct variant *variant = NULL;
     do
-        variant = find(list, &key, function->constant_count);
+        variant = find(list, &key, function);
     while (!variant && generalize(&key, list));
     if (!variant) {
-        cl_int status = create(context, function, key, &variant);
+        cl_int status =
+            create(context, function, key, values_have_held(list, function, key.block), &variant);
         if (status != CL_SUCCESS)
             return status;
         variant = publish(function, variant);

@@ -46,9 +46,9 @@ struct weft_print_argument {
 
 /* What one thread lends to a kernel while it runs. */
 struct weft_context {
-    void *local_memory; /* weft_code.local_bytes, then the local arguments */
-    void *arena;        /* weft_arena_bytes() of private memory */
-    void *variables;    /* the program-scope variables */
+    void *local_memory;                /* weft_code.local_bytes, then the local arguments */
+    void *arena;                       /* weft_arena_bytes() of private memory */
+    void *variables;                   /* the program-scope variables */
     uint64_t local_bytes, arena_bytes; /* how far the first two reach */
     /* Formats one printf call of one work-item, and returns printf's result. */
     int32_t (*print)(void *sink, const char *format, const struct weft_print_argument *arguments,
@@ -71,7 +71,9 @@ struct weft_code {
     uint64_t lane_dimension;   /* the dimension that rows lie in */
     uint64_t item_cost;        /* a guess at one work-item's time, in picoseconds */
     uint64_t has_loops;        /* of unknown length, or printf: item_cost may be far too low */
-    uint64_t row_count;        /* rows that run together, side by side in the other of dimensions 0 and 1 */
+    uint64_t
+        row_count; /* rows that run together, side by side in the other of dimensions 0 and 1 */
+    uint64_t bound_arguments; /* the set of value arguments that must be as they were offered */
 };
 
 #define WEFT_CODE_SYMBOL "weft_code"

@@ -17,13 +17,13 @@ struct weft_variant {
     uint32_t flags; /* enum weft_variant_flag */
     /* The size of every group; or all 0 for any size, with smaller groups at the range's edges. */
     uint32_t local_size[3];
-    uint32_t width;          /* work-items that run together: 1 is scalar, 0 lets the compiler choose */
+    uint32_t width; /* work-items that run together: 1 is scalar, 0 lets the compiler choose */
     uint32_t sub_group_size; /* a power of two from 4 to 32 */
 };
 
 struct weft_variant_argument {
     uint32_t kind;        /* enum weft_argument_kind */
     uint32_t offset;      /* in the argument block */
-    uint32_t is_constant; /* whether `constant` holds in every launch */
-    uint32_t constant;    /* a sampler's bits, or an image's format */
+    uint32_t is_constant; /* whether the code may take `constant` for granted */
+    uint32_t constant;    /* a sampler's bits, an image's format, or a small value */
 };

@@ -90,6 +90,7 @@ static void find_neighbours(const struct shapes *shapes, const struct map *known
             ir_access_type(other) == ir_access_type(start) && !map_get(known, other)) {
             struct place there = place_of(ir, other);
             if (there.base == place.base && there.index == place.index &&
+                same_alias_tags(ir, start, other) &&
                 add_field(access, other, &place.constant, there.constant, most)) {
                 access->leader = loads ? start : other;
                 continue;

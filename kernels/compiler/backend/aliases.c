@@ -171,11 +171,22 @@ bool may_alias(const struct ir *ir, LLVMValueRef a, LLVMValueRef b)
     return LLVMGetNumOperands(own) == 0;
 }
 
+static const char *const tag_names[] = {"alias.scope", "noalias", "invariant.load"};
+
+bool same_alias_tags(const struct ir *ir, LLVMValueRef a, LLVMValueRef b)
+{
+    for (size_t i = 0; i < COUNT_OF(tag_names); i++) {
+        unsigned kind = ir_metadata_kind(ir, tag_names[i]);
+        if (LLVMGetMetadata(a, kind) != LLVMGetMetadata(b, kind))
+            return false;
+    }
+    return true;
+}
+
 void copy_alias_tags(const struct ir *ir, LLVMValueRef from, LLVMValueRef to)
 {
-    static const char *const names[] = {"alias.scope", "noalias", "invariant.load"};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        unsigned kind = ir_metadata_kind(ir, names[i]);
+    for (size_t i = 0; i < COUNT_OF(tag_names); i++) {
+        unsigned kind = ir_metadata_kind(ir, tag_names[i]);
         LLVMSetMetadata(to, kind, LLVMGetMetadata(from, kind));
     }
 }

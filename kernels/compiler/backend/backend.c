@@ -21,6 +21,7 @@ static const struct pass {
     PASS(inline_functions),
     PASS(lower_printf),
     PASS(lower_primitives),
+    PASS(bind_arguments),
     PASS(tag_aliases),
     PASS(lower_local_objects),
     PASS(simplify),

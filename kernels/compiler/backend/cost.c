@@ -29,6 +29,7 @@ struct model {
     struct map accesses, chains;
     struct tile tile;
     bool is_scalar;
+    double size;
 };
 
 static struct cost scalar_cost(LLVMValueRef instruction)
@@ -91,6 +92,10 @@ static struct cost access_cost(const struct model *model, LLVMValueRef instructi
     const struct target *target = model->kernel->target;
     bool stores = LLVMIsAStoreInst(instruction);
     double lanes = model->tile.lanes;
+    const struct node *loop = flow_node(model->shapes->flow, instruction)->level->node;
+    /* There the lanes that have left still take their turns, and the others miss the caches. */
+    if (loop && loop->is_divergent)
+        lanes *= 1.5;
     double registers = registers_of(model, stores ? LLVMGetOperand(instruction, 0) : instruction);
     switch (access->pattern) {
     case ACCESS_LEVEL:
@@ -262,7 +267,7 @@ static double loop_vectorizer_gain(const struct model *model, const struct level
         if (ir_is_plain_access(instruction)) {
             struct step step = step_of(ir, model->shapes->flow, loop, ir_address(instruction));
             uint64_t bytes = ir_bytes(ir, ir_access_type(instruction));
-            if (step.kind != STEP_CONSTANT || (uint64_t)step.constant > 4 * bytes)
+            if (step.kind != STEP_CONSTANT || (step.constant && (uint64_t)step.constant != bytes))
                 return 1;
             smallest = step.constant && bytes < smallest ? bytes : smallest;
         } else if (bridge_writes_memory(instruction)) {
@@ -310,6 +315,7 @@ static double level_cycles(struct model *model, const struct level *level)
                 continue;
             struct cost cost = cost_of(model, instruction);
             cycles += share * cost.cycles;
+            model->size += fmin(3 * cost.cycles, 3 * tile_width(model->tile));
             longest =
                 fmax(longest, extend_chains(model, node, instruction, share * cost.latency).any);
         }
@@ -320,12 +326,13 @@ static double level_cycles(struct model *model, const struct level *level)
     return fmax(cycles, least) + inner + (model->is_scalar ? 0 : spill_cycles(model, level));
 }
 
-double cost_of_tile(struct kernel *kernel, struct flow *flow, struct tile tile)
+struct estimate estimate_tile(struct kernel *kernel, struct flow *flow, struct tile tile)
 {
     struct model model = {.kernel = kernel, .tile = tile, .is_scalar = tile.lanes == 1};
     model.shapes = shapes_analyse(kernel, flow, model.is_scalar ? (struct tile){0} : tile,
                                   !model.is_scalar && tile_parts(tile) > 1);
     if (!model.is_scalar)
         model.accesses = find_accesses(model.shapes);
-    return level_cycles(&model, flow->top) / tile_width(tile);
+    double cycles = level_cycles(&model, flow->top);
+    return (struct estimate){cycles / tile_width(tile), model.size};
 }

@@ -3,5 +3,10 @@
 
 #include "kernel.h"
 
-/* Cycles for each work-item. A tile of one lane stands for scalar code. */
-double cost_of_tile(struct kernel *kernel, struct flow *flow, struct tile tile);
+struct estimate {
+    double cycles;       /* for each work-item */
+    double instructions; /* of code */
+};
+
+/* A tile of one lane stands for scalar code. */
+struct estimate estimate_tile(struct kernel *kernel, struct flow *flow, struct tile tile);

@@ -85,6 +85,7 @@ struct kernel {
     LLVMValueRef item;       /* see enum parameter */
     LLVMValueRef work_group; /* see weft/abi.h */
     uint64_t argument_bytes;
+    uint64_t bound_arguments;  /* see weft_code */
     uint64_t unread_arguments; /* in a streaming launch, the set of buffers that are only written */
 
     bool is_reference; /* scalar code that owes nothing to the vectorizer's analyses */
@@ -137,6 +138,7 @@ void make_item_function(struct kernel *kernel);
 void inline_functions(struct kernel *kernel);
 void lower_printf(struct kernel *kernel);
 void lower_primitives(struct kernel *kernel);
+void bind_arguments(struct kernel *kernel);
 void tag_aliases(struct kernel *kernel);
 void lower_local_objects(struct kernel *kernel);
 void simplify(struct kernel *kernel);
@@ -169,6 +171,8 @@ void narrow_addresses(struct kernel *kernel, LLVMValueRef function);
 /* The flow has been analysed. */
 void add_prefetches(struct kernel *kernel, const struct flow *flow);
 /* These return whether they changed the function. */
+bool mark_array_loops(struct kernel *kernel);
+bool merge_into_words(struct kernel *kernel, struct flow *flow);
 bool unroll_walks(struct kernel *kernel, struct flow *flow);
 bool split_crowded_loops(struct kernel *kernel, LLVMValueRef function);
 struct level;

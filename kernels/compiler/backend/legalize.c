@@ -65,12 +65,14 @@ static LLVMValueRef spread_select(struct masks *masks, LLVMValueRef select)
     return ir_binary(ir, LLVMOr, ir_binary(ir, LLVMAnd, where, yes), elsewhere);
 }
 
-/* Code generation does not branch on poison, so a freeze has done its work by now. */
 static LLVMValueRef spread_anew(struct masks *masks, LLVMValueRef mask)
 {
     struct ir *ir = &masks->kernel->ir;
-    if (ir_opcode(mask) == LLVMFreeze)
-        return spread(masks, LLVMGetOperand(mask, 0));
+    if (ir_opcode(mask) == LLVMFreeze) {
+        LLVMValueRef full = spread(masks, LLVMGetOperand(mask, 0));
+        ir_before(ir, mask);
+        return LLVMBuildFreeze(ir->builder, full, "");
+    }
     if (ir_opcode(mask) == LLVMSelect)
         return spread_select(masks, mask);
     if (is_logic(mask)) {

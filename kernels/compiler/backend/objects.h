@@ -15,4 +15,5 @@ bool points_into_compact_object(const struct kernel *kernel, LLVMValueRef pointe
 
 /* By the tags that aliases.c gives two instructions that touch memory. */
 bool may_alias(const struct ir *ir, LLVMValueRef a, LLVMValueRef b);
+bool same_alias_tags(const struct ir *ir, LLVMValueRef a, LLVMValueRef b);
 void copy_alias_tags(const struct ir *ir, LLVMValueRef from, LLVMValueRef to);

@@ -7,9 +7,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* A region of this many instructions, counted once for each part, must be twice as fast as a tiny
- * one to be chosen: users wait for the compiler too. */
-static const double doubling_instructions = 6000;
+/* Code of this many instructions must be twice as fast as tiny code to be chosen: users wait for
+ * the compiler too. */
+static const double doubling_instructions = 10000;
 /* Private memory beyond this, for one tile, falls out of the caches. */
 static const double cached_private_bytes = 256 << 10;
 enum { MOST_BLOCK_BYTES = 64 << 20 };
@@ -22,7 +22,7 @@ struct choice {
 /* As many lanes as a register holds of the elements that most of the arithmetic has. */
 static unsigned natural_lanes(struct kernel *kernel, struct flow *flow)
 {
-    const struct shapes *shapes = shapes_analyse(kernel, flow, (struct tile){8, 8, 1, false}, true);
+    const struct shapes *shapes = shapes_of_sample_tile(kernel, flow);
     double small = 0, medium = 0, large = 0;
     FOR_EACH(const struct level *, level, flow->levels)
         FOR_OWN_INSTRUCTIONS(instruction, level) {
@@ -73,28 +73,30 @@ static double coverage(const struct kernel *kernel, struct tile tile)
 {
     unsigned size = kernel_walk_size(kernel, kernel->lane_dimension);
     unsigned columns = tile_extent(tile).columns;
-    return size ? (double)(size / columns * columns) / size : 1 - columns / 1024.0;
+    return size ? (double)(size / columns * columns) / size : 1 - columns / 2048.0;
 }
 
 static void consider(struct kernel *kernel, struct flow *flow, struct tile tile,
-                     double narrow_cycles, struct choice *best)
+                     struct estimate narrow, struct choice *best)
 {
-    double covered = tile_parts(tile) > 1 ? coverage(kernel, tile) : 0;
     if (!is_allowed(kernel, tile))
         return;
-    double cycles = (1 - covered) * narrow_cycles +
-                    (covered > 0 ? covered * cost_of_tile(kernel, flow, tile) : 0);
-    double size = (double)ir_instruction_count(flow->function) * tile_parts(tile);
-    double score = cycles * (1 + size / doubling_instructions) *
+    struct estimate total = narrow;
+    if (tile_parts(tile) > 1) {
+        struct estimate wide = estimate_tile(kernel, flow, tile);
+        total.cycles += coverage(kernel, tile) * (wide.cycles - narrow.cycles);
+        total.instructions += wide.instructions;
+    }
+    double score = total.cycles * (1 + total.instructions / doubling_instructions) *
                    (1 + (double)kernel->private_bytes * tile_width(tile) / cached_private_bytes);
     if (getenv("WEFT_DUMP"))
         fprintf(stderr, "dim %u tile %u %ux%u%s: %.3f score %.3f\n", kernel->lane_dimension,
-                tile.lanes, tile.columns, tile.rows, tile.stacked ? "s" : "", cycles, score);
+                tile.lanes, tile.columns, tile.rows, tile.stacked ? "s" : "", total.cycles, score);
     /* A forced width is taken where it is allowed, and otherwise the widest below it. */
     unsigned forced = kernel->request->variant.width;
     int excess = forced ? (int)tile_width(tile) - (int)tile_width(best->tile) : 0;
     if (excess > 0 || (excess == 0 && score < best->score))
-        *best = (struct choice){tile, cycles, score};
+        *best = (struct choice){tile, total.cycles, score};
 }
 
 static void consider_lanes(struct kernel *kernel, struct flow *flow, unsigned lanes,
@@ -102,9 +104,9 @@ static void consider_lanes(struct kernel *kernel, struct flow *flow, unsigned la
 {
     unsigned forced = kernel->request->variant.width;
     unsigned size = kernel_walk_size(kernel, kernel->lane_dimension);
-    double narrow_cycles = cost_of_tile(kernel, flow, (struct tile){lanes, lanes, 1, false});
+    struct estimate narrow = estimate_tile(kernel, flow, (struct tile){lanes, lanes, 1, false});
     if (size)
-        narrow_cycles *= (double)round_up(size, lanes) / size;
+        narrow.cycles *= (double)round_up(size, lanes) / size;
     const char *dev = getenv("WEFT_TILE");
     if (dev) {
         struct tile t = {0};
@@ -116,12 +118,15 @@ static void consider_lanes(struct kernel *kernel, struct flow *flow, unsigned la
             return;
         }
     }
-    for (unsigned columns = lanes; columns <= MOST_WIDTH; columns *= 2)
-        for (unsigned rows = 1; rows <= MOST_ROWS; rows *= 2) {
-            if (forced && columns * rows > forced && columns * rows > lanes)
-                continue;
-            consider(kernel, flow, (struct tile){lanes, columns, rows, false}, narrow_cycles, best);
-            consider(kernel, flow, (struct tile){lanes, columns, rows, true}, narrow_cycles, best);
+    unsigned widest = forced ? (forced > lanes ? forced : lanes) : MOST_WIDTH;
+    for (unsigned columns = lanes; columns <= widest; columns *= 2)
+        for (unsigned rows = 1; rows <= MOST_ROWS && columns * rows <= widest; rows *= 2) {
+            /* Past this, the score could not improve enough to pay for the estimate. */
+            if (!forced && rows * columns > lanes &&
+                narrow.instructions * rows * columns / lanes > 2 * doubling_instructions)
+                break;
+            consider(kernel, flow, (struct tile){lanes, columns, rows, false}, narrow, best);
+            consider(kernel, flow, (struct tile){lanes, columns, rows, true}, narrow, best);
         }
 }
 

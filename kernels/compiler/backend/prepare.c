@@ -18,7 +18,7 @@ static void prepare(struct kernel *kernel, struct region *region)
     normalize_flow(kernel, function);
     split_inductions(kernel, function, false);
     struct flow *flow = settle(kernel, function);
-    region->cycles = cost_of_tile(kernel, flow, region->tile);
+    region->cycles = estimate_tile(kernel, flow, region->tile).cycles;
     struct list waiting = waiting_loops(kernel, flow);
     if (waiting.count && !kernel->uses_sub_groups) {
         LLVMDeleteFunction(function);
@@ -35,6 +35,8 @@ static void prepare(struct kernel *kernel, struct region *region)
             flow = settle(kernel, function);
         }
     }
+    if (merge_into_words(kernel, flow))
+        flow = settle(kernel, function);
     region->source = flow;
 }
 

@@ -183,6 +183,16 @@ static bool checks_bounds(const struct shapes *shapes, LLVMValueRef condition, u
     return true;
 }
 
+/* A loop between two bounds with one stride makes the same number of rounds in each lane. */
+static bool compares_alike(const struct shapes *shapes, LLVMValueRef condition)
+{
+    if (!LLVMIsAICmpInst(condition))
+        return false;
+    struct shape left = shape_of(shapes, LLVMGetOperand(condition, 0));
+    struct shape right = shape_of(shapes, LLVMGetOperand(condition, 1));
+    return left.stride == right.stride && left.rows_differ == right.rows_differ;
+}
+
 /* Giving up pays where lanes seldom disagree, and what the branch guards is the bulk of the work.
  */
 static bool should_give_up_at(const struct shapes *shapes, const struct node *node,
@@ -193,7 +203,7 @@ static bool should_give_up_at(const struct shapes *shapes, const struct node *no
     if (node->level->depth) {
         FOR_EACH(struct edge *, edge, node->edges)
             if (edge->outer)
-                return false;
+                return compares_alike(shapes, condition);
         return checks_bounds(shapes, condition, 6);
     }
     for (unsigned i = node->post_dominator->index; i < node->level->nodes.count; i++)
@@ -270,6 +280,11 @@ struct shapes *shapes_analyse(struct kernel *kernel, struct flow *flow, struct t
         analyse_level(shapes, flow->top, may_give_up);
     }
     return shapes;
+}
+
+struct shapes *shapes_of_sample_tile(struct kernel *kernel, struct flow *flow)
+{
+    return shapes_analyse(kernel, flow, (struct tile){.lanes = 8, .columns = 8, .rows = 1}, true);
 }
 
 struct shapes *shapes_of_group(struct kernel *kernel, LLVMValueRef function)

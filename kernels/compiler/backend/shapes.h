@@ -29,6 +29,8 @@ struct shapes {
  * takes guards and bounds checks for granted instead of carrying code for the other case. */
 struct shapes *shapes_analyse(struct kernel *kernel, struct flow *flow, struct tile tile,
                               bool may_give_up);
+/* For choices that are made before a region has its tile. */
+struct shapes *shapes_of_sample_tile(struct kernel *kernel, struct flow *flow);
 /* Finds what is uniform across a whole work-group. Everything else is varying. */
 struct shapes *shapes_of_group(struct kernel *kernel, LLVMValueRef function);
 

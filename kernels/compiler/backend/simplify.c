@@ -4,6 +4,8 @@
 
 #define COMBINE "instcombine<no-verify-fixpoint>"
 
+enum { MOST_UNROLLED_DEPTH = 3 };
+
 static bool has_loops(LLVMValueRef function)
 {
     struct arena arena = {0};
@@ -53,6 +55,10 @@ void simplify(struct kernel *kernel)
         if (!LLVMIsDeclaration(function))
             simplify_function(kernel, function);
     if (!kernel->is_reference) {
+        for (unsigned depth = 0; depth < MOST_UNROLLED_DEPTH && mark_array_loops(kernel); depth++)
+            kernel_run(kernel, kernel->item,
+                       "loop(loop-unroll-full),early-cse," COMBINE
+                       ",sroa,early-cse<memssa>," COMBINE ",simplifycfg");
         expand_memory_intrinsics(kernel);
         split_vectors(kernel);
     }

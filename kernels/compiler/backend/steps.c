@@ -2,6 +2,9 @@
 
 #include "bridge.h"
 
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
 enum { MOST_DEPTH = 10 };
 
 static const struct step irregular = {STEP_IRREGULAR, 0};
@@ -32,6 +35,21 @@ LLVMValueRef counter_increment(const struct flow *flow, const struct level *loop
             !loop_contains(flow, loop, LLVMGetOperand(next, 1 - i)))
             return LLVMGetOperand(next, 1 - i);
     return NULL;
+}
+
+void loop_ask_to_unroll(struct ir *ir, const struct level *loop, unsigned rounds)
+{
+    static const char name[] = "llvm.loop.unroll.count";
+    LLVMMetadataRef request = LLVMMDNodeInContext2(
+        ir->context,
+        IR_ARRAY(LLVMMetadataRef, LLVMMDStringInContext2(ir->context, name, strlen(name)),
+                 LLVMValueAsMetadata(ir_constant(ir->i32, rounds))));
+    LLVMMetadataRef self = LLVMTemporaryMDNode(ir->context, NULL, 0);
+    LLVMValueRef identity = LLVMMetadataAsValue(
+        ir->context, LLVMMDNodeInContext2(ir->context, IR_ARRAY(LLVMMetadataRef, self, request)));
+    LLVMMetadataReplaceAllUsesWith(self, LLVMValueAsMetadata(identity));
+    LLVMSetMetadata(LLVMGetBasicBlockTerminator(loop_latch(loop)),
+                    ir_metadata_kind(ir, "llvm.loop"), identity);
 }
 
 static struct step sum(struct step a, struct step b, int64_t factor)

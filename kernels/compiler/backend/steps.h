@@ -1,4 +1,4 @@
-/* How values change from one round of a loop to the next. */
+/* Questions about a loop, above all how values change from one round to the next. */
 #pragma once
 
 #include "flow.h"
@@ -10,6 +10,8 @@ static inline LLVMBasicBlockRef loop_latch(const struct level *loop)
 
 bool loop_is_innermost(const struct level *loop);
 bool loop_contains(const struct flow *flow, const struct level *loop, LLVMValueRef value);
+/* Takes effect when LLVM's unroller next runs. */
+void loop_ask_to_unroll(struct ir *ir, const struct level *loop, unsigned rounds);
 
 struct step {
     enum { STEP_CONSTANT, STEP_INVARIANT, STEP_IRREGULAR } kind;

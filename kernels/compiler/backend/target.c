@@ -21,9 +21,11 @@ static void describe_x86(struct target *target)
     target->vector_bits = avx512 ? 512 : avx2 ? 256 : 128;
     target->vector_registers = avx512 ? 32 : 16;
     target->has_fma = bridge_has_features(target->machine, "+fma");
-    target->has_mask_registers = target->has_scatter = avx512;
-    target->has_masked_words = target->has_gather = avx2;
-    target->gather_cycles = avx2 && !amd ? 0.8 : 1.3;
+    target->has_mask_registers = avx512;
+    target->has_scatter = avx512 && !amd;
+    target->has_masked_words = avx2;
+    target->has_gather = avx2 && !amd; /* on Zen, loading lane by lane takes half the time */
+    target->gather_cycles = target->has_gather ? 0.8 : 1;
 }
 
 static void describe_aarch64(struct target *target)
@@ -31,7 +33,7 @@ static void describe_aarch64(struct target *target)
     target->vector_bits = 128;
     target->vector_registers = 32;
     target->has_fma = true;
-    target->gather_cycles = 1.3;
+    target->gather_cycles = 1;
 }
 
 static const struct architecture architectures[] = {

@@ -4,9 +4,6 @@
 #include "accesses.h"
 #include "steps.h"
 
-#include <llvm-c/DebugInfo.h>
-#include <string.h>
-
 enum { RECORD_BYTES = 16, MOST_UNROLLED_INSTRUCTIONS = 400, LEAST_TRIPS = 16 };
 
 /* The rounds that fill a record of the loop's gathers, or 0 if it has none that walk. */
@@ -24,28 +21,15 @@ static unsigned rounds_for_record(const struct shapes *shapes, const struct leve
             step.constant > 0 && step.constant < RECORD_BYTES && !rounds)
             rounds = RECORD_BYTES / step.constant;
     }
-    rounds = rounds > MOST_FIELDS ? MOST_FIELDS : rounds & (rounds - 1) ? 4 : rounds;
-    return instructions * rounds <= MOST_UNROLLED_INSTRUCTIONS ? rounds : 0;
-}
-
-static void ask_to_unroll(struct ir *ir, const struct level *loop, unsigned rounds)
-{
-    static const char name[] = "llvm.loop.unroll.count";
-    LLVMMetadataRef request = LLVMMDNodeInContext2(
-        ir->context,
-        IR_ARRAY(LLVMMetadataRef, LLVMMDStringInContext2(ir->context, name, strlen(name)),
-                 LLVMValueAsMetadata(ir_constant(ir->i32, rounds))));
-    LLVMMetadataRef self = LLVMTemporaryMDNode(ir->context, NULL, 0);
-    LLVMValueRef identity = LLVMMetadataAsValue(
-        ir->context, LLVMMDNodeInContext2(ir->context, IR_ARRAY(LLVMMetadataRef, self, request)));
-    LLVMMetadataReplaceAllUsesWith(self, LLVMValueAsMetadata(identity));
-    LLVMSetMetadata(LLVMGetBasicBlockTerminator(loop_latch(loop)),
-                    ir_metadata_kind(ir, "llvm.loop"), identity);
+    rounds = rounds & (rounds - 1) ? 4 : rounds;
+    while (instructions * rounds > MOST_UNROLLED_INSTRUCTIONS)
+        rounds /= 2;
+    return rounds;
 }
 
 bool unroll_walks(struct kernel *kernel, struct flow *flow)
 {
-    const struct shapes *shapes = shapes_analyse(kernel, flow, (struct tile){8, 8, 1, false}, true);
+    const struct shapes *shapes = shapes_of_sample_tile(kernel, flow);
     bool any = false;
     FOR_EACH(const struct level *, loop, flow->levels) {
         bool is_long = !loop->trips || loop->trips >= LEAST_TRIPS;
@@ -53,7 +37,7 @@ bool unroll_walks(struct kernel *kernel, struct flow *flow)
             continue;
         unsigned rounds = rounds_for_record(shapes, loop);
         if (rounds > 1)
-            ask_to_unroll(&kernel->ir, loop, rounds);
+            loop_ask_to_unroll(&kernel->ir, loop, rounds);
         any |= rounds > 1;
     }
     if (any)

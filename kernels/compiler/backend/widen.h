@@ -84,6 +84,9 @@ LLVMValueRef lane_address(struct widener *widener, LLVMValueRef pointer, unsigne
 bool is_narrow_address(const struct widener *widener, LLVMValueRef pointer);
 /* Loads or stores records with every lane on. `values` holds the lanes of each field. */
 void move_records(struct widener *widener, const struct access *access, struct lanes *values);
+/* The same for loads under any mask, from anywhere. */
+void load_records_by_lane(struct widener *widener, const struct access *access,
+                          struct lanes *values);
 
 /* widen_collectives.c */
 

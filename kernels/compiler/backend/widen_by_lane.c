@@ -39,6 +39,8 @@ static struct spread reserve(struct loop *loop, LLVMTypeRef type)
             spread.members[i] = reserve(loop, member_type(type, i));
         return spread;
     }
+    if (ir_bytes(widener->ir, type) > MOST_LANE_BYTES)
+        kernel_fail(widener->kernel, "an integer of more than 128 bits cannot be vectorized");
     if (loop->arrays_taken == widener->scratch.count) {
         uint64_t bytes = (uint64_t)MOST_LANE_BYTES * tile_width(widener->tile);
         LLVMValueRef array = ir_variable(widener->ir, LLVMArrayType2(widener->ir->i8, bytes));

@@ -318,7 +318,6 @@ static void move_scattered(struct widener *widener, const struct access *access,
             ? ir_offset_constant(ir, base_of(widener, LLVMGetOperand(pointer, 0), 0), distance)
             : NULL;
     bool uses_words = !stores && is_narrow && access->bytes < 4 &&
-                      widener->kernel->target->has_gather &&
                       LLVMGetAlignment(access->fields[field]) >= access->bytes;
     for (unsigned p = 0; p < widener->parts; p++) {
         LLVMValueRef mask = widener->mask.part[p];
@@ -343,6 +342,10 @@ static void move_generally(struct widener *widener, const struct access *access,
         move_contiguous(widener, access, values);
         return;
     }
+    if (LLVMIsALoadInst(access->leader) && !widener->kernel->target->has_gather) {
+        load_records_by_lane(widener, access, values);
+        return;
+    }
     bool scatters = widener->kernel->target->has_scatter && access->bytes >= 4;
     for (unsigned field = 0; field < access->length; field++) {
         if (!access->fields[field])
@@ -356,11 +359,12 @@ static void move_generally(struct widener *widener, const struct access *access,
 
 static bool has_fast_form(const struct widener *widener, const struct access *access)
 {
-    if (access->pattern != ACCESS_SCATTERED || access->length > 1)
-        return true;
     const struct target *target = widener->kernel->target;
-    return LLVMIsAStoreInst(access->leader) ? !target->has_scatter || access->bytes < 4
-                                            : !target->has_gather;
+    if (access->pattern != ACCESS_SCATTERED)
+        return true;
+    if (LLVMIsALoadInst(access->leader))
+        return target->has_gather && access->length > 1;
+    return !target->has_scatter || access->bytes < 4 || access->length > 1;
 }
 
 /* Joins what two branches have loaded. The builder stands where they meet. */

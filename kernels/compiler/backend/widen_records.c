@@ -11,8 +11,9 @@ struct mover {
     struct widener *widener;
     const struct access *access;
     unsigned lanes;
-    unsigned period; /* the elements of the stream for each lane */
-    unsigned chunk;  /* the elements of a chunk, or 0 where one general shuffle does the work */
+    unsigned period;     /* the elements of the stream for each lane */
+    unsigned chunk;      /* the elements of a chunk, or 0 where one general shuffle does the work */
+    struct lanes places; /* if set, the leader's addresses or their narrow offsets */
 };
 
 /* `count` elements from `first` on, which are undefined past the vector's end. */
@@ -111,6 +112,13 @@ static LLVMValueRef record_address(const struct mover *mover, unsigned lane)
     struct widener *widener = mover->widener;
     LLVMValueRef pointer = ir_address(mover->access->leader);
     int64_t offset = -(int64_t)mover->access->leader_field * mover->access->bytes;
+    if (mover->places.part[0]) {
+        LLVMValueRef place =
+            ir_member(widener->ir, mover->places.part[lane / mover->lanes], lane % mover->lanes);
+        if (is_narrow_address(widener, pointer))
+            place = ir_offset(widener->ir, base_of(widener, LLVMGetOperand(pointer, 0), 0), place);
+        return ir_offset_constant(widener->ir, place, offset);
+    }
     if (mover->access->pattern == ACCESS_SCATTERED)
         return ir_offset_constant(widener->ir, lane_address(widener, pointer, lane), offset);
     offset += lane % widener->tile.columns * shape_of(widener->shapes, pointer).stride;
@@ -180,7 +188,7 @@ static void store_stream(const struct mover *mover, LLVMValueRef stream, unsigne
 
 static struct mover plan_move(struct widener *widener, const struct access *access)
 {
-    struct mover mover = {widener, access, widener->tile.lanes, 1, 0};
+    struct mover mover = {widener, access, widener->tile.lanes, .period = 1};
     if (access->pattern == ACCESS_INTERLEAVED)
         mover.period = shape_of(widener->shapes, ir_address(access->leader)).stride / access->bytes;
     while (mover.period < access->length)
@@ -191,19 +199,50 @@ static struct mover plan_move(struct widener *widener, const struct access *acce
     return mover;
 }
 
+static void load_records(const struct mover *mover, struct lanes *values)
+{
+    for (unsigned p = 0; p < mover->widener->parts; p++) {
+        LLVMValueRef fields[MOST_FIELDS] = {0};
+        split_stream(mover, load_stream(mover, p * mover->lanes), fields);
+        for (unsigned i = 0; i < mover->access->length; i++)
+            values[i].part[p] = fields[i];
+    }
+}
+
+static void store_records(const struct mover *mover, const struct lanes *values)
+{
+    for (unsigned p = 0; p < mover->widener->parts; p++) {
+        LLVMValueRef fields[MOST_FIELDS] = {0};
+        for (unsigned i = 0; i < mover->period; i++)
+            fields[i] = values[i < mover->access->length ? i : 0].part[p];
+        store_stream(mover, make_stream(mover, fields), p * mover->lanes);
+    }
+}
+
 void move_records(struct widener *widener, const struct access *access, struct lanes *values)
 {
     const struct mover mover = plan_move(widener, access);
-    for (unsigned p = 0; p < widener->parts; p++) {
-        LLVMValueRef fields[MOST_FIELDS] = {0};
-        if (LLVMIsALoadInst(access->leader)) {
-            split_stream(&mover, load_stream(&mover, p * mover.lanes), fields);
-            for (unsigned i = 0; i < access->length; i++)
-                values[i].part[p] = fields[i];
-        } else {
-            for (unsigned i = 0; i < mover.period; i++)
-                fields[i] = values[i < access->length ? i : 0].part[p];
-            store_stream(&mover, make_stream(&mover, fields), p * mover.lanes);
-        }
+    if (LLVMIsALoadInst(access->leader))
+        load_records(&mover, values);
+    else
+        store_records(&mover, values);
+}
+
+/* An inactive lane loads what an active one does, which takes no branch. */
+void load_records_by_lane(struct widener *widener, const struct access *access,
+                          struct lanes *values)
+{
+    struct access scattered = *access;
+    scattered.pattern = ACCESS_SCATTERED;
+    struct mover mover = plan_move(widener, &scattered);
+    if (!mask_is_full(&widener->mask)) {
+        LLVMValueRef place = ir_address(access->leader);
+        place = is_narrow_address(widener, place) ? LLVMGetOperand(place, 1) : place;
+        LLVMValueRef safe = ir_splat(widener->ir, last_active_lane(widener, place), mover.lanes);
+        mover.places = lanes_of(widener, place);
+        for (unsigned p = 0; p < widener->parts; p++)
+            mover.places.part[p] =
+                mask_blend(widener, widener->mask.part[p], mover.places.part[p], safe);
     }
+    load_records(&mover, values);
 }

@@ -55,8 +55,9 @@ static LLVMValueRef apply(const struct row *row, const LLVMValueRef *operands)
     if (ir_opcode(row->instruction) == LLVMOr && LLVMGetIsDisjoint(row->instruction))
         return ir_binary(ir, LLVMAdd, operands[0], operands[1]);
     LLVMValueRef copy = ir_copy(ir, row->instruction, operands);
-    if (!shape_is_uniform(shape_of(row->widener->shapes, row->instruction)))
-        bridge_drop_poison_flags(copy);
+    for (unsigned i = 0; i < ir_operand_count(copy); i++)
+        if (!shape_is_uniform(shape_of(row->widener->shapes, LLVMGetOperand(row->instruction, i))))
+            bridge_drop_poison_flags(copy);
     return copy;
 }
 

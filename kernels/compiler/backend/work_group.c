@@ -300,10 +300,11 @@ static void export_code(struct kernel *kernel, unsigned row_width, unsigned row_
         .arena_bytes = block_bytes(kernel) + kernel->private_alignment - 1,
         .arena_item_bytes =
             kernel_suspends_items(kernel) ? block_bytes(kernel) / kernel->block_width : 0,
-        .row_width = row_width,
+        .row_width = kernel->is_flat ? 1 : row_width,
         .row_count = row_count,
         .lane_dimension = kernel->lane_dimension,
         .item_cost = (uint64_t)((cycles < 1e9 ? cycles : 1e9) * PICOSECONDS_PER_CYCLE) + 1,
+        .bound_arguments = kernel->bound_arguments,
         .has_loops = kernel->has_open_loops,
     }};
     LLVMValueRef fields[FIELDS];

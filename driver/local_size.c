@@ -10,6 +10,10 @@ enum {
     /* Kernels that leave the size open but use it tend to assume no more than a GPU would give. */
     MOST_VISIBLE_ITEMS = 256,
     SHORTEST_GOOD_ROW = 16,
+    /* A launch of this many work-items is worth a variant for rows below this length. */
+    LEAST_TAILORED_ITEMS = 1 << 16,
+    LONG_ROW = 160,
+    TAILORED_GROUP_ITEMS = 2048,
 };
 
 static uint64_t smaller(uint64_t one, uint64_t other)
@@ -56,6 +60,20 @@ static uint64_t best_divisor(uint64_t size, uint64_t most)
     while (size % divisor)
         divisor -= step;
     return divisor;
+}
+
+bool local_size_for_short_rows(struct weft_range *range)
+{
+    uint64_t row = range->global_size[0];
+    if (row >= LONG_ROW || item_count(range) < LEAST_TAILORED_ITEMS)
+        return false;
+    uint64_t rows = best_divisor(range->global_size[1], TAILORED_GROUP_ITEMS / row);
+    if (rows * row < LONG_ROW && rows < range->global_size[1])
+        return false;
+    range->local_size[0] = row;
+    range->local_size[1] = rows;
+    range->local_size[2] = 1;
+    return true;
 }
 
 void local_size_for_application(struct weft_range *range, uint64_t most_items, bool must_divide,

@@ -12,3 +12,7 @@ void local_size_for_code(struct weft_range *range, const struct weft_code *code,
 /* For a kernel that can, launched with no local size. */
 void local_size_for_application(struct weft_range *range, uint64_t most_items, bool must_divide,
                                 unsigned threads);
+
+/* For the same kind of kernel as local_size_for_code(), before its code is made: if a large range
+ * has short rows, picks groups of whole rows, so that the compiler can fit its tiles to them. */
+bool local_size_for_short_rows(struct weft_range *range);

@@ -98,11 +98,12 @@ static cl_int plan(cl_kernel kernel, struct function *function, cl_device_id dev
     bool observes_groups = function->flags & WEFT_KERNEL_OBSERVES_GROUPS;
     if (observes_groups && !range->local_size[0])
         nd_range_choose_local_size(function, device, range);
-    if (observes_groups && count_groups(range))
+    bool has_groups = observes_groups || local_size_for_short_rows(range);
+    if (has_groups && count_groups(range))
         for (int i = 0; i < 3; i++)
             key.local_size[i] = (uint32_t)range->local_size[i];
     cl_int status = variant_code(kernel->program->context, function, key, code);
-    if (status == CL_SUCCESS && !observes_groups) {
+    if (status == CL_SUCCESS && !has_groups) {
         local_size_for_code(range, &(*code)->code, device_compute_units(device));
         count_groups(range);
     }

@@ -30,6 +30,7 @@ struct model {
     struct tile tile;
     bool is_scalar;
     double size;
+    bool gives_up;
 };
 
 static struct cost scalar_cost(LLVMValueRef instruction)
@@ -311,6 +312,7 @@ static double level_cycles(struct model *model, const struct level *level)
         }
         cycles += share * branch_cycles(model, node);
         FOR_INSTRUCTIONS(instruction, node->block) {
+            model->gives_up |= shapes_give_up_at(model->shapes, instruction);
             if (LLVMIsATerminatorInst(instruction))
                 continue;
             struct cost cost = cost_of(model, instruction);
@@ -334,5 +336,5 @@ struct estimate estimate_tile(struct kernel *kernel, struct flow *flow, struct t
     if (!model.is_scalar)
         model.accesses = find_accesses(model.shapes);
     double cycles = level_cycles(&model, flow->top);
-    return (struct estimate){cycles / tile_width(tile), model.size};
+    return (struct estimate){cycles / tile_width(tile), model.size, model.gives_up};
 }

@@ -6,6 +6,7 @@
 struct estimate {
     double cycles;       /* for each work-item */
     double instructions; /* of code */
+    bool gives_up;       /* on tiles where a guard fails */
 };
 
 /* A tile of one lane stands for scalar code. */

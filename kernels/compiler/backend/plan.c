@@ -68,12 +68,27 @@ static bool is_allowed(const struct kernel *kernel, struct tile tile)
     return along == tile.columns || (!kernel->barrier_count && !kernel->is_ordered);
 }
 
-/* The share of a row that whole tiles cover. The rest goes one register at a time. */
-static double coverage(const struct kernel *kernel, struct tile tile)
+/* The driver gives such a kernel groups of whole rows of the range. */
+static bool ignores_groups(const struct kernel *kernel)
 {
+    const struct region *region = kernel->regions.items[0];
+    for (unsigned parameter = PARAMETER_GROUP_ID; parameter < PARAMETER_GLOBAL_ID; parameter++)
+        if (LLVMGetFirstUse(LLVMGetParam(region->scalar, parameter)))
+            return false;
+    return !kernel->barrier_count;
+}
+
+/* The share of a row that whole tiles cover. The rest goes one register at a time, as do the tiles
+ * at the range's edges, where guards tend to fail. */
+static double coverage(const struct kernel *kernel, struct tile tile, bool gives_up)
+{
+    const double guessed_row = 1024;
     unsigned size = kernel_walk_size(kernel, kernel->lane_dimension);
     unsigned columns = tile_extent(tile).columns;
-    return size ? (double)(size / columns * columns) / size : 1 - columns / 2048.0;
+    if (!size)
+        return 1 - (gives_up ? 1.5 : 0.5) * columns / guessed_row;
+    unsigned tiles = size / columns;
+    return fmax(0, tiles - (gives_up && ignores_groups(kernel) ? 1.0 : 0)) * columns / size;
 }
 
 static void consider(struct kernel *kernel, struct flow *flow, struct tile tile,
@@ -84,7 +99,7 @@ static void consider(struct kernel *kernel, struct flow *flow, struct tile tile,
     struct estimate total = narrow;
     if (tile_parts(tile) > 1) {
         struct estimate wide = estimate_tile(kernel, flow, tile);
-        total.cycles += coverage(kernel, tile) * (wide.cycles - narrow.cycles);
+        total.cycles += coverage(kernel, tile, wide.gives_up) * (wide.cycles - narrow.cycles);
         total.instructions += wide.instructions;
     }
     double score = total.cycles * (1 + total.instructions / doubling_instructions) *

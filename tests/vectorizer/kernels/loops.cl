@@ -1,0 +1,126 @@
+/* Each work-item keeps its own way through loops and jumps. */
+
+TRAP(uniform_until_the_exit)
+{
+    int i = get_global_id(0), rounds = 0;
+    global const uint *next = in;
+    uint word;
+    do {
+        word = *next++;
+        rounds++;
+    } while (word % 16 != (uint)i % 16 && rounds < n / 32);
+    out[i] = word + 3 * *next + in[rounds + i];
+}
+
+TRAP(exits_from_several_levels)
+{
+    int i = get_global_id(0), row, column = 0;
+    uint x = in[i];
+    for (row = 0; row < n / 200; row++) {
+        for (column = 0; column < n / 150; column++) {
+            x = x * 33 + in[row * 8 + column];
+            if (x % 29 == 0)
+                goto found;
+            if (x % 31 == 0)
+                return;
+            if (x % 7 == 0 || column > row + 2)
+                break;
+        }
+        x += column;
+    }
+found:
+    out[i] = x + 100 * row + column;
+}
+
+TRAP(switch_in_a_loop_with_two_entries)
+{
+    int i = get_global_id(0), rounds = 0;
+    uint x = in[i];
+    if (x & 64)
+        goto second;
+first:
+    x = x * 9 + 1;
+second:
+    switch (x % 11) {
+    case 0:
+    case 7:
+        x >>= 1;
+        __attribute__((fallthrough));
+    case 2:
+        x += in[rounds];
+        break;
+    case 3:
+        goto first;
+    case 9:
+        rounds += 5;
+        break;
+    default:
+        x ^= x >> 7;
+    }
+    if (++rounds < 12)
+        goto first;
+    out[i] = x + rounds;
+}
+
+/* The last row ends the input, and a row's length is not a multiple of any vector's. */
+TRAP(walks_along_rows)
+{
+    int i = get_global_id(0), length = n / 53, first = n - length * (int)get_global_size(0);
+    uint sum = 0;
+    for (int k = 0; k < length; k++)
+        sum = sum * 3 + in[first + i * length + k];
+    out[i] = sum;
+}
+
+TRAP(steps_of_the_whole_range)
+{
+    for (int i = get_global_id(0); i < n - 3; i += get_global_size(0))
+        out[i] += in[i + 3];
+}
+
+#define FOR_SUMS(X) X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12) X(13)
+#define START_SUM(k) uint sum##k = in[i] + k;
+#define ADD_TO_SUM(k) sum##k = (sum##k ^ word) + k;
+#define FOLD_SUM(k) total = total * 3 + sum##k;
+
+TRAP(more_sums_than_registers)
+{
+    uint i = get_global_id(0), total = 0;
+    FOR_SUMS(START_SUM)
+    for (int round = 0; round < n / 100; round++) {
+        uint word = in[round];
+        FOR_SUMS(ADD_TO_SUM)
+    }
+    FOR_SUMS(FOLD_SUM)
+    out[i] = total;
+}
+
+/* No word of the input is below 2. */
+TRAP(endless_loop_that_nobody_enters)
+{
+    local uint firsts[16];
+    int i = get_global_id(0), me = get_local_id(0);
+    if (me % 5 == 0) {
+        if (in[i] < 2)
+            while (true)
+                continue;
+        firsts[me / 5] = in[i];
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[i] = firsts[me / 5] + me;
+}
+
+#define FORK(k)                                                                                    \
+    if (x >> (k) % 19 & 1)                                                                         \
+        x = x * 5 + in[k];
+#define STAGE(k)                                                                                   \
+    FORK(k) FORK(k + 20) FORK(k + 40) if (in[k] % 4) barrier(CLK_LOCAL_MEM_FENCE);
+#define STAGES(k) STAGE(k) STAGE(k + 1) STAGE(k + 2) STAGE(k + 3)
+
+/* This has 2^64 paths, and too many ways between its barriers to make a region of each. */
+TRAP(many_branches_and_barriers)
+{
+    uint x = in[get_global_id(0)];
+    STAGES(0) STAGES(4) STAGES(8) STAGES(12)
+    out[get_global_id(0)] = x;
+}

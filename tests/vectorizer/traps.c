@@ -1,0 +1,88 @@
+#include "traps.h"
+
+#include "host_language.h"
+
+/* All kernels have the same parameters. */
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+#include "kernels/traps.cl"
+
+#define LAUNCH(name, arguments, ...)                                                               \
+    {                                                                                              \
+        #name, name, arguments,                                                                    \
+        {                                                                                          \
+            .global_size = __VA_ARGS__                                                             \
+        }                                                                                          \
+    }
+#define GROUPS(...) .local_size = {__VA_ARGS__}
+#define FROM(...) .offset = {__VA_ARGS__}
+
+const struct trap traps[] = {
+    LAUNCH(overflow_in_idle_lanes, SMALL, {200}),
+    LAUNCH(uniform_work_with_no_lane_on, SMALL, {200}),
+    LAUNCH(rows_with_no_lane_on, SMALL, {8, 16}, GROUPS(8, 16)),
+    LAUNCH(division_never_faults, SMALL, {100}),
+    LAUNCH(loads_in_arms_not_taken, SMALL | LARGE, {1024}),
+    LAUNCH(guards_that_subtract_the_id, SMALL, {96}, GROUPS(32)),
+    LAUNCH(equal_stores_to_one_place, SMALL, {200}),
+    LAUNCH(returns_from_anywhere, SMALL, {1009}, FROM(15)),
+    LAUNCH(sine_of_tiny_and_huge, SMALL, {70}),
+
+    LAUNCH(strided_loads_at_the_end, SMALL, {128}),
+    LAUNCH(strided_loads_at_the_end, SMALL, {77}),
+    LAUNCH(misaligned_vectors, SMALL, {1023}),
+    LAUNCH(gathers_of_the_last_bytes, SMALL, {100}),
+    LAUNCH(stores_leave_gaps, SMALL, {101}),
+    LAUNCH(records_of_bytes, SMALL, {128}),
+    LAUNCH(vectors_of_three, SMALL | LARGE, {128}),
+    LAUNCH(vectors_of_three, SMALL | LARGE, {99}),
+    LAUNCH(index_before_the_start, SMALL | LARGE, {256}),
+    LAUNCH(indices_that_wrap, SMALL | LARGE, {300}),
+    LAUNCH(indices_made_of_bits, SMALL, {250}),
+    LAUNCH(quotients_and_remainders, SMALL, {300}),
+    LAUNCH(clamp_after_an_effect, SMALL | LARGE, {300}),
+    LAUNCH(gathers_past_2_gib, LARGE, {100}),
+    LAUNCH(huge_ids, SMALL, {200}, FROM((1UL << 31) - 70)),
+    LAUNCH(huge_ids, SMALL, {200}, FROM((1UL << 32) - 70)),
+    LAUNCH(ids_in_three_dimensions, SMALL, {6, 10, 4}, GROUPS(3, 5, 2), FROM(9, 700, 2)),
+    LAUNCH(ids_in_three_dimensions, SMALL, {21, 11, 3}, GROUPS(16, 4, 2), FROM(1, 2, 3)),
+    LAUNCH(arguments_that_alias, SMALL | ALIASED, {256}),
+
+    LAUNCH(uniform_until_the_exit, SMALL, {100}),
+    LAUNCH(exits_from_several_levels, SMALL, {300}),
+    LAUNCH(switch_in_a_loop_with_two_entries, SMALL, {300}),
+    LAUNCH(walks_along_rows, SMALL, {48}),
+    LAUNCH(steps_of_the_whole_range, SMALL, {100}),
+    LAUNCH(more_sums_than_registers, SMALL, {70}),
+    LAUNCH(endless_loop_that_nobody_enters, SMALL, {80}, GROUPS(40)),
+    LAUNCH(many_branches_and_barriers, SMALL, {16}, GROUPS(8)),
+
+    LAUNCH(barrier_that_only_looks_divergent, SMALL, {160}, GROUPS(40)),
+    LAUNCH(return_before_a_barrier, SMALL, {80}, GROUPS(40)),
+    LAUNCH(loads_are_not_repeated_after_a_barrier, SMALL, {128}, GROUPS(64)),
+    LAUNCH(loop_goes_on_after_its_last_barrier, SMALL, {64}, GROUPS(32)),
+    LAUNCH(barriers_under_nested_conditions, SMALL, {96}, GROUPS(32)),
+    LAUNCH(groups_of_any_size, SMALL, {5}, GROUPS(1)),
+    LAUNCH(groups_of_any_size, SMALL, {9}, GROUPS(3)),
+    LAUNCH(groups_of_any_size, SMALL, {99}, GROUPS(33)),
+    LAUNCH(groups_of_any_size, SMALL, {300}, GROUPS(127)),
+    LAUNCH(groups_of_any_size, SMALL, {20}, GROUPS(7)),
+    LAUNCH(phases_of_different_shapes, SMALL, {16, 16}, GROUPS(8, 8)),
+    LAUNCH(search_between_barriers, SMALL, {64}, GROUPS(32)),
+    LAUNCH(same_test_on_both_sides_of_a_barrier, SMALL, {64}, GROUPS(32)),
+    LAUNCH(restrict_across_a_barrier, SMALL, {64}, GROUPS(32)),
+
+    LAUNCH(pointers_chosen_by_each_item, SMALL, {88}, GROUPS(44)),
+    LAUNCH(union_of_several_sizes, SMALL, {100}),
+    LAUNCH(private_counts_before_a_clamp, SMALL, {200}),
+    LAUNCH(large_arrays_across_a_barrier, SMALL, {1024}, GROUPS(1024)),
+
+    LAUNCH(atomics_happen_for_each_item, SMALL, {150}, GROUPS(50)),
+    LAUNCH(lock_released_inside_its_loop, SMALL, {64}, GROUPS(32)),
+    LAUNCH(value_read_under_a_lock, SMALL, {64}, GROUPS(32)),
+    LAUNCH(sub_groups_that_are_not_full, SMALL, {13, 7}, GROUPS(5, 6)),
+    LAUNCH(sub_groups_that_are_not_full, SMALL, {86}, GROUPS(43)),
+    LAUNCH(same_test_on_both_sides_of_a_sum, SMALL, {32}, GROUPS(16)),
+};
+
+const size_t trap_count = sizeof traps / sizeof *traps;
+const size_t trap_far_word = FAR_WORD;

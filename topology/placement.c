@@ -117,6 +117,7 @@ bool place_threads(struct placement *placement, const struct machine *machine, u
         threads = default_thread_count(machine, cpu_count, affinity);
 
     placement->thread_count = threads;
+    placement->cpu_count = cpu_count;
     placement->may_pin = affinity->mode != AFFINITY_OFF;
     placement->is_listed = affinity->mode == AFFINITY_LIST;
     placement->is_oversubscribed = threads > cpu_count;

@@ -64,7 +64,7 @@ static void find_topology(void)
     read_system_limits(&machine, "");
     if (!place_threads(&placement, &machine, settings()->threads,
                        checked_affinity(is_machine_known)))
-        placement = (struct placement){.thread_count = 1, .cpus = {machine.cpus}};
+        placement = (struct placement){.thread_count = 1, .cpu_count = 1, .cpus = {machine.cpus}};
     for (const struct cpu *cpu = machine.cpus; cpu < machine.cpus + machine.cpu_count; cpu++) {
         unsigned thread = placement_thread_on(&placement, cpu);
         if (cpu->number < MOST_CPUS && thread != MOST_THREADS)

@@ -43,6 +43,7 @@ static inline uint64_t machine_last_cache_bytes(const struct machine *machine)
 /* Threads are numbered in topology order too. */
 struct placement {
     unsigned thread_count;
+    unsigned cpu_count;     /* that they may use */
     bool is_pinned;         /* from the start; a sub-device pins its threads later */
     bool may_pin;           /* false where WEFT_AFFINITY forbids it */
     bool is_listed;         /* WEFT_AFFINITY names the CPUs, and no work may run on others */

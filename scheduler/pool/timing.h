@@ -7,7 +7,7 @@ enum {
     TINY_TIME = 5000,
     /* The least work that pays for calling one more thread, */
     SLICE_TIME = 2500,
-    /* the same where threads outnumber CPUs, so that each call costs a context switch, */
+    /* the same for a thread beyond the number of CPUs, which costs context switches, */
     OVERSUBSCRIBED_SLICE_TIME = 200000,
     /* and the least that pays for waking a parked thread that nothing else will need. */
     WAKE_TIME = 30000,

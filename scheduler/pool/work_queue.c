@@ -150,11 +150,11 @@ static void cover_and_unlock(struct alarms *alarms)
 
 static unsigned worthwhile_members(const struct job *job, uint64_t expected)
 {
-    uint64_t slices =
-        expected /
-        (topology_placement()->is_oversubscribed ? OVERSUBSCRIBED_SLICE_TIME : SLICE_TIME);
-    unsigned most = most_members(job);
-    return slices < 1 ? 1 : slices < most ? (unsigned)slices : most;
+    unsigned cpus = topology_placement()->cpu_count, most = most_members(job);
+    uint64_t members = expected / SLICE_TIME;
+    if (members > cpus)
+        members = cpus + expected / OVERSUBSCRIBED_SLICE_TIME;
+    return members < 1 ? 1 : members < most ? (unsigned)members : most;
 }
 
 /* Whether threads are likely to spin still, or to be needed again before they park. */

@@ -1,7 +1,11 @@
-foreach(name order event graph command_buffer)
+foreach(name order event graph command_buffer launch)
     weft_add_threaded_test(queues ${name} ${name}_test.c tasks.c)
 endforeach()
-if(NOT WEFT_OPENMP)
+if(WEFT_OPENMP)
+    weft_add_test(queues openmp openmp_test.c tasks.c)
+    set_tests_properties(queues/openmp PROPERTIES
+                         ENVIRONMENT "OMP_NUM_THREADS=3;OMP_SCHEDULE=static,1")
+else()
     foreach(name sub_device life_cycle)
         weft_add_test(queues ${name} ${name}_test.c tasks.c)
     endforeach()

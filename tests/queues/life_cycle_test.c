@@ -5,10 +5,18 @@
 #include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
+
+#if defined(__SANITIZE_THREAD__) || defined(__SANITIZE_ADDRESS__)
+enum { IS_SANITIZED = true };
+#else
+enum { IS_SANITIZED = false };
+#endif
 
 static cpu_set_t masks[CPU_SETSIZE], own_mask;
 
@@ -193,6 +201,67 @@ static void a_thread_that_cannot_start_is_an_error(void **state)
     run_in_child(fail_to_start_then_succeed, "WEFT_THREADS", "3");
 }
 
+static cl_int status_of_a_task(void)
+{
+    atomic_uint runs = 0;
+    cl_event task = enqueue_task(session.queue, count_up, &runs, NO_WAIT_LIST);
+    assert_success(clFinish(session.queue));
+    cl_int status = status_of(task);
+    assert_int_equal(runs, status == CL_COMPLETE);
+    release_events(1, &task);
+    return status;
+}
+
+static void fail_to_map_then_succeed(void)
+{
+    session_open(NULL);
+    assert_success(clEnqueueBarrier(session.queue)); /* starts the threads, and runs on none */
+    struct rlimit limit;
+    assert_int_equal(getrlimit(RLIMIT_AS, &limit), 0);
+    assert_int_equal(setrlimit(RLIMIT_AS, &(struct rlimit){0, limit.rlim_max}), 0);
+    assert_status(status_of_a_task(), CL_OUT_OF_HOST_MEMORY);
+    assert_int_equal(setrlimit(RLIMIT_AS, &limit), 0);
+    assert_status(status_of_a_task(), CL_COMPLETE);
+}
+
+static void a_thread_without_its_memory_fails_the_command(void **state)
+{
+    (void)state;
+    if (IS_SANITIZED)
+        skip(); /* sanitizers map memory too */
+    run_in_child(fail_to_map_then_succeed, NULL, NULL);
+}
+
+static void use_queues_and_events(unsigned rounds)
+{
+    atomic_uint runs = 0;
+    for (unsigned i = 0; i < rounds; i++) {
+        cl_command_queue queue = create_queue(CL_QUEUE_PROFILING_ENABLE);
+        cl_event gate = create_user_event();
+        cl_event task = enqueue_task(queue, count_up, &runs, WAIT_LIST(gate));
+        assert_success(clSetUserEventStatus(gate, i % 2 ? -1 : CL_COMPLETE));
+        assert_success(clFinish(queue));
+        assert_success(clReleaseCommandQueue(queue));
+        release_events(WAIT_LIST(gate, task));
+    }
+    assert_int_equal(runs, rounds / 2);
+}
+
+static void expect_a_flat_heap(void)
+{
+    start_driver();
+    use_queues_and_events(1000);
+    size_t before = mallinfo2().uordblks;
+    use_queues_and_events(IS_SANITIZED ? 1000 : 100000);
+    assert_in_range(mallinfo2().uordblks, 0, before + (256 << 10));
+}
+
+static void queues_and_events_leave_nothing_behind(void **state)
+{
+    (void)state;
+    run_in_child(expect_a_flat_heap, NULL, NULL);
+}
+
 static void stop_and_start(void)
 {
     for (unsigned round = 0; round < 2; round++) {
@@ -273,9 +342,8 @@ static void fork_with_work_in_flight(void)
 static void the_child_of_a_fork_starts_afresh(void **state)
 {
     (void)state;
-#if defined(__SANITIZE_THREAD__) || defined(__SANITIZE_ADDRESS__)
-    skip(); /* their own locks do not survive a fork among running threads */
-#endif
+    if (IS_SANITIZED)
+        skip(); /* a sanitizer's locks do not survive a fork among running threads */
     run_in_child(fork_with_work_in_flight, "WEFT_THREADS", "3");
 }
 
@@ -286,6 +354,8 @@ int main(void)
         cmocka_unit_test(many_threads_share_one_cpu),
         cmocka_unit_test(threads_leave_signals_to_the_host),
         cmocka_unit_test(a_thread_that_cannot_start_is_an_error),
+        cmocka_unit_test(a_thread_without_its_memory_fails_the_command),
+        cmocka_unit_test(queues_and_events_leave_nothing_behind),
         cmocka_unit_test(threads_end_after_the_last_queue_and_start_again),
         cmocka_unit_test(exit_is_clean_with_work_in_flight),
         cmocka_unit_test(the_child_of_a_fork_starts_afresh),

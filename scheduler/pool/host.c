@@ -50,11 +50,9 @@ static struct job *run_tiny(struct job *job)
 {
     if (!job || !is_tiny(job) || !may_run_jobs())
         return job;
-    do {
-        if (job->started)
-            job->started(job);
-        job = job->done(job, workspace_run(job->work, 0, job->work->count));
-    } while (job && is_tiny(job));
+    do
+        job = job->done(job, turn_run_whole(job));
+    while (job && is_tiny(job));
     return job;
 }
 

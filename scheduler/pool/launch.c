@@ -76,9 +76,9 @@ struct launch *launch_create(struct job *job, unsigned members, uint64_t expecte
     return launch;
 }
 
-void launch_retain(struct launch *launch)
+void launch_retain(struct launch *launch, unsigned references)
 {
-    atomic_fetch_add_explicit(&launch->references, 1, memory_order_relaxed);
+    atomic_fetch_add_explicit(&launch->references, references, memory_order_relaxed);
 }
 
 void launch_release(struct launch *launch, unsigned references)

@@ -19,17 +19,20 @@ struct launch {
     uint64_t spared_until;
     uint64_t overdue_at;
 
-    /* Two duties, each done by the one member that swaps its value out; relaxed. */
-    atomic_uint
-        spared_seat;      /* left to the host until `spared_until`, and then called; or NO_SEAT */
-    atomic_bool may_grow; /* not all that could help were called: they are at `overdue_at` */
+    /* Read for each chunk, and seldom written; relaxed. */
+    atomic_int status; /* a failure */
+    /* Left to the host until `spared_until`; then the member that swaps it out calls it. */
+    atomic_uint spared_seat;
+    /* Not all that could help were called. The member that clears it, at `overdue_at`, does so. */
+    atomic_bool may_grow;
 
-    atomic_uint references;      /* the job's, and one for each member or call */
-    atomic_uint arrivals;        /* counts members, relaxed */
-    atomic_bool has_started;     /* set by the first member with a chunk, relaxed */
-    atomic_int status;           /* a failure, relaxed */
-    _Atomic uint64_t busy_time;  /* members add theirs as they leave, relaxed */
-    _Atomic uint64_t unfinished; /* indices; members subtract as they leave, acquire and release */
+    /* Written by each member as it comes and goes; relaxed unless stated. */
+    char counter_spacing[CACHE_LINE_SPACING / 2];
+    atomic_uint references; /* the job's, and one for each member or call; acquire and release */
+    atomic_uint arrivals;
+    atomic_bool has_started;
+    _Atomic uint64_t busy_time;
+    _Atomic uint64_t unfinished; /* indices not yet reported as run; acquire and release */
 
     char spacing[CACHE_LINE_SPACING];
     struct share shares[];
@@ -47,7 +50,7 @@ unsigned most_members(const struct job *job);
 /* Plans for `members` threads, and returns the job's reference. NULL means that memory ran out. */
 struct launch *launch_create(struct job *job, unsigned members, uint64_t expected, uint64_t now);
 
-void launch_retain(struct launch *launch);
+void launch_retain(struct launch *launch, unsigned references);
 void launch_release(struct launch *launch, unsigned references);
 
 /* A member starts in the share of its rank in the team, if each has one. */

@@ -5,6 +5,8 @@
 enum {
     /* Predictable work up to this long runs inside the call that submits it. */
     TINY_TIME = 5000,
+    /* Work that one thread runs whole is timed if it is expected to take this long. */
+    TIMED_TIME = 250,
     /* The least work that pays for calling one more thread, */
     SLICE_TIME = 2500,
     /* the same for a thread beyond the number of CPUs, which costs context switches, */
@@ -14,8 +16,7 @@ enum {
     /* Shares are not cut into chunks much shorter than this: a thief would gain less than it costs
      * to move the chunk's data between caches. */
     CHUNK_TIME = 5000,
-    /* The thread that has the job's objects in its cache waits this long to be the one to end it.
-     */
+    /* The thread with the job's objects in its cache waits this long to be the one to end it. */
     OUTSTAY_TIME = 20000,
     /* Assumed of unpredictable work that has never been timed. */
     UNTIMED_TIME = 1000000,

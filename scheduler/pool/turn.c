@@ -7,12 +7,18 @@
 #include "scheduler/pool/wake.h"
 #include "scheduler/workspace.h"
 
-static struct outcome run_whole(struct job *job)
+int turn_run_whole(struct job *job)
 {
-    work_queue_cover();
+    const struct work *work = job->work;
     if (job->started)
         job->started(job);
-    return (struct outcome){job, workspace_run(job->work, 0, job->work->count)};
+    /* A guess knows nothing of cache misses. If it is too low, the next launch is shared. */
+    bool is_timed = work->correction && work->count > 1 && expected_time(work) >= TIMED_TIME;
+    uint64_t start = is_timed ? clock_nanoseconds() : 0;
+    int status = workspace_run(work, 0, work->count);
+    if (is_timed && status == 0)
+        record_time(work, clock_nanoseconds() - start);
+    return status;
 }
 
 /* The host did not come to wait, so its CPU goes to the driver thread. Nobody can see to that
@@ -28,7 +34,7 @@ static void fill_spared_seat(struct launch *launch, struct chunk next, struct al
         return;
     while (seat_state(seat) == SEAT_PARKED && clock_nanoseconds() < launch->spared_until)
         cpu_relax();
-    wake_seat(launch, seat, 0, alarms);
+    wake_seat(launch, seat, alarms);
 }
 
 static void grow_if_overdue(struct launch *launch, struct alarms *alarms)
@@ -97,8 +103,10 @@ static bool run_chunks(struct turn turn, unsigned seat)
 
 struct outcome turn_run(struct turn turn, unsigned seat)
 {
-    if (turn.job)
-        return run_whole(turn.job);
+    if (turn.job) {
+        work_queue_cover();
+        return (struct outcome){turn.job, turn_run_whole(turn.job)};
+    }
     struct launch *launch = turn.call.launch;
     if (!run_chunks(turn, seat)) {
         launch_release(launch, 1);

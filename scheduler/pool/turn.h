@@ -10,3 +10,6 @@ struct outcome {
 
 /* Runs a whole job, or chunks of a launch until none is left to deal. */
 struct outcome turn_run(struct turn turn, unsigned seat);
+
+/* Runs all of a job that no other thread knows of, and returns its status. It needs no seat. */
+int turn_run_whole(struct job *job);

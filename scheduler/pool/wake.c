@@ -3,14 +3,36 @@
 
 #include "topology/topology.h"
 
-bool wake_seat(struct launch *launch, unsigned seat, unsigned reach, struct alarms *alarms)
+/* Reserved seats. They are called together, so that the launch's counter is written once. */
+struct callees {
+    unsigned count;
+    uint16_t seats[MOST_THREADS];
+};
+
+static bool reserve(struct callees *callees, unsigned seat, struct alarms *alarms)
 {
     if (!seat_reserve(seat, alarms))
         return false;
-    launch_retain(launch);
-    unsigned rank = thread_set_rank(&launch->job->team->threads, seat);
-    seat_call(seat, (struct call){launch, launch->work, rank, reach});
+    callees->seats[callees->count++] = (uint16_t)seat;
     return true;
+}
+
+static void call_all(struct launch *launch, const struct callees *callees, unsigned reach)
+{
+    if (callees->count > 0)
+        launch_retain(launch, callees->count);
+    for (unsigned i = 0; i < callees->count; i++) {
+        unsigned rank = thread_set_rank(&launch->job->team->threads, callees->seats[i]);
+        seat_call(callees->seats[i], (struct call){launch, launch->work, rank, reach});
+    }
+}
+
+void wake_seat(struct launch *launch, unsigned seat, struct alarms *alarms)
+{
+    struct callees callees;
+    callees.count = 0;
+    reserve(&callees, seat, alarms);
+    call_all(launch, &callees, 0);
 }
 
 static bool is_candidate(const struct launch *launch, unsigned seat)
@@ -38,27 +60,30 @@ bool wake_members(struct launch *launch, unsigned count, struct alarms *alarms)
     const struct placement *placement = topology_placement();
     unsigned reach = find_reach(launch, count);
     struct thread_set led_clusters = {0};
-    bool has_called = false;
+    struct callees leaders;
+    leaders.count = 0;
     for (unsigned place = 0; place < reach; place++) {
         unsigned seat = placement->wake_order[place], cluster = placement->clusters[seat];
         if (!thread_set_has(&led_clusters, cluster) && is_candidate(launch, seat) &&
-            wake_seat(launch, seat, reach, alarms)) {
+            reserve(&leaders, seat, alarms))
             thread_set_add(&led_clusters, cluster);
-            has_called = true;
-        }
     }
-    return has_called;
+    call_all(launch, &leaders, reach);
+    return leaders.count > 0;
 }
 
 void wake_cluster(struct launch *launch, unsigned seat, unsigned reach, struct alarms *alarms)
 {
     const struct placement *placement = topology_placement();
+    struct callees followers;
+    followers.count = 0;
     for (unsigned place = 0; place < reach; place++) {
         unsigned other = placement->wake_order[place];
         if (other != seat && placement->clusters[other] == placement->clusters[seat] &&
             is_candidate(launch, other))
-            wake_seat(launch, other, 0, alarms);
+            reserve(&followers, other, alarms);
     }
+    call_all(launch, &followers, 0);
 }
 
 /* A called thread counts as a watcher: it finds another before it settles down to work. */

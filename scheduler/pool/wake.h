@@ -13,7 +13,7 @@ bool wake_members(struct launch *launch, unsigned count, struct alarms *alarms);
 void wake_cluster(struct launch *launch, unsigned seat, unsigned reach, struct alarms *alarms);
 
 /* Calls one seat, if it is free. */
-bool wake_seat(struct launch *launch, unsigned seat, unsigned reach, struct alarms *alarms);
+void wake_seat(struct launch *launch, unsigned seat, struct alarms *alarms);
 
 /* Sees to it that up to `count` threads of the team, other than the one in `host_seat`, will soon
  * look at the work queue. Returns whether any will. */

@@ -214,7 +214,7 @@ static struct turn turn_in(struct job *job, unsigned seat, bool is_keeper)
 {
     if (!job->launch)
         return (struct turn){.job = job};
-    launch_retain(job->launch);
+    launch_retain(job->launch, 1);
     return (struct turn){.call = {job->launch, .rank = thread_set_rank(&job->team->threads, seat)},
                          .is_keeper = is_keeper};
 }

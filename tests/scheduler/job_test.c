@@ -261,6 +261,22 @@ static void tiny_work_stays_with_a_host_that_has_the_stack(void **state)
 #endif
 }
 
+RUN_FUNCTION(dawdle)
+{
+    return usleep(1000);
+}
+
+static void a_guess_that_was_too_low_is_corrected(void **state)
+{
+    (void)state;
+    atomic_uint correction = 0;
+    struct work work = {dawdle, 2, .nanoseconds = 1000, &correction, .is_predictable = true};
+    assert_int_equal(run_work(work, RUN_THEN_WAIT), 0);
+    work.run = meet_all_threads;
+    work.count = scheduler_team()->size > 1 ? 2 : 1;
+    assert_int_equal(run_work(work, RUN_THEN_WAIT), 0);
+}
+
 static void a_host_runs_only_what_it_waits_for(void **state)
 {
     (void)state;
@@ -288,6 +304,7 @@ int main(void)
 #ifndef WEFT_OPENMP
         cmocka_unit_test(threads_come_to_work_that_was_thought_small),
         cmocka_unit_test(tiny_work_stays_with_a_host_that_has_the_stack),
+        cmocka_unit_test(a_guess_that_was_too_low_is_corrected),
         cmocka_unit_test(a_host_runs_only_what_it_waits_for),
 #endif
     };

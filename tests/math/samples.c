@@ -108,6 +108,11 @@ static struct sample seeded_sample(const struct format *format, uint64_t *seed)
         sample.z = round_to_format(format, -sample.x * sample.y);
         sample.n = fabs(exponent) < INT_MAX ? (int)exponent : 0;
     }
+    if (random_below(seed, 16) == 0) {
+        /* Nearly a multiple of a tiny divisor, which leaves a subnormal rest. */
+        sample.y = round_to_format(format, uniform(seed, 1, 4) * smallest_normal(format));
+        sample.x = round_to_format(format, sample.y * sample.n / 2);
+    }
     return sample;
 }
 

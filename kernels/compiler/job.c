@@ -85,12 +85,11 @@ static void generate_code(struct job *job)
 
     char *message = NULL;
     LLVMMemoryBufferRef object = backend_compile(module, &request, &message);
+    fprintf(job->log, object ? "%s" : "error: %s\n", message);
+    free(message);
     if (object) {
         linker_link(job, object);
         LLVMDisposeMemoryBuffer(object);
-    } else {
-        fprintf(job->log, "error: %s\n", message);
-        free(message);
     }
 }
 

@@ -34,6 +34,7 @@ static const struct pass {
     PASS(make_coroutines),
     PASS(relax_local_atomics),
     PASS(make_work_group_function),
+    PASS(export_code),
     PASS(optimize),
     PASS(legalize),
 };
@@ -92,7 +93,10 @@ static LLVMMemoryBufferRef emit(struct kernel *kernel)
 LLVMMemoryBufferRef backend_compile(LLVMModuleRef module, const struct backend_request *request,
                                     char **message)
 {
-    struct kernel kernel = {.request = request};
+    size_t length;
+    struct kernel kernel = {.request = request, .report = open_memstream(message, &length)};
+    if (!kernel.report)
+        abort();
     ir_init(&kernel.ir, module);
     kernel.target = target_find(request->cpu, !kernel_has_flag(&kernel, WEFT_VARIANT_UNOPTIMIZED));
     if (!kernel.target)
@@ -100,7 +104,11 @@ LLVMMemoryBufferRef backend_compile(LLVMModuleRef module, const struct backend_r
     for (unsigned step = 0; step < COUNT_OF(passes) && !kernel.error; step++)
         run_pass(&kernel, step);
     LLVMMemoryBufferRef object = kernel.error ? NULL : emit(&kernel);
-    *message = kernel.error;
+    fclose(kernel.report);
+    if (kernel.error) {
+        free(*message);
+        *message = kernel.error;
+    }
     ir_finish(&kernel.ir);
     arena_finish(&kernel.arena);
     return object;

@@ -17,7 +17,7 @@ struct backend_request {
 };
 
 /* Changes `module`, which may be lazily loaded and is of no further use. Returns a relocatable
- * object, or NULL and a message to free. */
+ * object or NULL, and in either case a message to free: how the kernel runs, or why it failed. */
 LLVMMemoryBufferRef backend_compile(LLVMModuleRef module, const struct backend_request *request,
                                     char **message);
 

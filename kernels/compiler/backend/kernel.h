@@ -7,6 +7,8 @@
 #include "target.h"
 #include "weft/abi.h"
 
+#include <stdio.h>
+
 /* The parameters of the item function, which is the kernel as one work-item runs it, and of the
  * regions and vector functions made from it. Those get the ids of their first work-item. */
 enum parameter {
@@ -78,6 +80,7 @@ struct kernel {
     const struct backend_request *request;
     const struct target *target;
     char *error;
+    FILE *report;
 
     LLVMValueRef entry;      /* as the front end made it */
     struct map variables;    /* program-scope variable -> uint64_t *, its offset */
@@ -100,7 +103,8 @@ struct kernel {
     unsigned barrier_count;
     struct list regions; /* one more than barriers, or a single one that can resume at any */
     unsigned lane_dimension;
-    unsigned block_width; /* work-items in a block of private memory */
+    unsigned block_width;          /* work-items in a block of private memory */
+    unsigned row_width, row_count; /* the most that a tile spans */
 
     uint64_t local_bytes;
     uint64_t private_bytes, private_alignment; /* of one work-item */
@@ -116,6 +120,11 @@ static inline bool kernel_has_flag(const struct kernel *kernel, enum weft_varian
 static inline bool kernel_suspends_items(const struct kernel *kernel)
 {
     return kernel->barrier_count || kernel->yields;
+}
+
+static inline uint64_t kernel_block_bytes(const struct kernel *kernel)
+{
+    return round_up(kernel->private_bytes, kernel->private_alignment) * kernel->block_width;
 }
 
 /* The size of the groups as the loops walk them, or 0 if it is not known. */
@@ -150,6 +159,7 @@ void widen_regions(struct kernel *kernel);
 void make_coroutines(struct kernel *kernel);
 void relax_local_atomics(struct kernel *kernel);
 void make_work_group_function(struct kernel *kernel);
+void export_code(struct kernel *kernel);
 void optimize(struct kernel *kernel);
 void legalize(struct kernel *kernel);
 

@@ -4,8 +4,6 @@
 #include "shapes.h"
 
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 /* Code of this many instructions must be twice as fast as tiny code to be chosen: users wait for
  * the compiler too. */
@@ -104,9 +102,6 @@ static void consider(struct kernel *kernel, struct flow *flow, struct tile tile,
     }
     double score = total.cycles * (1 + total.instructions / doubling_instructions) *
                    (1 + (double)kernel->private_bytes * tile_width(tile) / cached_private_bytes);
-    if (getenv("WEFT_DUMP"))
-        fprintf(stderr, "dim %u tile %u %ux%u%s: %.3f score %.3f\n", kernel->lane_dimension,
-                tile.lanes, tile.columns, tile.rows, tile.stacked ? "s" : "", total.cycles, score);
     /* A forced width is taken where it is allowed, and otherwise the widest below it. */
     unsigned forced = kernel->request->variant.width;
     int excess = forced ? (int)tile_width(tile) - (int)tile_width(best->tile) : 0;
@@ -122,17 +117,6 @@ static void consider_lanes(struct kernel *kernel, struct flow *flow, unsigned la
     struct estimate narrow = estimate_tile(kernel, flow, (struct tile){lanes, lanes, 1, false});
     if (size)
         narrow.cycles *= (double)round_up(size, lanes) / size;
-    const char *dev = getenv("WEFT_TILE");
-    if (dev) {
-        struct tile t = {0};
-        char c = 0;
-        sscanf(dev, "%u,%u,%u%c", &t.lanes, &t.columns, &t.rows, &c);
-        t.stacked = c == 's';
-        if (t.lanes == 1 || is_allowed(kernel, t)) {
-            *best = (struct choice){t, 1, 1};
-            return;
-        }
-    }
     unsigned widest = forced ? (forced > lanes ? forced : lanes) : MOST_WIDTH;
     for (unsigned columns = lanes; columns <= widest; columns *= 2)
         for (unsigned rows = 1; rows <= MOST_ROWS && columns * rows <= widest; rows *= 2) {
@@ -157,8 +141,6 @@ static struct choice choose(struct kernel *kernel, const struct region *region)
         consider_lanes(kernel, region->source, variant->sub_group_size, &best);
         return best;
     }
-    if (getenv("WEFT_DUMP"))
-        fprintf(stderr, "scalar %.3f\n", best.cycles);
     if (!variant->width)
         best.score = best.cycles;
     unsigned lanes = natural_lanes(kernel, region->source);
@@ -185,6 +167,23 @@ static bool has_open_loops(const struct region *region)
     return false;
 }
 
+static void raise_to(unsigned *most, unsigned value)
+{
+    *most = value > *most ? value : *most;
+}
+
+static void adopt(struct kernel *kernel, struct region *region, struct choice choice)
+{
+    region->tile = choice.tile;
+    region->cycles = choice.cycles;
+    raise_to(&kernel->row_width, tile_extent(choice.tile).columns);
+    raise_to(&kernel->row_count, tile_extent(choice.tile).rows);
+    raise_to(&kernel->block_width, tile_width(choice.tile));
+    kernel->has_open_loops |= has_open_loops(region) || kernel->barrier_count;
+    if (kernel->uses_sub_groups && region->source && choice.tile.lanes == 1)
+        kernel_fail(kernel, "the kernel has too much private memory to use sub-groups");
+}
+
 void plan_regions(struct kernel *kernel)
 {
     /* Ranges are more often long in the first dimension. */
@@ -201,15 +200,6 @@ void plan_regions(struct kernel *kernel)
         }
     }
     kernel->lane_dimension = dimensions == 2 && scores[1] < scores[0];
-    kernel->has_open_loops |= kernel->barrier_count > 0;
-    FOR_EACH(struct region *, region, kernel->regions) {
-        region->tile = choices[kernel->lane_dimension][region_index].tile;
-        region->cycles = choices[kernel->lane_dimension][region_index].cycles;
-        kernel->has_open_loops |= has_open_loops(region);
-        if (getenv("WEFT_DUMP"))
-            fprintf(stderr, "CHOSEN d%u:%u,%u,%u%s\n", kernel->lane_dimension, region->tile.lanes,
-                    region->tile.columns, region->tile.rows, region->tile.stacked ? "s" : "");
-        if (kernel->uses_sub_groups && region->source && region->tile.lanes == 1)
-            kernel_fail(kernel, "the kernel has too much private memory to use sub-groups");
-    }
+    FOR_EACH(struct region *, region, kernel->regions)
+        adopt(kernel, region, choices[kernel->lane_dimension][region_index]);
 }

@@ -6,7 +6,7 @@
 #include "widen.h"
 
 #include "bridge.h"
-#include "objects.h"
+#include "report.h"
 
 enum { MOST_UNGUARDED_INSTRUCTIONS = 6 };
 static const double rare_share = 0.05;
@@ -342,9 +342,11 @@ static bool leaves_remainder(const struct kernel *kernel, unsigned dimension, un
 }
 
 /* Sets `*gives_up` if the function can. */
-static LLVMValueRef widen(struct kernel *kernel, struct flow *source, struct tile tile,
-                          bool is_wide, bool *gives_up)
+static LLVMValueRef widen(struct kernel *kernel, const struct region *region, struct tile tile,
+                          bool *gives_up)
 {
+    struct flow *source = region->source;
+    bool is_wide = tile_parts(tile) > 1;
     struct ir *ir = &kernel->ir;
     struct walker walker = {.widener = {.kernel = kernel,
                                         .ir = ir,
@@ -354,6 +356,8 @@ static LLVMValueRef widen(struct kernel *kernel, struct flow *source, struct til
                                         .row_parts = tile.columns / tile.lanes}};
     struct widener *widener = &walker.widener;
     widener->accesses = find_accesses(widener->shapes);
+    if (!region->wide)
+        report_vector(region, widener->shapes, &widener->accesses);
     LLVMValueRef function = declare(kernel, source->function, is_wide ? "wide" : "narrow");
     bind_parameters(widener, function);
     walker.finish = returning(ir, "finish", true);
@@ -374,11 +378,11 @@ static void widen_region(struct kernel *kernel, struct region *region)
     struct tile tile = region->tile, extent = tile_extent(tile);
     bool gives_up = true;
     if (tile_parts(tile) > 1)
-        region->wide = widen(kernel, region->source, tile, true, &gives_up);
+        region->wide = widen(kernel, region, tile, &gives_up);
     if (gives_up || leaves_remainder(kernel, kernel->lane_dimension, extent.columns) ||
         leaves_remainder(kernel, 1 - kernel->lane_dimension, extent.rows))
-        region->narrow = widen(kernel, region->source,
-                               (struct tile){tile.lanes, tile.lanes, 1, false}, false, &gives_up);
+        region->narrow =
+            widen(kernel, region, (struct tile){tile.lanes, tile.lanes, 1, false}, &gives_up);
 }
 
 void widen_regions(struct kernel *kernel)
@@ -386,6 +390,8 @@ void widen_regions(struct kernel *kernel)
     FOR_EACH(struct region *, region, kernel->regions) {
         if (region->tile.lanes > 1)
             widen_region(kernel, region);
+        else
+            report_scalar(kernel, region);
         if (region->source)
             LLVMDeleteFunction(region->source->function);
         region->source = NULL;

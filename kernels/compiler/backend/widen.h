@@ -71,17 +71,27 @@ LLVMValueRef mask_blend(struct widener *widener, LLVMValueRef part, LLVMValueRef
 void widen_by_lane(struct widener *widener, LLVMValueRef instruction);
 LLVMValueRef last_active_lane(struct widener *widener, LLVMValueRef value);
 
-/* widen_memory.c, widen_records.c */
+/* widen_memory.c */
 
 void widen_access(struct widener *widener, LLVMValueRef instruction);
 void widen_prefetch(struct widener *widener, LLVMValueRef call);
 LLVMValueRef store_vector(struct widener *widener, const struct access *access, LLVMValueRef value,
                           LLVMValueRef address);
-/* An address of one lane. Its offset from a uniform base stays in 32 bits where it can. */
-LLVMValueRef lane_address(struct widener *widener, LLVMValueRef pointer, unsigned lane);
-/* Whether a pointer is a uniform base, its first operand, plus a 32-bit offset that is not uniform.
- */
+
+/* widen_gathers.c */
+
+/* Whether a pointer is a uniform base, its first operand, plus a 32-bit offset. */
 bool is_narrow_address(const struct widener *widener, LLVMValueRef pointer);
+LLVMValueRef lane_address(struct widener *widener, LLVMValueRef pointer, unsigned lane);
+/* A masked load or store of one part, or a gather or scatter. `value` is NULL for a load. */
+LLVMValueRef move_masked(struct widener *widener, const struct access *access, LLVMTypeRef type,
+                         LLVMValueRef address, LLVMValueRef value, LLVMValueRef mask);
+/* Gathers or scatters one field. */
+void move_scattered(struct widener *widener, const struct access *access, unsigned field,
+                    struct lanes *values);
+
+/* widen_records.c */
+
 /* Loads or stores records with every lane on. `values` holds the lanes of each field. */
 void move_records(struct widener *widener, const struct access *access, struct lanes *values);
 /* The same for loads under any mask, from anywhere. */

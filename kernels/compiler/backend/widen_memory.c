@@ -1,57 +1,10 @@
 /* Widens loads and stores. An access has a fast form that suits its pattern. Where that needs a
  * guard to hold or every lane to be on, a test chooses between it and the general form. */
 #include "objects.h"
-#include "steps.h"
 #include "widen.h"
 
 #include <stddef.h>
 #include <stdlib.h>
-
-bool is_narrow_address(const struct widener *widener, LLVMValueRef pointer)
-{
-    return LLVMIsAGetElementPtrInst(pointer) &&
-           LLVMGetGEPSourceElementType(pointer) == widener->ir->i8 &&
-           LLVMTypeOf(LLVMGetOperand(pointer, 1)) == widener->ir->i32 &&
-           shape_is_uniform(shape_of(widener->shapes, LLVMGetOperand(pointer, 0)));
-}
-
-/* If an integer is a value from outside the current loop, changed only by uniform ones, the index
- * of the operand that leads to it; otherwise -1. */
-static int invariant_operand(const struct widener *widener, LLVMValueRef value, unsigned depth)
-{
-    const struct flow *flow = widener->shapes->flow;
-    LLVMOpcode opcode = ir_opcode(value);
-    if (!depth || (opcode != LLVMAdd && opcode != LLVMMul) || !flow_node(flow, value)->level->depth)
-        return -1;
-    int varying = shape_is_uniform(shape_of(widener->shapes, LLVMGetOperand(value, 0)));
-    LLVMValueRef inner = LLVMGetOperand(value, varying);
-    bool leads_out = !loop_contains(flow, flow_node(flow, value)->level, inner) ||
-                     invariant_operand(widener, inner, depth - 1) >= 0;
-    return leads_out &&
-                   shape_is_uniform(shape_of(widener->shapes, LLVMGetOperand(value, 1 - varying)))
-               ? varying
-               : -1;
-}
-
-/* Taking a lane out of a vector is slow, so it is left outside the loop where it can be. */
-static LLVMValueRef one_lane(struct widener *widener, LLVMValueRef value, unsigned lane)
-{
-    unsigned lanes = widener->tile.lanes;
-    int varying = invariant_operand(widener, value, 4);
-    if (varying < 0)
-        return ir_member(widener->ir, lanes_of(widener, value).part[lane / lanes], lane % lanes);
-    return ir_binary(widener->ir, ir_opcode(value),
-                     one_lane(widener, LLVMGetOperand(value, varying), lane),
-                     base_of(widener, LLVMGetOperand(value, 1 - varying), 0));
-}
-
-LLVMValueRef lane_address(struct widener *widener, LLVMValueRef pointer, unsigned lane)
-{
-    if (!is_narrow_address(widener, pointer))
-        return one_lane(widener, pointer, lane);
-    return ir_offset(widener->ir, base_of(widener, LLVMGetOperand(pointer, 0), 0),
-                     one_lane(widener, LLVMGetOperand(pointer, 1), lane));
-}
 
 void widen_prefetch(struct widener *widener, LLVMValueRef call)
 {
@@ -112,26 +65,6 @@ LLVMValueRef store_vector(struct widener *widener, const struct access *access, 
     return store;
 }
 
-/* LLVM's masked loads, stores, gathers and scatters. `value` is NULL for a load. */
-static LLVMValueRef masked(struct widener *widener, const struct access *access, LLVMTypeRef type,
-                           LLVMValueRef address, LLVMValueRef value, LLVMValueRef mask)
-{
-    struct ir *ir = widener->ir;
-    bool is_scattered = ir_is_kind(LLVMTypeOf(address), LLVMVectorTypeKind);
-    LLVMValueRef call =
-        value ? ir_intrinsic(ir, is_scattered ? "llvm.masked.scatter" : "llvm.masked.store",
-                             TYPES(type, LLVMTypeOf(address)), VALUES(value, address, mask))
-              : ir_intrinsic(ir, is_scattered ? "llvm.masked.gather" : "llvm.masked.load",
-                             TYPES(type, LLVMTypeOf(address)),
-                             VALUES(address, mask, LLVMConstNull(type)));
-    LLVMAddCallSiteAttribute(call, value ? 2 : 1, ir_attribute(ir, "align", 1));
-    for (size_t i = 0; i < 2; i++) {
-        unsigned kind = ir_metadata_kind(ir, i ? "alias.scope" : "noalias");
-        LLVMSetMetadata(call, kind, LLVMGetMetadata(access->leader, kind));
-    }
-    return call;
-}
-
 static bool has_masked_form(const struct widener *widener, const struct access *access)
 {
     const struct target *target = widener->kernel->target;
@@ -159,7 +92,7 @@ static LLVMValueRef move_vector(struct widener *widener, const struct access *ac
         return value ? store_vector(widener, access, value, address)
                      : tagged(widener, access, ir_load(ir, type, address, alignment));
     if (!is_padded(widener, access) || widener->kernel->target->has_mask_registers)
-        return masked(widener, access, type, address, value, mask);
+        return move_masked(widener, access, type, address, value, mask);
     /* These may reach into a neighbouring variable, so they get no alias tags. */
     LLVMValueRef old = ir_load(ir, type, address, alignment);
     /* Or LLVM would make a masked store of it after all. */
@@ -280,57 +213,6 @@ static bool fast_form_takes_mask(const struct widener *widener, const struct acc
         return loads && !rows_differ && is_padded(widener, access);
     default:
         return false;
-    }
-}
-
-/* The aligned word around a byte is on the same page, and words can be gathered. */
-static LLVMValueRef gather_from_words(struct widener *widener, const struct access *access,
-                                      LLVMValueRef base, LLVMValueRef offsets, LLVMValueRef mask)
-{
-    struct ir *ir = widener->ir;
-    LLVMValueRef skew =
-        ir_binary_constant(ir, LLVMAnd, LLVMBuildPtrToInt(ir->builder, base, ir->i32, ""), 3);
-    offsets = ir_binary(ir, LLVMAdd, offsets, ir_splat(ir, skew, widener->tile.lanes));
-    base = ir_offset(ir, base, LLVMBuildNeg(ir->builder, skew, ""));
-    LLVMValueRef words =
-        masked(widener, access, LLVMTypeOf(offsets),
-               ir_offset(ir, base, ir_binary_constant(ir, LLVMAnd, offsets, -4)), NULL, mask);
-    LLVMValueRef shifts =
-        ir_binary_constant(ir, LLVMShl, ir_binary_constant(ir, LLVMAnd, offsets, 3), 3);
-    LLVMValueRef bits = ir_resize(ir, ir_binary(ir, LLVMLShr, words, shifts),
-                                  wide_type(widener, ir_integer_type(ir, 8 * access->bytes)));
-    return LLVMBuildBitCast(ir->builder, bits, wide_type(widener, LLVMTypeOf(access->leader)), "");
-}
-
-/* Gathers or scatters one field. Its address may not have been computed yet, but the leader's has.
- */
-static void move_scattered(struct widener *widener, const struct access *access, unsigned field,
-                           struct lanes *values)
-{
-    struct ir *ir = widener->ir;
-    LLVMValueRef pointer = ir_address(access->leader);
-    bool stores = LLVMIsAStoreInst(access->leader), is_narrow = is_narrow_address(widener, pointer);
-    int64_t distance = ((int64_t)field - access->leader_field) * access->bytes;
-    LLVMTypeRef type = wide_type(widener, ir_access_type(access->leader));
-    struct lanes places = lanes_of(widener, is_narrow ? LLVMGetOperand(pointer, 1) : pointer);
-    LLVMValueRef base =
-        is_narrow
-            ? ir_offset_constant(ir, base_of(widener, LLVMGetOperand(pointer, 0), 0), distance)
-            : NULL;
-    bool uses_words = !stores && is_narrow && access->bytes < 4 &&
-                      LLVMGetAlignment(access->fields[field]) >= access->bytes;
-    for (unsigned p = 0; p < widener->parts; p++) {
-        LLVMValueRef mask = widener->mask.part[p];
-        if (uses_words) {
-            values->part[p] = gather_from_words(widener, access, base, places.part[p], mask);
-            continue;
-        }
-        LLVMValueRef addresses = is_narrow ? ir_offset(ir, base, places.part[p])
-                                           : ir_offset_constant(ir, places.part[p], distance);
-        LLVMValueRef moved =
-            masked(widener, access, type, addresses, stores ? values->part[p] : NULL, mask);
-        if (!stores)
-            values->part[p] = moved;
     }
 }
 

@@ -1,5 +1,5 @@
 /* Makes the work-group function: a loop over groups, a state machine over regions, and in each
- * region loops over the tiles of the group. Also describes it to the driver, as weft/abi.h says. */
+ * region loops over the tiles of the group. */
 #include "kernel.h"
 
 #include <stddef.h>
@@ -11,7 +11,6 @@ struct walk {
     LLVMValueRef first_ids[3];            /* the global ids of its first work-item */
     LLVMValueRef arena;
     LLVMValueRef all_finished; /* a variable, while a region's sub-groups can yield */
-    unsigned row_width;
 };
 
 static LLVMValueRef range_field(struct walk *walk, size_t field, unsigned dimension)
@@ -24,11 +23,6 @@ static LLVMValueRef range_field(struct walk *walk, size_t field, unsigned dimens
 #define RANGE(walk, field, dimension)                                                              \
     range_field(walk, offsetof(struct weft_range, field), dimension)
 
-static uint64_t block_bytes(const struct kernel *kernel)
-{
-    return round_up(kernel->private_bytes, kernel->private_alignment) * kernel->block_width;
-}
-
 /* Without barriers, each tile is done with its private memory before the next one starts. */
 static void locate_private_memory(struct walk *walk, LLVMValueRef ids[3])
 {
@@ -38,8 +32,8 @@ static void locate_private_memory(struct walk *walk, LLVMValueRef ids[3])
     LLVMValueRef item = ir_constant(ir->i32, 0);
     if (kernel_suspends_items(kernel)) {
         LLVMValueRef padded =
-            ir_binary_constant(ir, LLVMAdd, walk->sizes[along], walk->row_width - 1);
-        padded = ir_binary_constant(ir, LLVMAnd, padded, -(int64_t)walk->row_width);
+            ir_binary_constant(ir, LLVMAdd, walk->sizes[along], kernel->row_width - 1);
+        padded = ir_binary_constant(ir, LLVMAnd, padded, -(int64_t)kernel->row_width);
         LLVMValueRef plane = ir_binary(ir, LLVMMul, ids[2], walk->sizes[across]);
         LLVMValueRef row = ir_binary(ir, LLVMAdd, plane, ids[across]);
         item = ir_binary(ir, LLVMAdd, ir_binary(ir, LLVMMul, row, padded), ids[along]);
@@ -48,7 +42,7 @@ static void locate_private_memory(struct walk *walk, LLVMValueRef ids[3])
     walk->values[PARAMETER_ARENA] =
         ir_offset(ir, walk->arena,
                   ir_binary_constant(ir, LLVMMul, ir_resize(ir, block, ir->i64),
-                                     (int64_t)block_bytes(kernel)));
+                                     (int64_t)kernel_block_bytes(kernel)));
     walk->values[PARAMETER_LANE] = ir_binary_constant(ir, LLVMURem, item, kernel->block_width);
 }
 
@@ -285,38 +279,6 @@ static void walk_groups(struct walk *walk, LLVMValueRef first, LLVMValueRef end)
     ir_loop_end(ir, groups, 1, end);
 }
 
-static void export_code(struct kernel *kernel, unsigned row_width, unsigned row_count)
-{
-    enum { PICOSECONDS_PER_CYCLE = 300, FIELDS = sizeof(struct weft_code) / sizeof(uint64_t) };
-    struct ir *ir = &kernel->ir;
-    double cycles = 0;
-    FOR_EACH(struct region *, region, kernel->regions)
-        cycles += region->cycles;
-    union {
-        struct weft_code code;
-        int64_t words[FIELDS];
-    } description = {{
-        .local_bytes = kernel->local_bytes,
-        .arena_bytes = block_bytes(kernel) + kernel->private_alignment - 1,
-        .arena_item_bytes =
-            kernel_suspends_items(kernel) ? block_bytes(kernel) / kernel->block_width : 0,
-        .row_width = kernel->is_flat ? 1 : row_width,
-        .row_count = row_count,
-        .lane_dimension = kernel->lane_dimension,
-        .item_cost = (uint64_t)((cycles < 1e9 ? cycles : 1e9) * PICOSECONDS_PER_CYCLE) + 1,
-        .bound_arguments = kernel->bound_arguments,
-        .has_loops = kernel->has_open_loops,
-    }};
-    LLVMValueRef fields[FIELDS];
-    for (unsigned i = 0; i < FIELDS; i++)
-        fields[i] = ir_constant(ir->i64, description.words[i]);
-    fields[offsetof(struct weft_code, run) / sizeof(uint64_t)] = kernel->work_group;
-    LLVMValueRef value = LLVMConstStructInContext(ir->context, fields, FIELDS, false);
-    LLVMValueRef global = LLVMAddGlobal(ir->module, LLVMTypeOf(value), WEFT_CODE_SYMBOL);
-    LLVMSetInitializer(global, value);
-    LLVMSetGlobalConstant(global, true);
-}
-
 static void declare(struct kernel *kernel)
 {
     struct ir *ir = &kernel->ir;
@@ -365,16 +327,7 @@ static LLVMValueRef aligned_arena(struct kernel *kernel, LLVMValueRef context)
 void make_work_group_function(struct kernel *kernel)
 {
     struct ir *ir = &kernel->ir;
-    struct walk walk = {.kernel = kernel, .row_width = 1};
-    unsigned row_count = 1;
-    kernel->block_width = 1;
-    FOR_EACH(struct region *, region, kernel->regions) {
-        struct tile extent = tile_extent(region->tile);
-        walk.row_width = extent.columns > walk.row_width ? extent.columns : walk.row_width;
-        row_count = extent.rows > row_count ? extent.rows : row_count;
-        if (tile_width(region->tile) > kernel->block_width)
-            kernel->block_width = tile_width(region->tile);
-    }
+    struct walk walk = {.kernel = kernel};
 
     declare(kernel);
     LLVMValueRef given[5];
@@ -396,8 +349,4 @@ void make_work_group_function(struct kernel *kernel)
     if (kernel->streams)
         LLVMBuildFence(ir->builder, LLVMAtomicOrderingSequentiallyConsistent, false, "");
     LLVMBuildRet(ir->builder, ir_constant(ir->i32, 0));
-    export_code(kernel, walk.row_width, row_count);
-    FOR_FUNCTIONS(function, ir->module)
-        if (!LLVMIsDeclaration(function))
-            LLVMSetLinkage(function, LLVMInternalLinkage);
 }

@@ -34,6 +34,8 @@ static struct digest key_of(struct bytes description, const struct binary *binar
     return compilation_key((struct bytes){(const char *)parts, sizeof parts});
 }
 
+#include <string.h>
+
 static bool generate(struct compilation *compilation, const struct binary *binary,
                      const struct function *function, struct weft_variant variant,
                      struct bytes arguments)
@@ -82,6 +84,12 @@ static struct weft_variant completed(struct weft_variant variant, const struct b
     return variant;
 }
 
+static void log_report(const char *report)
+{
+    for (const char *end; (end = strchr(report, '\n')); report = end + 1)
+        log_message(LOG_VECTORIZER, "%.*s", (int)(end - report), report);
+}
+
 cl_int machine_code_init(struct machine_code *machine_code, cl_context context,
                          const struct binary *binary, const struct function *function,
                          struct weft_variant variant, struct bytes arguments)
@@ -96,6 +104,8 @@ cl_int machine_code_init(struct machine_code *machine_code, cl_context context,
         variant.width = 1;
         generate(&compilation, binary, function, variant, arguments);
     }
+    if (compilation.result.data)
+        log_report(compilation_log(&compilation));
     const char *cause =
         compilation.result.data ? load(machine_code, &compilation) : compilation_log(&compilation);
     if (cause)

@@ -68,7 +68,9 @@ const struct trap traps[] = {
     LAUNCH(groups_of_any_size, SMALL, {20}, GROUPS(7)),
     LAUNCH(phases_of_different_shapes, SMALL, {16, 16}, GROUPS(8, 8)),
     LAUNCH(search_between_barriers, SMALL, {64}, GROUPS(32)),
+    LAUNCH(search_around_a_loop_of_barriers, SMALL, {64}, GROUPS(32)),
     LAUNCH(same_test_on_both_sides_of_a_barrier, SMALL, {64}, GROUPS(32)),
+    LAUNCH(neighbouring_local_variables, SMALL, {64}, GROUPS(32)),
     LAUNCH(restrict_across_a_barrier, SMALL, {64}, GROUPS(32)),
 
     LAUNCH(pointers_chosen_by_each_item, SMALL, {88}, GROUPS(44)),

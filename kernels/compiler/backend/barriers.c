@@ -75,7 +75,8 @@ static struct list find_barriers(struct kernel *kernel)
 static bool may_be_bypassed(const struct node *node)
 {
     for (; node->level->node; node = node->level->node)
-        if (node->skip && !node_is_end(node->skip))
+        if ((node->skip && !node_is_end(node->skip)) ||
+            (node->level->depth > 1 && node->level->node->is_divergent))
             return true;
     return false;
 }

@@ -8,6 +8,8 @@
 /* Code of this many instructions must be twice as fast as tiny code to be chosen: users wait for
  * the compiler too. */
 static const double doubling_instructions = 10000;
+/* What each further part must gain. Memory, which the model leaves out, often hides less. */
+static const double least_gain = 0.02;
 /* Private memory beyond this, for one tile, falls out of the caches. */
 static const double cached_private_bytes = 256 << 10;
 enum { MOST_BLOCK_BYTES = 64 << 20 };
@@ -100,8 +102,10 @@ static void consider(struct kernel *kernel, struct flow *flow, struct tile tile,
         total.cycles += coverage(kernel, tile, wide.gives_up) * (wide.cycles - narrow.cycles);
         total.instructions += wide.instructions;
     }
-    double score = total.cycles * (1 + total.instructions / doubling_instructions) *
-                   (1 + (double)kernel->private_bytes * tile_width(tile) / cached_private_bytes);
+    double score =
+        total.cycles *
+        (1 + total.instructions / doubling_instructions + least_gain * tile_parts(tile)) *
+        (1 + (double)kernel->private_bytes * tile_width(tile) / cached_private_bytes);
     /* A forced width is taken where it is allowed, and otherwise the widest below it. */
     unsigned forced = kernel->request->variant.width;
     int excess = forced ? (int)tile_width(tile) - (int)tile_width(best->tile) : 0;

@@ -110,6 +110,18 @@ TRAP(search_between_barriers)
     }
 }
 
+/* The same, where the way round the barrier is to leave an inner loop. */
+TRAP(search_around_a_loop_of_barriers)
+{
+    int i = get_global_id(0), rounds = 0;
+    for (int count = 1; rounds < n / 300; count++)
+        while (rounds < n / 300 && in[i + count + 40 * rounds] % 3 == 0) {
+            barrier(CLK_GLOBAL_MEM_FENCE);
+            out[i] = out[i] * 100 + count;
+            rounds++;
+        }
+}
+
 /* An optimizer would like to test once, and give each arm a barrier of its own. */
 TRAP(same_test_on_both_sides_of_a_barrier)
 {
@@ -120,6 +132,21 @@ TRAP(same_test_on_both_sides_of_a_barrier)
     barrier(CLK_LOCAL_MEM_FENCE);
     if (me < 8)
         out[i] = words[7 - me];
+}
+
+/* Two variables that lie side by side are not the fields of one record. Both indices are `me`. */
+TRAP(neighbouring_local_variables)
+{
+    local uint left[2], right[2];
+    int i = get_global_id(0), me = get_local_id(0);
+    if (me == 5)
+        left[0] = left[1] = right[0] = right[1] = in[i];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (me < 2) {
+        uint k = me + (in[i] < 2), first = left[k];
+        right[me + (in[i + 1] < 2)] = me;
+        out[i] = first + right[k];
+    }
 }
 
 struct pair {

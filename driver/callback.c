@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-static struct {
+static struct due_list {
     pthread_mutex_t mutex;
     pthread_cond_t has_callbacks;
     /* Under `mutex`. */
@@ -62,7 +62,7 @@ __attribute__((destructor)) static void stop_calling(void)
 /* The child of a fork has no such thread, and the parent's callbacks are not its business. */
 static void forget_thread(void)
 {
-    due = (__typeof__(due)){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, .end = &due.first};
+    due = (struct due_list){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, .end = &due.first};
 }
 
 static void watch_for_fork(void)

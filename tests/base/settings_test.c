@@ -115,9 +115,9 @@ static void the_docs_hold_the_table(void **state)
     (void)state;
     static char page[1 << 14], table[1 << 14];
     FILE *file = fopen(WEFT_SOURCE_FOLDER "/docs/settings.md", "r");
-    assert_non_null(file);
-    assert_true(fread(page, 1, sizeof page - 1, file) > 0);
-    fclose(file);
+    assert_true(file && fread(page, 1, sizeof page - 1, file) > 0);
+    if (file)
+        fclose(file);
     file = fmemopen(table, sizeof table, "w");
     settings_document(file);
     fclose(file);

@@ -81,7 +81,9 @@ static bool matches_the_model(const struct graph *graph)
 
 static bool run_random_graph(const cl_command_queue *queues, uint64_t *seed)
 {
-    struct graph graph = {.failures = random_next(seed) & random_next(seed) & (bit(GATES) - 2)};
+    struct graph graph = {0};
+    for (unsigned i = 1; i < GATES; i++)
+        graph.failures |= random_below(seed, 4) == 0 ? bit(i) : 0;
     for (unsigned i = 0; i < GATES; i++)
         graph.nodes[i].event = create_user_event();
     for (unsigned i = 0; i < QUEUES; i++)

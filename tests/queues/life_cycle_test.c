@@ -87,7 +87,8 @@ static void narrow_to_first_cpu(void)
     CPU_SET(cpu, &own_mask);
     /* The process's mask is that of all its threads together, and a sanitizer has one. */
     DIR *threads = opendir("/proc/self/task");
-    assert_non_null(threads);
+    if (!threads)
+        abort();
     for (const struct dirent *entry; (entry = readdir(threads));) {
         pid_t thread = (pid_t)strtol(entry->d_name, NULL, 10);
         assert_int_equal(sched_setaffinity(thread, sizeof own_mask, &own_mask), 0);

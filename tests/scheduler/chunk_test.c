@@ -80,7 +80,7 @@ static uint64_t cost_of(enum shape shape, uint64_t index, uint64_t count)
 static uint64_t simulate(enum shape shape, uint64_t count, unsigned threads)
 {
     start_deal(count, threads, threads);
-    uint64_t clocks[MOST_SIMULATED] = {0}, total = 0, longest = 0;
+    uint64_t clocks[MOST_SIMULATED] = {0}, total = 0, longest = 1;
     for (uint64_t dealt = 0; dealt < count;) {
         unsigned thread = 0;
         for (unsigned i = 1; i < threads; i++)

@@ -39,9 +39,8 @@ static void put(const char *name, const char *text)
         mkdir(path, 0700);
     }
     FILE *file = fopen(path, "w");
-    assert_non_null(file);
-    fputs(text, file);
-    fclose(file);
+    assert_true(file && fputs(text, file) >= 0);
+    assert_true(file && fclose(file) == 0);
 }
 
 static struct machine read_limits(void)

@@ -13,3 +13,9 @@ if(WEFT_OPENMP)
     find_package(OpenMP REQUIRED COMPONENTS C)
     target_link_libraries(weft_scheduler PUBLIC OpenMP::OpenMP_C)
 endif()
+
+# Never built: it gives the linter the compile commands of what only an OpenMP build has.
+if(NOT WEFT_OPENMP)
+    add_library(weft_openmp_sources OBJECT EXCLUDE_FROM_ALL openmp/executor.c
+                ${PROJECT_SOURCE_DIR}/tests/queues/openmp_test.c)
+endif()

@@ -296,7 +296,9 @@ static void watchful_host(void)
     /* The numbers of the driver's descriptors now belong to a file of the host's. */
     closefrom(3);
     int file = open("host's file", O_CREAT | O_RDWR, S_IRWXU);
-    for (int number = file + 1; file >= 0 && number < 32; number++)
+    if (file < 0)
+        abort();
+    for (int number = file + 1; number < 32; number++)
         dup2(file, number);
     assert_gives(100);
     for (int number = file; number < 32; number++)

@@ -9,8 +9,7 @@
 struct child child_start(const char *const *arguments, const char *const *variables)
 {
     struct child child = {.output = tmpfile()};
-    assert_non_null(child.output);
-    child.id = fork();
+    child.id = child.output ? fork() : -1;
     assert_true(child.id >= 0);
     if (child.id)
         return child;
@@ -28,7 +27,7 @@ char *child_finish(struct child child)
     assert_int_equal(waitpid(child.id, &status, 0), child.id);
     char *text = NULL;
     size_t size = 0;
-    rewind(child.output);
+    assert_int_equal(fseek(child.output, 0, SEEK_SET), 0);
     assert_true(getdelim(&text, &size, '\0', child.output) > 0);
     fclose(child.output);
     if (status)

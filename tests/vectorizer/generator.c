@@ -12,6 +12,7 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define ONE_OF(generator, table) (table)[random_below(&(generator)->random, COUNT_OF(table))]
 
+/* Long templates are split over lines. NOLINTBEGIN(bugprone-suspicious-missing-comma) */
 static const char *const uniform_leaves[] = {"m",    "%k",       "(m + %k)", "(in[%k] & 7)",
                                              "turn", "(n / 200)"};
 static const char *const leaves[] = {"%v", "%v", "%v", "%u", "x", "y", "g", "%i", "0x9E3779B9u"};
@@ -148,6 +149,7 @@ static const char *const barrier_statements[] = {
     "if (%u & 1) %B else %b",
     "if (l < size + in[0] %% 2) %B",
 };
+/* NOLINTEND(bugprone-suspicious-missing-comma) */
 
 static const char prelude[] =
     "#define LOAD(type, index) ({ uint at = index; \\\n"
@@ -251,7 +253,9 @@ static void expand(struct generator *generator, const char *text, struct depth d
                    unsigned number)
 {
     for (; *text; text++) {
-        if (*text != '%' || *++text == '%') {
+        bool is_plain = *text != '%' || text[1] == '%';
+        text += *text == '%';
+        if (is_plain) {
             fputc(*text, generator->output);
         } else if (*text == 'n') {
             fprintf(generator->output, "%u", number);

@@ -128,7 +128,7 @@ static void find_dominators(struct builder *builder, struct level *level)
             list_append(builder->arena, &node->dominator->dominated, node);
         FOR_EACH(struct edge *, edge, node->edges) {
             struct node *a = node, *b = edge->target->dominator;
-            while (b && a != b)
+            while (a && b && a != b)
                 if (a->index > b->index)
                     a = a->dominator;
                 else
@@ -145,7 +145,7 @@ static void find_post_dominators(struct level *level)
         struct node *node = level->nodes.items[i];
         FOR_EACH(struct edge *, edge, node->edges) {
             struct node *a = edge->target, *b = node->post_dominator;
-            while (b && a != b)
+            while (a && b && a != b)
                 if (a->index < b->index)
                     a = a->post_dominator;
                 else

@@ -43,27 +43,29 @@ static void split(const struct shapes *shapes, LLVMValueRef phi, LLVMBasicBlockR
     int carried[MOST_STEPS];
     unsigned count = 0;
     for (LLVMValueRef value = ir_incoming(phi, latch); value != phi; count++) {
-        if (count == MOST_STEPS || (carried[count] = carried_operand(shapes, value)) < 0)
+        int operand = carried_operand(shapes, value);
+        if (count == MOST_STEPS || operand < 0)
             return;
+        carried[count] = operand;
         updates[count] = value;
         value = LLVMGetOperand(value, carried[count]);
     }
 
     bool is_pointer = ir_is_kind(LLVMTypeOf(phi), LLVMPointerTypeKind);
     ir_before(ir, phi);
-    LLVMValueRef counter = LLVMBuildPhi(ir->builder, is_pointer ? ir->i64 : LLVMTypeOf(phi), "");
+    LLVMValueRef distance = LLVMBuildPhi(ir->builder, is_pointer ? ir->i64 : LLVMTypeOf(phi), "");
     ir_before(ir, LLVMGetBasicBlockTerminator(latch));
-    LLVMValueRef next = counter;
+    LLVMValueRef next = distance;
     for (unsigned i = 0; i < count; i++)
         next = add_step(ir, next, updates[i], carried[i]);
     LLVMBasicBlockRef preheader = LLVMGetIncomingBlock(phi, LLVMGetIncomingBlock(phi, 0) == latch);
-    LLVMAddIncoming(counter, (LLVMValueRef[]){LLVMConstNull(LLVMTypeOf(counter)), next},
+    LLVMAddIncoming(distance, (LLVMValueRef[]){LLVMConstNull(LLVMTypeOf(distance)), next},
                     IR_ARRAY(LLVMBasicBlockRef, preheader, latch));
 
     LLVMValueRef start = ir_incoming(phi, preheader);
     ir_after(ir, phi);
-    LLVMReplaceAllUsesWith(phi, is_pointer ? ir_offset(ir, start, counter)
-                                           : ir_binary(ir, LLVMAdd, start, counter));
+    LLVMReplaceAllUsesWith(phi, is_pointer ? ir_offset(ir, start, distance)
+                                           : ir_binary(ir, LLVMAdd, start, distance));
 }
 
 static bool has_barrier(const struct level *loop)

@@ -191,7 +191,8 @@ static bool stays_scalar(const struct widener *widener, LLVMValueRef instruction
 static void widen_arithmetic(struct widener *widener, LLVMValueRef instruction)
 {
     unsigned count = ir_operand_count(instruction);
-    struct lanes inputs[MOST_OPERANDS], *result = &widened_of(widener, instruction)->lanes;
+    struct lanes *inputs = ARENA_NEW(&widener->kernel->arena, struct lanes, count);
+    struct lanes *result = &widened_of(widener, instruction)->lanes;
     for (unsigned i = 0; i < count; i++) {
         LLVMValueRef operand = LLVMGetOperand(instruction, i);
         if (!stays_scalar(widener, instruction, i))

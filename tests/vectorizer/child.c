@@ -41,7 +41,7 @@ const char *const *runnable_cpus(void)
     static const char *cpus[4] = {""};
 #ifdef __x86_64__
     cpus[1] = "x86-64-v2";
-    if (__builtin_cpu_supports("avx512vl"))
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
         cpus[2] = "x86-64-v3";
 #endif
     return cpus;

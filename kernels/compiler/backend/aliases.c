@@ -111,7 +111,7 @@ static void find_unread_arguments(struct scopes *scopes)
     FOR_BODY(access, kernel->item)
         if (ir_address_operand(access) >= 0 &&
             !(LLVMIsAStoreInst(access) && ir_is_plain_access(access)) &&
-            !LLVMGetMetadata(access, ir_metadata_kind(&kernel->ir, "invariant.load")))
+            !ir_is_marked(&kernel->ir, access, "invariant.load"))
             read |= scopes_of(scopes, ir_address(access));
     for (unsigned scope = FIRST_OBJECT_SCOPE; scope < scopes->count; scope++)
         for (unsigned i = 0; i < kernel->request->argument_count && i < 64; i++)
@@ -134,12 +134,11 @@ void tag_aliases(struct kernel *kernel)
     if (kernel_has_flag(kernel, WEFT_VARIANT_STREAMING))
         find_unread_arguments(&scopes);
 
-    unsigned invariant = ir_metadata_kind(ir, "invariant.load");
     FOR_BODY(access, kernel->item) {
-        if (ir_address_operand(access) < 0 || LLVMGetMetadata(access, invariant))
+        if (ir_address_operand(access) < 0 || ir_is_marked(ir, access, "invariant.load"))
             continue;
         if (ir_space(ir_address(access)) == SPACE_CONSTANT && LLVMIsALoadInst(access)) {
-            LLVMSetMetadata(access, invariant, LLVMMDNodeInContext(ir->context, NULL, 0));
+            ir_mark(ir, access, "invariant.load");
             continue;
         }
         uint64_t set = scopes_of(&scopes, ir_address(access));
@@ -158,8 +157,7 @@ static bool lists(LLVMValueRef list, LLVMValueRef scope)
 
 bool may_alias(const struct ir *ir, LLVMValueRef a, LLVMValueRef b)
 {
-    unsigned invariant = ir_metadata_kind(ir, "invariant.load");
-    if (LLVMGetMetadata(a, invariant) || LLVMGetMetadata(b, invariant))
+    if (ir_is_marked(ir, a, "invariant.load") || ir_is_marked(ir, b, "invariant.load"))
         return false;
     LLVMValueRef own = LLVMGetMetadata(a, ir_metadata_kind(ir, "alias.scope"));
     LLVMValueRef excluded = LLVMGetMetadata(b, ir_metadata_kind(ir, "noalias"));

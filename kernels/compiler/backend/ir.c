@@ -346,8 +346,7 @@ LLVMValueRef ir_load_invariant(struct ir *ir, LLVMTypeRef type, LLVMValueRef bas
 {
     LLVMValueRef address = ir_offset_constant(ir, base, (int64_t)offset);
     LLVMValueRef load = LLVMBuildLoad2(ir->builder, type, address, "");
-    LLVMSetMetadata(load, ir_metadata_kind(ir, "invariant.load"),
-                    LLVMMDNodeInContext(ir->context, NULL, 0));
+    ir_mark(ir, load, "invariant.load");
     return load;
 }
 
@@ -421,6 +420,17 @@ void ir_branch_likely(struct ir *ir, LLVMValueRef condition, LLVMBasicBlockRef l
                             ir_constant(ir->i32, 200), ir_constant(ir->i32, 1)));
     LLVMSetMetadata(LLVMBuildCondBr(ir->builder, condition, likely, unlikely),
                     ir_metadata_kind(ir, "prof"), weights);
+}
+
+void ir_mark(const struct ir *ir, LLVMValueRef instruction, const char *name)
+{
+    LLVMSetMetadata(instruction, ir_metadata_kind(ir, name),
+                    LLVMMDNodeInContext(ir->context, NULL, 0));
+}
+
+bool ir_is_marked(const struct ir *ir, LLVMValueRef instruction, const char *name)
+{
+    return LLVMGetMetadata(instruction, ir_metadata_kind(ir, name));
 }
 
 LLVMAttributeRef ir_attribute(const struct ir *ir, const char *name, uint64_t value)

@@ -141,6 +141,9 @@ void ir_replace(LLVMValueRef instruction, LLVMValueRef replacement);
 /* A branch whose first way is the likely one. */
 void ir_branch_likely(struct ir *ir, LLVMValueRef condition, LLVMBasicBlockRef likely,
                       LLVMBasicBlockRef unlikely);
+/* Attaches metadata that says nothing more than that it is there. */
+void ir_mark(const struct ir *ir, LLVMValueRef instruction, const char *name);
+bool ir_is_marked(const struct ir *ir, LLVMValueRef instruction, const char *name);
 LLVMAttributeRef ir_attribute(const struct ir *ir, const char *name, uint64_t value);
 void ir_add_attribute(const struct ir *ir, LLVMValueRef function, const char *name);
 void ir_remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);

@@ -33,6 +33,9 @@ enum parameter {
 
 /* Marks a store that keeps a value across a barrier. */
 #define SAVE_METADATA "weft.save"
+/* Marks an access to interleaved private memory, where even a lane past the end of a row has room.
+ */
+#define INTERLEAVED_METADATA "weft.interleaved"
 /* Marks where a sub-group lets the others run. */
 #define YIELD_FUNCTION "weft.yield"
 

@@ -9,8 +9,7 @@ static void limit_alignment(struct ir *ir, LLVMValueRef instruction)
     if (ir_calls(instruction, "llvm.mem")) {
         ir_remove_attribute(instruction, 1, "align");
         ir_remove_attribute(instruction, 2, "align");
-    } else if (ir_is_plain_access(instruction) &&
-               !LLVMGetMetadata(instruction, ir_metadata_kind(ir, "nontemporal")) &&
+    } else if (ir_is_plain_access(instruction) && !ir_is_marked(ir, instruction, "nontemporal") &&
                ir_space(ir_address(instruction)) != SPACE_PRIVATE) {
         unsigned element =
             LLVMABIAlignmentOfType(ir->layout, ir_element_type(ir_access_type(instruction)));

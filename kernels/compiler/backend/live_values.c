@@ -140,8 +140,9 @@ void slot_save(struct kernel *kernel, const struct slot *slot, LLVMValueRef valu
 {
     struct ir *ir = &kernel->ir;
     LLVMValueRef address = slot_address(kernel, slot, LLVMTypeOf(value), PARAMETER_STATE_OUT);
-    LLVMSetMetadata(LLVMBuildStore(ir->builder, value, address),
-                    ir_metadata_kind(ir, SAVE_METADATA), LLVMMDNodeInContext(ir->context, NULL, 0));
+    LLVMValueRef store = LLVMBuildStore(ir->builder, value, address);
+    ir_mark(ir, store, SAVE_METADATA);
+    ir_mark(ir, store, INTERLEAVED_METADATA);
 }
 
 LLVMValueRef slot_load(struct kernel *kernel, const struct slot *slot, LLVMTypeRef type)

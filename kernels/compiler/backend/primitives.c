@@ -189,8 +189,7 @@ static void fold_image_format(struct kernel *kernel, LLVMValueRef load)
     if (bridge_strip_constant_offset(kernel->ir.layout, ir_address(load), &offset) !=
         LLVMGetParam(kernel->item, PARAMETER_ARGUMENTS))
         return;
-    LLVMSetMetadata(load, ir_metadata_kind(&kernel->ir, "invariant.load"),
-                    LLVMMDNodeInContext(kernel->ir.context, NULL, 0));
+    ir_mark(&kernel->ir, load, "invariant.load");
     for (unsigned i = 0; i < kernel->request->argument_count; i++) {
         const struct weft_variant_argument *argument = &kernel->request->arguments[i];
         if (argument->kind == WEFT_ARGUMENT_IMAGE && argument->is_constant &&

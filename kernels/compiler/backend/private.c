@@ -98,6 +98,7 @@ static void interleave(struct kernel *kernel, LLVMValueRef variable, const struc
                                 ir_binary_constant(ir, LLVMAnd, offset, (int64_t)element - 1));
         }
         LLVMSetOperand(access, ir_address_operand(access), address);
+        ir_mark(ir, access, INTERLEAVED_METADATA);
         LLVMSetAlignment(access, ir_bytes(ir, ir_access_type(access)));
     }
     ir_replace(variable, LLVMGetPoison(LLVMTypeOf(variable)));

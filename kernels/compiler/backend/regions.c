@@ -9,9 +9,8 @@ enum { MOST_GROWTH = 3, FREE_INSTRUCTIONS = 1000 };
 /* A value that passes through a region unchanged is still in its slot. */
 static void drop_idle_saves(struct kernel *kernel, LLVMValueRef function)
 {
-    unsigned kind = ir_metadata_kind(&kernel->ir, SAVE_METADATA);
     FOR_BODY(store, function) {
-        if (!LLVMGetMetadata(store, kind))
+        if (!ir_is_marked(&kernel->ir, store, SAVE_METADATA))
             continue;
         LLVMValueRef value = LLVMGetOperand(store, 0);
         if (LLVMIsALoadInst(value) && ir_address(value) == ir_address(store))

@@ -88,7 +88,9 @@ static LLVMValueRef move_vector(struct widener *widener, const struct access *ac
     struct ir *ir = widener->ir;
     LLVMTypeRef type = wide_type(widener, ir_access_type(access->leader));
     unsigned alignment = LLVMGetAlignment(access->leader) < access->bytes ? 1 : access->bytes;
-    if (mask_is_full(&widener->mask))
+    bool has_room = ir_is_marked(ir, access->leader, INTERLEAVED_METADATA) &&
+                    node_has_all_lanes(flow_node(widener->shapes->flow, access->leader));
+    if (mask_is_full(&widener->mask) || has_room)
         return value ? store_vector(widener, access, value, address)
                      : tagged(widener, access, ir_load(ir, type, address, alignment));
     if (!is_padded(widener, access) || widener->kernel->target->has_mask_registers)

@@ -3,7 +3,8 @@
  *     TRY(check_queue(queue));
  *     TRY(check_wait_list(queue, wait_count, wait_list));
  *     struct command *fill = fill_command_create(...);
- *     return enqueue(queue, fill, CL_NON_BLOCKING, (struct wait_list){wait_count, wait_list}, event);
+ *     struct wait_list waits = {wait_count, wait_list};
+ *     return enqueue(queue, fill, CL_NON_BLOCKING, waits, event);
  *
  * clCommand*KHR records by calling the same entry points on a queue that keeps their commands. So
  * all of a call's effect belongs in its command. */

@@ -200,14 +200,9 @@ static cl_int scheme_info(struct info info)
 static cl_device_affinity_domain supported_domains(cl_device_id device)
 {
     cl_device_affinity_domain names = 0;
-    for (enum domain domain = DOMAIN_NUMA; scheduler_can_confine() && domain <= DOMAIN_L1;
-         domain++) {
-        unsigned count = count_domains(device_team(device), domain);
-        if (count > 0)
-            names |= domain_names[domain];
-        if (count > 1)
-            names |= CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE;
-    }
+    for (enum domain domain = DOMAIN_NUMA; scheduler_can_confine() && domain <= DOMAIN_L1; domain++)
+        if (count_domains(device_team(device), domain) > 1)
+            names |= domain_names[domain] | CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE;
     return names;
 }
 

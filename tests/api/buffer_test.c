@@ -184,11 +184,13 @@ static void large_buffers_are_aligned_and_start_in_different_cache_sets(void **s
 
 static size_t mapped_bytes(void)
 {
-    char line[128];
+    char line[128] = "";
     FILE *file = fopen("/proc/self/statm", "r");
-    assert_non_null(file);
-    assert_non_null(fgets(line, sizeof line, file));
-    fclose(file);
+    if (file) {
+        assert_non_null(fgets(line, sizeof line, file));
+        fclose(file);
+    }
+    assert_string_not_equal(line, "");
     return strtoul(line, NULL, 10) * (size_t)sysconf(_SC_PAGESIZE);
 }
 

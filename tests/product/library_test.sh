@@ -16,7 +16,7 @@ expect 0 'Number of platforms +1.*Platform Name +Weft.*Device Type +CPU' clinfo
 expect 0 '@@@@.*Device: .*OpenCL 3.0 Weft.*Speed: ' "$build/examples/mandelbrot"
 
 expect 0 'cl_khr_icd' clinfo --raw --prop CL_DEVICE_EXTENSIONS
-for extension in $(grep -o 'cl_[a-z0-9_]*' <<<"$output" | sort -u); do
+grep -o 'cl_[a-z0-9_]*' <<<"$output" | while read -r extension; do
     grep -qF "\`$extension\`" "$(dirname "$0")/../../docs/support.md" ||
         fail "docs/support.md does not list $extension"
 done

@@ -106,9 +106,10 @@ static void each_advertised_domain_covers_all_threads(void **state)
                                    sizeof domains, &domains, NULL));
     for (cl_device_partition_property domain = 1; domain < 1 << 7; domain <<= 1) {
         cl_int error = clCreateSubDevices(session.device, DOMAIN(domain), 0, NULL, NULL);
-        if (error == CL_DEVICE_PARTITION_FAILED)
-            continue;
-        assert_status(error, domains & (cl_device_affinity_domain)domain ? 0 : CL_INVALID_VALUE);
+        if (domains & (cl_device_affinity_domain)domain)
+            assert_success(error);
+        else
+            assert_true(error == CL_DEVICE_PARTITION_FAILED || error == CL_INVALID_VALUE);
         if (error)
             continue;
         cl_device_id parts[THREADS];

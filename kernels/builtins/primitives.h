@@ -45,9 +45,9 @@ PRIMITIVE uint __weft_sub_group_size(void);
 /* One bit for each work-item that takes part and passes a non-zero value. */
 uint __weft_sub_group_ballot(int predicate);
 
-/* For any scalar type. `combiner` is a literal, and `identity` is its neutral value. A shuffle takes
- * `lane` modulo the size. A reduction covers aligned clusters of a power of two of lanes, a constant
- * no larger than the size. A scan is exclusive. */
+/* For any scalar type. `combiner` is a literal, and `identity` is its neutral value. A shuffle
+ * takes `lane` modulo the size. A reduction covers aligned clusters of a power of two of lanes, a
+ * constant no larger than the size. A scan is exclusive. */
 #define DECLARE_SUB_GROUP_PRIMITIVES(type)                                                         \
     __attribute__((overloadable)) type __weft_sub_group_shuffle(type value, uint lane);            \
     __attribute__((overloadable)) type __weft_sub_group_reduce(type value, type identity,          \

@@ -15,6 +15,14 @@
 
 #include <cmocka.h>
 
+/* cmocka does not tell the analyzer that a failed assertion ends the test. */
+#ifdef __clang_analyzer__
+#undef assert_true
+#undef assert_non_null
+#define assert_true(condition) ((condition) ? (void)0 : __builtin_abort())
+#define assert_non_null(pointer) assert_true(pointer)
+#endif
+
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 #define assert_status(call, expected) assert_int_equal((cl_int)(call), (cl_int)(expected))

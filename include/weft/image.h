@@ -12,10 +12,9 @@
 
 struct weft_image {
     WEFT_GLOBAL unsigned char *data;
-    unsigned long row_pitch; /* bytes */
-    unsigned long
-        slice_pitch;          /* bytes between the planes of a 3D image or the layers of an array */
-    int width, height, depth; /* 1 where the image has no such dimension */
-    int layers;               /* 1 unless it is an array */
+    unsigned long row_pitch;   /* bytes */
+    unsigned long slice_pitch; /* bytes between a 3D image's planes or an array's layers */
+    int width, height, depth;  /* 1 where the image has no such dimension */
+    int layers;                /* 1 unless it is an array */
     unsigned int format;
 };

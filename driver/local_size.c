@@ -42,9 +42,13 @@ void local_size_for_code(struct weft_range *range, const struct weft_code *code,
     uint64_t rows = lanes == 0 ? 1 : 0;
     uint64_t together = code->row_count > 1 && range->global_size[rows] > 1 ? code->row_count : 1;
     const uint64_t order[3] = {lanes, rows, 3 - lanes - rows};
-    const uint64_t multiples[3] = {code->row_width, together, 1};
+    uint64_t multiples[3] = {code->row_width, together, 1};
+    /* A few long-running work-items need all the threads more than they need whole tiles. */
+    while (code->has_loops && multiples[0] * multiples[1] > 1 &&
+           multiples[0] * multiples[1] * threads > item_count(range))
+        multiples[multiples[1] > 1] /= 2;
     for (int i = 0; i < 3; i++) {
-        uint64_t wanted = i == 0 ? items / together : items;
+        uint64_t wanted = i == 0 ? items / multiples[1] : items;
         wanted = larger(wanted - wanted % multiples[i], multiples[i]);
         range->local_size[order[i]] = smaller(range->global_size[order[i]], wanted);
         items /= range->local_size[order[i]];

@@ -40,6 +40,18 @@ static const struct example examples[] = {
      "in += i; for (int j = 0; j < n / 64; j++, in += n) { barrier(CLK_GLOBAL_MEM_FENCE); out[i] "
      "+= *in; }",
      "after barrier 1: width", "scattered"},
+    {"retry_loop",
+     "float s = 0; for (int j = 0; j < n; j++) s += in[i + j]; volatile global int *sum = (global "
+     "int *)out; int old;"
+     "do old = *sum; while (atomic_cmpxchg(sum, old, as_int(as_float(old) + s)) != old);",
+     "contiguous: 1", "scalar"},
+    {"retry_loop_with_result",
+     "float s = 0; for (int j = 0; j < n; j++) s += in[i + j]; union { uint u; float f; } now, "
+     "old, next;"
+     "now.f = out[0]; do { old.f = now.f; next.f = old.f + s;"
+     "now.u = atomic_cmpxchg((volatile global uint *)out, old.u, next.u); } while (now.u != "
+     "old.u); out[i + 1] = now.f;",
+     "width", "scalar"},
     {"lock",
      "global int *lock = (global int *)in; while (atomic_xchg(lock, 1)) {} out[0]++; "
      "atomic_xchg(lock, 0);",

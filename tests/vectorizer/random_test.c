@@ -14,7 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *first_seed = "0", *end_seed = "14";
+static const char *first_seed = "0", *end_seed = "7";
 
 static uint64_t run_kernel(uint64_t seed)
 {

@@ -26,6 +26,7 @@ static const struct pass {
     PASS(lower_local_objects),
     PASS(simplify),
     /* From one work-item to a range of work-groups. */
+    PASS(outline_retry_loops),
     PASS(place_private_memory),
     PASS(cut_at_barriers),
     PASS(prepare_regions),

@@ -15,6 +15,7 @@
 #include <llvm/IR/VectorTypeUtils.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/CodeExtractor.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
 using namespace llvm;
@@ -124,6 +125,12 @@ LLVMBasicBlockRef bridge_split_block(LLVMValueRef instruction)
 {
     auto *first = unwrap<Instruction>(instruction);
     return wrap(first->getParent()->splitBasicBlock(first));
+}
+
+LLVMValueRef bridge_outline_block(LLVMBasicBlockRef block)
+{
+    CodeExtractorAnalysisCache cache(*unwrap(block)->getParent());
+    return wrap(CodeExtractor(unwrap(block)).extractCodeRegion(cache));
 }
 
 LLVMValueRef bridge_split_edge(LLVMBasicBlockRef from, LLVMBasicBlockRef to)

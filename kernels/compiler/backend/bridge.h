@@ -25,6 +25,9 @@ LLVMValueRef bridge_clone_function(LLVMValueRef function, LLVMValueRef parameter
                                    LLVMValueRef constant);
 /* Moves an instruction and those after it to a new block, which the old one then jumps to. */
 LLVMBasicBlockRef bridge_split_block(LLVMValueRef instruction);
+/* Moves a block into a new function, which is returned, and calls that instead. NULL if it cannot.
+ */
+LLVMValueRef bridge_outline_block(LLVMBasicBlockRef block);
 /* Puts a new block on an edge, and returns its branch. */
 LLVMValueRef bridge_split_edge(LLVMBasicBlockRef from, LLVMBasicBlockRef to);
 

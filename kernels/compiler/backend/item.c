@@ -139,7 +139,7 @@ void make_item_function(struct kernel *kernel)
     LLVMTypeRef types[PARAMETER_COUNT];
     for (unsigned parameter = 0; parameter < PARAMETER_COUNT; parameter++)
         types[parameter] = parameter_type(kernel, parameter);
-    kernel->item = LLVMAddFunction(ir->module, "weft.item",
+    kernel->item = LLVMAddFunction(ir->module, ITEM_FUNCTION,
                                    LLVMFunctionType(ir->none, types, PARAMETER_COUNT, false));
     ir_add_attribute(ir, kernel->item, "nounwind");
     describe_parameters(kernel);

@@ -31,6 +31,8 @@ enum parameter {
     PARAMETER_COUNT = PARAMETER_GLOBAL_ID + 3,
 };
 
+/* What the names of the functions with these parameters start with. */
+#define ITEM_FUNCTION "weft.item"
 /* Marks a store that keeps a value across a barrier. */
 #define SAVE_METADATA "weft.save"
 /* Marks an access to interleaved private memory, where even a lane past the end of a row has room.
@@ -96,6 +98,7 @@ struct kernel {
 
     bool is_reference; /* scalar code that owes nothing to the vectorizer's analyses */
     bool is_huge;      /* gets scalar code, and little inlining */
+    bool had_vectors;  /* of OpenCL C's vector types, before they were split */
     bool is_flat;      /* groups are walked as one row, and ids are computed from the place in it */
     bool is_ordered;   /* work-items must run in the order of their linear ids */
     bool uses_sub_groups; /* each part is one sub-group */
@@ -154,6 +157,7 @@ void bind_arguments(struct kernel *kernel);
 void tag_aliases(struct kernel *kernel);
 void lower_local_objects(struct kernel *kernel);
 void simplify(struct kernel *kernel);
+void outline_retry_loops(struct kernel *kernel);
 void place_private_memory(struct kernel *kernel);
 void cut_at_barriers(struct kernel *kernel);
 void prepare_regions(struct kernel *kernel);

@@ -16,10 +16,6 @@ static void relax(LLVMValueRef function)
 
 void relax_local_atomics(struct kernel *kernel)
 {
-    FOR_EACH(struct region *, region, kernel->regions) {
-        const LLVMValueRef versions[] = {region->scalar, region->wide, region->narrow};
-        for (size_t i = 0; i < COUNT_OF(versions); i++)
-            if (versions[i])
-                relax(versions[i]);
-    }
+    FOR_FUNCTIONS(function, kernel->ir.module)
+        relax(function);
 }

@@ -4,10 +4,13 @@
 #include "weft/image.h"
 
 #include <stddef.h>
+#include <string.h>
 
 static bool is_parameter(LLVMValueRef value, enum parameter parameter)
 {
-    return LLVMIsAArgument(value) && value == LLVMGetParam(LLVMGetParamParent(value), parameter);
+    LLVMValueRef function = LLVMIsAArgument(value) ? LLVMGetParamParent(value) : NULL;
+    return function && !strncmp(ir_name(function), ITEM_FUNCTION, strlen(ITEM_FUNCTION)) &&
+           value == LLVMGetParam(function, parameter);
 }
 
 int object_argument(const struct kernel *kernel, LLVMValueRef value)

@@ -77,6 +77,8 @@ static void optimize_scalar(struct kernel *kernel, LLVMValueRef function)
         kernel_run(kernel, function,
                    "loop(indvars),gvn," COMBINE ",loop-vectorize," COMBINE
                    ",simplifycfg,loop-unroll<O2>," COMBINE);
+    if (kernel->had_vectors)
+        kernel_run(kernel, function, "slp-vectorizer," COMBINE);
 }
 
 void optimize(struct kernel *kernel)

@@ -70,6 +70,7 @@ void split_vectors(struct kernel *kernel)
 {
     if (!has_vectors(kernel->item))
         return;
+    kernel->had_vectors = true;
     kernel_run(kernel, kernel->item, "expand-reductions,scalarizer<load-store>");
     FOR_BODY(instruction, kernel->item)
         if (ir_opcode(instruction) == LLVMBitCast)

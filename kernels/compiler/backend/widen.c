@@ -358,7 +358,8 @@ static LLVMValueRef widen(struct kernel *kernel, const struct region *region, st
     widener->accesses = find_accesses(widener->shapes);
     if (!region->wide)
         report_vector(region, widener->shapes, &widener->accesses);
-    LLVMValueRef function = declare(kernel, source->function, is_wide ? "wide" : "narrow");
+    LLVMValueRef function = declare(kernel, source->function,
+                                    is_wide ? ITEM_FUNCTION ".wide" : ITEM_FUNCTION ".narrow");
     bind_parameters(widener, function);
     walker.finish = returning(ir, "finish", true);
     widener->give_up = returning(ir, "give_up", false);

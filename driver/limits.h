@@ -3,7 +3,8 @@
 
 enum {
     LIMIT_WORK_GROUP_SIZE = 8192, /* in all, and in each dimension */
-    LIMIT_LOCAL_BYTES = 2 << 20,
+    /* Programs size their tiles by it, so it fits a second-level cache. */
+    LIMIT_LOCAL_BYTES = 256 << 10,
     LIMIT_ARGUMENT_BYTES = 4096,
     LIMIT_ARGUMENT_BLOCK_BYTES = 1 << 20, /* what is taken beyond the size that is reported */
     LIMIT_SOURCE_BYTES = 256 << 20,

@@ -36,9 +36,10 @@ HELPER uint lower_lanes(void)
     return own_lane() - 1;
 }
 
+/* Those of a full sub-group, also in a last one that is smaller. */
 HELPER uint all_lanes(void)
 {
-    return UINT_MAX >> (32 - get_sub_group_size());
+    return UINT_MAX >> (32 - max_sub_group_size());
 }
 
 BUILTIN int sub_group_elect(void)

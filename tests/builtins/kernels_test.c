@@ -34,7 +34,7 @@ static const struct run runs[] = {
     {"sub_groups", "uchar", {5, 7}, "-cl-std=CL3.0"},
     {"sub_groups", "double", {3, 1}, "-cl-std=CL3.0"},
     {"sub_groups", "half", {32, 1}, "-cl-std=CL3.0"},
-    {"ballots", "uint", {40, 1}, "-cl-std=CL3.0"},
+    {"ballots", "uint", {43, 1}, "-cl-std=CL3.0"},
     {"ballots", "uint", {1, 1}, "-cl-std=CL3.0"},
     {"places", "int", {6, 4}, "-cl-std=CL3.0"},
 };

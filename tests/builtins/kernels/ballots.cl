@@ -6,17 +6,18 @@
 
 TEST(ballots_have_a_bit_for_each_lane)
 {
-    uint lanes = UINT_MAX >> (32 - LANES);
+    uint lanes = UINT_MAX >> (32 - LANES), full_size = get_max_sub_group_size();
     uint4 thirds = sub_group_ballot(LANE % 3 == 0);
     CHECK(all(thirds == (uint4)(0x49249249 & lanes, 0, 0, 0)));
     CHECK(sub_group_inverse_ballot(thirds) == (LANE % 3 == 0));
     CHECK(sub_group_ballot_bit_extract(thirds, LANE / 2) == (LANE / 2 % 3 == 0));
-    CHECK(sub_group_ballot_bit_count((uint4)UINT_MAX) == LANES);
+    CHECK(sub_group_ballot_bit_count((uint4)UINT_MAX) == full_size);
+    CHECK(sub_group_ballot_find_msb((uint4)UINT_MAX) == full_size - 1);
     CHECK(sub_group_ballot_inclusive_scan(thirds) == LANE / 3 + 1);
     CHECK(sub_group_ballot_exclusive_scan(thirds) == (LANE + 2) / 3);
     CHECK(sub_group_ballot_find_msb(thirds) == (LANES - 1) / 3 * 3);
     CHECK(sub_group_ballot_find_lsb(get_sub_group_ge_mask()) == LANE);
-    CHECK(get_sub_group_le_mask().x + get_sub_group_gt_mask().x == lanes);
+    CHECK(get_sub_group_le_mask().x + get_sub_group_gt_mask().x == UINT_MAX >> (32 - full_size));
     CHECK(sub_group_any(LANE == LANES - 1));
     CHECK(!sub_group_all(LANE));
     CHECK(sub_group_non_uniform_scan_inclusive_logical_xor(6) == (LANE + 1) % 2);

@@ -5,9 +5,9 @@
 
 #include <math.h>
 
-/* Code of this many instructions must be twice as fast as tiny code to be chosen: users wait for
- * the compiler too. */
-static const double doubling_instructions = 10000;
+/* A kernel of this many instructions must be twice as fast as a tiny one to be chosen: users wait
+ * for the compiler too. */
+static const double doubling_instructions = 7000;
 /* What each further part must gain. Memory, which the model leaves out, often hides less. */
 static const double least_gain = 0.02;
 /* Private memory beyond this, for one tile, falls out of the caches. */
@@ -91,6 +91,14 @@ static double coverage(const struct kernel *kernel, struct tile tile, bool gives
     return fmax(0, tiles - (gives_up && ignores_groups(kernel) ? 1.0 : 0)) * columns / size;
 }
 
+/* A region's part of that. A few regions each get all of it, since one of them does most of the
+ * work. */
+static double size_allowance(const struct kernel *kernel)
+{
+    enum { FEW_REGIONS = 4 };
+    return doubling_instructions * fmin(1, (double)FEW_REGIONS / kernel->regions.count);
+}
+
 static void consider(struct kernel *kernel, struct flow *flow, struct tile tile,
                      struct estimate narrow, struct choice *best)
 {
@@ -104,7 +112,7 @@ static void consider(struct kernel *kernel, struct flow *flow, struct tile tile,
     }
     double score =
         total.cycles *
-        (1 + total.instructions / doubling_instructions + least_gain * tile_parts(tile)) *
+        (1 + total.instructions / size_allowance(kernel) + least_gain * tile_parts(tile)) *
         (1 + (double)kernel->private_bytes * tile_width(tile) / cached_private_bytes);
     /* A forced width is taken where it is allowed, and otherwise the widest below it. */
     unsigned forced = kernel->request->variant.width;
@@ -126,7 +134,7 @@ static void consider_lanes(struct kernel *kernel, struct flow *flow, unsigned la
         for (unsigned rows = 1; rows <= MOST_ROWS && columns * rows <= widest; rows *= 2) {
             /* Past this, the score could not improve enough to pay for the estimate. */
             if (!forced && rows * columns > lanes &&
-                narrow.instructions * rows * columns / lanes > 2 * doubling_instructions)
+                narrow.instructions * rows * columns / lanes > size_allowance(kernel))
                 break;
             consider(kernel, flow, (struct tile){lanes, columns, rows, false}, narrow, best);
             consider(kernel, flow, (struct tile){lanes, columns, rows, true}, narrow, best);

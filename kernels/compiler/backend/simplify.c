@@ -4,7 +4,8 @@
 
 #define COMBINE "instcombine<no-verify-fixpoint>"
 
-enum { MOST_UNROLLED_DEPTH = 3 };
+/* Combining instructions takes quadratic time in very long blocks. */
+enum { MOST_UNROLLED_DEPTH = 3, MOST_COMBINED_INSTRUCTIONS = 8000 };
 
 static bool has_loops(LLVMValueRef function)
 {
@@ -87,8 +88,11 @@ void optimize(struct kernel *kernel)
     FOR_EACH(struct region *, region, kernel->regions)
         if (optimizes && !region->wide && !region->narrow && !kernel->is_huge)
             optimize_scalar(kernel, region->scalar);
-    kernel_run(kernel, NULL, "always-inline,globaldce");
-    if (optimizes)
+    kernel_run(kernel, NULL, "function(mem2reg,adce),always-inline,globaldce");
+    if (optimizes && ir_instruction_count(kernel->work_group) > MOST_COMBINED_INSTRUCTIONS)
+        kernel_run(kernel, kernel->work_group,
+                   "sroa,early-cse,adce,simplifycfg<no-speculate-blocks>");
+    else if (optimizes)
         kernel_run(kernel, kernel->work_group,
                    "sroa,early-cse<memssa>,simplifycfg<no-speculate-blocks>," COMBINE
                    ",loop-mssa(licm),early-cse,adce,simplifycfg<no-speculate-blocks>");

@@ -8,10 +8,6 @@ BUILTIN T sqrt(T x)
 
 BUILTIN T rsqrt(T x)
 {
-#if IS_FLOAT
-    if (RELAXED)
-        return native_rsqrt(x);
-#endif
     return 1 / square_root(x);
 }
 

@@ -1,6 +1,6 @@
 weft_add_test(vectorizer random random_test.c generator.c child.c)
 
-weft_add_test(vectorizer trap trap_test.c traps.c host_range.c)
+weft_add_test(vectorizer trap trap_test.c traps.c trap_words.c host_range.c)
 
 # Code from the cache, or scalar code in place of vector code that failed, would prove nothing.
 function(check_traps_with test)
@@ -20,7 +20,8 @@ foreach(run IN LISTS runs)
 endforeach()
 
 if(TARGET weft_compiler_core)
-    weft_add_test(vectorizer target target_test.c traps.c host_range.c)
+    weft_add_test(vectorizer target target_test.c emulator.c traps.c trap_words.c host_range.c)
     target_link_libraries(vectorizer_target_test PRIVATE weft_compiler_core)
+    include(Guest.cmake)
 endif()
 weft_add_test(vectorizer choice choice_test.c)

@@ -1,4 +1,9 @@
-/* Each kernel of kernels/traps.cl becomes vector code for CPUs that this machine may not run. */
+/* Each kernel of kernels/traps.cl becomes vector code for CPUs that this machine may not run, and
+ * the code for AArch64 gives the right results in an emulator.
+ *
+ *     vectorizer_target_test [WIDTH]    only AArch64, at that width; 0 leaves it to the compiler */
+#include "emulator.h"
+#include "guest.h"
 #include "kernels/compiler/backend/backend.h"
 #include "kernels/compiler/job.h"
 #include "kernels/compiler/module.h"
@@ -12,8 +17,10 @@
 #include <llvm-c/Object.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static struct job front_end;
+static uint32_t emulated_width = 8;
 
 static int compile_source(void **state)
 {
@@ -61,27 +68,34 @@ static struct weft_code description_in(LLVMMemoryBufferRef object)
     return code;
 }
 
-/* The width is forced, since the cost model may well prefer scalar code. */
-static struct weft_variant variant_of(const struct trap *trap, uint32_t width)
+static struct weft_variant variant_of(const struct trap *trap, enum arguments arguments,
+                                      uint32_t width)
 {
-    struct weft_variant variant = {
-        .flags = WEFT_VARIANT_DISJOINT, .width = width, .sub_group_size = 8};
-    const struct range *range = &trap->range;
-    if (!(trap->arguments & LARGE) && range->offset[0] < WEFT_COMPACT_LIMIT)
+    struct weft_variant variant = {.width = width, .sub_group_size = 8};
+    struct weft_range range = emulator_range(trap);
+    if (arguments != ALIASED)
+        variant.flags |= WEFT_VARIANT_DISJOINT;
+    if (arguments == LARGE)
+        variant.flags |= WEFT_VARIANT_STREAMING;
+    else if (range.offset[0] < WEFT_COMPACT_LIMIT)
         variant.flags |= WEFT_VARIANT_COMPACT;
-    for (size_t d = 0; d < 3 && range->local_size[0]; d++)
-        variant.local_size[d] = range->local_size[d] ? range->local_size[d] : 1;
+    bool is_uniform = trap->range.local_size[0];
+    for (size_t d = 0; d < 3; d++)
+        is_uniform &= range.global_size[d] % range.local_size[d] == 0;
+    for (size_t d = 0; d < 3 && is_uniform; d++)
+        variant.local_size[d] = range.local_size[d];
     return variant;
 }
 
-static void check(const struct trap *trap, const char *cpu, uint32_t width)
+static LLVMMemoryBufferRef object_of(const struct trap *trap, const char *cpu,
+                                     struct weft_variant variant)
 {
-    static const struct weft_variant_argument arguments[] = {{WEFT_ARGUMENT_POINTER, 0, 0, 0},
-                                                             {WEFT_ARGUMENT_POINTER, 8, 0, 0},
-                                                             {WEFT_ARGUMENT_POINTER, 16, 0, 0},
-                                                             {WEFT_ARGUMENT_VALUE, 24, 0, 0}};
-    struct backend_request request = {trap->name, cpu, variant_of(trap, width), arguments,
-                                      COUNT_OF(arguments)};
+    static const struct weft_variant_argument arguments[] = {
+        {WEFT_ARGUMENT_POINTER, offsetof(struct trap_block, out), 0, 0},
+        {WEFT_ARGUMENT_POINTER, offsetof(struct trap_block, in), 0, 0},
+        {WEFT_ARGUMENT_POINTER, offsetof(struct trap_block, far), 0, 0},
+        {WEFT_ARGUMENT_VALUE, offsetof(struct trap_block, n), 0, 0}};
+    struct backend_request request = {trap->name, cpu, variant, arguments, COUNT_OF(arguments)};
     struct bytes program = record_get(record_bytes(&front_end.reply), WEFT_REPLY_RESULT);
     LLVMContextRef context = LLVMContextCreate();
     char *message = NULL;
@@ -89,20 +103,36 @@ static void check(const struct trap *trap, const char *cpu, uint32_t width)
         module_load_lazily(context, record_get(program, WEFT_PROGRAM_BITCODE)), &request, &message);
     if (!object)
         fail_msg("%s: %s", trap->name, message);
-    if (description_in(object).row_width == 1)
-        fail_msg("%s has only scalar code", trap->name);
-    LLVMDisposeMemoryBuffer(object);
+    free(message);
     LLVMContextDispose(context);
+    return object;
 }
 
-static void check_each_kernel(const char *cpu, uint32_t width)
+static bool is_last_of_its_kernel(const struct trap *trap)
 {
-    for (size_t i = 0; i < trap_count; i++)
-        if (i + 1 == trap_count || traps[i].function != traps[i + 1].function)
-            check(&traps[i], cpu, width);
+    return trap + 1 == traps + trap_count || trap[0].function != trap[1].function;
+}
+
+/* The width must be forced for this, since the cost model may well prefer scalar code. */
+static void assert_is_vector_code(const struct trap *trap, LLVMMemoryBufferRef object)
+{
+    if (description_in(object).row_width == 1)
+        fail_msg("%s has only scalar code", trap->name);
 }
 
 #ifdef __x86_64__
+static void check_each_kernel(const char *cpu, uint32_t width)
+{
+    for (const struct trap *trap = traps; trap < traps + trap_count; trap++) {
+        if (!is_last_of_its_kernel(trap))
+            continue;
+        enum arguments arguments = trap->arguments & LARGE ? LARGE : SMALL;
+        LLVMMemoryBufferRef object = object_of(trap, cpu, variant_of(trap, arguments, width));
+        assert_is_vector_code(trap, object);
+        LLVMDisposeMemoryBuffer(object);
+    }
+}
+
 static void one_register_on_skylake(void **state)
 {
     (void)state;
@@ -116,20 +146,48 @@ static void two_registers_on_zen_4(void **state)
 }
 #endif
 
-static void two_registers_on_neoverse(void **state)
+static void add_emulated_launch(const struct trap *trap, enum arguments arguments)
 {
-    (void)state;
-    check_each_kernel("neoverse-n1", 8);
+    LLVMMemoryBufferRef object =
+        object_of(trap, "neoverse-n1", variant_of(trap, arguments, emulated_width));
+    if (emulated_width > 1 && is_last_of_its_kernel(trap))
+        assert_is_vector_code(trap, object);
+    /* The linker takes over the standard output. */
+    struct job job = {.log = stderr};
+    fflush(stdout);
+    int saved = dup(STDOUT_FILENO);
+    if (saved < 0)
+        abort();
+    linker_link(&job, object);
+    dup2(saved, STDOUT_FILENO);
+    close(saved);
+    emulator_add(trap, arguments, record_get(record_bytes(&job.reply), WEFT_REPLY_RESULT));
+    record_finish(&job.reply);
+    LLVMDisposeMemoryBuffer(object);
 }
 
-int main(void)
+static void neoverse_agrees_with_the_host(void **state)
 {
+    (void)state;
+    for (const struct trap *trap = traps; trap < traps + trap_count; trap++)
+        for (unsigned arguments = SMALL; arguments <= ALIASED; arguments *= 2)
+            if (trap->arguments & arguments)
+                add_emulated_launch(trap, arguments);
+    emulator_check();
+}
+
+int main(int count, char **arguments)
+{
+    if (count > 1) {
+        emulated_width = (uint32_t)strtoul(arguments[1], NULL, 10);
+        cmocka_set_test_filter("neoverse*");
+    }
     const struct CMUnitTest tests[] = {
 #ifdef __x86_64__
         cmocka_unit_test(one_register_on_skylake),
         cmocka_unit_test(two_registers_on_zen_4),
 #endif
-        cmocka_unit_test(two_registers_on_neoverse),
+        cmocka_unit_test(neoverse_agrees_with_the_host),
     };
     return cmocka_run_group_tests(tests, compile_source, release_program);
 }

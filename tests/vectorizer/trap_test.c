@@ -2,9 +2,8 @@
  *
  *     vectorizer_trap_test [PATTERN]    only the kernels whose names match */
 #include "tests/support/guarded.h"
-#include "tests/support/random.h"
 #include "tests/support/session.h"
-#include "traps.h"
+#include "trap_words.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,25 +19,14 @@ static cl_program program;
 static uint32_t *far_words;
 static cl_mem far_buffer; /* NULL on a machine with too little memory to allow it */
 
-static size_t far_bytes(void)
-{
-    return (trap_far_word + TRAP_WORDS) * sizeof *far_words;
-}
-
-/* Two of the far buffer's pages are used, and the others take no memory. */
 static int set_up(void **state)
 {
     session_open(state);
     program = build_program(TRAPS_SOURCE, OPTIONS);
-    far_words = mmap(NULL, far_bytes(), PROT_READ | PROT_WRITE,
-                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    assert_true(far_words != MAP_FAILED);
-    uint64_t seed = 2;
-    random_fill(&seed, far_words, BYTES);
-    random_fill(&seed, far_words + trap_far_word, BYTES);
+    far_words = trap_map_far();
     cl_int error;
     far_buffer =
-        clCreateBuffer(session.context, CL_MEM_USE_HOST_PTR, far_bytes(), far_words, &error);
+        clCreateBuffer(session.context, CL_MEM_USE_HOST_PTR, trap_far_bytes(), far_words, &error);
     if (error != CL_INVALID_BUFFER_SIZE)
         assert_success(error);
     return 0;
@@ -49,7 +37,7 @@ static int tear_down(void **state)
     if (far_buffer)
         assert_success(clReleaseMemObject(far_buffer));
     assert_success(clReleaseProgram(program));
-    munmap(far_words, far_bytes());
+    munmap(far_words, trap_far_bytes());
     return session_close(state);
 }
 
@@ -74,25 +62,16 @@ static void check(const struct trap *trap, enum arguments arguments)
 {
     if (arguments == LARGE && !far_buffer)
         skip();
-    uint32_t input[TRAP_WORDS], before[TRAP_WORDS], expected[TRAP_WORDS], actual[TRAP_WORDS];
-    uint64_t seed = 1;
-    random_fill(&seed, input, BYTES);
-    random_fill(&seed, before, BYTES);
-    memcpy(expected, before, BYTES);
-    host_run((struct host_call){trap->function, expected, arguments == ALIASED ? expected : input,
-                                far_words, TRAP_WORDS},
-             &trap->range);
-    assert_memory_not_equal(expected, before, BYTES);
-
-    cl_mem out = create_guarded_buffer(BYTES, before), in = create_guarded_buffer(BYTES, input);
+    struct trap_words words;
+    trap_words_init(&words, trap, arguments, far_words);
+    cl_mem out = create_guarded_buffer(BYTES, words.before);
+    cl_mem in = create_guarded_buffer(BYTES, words.in);
     enqueue(trap, out, arguments == ALIASED ? out : in, arguments == LARGE ? far_buffer : NULL);
+    uint32_t actual[TRAP_WORDS];
     read_buffer(out, BYTES, actual);
     assert_success(clReleaseMemObject(in));
     assert_success(clReleaseMemObject(out));
-    for (size_t i = 0; i < TRAP_WORDS; i++)
-        if (actual[i] != expected[i])
-            fail_msg("with arguments %d, out[%zu] went from %u to %u and not to %u", arguments, i,
-                     before[i], actual[i], expected[i]);
+    trap_words_check(&words, trap, arguments, actual);
 }
 
 static void agrees_with_the_host(void **state)

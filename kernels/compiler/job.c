@@ -4,6 +4,7 @@
 #include "kernels/compiler/backend/backend.h"
 #include "kernels/compiler/module.h"
 #include "weft/binary.h"
+#include "weft/opencl.h"
 #include "weft/protocol.h"
 
 #include <llvm-c/Core.h>
@@ -33,10 +34,15 @@ LLVMModuleRef programs_link(struct job *job)
     /* A liberty that one input was not given is not taken with any. */
     uint64_t shared_flags =
         WEFT_PROGRAM_RELAXED_MATH | WEFT_PROGRAM_UNOPTIMIZED | WEFT_PROGRAM_FLUSHES_DENORMALS;
+    /* Of a lone input to an executable, only what its kernels reach need ever be read. */
+    bool is_lazy =
+        record_count(job->request, WEFT_REQUEST_INPUT) == 1 &&
+        record_number(job->request, WEFT_REQUEST_TYPE) == CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
     LLVMModuleRef linked = NULL;
     struct bytes rest = job->request;
     for (struct bytes input; record_next(&rest, WEFT_REQUEST_INPUT, &input);) {
-        LLVMModuleRef module = module_load(job->context, record_get(input, WEFT_PROGRAM_BITCODE));
+        struct bytes bitcode = record_get(input, WEFT_PROGRAM_BITCODE);
+        LLVMModuleRef module = (is_lazy ? module_load_lazily : module_load)(job->context, bitcode);
         if (!module || (linked && LLVMLinkModules2(linked, module)))
             return NULL;
         linked = linked ? linked : module;

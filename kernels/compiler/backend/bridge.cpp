@@ -20,7 +20,7 @@
 
 using namespace llvm;
 
-bool bridge_load_reachable(LLVMValueRef root)
+bool bridge_load_reachable(LLVMModuleRef module, const LLVMValueRef *roots, size_t count)
 {
     SetVector<Constant *> reached;
     auto reach_operands = [&](User &user) {
@@ -29,7 +29,8 @@ bool bridge_load_reachable(LLVMValueRef root)
                 constant && !isa<ConstantData>(constant))
                 reached.insert(constant);
     };
-    reached.insert(unwrap<Function>(root));
+    for (LLVMValueRef root : ArrayRef(roots, count))
+        reached.insert(unwrap<Constant>(root));
     for (size_t i = 0; i < reached.size(); i++) {
         auto *function = dyn_cast<Function>(reached[i]);
         if (!function) {
@@ -41,13 +42,12 @@ bool bridge_load_reachable(LLVMValueRef root)
         for (Instruction &instruction : instructions(*function))
             reach_operands(instruction);
     }
-    Module &module = *unwrap<Function>(root)->getParent();
-    for (Function &function : module)
+    for (Function &function : *unwrap(module))
         if (!reached.contains(&function)) {
             function.deleteBody();
             function.setComdat(nullptr);
         }
-    return !errorToBool(module.materializeAll());
+    return !errorToBool(unwrap(module)->materializeAll());
 }
 
 namespace

@@ -11,8 +11,8 @@ extern "C" {
 
 /* Modules */
 
-/* Loads the bodies that `root` needs from a lazily loaded module, and drops all others. */
-bool bridge_load_reachable(LLVMValueRef root);
+/* Loads the bodies that the roots need from a lazily loaded module, and drops all others. */
+bool bridge_load_reachable(LLVMModuleRef module, const LLVMValueRef *roots, size_t count);
 /* Replaces the target("spirv.*") types of images, samplers and events with pointers. */
 void bridge_remap_opaque_types(LLVMModuleRef module);
 /* Turns the constant expressions over a global into instructions, so that it can be replaced. */

@@ -16,7 +16,7 @@ void select_entry(struct kernel *kernel)
     kernel->entry = name ? LLVMGetNamedFunction(kernel->ir.module, name) : make_initializer(kernel);
     if (!kernel->entry || LLVMCountParams(kernel->entry) != kernel->request->argument_count)
         kernel_fail(kernel, "the program has no kernel '%s' with these arguments", name);
-    else if (!bridge_load_reachable(kernel->entry))
+    else if (!bridge_load_reachable(kernel->ir.module, &kernel->entry, 1))
         kernel_fail(kernel, "the program's bitcode is damaged");
     kernel->is_reference = !name || kernel->request->variant.width == 1 ||
                            kernel_has_flag(kernel, WEFT_VARIANT_UNOPTIMIZED);

@@ -1,6 +1,7 @@
 /* Makes a program record of a module. An executable passes every check here, so that making its
  * machine code later cannot fail for a fault in the program. */
 #include "kernels/compiler/backend/backend.h"
+#include "kernels/compiler/frontend/prune.h"
 #include "kernels/compiler/frontend/signature.h"
 #include "kernels/compiler/job.h"
 #include "kernels/compiler/module.h"
@@ -27,6 +28,10 @@ static bool is_kernel(LLVMValueRef function)
 
 static bool describe_executable(struct job *job, LLVMModuleRef module, struct record *program)
 {
+    if (!prune_executable(module)) {
+        fputs("error: the program's bitcode is damaged\n", job->log);
+        return false;
+    }
     struct reference_graph *graph = reference_graph_create(module, job->log);
     struct reach reach;
     bool sound = true;

@@ -26,6 +26,7 @@ static const char *const leading_arguments[] = {
     "-O2", /* for alias metadata and inline definitions: no pass is run */
     "-fdeclare-opencl-builtins",
     "-cl-kernel-arg-info",
+    "-discard-value-names",
     "-cl-ext=-all" WEFT_LANGUAGE_EXTENSIONS(ENABLE) WEFT_LANGUAGE_FEATURES(ENABLE),
     WEFT_LANGUAGE_EXTENSIONS(DEFINE) "-D__OPENCL_VERSION__=300",
     "-nostdsysteminc",

@@ -119,7 +119,9 @@ static struct outcome submit(struct record *request, cl_program_binary_type type
         outcome.binary = binary_from_record(compilation.result, &fault);
         outcome.status = CL_SUCCESS;
     }
-    if (compilation.result.data && !outcome.binary)
+    /* The compiler has something to say of every failure but the host's own. */
+    if (compilation.result.data ? !outcome.binary
+                                : !record_count(compilation.reply, WEFT_REPLY_LOG))
         outcome = failed(failure, fault);
     else
         outcome.log = strdup(compilation_log(&compilation));

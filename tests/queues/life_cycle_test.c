@@ -1,6 +1,7 @@
 /* The driver's threads as the host sees them, from their start to fork and exit. Settings are read
  * once, so each test runs in a process of its own. */
 #include "tests/queues/tasks.h"
+#include "tests/support/sanitized.h"
 
 #include <dirent.h>
 #include <dlfcn.h>
@@ -11,12 +12,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
-
-#if defined(__SANITIZE_THREAD__) || defined(__SANITIZE_ADDRESS__)
-enum { IS_SANITIZED = true };
-#else
-enum { IS_SANITIZED = false };
-#endif
 
 static cpu_set_t masks[CPU_SETSIZE], own_mask;
 

@@ -17,7 +17,9 @@ void *__libc_memalign(size_t alignment, size_t size);
 
 static bool must_fail(void)
 {
-    return countdown && !--countdown;
+    if (!countdown)
+        return false;
+    return --countdown == 0;
 }
 
 void *malloc(size_t size)

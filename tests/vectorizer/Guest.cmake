@@ -3,6 +3,7 @@
 set(cross_root /usr/aarch64-linux-gnu)
 find_program(WEFT_QEMU qemu-aarch64)
 file(GLOB cross_runtime /usr/lib/gcc-cross/aarch64-linux-gnu/*/libgcc.a)
+add_library(guest_source OBJECT EXCLUDE_FROM_ALL guest.c) # for the linter
 set(command "")
 if(WEFT_QEMU AND cross_runtime AND EXISTS ${cross_root}/lib/libc.so)
     set(guest ${CMAKE_CURRENT_BINARY_DIR}/guest)

@@ -15,7 +15,9 @@ static struct guest_launch launch;
 
 static void name_the_kernel(int signal)
 {
-    errx(EXIT_FAILURE, "%s: %s", launch.name, strsignal(signal));
+    write(STDERR_FILENO, launch.name, strlen(launch.name));
+    write(STDERR_FILENO, " crashed\n", strlen(" crashed\n"));
+    _exit(signal);
 }
 
 /* The memory ends at an inaccessible page, and lasts as long as the process. */

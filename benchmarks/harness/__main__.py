@@ -25,6 +25,8 @@ def parse_options() -> argparse.Namespace:
     add("--only", nargs="+", metavar="NAME", help="run these kernels alone")
     add("--rounds", type=int, default=3, help="processes for each kernel and driver (3)")
     add("--seconds", type=float, default=0.3, help="time spent launching in each process (0.3)")
+    add("--spirv", choices=["0", "2"], metavar="LEVEL",
+        help="compare only with Weft itself, given SPIR-V that Clang makes at -O0 or -O2")
     add("--json", type=Path, metavar="FILE", help="also write every figure as JSON")
     add("--svg", type=Path, metavar="FILE", help="also draw the speed-ups as a bar chart")
     add("--build", type=Path, default=BENCHMARKS.parent / "build", metavar="FOLDER",
@@ -52,6 +54,8 @@ def measure_all(options: argparse.Namespace) -> Report:
     programs = options.build.resolve() / "benchmarks"
     named = [options.build / "libweft.so", *options.libraries]
     found = drivers.find(programs / "time_launch", named)
+    if options.spirv:
+        found = [found[0], drivers.from_spirv(found[0], options.spirv)]
     if options.svg and len(found) == 1:
         raise Failure("a chart needs a second driver, and none is installed or named")
     bench = Bench(programs, found, options.rounds, options.seconds)

@@ -2,11 +2,12 @@
 
 import json
 import os
+import shlex
 import statistics
 import subprocess
 import sys
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +27,7 @@ class Driver:
     version: str
     device: str
     library: str
+    spirv_level: str | None = None  # Clang's -O level, if kernels reach it as SPIR-V
 
 
 @dataclass
@@ -81,6 +83,18 @@ def find(host: Path, named: list[Path]) -> list[Driver]:
     return drivers
 
 
+def from_spirv(driver: Driver, level: str) -> Driver:
+    return replace(driver, name=f"{driver.name} from SPIR-V", spirv_level=level)
+
+
+def write_spirv(workload: Workload, folder: Path, level: str) -> None:
+    command = ["clang-22", "--target=spirv64v1.2", f"-O{level}", *shlex.split(workload.options),
+               "-c", "kernel.cl", "-o", "kernel.spv"]
+    process = subprocess.run(command, cwd=folder, text=True, capture_output=True)
+    if process.returncode:
+        raise Failure(f"Clang made no SPIR-V: {process.stderr.strip()[:300]}")
+
+
 def write_inputs(workload: Workload, folder: Path) -> None:
     (folder / "kernel.cl").write_text(workload.source, encoding="utf-8")
     for i, argument in enumerate(workload.arguments):
@@ -90,7 +104,11 @@ def write_inputs(workload: Workload, folder: Path) -> None:
 def launch(host: Path, driver: Driver, workload: Workload, folder: Path, seconds: float) -> Timing:
     """Times the workload whose inputs are in `folder`, and leaves its outputs there."""
     ranges = [" ".join(map(str, sizes)) for sizes in (workload.global_size, workload.local_size)]
-    words = [str(seconds), workload.options, *ranges, *(each.kind for each in workload.arguments)]
+    if driver.spirv_level and not (folder / "kernel.spv").exists():
+        write_spirv(workload, folder, driver.spirv_level)
+    program = "kernel.spv" if driver.spirv_level else "kernel.cl"
+    kinds = [each.kind for each in workload.arguments]
+    words = [str(seconds), workload.options, *ranges, program, *kinds]
     times = json.loads(run_host(host, driver.library, words, folder))
     first, *later = times["launches"]
     # Other processes only ever add time, so a low quantile is steadier than the median.

@@ -1,15 +1,16 @@
 /* Times one kernel on the first CPU device that the loader offers.
  *
- *     time_launch                                          names the platform and the device
- *     time_launch SECONDS OPTIONS GLOBAL LOCAL ARGUMENT... prints the times, as JSON
+ *     time_launch                                               names the platform and the device
+ *     time_launch SECONDS OPTIONS GLOBAL LOCAL FILE ARGUMENT... prints the times, as JSON
  *
  * GLOBAL and LOCAL are sizes between spaces, and LOCAL may be empty. An ARGUMENT is `in`, `out`,
- * `value`, `scratch=BYTES` or `image=WIDTH`. The working folder holds the source as kernel.cl and
- * the bytes of argument N as N.in; what an `out` holds in the end goes to N.out. */
+ * `value`, `scratch=BYTES` or `image=WIDTH`. FILE is kernel.cl or kernel.spv. The working folder
+ * holds that, and the bytes of argument N as N.in; what an `out` holds in the end goes to N.out. */
 #include "examples/example.h"
 
 #include <err.h>
 #include <fcntl.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -71,11 +72,13 @@ static void print_names(cl_platform_id platform)
     puts(text);
 }
 
-static void build_kernel(struct bytes source, const char *options)
+static void build_kernel(struct bytes source, bool is_spirv, const char *options)
 {
     cl_int status;
     const char *text = source.data;
-    cl_program program = clCreateProgramWithSource(context, 1, &text, &source.size, &status);
+    cl_program program = is_spirv
+                             ? clCreateProgramWithIL(context, text, source.size, &status)
+                             : clCreateProgramWithSource(context, 1, &text, &source.size, &status);
     CHECK(status);
     status = clBuildProgram(program, 1, &device, options, NULL, NULL);
     if (status != CL_SUCCESS) {
@@ -176,20 +179,22 @@ int main(int count, char **words)
         print_names(platform);
         return 0;
     }
-    if (count < 5 || count - 5 > MOST_ARGUMENTS)
-        errx(2, "expected SECONDS OPTIONS GLOBAL LOCAL and at most %d arguments", MOST_ARGUMENTS);
+    if (count < 6 || count - 6 > MOST_ARGUMENTS)
+        errx(2, "expected SECONDS OPTIONS GLOBAL LOCAL FILE and at most %d arguments",
+             MOST_ARGUMENTS);
 
     cl_int status;
     context = example_context(1, &device);
     queue = clCreateCommandQueueWithProperties(context, device, NULL, &status);
     CHECK(status);
 
-    struct bytes source = map_file("kernel.cl");
+    bool is_spirv = strcmp(words[5], "kernel.spv") == 0;
+    struct bytes source = map_file(words[5]);
     double start = example_seconds();
-    build_kernel(source, words[2]);
+    build_kernel(source, is_spirv, words[2]);
     double build_seconds = example_seconds() - start;
-    for (int i = 5; i < count; i++)
-        set_argument(i - 5, words[i]);
+    for (int i = 6; i < count; i++)
+        set_argument(i - 6, words[i]);
 
     printf("{\"build\": %.9f, \"launches\": [", build_seconds);
     print_launch_times(parse_range(words[3]), parse_range(words[4]), strtod(words[1], NULL));

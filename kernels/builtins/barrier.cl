@@ -12,18 +12,27 @@ BUILTIN void work_group_barrier(cl_mem_fence_flags flags)
     __weft_barrier();
 }
 
+HELPER bool spans_threads(cl_mem_fence_flags flags, memory_scope scope)
+{
+    return flags != CLK_LOCAL_MEM_FENCE &&
+           (scope == memory_scope_device || scope == memory_scope_all_devices);
+}
+
+/* Every barrier of SPIR-V has a scope. Even a fence that makes no code would count as an effect,
+ * after which vector code can no longer give up on a tile. */
 BUILTIN void work_group_barrier(cl_mem_fence_flags flags, memory_scope scope)
 {
-    atomic_work_item_fence(flags, memory_order_release, scope);
+    if (spans_threads(flags, scope))
+        __c11_atomic_thread_fence(memory_order_release);
     __weft_barrier();
-    atomic_work_item_fence(flags, memory_order_acquire, scope);
+    if (spans_threads(flags, scope))
+        __c11_atomic_thread_fence(memory_order_acquire);
 }
 
 BUILTIN void atomic_work_item_fence(cl_mem_fence_flags flags, memory_order order,
                                     memory_scope scope)
 {
-    bool spans_threads = scope == memory_scope_device || scope == memory_scope_all_devices;
-    if (flags == CLK_LOCAL_MEM_FENCE || !spans_threads)
+    if (!spans_threads(flags, scope))
         __c11_atomic_signal_fence(order);
     else
         __c11_atomic_thread_fence(order);

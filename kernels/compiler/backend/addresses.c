@@ -121,8 +121,8 @@ static bool narrow_operation(struct narrower *narrower, LLVMValueRef value, unsi
     if (!LLVMIsABinaryOperator(value))
         return false;
     bool has_constant = ir_is_constant(LLVMGetOperand(value, 1), &right);
-    if (opcode == LLVMAShr && is_wide && has_constant && right > 0 && right <= 32 &&
-        is_shifted_back(LLVMGetOperand(value, 0), right, 3)) {
+    if ((opcode == LLVMAShr || opcode == LLVMLShr) && is_wide && has_constant && right > 0 &&
+        right <= 32 && is_shifted_back(LLVMGetOperand(value, 0), right, 3)) {
         *result = shift_back(narrower, value, LLVMGetOperand(value, 0), right, depth);
         return true;
     }

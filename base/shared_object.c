@@ -43,7 +43,12 @@ const char *shared_object_own_folder(void)
 static void unique_path(char *path, size_t capacity, int file)
 {
     static _Atomic uint64_t serial;
-    char *end = stpcpy(path, "/proc/self/fd");
+    /* A debugger opens the path too, and must not take it for one of its own descriptors. */
+    char process[16] = "self";
+    ssize_t length = readlink("/proc/self", process, sizeof process - 1);
+    if (length > 0)
+        process[length] = '\0';
+    char *end = path + snprintf(path, capacity, "/proc/%s/fd", process);
     for (uint64_t bits = atomic_fetch_add(&serial, 1); bits; bits >>= 1)
         end = stpcpy(end, bits & 1 ? "/." : "//");
     snprintf(end, capacity - (size_t)(end - path), "/%d", file);
@@ -56,7 +61,7 @@ static void *open_from_memory(struct bytes contents, const char **cause)
         *cause = strerror(errno);
         return NULL;
     }
-    char path[160];
+    char path[192];
     unique_path(path, sizeof path, file);
     void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     *cause = dlerror();

@@ -6,6 +6,7 @@ enum { EXIT_USAGE = 2 };
 
 int run_command(char **arguments);
 int info_command(char **arguments);
+int explain_command(char **arguments);
 int cache_command(char **arguments);
 
 /* Says what is wrong with the command line, and returns EXIT_USAGE. */

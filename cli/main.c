@@ -9,6 +9,11 @@ static const char help[] =
     "usage: weft run PROGRAM [ARGUMENT...]  run a program with Weft as its only OpenCL driver\n"
     "       weft info                       show threads and settings, and check the installation\n"
     "       weft cache [clear]              show or clear the kernel cache\n"
+    "       weft explain [OPTION...] FILE [BUILD_OPTION...]\n"
+    "                                       say how each kernel of a source file is vectorized\n"
+    "         --kernel NAME                 only this kernel\n"
+    "         --local X[,Y[,Z]]             for work-groups of this size\n"
+    "         --ir, --assembly              and print the code\n"
     "       weft --help | --version\n";
 
 int usage_error(const char *format, ...)
@@ -27,7 +32,10 @@ int main(int count, char **arguments)
     static const struct {
         const char *name;
         int (*run)(char **arguments);
-    } commands[] = {{"run", run_command}, {"info", info_command}, {"cache", cache_command}};
+    } commands[] = {{"run", run_command},
+                    {"info", info_command},
+                    {"cache", cache_command},
+                    {"explain", explain_command}};
 
     if (count < 2)
         return usage_error("a command is missing");

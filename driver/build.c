@@ -158,12 +158,18 @@ static void request_spirv(struct record *request, cl_program program)
     pthread_mutex_unlock(&program->lock);
 }
 
+/* What the settings ask of the front end, for reports that name places in the source. */
+static uint64_t reporting_flags(void)
+{
+    return log_is_enabled(LOG_VECTORIZER) ? WEFT_PROGRAM_LINES | WEFT_PROGRAM_NAMES : 0;
+}
+
 static struct outcome from_text(cl_program program, const struct goal *goal,
                                 const struct build_options *options,
                                 struct embedded_headers headers)
 {
     struct record request = {0};
-    record_put_number(&request, WEFT_REQUEST_FLAGS, options->flags);
+    record_put_number(&request, WEFT_REQUEST_FLAGS, options->flags | reporting_flags());
     if (program->origin == PROGRAM_FROM_IL)
         request_spirv(&request, program);
     else

@@ -49,11 +49,11 @@ static const struct option table[] = {
     {"-cl-kernel-arg-info", FORM_FLAG, BOTH, 0},
     {"-w", FORM_CLANG_FLAG, BOTH, 0},
     {"-W", FORM_CLANG_PREFIX, COMPILE, 0},
-    {"-g", FORM_FLAG, BOTH, 0},
+    {"-g", FORM_FLAG, BOTH, WEFT_PROGRAM_DEBUG},
     {"-g0", FORM_FLAG, BOTH, 0},
-    {"-g1", FORM_FLAG, BOTH, 0},
-    {"-g2", FORM_FLAG, BOTH, 0},
-    {"-g3", FORM_FLAG, BOTH, 0},
+    {"-g1", FORM_FLAG, BOTH, WEFT_PROGRAM_DEBUG},
+    {"-g2", FORM_FLAG, BOTH, WEFT_PROGRAM_DEBUG},
+    {"-g3", FORM_FLAG, BOTH, WEFT_PROGRAM_DEBUG},
     {"-O0", FORM_FLAG, BOTH, WEFT_PROGRAM_UNOPTIMIZED},
     {"-O", FORM_PREFIX, BOTH, 0},
     {"-create-library", FORM_FLAG, LINK, 0},
@@ -133,6 +133,8 @@ static const char *apply_option(struct build_options *options, struct parser *pa
     if (option->form != FORM_FLAG && option->form != FORM_PREFIX)
         record_put_text(&options->clang_words, WEFT_REQUEST_OPTION, word);
     options->flags |= option->flags;
+    if (!strcmp(word, "-g0"))
+        options->flags &= ~(uint64_t)WEFT_PROGRAM_DEBUG;
     options->creates_library |= !strcmp(word, "-create-library");
     parser->enables_link_options |= !strcmp(word, "-enable-link-options");
     return parser->quote_is_open ? "lacks its closing quote" : NULL;

@@ -170,6 +170,20 @@ bool cache_write(struct digest key, struct bytes contents)
     return written;
 }
 
+void cache_keep_source(const char *path, struct bytes text)
+{
+    char *draft = NULL;
+    if (!access(path, R_OK) || asprintf(&draft, "%s-XXXXXX", path) < 0)
+        return;
+    int file = create_with_folders(draft);
+    if (file >= 0) {
+        bool written = transfer_write_file(file, text);
+        if (close(file) || !written || rename(draft, path))
+            unlink(draft);
+    }
+    free(draft);
+}
+
 struct listed_entry {
     struct timespec used;
     uint64_t bytes;
@@ -204,6 +218,23 @@ static bool describe_entry(int parent, const char *name, struct listed_entry *en
     return true;
 }
 
+static bool remove_entry(int parent, const char *name)
+{
+    if (!unlinkat(parent, name, 0) || errno == ENOENT)
+        return true;
+    int sources = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    DIR *listing = sources < 0 ? NULL : fdopendir(sources);
+    if (!listing) {
+        if (sources >= 0)
+            close(sources);
+        return false;
+    }
+    for (const struct dirent *file; (file = readdir(listing));)
+        unlinkat(sources, file->d_name, 0);
+    closedir(listing);
+    return !unlinkat(parent, name, AT_REMOVEDIR);
+}
+
 uint64_t cache_trim(uint64_t most_bytes)
 {
     int parent = cache_folder() ? open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
@@ -227,7 +258,7 @@ uint64_t cache_trim(uint64_t most_bytes)
     if (count)
         qsort(entries, count, sizeof *entries, compare_use);
     for (size_t i = 0; i < count && total > most_bytes; i++)
-        if (!unlinkat(parent, entries[i].name, 0) || errno == ENOENT)
+        if (remove_entry(parent, entries[i].name))
             total -= entries[i].bytes;
     record_finish(&list);
     closedir(listing);

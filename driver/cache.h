@@ -11,6 +11,10 @@ const char *cache_folder(void);
 bool cache_read(struct digest key, struct record *contents);
 bool cache_write(struct digest key, struct bytes contents);
 
+/* Writes a source file for debuggers, unless it is there. Its folder is named like an entry, and
+ * leaves the cache like one. */
+void cache_keep_source(const char *path, struct bytes text);
+
 /* The path, to free, of a file that starts with the entry's contents. NULL where another user could
  * put something else there. */
 char *cache_trusted_path(struct digest key);

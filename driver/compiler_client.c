@@ -63,6 +63,13 @@ static void set_up(void)
     pthread_atfork(NULL, NULL, forget_in_child);
 }
 
+void compiler_use_beside(const char *library)
+{
+    compiler_path();
+    snprintf(path, sizeof path, "%.*s/weft-compiler", (int)(strrchr(library, '/') - library),
+             library);
+}
+
 const char *compiler_path(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;

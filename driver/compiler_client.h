@@ -13,3 +13,7 @@ void compiler_ask(struct bytes request, struct record *reply);
 
 /* Ends the idle processes. */
 void compiler_unload(void);
+
+/* For a program that links the driver in and lies elsewhere: use the compiler beside the library at
+ * this absolute path. Call it before any request. */
+void compiler_use_beside(const char *library);

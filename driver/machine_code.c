@@ -10,7 +10,29 @@
 #include "driver/context.h"
 #include "weft/protocol.h"
 
+#include <ctype.h>
 #include <stdlib.h>
+#include <string.h>
+
+/* LLVM's names are in lower case. */
+static void request_cpu(struct record *request, const char *name)
+{
+    char lowered[64] = "";
+    for (size_t i = 0; name[i] && i + 1 < sizeof lowered; i++)
+        lowered[i] = (char)tolower((unsigned char)name[i]);
+    record_put_text(request, WEFT_REQUEST_CPU, lowered);
+}
+
+/* Only the compiler knows which names are good. */
+static void warn_of_unknown_cpu(const struct compilation *compilation)
+{
+    static atomic_flag has_warned = ATOMIC_FLAG_INIT;
+    if (record_number(compilation->reply, WEFT_REPLY_UNKNOWN_CPU) &&
+        !atomic_flag_test_and_set(&has_warned))
+        log_warning(
+            "WEFT_CPU=%s is not LLVM's name for a CPU of this architecture; using the default",
+            settings()->cpu);
+}
 
 /* All of a request but the bitcode. */
 static void describe(struct record *request, const struct function *function,
@@ -20,7 +42,9 @@ static void describe(struct record *request, const struct function *function,
     if (function)
         record_put_text(request, WEFT_REQUEST_KERNEL, function->name);
     if (settings()->cpu)
-        record_put_text(request, WEFT_REQUEST_CPU, settings()->cpu);
+        request_cpu(request, settings()->cpu);
+    if (variant.flags & WEFT_VARIANT_DEBUG && cache_folder())
+        record_put_text(request, WEFT_REQUEST_SOURCE_FOLDER, cache_folder());
     record_put(request, WEFT_REQUEST_VARIANT, &variant, sizeof variant);
     record_put(request, WEFT_REQUEST_ARGUMENTS, arguments.data, arguments.size);
 }
@@ -33,8 +57,6 @@ static struct digest key_of(struct bytes description, const struct binary *binar
                                    digest_of((struct bytes){(const char *)&cpu, sizeof cpu})};
     return compilation_key((struct bytes){(const char *)parts, sizeof parts});
 }
-
-#include <string.h>
 
 static bool generate(struct compilation *compilation, const struct binary *binary,
                      const struct function *function, struct weft_variant variant,
@@ -50,7 +72,14 @@ static bool generate(struct compilation *compilation, const struct binary *binar
         found = compilation_run(compilation, key, &request);
     }
     record_finish(&request);
+    warn_of_unknown_cpu(compilation);
     return found;
+}
+
+static void keep_sources(struct bytes reply)
+{
+    for (struct bytes file; record_next(&reply, WEFT_REPLY_SOURCE, &file);)
+        cache_keep_source(record_text(file, WEFT_FILE_PATH), record_get(file, WEFT_FILE_CONTENTS));
 }
 
 /* Returns the cause of a failure, or NULL. */
@@ -58,6 +87,7 @@ static const char *load(struct machine_code *machine_code, const struct compilat
 {
     char *path = compilation->is_cached ? cache_trusted_path(compilation->key) : NULL;
     const char *cause = NULL;
+    keep_sources(compilation->reply);
     machine_code->object = shared_object_load(path, compilation->result, &cause);
     free(path);
     if (!machine_code->object)
@@ -79,6 +109,10 @@ static struct weft_variant completed(struct weft_variant variant, const struct b
         variant.flags |= WEFT_VARIANT_RELAXED_MATH;
     if (binary->flags & WEFT_PROGRAM_UNOPTIMIZED)
         variant.flags |= WEFT_VARIANT_UNOPTIMIZED;
+    if (binary->flags & WEFT_PROGRAM_DEBUG)
+        variant.flags |= WEFT_VARIANT_LINES | WEFT_VARIANT_DEBUG;
+    if (log_is_enabled(LOG_VECTORIZER))
+        variant.flags |= WEFT_VARIANT_LINES | WEFT_VARIANT_EXPLAIN;
     variant.width = function ? settings()->width : 1;
     variant.sub_group_size = function_sub_group_size(function ? function : &(struct function){0});
     return variant;
@@ -112,6 +146,14 @@ cl_int machine_code_init(struct machine_code *machine_code, cl_context context,
         context_report(context, CL_OUT_OF_RESOURCES, "no machine code for %s: %s", name, cause);
     compilation_finish(&compilation);
     return cause ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
+}
+
+bool machine_code_explain(struct compilation *compilation, const struct function *function,
+                          struct weft_variant variant, struct bytes arguments)
+{
+    variant.flags |= WEFT_VARIANT_LINES | WEFT_VARIANT_EXPLAIN | WEFT_VARIANT_UNLINKED;
+    return generate(compilation, function->binary, function,
+                    completed(variant, function->binary, function), arguments);
 }
 
 void machine_code_finish(const struct machine_code *machine_code)

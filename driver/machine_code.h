@@ -17,5 +17,11 @@ cl_int machine_code_init(struct machine_code *machine_code, cl_context context,
                          const struct binary *binary, const struct function *function,
                          struct weft_variant variant, struct bytes arguments);
 
+/* Compiles a kernel only for the report, which is the log of `compilation`. The caller finishes
+ * that. */
+struct compilation;
+bool machine_code_explain(struct compilation *compilation, const struct function *function,
+                          struct weft_variant variant, struct bytes arguments);
+
 /* Any thread may call it. */
 void machine_code_finish(const struct machine_code *machine_code);

@@ -17,6 +17,9 @@ enum weft_program_flag {
     WEFT_PROGRAM_FLUSHES_DENORMALS = 1 << 2,
     WEFT_PROGRAM_UNIFORM_GROUPS = 1 << 3,
     WEFT_PROGRAM_HAS_INITIALIZER = 1 << 4, /* it has variables or constructors */
+    WEFT_PROGRAM_DEBUG = 1 << 5,           /* built with -g: debuggers are to see its source */
+    WEFT_PROGRAM_LINES = 1 << 6,           /* its bitcode was to have line tables */
+    WEFT_PROGRAM_NAMES = 1 << 7,           /* and the names and types of variables */
 };
 
 enum weft_kernel_tag {

@@ -17,18 +17,19 @@ enum weft_action {
 
 /* A request holds all that its result depends on, but for the files that the reply lists. */
 enum weft_request_tag {
-    WEFT_REQUEST_ACTION = 1, /* number: enum weft_action */
-    WEFT_REQUEST_INPUT,      /* source, SPIR-V, a program (repeated) or bitcode, by the action */
-    WEFT_REQUEST_TYPE,       /* number: the cl_program_binary_type to make */
-    WEFT_REQUEST_FLAGS,      /* number: enum weft_program_flag */
-    WEFT_REQUEST_OPTION,     /* text, repeated: a word of Clang's command line */
-    WEFT_REQUEST_HEADER,     /* record, repeated: enum weft_file_tag */
-    WEFT_REQUEST_VALIDATOR,  /* text: the path of spirv-val */
-    WEFT_REQUEST_TRANSLATOR, /* text: the path of llvm-spirv */
-    WEFT_REQUEST_KERNEL,     /* text; missing for the initializer of the program's variables */
-    WEFT_REQUEST_CPU,        /* text; missing for the host's */
-    WEFT_REQUEST_VARIANT,    /* a struct weft_variant */
-    WEFT_REQUEST_ARGUMENTS,  /* an array of struct weft_variant_argument */
+    WEFT_REQUEST_ACTION = 1,    /* number: enum weft_action */
+    WEFT_REQUEST_INPUT,         /* source, SPIR-V, a program (repeated) or bitcode, by the action */
+    WEFT_REQUEST_TYPE,          /* number: the cl_program_binary_type to make */
+    WEFT_REQUEST_FLAGS,         /* number: enum weft_program_flag */
+    WEFT_REQUEST_OPTION,        /* text, repeated: a word of Clang's command line */
+    WEFT_REQUEST_HEADER,        /* record, repeated: enum weft_file_tag */
+    WEFT_REQUEST_VALIDATOR,     /* text: the path of spirv-val */
+    WEFT_REQUEST_TRANSLATOR,    /* text: the path of llvm-spirv */
+    WEFT_REQUEST_KERNEL,        /* text; missing for the initializer of the program's variables */
+    WEFT_REQUEST_CPU,           /* text; missing for the host's */
+    WEFT_REQUEST_VARIANT,       /* a struct weft_variant */
+    WEFT_REQUEST_ARGUMENTS,     /* an array of struct weft_variant_argument */
+    WEFT_REQUEST_SOURCE_FOLDER, /* text: where debuggers will find sources that were in memory */
 };
 
 enum weft_reply_tag {
@@ -38,6 +39,8 @@ enum weft_reply_tag {
     WEFT_REPLY_VARIABLE_BYTES, /* number: the size of the block that an initializer fills */
     WEFT_REPLY_TRANSIENT,      /* number: 1 if the result must not be cached */
     WEFT_REPLY_LAST,           /* number: 1 if this compiler takes no further request */
+    WEFT_REPLY_SOURCE,         /* record, repeated: a path in the source folder, and its contents */
+    WEFT_REPLY_UNKNOWN_CPU, /* number: 1 if the code is for the host, and not for the named CPU */
 };
 
 enum weft_file_tag {

@@ -11,6 +11,13 @@ enum weft_variant_flag {
     WEFT_VARIANT_DISJOINT = 1 << 3,
     /* The buffers are too large for what is written to stay in the caches until it is used. */
     WEFT_VARIANT_STREAMING = 1 << 4,
+    /* The bitcode's debug information stays through the passes, for those that name lines. */
+    WEFT_VARIANT_LINES = 1 << 8,
+    WEFT_VARIANT_DEBUG = 1 << 9,    /* built with -g: it goes into the object too */
+    WEFT_VARIANT_EXPLAIN = 1 << 10, /* the report has notes on source lines */
+    WEFT_VARIANT_SHOW_IR = 1 << 11, /* and ends with the IR */
+    WEFT_VARIANT_SHOW_ASSEMBLY = 1 << 12,
+    WEFT_VARIANT_UNLINKED = 1 << 13, /* the code will not be run */
 };
 
 struct weft_variant {

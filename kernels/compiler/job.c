@@ -1,12 +1,14 @@
 /* Sends each request to its action. */
 #include "kernels/compiler/job.h"
 
+#include "base/digest.h"
 #include "kernels/compiler/backend/backend.h"
 #include "kernels/compiler/module.h"
 #include "weft/binary.h"
 #include "weft/opencl.h"
 #include "weft/protocol.h"
 
+#include <inttypes.h>
 #include <llvm-c/Core.h>
 #include <llvm-c/Linker.h>
 #include <stdlib.h>
@@ -47,6 +49,7 @@ LLVMModuleRef programs_link(struct job *job)
             return NULL;
         linked = linked ? linked : module;
         shared_flags &= record_number(input, WEFT_PROGRAM_FLAGS);
+        job->flags |= record_number(input, WEFT_PROGRAM_FLAGS) & WEFT_PROGRAM_DEBUG;
     }
     job->flags |= shared_flags;
     return linked;
@@ -69,21 +72,57 @@ static void avoid_import_names(LLVMValueRef first, LLVMValueRef (*next)(LLVMValu
     }
 }
 
+/* Clang saw the program's text and its embedded headers under names in angle brackets. Each gets a
+ * folder of its own, named like a cache entry, so that its file can have a name to type. */
+static char *place_source(void *observer, const char *name, const char *text, size_t size)
+{
+    struct job *job = observer;
+    const char *folder = record_get(job->request, WEFT_REQUEST_SOURCE_FOLDER).data;
+    if (name[*name == '/'] != '<')
+        return NULL;
+    name = strchr(name, '/') ? strrchr(name, '/') + 1 : "source.cl";
+    if (!folder || !size)
+        return strdup(name);
+    struct digest digest = digest_of((struct bytes){text, size});
+    char *path = NULL;
+    if (asprintf(&path, "%s/%016" PRIx64 "%016" PRIx64 ".weft-source/%s", folder, digest.high,
+                 digest.low, name) < 0)
+        abort();
+    size_t opened = record_open(&job->reply, WEFT_REPLY_SOURCE);
+    record_put_text(&job->reply, WEFT_FILE_PATH, path);
+    record_put(&job->reply, WEFT_FILE_CONTENTS, text, size);
+    record_close(&job->reply, opened);
+    return path;
+}
+
+/* Code that is only to be read may be for another architecture. */
+static const char *choose_cpu(struct job *job, bool will_run)
+{
+    const char *cpu = record_get(job->request, WEFT_REQUEST_CPU).data;
+    if (!cpu || backend_knows_cpu(cpu, will_run))
+        return cpu;
+    record_put_number(&job->reply, WEFT_REPLY_UNKNOWN_CPU, 1);
+    return NULL;
+}
+
 static void generate_code(struct job *job)
 {
     struct bytes variant = record_get(job->request, WEFT_REQUEST_VARIANT);
     struct bytes arguments = record_get(job->request, WEFT_REQUEST_ARGUMENTS);
     struct backend_request request = {
         .kernel = record_get(job->request, WEFT_REQUEST_KERNEL).data,
-        .cpu = record_get(job->request, WEFT_REQUEST_CPU).data,
         .arguments = (const struct weft_variant_argument *)arguments.data,
         .argument_count = (unsigned)(arguments.size / sizeof *request.arguments),
+        .place_source = place_source,
+        .observer = job,
     };
     LLVMModuleRef module =
         module_load_lazily(job->context, record_get(job->request, WEFT_REQUEST_INPUT));
     if (!module || variant.size != sizeof request.variant)
         return;
     memcpy(&request.variant, variant.data, sizeof request.variant);
+    bool will_run = !(request.variant.flags & WEFT_VARIANT_UNLINKED);
+    request.cpu = choose_cpu(job, will_run);
     avoid_import_names(LLVMGetFirstFunction(module), LLVMGetNextFunction, &request.kernel);
     avoid_import_names(LLVMGetFirstGlobal(module), LLVMGetNextGlobal, &request.kernel);
     if (!request.kernel)
@@ -93,10 +132,14 @@ static void generate_code(struct job *job)
     LLVMMemoryBufferRef object = backend_compile(module, &request, &message);
     fprintf(job->log, object ? "%s" : "error: %s\n", message);
     free(message);
-    if (object) {
+    if (!object)
+        return;
+    if (will_run)
         linker_link(job, object);
-        LLVMDisposeMemoryBuffer(object);
-    }
+    else
+        record_put(&job->reply, WEFT_REPLY_RESULT, LLVMGetBufferStart(object),
+                   LLVMGetBufferSize(object));
+    LLVMDisposeMemoryBuffer(object);
 }
 
 static void act(struct job *job)

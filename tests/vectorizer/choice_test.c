@@ -36,6 +36,13 @@ static const struct example examples[] = {
      "float a[24]; for (int j = 0; j < 24; j++) a[j] = in[i] / j + sqrt(in[i] + j) / (j - x); "
      "out[i] = a[3] + a[20];",
      "contiguous: 2", "scattered"},
+    {"private_pointer",
+     "float a[64], *p = a; __builtin_memset(a, 0, (size_t)(n / 4) * 4);"
+     "for (int j = 0; j < n / 5; j++) *p++ = in[i] * j; out[i] = a[n / 7];",
+     "private store: contiguous", "spaced"},
+    {"barrier_with_scope",
+     "work_group_barrier(CLK_LOCAL_MEM_FENCE, memory_scope_work_group); if (x < n) out[i] = in[i];",
+     "contiguous: 2", "divergent"},
     {"pointer_across_barriers",
      "in += i; for (int j = 0; j < n / 64; j++, in += n) { barrier(CLK_GLOBAL_MEM_FENCE); out[i] "
      "+= *in; }",
@@ -88,7 +95,7 @@ static void is_reported(void **state)
              "kernel void run(global float *out, global float *in, int n, int k) {\n"
              "int x = get_global_id(0), y = get_global_id(1), i = y * n + x;\n%s }",
              example->body);
-    cl_kernel kernel = build_kernel(source, NULL, "run");
+    cl_kernel kernel = build_kernel(source, "-cl-std=CL3.0", "run");
     cl_mem out = create_buffer(sizeof zeros, zeros), in = create_buffer(sizeof zeros, zeros);
     cl_int n = COLUMNS, k = 2;
     SET_ARGUMENT(kernel, 0, out);

@@ -95,7 +95,11 @@ static LLVMMemoryBufferRef object_of(const struct trap *trap, const char *cpu,
         {WEFT_ARGUMENT_POINTER, offsetof(struct trap_block, in), 0, 0},
         {WEFT_ARGUMENT_POINTER, offsetof(struct trap_block, far), 0, 0},
         {WEFT_ARGUMENT_VALUE, offsetof(struct trap_block, n), 0, 0}};
-    struct backend_request request = {trap->name, cpu, variant, arguments, COUNT_OF(arguments)};
+    struct backend_request request = {.kernel = trap->name,
+                                      .cpu = cpu,
+                                      .variant = variant,
+                                      .arguments = arguments,
+                                      .argument_count = COUNT_OF(arguments)};
     struct bytes program = record_get(record_bytes(&front_end.reply), WEFT_REPLY_RESULT);
     LLVMContextRef context = LLVMContextCreate();
     char *message = NULL;

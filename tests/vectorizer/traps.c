@@ -76,6 +76,7 @@ const struct trap traps[] = {
     LAUNCH(pointers_chosen_by_each_item, SMALL, {88}, GROUPS(44)),
     LAUNCH(union_of_several_sizes, SMALL, {100}),
     LAUNCH(private_counts_before_a_clamp, SMALL, {200}),
+    LAUNCH(pointers_that_walk_private_arrays, SMALL, {200}),
     LAUNCH(large_arrays_across_a_barrier, SMALL, {1024}, GROUPS(1024)),
 
     LAUNCH(atomics_happen_for_each_item, SMALL, {150}, GROUPS(50)),

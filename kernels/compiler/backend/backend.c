@@ -1,5 +1,6 @@
 /* The back end's pipeline, top to bottom. */
 #include "kernel.h"
+#include "report.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/Support.h>
@@ -15,6 +16,8 @@ static const struct pass {
     /* From the front end's module to one function that a work-item runs. */
     PASS(select_entry),
     PASS(link_builtins),
+    PASS(find_source_function),
+    PASS(mark_variables),
     PASS(make_divisions_safe),
     PASS(lower_variables),
     PASS(make_item_function),
@@ -27,6 +30,8 @@ static const struct pass {
     PASS(simplify),
     /* From one work-item to a range of work-groups. */
     PASS(outline_retry_loops),
+    PASS(index_private_pointers),
+    PASS(repeat_marks),
     PASS(place_private_memory),
     PASS(cut_at_barriers),
     PASS(prepare_regions),
@@ -35,9 +40,13 @@ static const struct pass {
     PASS(make_coroutines),
     PASS(relax_local_atomics),
     PASS(make_work_group_function),
+    PASS(settle_lines),
     PASS(export_code),
     PASS(optimize),
     PASS(legalize),
+    PASS(declare_variables),
+    PASS(locate_sources),
+    PASS(report_code),
 };
 
 /* The file in which a step's output is kept, to free; or NULL if none is wanted. */
@@ -60,6 +69,7 @@ static void verify(struct kernel *kernel, const char *after)
 
 static void run_pass(struct kernel *kernel, unsigned step)
 {
+    ir_locate(&kernel->ir, NULL);
     passes[step].run(kernel);
     char *path = dump_path(step, passes[step].name, "ll"), *message = NULL;
     if (path)

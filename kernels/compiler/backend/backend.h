@@ -5,6 +5,7 @@
 
 #include <llvm-c/Types.h>
 #include <stdbool.h>
+#include <stddef.h>
 
 struct backend_request {
     /* NULL asks for the code that initializes the program-scope variables, run as a single group.
@@ -14,12 +15,20 @@ struct backend_request {
     struct weft_variant variant;
     const struct weft_variant_argument *arguments; /* one for each parameter */
     unsigned argument_count;
+    /* Under -g, gets each source file's name and text. It returns the path, to free, at which
+     * debuggers will find the file, or NULL to leave it where it is. May be NULL. */
+    char *(*place_source)(void *observer, const char *name, const char *text, size_t size);
+    void *observer;
 };
 
 /* Changes `module`, which may be lazily loaded and is of no further use. Returns a relocatable
  * object or NULL, and in either case a message to free: how the kernel runs, or why it failed. */
 LLVMMemoryBufferRef backend_compile(LLVMModuleRef module, const struct backend_request *request,
                                     char **message);
+
+/* Whether LLVM has a CPU of this name; if the code is to run, one of this machine's architecture.
+ */
+bool backend_knows_cpu(const char *cpu, bool will_run);
 
 /* Whether the back end implements a function that neither the program nor the library defines. */
 bool backend_implements(const char *function);

@@ -2,6 +2,8 @@
 #include "barriers.h"
 
 #include "bridge.h"
+#include "notes.h"
+#include "report.h"
 
 /* The specification lets no work-item return while others go on to a barrier. But programs that
  * were written for GPUs do, and such a work-item must not be resumed. */
@@ -56,6 +58,7 @@ static void split_at(struct cutter *cutter, LLVMValueRef call)
     barrier->number = cutter->barriers.count + 1;
     barrier->before = LLVMGetInstructionParent(call);
     barrier->resumed = call;
+    note_barrier(cutter->kernel, call, barrier->number);
     barrier->after = bridge_split_block(call);
     list_append(arena, &cutter->barriers, barrier);
     map_put(arena, &cutter->barrier_before, barrier->after, barrier);
@@ -112,6 +115,7 @@ static void cut(struct kernel *kernel)
     kernel->barrier_count = calls.count;
     kernel->state_bytes = sizeof(uint32_t);
     carry_values(&cutter);
+    report_barriers(kernel);
     FOR_EACH(LLVMValueRef, call, calls)
         LLVMInstructionEraseFromParent(call);
     if (!all_arrive)

@@ -82,7 +82,8 @@ void link_builtins(struct kernel *kernel)
     LLVMSetValueName2(kernel->entry, name, strlen(name));
     if (!library_link(module, &kernel->error))
         return;
-    LLVMStripModuleDebugInfo(module);
+    if (!kernel_has_flag(kernel, WEFT_VARIANT_LINES))
+        LLVMStripModuleDebugInfo(module);
     bridge_remap_opaque_types(module);
     kernel->entry = LLVMGetNamedFunction(module, name);
     note_restrict(kernel);

@@ -1,5 +1,6 @@
 #include "ir.h"
 
+#include <llvm-c/DebugInfo.h>
 #include <string.h>
 
 enum { MOST_LANES = 512 };
@@ -212,6 +213,13 @@ void ir_after(struct ir *ir, LLVMValueRef value)
 void ir_at_end(struct ir *ir, LLVMBasicBlockRef block)
 {
     LLVMPositionBuilderAtEnd(ir->builder, block);
+    LLVMSetCurrentDebugLocation2(ir->builder, ir->location);
+}
+
+void ir_locate(struct ir *ir, LLVMValueRef instruction)
+{
+    ir->location = instruction ? LLVMInstructionGetDebugLoc(instruction) : NULL;
+    LLVMSetCurrentDebugLocation2(ir->builder, ir->location);
 }
 
 LLVMBasicBlockRef ir_here(const struct ir *ir)

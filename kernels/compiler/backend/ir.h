@@ -44,6 +44,7 @@ struct ir {
     LLVMModuleRef module;
     LLVMTargetDataRef layout;
     LLVMBuilderRef builder;
+    LLVMMetadataRef location; /* in the source, of what is added at the ends of blocks; or NULL */
     LLVMTypeRef none, i1, i8, i32, i64, pointer;
 };
 
@@ -91,6 +92,8 @@ void ir_before(struct ir *ir, LLVMValueRef instruction);
 /* At the first place where `value` can be used. */
 void ir_after(struct ir *ir, LLVMValueRef value);
 void ir_at_end(struct ir *ir, LLVMBasicBlockRef block);
+/* Gives what is added from now on the source line of an instruction, or none for NULL. */
+void ir_locate(struct ir *ir, LLVMValueRef instruction);
 LLVMBasicBlockRef ir_here(const struct ir *ir);
 /* A new block at the end of the current function. */
 LLVMBasicBlockRef ir_new_block(struct ir *ir, const char *name);

@@ -107,7 +107,7 @@ static LLVMValueRef argument_value(struct kernel *kernel, unsigned index)
     }
 }
 
-static bool uses_sub_groups(LLVMModuleRef module)
+bool uses_sub_groups(LLVMModuleRef module)
 {
     FOR_FUNCTIONS(function, module)
         if (LLVMIsDeclaration(function) && LLVMGetFirstUse(function) &&

@@ -38,6 +38,10 @@ enum parameter {
 /* Marks an access to interleaved private memory, where even a lane past the end of a row has room.
  */
 #define INTERLEAVED_METADATA "weft.interleaved"
+/* And a load that brings it back, in a kernel that is being explained. */
+#define RESTORE_METADATA "weft.restore"
+/* Carries a variable's address and description to the end, for a debugger. */
+#define MARK_FUNCTION "weft.variable"
 /* Marks where a sub-group lets the others run. */
 #define YIELD_FUNCTION "weft.yield"
 
@@ -76,7 +80,8 @@ struct region {
     LLVMValueRef wide;
     /* Runs one register's worth, under any conditions. NULL where `wide` always does. */
     LLVMValueRef narrow;
-    double cycles; /* a guess, for one work-item */
+    double cycles;        /* a guess, for one work-item */
+    double scalar_cycles; /* and what it was for scalar code */
 };
 
 struct kernel {
@@ -86,6 +91,7 @@ struct kernel {
     const struct target *target;
     char *error;
     FILE *report;
+    struct list notes; /* see notes.h */
 
     LLVMValueRef entry;      /* as the front end made it */
     struct map variables;    /* program-scope variable -> uint64_t *, its offset */
@@ -95,6 +101,11 @@ struct kernel {
     uint64_t argument_bytes;
     uint64_t bound_arguments;  /* see weft_code */
     uint64_t unread_arguments; /* in a streaming launch, the set of buffers that are only written */
+
+    /* With WEFT_VARIANT_LINES: the body until it is inlined, and its description if any. */
+    LLVMValueRef source_function;
+    LLVMMetadataRef subprogram;
+    bool shows_variables; /* see debug_variables.c */
 
     bool is_reference; /* scalar code that owes nothing to the vectorizer's analyses */
     bool is_huge;      /* gets scalar code, and little inlining */
@@ -147,6 +158,8 @@ LLVMValueRef kernel_parameter(const struct kernel *kernel, unsigned parameter);
 /* The passes, in the order in which backend.c runs them. Each file says what its pass does. */
 void select_entry(struct kernel *kernel);
 void link_builtins(struct kernel *kernel);
+void find_source_function(struct kernel *kernel);
+void mark_variables(struct kernel *kernel);
 void make_divisions_safe(struct kernel *kernel);
 void lower_variables(struct kernel *kernel);
 void make_item_function(struct kernel *kernel);
@@ -158,6 +171,8 @@ void tag_aliases(struct kernel *kernel);
 void lower_local_objects(struct kernel *kernel);
 void simplify(struct kernel *kernel);
 void outline_retry_loops(struct kernel *kernel);
+void index_private_pointers(struct kernel *kernel);
+void repeat_marks(struct kernel *kernel);
 void place_private_memory(struct kernel *kernel);
 void cut_at_barriers(struct kernel *kernel);
 void prepare_regions(struct kernel *kernel);
@@ -166,11 +181,17 @@ void widen_regions(struct kernel *kernel);
 void make_coroutines(struct kernel *kernel);
 void relax_local_atomics(struct kernel *kernel);
 void make_work_group_function(struct kernel *kernel);
+void settle_lines(struct kernel *kernel);
 void export_code(struct kernel *kernel);
 void optimize(struct kernel *kernel);
 void legalize(struct kernel *kernel);
+void declare_variables(struct kernel *kernel);
+void locate_sources(struct kernel *kernel);
 
 /* Parts of passes that others share. */
+/* The start of a subprogram. */
+LLVMMetadataRef kernel_location(const struct kernel *kernel, LLVMMetadataRef subprogram);
+bool uses_sub_groups(LLVMModuleRef module);
 void collect_variables(struct kernel *kernel);
 LLVMValueRef make_initializer(struct kernel *kernel);
 /* Stands for the address of a local variable or argument until aliases are tagged. */

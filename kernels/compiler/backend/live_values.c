@@ -2,6 +2,7 @@
  * it is uniform, and otherwise kept in the work-item's private memory. */
 #include "barriers.h"
 #include "bridge.h"
+#include "notes.h"
 #include "objects.h"
 
 enum { MOST_RECOMPUTED_DEPTH = 10 };
@@ -147,8 +148,13 @@ void slot_save(struct kernel *kernel, const struct slot *slot, LLVMValueRef valu
 
 LLVMValueRef slot_load(struct kernel *kernel, const struct slot *slot, LLVMTypeRef type)
 {
-    return LLVMBuildLoad2(kernel->ir.builder, type,
-                          slot_address(kernel, slot, type, PARAMETER_STATE_IN), "");
+    struct ir *ir = &kernel->ir;
+    LLVMValueRef load =
+        LLVMBuildLoad2(ir->builder, type, slot_address(kernel, slot, type, PARAMETER_STATE_IN), "");
+    if (kernel_has_flag(kernel, WEFT_VARIANT_EXPLAIN))
+        LLVMSetMetadata(load, ir_metadata_kind(ir, RESTORE_METADATA),
+                        LLVMMDNodeInContext(ir->context, NULL, 0));
+    return load;
 }
 
 static LLVMValueRef keep(struct cutter *cutter, const struct barrier *barrier, LLVMValueRef value)
@@ -156,6 +162,7 @@ static LLVMValueRef keep(struct cutter *cutter, const struct barrier *barrier, L
     struct ir *ir = &cutter->kernel->ir;
     LLVMTypeRef type = LLVMTypeOf(value), kept = kept_type(ir, type);
     const struct slot *slot = choose_slot(cutter, barrier, value, kept);
+    note_kept_value(cutter->kernel, barrier->resumed, value, slot->is_uniform);
     ir_before(ir, LLVMGetBasicBlockTerminator(barrier->before));
     slot_save(cutter->kernel, slot, kept == type ? value : ir_resize(ir, value, kept));
     ir_before(ir, barrier->resumed);

@@ -1,5 +1,6 @@
 /* Turns memcpy and memset of a constant length into loads and stores, which can be widened. They
- * come from structure copies and array initializers. */
+ * come from structure copies and array initializers. Those of any length over a private array
+ * become loops: optimizers that make SPIR-V turn loops into them. */
 #include "bridge.h"
 #include "kernel.h"
 
@@ -51,6 +52,27 @@ static LLVMValueRef read_piece(struct ir *ir, LLVMValueRef source, LLVMValueRef 
     return ir_binary_constant(ir, LLVMMul, ir_resize(ir, source, type), 0x0101010101010101);
 }
 
+static void expand_to_loop(struct ir *ir, LLVMValueRef call, unsigned bytes)
+{
+    LLVMValueRef target = LLVMGetOperand(call, 0), source = LLVMGetOperand(call, 1);
+    LLVMValueRef length = LLVMGetOperand(call, 2);
+    LLVMBasicBlockRef before = LLVMGetInstructionParent(call), after = bridge_split_block(call);
+    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(before));
+    ir_locate(ir, call);
+    ir_at_end(ir, before);
+    if (!LLVMIsAConstant(length)) {
+        LLVMBasicBlockRef some = ir_new_block(ir, "some_bytes");
+        LLVMBuildCondBr(ir->builder, ir_compare_constant(ir, LLVMIntNE, length, 0), some, after);
+        ir_at_end(ir, some);
+    }
+    struct ir_loop loop = ir_loop_begin(ir, ir_constant(ir->i64, 0));
+    ir_store(ir, read_piece(ir, source, loop.counter, bytes), ir_offset(ir, target, loop.counter),
+             bytes);
+    ir_loop_end(ir, loop, bytes, length);
+    LLVMBuildBr(ir->builder, after);
+    ir_locate(ir, NULL);
+}
+
 static void expand(struct ir *ir, LLVMValueRef call, unsigned pointers, int64_t length)
 {
     LLVMValueRef target = LLVMGetOperand(call, 0), source = LLVMGetOperand(call, 1);
@@ -63,15 +85,33 @@ static void expand(struct ir *ir, LLVMValueRef call, unsigned pointers, int64_t 
         for (int64_t i = 0; i < length / bytes; i++)
             ir_store(ir, pieces[i], ir_offset_constant(ir, target, i * bytes), bytes);
     } else {
-        LLVMBasicBlockRef before = LLVMGetInstructionParent(call), after = bridge_split_block(call);
-        LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(before));
-        ir_at_end(ir, before);
-        struct ir_loop loop = ir_loop_begin(ir, ir_constant(ir->i64, 0));
-        ir_store(ir, read_piece(ir, source, loop.counter, bytes),
-                 ir_offset(ir, target, loop.counter), bytes);
-        ir_loop_end(ir, loop, bytes, ir_constant(ir->i64, length));
-        LLVMBuildBr(ir->builder, after);
+        expand_to_loop(ir, call, bytes);
     }
+    LLVMInstructionEraseFromParent(call);
+}
+
+/* A number that divides the length. */
+static uint64_t known_factor(LLVMValueRef length)
+{
+    int64_t right;
+    if (!LLVMIsABinaryOperator(length) || !ir_is_constant(LLVMGetOperand(length, 1), &right))
+        return 1;
+    if (ir_opcode(length) == LLVMShl && (uint64_t)right < 64)
+        return UINT64_C(1) << right;
+    bool keeps_low_zeros = ir_opcode(length) == LLVMMul || ir_opcode(length) == LLVMAnd;
+    return keeps_low_zeros && right ? (uint64_t)(right & -right) : 1;
+}
+
+/* Only where it can go by whole elements, since the C library is faster than a loop over bytes. */
+static void expand_over_private_array(struct ir *ir, LLVMValueRef call, unsigned pointers)
+{
+    LLVMValueRef length = LLVMGetOperand(call, 2);
+    uint64_t bytes = piece_bytes(ir, call, pointers, known_factor(length));
+    if (LLVMTypeOf(length) != ir->i64 ||
+        (bytes != preferred_bytes(ir, LLVMGetOperand(call, 0)) &&
+         bytes != preferred_bytes(ir, LLVMGetOperand(call, pointers - 1))))
+        return;
+    expand_to_loop(ir, call, (unsigned)bytes);
     LLVMInstructionEraseFromParent(call);
 }
 
@@ -89,8 +129,11 @@ void expand_memory_intrinsics(struct kernel *kernel)
         int64_t length;
         if (is_hint(call))
             LLVMInstructionEraseFromParent(call);
-        else if ((copies || ir_calls(call, "llvm.memset.")) &&
-                 ir_is_constant(LLVMGetOperand(call, 2), &length) && length > 0)
+        else if (!copies && !ir_calls(call, "llvm.memset."))
+            continue;
+        else if (!LLVMIsAConstant(LLVMGetOperand(call, 2)))
+            expand_over_private_array(&kernel->ir, call, copies ? 2 : 1);
+        else if (ir_is_constant(LLVMGetOperand(call, 2), &length) && length > 0)
             expand(&kernel->ir, call, copies ? 2 : 1, length);
     }
 }

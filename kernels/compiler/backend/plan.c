@@ -187,6 +187,7 @@ static void raise_to(unsigned *most, unsigned value)
 static void adopt(struct kernel *kernel, struct region *region, struct choice choice)
 {
     region->tile = choice.tile;
+    region->scalar_cycles = region->cycles;
     region->cycles = choice.cycles;
     raise_to(&kernel->row_width, tile_extent(choice.tile).columns);
     raise_to(&kernel->row_count, tile_extent(choice.tile).rows);

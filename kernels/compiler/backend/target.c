@@ -1,5 +1,6 @@
 #include "target.h"
 
+#include "backend.h"
 #include "target_bridge.h"
 
 #include <llvm-c/Core.h>
@@ -114,4 +115,14 @@ const struct target *target_find(const char *cpu, bool optimize)
     known->next = known_targets;
     known_targets = known;
     return &known->target;
+}
+
+bool backend_knows_cpu(const char *cpu, bool will_run)
+{
+    const struct target *named = target_find(cpu, true);
+    if (!named || !will_run)
+        return named;
+    const struct target *host = target_find(NULL, true);
+    return host &&
+           LLVMGetTargetMachineTarget(named->machine) == LLVMGetTargetMachineTarget(host->machine);
 }

@@ -292,12 +292,15 @@ static void widen_level(struct walker *walker, const struct level *level, struct
             widen_level(walker, node->loop, widener->mask);
             continue;
         }
-        FOR_INSTRUCTIONS(instruction, node->block)
+        FOR_INSTRUCTIONS(instruction, node->block) {
+            ir_locate(widener->ir, instruction);
             if (LLVMIsAPHINode(instruction))
                 read_phi(walker, instruction);
             else if (!LLVMIsATerminatorInst(instruction))
                 widen_instruction(widener, instruction);
+        }
         branch(walker, node);
+        ir_locate(widener->ir, NULL);
     }
 }
 

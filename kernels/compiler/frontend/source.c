@@ -3,6 +3,7 @@
 #include "kernels/compiler/embedded.h"
 #include "kernels/compiler/job.h"
 #include "kernels/compiler/shims/shims.h"
+#include "weft/binary.h"
 #include "weft/language.h"
 #include "weft/protocol.h"
 
@@ -56,11 +57,21 @@ static bool mentions(struct bytes text, const char *word)
     return text.size && memmem(text.data, text.size, word, strlen(word));
 }
 
+static const char *debug_information(const struct job *job)
+{
+    const uint64_t stepping = WEFT_PROGRAM_DEBUG | WEFT_PROGRAM_UNOPTIMIZED;
+    if (job->flags & WEFT_PROGRAM_NAMES || (job->flags & stepping) == stepping)
+        return "-debug-info-kind=standalone";
+    if (job->flags & (WEFT_PROGRAM_LINES | WEFT_PROGRAM_DEBUG))
+        return "-debug-info-kind=line-tables-only";
+    return NULL;
+}
+
 static const char **command_line(const struct job *job, size_t *count)
 {
     size_t option_count = record_count(job->request, WEFT_REQUEST_OPTION);
     const char **arguments = (const char **)job_allocate(
-        COUNT(leading_arguments) + COUNT(tolerated) + option_count + 4, sizeof *arguments);
+        COUNT(leading_arguments) + COUNT(tolerated) + option_count + 7, sizeof *arguments);
     *count = 0;
     for (size_t i = 0; i < COUNT(leading_arguments); i++)
         arguments[(*count)++] = leading_arguments[i];
@@ -73,6 +84,11 @@ static const char **command_line(const struct job *job, size_t *count)
         arguments[(*count)++] = "-D__WEFT_WITHOUT_INTEL";
     if (record_count(job->request, WEFT_REQUEST_HEADER))
         arguments[(*count)++] = "-I" HEADER_FOLDER;
+    if (debug_information(job)) {
+        arguments[(*count)++] = debug_information(job);
+        arguments[(*count)++] = "-dwarf-version=4";
+        arguments[(*count)++] = "-gembed-source";
+    }
     struct bytes rest = job->request;
     for (struct bytes option; record_next(&rest, WEFT_REQUEST_OPTION, &option);)
         arguments[(*count)++] = option.data;

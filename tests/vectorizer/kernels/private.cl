@@ -51,3 +51,18 @@ TRAP(large_arrays_across_a_barrier)
     barrier(CLK_LOCAL_MEM_FENCE);
     out[i] = table[in[i] % 64 * 64 + i % 64];
 }
+
+TRAP(pointers_that_walk_private_arrays)
+{
+    int i = get_global_id(0);
+    uint words[20], *end = words + in[i] % 20, sum = 0;
+    ushort halves[20];
+    for (int k = 0; k < 20; k++)
+        words[k] = halves[k] = in[i + k];
+    __builtin_memset(halves, 7, (size_t)(in[i + 1] % 20) * sizeof *halves);
+    for (uint *at = words; at < end; at++)
+        at[1] += *at;
+    for (ushort *at = halves + 20; at != halves + i % 5;)
+        sum = sum * 3 + *--at;
+    out[i] = sum + *(i % 3 ? end : words + 2);
+}

@@ -204,6 +204,10 @@ static const struct setting table[] = {
     {{"WEFT_BUILD_FLAGS", "POCL_EXTRA_BUILD_FLAGS"},
      FIELD(build_flags), parse_text, "build options", NULL,
      "Added to the options of every build."},
+    {{"WEFT_CHECK"},
+     FIELD(check), parse_switch, "0 or 1", "0",
+     "Whether kernels are [checked](debugging.md#checking-a-kernel) for accesses out of bounds, "
+     "divergent barriers and races."},
     {{"WEFT_CACHE", "POCL_KERNEL_CACHE"},
      FIELD(cache), parse_switch, "0 or 1", "1",
      "Whether compiled kernels are kept on disk."},

@@ -27,6 +27,7 @@ struct settings {
     const char *cpu;
     const char *build_flags;
     bool cache;
+    bool check;
     const char *cache_folder;
     uint64_t cache_bytes;
     const char *spirv_translator;

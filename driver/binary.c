@@ -2,6 +2,7 @@
 #include "driver/binary.h"
 
 #include "base/cpu.h"
+#include "driver/check_report.h"
 #include "driver/limits.h"
 #include "driver/variables.h"
 #include "driver/variant.h"
@@ -198,6 +199,7 @@ void binary_release(struct binary *binary)
     if (!binary || atomic_fetch_sub_explicit(&binary->references, 1, memory_order_acq_rel) != 1)
         return;
     for (size_t i = 0; i < binary->function_count; i++) {
+        check_reports_destroy(binary->functions[i].check_reports);
         variants_destroy(binary->functions[i].variants);
         free(binary->functions[i].parameters);
     }

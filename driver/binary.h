@@ -37,6 +37,7 @@ struct function {
     struct parameter *parameters;
     /* Only grows, by compare-and-swap, until the binary is destroyed. See variant.h. */
     _Atomic(struct variant *) variants;
+    _Atomic(struct check_report *) check_reports; /* likewise: see check_report.h */
 };
 
 struct binary {

@@ -161,7 +161,9 @@ static void request_spirv(struct record *request, cl_program program)
 /* What the settings ask of the front end, for reports that name places in the source. */
 static uint64_t reporting_flags(void)
 {
-    return log_is_enabled(LOG_VECTORIZER) ? WEFT_PROGRAM_LINES | WEFT_PROGRAM_NAMES : 0;
+    if (log_is_enabled(LOG_VECTORIZER))
+        return WEFT_PROGRAM_LINES | WEFT_PROGRAM_NAMES;
+    return settings()->check ? WEFT_PROGRAM_LINES : 0;
 }
 
 static struct outcome from_text(cl_program program, const struct goal *goal,

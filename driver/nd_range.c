@@ -2,6 +2,8 @@
  * lock. */
 #include "driver/nd_range.h"
 
+#include "base/settings.h"
+#include "driver/check.h"
 #include "driver/context.h"
 #include "driver/device.h"
 #include "driver/limits.h"
@@ -11,6 +13,7 @@
 #include "driver/variables.h"
 #include "driver/variant.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* The argument block follows, in the same allocation. */
@@ -20,7 +23,8 @@ struct nd_range {
     const char *block;
     void *variables;
     struct weft_range range;
-    struct binary *binary; /* retained, for the code and the variables */
+    struct binary *binary;          /* retained, for the code and the variables */
+    struct checked_launch *checked; /* or NULL */
     uint32_t held_count;
     cl_mem held[]; /* retained */
 };
@@ -39,7 +43,9 @@ static int run_groups(const struct work *work, uint64_t first, uint64_t end,
         .print = print_call,
         .sink = &sink,
     };
-    int32_t status = launch->run(launch->block, &launch->range, first, end, &context);
+    int32_t status = launch->checked
+                         ? check_run(launch->checked, launch->block, first, end, context)
+                         : launch->run(launch->block, &launch->range, first, end, &context);
     print_flush(&sink);
     return status ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
 }
@@ -49,6 +55,7 @@ static void release_launch(struct command *command)
     struct nd_range *launch = (struct nd_range *)command;
     for (uint32_t i = 0; i < launch->held_count; i++)
         memory_release(launch->held[i]);
+    free(launch->checked);
     binary_release(launch->binary);
 }
 
@@ -71,7 +78,7 @@ static uint32_t variant_flags(cl_kernel kernel, const struct weft_range *range)
     for (int i = 0; i < 3; i++)
         if (range->offset[i] + range->global_size[i] > WEFT_COMPACT_LIMIT)
             flags &= ~(uint32_t)WEFT_VARIANT_COMPACT;
-    return flags;
+    return settings()->check ? check_variant_flags(kernel, flags) : flags;
 }
 
 /* Returns whether all groups have the same size. */
@@ -154,6 +161,19 @@ static struct work work_of(const struct function *function, struct machine_code 
     };
 }
 
+/* Returns false when out of memory. */
+static bool add_checks(struct nd_range *launch, cl_kernel kernel, struct function *function,
+                       const struct weft_code *code)
+{
+    struct work *work = &launch->command.work;
+    launch->checked = check_create(kernel, function, code, &launch->range, work->local_bytes);
+    if (!launch->checked)
+        return false;
+    work->local_bytes = launch->checked->local_bytes;
+    work->is_predictable = false; /* a report calls the application, which the submitter may not */
+    return true;
+}
+
 cl_int nd_range_create(cl_kernel kernel, struct function *function, cl_device_id device,
                        struct weft_range *range, cl_command_type type, struct command **command)
 {
@@ -188,5 +208,10 @@ cl_int nd_range_create(cl_kernel kernel, struct function *function, cl_device_id
     launch->range = *range;
     launch->binary = function->binary;
     binary_retain(launch->binary);
+    launch->checked = NULL;
+    if (settings()->check && !add_checks(launch, kernel, function, &code->code)) {
+        command_release(*command);
+        *command = NULL;
+    }
     return CL_SUCCESS;
 }

@@ -54,6 +54,7 @@ struct weft_context {
     int32_t (*print)(void *sink, const char *format, const struct weft_print_argument *arguments,
                      uint32_t count, const void *values);
     void *sink;
+    struct weft_check *check; /* for checked code: see check.h */
 };
 
 /* Runs the work-groups from `first` up to `end`, at least one, and returns 0 on success. */
@@ -74,6 +75,7 @@ struct weft_code {
     uint64_t
         row_count; /* rows that run together, side by side in the other of dimensions 0 and 1 */
     uint64_t bound_arguments; /* the set of value arguments that must be as they were offered */
+    uint64_t shadow_granule;  /* bytes of local memory for each cell (check.h), or 0 for no cells */
 };
 
 #define WEFT_CODE_SYMBOL "weft_code"

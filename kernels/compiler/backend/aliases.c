@@ -157,7 +157,8 @@ static bool lists(LLVMValueRef list, LLVMValueRef scope)
 
 bool may_alias(const struct ir *ir, LLVMValueRef a, LLVMValueRef b)
 {
-    if (ir_is_marked(ir, a, "invariant.load") || ir_is_marked(ir, b, "invariant.load"))
+    if (ir_is_marked(ir, a, "invariant.load") || ir_is_marked(ir, b, "invariant.load") ||
+        ir_calls(b, CHECK_FUNCTION))
         return false;
     LLVMValueRef own = LLVMGetMetadata(a, ir_metadata_kind(ir, "alias.scope"));
     LLVMValueRef excluded = LLVMGetMetadata(b, ir_metadata_kind(ir, "noalias"));

@@ -136,11 +136,20 @@ static struct cost vector_cost(const struct model *model, LLVMValueRef instructi
     return cost;
 }
 
+static struct cost check_cost(const struct model *model, LLVMValueRef call)
+{
+    struct shape shape = shape_of(model->shapes, LLVMGetOperand(call, 0));
+    return (struct cost){
+        shape.is_varying && !model->is_scalar ? 1 + parts_of(model, shape) / 2 : 0.5, 0};
+}
+
 static struct cost cost_of(const struct model *model, LLVMValueRef instruction)
 {
     if (ir_calls(instruction, "llvm.prefetch"))
         return (struct cost){0, 0};
-    if (model->is_scalar)
+    if (ir_calls(instruction, CHECK_FUNCTION))
+        return check_cost(model, instruction);
+    if (model->is_scalar || (LLVMIsAFenceInst(instruction) && model->kernel->checks_groups))
         return scalar_cost(instruction);
     struct shape shape = shape_of(model->shapes, instruction);
     bool accesses = LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction);

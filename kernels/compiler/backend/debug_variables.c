@@ -70,7 +70,8 @@ void mark_variables(struct kernel *kernel)
 {
     struct ir *ir = &kernel->ir;
     if (!kernel->subprogram || !kernel_has_flag(kernel, WEFT_VARIANT_DEBUG) ||
-        !kernel_has_flag(kernel, WEFT_VARIANT_UNOPTIMIZED) || uses_sub_groups(ir->module))
+        !kernel_has_flag(kernel, WEFT_VARIANT_UNOPTIMIZED) ||
+        kernel_has_flag(kernel, WEFT_VARIANT_CHECKED) || uses_sub_groups(ir->module))
         return;
     LLVMAddFunction(ir->module, MARK_FUNCTION, LLVMFunctionType(ir->none, NULL, 0, true));
     ir_add_attribute(ir, mark_function(kernel), "nounwind");

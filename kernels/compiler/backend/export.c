@@ -23,6 +23,7 @@ void export_code(struct kernel *kernel)
         .lane_dimension = kernel->lane_dimension,
         .item_cost = (uint64_t)((cycles < 1e9 ? cycles : 1e9) * PICOSECONDS_PER_CYCLE) + 1,
         .bound_arguments = kernel->bound_arguments,
+        .shadow_granule = kernel->shadow_granule,
         .has_loops = kernel->has_open_loops,
     }};
     LLVMValueRef fields[FIELDS];

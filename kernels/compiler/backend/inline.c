@@ -53,7 +53,8 @@ static bool should_inline(const struct kernel *kernel, LLVMValueRef function,
         return true;
     if (ir_has_attribute(function, "cold") && ir_has_attribute(function, "noinline"))
         return false;
-    return !kernel->is_huge || summary->instructions <= SMALL_INSTRUCTIONS;
+    return !kernel->is_huge || kernel_has_flag(kernel, WEFT_VARIANT_CHECKED) ||
+           summary->instructions <= SMALL_INSTRUCTIONS;
 }
 
 void inline_functions(struct kernel *kernel)
@@ -61,7 +62,11 @@ void inline_functions(struct kernel *kernel)
     fold_query(kernel, "__weft_relaxed_math", kernel_has_flag(kernel, WEFT_VARIANT_RELAXED_MATH));
     fold_query(kernel, "__weft_has_fma", kernel->target->has_fma);
     fold_query(kernel, "__weft_sub_group_size", kernel->request->variant.sub_group_size);
-    kernel_run(kernel, NULL, "globaldce,function(lower-expect,sroa,early-cse,simplifycfg)");
+    /* Checks must see the accesses that these passes would drop for being out of bounds. */
+    kernel_run(kernel, NULL,
+               kernel_has_flag(kernel, WEFT_VARIANT_CHECKED)
+                   ? "globaldce,function(lower-expect,mem2reg,simplifycfg)"
+                   : "globaldce,function(lower-expect,sroa,early-cse,simplifycfg)");
 
     struct map known = {0};
     kernel->is_huge = summarize(kernel, &known, kernel->item)->instructions > HUGE_INSTRUCTIONS &&

@@ -44,6 +44,8 @@ enum parameter {
 #define MARK_FUNCTION "weft.variable"
 /* Marks where a sub-group lets the others run. */
 #define YIELD_FUNCTION "weft.yield"
+/* Reports a fault unless its first operand holds: see check.h. */
+#define CHECK_FUNCTION "weft.check"
 
 enum { MOST_WIDTH = 64, MOST_PARTS = 16, MOST_ROWS = 8 };
 
@@ -126,6 +128,10 @@ struct kernel {
     uint64_t local_bytes;
     uint64_t private_bytes, private_alignment; /* of one work-item */
     uint64_t state_bytes;
+
+    struct list placed_variables; /* this and the rest are for checked code: see check.h */
+    bool checks_groups;
+    uint64_t shadow_granule;
 };
 
 static inline bool kernel_has_flag(const struct kernel *kernel, enum weft_variant_flag flag)
@@ -164,12 +170,14 @@ void make_divisions_safe(struct kernel *kernel);
 void lower_variables(struct kernel *kernel);
 void make_item_function(struct kernel *kernel);
 void inline_functions(struct kernel *kernel);
+void add_checks(struct kernel *kernel);
 void lower_printf(struct kernel *kernel);
 void lower_primitives(struct kernel *kernel);
 void bind_arguments(struct kernel *kernel);
 void tag_aliases(struct kernel *kernel);
 void lower_local_objects(struct kernel *kernel);
 void simplify(struct kernel *kernel);
+void drop_passing_checks(struct kernel *kernel);
 void outline_retry_loops(struct kernel *kernel);
 void index_private_pointers(struct kernel *kernel);
 void repeat_marks(struct kernel *kernel);
@@ -178,6 +186,7 @@ void cut_at_barriers(struct kernel *kernel);
 void prepare_regions(struct kernel *kernel);
 void plan_regions(struct kernel *kernel);
 void widen_regions(struct kernel *kernel);
+void lower_checks(struct kernel *kernel);
 void make_coroutines(struct kernel *kernel);
 void relax_local_atomics(struct kernel *kernel);
 void make_work_group_function(struct kernel *kernel);
@@ -198,6 +207,12 @@ LLVMValueRef make_initializer(struct kernel *kernel);
 LLVMValueRef local_object(struct kernel *kernel, LLVMValueRef offset);
 void split_vectors(struct kernel *kernel);
 void expand_memory_intrinsics(struct kernel *kernel);
+void expand_memory_intrinsic(struct kernel *kernel, LLVMValueRef call);
+void note_checked_variable(struct kernel *kernel, LLVMValueRef global, uint64_t offset);
+/* Ends a region of checked code. It leaves for `done`, unless that is NULL, if the group must stop.
+ */
+void synchronize_checks(struct kernel *kernel, const LLVMValueRef *parameters,
+                        LLVMBasicBlockRef done);
 /* Reserves private memory for one value, and returns its offset. */
 uint64_t private_reserve(struct kernel *kernel, uint64_t bytes, uint64_t alignment);
 /* The work-item's copy of such a value. */

@@ -122,18 +122,23 @@ static bool is_hint(LLVMValueRef call)
            ir_calls(call, "llvm.experimental.noalias.") || ir_calls(call, "llvm.prefetch");
 }
 
+void expand_memory_intrinsic(struct kernel *kernel, LLVMValueRef call)
+{
+    bool copies = ir_calls(call, "llvm.memcpy.");
+    int64_t length;
+    if (!copies && !ir_calls(call, "llvm.memset."))
+        return;
+    if (!LLVMIsAConstant(LLVMGetOperand(call, 2)))
+        expand_over_private_array(&kernel->ir, call, copies ? 2 : 1);
+    else if (ir_is_constant(LLVMGetOperand(call, 2), &length) && length > 0)
+        expand(&kernel->ir, call, copies ? 2 : 1, length);
+}
+
 void expand_memory_intrinsics(struct kernel *kernel)
 {
-    FOR_BODY(call, kernel->item) {
-        bool copies = ir_calls(call, "llvm.memcpy.");
-        int64_t length;
+    FOR_BODY(call, kernel->item)
         if (is_hint(call))
             LLVMInstructionEraseFromParent(call);
-        else if (!copies && !ir_calls(call, "llvm.memset."))
-            continue;
-        else if (!LLVMIsAConstant(LLVMGetOperand(call, 2)))
-            expand_over_private_array(&kernel->ir, call, copies ? 2 : 1);
-        else if (ir_is_constant(LLVMGetOperand(call, 2), &length) && length > 0)
-            expand(&kernel->ir, call, copies ? 2 : 1, length);
-    }
+        else
+            expand_memory_intrinsic(kernel, call);
 }

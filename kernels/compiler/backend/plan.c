@@ -41,11 +41,20 @@ static unsigned natural_lanes(struct kernel *kernel, struct flow *flow)
     return lanes < 4 ? 4 : lanes;
 }
 
+/* Checks take every id, but only to report it. */
+static bool is_used(LLVMValueRef id)
+{
+    FOR_USERS(user, id)
+        if (!ir_calls(user, CHECK_FUNCTION) && (ir_opcode(user) != LLVMZExt || is_used(user)))
+            return true;
+    return false;
+}
+
 static bool uses_dimension(const struct kernel *kernel, unsigned dimension)
 {
     FOR_EACH(const struct region *, region, kernel->regions)
-        if (LLVMGetFirstUse(LLVMGetParam(region->scalar, PARAMETER_LOCAL_ID + dimension)) ||
-            LLVMGetFirstUse(LLVMGetParam(region->scalar, PARAMETER_GLOBAL_ID + dimension)))
+        if (is_used(LLVMGetParam(region->scalar, PARAMETER_LOCAL_ID + dimension)) ||
+            is_used(LLVMGetParam(region->scalar, PARAMETER_GLOBAL_ID + dimension)))
             return true;
     return false;
 }

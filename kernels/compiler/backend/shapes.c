@@ -143,7 +143,8 @@ static struct shape arithmetic_shape(const struct shapes *shapes, LLVMValueRef i
 /* Whether running the tile again from the start would differ after this instruction. */
 static bool has_effect(const struct shapes *shapes, LLVMValueRef instruction)
 {
-    if (!bridge_writes_memory(instruction) || ir_calls(instruction, "llvm.prefetch"))
+    if (!bridge_writes_memory(instruction) || ir_calls(instruction, "llvm.prefetch") ||
+        ir_calls(instruction, CHECK_FUNCTION))
         return false;
     return !LLVMIsAStoreInst(instruction) || shapes->kernel->barrier_count ||
            !points_into_private_memory(ir_address(instruction));

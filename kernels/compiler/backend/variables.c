@@ -151,6 +151,7 @@ static void move(struct kernel *kernel, LLVMValueRef global, uint64_t offset)
 {
     struct list users = {0};
     struct map addresses = {0}; /* function -> the global's address there */
+    note_checked_variable(kernel, global, offset);
     FOR_USERS(user, global)
         if (LLVMIsAInstruction(user))
             list_append(&kernel->arena, &users, user);

@@ -71,6 +71,10 @@ LLVMValueRef mask_blend(struct widener *widener, LLVMValueRef part, LLVMValueRef
 void widen_by_lane(struct widener *widener, LLVMValueRef instruction);
 LLVMValueRef last_active_lane(struct widener *widener, LLVMValueRef value);
 
+/* widen_checks.c */
+
+void widen_check(struct widener *widener, LLVMValueRef call);
+
 /* widen_memory.c */
 
 void widen_access(struct widener *widener, LLVMValueRef instruction);

@@ -251,6 +251,10 @@ void widen_instruction(struct widener *widener, LLVMValueRef instruction)
         widen_prefetch(widener, instruction);
         return;
     }
+    if (ir_calls(instruction, CHECK_FUNCTION)) {
+        widen_check(widener, instruction);
+        return;
+    }
     if (LLVMIsAFenceInst(instruction) || ir_calls(instruction, YIELD_FUNCTION)) {
         ir_copy(widener->ir, instruction, NULL);
         return;

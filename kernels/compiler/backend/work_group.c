@@ -220,6 +220,7 @@ static void walk_regions(struct walk *walk)
         walk->values[PARAMETER_RESUME] = LLVMBuildLoad2(ir->builder, ir->i32, in, "");
         LLVMBuildStore(ir->builder, zero, out);
         walk_region(walk, region);
+        synchronize_checks(kernel, walk->values, done);
         LLVMBuildMemCpy(ir->builder, in, WEFT_ALIGNMENT, out, WEFT_ALIGNMENT,
                         ir_constant(ir->i64, (int64_t)kernel->state_bytes));
         LLVMValueRef next = LLVMBuildLoad2(ir->builder, ir->i32, out, "");
@@ -265,10 +266,12 @@ static void walk_groups(struct walk *walk, LLVMValueRef first, LLVMValueRef end)
     for (unsigned d = 0; d < 3; d++)
         ids[d] = ir_get(ir, variables[d]);
     enter_group(walk, ids);
-    if (walk->kernel->barrier_count)
+    if (walk->kernel->barrier_count) {
         walk_regions(walk);
-    else
+    } else {
         walk_region(walk, walk->kernel->regions.items[0]);
+        synchronize_checks(walk->kernel, walk->values, NULL);
+    }
 
     LLVMValueRef carry = ir_constant(ir->i1, true);
     for (unsigned d = 0; d < 3; d++) {

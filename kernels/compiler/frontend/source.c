@@ -27,7 +27,6 @@ static const char *const leading_arguments[] = {
     "-O2", /* for alias metadata and inline definitions: no pass is run */
     "-fdeclare-opencl-builtins",
     "-cl-kernel-arg-info",
-    "-discard-value-names",
     "-cl-ext=-all" WEFT_LANGUAGE_EXTENSIONS(ENABLE) WEFT_LANGUAGE_FEATURES(ENABLE),
     WEFT_LANGUAGE_EXTENSIONS(DEFINE) "-D__OPENCL_VERSION__=300",
     "-nostdsysteminc",
@@ -88,6 +87,9 @@ static const char **command_line(const struct job *job, size_t *count)
         arguments[(*count)++] = debug_information(job);
         arguments[(*count)++] = "-dwarf-version=4";
         arguments[(*count)++] = "-gembed-source";
+    } else {
+        /* Checks name private variables by them. */
+        arguments[(*count)++] = "-discard-value-names";
     }
     struct bytes rest = job->request;
     for (struct bytes option; record_next(&rest, WEFT_REQUEST_OPTION, &option);)

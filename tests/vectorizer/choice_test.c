@@ -20,6 +20,7 @@ static const struct example examples[] = {
     {"clamped_index", "out[i] = in[y * n + clamp(x - 1, 0, n - 1)];", "contiguous: 2", "scattered"},
     {"divided_index", "out[x] = in[x / n * 7 + x % n];", "contiguous: 2", "scattered"},
     {"reversed_index", "out[i] = in[y * n + n - 1 - x];", "reversed: 1", "scattered"},
+    {"flipped_index", "out[i] = in[63 - get_local_id(0)];", "reversed: 1", "scattered"},
     {"stride_in_an_argument", "out[x] = in[x * k];", "interleaved: 1", "scattered"},
     {"record", "float4 v = vload4(i, in); out[i] = v.x * v.y + v.z * v.w;", "interleaved: 1",
      "scattered"},

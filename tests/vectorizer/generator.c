@@ -36,6 +36,7 @@ static const char *const indices[] = {
     "(%i & (%u * 8 - 1))",
     "(%i ^ (%u * 16))",
     "(%i | 64)",
+    "(%i ^ 127)",
     "(uint)(uchar)(%i + 200)",
     "(uint)((int)%i / 3)",
     "(uint)((int)%i %% (int)(%u + 40))",

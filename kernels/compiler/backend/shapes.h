@@ -69,6 +69,7 @@ enum stride_rule {
     RULE_QUOTIENT,  /* level, if the same at both ends */
     RULE_REMAINDER, /* strided, if the quotient is the same at both ends */
     RULE_KEEP_BITS, /* strided, if the bits that differ along the row pass unchanged */
+    RULE_FLIP_BITS, /* reversed, if they are all inverted */
     RULE_DROP_BITS, /* level, if they are all cleared */
 };
 

@@ -103,6 +103,9 @@ static struct stride bitwise_stride(const struct shapes *shapes, LLVMValueRef in
         (int64_t)(UINT64_MAX >> __builtin_clzll(span(shapes, stride))) & -(stride & -stride);
     if ((mask & differing) == (opcode == LLVMAnd ? differing : 0))
         return guarded(shapes, instruction, keeps);
+    /* LLVM writes `63 - i` as `i ^ 63`. */
+    if (opcode == LLVMXor && (mask & differing) == differing)
+        return guarded(shapes, instruction, (struct stride){RULE_FLIP_BITS, carrier, -stride});
     if (opcode == LLVMAnd && !(mask & differing))
         return guarded(shapes, instruction, (struct stride){RULE_DROP_BITS, carrier, 0});
     return none;

@@ -137,7 +137,8 @@ static LLVMValueRef combine_bits(struct row *row)
     LLVMValueRef zeros = ir_operation(ir, "llvm.ctlz", VALUES(ends, ir_constant(ir->i1, true)));
     LLVMValueRef below = ir_binary(ir, LLVMLShr, LLVMConstAllOnes(LLVMTypeOf(ends)), zeros);
     LLVMValueRef changing = ir_binary_constant(ir, LLVMAnd, below, -(stride & -stride));
-    bool needs_ones = ir_opcode(row->instruction) == LLVMAnd && row->stride.rule == RULE_KEEP_BITS;
+    bool needs_ones = row->stride.rule ==
+                      (ir_opcode(row->instruction) == LLVMAnd ? RULE_KEEP_BITS : RULE_FLIP_BITS);
     require(row, LLVMIntEQ, ir_binary(ir, LLVMAnd, row->first[1 - carrier], changing),
             needs_ones ? changing : LLVMConstNull(LLVMTypeOf(ends)));
     return apply(row, row->first);
@@ -162,6 +163,7 @@ static LLVMValueRef base_of_row(struct row *row)
     case RULE_REMAINDER:
         return divide(row);
     case RULE_KEEP_BITS:
+    case RULE_FLIP_BITS:
     case RULE_DROP_BITS:
         return combine_bits(row);
     default:

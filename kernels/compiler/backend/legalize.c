@@ -18,6 +18,22 @@ static void limit_alignment(struct ir *ir, LLVMValueRef instruction)
     }
 }
 
+/* LLVM's schedulers take cubic time over a run of accesses that may depend on each other. A fence
+ * for one thread ends the run, and is no instruction. */
+static void bound_access_runs(struct ir *ir, LLVMBasicBlockRef block)
+{
+    enum { LONGEST_RUN = 96 };
+    unsigned run = 0;
+    FOR_INSTRUCTIONS(instruction, block) {
+        if (!bridge_reads_memory(instruction) && !bridge_writes_memory(instruction))
+            continue;
+        if (++run % LONGEST_RUN == 0) {
+            ir_before(ir, instruction);
+            LLVMBuildFence(ir->builder, LLVMAtomicOrderingAcquireRelease, true, "");
+        }
+    }
+}
+
 static bool is_mask(const struct ir *ir, LLVMValueRef value)
 {
     LLVMTypeRef type = LLVMTypeOf(value);
@@ -140,9 +156,12 @@ static void spread_masks(struct kernel *kernel, LLVMValueRef function)
 
 void legalize(struct kernel *kernel)
 {
-    FOR_FUNCTIONS(function, kernel->ir.module)
+    FOR_FUNCTIONS(function, kernel->ir.module) {
         FOR_BODY(instruction, function)
             limit_alignment(&kernel->ir, instruction);
+        FOR_BLOCKS(block, function)
+            bound_access_runs(&kernel->ir, block);
+    }
     if (!kernel->target->has_mask_registers)
         spread_masks(kernel, kernel->work_group);
 }

@@ -116,8 +116,7 @@ static const char *const simple_statements[] = {
     "vstore2((uint2)(%e, b), (g + 3) %% items, mine + 13 * items);",
     "atomic_add(&out[%u & 1], %e);",
     "atomic_max(&out[2], %e);",
-    "{ uint add = %e, old = 0, seen; while ((seen = atomic_cmpxchg(&out[3], old, old + add)) != "
-    "old) old = seen; }",
+    "for (uint k = %e, p = 0, q; (q = atomic_cmpxchg(out + 3, p, p + k)) != p;) p = q;",
     "atomic_xor(&out[4 + (%e & 3)], %e);",
 };
 

@@ -64,6 +64,8 @@ static cl_int find_function(cl_kernel kernel, cl_device_id device, const struct 
     cl_program program = kernel->program;
     REQUIRE(device || program->device_count == 1, program->context, CL_INVALID_DEVICE,
             "device is NULL, but the kernel has %u devices", program->device_count);
+    if (device)
+        TRY(check_handle(program->context, device, OBJECT_DEVICE, CL_INVALID_DEVICE));
     *function = device ? kernel_function_for(kernel, device) : kernel->function;
     REQUIRE(*function, program->context, CL_INVALID_DEVICE, "the kernel was not built for device");
     return CL_SUCCESS;

@@ -216,6 +216,26 @@ static void a_handle_of_another_kind_gets_the_expected_kinds_code(void **state)
     assert_message_has("NULL");
 }
 
+static void a_device_among_the_later_arguments_is_checked(void **state)
+{
+    (void)state;
+    cl_kernel kernel = build_kernel("kernel void k() {}", NULL, "k");
+    cl_program program;
+    assert_success(clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, NULL));
+    cl_device_id wrong = (cl_device_id)session.context;
+    const cl_int statuses[] = {
+        clGetKernelWorkGroupInfo(kernel, wrong, CL_KERNEL_WORK_GROUP_SIZE, 0, NULL, NULL),
+        clGetKernelSubGroupInfo(kernel, wrong, CL_KERNEL_MAX_NUM_SUB_GROUPS, 0, NULL, 0, NULL,
+                                NULL),
+        clGetProgramBuildInfo(program, wrong, CL_PROGRAM_BUILD_LOG, 0, NULL, NULL),
+        clBuildProgram(program, 1, &wrong, NULL, NULL, NULL),
+        clSetDefaultDeviceCommandQueue(session.context, wrong, session.queue),
+    };
+    for (size_t i = 0; i < COUNT_OF(statuses); i++)
+        assert_status(statuses[i], CL_INVALID_DEVICE);
+    assert_success(clReleaseKernel(kernel));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -229,6 +249,7 @@ int main(void)
         cmocka_unit_test(a_context_keeps_its_properties_and_each_device_once),
         cmocka_unit_test(objects_outlive_their_users_and_end_newest_callback_first),
         cmocka_unit_test(a_handle_of_another_kind_gets_the_expected_kinds_code),
+        cmocka_unit_test(a_device_among_the_later_arguments_is_checked),
     };
     return cmocka_run_group_tests(tests, session_open, session_close);
 }

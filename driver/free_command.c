@@ -1,7 +1,8 @@
-/* Frees shared allocations in a queue's order. */
+/* Frees memory in the order of queues. */
 #include "driver/free_command.h"
 
 #include "driver/allocation.h"
+#include "driver/memory.h"
 #include "driver/queue.h"
 
 struct free_command {
@@ -41,4 +42,42 @@ struct command *free_command_create(cl_command_queue queue, cl_uint count, void 
     for (cl_uint i = 0; i < count; i++)
         command->pointers[i] = pointers[i];
     return &command->command;
+}
+
+static void finish(cl_command_queue queue, void *unused)
+{
+    (void)unused;
+    queue_finish(queue);
+}
+
+void finish_pending_commands(cl_context context)
+{
+    queue_visit_busy(context, finish, NULL);
+}
+
+/* A marker, which ends after all that came before it. */
+struct hold {
+    struct command command;
+    cl_mem memory;
+};
+
+static void release_hold(struct command *command)
+{
+    memory_release(((struct hold *)command)->memory);
+}
+
+/* Without memory for the marker, a leak is the lesser harm. */
+static void submit_hold(cl_command_queue queue, void *memory)
+{
+    memory_retain(memory);
+    struct hold *hold = command_create(sizeof *hold, CL_COMMAND_MARKER, release_hold);
+    if (!hold)
+        return;
+    hold->memory = memory;
+    queue_submit(queue, &hold->command, false, (struct wait_list){0}, NULL);
+}
+
+void hold_for_pending_commands(cl_mem memory)
+{
+    queue_visit_busy(memory->context, submit_hold, memory);
 }

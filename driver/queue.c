@@ -103,10 +103,10 @@ static cl_command_queue retain_next_busy(cl_command_queue after, cl_context cont
     return queue;
 }
 
-void queue_finish_all(cl_context context)
+void queue_visit_busy(cl_context context, queue_visitor *visit, void *argument)
 {
     for (cl_command_queue queue = retain_next_busy(NULL, context), next; queue; queue = next) {
-        graph_finish(queue);
+        visit(queue, argument);
         next = retain_next_busy(queue, context);
         queue_release(queue);
     }

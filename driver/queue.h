@@ -44,5 +44,6 @@ cl_int queue_submit(cl_command_queue queue, struct command *command, bool is_blo
 /* Blocks until all that was submitted before has ended. */
 void queue_finish(cl_command_queue queue);
 
-/* The same for every queue of the context, as clMemBlockingFreeINTEL needs. */
-void queue_finish_all(cl_context context);
+/* Calls `visit`, under no lock, for each queue of the context that has pending commands. */
+typedef void queue_visitor(cl_command_queue queue, void *argument);
+void queue_visit_busy(cl_context context, queue_visitor *visit, void *argument);

@@ -2,8 +2,8 @@
 #include "driver/allocation.h"
 
 #include "driver/device.h"
+#include "driver/free_command.h"
 #include "driver/limits.h"
-#include "driver/queue.h"
 #include "icd/error.h"
 #include "icd/info.h"
 #include "icd/memory.h"
@@ -60,7 +60,7 @@ cl_int clMemBlockingFreeINTEL(cl_context context, void *pointer)
 {
     TRY(check_context(context));
     if (pointer)
-        queue_finish_all(context);
+        finish_pending_commands(context);
     return free_pointer(context, pointer);
 }
 

@@ -2,6 +2,7 @@
 #include "tests/support/session.h"
 
 #include <pthread.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -261,6 +262,41 @@ static void a_device_address_is_given_only_when_asked_for(void **state)
     assert_success(clReleaseMemObject(buffer));
 }
 
+static void note_end(cl_mem memory, void *has_ended)
+{
+    (void)memory;
+    *(bool *)has_ended = true;
+}
+
+static void a_buffer_outlives_the_launches_that_have_only_its_address(void **state)
+{
+    (void)state;
+    const cl_mem_properties properties[] = {CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT, CL_TRUE, 0};
+    cl_int value = 77;
+    cl_mem source = clCreateBufferWithProperties(session.context, properties, CL_MEM_COPY_HOST_PTR,
+                                                 sizeof value, &value, NULL);
+    bool has_ended = false;
+    assert_success(clSetMemObjectDestructorCallback(source, note_end, &has_ended));
+    cl_mem target = create_buffer(sizeof value, NULL);
+    cl_kernel kernel =
+        build_kernel("kernel void get(global int *a, global int *b) { *b = *a; }", NULL, "get");
+    assert_success(EXTENSION(clSetKernelArgDevicePointerEXT)(
+        kernel, 0, memory_number(source, CL_MEM_DEVICE_ADDRESS_EXT)));
+    SET_ARGUMENT(kernel, 1, target);
+    cl_event gate = clCreateUserEvent(session.context, NULL);
+    assert_success(clEnqueueTask(session.queue, kernel, 1, &gate, NULL));
+    assert_success(clReleaseMemObject(source));
+    assert_false(has_ended);
+    assert_success(clSetUserEventStatus(gate, CL_COMPLETE));
+    value = 0;
+    read_buffer(target, sizeof value, &value);
+    assert_int_equal(value, 77);
+    assert_true(has_ended);
+    assert_success(clReleaseEvent(gate));
+    assert_success(clReleaseKernel(kernel));
+    assert_success(clReleaseMemObject(target));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -273,6 +309,7 @@ int main(void)
         cmocka_unit_test(freed_buffers_are_kept_only_within_a_bound),
         cmocka_unit_test(threads_make_and_free_buffers_side_by_side),
         cmocka_unit_test(a_device_address_is_given_only_when_asked_for),
+        cmocka_unit_test(a_buffer_outlives_the_launches_that_have_only_its_address),
     };
     return cmocka_run_group_tests(tests, session_open, session_close);
 }

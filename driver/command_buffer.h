@@ -4,8 +4,6 @@
 
 #include "driver/queue.h"
 
-enum { COMMAND_BUFFER_MAX_PROPERTIES = 5 }; /* two pairs and the closing 0; a launch's too */
-
 /* All that an update can change of a recorded launch. */
 struct launch_state {
     cl_kernel kernel; /* a clone with the launch's arguments; it and their memory are retained */
@@ -22,8 +20,7 @@ struct _cl_mutable_command_khr {
     cl_kernel kernel; /* the application's; retained */
     cl_uint dimensions;
     cl_mutable_dispatch_fields_khr fields; /* that may change */
-    cl_command_properties_khr properties[COMMAND_BUFFER_MAX_PROPERTIES];
-    size_t property_count;
+    struct property_list properties;
     struct launch_state state;   /* written under the buffer's mutex */
     struct launch_state pending; /* of an update that may still fail; without a kernel if none */
 };
@@ -38,8 +35,7 @@ struct _cl_command_buffer_khr {
     cl_command_queue queue; /* retained */
     cl_command_buffer_flags_khr flags;
     cl_mutable_dispatch_asserts_khr asserts;
-    cl_command_buffer_properties_khr properties[COMMAND_BUFFER_MAX_PROPERTIES];
-    size_t property_count;
+    struct property_list properties;
 
     pthread_mutex_t mutex;
     /* Written under `mutex`. */
@@ -49,8 +45,8 @@ struct _cl_command_buffer_khr {
     size_t capacity;
     struct recorded *entries;
     size_t incomplete_count; /* launches without a command */
-    struct command
-        *sequence; /* made by the first enqueue since a change; running ones keep theirs */
+    /* Made by the first enqueue since a change. Runs that are under way keep theirs. */
+    struct command *sequence;
 };
 
 /* Returns NULL when out of memory. */

@@ -26,11 +26,6 @@ cl_context context_create(const cl_device_id *devices, cl_uint count)
     return context;
 }
 
-void context_retain(cl_context context)
-{
-    object_retain(&context->object);
-}
-
 void context_release(cl_context context)
 {
     if (!object_release(&context->object))

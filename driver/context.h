@@ -9,9 +9,6 @@
 typedef void context_callback(const char *message, const void *details, size_t details_size,
                               void *user_data);
 
-/* The platform, CL_CONTEXT_INTEROP_USER_SYNC and the closing 0. */
-enum { CONTEXT_MAX_PROPERTIES = 5 };
-
 struct _cl_context {
     struct object object;
     context_callback *callback; /* or NULL */
@@ -19,15 +16,19 @@ struct _cl_context {
     destructor_stack destructors;
     pthread_mutex_t lock; /* guards `allocations` */
     void *allocations;    /* a search tree of struct allocation */
-    cl_context_properties properties[CONTEXT_MAX_PROPERTIES]; /* as given */
-    size_t property_count;                                    /* with the closing 0 */
+    struct property_list properties;
     cl_uint device_count;
     cl_device_id devices[]; /* retained; no two alike */
 };
 
 /* Repeated devices count once. Returns NULL when out of memory. */
 cl_context context_create(const cl_device_id *devices, cl_uint count);
-void context_retain(cl_context context);
+
+static inline void context_retain(cl_context context)
+{
+    object_retain(&context->object);
+}
+
 void context_release(cl_context context);
 
 bool context_has_device(cl_context context, cl_device_id device);

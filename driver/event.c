@@ -42,11 +42,6 @@ cl_event event_create_user(cl_context context)
     return event;
 }
 
-void event_retain(cl_event event)
-{
-    object_retain(&event->object);
-}
-
 void event_release(cl_event event)
 {
     if (!object_release(&event->object))

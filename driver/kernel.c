@@ -44,11 +44,6 @@ cl_kernel kernel_clone(cl_kernel kernel)
     return clone;
 }
 
-void kernel_retain(cl_kernel kernel)
-{
-    object_retain(&kernel->object);
-}
-
 void kernel_release(cl_kernel kernel)
 {
     if (!object_release(&kernel->object))

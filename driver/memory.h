@@ -9,9 +9,6 @@
 
 #include <pthread.h>
 
-/* CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT, its value and the closing 0. */
-enum { MEMORY_MAX_PROPERTIES = 3 };
-
 struct mapping;
 
 struct _cl_mem {
@@ -26,8 +23,7 @@ struct _cl_mem {
     struct weft_image image; /* what a kernel's image argument is set to */
     cl_image_format format;
     size_t pixel_size;
-    cl_mem_properties properties[MEMORY_MAX_PROPERTIES]; /* as given */
-    size_t property_count;                               /* with the closing 0 */
+    struct property_list properties;
     destructor_stack destructors;
 
     pthread_mutex_t lock;     /* guards the two fields below */

@@ -30,6 +30,12 @@ struct object {
     atomic_uint references; /* the application's and the driver's together */
 };
 
+/* The properties that an object was made with, as they were given. */
+struct property_list {
+    size_t length;           /* with the closing 0; 0 for a NULL list */
+    cl_properties values[7]; /* no kind of object knows more than three names */
+};
+
 /* Written once by icd/, when the library is loaded. */
 extern const cl_icd_dispatch *object_dispatch;
 

@@ -37,11 +37,6 @@ cl_command_queue queue_create(cl_context context, cl_device_id device,
     return queue;
 }
 
-void queue_retain(cl_command_queue queue)
-{
-    object_retain(&queue->object);
-}
-
 void queue_release(cl_command_queue queue)
 {
     if (!object_release(&queue->object))

@@ -3,18 +3,14 @@
 
 #include "driver/event.h"
 
-/* CL_QUEUE_PROPERTIES, its value and the closing 0. */
-enum { QUEUE_MAX_PROPERTIES = 3 };
-
 struct _cl_command_queue {
     struct object object;
     cl_context context;  /* retained */
     cl_device_id device; /* retained */
     struct team *team;   /* the device's */
     _Atomic cl_command_queue_properties properties;
-    cl_queue_properties property_list[QUEUE_MAX_PROPERTIES]; /* as given */
-    size_t property_count;                                   /* with the closing 0 */
-    bool is_timeline_on;                                     /* see timeline.h */
+    struct property_list property_list;
+    bool is_timeline_on; /* see timeline.h */
     /* Set in the stand-in that a command buffer records with: a command is stored here, not run. */
     struct command **recorded;
 
@@ -28,7 +24,12 @@ struct _cl_command_queue {
 /* Returns NULL when out of memory. */
 cl_command_queue queue_create(cl_context context, cl_device_id device,
                               cl_command_queue_properties properties);
-void queue_retain(cl_command_queue queue);
+
+static inline void queue_retain(cl_command_queue queue)
+{
+    object_retain(&queue->object);
+}
+
 void queue_release(cl_command_queue queue);
 
 static inline bool queue_has(cl_command_queue queue, cl_command_queue_properties property)

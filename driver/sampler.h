@@ -3,9 +3,6 @@
 
 #include "driver/object.h"
 
-/* Three names, their values and the closing 0. */
-enum { SAMPLER_MAX_PROPERTIES = 7 };
-
 struct _cl_sampler {
     struct object object;
     cl_context context; /* retained */
@@ -13,8 +10,7 @@ struct _cl_sampler {
     cl_addressing_mode addressing;
     cl_filter_mode filter;
     uint32_t bits; /* the three above as OpenCL C's CLK_* bits: a kernel's sampler argument */
-    cl_sampler_properties properties[SAMPLER_MAX_PROPERTIES]; /* as given */
-    size_t property_count;                                    /* with the closing 0 */
+    struct property_list properties;
 };
 
 /* Returns NULL when out of memory. */

@@ -71,8 +71,8 @@ static cl_int read_allocation_flags(cl_context context, const cl_mem_properties_
         CL_MEM_ALLOC_INITIAL_PLACEMENT_DEVICE_INTEL | CL_MEM_ALLOC_INITIAL_PLACEMENT_HOST_INTEL;
     struct property flags = {CL_MEM_ALLOC_FLAGS_INTEL, 0,
                              placements | CL_MEM_ALLOC_WRITE_COMBINED_INTEL, 0};
-    size_t length;
-    TRY(read_properties(context, properties, &flags, 1, CL_INVALID_PROPERTY, &length));
+    struct property_list given;
+    TRY(read_properties(context, properties, &flags, 1, CL_INVALID_PROPERTY, &given));
     cl_mem_alloc_flags_intel placement = flags.value & placements;
     REQUIRE(!placement ||
                 (description->type == CL_MEM_TYPE_SHARED_INTEL && placement != placements),

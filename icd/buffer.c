@@ -23,17 +23,15 @@ cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties 
 {
     TRY_CREATE(error, check_context(context));
     struct property address = {CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT, CL_FALSE, CL_TRUE, CL_FALSE};
-    size_t length;
+    struct property_list given;
     TRY_CREATE(error,
-               read_properties(context, properties, &address, 1, CL_INVALID_PROPERTY, &length));
+               read_properties(context, properties, &address, 1, CL_INVALID_PROPERTY, &given));
     TRY_CREATE(error, check_memory_flags(context, flags));
     TRY_CREATE(error, check_buffer_size(context, size, host_pointer));
     TRY_CREATE(error, check_host_pointer(context, flags, host_pointer));
     cl_mem buffer = memory_create(context, CL_MEM_OBJECT_BUFFER, flags, size, host_pointer);
     if (buffer) {
-        buffer->property_count = length;
-        for (size_t i = 0; i < length; i++)
-            buffer->properties[i] = properties[i];
+        buffer->properties = given;
         if (flags & CL_MEM_COPY_HOST_PTR)
             box_initialize(buffer_box(buffer, 0), host_box(host_pointer), linear_extent(size));
     }

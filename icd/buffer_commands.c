@@ -172,7 +172,6 @@ cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pa
     TRY(check_queue(queue));
     TRY(check_buffer_range(queue, buffer, offset, size));
     TRY(check_pattern(queue->context, pattern, pattern_size, offset, size));
-    TRY(check_wait_list(queue, wait_count, wait_list));
     struct command *fill = fill_command_create(CL_COMMAND_FILL_BUFFER, buffer_box(buffer, offset),
                                                linear_extent(size), pattern, pattern_size);
     return enqueue(queue, fill, CL_NON_BLOCKING, (struct wait_list){wait_count, wait_list}, event);

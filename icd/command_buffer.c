@@ -6,8 +6,6 @@
 #include "icd/info.h"
 #include "icd/properties.h"
 
-#include <string.h>
-
 cl_int check_command_buffer(cl_command_buffer_khr buffer)
 {
     return check_handle(NULL, buffer, OBJECT_COMMAND_BUFFER, CL_INVALID_COMMAND_BUFFER_KHR);
@@ -30,16 +28,15 @@ cl_command_buffer_khr clCreateCommandBufferKHR(cl_uint queue_count, const cl_com
         {CL_COMMAND_BUFFER_MUTABLE_DISPATCH_ASSERTS_KHR,
          .most = CL_MUTABLE_DISPATCH_ASSERT_NO_ADDITIONAL_WORK_GROUPS_KHR},
     };
-    size_t length;
+    struct property_list given;
     TRY_CREATE(error, check_one_queue(queue_count, queues));
     cl_context context = queues[0]->context;
-    TRY_CREATE(error, read_properties(context, properties, known, 2, CL_INVALID_VALUE, &length));
+    TRY_CREATE(error, read_properties(context, properties, known, 2, CL_INVALID_VALUE, &given));
     cl_command_buffer_khr buffer = command_buffer_create(queues[0]);
-    if (buffer && properties) {
+    if (buffer) {
         buffer->flags = known[0].value;
         buffer->asserts = known[1].value;
-        buffer->property_count = length;
-        memcpy(buffer->properties, properties, length * sizeof *properties);
+        buffer->properties = given;
     }
     return created(context, buffer, error);
 }
@@ -95,7 +92,6 @@ cl_int clEnqueueCommandBufferKHR(cl_uint queue_count, cl_command_queue *queues,
         TRY(check_substitute(queue, queue_count, queues));
         queue = queues[0];
     }
-    TRY(check_wait_list(queue, wait_count, wait_list));
     return enqueue(queue, command_buffer_sequence(buffer), CL_NON_BLOCKING,
                    (struct wait_list){wait_count, wait_list}, event);
 }
@@ -117,7 +113,7 @@ cl_int clGetCommandBufferInfoKHR(cl_command_buffer_khr buffer, cl_command_buffer
     case CL_COMMAND_BUFFER_STATE_KHR:
         return INFO_VALUE(info, cl_command_buffer_state_khr, buffer->state);
     case CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR:
-        return INFO_ARRAY(info, buffer->properties, buffer->property_count);
+        return info_properties(info, &buffer->properties);
     default:
         return info_unknown(info, name);
     }

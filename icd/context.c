@@ -7,14 +7,14 @@
 
 _Static_assert(sizeof(cl_context_properties) == sizeof(cl_properties), "pointers have 64 bits");
 
-static cl_int check_properties(const cl_context_properties *properties, size_t *length)
+static cl_int check_properties(const cl_context_properties *properties, struct property_list *given)
 {
     struct property known[] = {
         {CL_CONTEXT_PLATFORM, 0, UINT64_MAX, (uintptr_t)&weft_platform},
         {CL_CONTEXT_INTEROP_USER_SYNC, CL_FALSE, CL_TRUE, CL_FALSE},
     };
     TRY(read_properties(NULL, (const cl_properties *)properties, known, 2, CL_INVALID_PROPERTY,
-                        length));
+                        given));
     REQUIRE(known[0].value == (uintptr_t)&weft_platform, NULL, CL_INVALID_PLATFORM,
             "CL_CONTEXT_PLATFORM is not Weft's platform");
     return CL_SUCCESS;
@@ -32,8 +32,8 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint coun
                            const cl_device_id *devices, context_callback *callback, void *user_data,
                            cl_int *error)
 {
-    size_t length;
-    TRY_CREATE(error, check_properties(properties, &length));
+    struct property_list given;
+    TRY_CREATE(error, check_properties(properties, &given));
     TRY_CREATE(error, check_devices(count, devices));
     if (user_data && !callback)
         return refuse(error, FAIL(NULL, CL_INVALID_VALUE, "user_data is given without pfn_notify"));
@@ -41,9 +41,7 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint coun
     if (context) {
         context->callback = callback;
         context->user_data = user_data;
-        context->property_count = length;
-        for (size_t i = 0; i < length; i++)
-            context->properties[i] = properties[i];
+        context->properties = given;
     }
     return created(NULL, context, error);
 }
@@ -93,7 +91,7 @@ cl_int clGetContextInfo(cl_context context, cl_context_info name, size_t size, v
     case CL_CONTEXT_DEVICES:
         return INFO_ARRAY(info, context->devices, context->device_count);
     case CL_CONTEXT_PROPERTIES:
-        return INFO_ARRAY(info, context->properties, context->property_count);
+        return info_properties(info, &context->properties);
     default:
         return info_unknown(info, name);
     }

@@ -18,8 +18,6 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#define INFO_LIST(info, list) info_bytes(info, list, sizeof(list))
-
 static cl_uint vendor_id(const char *vendor)
 {
     static const struct {
@@ -79,8 +77,14 @@ static cl_int hardware_info(cl_device_id device, cl_device_info name, struct inf
         return INFO_VALUE(info, cl_uint, cpu_vector_bytes(false) / sizeof(cl_float));
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE:
         return INFO_VALUE(info, cl_uint, cpu_vector_bytes(false) / sizeof(cl_double));
-    default:
+    case CL_DEVICE_PARENT_DEVICE:
+        return INFO_VALUE(info, cl_device_id, device->parent);
+    case CL_DEVICE_REFERENCE_COUNT:
+        return INFO_VALUE(info, cl_uint, object_references(&device->object));
+    case CL_DEVICE_PARTITION_MAX_SUB_DEVICES ... CL_DEVICE_PARTITION_TYPE:
         return partition_info(device, name, info);
+    default:
+        return device_program_info(name, info);
     }
 }
 
@@ -149,7 +153,7 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, vo
     TRY(check_device(device));
     struct info info = {NULL, size, value, size_result};
     cl_int status;
-    if (device_constant_info(name, info, &status) || device_program_info(name, info, &status))
+    if (device_constant_info(name, info, &status))
         return status;
     return driver_info(device, name, info);
 }

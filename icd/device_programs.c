@@ -3,11 +3,8 @@
 
 #include "driver/built_in_kernels.h"
 #include "driver/spirv_tools.h"
-#include "icd/extensions.h"
 
 #include <spirv/unified1/spirv.h>
-
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 
 static const cl_name_version built_in_kernels[] = {WEFT_BUILT_IN_KERNELS(NAME_VERSION)};
 
@@ -88,34 +85,36 @@ static cl_int version_names_info(struct info info)
     return info_string(info, names);
 }
 
-bool device_program_info(cl_device_info name, struct info info, cl_int *status)
+static cl_int spirv_query_info(cl_device_info name, struct info info)
+{
+    switch (name) {
+    case CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR:
+        return INFO_LIST(info, instruction_sets);
+    case CL_DEVICE_SPIRV_EXTENSIONS_KHR:
+        return INFO_LIST(info, extensions);
+    case CL_DEVICE_SPIRV_CAPABILITIES_KHR:
+        return INFO_LIST(info, capabilities);
+    default:
+        return info_unknown(info, name);
+    }
+}
+
+cl_int device_program_info(cl_device_info name, struct info info)
 {
     switch (name) {
     case CL_DEVICE_BUILT_IN_KERNELS:
-        *status = info_joined_names(info, built_in_kernels, COUNT(built_in_kernels), ';');
-        return true;
+        return info_joined_names(info, built_in_kernels,
+                                 sizeof built_in_kernels / sizeof *built_in_kernels, ';');
     case CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION:
-        *status = info_bytes(info, built_in_kernels, sizeof built_in_kernels);
-        return true;
+        return INFO_LIST(info, built_in_kernels);
     case CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT:
-        *status = INFO_VALUE(info, cl_version, CL_MAKE_VERSION(1, 0, 0));
-        return true;
+        return INFO_VALUE(info, cl_version, CL_MAKE_VERSION(1, 0, 0));
     case CL_DEVICE_IL_VERSION:
-        *status = version_names_info(info);
-        return true;
+        return version_names_info(info);
     case CL_DEVICE_ILS_WITH_VERSION:
-        *status = INFO_ARRAY(info, versions, version_count());
-        return true;
-    case CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR:
-        *status = info_bytes(info, (const void *)instruction_sets, sizeof instruction_sets);
-        return spirv_tools()->are_complete;
-    case CL_DEVICE_SPIRV_EXTENSIONS_KHR:
-        *status = info_bytes(info, (const void *)extensions, sizeof extensions);
-        return spirv_tools()->are_complete;
-    case CL_DEVICE_SPIRV_CAPABILITIES_KHR:
-        *status = info_bytes(info, capabilities, sizeof capabilities);
-        return spirv_tools()->are_complete;
+        return INFO_ARRAY(info, versions, version_count());
     default:
-        return false;
+        return spirv_tools()->are_complete ? spirv_query_info(name, info)
+                                           : info_unknown(info, name);
     }
 }

@@ -3,7 +3,5 @@
 
 #include "icd/info.h"
 
-#include <stdbool.h>
-
-/* Returns false if `name` is none of them. Otherwise answers, with the result in `status`. */
-bool device_program_info(cl_device_info name, struct info info, cl_int *status);
+/* Any other name is unknown. */
+cl_int device_program_info(cl_device_info name, struct info info);

@@ -1,7 +1,6 @@
 /* The way from every clEnqueue* entry point into the driver:
  *
  *     TRY(check_queue(queue));
- *     TRY(check_wait_list(queue, wait_count, wait_list));
  *     struct command *fill = fill_command_create(...);
  *     struct wait_list waits = {wait_count, wait_list};
  *     return enqueue(queue, fill, CL_NON_BLOCKING, waits, event);
@@ -12,9 +11,12 @@
 
 #include "driver/queue.h"
 
-/* Gives CL_INVALID_EVENT_WAIT_LIST or CL_INVALID_CONTEXT. */
-cl_int check_wait_list(cl_command_queue queue, cl_uint count, const cl_event *events);
-
-/* Takes over `command`, whatever the result; NULL means that memory ran out. */
+/* Checks the wait list. Takes over `command`, whatever the result; NULL means that memory ran out.
+ */
 cl_int enqueue(cl_command_queue queue, struct command *command, cl_bool blocking,
                struct wait_list waits, cl_event *event);
+
+/* A command that only takes its turn: a marker or, as the host shares the devices' memory, a map.
+ */
+cl_int enqueue_nothing(cl_command_queue queue, cl_command_type type, cl_bool blocking,
+                       struct wait_list waits, cl_event *event);

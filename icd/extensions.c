@@ -2,10 +2,7 @@
 #include "icd/extensions.h"
 
 #include "driver/spirv_tools.h"
-#include "icd/error.h"
 #include "weft/language.h"
-
-#include <string.h>
 
 #define API_EXTENSIONS(X)                                                                          \
     X(cl_khr_icd, 1, 0, 0)                                                                         \
@@ -50,22 +47,4 @@ cl_int extensions_info(struct info info)
 cl_int extension_names_info(struct info info)
 {
     return info_joined_names(info, extensions, extension_count(), ' ');
-}
-
-cl_int info_joined_names(struct info info, const cl_name_version *list, size_t count,
-                         char separator)
-{
-    if (!count)
-        return info_string(info, "");
-    size_t size = 0;
-    for (size_t i = 0; i < count; i++)
-        size += strlen(list[i].name) + 1;
-    TRY(info_reserve(info, size));
-    char *end = info.value;
-    for (size_t i = 0; end && i < count; i++) {
-        end = stpcpy(end, list[i].name);
-        if (i + 1 < count)
-            *end++ = separator;
-    }
-    return CL_SUCCESS;
 }

@@ -147,9 +147,9 @@ cl_mem clCreateImageWithProperties(cl_context context, const cl_mem_properties *
                                    cl_int *error)
 {
     struct image_layout layout;
-    size_t length;
+    struct property_list given;
     TRY_CREATE(error, check_context(context));
-    TRY_CREATE(error, read_properties(context, properties, NULL, 0, CL_INVALID_PROPERTY, &length));
+    TRY_CREATE(error, read_properties(context, properties, NULL, 0, CL_INVALID_PROPERTY, &given));
     TRY_CREATE(error, check_memory_flags(context, flags));
     TRY_CREATE(error, check_host_pointer(context, flags, host_pointer));
     TRY_CREATE(error, read_layout(context, format, description, host_pointer, &layout));
@@ -157,7 +157,7 @@ cl_mem clCreateImageWithProperties(cl_context context, const cl_mem_properties *
         TRY_CREATE(error, inherit_memory_flags(description->buffer, &flags));
     cl_mem image = image_create(context, flags, layout, description->buffer, host_pointer);
     if (image)
-        image->property_count = length;
+        image->properties = given;
     return memory_created(context, image, image_layout_bytes(&layout), error);
 }
 

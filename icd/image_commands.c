@@ -127,7 +127,6 @@ cl_int clEnqueueFillImage(cl_command_queue queue, cl_mem image, const void *colo
 {
     TRY(check_image_region(queue, image, origin, region));
     REQUIRE(color, queue->context, CL_INVALID_VALUE, "fill_color is NULL");
-    TRY(check_wait_list(queue, wait_count, wait_list));
     unsigned char pixel[LARGEST_PIXEL];
     image_format_pack(image->format, color, pixel);
     struct command *fill =

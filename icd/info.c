@@ -27,6 +27,24 @@ cl_int info_string(struct info info, const char *text)
     return info_bytes(info, text, strlen(text) + 1);
 }
 
+cl_int info_joined_names(struct info info, const cl_name_version *list, size_t count,
+                         char separator)
+{
+    if (!count)
+        return info_string(info, "");
+    size_t size = 0;
+    for (size_t i = 0; i < count; i++)
+        size += strlen(list[i].name) + 1;
+    TRY(info_reserve(info, size));
+    char *end = info.value;
+    for (size_t i = 0; end && i < count; i++) {
+        end = stpcpy(end, list[i].name);
+        if (i + 1 < count)
+            *end++ = separator;
+    }
+    return CL_SUCCESS;
+}
+
 cl_int info_unknown(struct info info, cl_uint name)
 {
     return FAIL(info.context, CL_INVALID_VALUE, "param_name 0x%04X is no query of this object",

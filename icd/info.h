@@ -28,5 +28,12 @@ cl_int info_string(struct info info, const char *text);
 cl_int info_unknown(struct info info, cl_uint name);
 
 #define INFO_VALUE(info, type, value) info_bytes(info, &(type){value}, sizeof(type))
+#define INFO_LIST(info, list) info_bytes(info, list, sizeof(list))
 #define INFO_ARRAY(info, array, count)                                                             \
     info_bytes(info, array, (count) * sizeof(__typeof__(*(array))))
+
+/* The names of a list that NAME_VERSION has made, as one text. */
+cl_int info_joined_names(struct info info, const cl_name_version *list, size_t count,
+                         char separator);
+
+#define NAME_VERSION(name, major, minor, patch) {CL_MAKE_VERSION(major, minor, patch), #name},

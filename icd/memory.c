@@ -5,6 +5,7 @@
 #include "driver/free_command.h"
 #include "icd/error.h"
 #include "icd/info.h"
+#include "icd/properties.h"
 #include "icd/transfer.h"
 
 cl_mem memory_created(cl_context context, cl_mem memory, size_t size, cl_int *error)
@@ -22,10 +23,11 @@ cl_int clRetainMemObject(cl_mem memory)
     return CL_SUCCESS;
 }
 
+/* A buffer has no other property. */
 static bool has_device_address(cl_mem memory)
 {
     cl_mem whole = memory->parent ? memory->parent : memory;
-    return !memory_is_image(memory) && whole->property_count > 1 && whole->properties[1];
+    return !memory_is_image(memory) && whole->properties.values[1];
 }
 
 cl_int clReleaseMemObject(cl_mem memory)
@@ -92,7 +94,7 @@ cl_int clGetMemObjectInfo(cl_mem memory, cl_mem_info name, size_t size, void *va
     case CL_MEM_USES_SVM_POINTER:
         return INFO_VALUE(info, cl_bool, uses_shared_pointer(memory));
     case CL_MEM_PROPERTIES:
-        return INFO_ARRAY(info, memory->properties, memory->property_count);
+        return info_properties(info, &memory->properties);
     case CL_MEM_DEVICE_ADDRESS_EXT:
         return device_address_info(memory, info);
     default:

@@ -45,15 +45,13 @@ static cl_int read_launch_properties(cl_mutable_command_khr launch,
         {CL_MUTABLE_DISPATCH_ASSERTS_KHR,
          .most = CL_MUTABLE_DISPATCH_ASSERT_NO_ADDITIONAL_WORK_GROUPS_KHR},
     };
-    TRY(read_properties(context, properties, known, 2, CL_INVALID_VALUE, &launch->property_count));
+    TRY(read_properties(context, properties, known, 2, CL_INVALID_VALUE, &launch->properties));
     REQUIRE(!(known[0].value & ~(cl_properties)MUTABLE_FIELDS), context, CL_INVALID_OPERATION,
             "fields 0x%llx cannot all be updated", (unsigned long long)known[0].value);
     REQUIRE(launch->state.has_local_size || !(known[1].value | launch->buffer->asserts), context,
             CL_INVALID_VALUE, "a promise of no additional work-groups needs a local size");
     /* Nothing could ever set a missing argument in a buffer that is not mutable. */
     launch->fields = launch->buffer->flags & CL_COMMAND_BUFFER_MUTABLE_KHR ? known[0].value : 0;
-    if (properties)
-        memcpy(launch->properties, properties, launch->property_count * sizeof *properties);
     return CL_SUCCESS;
 }
 
@@ -229,7 +227,7 @@ cl_int clGetMutableCommandInfoKHR(cl_mutable_command_khr launch, cl_mutable_comm
     case CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR:
         return INFO_VALUE(info, cl_command_type, CL_COMMAND_NDRANGE_KERNEL);
     case CL_MUTABLE_COMMAND_PROPERTIES_ARRAY_KHR:
-        return INFO_ARRAY(info, launch->properties, launch->property_count);
+        return info_properties(info, &launch->properties);
     case CL_MUTABLE_DISPATCH_KERNEL_KHR:
         return INFO_VALUE(info, cl_kernel, launch->kernel);
     case CL_MUTABLE_DISPATCH_DIMENSIONS_KHR:

@@ -34,7 +34,6 @@ cl_int clEnqueueNativeKernel(cl_command_queue queue, void (*function)(void *), v
     struct native_call call = {function, arguments, size, buffer_count, buffers, places};
     TRY(check_queue(queue));
     TRY(check_call(queue->context, &call));
-    TRY(check_wait_list(queue, wait_count, wait_list));
     return enqueue(queue, native_kernel_create(&call), CL_NON_BLOCKING,
                    (struct wait_list){wait_count, wait_list}, event);
 }

@@ -120,7 +120,6 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_command_type t
     TRY(check_arguments(queue->context, kernel));
     TRY(read_global_range(queue->context, given, &range));
     TRY(read_local_size(queue->context, function, given, &range));
-    TRY(check_wait_list(queue, waits.count, waits.events));
     TRY(check_memory_needs(queue->context, kernel, function));
     TRY(nd_range_create(kernel, function, queue->device, &range, type, &command));
     return enqueue(queue, command, CL_NON_BLOCKING, waits, event);

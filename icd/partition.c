@@ -209,10 +209,6 @@ static cl_device_affinity_domain supported_domains(cl_device_id device)
 cl_int partition_info(cl_device_id device, cl_device_info name, struct info info)
 {
     switch (name) {
-    case CL_DEVICE_PARENT_DEVICE:
-        return INFO_VALUE(info, cl_device_id, device->parent);
-    case CL_DEVICE_REFERENCE_COUNT:
-        return INFO_VALUE(info, cl_uint, object_references(&device->object));
     case CL_DEVICE_PARTITION_MAX_SUB_DEVICES:
         return INFO_VALUE(info, cl_uint,
                           scheduler_can_confine() ? device_compute_units(device) : 0);

@@ -47,7 +47,6 @@ static cl_int fill_pointer(cl_command_queue queue, cl_command_type type, void *t
 {
     TRY(check_pointer(queue, target, size));
     TRY(check_pattern(queue->context, pattern, pattern_size, (uintptr_t)target, size));
-    TRY(check_wait_list(queue, waits.count, waits.events));
     struct command *fill =
         fill_command_create(type, host_box(target), linear_extent(size), pattern, pattern_size);
     return enqueue(queue, fill, CL_NON_BLOCKING, waits, event);
@@ -141,7 +140,6 @@ cl_int clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void *pointers[],
     TRY(check_queue(queue));
     REQUIRE(!count == !pointers, queue->context, CL_INVALID_VALUE,
             "num_svm_pointers is %u, but svm_pointers is %p", count, (void *)pointers);
-    TRY(check_wait_list(queue, wait_count, wait_list));
     struct command *command = free_command_create(queue, count, pointers, callback, user_data);
     return enqueue(queue, command, CL_NON_BLOCKING, (struct wait_list){wait_count, wait_list},
                    event);

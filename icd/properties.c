@@ -4,8 +4,9 @@
 #include "icd/error.h"
 
 cl_int read_properties(cl_context context, const cl_properties *list, struct property *known,
-                       size_t known_count, cl_int code, size_t *length)
+                       size_t known_count, cl_int code, struct property_list *given)
 {
+    *given = (struct property_list){0};
     size_t position = 0;
     for (uint64_t seen = 0; list && list[position]; position += 2) {
         unsigned long long name = list[position];
@@ -18,8 +19,14 @@ cl_int read_properties(cl_context context, const cl_properties *list, struct pro
         unsigned long long value = list[position + 1];
         REQUIRE(value >= known[i].least && value <= known[i].most, context, code,
                 "0x%llX is no value of property 0x%llX", value, name);
-        known[i].value = value;
+        given->values[position] = name;
+        given->values[position + 1] = known[i].value = value;
     }
-    *length = list ? position + 1 : 0;
+    given->length = list ? position + 1 : 0;
     return CL_SUCCESS;
+}
+
+cl_int info_properties(struct info info, const struct property_list *given)
+{
+    return INFO_ARRAY(info, given->values, given->length);
 }

@@ -1,7 +1,8 @@
 /* Property lists: pairs of a name and a value, closed by a name of 0. */
 #pragma once
 
-#include "weft/opencl.h"
+#include "driver/object.h"
+#include "icd/info.h"
 
 /* One name that a list may hold. */
 struct property {
@@ -10,7 +11,9 @@ struct property {
     cl_properties value;       /* the default, until the list gives another */
 };
 
-/* Reads `list`, which may be NULL, into `known`, and sets `length` to its number of elements with
- * the closing 0. An unknown or repeated name, or a value out of range, gives `code`. */
+/* Reads `list`, which may be NULL, into `known`, and copies it to `given`. An unknown or repeated
+ * name, or a value out of range, gives `code`. */
 cl_int read_properties(cl_context context, const cl_properties *list, struct property *known,
-                       size_t known_count, cl_int code, size_t *length);
+                       size_t known_count, cl_int code, struct property_list *given);
+
+cl_int info_properties(struct info info, const struct property_list *given);

@@ -3,8 +3,7 @@
 
 #include "icd/error.h"
 #include "icd/info.h"
-
-#include <string.h>
+#include "icd/properties.h"
 
 enum {
     HOST_PROPERTIES = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE,
@@ -27,31 +26,21 @@ static cl_int check_bits(cl_context context, cl_command_queue_properties bits, c
     return CL_SUCCESS;
 }
 
-/* Finds the bits, and the length of the list with its closing 0. */
 static cl_int read_queue_properties(cl_context context, const cl_queue_properties *list,
-                                    cl_command_queue_properties *bits, size_t *length)
+                                    cl_command_queue_properties *bits, struct property_list *given)
 {
-    bool has_bits = false, has_size = false;
-    size_t i = 0;
-    for (; list[i]; i += 2) {
-        REQUIRE(list[i] == CL_QUEUE_PROPERTIES || list[i] == CL_QUEUE_SIZE, context,
-                CL_INVALID_VALUE, "0x%llx is not the name of a queue property",
-                (unsigned long long)list[i]);
-        bool *is_given = list[i] == CL_QUEUE_SIZE ? &has_size : &has_bits;
-        REQUIRE(!*is_given, context, CL_INVALID_VALUE, "queue property 0x%llx is given twice",
-                (unsigned long long)list[i]);
-        *is_given = true;
-        if (list[i] == CL_QUEUE_PROPERTIES)
-            *bits = list[i + 1];
-    }
-    *length = i + 1;
+    const cl_properties no_size = CL_ULONG_MAX;
+    struct property known[] = {{CL_QUEUE_PROPERTIES, .most = CL_ULONG_MAX},
+                               {CL_QUEUE_SIZE, 0, CL_UINT_MAX, no_size}};
+    TRY(read_properties(context, list, known, 2, CL_INVALID_VALUE, given));
+    *bits = known[0].value;
     TRY(check_bits(context, *bits, HOST_PROPERTIES | DEVICE_PROPERTIES));
     if (*bits & CL_QUEUE_ON_DEVICE) {
         REQUIRE(*bits & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, context, CL_INVALID_VALUE,
                 "a queue on the device must be out of order");
         return FAIL(context, CL_INVALID_QUEUE_PROPERTIES, "queues on the device are not supported");
     }
-    REQUIRE(!has_size && !(*bits & DEVICE_PROPERTIES), context, CL_INVALID_VALUE,
+    REQUIRE(known[1].value == no_size && !(*bits & DEVICE_PROPERTIES), context, CL_INVALID_VALUE,
             "CL_QUEUE_SIZE and CL_QUEUE_ON_DEVICE_DEFAULT need CL_QUEUE_ON_DEVICE");
     return CL_SUCCESS;
 }
@@ -61,15 +50,12 @@ cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_devic
                                                     cl_int *error)
 {
     cl_command_queue_properties bits = 0;
-    size_t length = 0;
+    struct property_list given;
     TRY_CREATE(error, check_owner(context, device));
-    if (properties)
-        TRY_CREATE(error, read_queue_properties(context, properties, &bits, &length));
+    TRY_CREATE(error, read_queue_properties(context, properties, &bits, &given));
     cl_command_queue queue = queue_create(context, device, bits);
-    if (queue && properties) {
-        memcpy(queue->property_list, properties, length * sizeof *properties);
-        queue->property_count = length;
-    }
+    if (queue)
+        queue->property_list = given;
     return created(context, queue, error);
 }
 
@@ -110,7 +96,7 @@ cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info name,
     case CL_QUEUE_PROPERTIES:
         return INFO_VALUE(info, cl_command_queue_properties, atomic_load(&queue->properties));
     case CL_QUEUE_PROPERTIES_ARRAY:
-        return INFO_ARRAY(info, queue->property_list, queue->property_count);
+        return info_properties(info, &queue->property_list);
     case CL_QUEUE_DEVICE_DEFAULT:
         return INFO_VALUE(info, cl_command_queue, NULL);
     case CL_QUEUE_SIZE:

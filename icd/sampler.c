@@ -17,16 +17,13 @@ cl_sampler clCreateSamplerWithProperties(cl_context context,
                         CL_ADDRESS_CLAMP},
         [FILTER] = {CL_SAMPLER_FILTER_MODE, CL_FILTER_NEAREST, CL_FILTER_LINEAR, CL_FILTER_NEAREST},
     };
-    size_t length;
+    struct property_list given;
     TRY_CREATE(error, read_properties(context, properties, known, PROPERTY_COUNT, CL_INVALID_VALUE,
-                                      &length));
+                                      &given));
     cl_sampler sampler = sampler_create(context, known[NORMALIZED].value, known[ADDRESSING].value,
                                         known[FILTER].value);
-    if (sampler) {
-        sampler->property_count = length;
-        for (size_t i = 0; i < length; i++)
-            sampler->properties[i] = properties[i];
-    }
+    if (sampler)
+        sampler->properties = given;
     return created(context, sampler, error);
 }
 
@@ -42,7 +39,7 @@ cl_sampler clCreateSampler(cl_context context, cl_bool normalized, cl_addressing
                                                 0};
     cl_sampler sampler = clCreateSamplerWithProperties(context, properties, error);
     if (sampler)
-        sampler->property_count = 0;
+        sampler->properties.length = 0;
     return sampler;
 }
 
@@ -77,7 +74,7 @@ cl_int clGetSamplerInfo(cl_sampler sampler, cl_sampler_info name, size_t size, v
     case CL_SAMPLER_FILTER_MODE:
         return INFO_VALUE(info, cl_filter_mode, sampler->filter);
     case CL_SAMPLER_PROPERTIES:
-        return INFO_ARRAY(info, sampler->properties, sampler->property_count);
+        return info_properties(info, &sampler->properties);
     default:
         return info_unknown(info, name);
     }

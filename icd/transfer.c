@@ -19,7 +19,6 @@ cl_int enqueue_copy(cl_command_queue queue, cl_command_type type, struct box tar
                 !boxes_overlap(target, source, extent),
             queue->context, CL_MEM_COPY_OVERLAP,
             "the source and the destination of the copy overlap");
-    TRY(check_wait_list(queue, waits.count, waits.events));
     return enqueue(queue, copy_command_create(type, target, source, extent), blocking, waits,
                    event);
 }
@@ -34,14 +33,6 @@ cl_int enqueue_exchange(cl_command_queue queue, cl_command_type type, struct box
     TRY(check_host_access(device.owner, is_read ? CL_MAP_READ : CL_MAP_WRITE));
     return enqueue_copy(queue, type, is_read ? host : device, is_read ? device : host, extent,
                         blocking, waits, event);
-}
-
-cl_int enqueue_nothing(cl_command_queue queue, cl_command_type type, cl_bool blocking,
-                       struct wait_list waits, cl_event *event)
-{
-    TRY(check_wait_list(queue, waits.count, waits.events));
-    struct command *command = command_create(sizeof *command, type, NULL);
-    return enqueue(queue, command, blocking, waits, event);
 }
 
 void *enqueue_map(cl_command_queue queue, cl_mem memory, void *pointer, cl_bool blocking,

@@ -1,5 +1,4 @@
-/* The last steps of the commands on memory, once their operands are known to be good. Each checks
- * the wait list and enqueues. */
+/* The last steps of the commands on memory, once their operands are known to be good. */
 #pragma once
 
 #include "driver/memory.h"
@@ -20,10 +19,6 @@ cl_int enqueue_copy(cl_command_queue queue, cl_command_type type, struct box tar
 cl_int enqueue_exchange(cl_command_queue queue, cl_command_type type, struct box device,
                         struct box host, struct extent extent, cl_bool blocking,
                         struct wait_list waits, cl_event *event);
-
-/* A command that only takes its turn, since the devices and the host share their memory. */
-cl_int enqueue_nothing(cl_command_queue queue, cl_command_type type, cl_bool blocking,
-                       struct wait_list waits, cl_event *event);
 
 /* Records `pointer` as mapped, and returns it. */
 void *enqueue_map(cl_command_queue queue, cl_mem memory, void *pointer, cl_bool blocking,

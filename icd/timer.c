@@ -1,0 +1,41 @@
+/* Entry points that tell the time: of a command, of the host and of the device. */
+#include "base/clock.h"
+#include "driver/event.h"
+#include "icd/error.h"
+#include "icd/info.h"
+
+cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t size, void *value,
+                               size_t *size_result)
+{
+    /* From CL_PROFILING_COMMAND_QUEUED on. No command has children, so it ends when complete. */
+    static const cl_int statuses[] = {CL_QUEUED, CL_SUBMITTED, CL_RUNNING, CL_COMPLETE,
+                                      CL_COMPLETE};
+    TRY(check_event(event));
+    struct info info = {event->context, size, value, size_result};
+    REQUIRE(event->is_timed, event->context, CL_PROFILING_INFO_NOT_AVAILABLE, "%s",
+            event->queue ? "the event's queue lacks CL_QUEUE_PROFILING_ENABLE"
+                         : "a user event is not timed");
+    if (name < CL_PROFILING_COMMAND_QUEUED || name > CL_PROFILING_COMMAND_COMPLETE)
+        return info_unknown(info, name);
+    cl_int status = event_status(event);
+    REQUIRE(status == CL_COMPLETE, event->context, CL_PROFILING_INFO_NOT_AVAILABLE,
+            "the event's status is %d, not CL_COMPLETE", status);
+    return INFO_VALUE(info, cl_ulong, event->times[statuses[name - CL_PROFILING_COMMAND_QUEUED]]);
+}
+
+cl_int clGetHostTimer(cl_device_id device, cl_ulong *host_time)
+{
+    TRY(check_device(device));
+    REQUIRE(host_time, NULL, CL_INVALID_VALUE, "the place for the host's time is NULL");
+    *host_time = clock_nanoseconds();
+    return CL_SUCCESS;
+}
+
+cl_int clGetDeviceAndHostTimer(cl_device_id device, cl_ulong *device_time, cl_ulong *host_time)
+{
+    TRY(check_device(device));
+    REQUIRE(device_time, NULL, CL_INVALID_VALUE, "the place for the device's time is NULL");
+    TRY(clGetHostTimer(device, host_time));
+    *device_time = *host_time;
+    return CL_SUCCESS;
+}

@@ -54,9 +54,14 @@ static void deliver(cl_context context, const char *message)
         context->callback(message, NULL, 0, context->user_data);
 }
 
+bool context_has_listener(cl_context context)
+{
+    return (context && context->callback) || log_is_enabled(LOG_ERRORS);
+}
+
 void context_report(cl_context context, cl_int code, const char *format, ...)
 {
-    if (!(context && context->callback) && !log_is_enabled(LOG_ERRORS))
+    if (!context_has_listener(context))
         return;
     char *reason, *message;
     va_list arguments;

@@ -33,6 +33,9 @@ void context_release(cl_context context);
 
 bool context_has_device(cl_context context, cl_device_id device);
 
+/* Whether context_report would tell anybody. */
+bool context_has_listener(cl_context context);
+
 /* Tells WEFT_LOG=errors and the callback of `context`, which may be NULL, why something failed.
  * The message starts with the name of `code`. Hold no lock: the callback may call the API. */
 __attribute__((cold, format(printf, 3, 4))) void context_report(cl_context context, cl_int code,

@@ -3,9 +3,14 @@
 
 #include "driver/context.h"
 
+/* context_report, with the name of the call. It is not marked cold: GCC would move its callers'
+ * failing branches into functions of their own, which call_name does not know. */
+__attribute__((format(printf, 3, 4))) void report_failure(cl_context context, cl_int code,
+                                                          const char *format, ...);
+
 /* Is `code`, after a message like "local size %zu does not divide global size %zu" has gone to
  * WEFT_LOG=errors and to the callback of `context`, which may be NULL. */
-#define FAIL(context, code, ...) (context_report(context, code, __VA_ARGS__), (cl_int)(code))
+#define FAIL(context, code, ...) (report_failure(context, code, __VA_ARGS__), (cl_int)(code))
 
 #define OUT_OF_HOST_MEMORY(context) FAIL(context, CL_OUT_OF_HOST_MEMORY, "out of host memory")
 
@@ -47,14 +52,13 @@ static inline void *created(cl_context context, void *handle, cl_int *error)
     return handle;
 }
 
-__attribute__((cold)) void report_handle(cl_context context, const void *handle,
-                                         enum object_kind kind, cl_int code);
+void report_handle(cl_context context, const void *handle, enum object_kind kind, cl_int code);
 
 /* Gives `code` for a handle that is null or of another kind. */
 static inline cl_int check_handle(cl_context context, const void *handle, enum object_kind kind,
                                   cl_int code)
 {
-    if (object_is(handle, kind))
+    if (__builtin_expect(object_is(handle, kind), 1))
         return CL_SUCCESS;
     report_handle(context, handle, kind, code);
     return code;

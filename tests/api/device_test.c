@@ -5,6 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
+enum { MESSAGE_BYTES = 256 };
+
 static cl_ulong device_number(cl_device_info name)
 {
     cl_ulong value = 0;
@@ -236,6 +238,41 @@ static void a_device_among_the_later_arguments_is_checked(void **state)
     assert_success(clReleaseKernel(kernel));
 }
 
+static void fail_again(cl_program program, void *message)
+{
+    clGetProgramInfo(program, 0, 0, NULL, NULL);
+    snprintf(message, MESSAGE_BYTES, "%s", last_message());
+}
+
+static void a_message_names_the_call_that_the_application_made(void **state)
+{
+    (void)state;
+#define ASSERT_NAMED(function, name, ...)                                                          \
+    (function(__VA_ARGS__), assert_message_has("(in " name ")"))
+#define ASSERT_CORE(call, ...) ASSERT_NAMED(call, #call, __VA_ARGS__)
+#define ASSERT_EXTENSION(call, ...) ASSERT_NAMED(EXTENSION(call), #call, __VA_ARGS__)
+    ASSERT_CORE(clCreateBuffer, session.context, 0, 0, NULL, NULL);
+    ASSERT_CORE(clCreateBufferWithProperties, session.context, NULL, 0, 0, NULL, NULL);
+    ASSERT_CORE(clEnqueueTask, session.queue, NULL, 0, NULL, NULL);
+    ASSERT_CORE(clEnqueueMarker, session.queue, NULL);
+    ASSERT_CORE(clEnqueueBarrierWithWaitList, session.queue, 1, NULL, NULL);
+    ASSERT_CORE(clSVMFree, session.context, &session);
+    ASSERT_EXTENSION(clMemFreeINTEL, session.context, &session);
+    cl_command_buffer_khr buffer =
+        EXTENSION(clCreateCommandBufferKHR)(1, &session.queue, NULL, NULL);
+    ASSERT_EXTENSION(clCommandCopyBufferKHR, buffer, NULL, NULL, NULL, NULL, 0, 0, 1, 0, NULL, NULL,
+                     NULL);
+    assert_success(EXTENSION(clReleaseCommandBufferKHR)(buffer));
+
+    char inner[MESSAGE_BYTES] = "";
+    cl_program program =
+        clCreateProgramWithSource(session.context, 1, (const char *[]){" "}, NULL, NULL);
+    assert_status(clBuildProgram(program, 0, NULL, "-unknown", fail_again, inner),
+                  CL_INVALID_BUILD_OPTIONS);
+    assert_non_null(strstr(inner, "(in clGetProgramInfo)"));
+    assert_success(clReleaseProgram(program));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -250,6 +287,7 @@ int main(void)
         cmocka_unit_test(objects_outlive_their_users_and_end_newest_callback_first),
         cmocka_unit_test(a_handle_of_another_kind_gets_the_expected_kinds_code),
         cmocka_unit_test(a_device_among_the_later_arguments_is_checked),
+        cmocka_unit_test(a_message_names_the_call_that_the_application_made),
     };
     return cmocka_run_group_tests(tests, session_open, session_close);
 }

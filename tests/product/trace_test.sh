@@ -12,6 +12,7 @@ holds() {
 record() {
     rm -f "$scratch"/trace-*.json
     WEFT_TRACE="$scratch/trace-%p.json" expect 0 '' "$@"
+    holds "$(<"$(dirname "$0")/importable.jq")"
 }
 
 record "$build/examples/mandelbrot"

@@ -25,7 +25,7 @@ int clone_task(int (*function)(void *), void *stack, int flags, void *argument,
                ...) __asm__("__clone");
 
 struct spawn {
-    const char *path;
+    char *const *command;
     char **environment;
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
@@ -35,10 +35,9 @@ struct spawn {
 __attribute__((no_sanitize("address", "thread"))) static int spawn_and_leave(void *argument)
 {
     struct spawn *spawn = argument;
-    char *arguments[] = {(char *)spawn->path, NULL};
     pid_t program = 0;
-    spawn->error = posix_spawn(&program, spawn->path, &spawn->actions, &spawn->attributes,
-                               arguments, spawn->environment);
+    spawn->error = posix_spawn(&program, spawn->command[0], &spawn->actions, &spawn->attributes,
+                               spawn->command, spawn->environment);
     return 0;
 }
 
@@ -75,17 +74,19 @@ static bool describe_spawn(struct spawn *spawn, int socket, int their_number, bo
     sigemptyset(&none);
     posix_spawnattr_setsigdefault(&spawn->attributes, &all);
     posix_spawnattr_setsigmask(&spawn->attributes, &none);
-    posix_spawnattr_setflags(&spawn->attributes,
-                             POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
+    /* A group of its own keeps the terminal's signals away. A session would too, but Linux shares
+     * CPU time between sessions without regard to nice values (sched(7), "autogroup"). */
+    posix_spawnattr_setflags(&spawn->attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF |
+                                                     POSIX_SPAWN_SETSIGMASK);
     int error = posix_spawn_file_actions_adddup2(&spawn->actions, socket, their_number);
     for (int stream = 0; stream < (shares_stderr ? STDERR_FILENO : STDERR_FILENO + 1); stream++)
         error |= posix_spawn_file_actions_addopen(&spawn->actions, stream, "/dev/null", O_RDWR, 0);
     return !error && !posix_spawn_file_actions_addclosefrom_np(&spawn->actions, their_number + 1);
 }
 
-static int spawn_with_socket(const char *path, int socket, int their_number, bool shares_stderr)
+static int spawn_with_socket(char *const *command, int socket, int their_number, bool shares_stderr)
 {
-    struct spawn spawn = {.path = path, .environment = environment_without_preloads()};
+    struct spawn spawn = {.command = command, .environment = environment_without_preloads()};
     char *stack = malloc(STACK_BYTES);
     posix_spawn_file_actions_init(&spawn.actions);
     posix_spawnattr_init(&spawn.attributes);
@@ -99,12 +100,12 @@ static int spawn_with_socket(const char *path, int socket, int their_number, boo
     return error;
 }
 
-int process_start(const char *path, int their_number, bool shares_stderr)
+int process_start(char *const *command, int their_number, bool shares_stderr)
 {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
         return -1;
-    int error = spawn_with_socket(path, ends[1], their_number, shares_stderr);
+    int error = spawn_with_socket(command, ends[1], their_number, shares_stderr);
     int ours = error ? -1 : fcntl(ends[0], F_DUPFD_CLOEXEC, LOWEST_DESCRIPTOR);
     error = error ? error : errno;
     close(ends[0]);

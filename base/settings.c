@@ -68,13 +68,24 @@ static bool parse_switch(const char *text, void *field)
     return false;
 }
 
-static bool parse_thread_count(const char *text, void *field)
+static bool parse_count(const char *text, unsigned most, unsigned *field)
 {
     uint64_t count;
-    if (!take_number(&text, MOST_THREADS, &count) || *text || count == 0)
+    if (!take_number(&text, most, &count) || *text || count == 0)
         return false;
-    *(unsigned *)field = (unsigned)count;
+    *field = (unsigned)count;
     return true;
+}
+
+static bool parse_thread_count(const char *text, void *field)
+{
+    return parse_count(text, MOST_THREADS, field);
+}
+
+/* In milliseconds, the most still fits poll's int. */
+static bool parse_seconds(const char *text, void *field)
+{
+    return parse_count(text, 1000000, field);
 }
 
 static bool parse_width(const char *text, void *field)
@@ -98,6 +109,16 @@ static bool parse_bytes(const char *text, void *field)
     if (*text || count > UINT64_MAX >> shift)
         return false;
     *(uint64_t *)field = count << shift;
+    return true;
+}
+
+/* In less than the least, the compiler cannot start. */
+static bool parse_compiler_bytes(const char *text, void *field)
+{
+    uint64_t bytes;
+    if (!parse_bytes(text, &bytes) || bytes < 64 << 20 || bytes > INT64_MAX)
+        return false;
+    *(uint64_t *)field = bytes;
     return true;
 }
 
@@ -217,6 +238,12 @@ static const struct setting table[] = {
     {{"WEFT_CACHE_SIZE"},
      FIELD(cache_bytes), parse_bytes, "bytes, with an optional K, M or G", "1G",
      "The size past which old entries leave the cache."},
+    {{"WEFT_COMPILE_SECONDS"},
+     FIELD(compile_seconds), parse_seconds, "a number from 1 to 1000000", "600",
+     "How long one build, or one kernel's machine code, may take."},
+    {{"WEFT_COMPILE_MEMORY"},
+     FIELD(compile_bytes), parse_compiler_bytes, "bytes from 64M, with an optional K, M or G", "8G",
+     "How much memory a compiler's process may allocate."},
     {{"WEFT_SPIRV_TRANSLATOR"},
      FIELD(spirv_translator), parse_text, "a program", NULL,
      "The `llvm-spirv` that reads SPIR-V. Unset: the newest that is installed."},

@@ -30,6 +30,8 @@ struct settings {
     bool check;
     const char *cache_folder;
     uint64_t cache_bytes;
+    unsigned compile_seconds;
+    uint64_t compile_bytes;
     const char *spirv_translator;
     const char *dump_folder;
 };

@@ -9,6 +9,7 @@
 #include "weft/protocol.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <poll.h>
 #include <pthread.h>
@@ -18,7 +19,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MOST_COMPILERS = 8, MOST_SECONDS = 600 };
+enum { MOST_COMPILERS = 8 };
 
 struct connection {
     bool is_busy; /* under `lock`; the other fields belong to the thread that set it */
@@ -108,8 +109,11 @@ static void give_back(struct connection *connection)
 
 static bool start(struct connection *connection)
 {
+    char mebibytes[24];
+    snprintf(mebibytes, sizeof mebibytes, "%" PRIu64, settings()->compile_bytes >> 20);
+    char *command[] = {path, mebibytes, NULL};
     struct stat status;
-    connection->socket = process_start(path, WEFT_COMPILER_SOCKET, settings()->log != 0);
+    connection->socket = process_start(command, WEFT_COMPILER_SOCKET, settings()->log != 0);
     connection->is_open = connection->socket >= 0 && !fstat(connection->socket, &status);
     if (connection->is_open)
         connection->inode = status.st_ino;
@@ -118,7 +122,8 @@ static bool start(struct connection *connection)
 
 static bool await_reply(int socket)
 {
-    uint64_t deadline = clock_nanoseconds() + (uint64_t)MOST_SECONDS * NANOSECONDS_PER_SECOND;
+    uint64_t deadline =
+        clock_nanoseconds() + (uint64_t)settings()->compile_seconds * NANOSECONDS_PER_SECOND;
     struct pollfd readable = {.fd = socket, .events = POLLIN};
     for (uint64_t now; (now = clock_nanoseconds()) < deadline;)
         if (poll(&readable, 1, (int)((deadline - now) / 1000000) + 1) > 0)
@@ -132,9 +137,11 @@ static int converse(struct connection *connection, struct bytes request, struct 
 {
     char *folder = getcwd(NULL, 0);
     int socket = connection->socket;
-    bool answered = transfer_send(socket, (struct bytes){folder, folder ? strlen(folder) : 0}) &&
-                    transfer_send(socket, request) && await_reply(socket) &&
-                    transfer_receive(socket, reply);
+    bool sent = transfer_send(socket, (struct bytes){folder, folder ? strlen(folder) : 0}) &&
+                transfer_send(socket, request);
+    /* A compiler that stopped listening may have said why. */
+    bool answered =
+        (sent || errno == EPIPE) && await_reply(socket) && transfer_receive(socket, reply);
     int error = answered ? 0 : errno;
     free(folder);
     if (error)
@@ -169,14 +176,12 @@ static void ask_through(struct connection *connection, struct bytes request, str
         error = converse(connection, request, reply);
     }
     if (error == ETIMEDOUT)
-        fail(reply, "error: weft-compiler passed its limit of %d seconds\n", MOST_SECONDS);
+        fail(reply, "error: weft-compiler passed its limit of %u s (WEFT_COMPILE_SECONDS)\n",
+             settings()->compile_seconds);
     else if (error == ENOMEM)
         reply->failed = true;
     else if (error)
-        fail(reply,
-             "error: weft-compiler ended without an answer: it crashed, was killed, or passed its "
-             "limit of %d GiB of memory\n",
-             WEFT_COMPILER_MEMORY_GIB);
+        fail(reply, "error: weft-compiler ended without an answer: it crashed or was killed\n");
 }
 
 void compiler_ask(struct bytes request, struct record *reply)

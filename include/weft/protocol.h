@@ -3,10 +3,8 @@
  * (base/record.h). Both ends come from one build, so any of this may change. */
 #pragma once
 
-enum {
-    WEFT_COMPILER_SOCKET = 3, /* the compiler's descriptor for the conversation */
-    WEFT_COMPILER_MEMORY_GIB = 8,
-};
+/* The compiler's descriptor for the conversation. Its one argument is its memory limit, in MiB. */
+enum { WEFT_COMPILER_SOCKET = 3 };
 
 enum weft_action {
     WEFT_ACTION_COMPILE = 1, /* OpenCL C to a program */

@@ -2,6 +2,7 @@
 #include "base/transfer.h"
 #include "kernels/compiler/job.h"
 #include "kernels/compiler/library.h"
+#include "kernels/compiler/shims/shims.h"
 #include "weft/protocol.h"
 
 #include <errno.h>
@@ -44,13 +45,39 @@ __attribute__((constructor(101))) static void prepare_heap(void)
         madvise(filler + -(uintptr_t)filler % HUGE_PAGE_BYTES, HEAP_STEP_BYTES / 2, MADV_HUGEPAGE);
 }
 
-static void report_fatal_error(const char *reason)
+static struct record last_reply(const char *log)
 {
     struct record reply = {0};
-    record_put_text(&reply, WEFT_REPLY_LOG, reason);
+    record_put_text(&reply, WEFT_REPLY_LOG, log);
     record_put_number(&reply, WEFT_REPLY_LAST, 1);
+    return reply;
+}
+
+static void end_with(struct record reply)
+{
     transfer_send(WEFT_COMPILER_SOCKET, record_bytes(&reply));
     _exit(EXIT_FAILURE);
+}
+
+static void report_fatal_error(const char *reason)
+{
+    end_with(last_reply(reason));
+}
+
+/* Made beforehand, while there is memory. */
+static struct record out_of_memory;
+
+static void report_out_of_memory(void)
+{
+    end_with(out_of_memory);
+}
+
+/* The compiler's C code aborts at once when an allocation fails. */
+static void report_abort(int number)
+{
+    (void)number;
+    if (errno == ENOMEM)
+        report_out_of_memory();
 }
 
 static bool has_grown_large(void)
@@ -73,13 +100,18 @@ static bool enter_working_folder(void)
 static bool serve_request(void)
 {
     struct record request = {0};
-    if (!enter_working_folder() || !transfer_receive(WEFT_COMPILER_SOCKET, &request))
+    bool received = enter_working_folder() && transfer_receive(WEFT_COMPILER_SOCKET, &request);
+    if (request.failed)
+        report_out_of_memory();
+    if (!received)
         return false;
     struct job job = {.request = record_bytes(&request), .context = LLVMContextCreate()};
     job_run(&job);
     bool last = job.spoiled || has_grown_large();
     record_put_number(&job.reply, WEFT_REPLY_LAST, last);
-    bool sent = !job.reply.failed && transfer_send(WEFT_COMPILER_SOCKET, record_bytes(&job.reply));
+    if (job.reply.failed)
+        report_out_of_memory();
+    bool sent = transfer_send(WEFT_COMPILER_SOCKET, record_bytes(&job.reply));
     LLVMContextDispose(job.context);
     record_finish(&job.reply);
     record_finish(&request);
@@ -103,6 +135,20 @@ static void lower_limit(int resource, rlim_t limit)
     }
 }
 
+/* The stack is only reserved, but the system counts all of it as data. */
+static void limit_memory(unsigned long long mebibytes)
+{
+    char log[128];
+    snprintf(
+        log, sizeof log,
+        "error: weft-compiler ran out of memory; its limit is %llu MiB (WEFT_COMPILE_MEMORY)\n",
+        mebibytes);
+    out_of_memory = last_reply(log);
+    shim_on_failed_allocation(report_out_of_memory);
+    sigaction(SIGABRT, &(struct sigaction){.sa_handler = report_abort}, NULL);
+    lower_limit(RLIMIT_DATA, (mebibytes << 20) + STACK_BYTES);
+}
+
 static bool start_serving(void)
 {
     pthread_attr_t attributes;
@@ -112,18 +158,19 @@ static bool start_serving(void)
            !pthread_create(&thread, &attributes, serve, NULL);
 }
 
-int main(void)
+int main(int count, char **arguments)
 {
     int type = 0;
-    if (getsockopt(WEFT_COMPILER_SOCKET, SOL_SOCKET, SO_TYPE, &type, &(socklen_t){sizeof type})) {
+    if (count != 2 ||
+        getsockopt(WEFT_COMPILER_SOCKET, SOL_SOCKET, SO_TYPE, &type, &(socklen_t){sizeof type})) {
         fputs("weft-compiler is started by Weft's OpenCL driver, not by hand\n", stderr);
         return EXIT_FAILURE;
     }
-    lower_limit(RLIMIT_DATA, (rlim_t)WEFT_COMPILER_MEMORY_GIB << 30);
+    limit_memory(strtoull(arguments[1], NULL, 10));
     lower_limit(RLIMIT_CORE, 0);
     LLVMInstallFatalErrorHandler(report_fatal_error);
     if (!start_serving())
-        return EXIT_FAILURE;
+        report_fatal_error("error: weft-compiler cannot start a thread with a stack of 512 MiB\n");
 
     library_prepare();
 

@@ -40,6 +40,8 @@ static void unset_and_empty_values_give_the_defaults(void **state)
     assert_int_equal(result.affinity.mode, AFFINITY_AUTOMATIC);
     assert_true(result.cache);
     assert_int_equal(result.cache_bytes, 1 << 30);
+    assert_int_equal(result.compile_seconds, 600);
+    assert_int_equal(result.compile_bytes, 8ULL << 30);
     assert_int_equal(result.log, 0);
     assert_string_equal(warnings, "");
 }
@@ -99,6 +101,7 @@ static void a_bad_value_gets_one_warning_and_the_default(void **state)
         {"WEFT_AFFINITY", "0-9999"},   {"POCL_AFFINITY", "2-"},
         {"WEFT_LOG", "errors,erors"},  {"WEFT_CACHE_SIZE", "99999999999999999999"},
         {"WEFT_CACHE_SIZE", "1 pint"}, {"WEFT_CACHE_SIZE", "99999999999999G"},
+        {"WEFT_COMPILE_SECONDS", "0"}, {"WEFT_COMPILE_MEMORY", "8"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         READ(cases[i][0], cases[i][1]);

@@ -1,4 +1,4 @@
-add_library(programs_building STATIC building.c)
+add_library(programs_building STATIC building.c hosts.c)
 target_link_libraries(programs_building PUBLIC weft_test_support weft_driver)
 
 file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.c)

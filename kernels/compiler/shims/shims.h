@@ -36,6 +36,9 @@ bool shim_lld(const char *const *arguments, size_t count, FILE *log);
 /* Moves into `module` the definitions that it declares, and destroys `definitions`. */
 bool shim_link_needed(LLVMModuleRef module, LLVMModuleRef definitions);
 
+/* The handler must not return. */
+void shim_on_failed_allocation(void (*handler)(void));
+
 /* The name as the source spells it, to free. */
 char *shim_demangle(const char *symbol);
 

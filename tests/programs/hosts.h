@@ -1,0 +1,33 @@
+/* For tests in which each host is a process of its own. The test's process never opens the driver,
+ * so it can choose the settings of each. */
+#pragma once
+
+#include "tests/programs/building.h"
+
+#include <glob.h>
+#include <sys/types.h>
+
+/* The working folder during a test. The cache is new/cache inside it. */
+extern struct folder scratch;
+
+int hosts_set_up(void **state);
+int hosts_tear_down(void **state);
+#define TEST_WITH_HOSTS(name) cmocka_unit_test_setup_teardown(name, hosts_set_up, hosts_tear_down)
+
+/* A host runs in an open session. The test fails if one of the host's assertions does. */
+pid_t start_host(void (*host)(void));
+void await_host(pid_t child);
+void run_host(void (*host)(void));
+
+/* A compiler that one of the hosts started, or 0. */
+pid_t own_compiler(void);
+void await_no_compiler(void);
+
+glob_t matching(const char *pattern);
+size_t count_matching(const char *pattern);
+
+/* Builds and runs a program that differs with the number. */
+void assert_gives(int number);
+
+/* A host that makes thousands of programs, and gains no descriptor or mapping. */
+void many_programs(void);

@@ -87,10 +87,7 @@ static struct image create_image(const struct kind *kind, cl_image_format format
     memcpy(image.picture.size, kind->size, sizeof kind->size);
     image.size = texel_size(format) * kind->size[0] * kind->size[1] * kind->size[2];
     image.picture.bytes = guarded_allocate(image.size);
-    random_fill(&seed, image.picture.bytes, image.size);
-    cl_channel_type type = format.image_channel_data_type;
-    for (size_t i = 1; i < image.size && (type == CL_FLOAT || type == CL_HALF_FLOAT); i += 2)
-        image.picture.bytes[i] = (image.picture.bytes[i] & 0x87) | 0x38;
+    fill_texels(format, image.picture.bytes, image.size, &seed);
     cl_image_desc shape = {.image_type = kind->type,
                            .image_width = kind->size[0],
                            .image_height = kind->size[1],

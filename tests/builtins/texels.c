@@ -1,6 +1,7 @@
 /* Decodes and filters texels one at a time, in double precision. */
 #include "texels.h"
 
+#include "tests/support/random.h"
 #include "tests/support/session.h"
 
 #include <math.h>
@@ -61,6 +62,14 @@ const char *function_suffix(cl_image_format format)
 {
     static const char *const suffixes[] = {"f", "f", "ui", "i", "f"};
     return suffixes[type_of(format).meaning];
+}
+
+void fill_texels(cl_image_format format, unsigned char *bytes, size_t size, uint64_t *seed)
+{
+    random_fill(seed, bytes, size);
+    bool is_real = type_of(format).meaning == REAL;
+    for (size_t i = 1; i < size && is_real; i += 2)
+        bytes[i] = (bytes[i] & 0x87) | 0x38;
 }
 
 /* Of a finite half or float. */

@@ -1,4 +1,5 @@
-weft_add_test(vectorizer random random_test.c generator.c child.c)
+weft_add_test(vectorizer random random_test.c generator.c grammar.c features.c random_images.c
+              child.c ../builtins/texels.c)
 
 weft_add_test(vectorizer trap trap_test.c traps.c trap_words.c host_range.c)
 

@@ -273,6 +273,48 @@ static void a_message_names_the_call_that_the_application_made(void **state)
     assert_success(clReleaseProgram(program));
 }
 
+static void what_opencl_3_1_adds_is_there_as_extensions(void **state)
+{
+    (void)state;
+    static const char *const wanted[] = {
+        "cl_khr_device_uuid ",
+        "cl_khr_suggested_local_work_size ",
+        "cl_khr_extended_bit_ops ",
+        "cl_khr_integer_dot_product ",
+        "cl_khr_subgroup_extended_types ",
+        "cl_khr_subgroup_rotate ",
+        "cl_khr_subgroup_shuffle ",
+        "cl_khr_subgroup_shuffle_relative ",
+        "cl_khr_kernel_clock ",
+        "cl_khr_create_command_queue ",
+        "cl_khr_extended_versioning ",
+        "cl_ext_cxx_for_opencl ",
+    };
+    static char names[8192];
+    size_t size;
+    assert_success(
+        clGetDeviceInfo(session.device, CL_DEVICE_EXTENSIONS, sizeof names - 1, names, &size));
+    names[size - 1] = ' ';
+    for (size_t i = 0; i < COUNT_OF(wanted); i++)
+        if (!strstr(names, wanted[i]))
+            fail_msg("%sis missing", wanted[i]);
+    assert_int_equal(device_number(CL_DEVICE_NUMERIC_VERSION_KHR), CL_MAKE_VERSION(3, 0, 0));
+    assert_int_equal(device_number(CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR),
+                     CL_MAKE_VERSION(1, 2, 0));
+    assert_int_equal(device_number(CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT),
+                     CL_MAKE_VERSION(1, 0, 0));
+    assert_true(device_number(CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR) &
+                CL_DEVICE_KERNEL_CLOCK_SCOPE_DEVICE_KHR);
+
+    const cl_queue_properties_khr given[] = {CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE, 0};
+    cl_command_queue queue = EXTENSION(clCreateCommandQueueWithPropertiesKHR)(
+        session.context, session.device, given, NULL);
+    cl_command_queue_properties bits;
+    assert_success(clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, sizeof bits, &bits, NULL));
+    assert_int_equal(bits, CL_QUEUE_PROFILING_ENABLE);
+    assert_success(clReleaseCommandQueue(queue));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -288,6 +330,7 @@ int main(void)
         cmocka_unit_test(a_handle_of_another_kind_gets_the_expected_kinds_code),
         cmocka_unit_test(a_device_among_the_later_arguments_is_checked),
         cmocka_unit_test(a_message_names_the_call_that_the_application_made),
+        cmocka_unit_test(what_opencl_3_1_adds_is_there_as_extensions),
     };
     return cmocka_run_group_tests(tests, session_open, session_close);
 }

@@ -11,12 +11,17 @@ endforeach()
 weft_require(find_program WEFT_SPIRV_ASSEMBLER spirv-tools spirv-as)
 weft_require(find_program WEFT_CLANG clang-22 clang-22)
 set(spirv ${CMAKE_CURRENT_SOURCE_DIR}/spirv)
-foreach(name constants instructions)
+foreach(name constants instructions extensions five)
     add_custom_command(OUTPUT ${name}.spv DEPENDS spirv/${name}.spvasm VERBATIM
         COMMAND ${WEFT_SPIRV_ASSEMBLER} --target-env spv1.2 ${spirv}/${name}.spvasm -o ${name}.spv)
 endforeach()
-foreach(level 0 2)
-    add_custom_command(OUTPUT mixed${level}.spv DEPENDS spirv/mixed.cl VERBATIM
-        COMMAND ${WEFT_CLANG} --target=spirv64v1.2 -O${level} -c ${spirv}/mixed.cl -o mixed${level}.spv)
+foreach(name mixed guarded)
+    foreach(level 0 2)
+        add_custom_command(OUTPUT ${name}${level}.spv DEPENDS spirv/${name}.cl VERBATIM
+            COMMAND ${WEFT_CLANG} --target=spirv64v1.2 -O${level} -c ${spirv}/${name}.cl
+                    -o ${name}${level}.spv)
+    endforeach()
 endforeach()
-target_sources(programs_spirv_test PRIVATE constants.spv instructions.spv mixed0.spv mixed2.spv)
+target_sources(programs_spirv_test PRIVATE constants.spv instructions.spv extensions.spv five.spv
+               mixed0.spv mixed2.spv)
+target_sources(programs_spirv_vector_test PRIVATE guarded0.spv guarded2.spv)

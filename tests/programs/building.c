@@ -138,3 +138,25 @@ unsigned char *read_whole(const char *path, size_t *size)
     record_append(&contents, "", 1);
     return (unsigned char *)contents.data;
 }
+
+cl_program program_of_module(const char *path)
+{
+    size_t size, kept_size;
+    cl_int error;
+    unsigned char *module = read_whole(path, &size);
+    cl_program program = clCreateProgramWithIL(session.context, module, size, &error);
+    assert_success(error);
+    assert_success(clGetProgramInfo(program, CL_PROGRAM_IL, 0, NULL, &kept_size));
+    assert_int_equal(kept_size, size);
+    free(module);
+    return program;
+}
+
+void skip_on_an_old_translator(void)
+{
+    char versions[128];
+    assert_success(
+        clGetDeviceInfo(session.device, CL_DEVICE_IL_VERSION, sizeof versions, versions, NULL));
+    if (!strstr(versions, "SPIR-V_1.4"))
+        skip();
+}

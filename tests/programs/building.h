@@ -37,3 +37,10 @@ void write_text(const char *path, const char *text);
 
 /* To free. */
 unsigned char *read_whole(const char *path, size_t *size);
+
+/* Of a file in spirv/, as the build has assembled or compiled it. */
+#define MODULE(name) WEFT_BUILD_FOLDER "/tests/programs/" name ".spv"
+cl_program program_of_module(const char *path);
+
+/* Those that stop at SPIR-V 1.3 also lack instructions that Clang 22 and these tests use. */
+void skip_on_an_old_translator(void);

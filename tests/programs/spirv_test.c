@@ -1,43 +1,22 @@
 /* Programs from SPIR-V. */
 #include "tests/programs/building.h"
 
+#include <spirv/unified1/spirv.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define MODULE(name) WEFT_BUILD_FOLDER "/tests/programs/" name ".spv"
-
 enum { ITEMS = 256 };
-
-static char versions[128];
 
 static int open_with_spirv(void **state)
 {
+    char versions[128];
     session_open(state);
     assert_success(
         clGetDeviceInfo(session.device, CL_DEVICE_IL_VERSION, sizeof versions, versions, NULL));
     if (!strstr(versions, "SPIR-V_1.2"))
         fail_msg("llvm-spirv or spirv-val is not installed: run scripts/setup");
     return 0;
-}
-
-/* Those that stop at SPIR-V 1.3 also lack instructions that Clang 22 and these tests use. */
-static void skip_on_an_old_translator(void)
-{
-    if (!strstr(versions, "SPIR-V_1.4"))
-        skip();
-}
-
-static cl_program program_of_module(const char *path)
-{
-    size_t size, kept_size;
-    cl_int error;
-    unsigned char *module = read_whole(path, &size);
-    cl_program program = clCreateProgramWithIL(session.context, module, size, &error);
-    assert_success(error);
-    assert_success(clGetProgramInfo(program, CL_PROGRAM_IL, 0, NULL, &kept_size));
-    assert_int_equal(kept_size, size);
-    free(module);
-    return program;
 }
 
 static void run(cl_program program, size_t items, size_t local_size, cl_uint results[ITEMS])
@@ -91,20 +70,27 @@ static void instructions_without_a_builtin_give_their_values(void **state)
     assert_success(clReleaseProgram(program));
 }
 
+/* Compiles and links the inputs, and releases them. */
+static cl_program link_all(cl_uint count, const cl_program *inputs)
+{
+    for (size_t i = 0; i < count; i++)
+        assert_success(clCompileProgram(inputs[i], 0, NULL, NULL, 0, NULL, NULL, NULL, NULL));
+    cl_int error;
+    cl_program linked =
+        clLinkProgram(session.context, 0, NULL, NULL, count, inputs, NULL, NULL, &error);
+    assert_success(error);
+    for (size_t i = 0; i < count; i++)
+        assert_success(clReleaseProgram(inputs[i]));
+    return linked;
+}
+
 /* Links `program`, which it releases, with a function from source. */
 static void link_and_run(cl_program program, cl_uint results[ITEMS])
 {
     const cl_program inputs[] = {program, program_of("int scramble(int x) { return x * 31 ^ 5; }")};
-    for (size_t i = 0; i < COUNT_OF(inputs); i++)
-        assert_success(clCompileProgram(inputs[i], 0, NULL, NULL, 0, NULL, NULL, NULL, NULL));
-    cl_int error;
-    cl_program linked =
-        clLinkProgram(session.context, 0, NULL, NULL, 2, inputs, NULL, NULL, &error);
-    assert_success(error);
+    cl_program linked = link_all(COUNT_OF(inputs), inputs);
     run(linked, ITEMS, 64, results);
     assert_success(clReleaseProgram(linked));
-    for (size_t i = 0; i < COUNT_OF(inputs); i++)
-        assert_success(clReleaseProgram(inputs[i]));
 }
 
 static void a_module_agrees_with_its_source(void **state)
@@ -147,6 +133,77 @@ static void a_bad_module_gets_an_error(void **state)
     free(module);
 }
 
+static void hints_keep_the_result_and_repeated_functions_link(void **state)
+{
+    (void)state;
+    skip_on_an_old_translator();
+    const cl_program both[] = {program_of_module(MODULE("five")),
+                               program_of_module(MODULE("extensions"))};
+    const cl_program with_source[] = {
+        program_of_module(MODULE("five")), program_of_module(MODULE("five")),
+        program_of("int five(void); kernel void k(global int *out) { *out = five(); }")};
+    const cl_program linked[] = {link_all(COUNT_OF(both), both),
+                                 link_all(COUNT_OF(with_source), with_source)};
+    for (size_t i = 0; i < COUNT_OF(linked); i++) {
+        assert_int_equal(result_of(linked[i]), 5);
+        assert_success(clReleaseProgram(linked[i]));
+    }
+}
+
+static void every_listed_version_runs_through_the_extension(void **state)
+{
+    (void)state;
+    enum { MINOR_BYTE = 5 };
+    cl_name_version list[8];
+    size_t size, list_size;
+    assert_success(
+        clGetDeviceInfo(session.device, CL_DEVICE_ILS_WITH_VERSION, sizeof list, list, &list_size));
+    assert_in_range(list_size / sizeof *list, 4, 5);
+    unsigned char *module = read_whole(MODULE("constants"), &size);
+    for (size_t minor = 0; minor < list_size / sizeof *list; minor++) {
+        assert_int_equal(list[minor].version, CL_MAKE_VERSION(1, minor, 0));
+        module[MINOR_BYTE] = (unsigned char)minor;
+        cl_program program =
+            EXTENSION(clCreateProgramWithILKHR)(session.context, module, size, NULL);
+        assert_success(try_build(program, NULL));
+        cl_uint results[ITEMS];
+        run(program, 1, 1, results);
+        assert_int_equal(results[2], 9);
+        assert_success(clReleaseProgram(program));
+    }
+    free(module);
+}
+
+static bool lists_text(cl_device_info name, const char *wanted)
+{
+    const char *texts[64];
+    size_t size;
+    assert_success(clGetDeviceInfo(session.device, name, sizeof texts, texts, &size));
+    for (size_t i = 0; i < size / sizeof *texts; i++)
+        if (strcmp(texts[i], wanted) == 0)
+            return true;
+    return false;
+}
+
+static void queries_list_what_modules_may_use(void **state)
+{
+    (void)state;
+    skip_on_an_old_translator();
+    assert_true(lists_text(CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR, "OpenCL.std"));
+    assert_true(lists_text(CL_DEVICE_SPIRV_EXTENSIONS_KHR, "SPV_KHR_expect_assume"));
+    assert_true(lists_text(CL_DEVICE_SPIRV_EXTENSIONS_KHR, "SPV_KHR_linkonce_odr"));
+    assert_true(lists_text(CL_DEVICE_SPIRV_EXTENSIONS_KHR, "SPV_KHR_no_integer_wrap_decoration"));
+    cl_uint capabilities[128];
+    size_t size, kernel_count = 0;
+    assert_success(clGetDeviceInfo(session.device, CL_DEVICE_SPIRV_CAPABILITIES_KHR,
+                                   sizeof capabilities, capabilities, &size));
+    for (size_t i = 0; i < size / sizeof *capabilities; i++) {
+        kernel_count += capabilities[i] == SpvCapabilityKernel;
+        assert_int_not_equal(capabilities[i], SpvCapabilityPipes);
+    }
+    assert_int_equal(kernel_count, 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -154,6 +211,9 @@ int main(void)
         cmocka_unit_test(instructions_without_a_builtin_give_their_values),
         cmocka_unit_test(a_module_agrees_with_its_source),
         cmocka_unit_test(a_bad_module_gets_an_error),
+        cmocka_unit_test(hints_keep_the_result_and_repeated_functions_link),
+        cmocka_unit_test(every_listed_version_runs_through_the_extension),
+        cmocka_unit_test(queries_list_what_modules_may_use),
     };
     return cmocka_run_group_tests(tests, open_with_spirv, session_close);
 }

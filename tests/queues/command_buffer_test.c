@@ -198,6 +198,65 @@ static void calls_out_of_turn_are_refused(void **state)
     assert_int_equal(results[0], 0);
 }
 
+#define RECORD(command, buffer, ...)                                                               \
+    assert_success(EXTENSION(command)(buffer, NULL, NULL, __VA_ARGS__, NO_SYNC_POINTS, NULL))
+
+static void images_rectangles_and_pointers_are_recorded(void **state)
+{
+    (void)state;
+    cl_command_buffer_khr buffer = create(0);
+    const cl_image_format format = {CL_R, CL_UNSIGNED_INT32};
+    const cl_image_desc row = {.image_type = CL_MEM_OBJECT_IMAGE1D, .image_width = 4};
+    cl_mem image = clCreateImage(session.context, 0, &format, &row, NULL, NULL);
+    cl_uint *shared = clSVMAlloc(session.context, CL_MEM_SVM_FINE_GRAIN_BUFFER, 8, 0),
+            copied[2] = {0};
+    const size_t at[][3] = {{0}, {1}, {2}, {3}, {4}}, pixel[] = {1, 1, 1}, all[] = {4, 1, 1};
+    const cl_uint sevens[] = {7, 7, 7, 7};
+    record_fold(buffer, 3, 1);
+    RECORD(clCommandFillImageKHR, buffer, image, sevens, at[0], all);
+    RECORD(clCommandCopyBufferToImageKHR, buffer, values, image, 0, at[1], pixel);
+    RECORD(clCommandCopyImageKHR, buffer, image, image, at[1], at[3], pixel);
+    RECORD(clCommandCopyImageToBufferKHR, buffer, image, values, at[0], all, 4);
+    RECORD(clCommandCopyBufferRectKHR, buffer, values, values, at[4], (size_t[]){0, 5, 0},
+           (size_t[]){4, 1, 1}, 4, 0, 4, 0);
+    RECORD(clCommandSVMMemFillKHR, buffer, shared, sevens, 4, 8);
+    RECORD(clCommandSVMMemcpyKHR, buffer, copied, shared, 8);
+    assert_success(clReleaseMemObject(image));
+    assert_success(finalize(buffer));
+    assert_success(clFinish(session.queue));
+    assert_int_equal(copied[0], 0);
+
+    assert_success(replay(buffer, NULL, NULL));
+    collect(buffer);
+    const cl_uint expected[] = {3, 7, 3, 7, 3, 7, 0};
+    assert_memory_equal(results, expected, sizeof expected);
+    assert_memory_equal(copied, sevens, sizeof copied);
+    clSVMFree(session.context, shared);
+}
+
+static void an_update_takes_a_pointer_and_another_queue_replays(void **state)
+{
+    (void)state;
+    cl_command_buffer_khr buffer = create(CL_COMMAND_BUFFER_MUTABLE_KHR);
+    cl_mutable_command_khr handle = record_fold(buffer, 4, 1);
+    assert_success(finalize(buffer));
+    cl_uint own = 2, *pointer = &own;
+    const cl_mutable_dispatch_arg_khr argument = {0, 0, pointer};
+    const cl_mutable_dispatch_exec_info_khr info = {CL_KERNEL_EXEC_INFO_SVM_PTRS, sizeof pointer,
+                                                    &pointer};
+    const cl_mutable_dispatch_config_khr config = {handle, .num_svm_args = 1, .num_exec_infos = 1,
+                                                   .arg_svm_list = &argument,
+                                                   .exec_info_list = &info};
+    assert_success(update(buffer, 1, &config));
+    cl_command_queue other = create_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    assert_success(EXTENSION(clEnqueueCommandBufferKHR)(1, &other, buffer, NO_WAIT_LIST, NULL));
+    assert_success(clFinish(other));
+    assert_success(clReleaseCommandQueue(other));
+    collect(buffer);
+    assert_int_equal(own, 24);
+    assert_int_equal(results[0], 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -205,6 +264,8 @@ int main(void)
         cmocka_unit_test(an_update_leaves_enqueued_runs_alone),
         cmocka_unit_test(arguments_may_come_after_finalizing),
         cmocka_unit_test(calls_out_of_turn_are_refused),
+        cmocka_unit_test(images_rectangles_and_pointers_are_recorded),
+        cmocka_unit_test(an_update_takes_a_pointer_and_another_queue_replays),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }

@@ -9,6 +9,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 cl_context context_create(const cl_device_id *devices, cl_uint count)
 {
@@ -47,34 +48,31 @@ bool context_has_device(cl_context context, cl_device_id device)
     return false;
 }
 
-static void deliver(cl_context context, const char *message)
-{
-    log_message(LOG_ERRORS, "%s", message);
-    if (context && context->callback)
-        context->callback(message, NULL, 0, context->user_data);
-}
-
 bool context_has_listener(cl_context context)
 {
     return (context && context->callback) || log_is_enabled(LOG_ERRORS);
 }
 
+/* Only a long message needs the heap, since the news may be that memory has run out. */
 void context_report(cl_context context, cl_int code, const char *format, ...)
 {
     if (!context_has_listener(context))
         return;
-    char *reason, *message;
+    char brief[512];
+    size_t start = (size_t)snprintf(brief, sizeof brief, "%s: ", status_name(code));
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&reason, format, arguments);
+    size_t size =
+        start + (size_t)vsnprintf(brief + start, sizeof brief - start, format, arguments) + 1;
     va_end(arguments);
-    if (length < 0) {
-        deliver(context, status_name(code));
-        return;
+    char *whole = size > sizeof brief ? malloc(size) : NULL;
+    if (whole) {
+        va_start(arguments, format);
+        vsnprintf(mempcpy(whole, brief, start), size - start, format, arguments);
+        va_end(arguments);
     }
-    if (asprintf(&message, "%s: %s", status_name(code), reason) < 0)
-        message = NULL;
-    deliver(context, message ? message : reason);
-    free(message);
-    free(reason);
+    log_message(LOG_ERRORS, "%s", whole ? whole : brief);
+    if (context && context->callback)
+        context->callback(whole ? whole : brief, NULL, 0, context->user_data);
+    free(whole);
 }

@@ -3,6 +3,7 @@
 #include "driver/graph.h"
 
 #include "base/clock.h"
+#include "driver/context.h"
 #include "driver/queue.h"
 #include "scheduler/workspace.h"
 
@@ -189,6 +190,17 @@ static struct job *advance(cl_event ready)
     return kept;
 }
 
+/* The application may have no event to learn of it from, and clFinish does not tell. */
+static void report_no_workspace(cl_event event)
+{
+    const struct work *work = event->job.work;
+    context_report(
+        event->context, CL_OUT_OF_HOST_MEMORY,
+        "a command did not run to its end: a thread could not map its %zu bytes of local "
+        "and %zu bytes of private memory",
+        work->local_bytes, work->arena_bytes);
+}
+
 static struct job *job_done(struct job *job, int status)
 {
     cl_event event = event_of(job), ready = NULL;
@@ -197,6 +209,8 @@ static struct job *job_done(struct job *job, int status)
         job->started = NULL;
         return job;
     }
+    if (status == WORK_OUT_OF_MEMORY)
+        report_no_workspace(event);
     end_command(event, status, &ready);
     return advance(ready);
 }

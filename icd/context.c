@@ -49,7 +49,11 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint coun
 cl_context clCreateContextFromType(const cl_context_properties *properties, cl_device_type type,
                                    context_callback *callback, void *user_data, cl_int *error)
 {
-    TRY_CREATE(error, check_device_type(type));
+    cl_int status = check_device_type(type);
+    if (status == CL_DEVICE_NOT_FOUND)
+        report_failure(NULL, status, "device_type 0x%llX leaves out the CPU, Weft's only device",
+                       (unsigned long long)type);
+    TRY_CREATE(error, status);
     cl_device_id device = device_root();
     return clCreateContext(properties, 1, &device, callback, user_data, error);
 }

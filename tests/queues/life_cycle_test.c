@@ -11,6 +11,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 
 static cpu_set_t masks[CPU_SETSIZE], own_mask;
@@ -208,15 +209,25 @@ static cl_int status_of_a_task(void)
     return status;
 }
 
+static void note_mapping(const char *text, const void *details, size_t size, void *is_told)
+{
+    (void)details, (void)size;
+    *(bool *)is_told = strstr(text, "could not map") != NULL;
+}
+
 static void fail_to_map_then_succeed(void)
 {
     session_open(NULL);
+    bool is_told = false; /* on any thread, so the session's message will not do */
+    session.context = clCreateContext(NULL, 1, &session.device, note_mapping, &is_told, NULL);
+    session.queue = create_queue(0);
     assert_success(clEnqueueBarrier(session.queue)); /* starts the threads, and runs on none */
     struct rlimit limit;
     assert_int_equal(getrlimit(RLIMIT_AS, &limit), 0);
     assert_int_equal(setrlimit(RLIMIT_AS, &(struct rlimit){0, limit.rlim_max}), 0);
     assert_status(status_of_a_task(), CL_OUT_OF_HOST_MEMORY);
     assert_int_equal(setrlimit(RLIMIT_AS, &limit), 0);
+    assert_true(is_told);
     assert_status(status_of_a_task(), CL_COMPLETE);
 }
 

@@ -6,9 +6,11 @@
 #include <ctype.h>
 #include <errno.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 static const char blanks[] = " \t\r\n";
 
@@ -53,6 +55,24 @@ static bool parse_text(const char *text, void *field)
 {
     *(const char **)field = text;
     return true;
+}
+
+/* Only a shell expands a tilde. Taken as it stands, it would make a folder named "~". */
+static bool parse_path(const char *text, void *field)
+{
+    return *text != '~' && parse_text(text, field);
+}
+
+static bool parse_existing_folder(const char *text, void *field)
+{
+    struct stat status;
+    return stat(text, &status) == 0 && S_ISDIR(status.st_mode) && parse_text(text, field);
+}
+
+/* Compilers call this machine's CPU "native". */
+static bool parse_cpu(const char *text, void *field)
+{
+    return strcasecmp(text, "native") == 0 || parse_text(text, field);
 }
 
 static bool parse_switch(const char *text, void *field)
@@ -103,9 +123,11 @@ static bool parse_bytes(const char *text, void *field)
     if (!take_number(&text, UINT64_MAX, &count))
         return false;
     unsigned shift = 0;
-    for (unsigned unit = 0; unit < 3 && shift == 0; unit++)
-        if (take_symbol(&text, "kmg"[unit]))
+    for (unsigned unit = 0; unit < 4 && shift == 0; unit++)
+        if (take_symbol(&text, "kmgt"[unit]))
             shift = 10 * (unit + 1);
+    if (!shift || !take_word(&text, "ib"))
+        take_word(&text, "b");
     if (*text || count > UINT64_MAX >> shift)
         return false;
     *(uint64_t *)field = count << shift;
@@ -220,7 +242,7 @@ static const struct setting table[] = {
      FIELD(width), parse_width, "1, 2, 4, 8, 16, 32 or 64", NULL,
      "Work-items that run together; 1 is scalar. Unset: chosen for each kernel."},
     {{"WEFT_CPU"},
-     FIELD(cpu), parse_text, "an LLVM CPU name", NULL,
+     FIELD(cpu), parse_cpu, "an LLVM CPU name", NULL,
      "The CPU to generate code for. Unset: this machine's."},
     {{"WEFT_BUILD_FLAGS", "POCL_EXTRA_BUILD_FLAGS"},
      FIELD(build_flags), parse_text, "build options", NULL,
@@ -233,7 +255,7 @@ static const struct setting table[] = {
      FIELD(cache), parse_switch, "0 or 1", "1",
      "Whether compiled kernels are kept on disk."},
     {{"WEFT_CACHE_DIR", "POCL_CACHE_DIR"},
-     FIELD(cache_folder), parse_text, "a folder", NULL,
+     FIELD(cache_folder), parse_path, "a folder, with no `~`", NULL,
      "Where they are kept. Unset: `weft` under `XDG_CACHE_HOME` or `~/.cache`."},
     {{"WEFT_CACHE_SIZE"},
      FIELD(cache_bytes), parse_bytes, "bytes, with an optional K, M or G", "1G",
@@ -248,7 +270,7 @@ static const struct setting table[] = {
      FIELD(spirv_translator), parse_text, "a program", NULL,
      "The `llvm-spirv` that reads SPIR-V. Unset: the newest that is installed."},
     {{"WEFT_DUMP"},
-     FIELD(dump_folder), parse_text, "a folder that exists", NULL,
+     FIELD(dump_folder), parse_existing_folder, "a folder that exists", NULL,
      "Where the compiler writes a kernel's IR after each step, and its assembly. The cache is then "
      "not used."},
     {{"WEFT_LOG"},
@@ -256,27 +278,34 @@ static const struct setting table[] = {
      "a list of errors, build, cache, vectorizer, threads and profile, or all", "none",
      "What to report on stderr."},
     {{"WEFT_TRACE"},
-     FIELD(trace), parse_text, "a file", NULL,
+     FIELD(trace), parse_path, "a file, with no `~`", NULL,
      "Where to write a trace of commands, chunks and builds. `%p` stands for the process id."},
 };
 /* clang-format on */
 
 static const struct setting *const table_end = table + sizeof table / sizeof *table;
 
+/* The first of the setting's names that has a value, or NULL. */
+static const char *find_value(const struct setting *setting,
+                              const char *(*lookup)(const char *name), const char **value)
+{
+    for (size_t i = 0; i < MOST_NAMES && setting->names[i]; i++) {
+        *value = lookup(setting->names[i]);
+        if (*value && *skip_blanks(*value))
+            return setting->names[i];
+    }
+    return NULL;
+}
+
 static void read_setting(const struct setting *setting, void *field,
                          const char *(*lookup)(const char *name), FILE *warnings)
 {
     if (setting->initial)
         setting->parse(setting->initial, field);
-    for (size_t i = 0; i < MOST_NAMES && setting->names[i]; i++) {
-        const char *value = lookup(setting->names[i]);
-        if (!value || !*skip_blanks(value))
-            continue;
-        if (!setting->parse(skip_blanks(value), field))
-            fprintf(warnings, "weft: %s=%.*s is not %s; using the default\n", setting->names[i],
-                    (int)strcspn(value, "\r\n"), value, setting->values);
-        return;
-    }
+    const char *value, *name = find_value(setting, lookup, &value);
+    if (name && !setting->parse(skip_blanks(value), field))
+        fprintf(warnings, "weft: %s=%.*s is not %s; using the default\n", name,
+                (int)strcspn(value, "\r\n"), value, setting->values);
 }
 
 void settings_read(struct settings *result, const char *(*lookup)(const char *name), FILE *warnings)
@@ -299,17 +328,20 @@ void settings_document(FILE *output)
     }
 }
 
+static const char *variable(const char *name)
+{
+    return secure_getenv(name);
+}
+
 void settings_show(FILE *output)
 {
     for (const struct setting *setting = table; setting < table_end; setting++) {
         fprintf(output, "  %-22s", setting->names[0]);
-        size_t i = 0;
-        while (i < MOST_NAMES && setting->names[i] && !getenv(setting->names[i]))
-            i++;
-        if (i == MOST_NAMES || !setting->names[i])
-            fprintf(output, " %s (default)\n", setting->initial ? setting->initial : "unset");
+        const char *value, *name = find_value(setting, variable, &value);
+        if (name)
+            fprintf(output, " %s (from %s)\n", value, name);
         else
-            fprintf(output, " %s (from %s)\n", getenv(setting->names[i]), setting->names[i]);
+            fprintf(output, " %s (default)\n", setting->initial ? setting->initial : "unset");
     }
 }
 
@@ -321,7 +353,7 @@ static const char *copy_variable(const char *name)
 {
     static char *copies[sizeof table / sizeof *table * MOST_NAMES];
     static size_t copy_count;
-    const char *value = getenv(name);
+    const char *value = variable(name);
     if (!value)
         return NULL;
     size_t length = strlen(value);
@@ -338,6 +370,10 @@ static void read_environment(void)
 const struct settings *settings(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, read_environment);
+    static atomic_bool is_read; /* spares each launch its calls into libc */
+    if (!atomic_load_explicit(&is_read, memory_order_acquire)) {
+        pthread_once(&once, read_environment);
+        atomic_store_explicit(&is_read, true, memory_order_release);
+    }
     return &current;
 }

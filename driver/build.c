@@ -211,6 +211,16 @@ static cl_int build_binaries(cl_program program, struct device_list devices, con
     return status;
 }
 
+/* The application did not write these, so a fault says where they come from. */
+static bool add_setting(struct build_options *options)
+{
+    if (build_options_add(options, settings()->build_flags, BUILD_STEP_COMPILE))
+        return true;
+    size_t length = strlen(options->fault);
+    snprintf(options->fault + length, sizeof options->fault - length, ", in WEFT_BUILD_FLAGS");
+    return false;
+}
+
 static cl_int run(cl_program program, const struct goal *goal, struct device_list devices,
                   const char *text, struct embedded_headers headers)
 {
@@ -218,8 +228,7 @@ static cl_int run(cl_program program, const struct goal *goal, struct device_lis
     if (status != CL_SUCCESS)
         return status;
     struct build_options options = {0};
-    if (!build_options_add(&options, text, BUILD_STEP_COMPILE) ||
-        !build_options_add(&options, settings()->build_flags, BUILD_STEP_COMPILE))
+    if (!build_options_add(&options, text, BUILD_STEP_COMPILE) || !add_setting(&options))
         status = end(program, devices, text, failed(goal->bad_options, options.fault));
     else if (program->origin == PROGRAM_FROM_BINARY)
         status = build_binaries(program, devices, text);

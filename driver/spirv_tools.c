@@ -1,6 +1,7 @@
 /* Finds the tools by name, without running them. A translator's name ends in its LLVM version. */
 #include "driver/spirv_tools.h"
 
+#include "base/log.h"
 #include "base/settings.h"
 #include "base/shared_object.h"
 
@@ -41,16 +42,21 @@ static char *find_program(const char *folders, const char *name)
     return path;
 }
 
+static char *find_chosen(const char *folders, const char *chosen)
+{
+    if (!strchr(chosen, '/'))
+        return find_program(folders, chosen);
+    if (access(chosen, X_OK) != 0)
+        return NULL;
+    return *chosen == '/' ? strdup(chosen) : realpath(chosen, NULL);
+}
+
 static char *find_translator(const char *folders)
 {
     const char *chosen = settings()->spirv_translator;
-    if (chosen && *chosen == '/')
-        return access(chosen, X_OK) ? NULL : strdup(chosen);
-    if (chosen && strchr(chosen, '/'))
-        return realpath(chosen, NULL);
-    if (chosen)
-        return find_program(folders, chosen);
-    char *path = NULL;
+    char *path = chosen ? find_chosen(folders, chosen) : NULL;
+    if (chosen && !path)
+        log_warning("WEFT_SPIRV_TRANSLATOR=%s is not a program; using the default", chosen);
     for (int version = NEWEST_VERSION; version >= OLDEST_VERSION && !path; version--) {
         char name[32];
         snprintf(name, sizeof name, "llvm-spirv-%d", version);

@@ -94,14 +94,26 @@ static void a_bad_value_gets_one_warning_and_the_default(void **state)
 {
     (void)state;
     static const char *const cases[][2] = {
-        {"WEFT_THREADS", "0"},         {"WEFT_THREADS", "-1"},
-        {"WEFT_THREADS", "1025"},      {"WEFT_THREADS", "4x"},
-        {"WEFT_WIDTH", "12"},          {"WEFT_CACHE", "maybe"},
-        {"WEFT_AFFINITY", "3-1"},      {"WEFT_AFFINITY", "0,,2"},
-        {"WEFT_AFFINITY", "0-9999"},   {"POCL_AFFINITY", "2-"},
-        {"WEFT_LOG", "errors,erors"},  {"WEFT_CACHE_SIZE", "99999999999999999999"},
-        {"WEFT_CACHE_SIZE", "1 pint"}, {"WEFT_CACHE_SIZE", "99999999999999G"},
-        {"WEFT_COMPILE_SECONDS", "0"}, {"WEFT_COMPILE_MEMORY", "8"},
+        {"WEFT_THREADS", "0"},
+        {"WEFT_THREADS", "-1"},
+        {"WEFT_THREADS", "1025"},
+        {"WEFT_THREADS", "4x"},
+        {"WEFT_WIDTH", "12"},
+        {"WEFT_CACHE", "maybe"},
+        {"WEFT_AFFINITY", "3-1"},
+        {"WEFT_AFFINITY", "0,,2"},
+        {"WEFT_AFFINITY", "0-9999"},
+        {"POCL_AFFINITY", "2-"},
+        {"WEFT_LOG", "errors,erors"},
+        {"WEFT_CACHE_SIZE", "99999999999999999999"},
+        {"WEFT_CACHE_SIZE", "1 pint"},
+        {"WEFT_CACHE_SIZE", "1iB"},
+        {"WEFT_CACHE_DIR", "~/cache"},
+        {"WEFT_TRACE", "~/trace.json"},
+        {"WEFT_DUMP", WEFT_BUILD_FOLDER "/weft.icd"},
+        {"WEFT_CACHE_SIZE", "99999999999999G"},
+        {"WEFT_COMPILE_SECONDS", "0"},
+        {"WEFT_COMPILE_MEMORY", "8"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         READ(cases[i][0], cases[i][1]);
@@ -109,6 +121,7 @@ static void a_bad_value_gets_one_warning_and_the_default(void **state)
         assert_non_null(strstr(warnings, cases[i][1]));
         assert_string_equal(strchr(warnings, '\n'), "\n");
         assert_true(result.cache && result.cache_bytes == 1 << 30);
+        assert_false(result.cache_folder || result.trace || result.dump_folder);
         assert_false(result.threads || result.width || result.log || result.affinity.mode);
     }
 }
@@ -130,6 +143,21 @@ static void the_docs_hold_the_table(void **state)
     }
 }
 
+static void usual_spellings_are_understood(void **state)
+{
+    (void)state;
+    static const char *const sizes[] = {"65536K", "64MB", "64 MiB", "64mb", "67108864 B"};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        READ("WEFT_CACHE_SIZE", sizes[i]);
+        assert_int_equal(result.cache_bytes, 64 << 20);
+    }
+    READ("WEFT_CACHE_SIZE", "2T", "WEFT_CPU", "Native", "WEFT_DUMP", WEFT_BUILD_FOLDER);
+    assert_int_equal(result.cache_bytes, UINT64_C(2) << 40);
+    assert_null(result.cpu);
+    assert_string_equal(result.dump_folder, WEFT_BUILD_FOLDER);
+    assert_string_equal(warnings, "");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -139,6 +167,7 @@ int main(void)
         cmocka_unit_test(aliases_count_unless_the_own_name_is_set),
         cmocka_unit_test(a_bad_value_gets_one_warning_and_the_default),
         cmocka_unit_test(the_docs_hold_the_table),
+        cmocka_unit_test(usual_spellings_are_understood),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

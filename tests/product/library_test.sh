@@ -15,6 +15,9 @@ expect 0 'Number of platforms +1.*Platform Name +Weft.*Device Type +CPU' clinfo
 [[ ! $output =~ \<[^\>]*error[^\>]*\> ]] || fail "clinfo met ${BASH_REMATCH[0]}"
 expect 0 '@@@@.*Device: .*OpenCL 3.0 Weft.*Speed: ' "$build/examples/mandelbrot"
 
+WEFT_BUILD_FLAGS=-bad expect 1 "'-bad' is not an option.*WEFT_BUILD_FLAGS" "$build/examples/mandelbrot"
+WEFT_SPIRV_TRANSLATOR=./missing expect 0 'missing is not a program.*SPIR-V_1.0' \
+    clinfo --raw --prop CL_DEVICE_IL_VERSION
 expect 0 'weft_matrix_multiply;weft_sum;weft_prefix_sum' clinfo --raw --prop CL_DEVICE_BUILT_IN_KERNELS
 expect 0 'cl_khr_icd' clinfo --raw --prop CL_DEVICE_EXTENSIONS
 grep -o 'cl_[a-z0-9_]*' <<<"$output" | while read -r extension; do

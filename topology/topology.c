@@ -8,10 +8,11 @@
 
 #include <sched.h>
 #include <stdatomic.h>
-#include <string.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 enum { MOST_CPUS = 8192 }; /* Linux's own limit */
+enum { USUAL_LINE_BYTES = 64 };
 
 typedef cpu_set_t cpu_mask[MOST_CPUS / CPU_SETSIZE];
 
@@ -56,11 +57,25 @@ static const struct affinity_setting *checked_affinity(bool is_machine_known)
     return affinity;
 }
 
+/* hwloc names no model on most Arm machines. Programs put the name in paths, and divide by the
+ * line. */
+static void fill_in_unknowns(void)
+{
+    struct utsname system;
+    if (!*machine.name && uname(&system) == 0)
+        snprintf(machine.name, sizeof machine.name, "%.32s CPU", system.machine);
+    if (!*machine.vendor)
+        snprintf(machine.vendor, sizeof machine.vendor, "Unknown");
+    if (!machine.cache_line_bytes)
+        machine.cache_line_bytes = USUAL_LINE_BYTES;
+}
+
 static void find_topology(void)
 {
     bool is_machine_known = discover_machine(&machine);
     if (!is_machine_known)
         assume_flat_machine();
+    fill_in_unknowns();
     read_system_limits(&machine, "");
     if (!place_threads(&placement, &machine, settings()->threads,
                        checked_affinity(is_machine_known)))

@@ -18,6 +18,7 @@ expect 0 '@@@@.*Device: .*OpenCL 3.0 Weft.*Speed: ' "$build/examples/mandelbrot"
 WEFT_BUILD_FLAGS=-bad expect 1 "'-bad' is not an option.*WEFT_BUILD_FLAGS" "$build/examples/mandelbrot"
 WEFT_SPIRV_TRANSLATOR=./missing expect 0 'missing is not a program.*SPIR-V_1.0' \
     clinfo --raw --prop CL_DEVICE_IL_VERSION
+HWLOC_SYNTHETIC=pu:2 expect 0 'DEVICE_NAME +[^ ]+ CPU.*CACHELINE_SIZE +64' clinfo --raw
 expect 0 'weft_matrix_multiply;weft_sum;weft_prefix_sum' clinfo --raw --prop CL_DEVICE_BUILT_IN_KERNELS
 expect 0 'cl_khr_icd' clinfo --raw --prop CL_DEVICE_EXTENSIONS
 grep -o 'cl_[a-z0-9_]*' <<<"$output" | while read -r extension; do

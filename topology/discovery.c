@@ -99,9 +99,10 @@ bool describe_machine(struct machine *machine, hwloc_topology_t topology, hwloc_
     return true;
 }
 
-/* hwloc loads every plugin that is installed, and with them X11, libxml2 and a C++ runtime. That
- * takes ten times as long as discovery, and only a variable turns it off. The host's environment is
- * not ours to change, but while there is no other thread to see it, hwloc can be shown a copy. */
+/* hwloc_topology_init loads every plugin that is installed, and with them X11, libxml2 and a C++
+ * runtime, which triples the time to open the device. Only a variable turns that off:
+ * hwloc_topology_set_components comes too late. The host's environment is not ours to change, but
+ * while there is no other thread to see it, hwloc can be shown a copy. */
 static bool create(hwloc_topology_t *topology)
 {
     char **original = environ;

@@ -133,21 +133,29 @@ static void a_bad_module_gets_an_error(void **state)
     free(module);
 }
 
-static void hints_keep_the_result_and_repeated_functions_link(void **state)
+static void expect_five(cl_uint count, const cl_program *inputs)
+{
+    cl_program linked = link_all(count, inputs);
+    assert_int_equal(result_of(linked), 5);
+    assert_success(clReleaseProgram(linked));
+}
+
+static void repeated_functions_link(void **state)
+{
+    (void)state;
+    const cl_program inputs[] = {
+        program_of_module(MODULE("five")), program_of_module(MODULE("five")),
+        program_of("int five(void); kernel void k(global int *out) { *out = five(); }")};
+    expect_five(COUNT_OF(inputs), inputs);
+}
+
+static void hints_keep_the_result(void **state)
 {
     (void)state;
     skip_on_an_old_translator();
-    const cl_program both[] = {program_of_module(MODULE("five")),
-                               program_of_module(MODULE("extensions"))};
-    const cl_program with_source[] = {
-        program_of_module(MODULE("five")), program_of_module(MODULE("five")),
-        program_of("int five(void); kernel void k(global int *out) { *out = five(); }")};
-    const cl_program linked[] = {link_all(COUNT_OF(both), both),
-                                 link_all(COUNT_OF(with_source), with_source)};
-    for (size_t i = 0; i < COUNT_OF(linked); i++) {
-        assert_int_equal(result_of(linked[i]), 5);
-        assert_success(clReleaseProgram(linked[i]));
-    }
+    const cl_program inputs[] = {program_of_module(MODULE("five")),
+                                 program_of_module(MODULE("extensions"))};
+    expect_five(COUNT_OF(inputs), inputs);
 }
 
 static void every_listed_version_runs_through_the_extension(void **state)
@@ -211,7 +219,8 @@ int main(void)
         cmocka_unit_test(instructions_without_a_builtin_give_their_values),
         cmocka_unit_test(a_module_agrees_with_its_source),
         cmocka_unit_test(a_bad_module_gets_an_error),
-        cmocka_unit_test(hints_keep_the_result_and_repeated_functions_link),
+        cmocka_unit_test(repeated_functions_link),
+        cmocka_unit_test(hints_keep_the_result),
         cmocka_unit_test(every_listed_version_runs_through_the_extension),
         cmocka_unit_test(queries_list_what_modules_may_use),
     };

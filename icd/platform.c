@@ -8,7 +8,8 @@
 
 struct _cl_platform_id weft_platform = {{.dispatch = &dispatch_table, .kind = OBJECT_PLATFORM}};
 
-cl_int check_platform(cl_platform_id platform)
+/* NULL stands for this platform. */
+static cl_int check_platform(cl_platform_id platform)
 {
     REQUIRE(!platform || platform == &weft_platform, NULL, CL_INVALID_PLATFORM,
             "handle %p is not Weft's platform", (void *)platform);

@@ -10,9 +10,6 @@ struct _cl_platform_id {
 extern struct _cl_platform_id weft_platform;
 extern const cl_icd_dispatch dispatch_table;
 
-/* NULL stands for this platform. */
-cl_int check_platform(cl_platform_id platform);
-
 /* Gives CL_DEVICE_NOT_FOUND unless `type` takes in the CPU device. */
 cl_int check_device_type(cl_device_type type);
 

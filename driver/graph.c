@@ -46,6 +46,8 @@ bool graph_add_callback(cl_event event, cl_int status, event_callback *call, voi
     struct callback *callback = callback_thread_start() ? malloc(sizeof *callback) : NULL;
     if (!callback)
         return false;
+    /* The callback may run, and release the application's reference, before this call is over. */
+    event_retain(event);
     graph_lock();
     struct callback **link = &event->callbacks;
     while (*link && (*link)->status > status)
@@ -55,6 +57,7 @@ bool graph_add_callback(cl_event event, cl_int status, event_callback *call, voi
     atomic_store(&event->has_callbacks, true);
     post_due_callbacks(event);
     graph_unlock();
+    event_release(event);
     return true;
 }
 

@@ -165,6 +165,29 @@ static void profiling_times_enclose_the_command(void **state)
     assert_success(clReleaseCommandQueue(queue));
 }
 
+static void release_and_count(cl_event event, cl_int status, void *count)
+{
+    if (status == CL_COMPLETE && clReleaseEvent(event) == CL_SUCCESS)
+        count_up(count);
+}
+
+/* The sanitizers see it if a call goes on to use the event. */
+static void a_callback_may_release_the_last_reference(void **state)
+{
+    (void)state;
+    enum { ROUNDS = 200 };
+    static atomic_uint count;
+    for (unsigned round = 0; round < ROUNDS; round++) {
+        cl_event event = create_user_event();
+        if (round % 2)
+            assert_success(clSetUserEventStatus(event, CL_COMPLETE));
+        assert_success(clSetEventCallback(event, CL_COMPLETE, release_and_count, &count));
+        if (round % 2 == 0)
+            assert_success(clSetUserEventStatus(event, CL_COMPLETE));
+        assert_true(await_count(&count, round + 1));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -174,6 +197,7 @@ int main(void)
         cmocka_unit_test(callbacks_come_in_order_and_get_the_error),
         cmocka_unit_test(callbacks_may_call_the_api),
         cmocka_unit_test(profiling_times_enclose_the_command),
+        cmocka_unit_test(a_callback_may_release_the_last_reference),
     };
     return cmocka_run_group_tests(tests, session_open, session_close);
 }

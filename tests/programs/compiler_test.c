@@ -86,14 +86,18 @@ static void a_compiler_past_its_memory_says_so(void **state)
     run_host(building_huge_programs);
 }
 
+struct pipe_trap {
+    const char *path;
+    struct pollfd reader;
+};
+
 /* The dump is longer than the pipe, so its writer waits there until it dies of SIGPIPE. */
-static void *break_the_pipe(void *path)
+static void *break_the_pipe(void *argument)
 {
-    struct pollfd reader = {.fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC), .events = POLLIN};
-    assert_true(fcntl(reader.fd, F_SETPIPE_SZ, 1) > 0);
-    assert_int_equal(poll(&reader, 1, -1), 1);
-    unlink(path);
-    close(reader.fd);
+    struct pipe_trap *trap = argument;
+    assert_int_equal(poll(&trap->reader, 1, -1), 1);
+    unlink(trap->path);
+    close(trap->reader.fd);
     return NULL;
 }
 
@@ -105,6 +109,8 @@ static void losing_the_vectorizer(void)
     assert_int_equal(dumps.gl_pathc, 1);
     char *path = dumps.gl_pathv[0];
     assert_true(!unlink(path) && !mkfifo(path, S_IRWXU));
+    struct pipe_trap trap = {path, {.fd = open(path, O_RDONLY | O_NONBLOCK), .events = POLLIN}};
+    assert_true(fcntl(trap.reader.fd, F_SETPIPE_SZ, 1) > 0);
 
     cl_program program = build_program("kernel void k(global int *out) {"
                                        "    int id = get_global_id(0);"
@@ -113,7 +119,7 @@ static void losing_the_vectorizer(void)
     /* A compiler that has served before may have died idle, so it would get a second try. */
     assert_success(clUnloadPlatformCompiler(session.platform));
     pthread_t breaker;
-    pthread_create(&breaker, NULL, break_the_pipe, path);
+    pthread_create(&breaker, NULL, break_the_pipe, &trap);
     assert_int_equal(result_of(program), 7);
     fflush(stderr);
     pthread_join(breaker, NULL);

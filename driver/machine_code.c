@@ -5,6 +5,7 @@
 #include "base/log.h"
 #include "base/settings.h"
 #include "base/shared_object.h"
+#include "base/trace.h"
 #include "driver/cache.h"
 #include "driver/compilation.h"
 #include "driver/context.h"
@@ -124,11 +125,21 @@ static void log_report(const char *report)
         log_message(LOG_VECTORIZER, "%.*s", (int)(end - report), report);
 }
 
+static void end_trace_slice(const char *name, uint64_t start)
+{
+    char *label = NULL;
+    if (!trace_is_on() || asprintf(&label, "code for %s", name) < 0)
+        return;
+    trace_end(label, start);
+    free(label);
+}
+
 cl_int machine_code_init(struct machine_code *machine_code, cl_context context,
                          const struct binary *binary, const struct function *function,
                          struct weft_variant variant, struct bytes arguments)
 {
     const char *name = function ? function->name : "the program's variables";
+    uint64_t start = trace_begin();
     struct compilation compilation;
     variant = completed(variant, binary, function);
     if (!generate(&compilation, binary, function, variant, arguments) && variant.width != 1) {
@@ -145,6 +156,7 @@ cl_int machine_code_init(struct machine_code *machine_code, cl_context context,
     if (cause)
         context_report(context, CL_OUT_OF_RESOURCES, "no machine code for %s: %s", name, cause);
     compilation_finish(&compilation);
+    end_trace_slice(name, start);
     return cause ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
 }
 

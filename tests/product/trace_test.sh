@@ -17,6 +17,7 @@ record() {
 
 record "$build/examples/mandelbrot"
 holds 'any(.name == "cache miss") and any(.name == "compile" and .dur > 0)'
+holds 'any(.name == "code for mandelbrot" and .dur > 0)'
 # shellcheck disable=SC2016 # $runs is jq's
 holds 'map(select(.name == "mandelbrot")) | (map(select(.ph == "b")) | length) as $runs
        | map(select(.cat == "chunk").args)

@@ -15,6 +15,11 @@ expect 0 'Number of platforms +1.*Platform Name +Weft.*Device Type +CPU' clinfo
 [[ ! $output =~ \<[^\>]*error[^\>]*\> ]] || fail "clinfo met ${BASH_REMATCH[0]}"
 expect 0 '@@@@.*Device: .*OpenCL 3.0 Weft.*Speed: ' "$build/examples/mandelbrot"
 
+# A host with an LLVM of its own, whose symbols come before all others.
+llvm=$("$(sed -n 's/^WEFT_LLVM_CONFIG:FILEPATH=//p' "$build/CMakeCache.txt")" --link-shared --libfiles)
+[[ -f $llvm ]] || fail "there is no $llvm"
+WEFT_CACHE=0 LD_PRELOAD=$llvm expect 0 '@@@@.*Speed: ' "$build/examples/mandelbrot"
+
 WEFT_BUILD_FLAGS=-bad expect 1 "'-bad' is not an option.*WEFT_BUILD_FLAGS" "$build/examples/mandelbrot"
 WEFT_SPIRV_TRANSLATOR=./missing expect 0 'missing is not a program.*SPIR-V_1.0' \
     clinfo --raw --prop CL_DEVICE_IL_VERSION

@@ -30,7 +30,7 @@ enum { ELEMENTS = 48 * 24 };
  * type.
  */
 struct formula {
-    char expression[96];
+    char expression[128];
     const struct type *type; /* of its result's components */
     long double results[ELEMENTS];
 };

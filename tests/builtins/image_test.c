@@ -13,59 +13,44 @@
 
 enum { POINTS = 96, MOST_FORMATS = 256 };
 
+enum trait { PLAIN, HALVES, DEPTH, IN_BUFFER };
+
 static const struct kind {
     cl_mem_object_type type;
-    const char *name,
-        *coordinates; /* the components of x, y and the plane or layer that it takes */
+    const char *name;
+    const char *coordinates; /* the components of x, y and the plane or layer that it takes */
     int dimensions;
     int size[3];
+    enum trait trait;
 } kinds[] = {
-    {CL_MEM_OBJECT_IMAGE2D, "image2d_t", "xy", 2, {7, 5, 1}},
-    {CL_MEM_OBJECT_IMAGE1D, "image1d_t", "x", 1, {7, 1, 1}},
-    {CL_MEM_OBJECT_IMAGE1D_ARRAY, "image1d_array_t", "xz", 1, {7, 1, 3}},
-    {CL_MEM_OBJECT_IMAGE2D_ARRAY, "image2d_array_t", "xyzw", 2, {7, 5, 3}},
-    {CL_MEM_OBJECT_IMAGE3D, "image3d_t", "xyzw", 3, {7, 5, 3}},
+    {CL_MEM_OBJECT_IMAGE2D, "image2d_t", "xy", 2, {7, 5, 1}, PLAIN},
+    {CL_MEM_OBJECT_IMAGE1D, "image1d_t", "x", 1, {7, 1, 1}, PLAIN},
+    {CL_MEM_OBJECT_IMAGE1D_ARRAY, "image1d_array_t", "xz", 1, {7, 1, 3}, PLAIN},
+    {CL_MEM_OBJECT_IMAGE2D_ARRAY, "image2d_array_t", "xyzw", 2, {7, 5, 3}, PLAIN},
+    {CL_MEM_OBJECT_IMAGE3D, "image3d_t", "xyzw", 3, {7, 5, 3}, PLAIN},
+    {CL_MEM_OBJECT_IMAGE2D, "image2d_t", "xy", 2, {7, 5, 1}, HALVES},
+    {CL_MEM_OBJECT_IMAGE3D, "image3d_t", "xyzw", 3, {7, 5, 3}, HALVES},
+    {CL_MEM_OBJECT_IMAGE2D, "image2d_depth_t", "xy", 2, {7, 5, 1}, DEPTH},
+    {CL_MEM_OBJECT_IMAGE2D_ARRAY, "image2d_array_depth_t", "xyzw", 2, {7, 5, 3}, DEPTH},
+    {CL_MEM_OBJECT_IMAGE1D_BUFFER, "image1d_buffer_t", "x", 1, {37, 1, 1}, IN_BUFFER},
+    {CL_MEM_OBJECT_IMAGE2D, "image2d_t", "xy", 2, {7, 5, 1}, IN_BUFFER},
 };
 
-static const char source[] =
-    "#define JOIN(a, b) a##b\n"
-    "#define CALL(name, suffix) JOIN(name, suffix)\n"
-    "#define READ CALL(read_image, SUFFIX)\n"
-    "#define WRITE CALL(write_image, SUFFIX)\n"
-    "kernel void sample(read_only IMAGE image, sampler_t sampler, global float4 *points,\n"
-    "                   global double4 *out) {\n"
-    "    size_t i = get_global_id(0);\n"
-    "    out[i] = convert_double4(READ(image, sampler, points[i].AT));\n"
-    "}\n"
-    "kernel void copy(read_only IMAGE from, write_only IMAGE to) {\n"
-    "    int4 at = (int4)(get_global_id(0) - 1, get_global_id(1) - 1, get_global_id(2) - 1, 0);\n"
-    "    WRITE(to, at.AT, READ(from, at.AT));\n"
-    "}\n"
-    "#ifdef FLAT\n"
-    "kernel void exceed(read_write IMAGE image, global double4 *out) {\n"
-    "    int2 at = 1;\n"
-    "    WRITE(image, at, (__typeof__(READ(image, at)))(70000, -70000, 3 / 4.0f, 1));\n"
-    "    atomic_work_item_fence(CLK_IMAGE_MEM_FENCE, memory_order_acq_rel, "
-    "memory_scope_work_item);\n"
-    "    out[0] = convert_double4(READ(image, at));\n"
-    "    out[1] = (double4)(convert_double2(get_image_dim(image)), "
-    "get_image_channel_order(image),\n"
-    "                       get_image_channel_data_type(image));\n"
-    "}\n"
-    "#endif\n";
+static const char source[] = "#include \"" WEFT_SOURCE_FOLDER "/tests/builtins/kernels/images.cl\"";
 
 static uint64_t seed = 1;
 
 /* Programs are kept, so that their kernels see many formats. */
 static cl_kernel kernel_for(const struct kind *kind, cl_image_format format, const char *name)
 {
-    static const char initials[] = "fiu";
+    static const char initials[] = "fiuh";
     static cl_program programs[COUNT_OF(kinds)][sizeof initials];
-    const char *suffix = function_suffix(format);
+    const char *suffix = kind->trait == HALVES ? "h" : function_suffix(format);
     cl_program *program = &programs[kind - kinds][strchr(initials, suffix[0]) - initials];
-    char options[96];
-    snprintf(options, sizeof options, "-cl-std=CL3.0 -DIMAGE=%s -DAT=%s -DSUFFIX=%s %s", kind->name,
-             kind->coordinates, suffix, kind == kinds ? "-DFLAT" : "");
+    char options[160];
+    snprintf(options, sizeof options,
+             "-cl-std=CL3.0 -DIMAGE=%s -DIS_%s -DAT=%s -DSUFFIX=%s -DDIMENSIONS=%d -DPLANES=%d",
+             kind->name, kind->name, kind->coordinates, suffix, kind->dimensions, kind->size[2]);
     if (!*program)
         *program = build_program(source, options);
     cl_kernel kernel = clCreateKernel(*program, name, NULL);
@@ -93,8 +78,16 @@ static struct image create_image(const struct kind *kind, cl_image_format format
                            .image_height = kind->size[1],
                            .image_depth = kind->size[2],
                            .image_array_size = kind->size[2]};
-    image.memory = clCreateImage(session.context, flags | CL_MEM_USE_HOST_PTR, &format, &shape,
-                                 image.picture.bytes, NULL);
+    flags |= CL_MEM_USE_HOST_PTR;
+    if (kind->trait == IN_BUFFER) {
+        shape.buffer =
+            clCreateBuffer(session.context, flags, image.size, image.picture.bytes, NULL);
+        image.memory = clCreateImage(session.context, 0, &format, &shape, NULL, NULL);
+        assert_success(clReleaseMemObject(shape.buffer));
+    } else {
+        image.memory =
+            clCreateImage(session.context, flags, &format, &shape, image.picture.bytes, NULL);
+    }
     assert_non_null(image.memory);
     return image;
 }
@@ -143,11 +136,13 @@ static void check_sampling(const struct kind *kind, cl_image_format format,
     SET_ARGUMENT(kernel, 3, out);
     launch_1d(kernel, POINTS, 0);
     read_buffer(out, sizeof colors, colors);
+    double tolerance = sampling.filter == CL_FILTER_LINEAR ? 2e-5 : 2e-6;
+    if (kind->trait == HALVES)
+        tolerance += 0x1p-11; /* half a unit, below 2 */
     for (int i = 0; i < POINTS; i++) {
         double expected[4];
         sampled_color(&image.picture, sampling, points[i], expected);
-        assert_color(format, colors[i], expected,
-                     sampling.filter == CL_FILTER_LINEAR ? 2e-5 : 2e-6);
+        assert_color(format, colors[i], expected, tolerance);
     }
     clReleaseKernel(kernel);
     clReleaseSampler(sampler);
@@ -157,11 +152,12 @@ static void check_sampling(const struct kind *kind, cl_image_format format,
 }
 
 /* The range is larger than the image on every side. */
-static void check_copy(const struct kind *kind, cl_image_format format)
+static void check_copy(const struct kind *kind, cl_image_format format, const char *name)
 {
     struct image from = create_image(kind, format, CL_MEM_READ_ONLY);
-    struct image to = create_image(kind, format, CL_MEM_WRITE_ONLY);
-    cl_kernel kernel = kernel_for(kind, format, "copy");
+    struct image to =
+        create_image(kind, format, strcmp(name, "copy") ? CL_MEM_READ_WRITE : CL_MEM_WRITE_ONLY);
+    cl_kernel kernel = kernel_for(kind, format, name);
     SET_ARGUMENT(kernel, 0, from.memory);
     SET_ARGUMENT(kernel, 1, to.memory);
     launch(kernel, 3, (size_t[]){kind->size[0] + 2, kind->size[1] + 2, kind->size[2] + 2}, NULL);
@@ -207,7 +203,7 @@ static void every_format_is_written(void **state)
     (void)state;
     cl_image_format formats[MOST_FORMATS];
     for (cl_uint i = list_formats(CL_MEM_WRITE_ONLY, formats); i-- > 0;)
-        check_copy(kinds, formats[i]);
+        check_copy(kinds, formats[i], "copy");
 }
 
 static void every_kind_is_sampled_and_written(void **state)
@@ -224,10 +220,43 @@ static void every_kind_is_sampled_and_written(void **state)
         {false, CL_ADDRESS_NONE, CL_FILTER_NEAREST},
     };
     cl_image_format format = {CL_BGRA, CL_UNORM_INT8};
-    for (size_t k = 0; k < COUNT_OF(kinds); k++) {
-        check_copy(&kinds[k], format);
+    for (const struct kind *kind = kinds; kind->trait == PLAIN; kind++) {
+        check_copy(kind, format, "copy");
+        check_copy(kind, format, "copy_in_two_steps");
         for (size_t i = 0; i < COUNT_OF(samplings); i++)
-            check_sampling(&kinds[k], format, samplings[i]);
+            check_sampling(kind, format, samplings[i]);
+    }
+}
+
+/* The modes that repeat need normalized coordinates. */
+static void every_sampler_mode_is_followed(void **state)
+{
+    (void)state;
+    for (cl_addressing_mode mode = CL_ADDRESS_NONE; mode <= CL_ADDRESS_MIRRORED_REPEAT; mode++)
+        for (int normalized = mode >= CL_ADDRESS_REPEAT; normalized < 2; normalized++)
+            for (cl_filter_mode filter = CL_FILTER_NEAREST; filter <= CL_FILTER_LINEAR; filter++)
+                check_sampling(kinds, (cl_image_format){CL_RGBA, CL_FLOAT},
+                               (struct sampling){normalized, mode, filter});
+}
+
+/* A half holds each of the 256 levels of a byte closely enough to give it back. */
+static void halves_depths_and_buffers_are_read_and_written(void **state)
+{
+    (void)state;
+    static const cl_image_format formats[][2] = {
+        [HALVES] = {{CL_RGBA, CL_HALF_FLOAT}, {CL_BGRA, CL_UNORM_INT8}},
+        [DEPTH] = {{CL_DEPTH, CL_FLOAT}, {CL_DEPTH, CL_UNORM_INT16}},
+        [IN_BUFFER] = {{CL_RG, CL_HALF_FLOAT}, {CL_R, CL_SNORM_INT8}},
+    };
+    for (const struct kind *kind = kinds; kind < kinds + COUNT_OF(kinds); kind++) {
+        for (int i = 0; i < 2 && kind->trait != PLAIN; i++) {
+            cl_image_format format = formats[kind->trait][i];
+            check_copy(kind, format, i ? "copy" : "copy_in_two_steps");
+            if (kind->type != CL_MEM_OBJECT_IMAGE1D_BUFFER)
+                check_sampling(kind, format,
+                               (struct sampling){i, CL_ADDRESS_CLAMP,
+                                                 i ? CL_FILTER_LINEAR : CL_FILTER_NEAREST});
+        }
     }
 }
 
@@ -265,7 +294,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kind_is_sampled_and_written),
+        cmocka_unit_test(halves_depths_and_buffers_are_read_and_written),
         cmocka_unit_test(every_format_is_read),
+        cmocka_unit_test(every_sampler_mode_is_followed),
         cmocka_unit_test(every_format_is_written),
         cmocka_unit_test(writes_saturate_and_round),
     };

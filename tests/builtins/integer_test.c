@@ -1,6 +1,9 @@
 /* The integer builtins against exact arithmetic in 128 bits. */
 #include "formulas.h"
 
+#include <stdio.h>
+#include <string.h>
+
 typedef __int128 wide;
 typedef unsigned __int128 unsigned_wide;
 
@@ -120,24 +123,65 @@ static void vectors_are_exact(void **state)
         check_type(&types[i], vector_width_for(&types[i]));
 }
 
-static void dot_products_saturate(void **state)
+/* Of the bytes of two words. `signs` has an 's' or a 'u' for each. */
+static wide dot_product(const char *signs, wide a, wide b)
 {
-    (void)state;
-    struct evaluation *evaluation = start_evaluation(&types[INT], 1);
-    add_formula(evaluation, &types[INT], "dot_acc_sat_4x8packed_us_int(a, b, c)");
-    add_formula(evaluation, &types[UINT], "dot_acc_sat(as_uchar4(a), as_uchar4(b), (uint)c)");
+    wide sum = 0;
+    for (int shift = 0; shift < 32; shift += 8)
+        sum += wrap(integer_type(8, signs[0] == 's'), a >> shift) *
+               wrap(integer_type(8, signs[1] == 's'), b >> shift);
+    return sum;
+}
+
+static void check_dot_products(const char *signs)
+{
+    const struct type *type = integer_type(32, strchr(signs, 's'));
+    char left[16], right[16];
+    snprintf(left, sizeof left, "as_%s4(a)", integer_type(8, signs[0] == 's')->name);
+    snprintf(right, sizeof right, "as_%s4(b)", integer_type(8, signs[1] == 's')->name);
+    struct evaluation *evaluation = start_evaluation(type, 1);
+    add_formula(evaluation, type, "dot_acc_sat(%s, %s, c)", left, right);
+    add_formula(evaluation, type, "dot_acc_sat_4x8packed_%s_%s(a, b, c)", signs, type->name);
+    add_formula(evaluation, type, "c + (uint)dot(%s, %s)", left, right);
+    add_formula(evaluation, type, "c + (uint)dot_4x8packed_%s_%s(a, b)", signs, type->name);
+    add_formula(
+        evaluation, type,
+        "({ int4 p = convert_int4(%s) * convert_int4(%s); (uint)c + p.x + p.y + p.z + p.w; })",
+        left, right);
     evaluate(evaluation);
     for (size_t i = 0; i < ELEMENTS; i++) {
-        wide a = (wide)evaluation->a[i];
-        wide b = (wide)evaluation->b[i];
-        wide mixed = (wide)evaluation->c[i];
-        wide plain = wrap(&types[UINT], mixed);
-        for (int shift = 0; shift < 32; shift += 8) {
-            mixed += (a >> shift & 255) * wrap(&types[CHAR], b >> shift);
-            plain += (a >> shift & 255) * (b >> shift & 255);
-        }
-        assert_result(evaluation, 0, i, (long double)saturate(&types[INT], mixed), 0);
-        assert_result(evaluation, 1, i, (long double)saturate(&types[UINT], plain), 0);
+        wide sum = dot_product(signs, (wide)evaluation->a[i], (wide)evaluation->b[i]) +
+                   (wide)evaluation->c[i];
+        for (size_t k = 0; k < evaluation->count; k++)
+            assert_result(evaluation, k, i,
+                          (long double)(k < 2 ? saturate(type, sum) : wrap(type, sum)), 0);
+    }
+}
+
+static void dot_products_are_exact_or_saturate(void **state)
+{
+    (void)state;
+    static const char *const signs[] = {"uu", "ss", "us", "su"};
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        check_dot_products(signs[i]);
+}
+
+static void bit_fields_may_differ_between_work_items(void **state)
+{
+    (void)state;
+    const struct type *type = &types[UINT];
+    struct evaluation *evaluation = start_evaluation(type, 1);
+    add_formula(evaluation, type, "bitfield_extract_unsigned(a, c %% 17, c / 17 %% 17)");
+    add_formula(evaluation, type, "bitfield_extract_signed(a, c %% 17, c / 17 %% 17)");
+    add_formula(evaluation, type, "bitfield_insert(a, b, c %% 17, c / 17 %% 17)");
+    evaluate(evaluation);
+    for (size_t i = 0; i < ELEMENTS; i++) {
+        wide a = (wide)evaluation->a[i], b = (wide)evaluation->b[i], c = (wide)evaluation->c[i];
+        wide unit = (wide)1 << c % 17, range = (wide)1 << c / 17 % 17, field = a / unit % range;
+        wide with_sign = 2 * field < range ? field : field - range;
+        assert_result(evaluation, 0, i, (long double)field, 0);
+        assert_result(evaluation, 1, i, (long double)wrap(type, with_sign), 0);
+        assert_result(evaluation, 2, i, (long double)(a + (b % range - field) * unit), 0);
     }
 }
 
@@ -146,7 +190,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scalars_are_exact),
         cmocka_unit_test(vectors_are_exact),
-        cmocka_unit_test(dot_products_saturate),
+        cmocka_unit_test(dot_products_are_exact_or_saturate),
+        cmocka_unit_test(bit_fields_may_differ_between_work_items),
     };
     return cmocka_run_group_tests(tests, session_open, session_close);
 }

@@ -12,31 +12,37 @@ struct run {
     const char *file, *type;
     size_t local_size[2];
     const char *options;
+    size_t missing_rows; /* of the last group */
 };
 
 static const struct run runs[] = {
-    {"vectors", "uchar", {24, 1}, "-cl-std=CL1.2"},
-    {"vectors", "float", {7, 1}, "-cl-std=CL3.0"},
-    {"vectors", "long", {16, 1}, "-cl-std=CL2.0"},
-    {"halves", "float", {32, 1}, "-cl-std=CL1.2"},
-    {"halves", "double", {5, 1}, "-cl-std=CL3.0"},
-    {"copies", "short", {24, 1}, "-cl-std=CL1.2"},
-    {"copies", "double", {5, 3}, "-cl-std=CL3.0"},
-    {"atomics", "int", {40, 1}, "-cl-std=CL3.0"},
-    {"atomics", "ulong", {16, 2}, "-cl-std=CL2.0"},
-    {"atomics", "float", {24, 1}, "-cl-std=CL3.0 -DREAL"},
-    {"atomics", "half", {9, 1}, "-cl-std=CL3.0 -DREAL"},
-    {"work_groups", "int", {100, 1}, "-cl-std=CL3.0"},
-    {"work_groups", "ulong", {1, 1}, "-cl-std=CL2.0"},
-    {"work_groups", "float", {8, 9}, "-cl-std=CL3.0"},
-    {"work_groups", "half", {24, 1}, "-cl-std=CL3.0"},
-    {"sub_groups", "int", {40, 1}, "-cl-std=CL3.0"},
-    {"sub_groups", "uchar", {5, 7}, "-cl-std=CL3.0"},
-    {"sub_groups", "double", {3, 1}, "-cl-std=CL3.0"},
-    {"sub_groups", "half", {32, 1}, "-cl-std=CL3.0"},
-    {"ballots", "uint", {43, 1}, "-cl-std=CL3.0"},
-    {"ballots", "uint", {1, 1}, "-cl-std=CL3.0"},
-    {"places", "int", {6, 4}, "-cl-std=CL3.0"},
+    {"vectors", "uchar", {24, 1}, "-cl-std=CL1.2", 0},
+    {"vectors", "float", {7, 1}, "-cl-std=CL3.0", 0},
+    {"vectors", "long", {16, 1}, "-cl-std=CL2.0", 0},
+    {"halves", "float", {32, 1}, "-cl-std=CL1.2", 0},
+    {"halves", "double", {5, 1}, "-cl-std=CL3.0", 0},
+    {"copies", "short", {24, 1}, "-cl-std=CL1.2", 0},
+    {"copies", "double", {5, 3}, "-cl-std=CL3.0", 0},
+    {"atomics", "int", {40, 1}, "-cl-std=CL3.0", 0},
+    {"atomics", "ulong", {16, 2}, "-cl-std=CL2.0", 0},
+    {"atomics", "float", {24, 1}, "-cl-std=CL3.0 -DREAL", 0},
+    {"atomics", "double", {8, 3}, "-cl-std=CL2.0 -DREAL", 0},
+    {"atomics", "half", {9, 1}, "-cl-std=CL3.0 -DREAL", 0},
+    {"orders", "uint", {24, 1}, "-cl-std=CL3.0", 0},
+    {"variables", "float", {24, 1}, "-cl-std=CL2.0", 0},
+    {"work_groups", "int", {100, 1}, "-cl-std=CL3.0", 0},
+    {"work_groups", "ulong", {1, 1}, "-cl-std=CL2.0", 0},
+    {"work_groups", "float", {8, 9}, "-cl-std=CL3.0", 4},
+    {"work_groups", "half", {24, 1}, "-cl-std=CL3.0", 0},
+    {"sub_groups", "int", {40, 1}, "-cl-std=CL3.0", 0},
+    {"sub_groups", "uchar", {5, 7}, "-cl-std=CL3.0", 3},
+    {"sub_groups", "short", {40, 1}, "-cl-std=CL2.0 -DREQUIRED_LANES=32", 0},
+    {"sub_groups", "double", {3, 1}, "-cl-std=CL3.0", 0},
+    {"sub_groups", "half", {32, 1}, "-cl-std=CL3.0", 0},
+    {"ballots", "uint", {43, 1}, "-cl-std=CL3.0", 0},
+    {"ballots", "uint", {40, 1}, "-cl-std=CL3.0 -DREQUIRED_LANES=32", 0},
+    {"ballots", "uint", {1, 1}, "-cl-std=CL3.0", 0},
+    {"places", "int", {6, 4}, "-cl-std=CL3.0", 0},
 };
 
 static void run_kernel(const struct run *run, cl_kernel kernel)
@@ -46,7 +52,7 @@ static void run_kernel(const struct run *run, cl_kernel kernel)
     cl_mem scratch = create_guarded_buffer(SCRATCH_BYTES, NULL);
     SET_ARGUMENT(kernel, 0, failure);
     SET_ARGUMENT(kernel, 1, scratch);
-    size_t global_size[] = {run->local_size[0], GROUPS * run->local_size[1]};
+    size_t global_size[] = {run->local_size[0], GROUPS * run->local_size[1] - run->missing_rows};
     launch(kernel, 2, global_size, run->local_size);
     read_buffer(failure, sizeof failed_line, &failed_line);
     clReleaseMemObject(failure);

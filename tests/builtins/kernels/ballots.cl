@@ -21,8 +21,16 @@ TEST(ballots_have_a_bit_for_each_lane)
     CHECK(sub_group_any(LANE == LANES - 1));
     CHECK(!sub_group_all(LANE));
     CHECK(sub_group_non_uniform_scan_inclusive_logical_xor(6) == (LANE + 1) % 2);
-    if (LANE >= 2)
+    CHECK(get_sub_group_eq_mask().x == 1U << LANE && get_sub_group_lt_mask().x == (1U << LANE) - 1);
+    if (LANE >= 2) {
         CHECK(sub_group_elect() == (LANE == 2));
+        CHECK(sub_group_non_uniform_all(LANE > 1) && !sub_group_non_uniform_any(LANE < 2));
+        CHECK(sub_group_non_uniform_reduce_logical_and(LANE));
+        CHECK(sub_group_non_uniform_scan_exclusive_logical_or(LANE) == (LANE > 2));
+        CHECK(sub_group_non_uniform_reduce_or(1U << LANE) == (lanes & ~3));
+        CHECK(sub_group_non_uniform_scan_inclusive_and(~(1U << LANE)) == (-2U << LANE | 3));
+        CHECK(sub_group_non_uniform_broadcast((uint2)(LANE, 7), 2).x == 2);
+    }
 }
 
 TEST(blocks_are_rows_of_lanes)
@@ -37,4 +45,6 @@ TEST(blocks_are_rows_of_lanes)
     uint2 rows = intel_sub_group_block_read2(block);
     CHECK(intel_sub_group_shuffle_down(rows.x, rows.y, LANE + 1) == 2 * LANE + 1);
     CHECK(intel_sub_group_shuffle_up(rows.x, rows.y, 1) == size + LANE - 1);
+    CHECK(all(intel_sub_group_shuffle(rows, size - 1 - LANE) == (uint2)(size, 2 * size) - 1 - LANE));
+    CHECK(size == 1 || intel_sub_group_shuffle_xor((long)LANE << 40, 1) == (long)(LANE ^ 1) << 40);
 }

@@ -2,8 +2,14 @@
  * dimension 1. */
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 
+#ifdef REQUIRED_LANES
+#define ATTRIBUTES __attribute__((intel_reqd_sub_group_size(REQUIRED_LANES)))
+#else
+#define ATTRIBUTES
+#endif
+
 /* `scratch` is SCRATCH_BYTES of zeros that end at an inaccessible page. */
-#define TEST(name) kernel void name(global int *failed_line, global T *scratch)
+#define TEST(name) ATTRIBUTES kernel void name(global int *failed_line, global T *scratch)
 #define CHECK(condition) ((condition) ? 0 : (*failed_line = __LINE__))
 
 #define PASTE(a, b) a##b

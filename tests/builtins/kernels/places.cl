@@ -23,6 +23,19 @@ TEST(generic_pointers_know_their_spaces)
     CHECK((get_fence(pointer) == CLK_LOCAL_MEM_FENCE) == (kind == 1));
 }
 
+TEST(builtins_take_generic_pointers)
+{
+    local float shared[2 * MOST_ITEMS];
+    float own[2];
+    global float *far = (global float *)scratch + 2 * (GROUP * ITEMS + ME);
+    float *pointer = ME % 3 == 0 ? (float *)far : ME % 3 == 1 ? (float *)&shared[2 * ME] : own;
+    CHECK(fract(ME + 0.25f, pointer) == 0.25f && frexp(12.0f, (int *)pointer + 1) == 0.75f);
+    CHECK(all(vload2(0, pointer) == (float2)(ME, as_float(4))));
+    vstore_half((float)ME, 2, (half *)pointer);
+    CHECK(vload_half(2, (half *)pointer) == ME);
+    CHECK((ME % 3 == 0 ? far[0] : ME % 3 == 1 ? shared[2 * ME] : own[0]) == ME);
+}
+
 TEST(the_clock_advances)
 {
     ulong start = clock_read_device();

@@ -25,4 +25,11 @@ if(TARGET weft_compiler_core)
     target_link_libraries(vectorizer_target_test PRIVATE weft_compiler_core)
     include(Guest.cmake)
 endif()
-weft_add_test(vectorizer choice choice_test.c)
+weft_add_test(vectorizer choice choice_test.c report.c)
+weft_add_test(vectorizer feature feature_test.c report.c)
+
+if(TARGET weft_compiler_core AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    add_test(NAME vectorizer/instructions
+             COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/instructions.sh ${PROJECT_BINARY_DIR}/bin/weft)
+    set_tests_properties(vectorizer/instructions PROPERTIES LABELS vectorizer)
+endif()

@@ -1,12 +1,11 @@
 /* The vectorizer finds the shapes that speed depends on. Its report says what it found. */
-#include "tests/support/session.h"
+#include "report.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-enum { COLUMNS = 256, ROWS = 16, WORDS = 8 * COLUMNS * ROWS };
+enum { WORDS = 8 * COLUMNS * ROWS };
 
 struct example {
     const char *name, *body;
@@ -66,27 +65,6 @@ static const struct example examples[] = {
      "may wait for another work-item", "width"},
 };
 
-static char *report_of_launch(cl_kernel kernel)
-{
-    FILE *capture = tmpfile();
-    assert_non_null(capture);
-    int saved = dup(STDERR_FILENO);
-    assert_true(saved >= 0);
-    dup2(fileno(capture), STDERR_FILENO);
-    cl_int status =
-        clEnqueueNDRangeKernel(session.queue, kernel, 2, NULL, (size_t[]){COLUMNS, ROWS},
-                               (size_t[]){64, 4}, 0, NULL, NULL);
-    dup2(saved, STDERR_FILENO);
-    close(saved);
-    assert_success(status);
-    assert_success(clFinish(session.queue));
-    char *report = NULL;
-    assert_int_equal(fseek(capture, 0, SEEK_SET), 0);
-    assert_true(getdelim(&report, &(size_t){0}, '\0', capture) > 0);
-    fclose(capture);
-    return report;
-}
-
 static void is_reported(void **state)
 {
     static const float zeros[WORDS];
@@ -139,8 +117,7 @@ static void bound_value_may_change(void **state)
 
 int main(void)
 {
-    setenv("WEFT_LOG", "vectorizer", 1);
-    setenv("WEFT_CACHE", "0", 1);
+    ask_for_reports();
     struct CMUnitTest tests[COUNT_OF(examples) + 1] = {cmocka_unit_test(bound_value_may_change)};
     for (size_t i = 0; i < COUNT_OF(examples); i++)
         tests[i + 1] = (struct CMUnitTest){.name = examples[i].name,

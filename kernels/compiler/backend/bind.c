@@ -6,20 +6,12 @@
 
 enum { MOST_DEPTH = 5 };
 
-static bool is_loop_exit(const struct flow *flow, LLVMValueRef branch)
-{
-    FOR_EACH(const struct edge *, edge, flow_node(flow, branch)->edges)
-        if (edge->outer)
-            return true;
-    return false;
-}
-
 static bool shapes_code(const struct shapes *shapes, LLVMValueRef value, unsigned depth)
 {
     bool is_uniform = shape_is_uniform(shape_of(shapes, value));
     FOR_USERS(user, value) {
         LLVMOpcode opcode = ir_opcode(user);
-        if (opcode == LLVMBr && is_loop_exit(shapes->flow, user))
+        if (opcode == LLVMBr && node_is_exit(flow_node(shapes->flow, user)))
             return true;
         bool scales = opcode == LLVMMul || opcode == LLVMShl || ir_is_division(user);
         if (scales && is_uniform && !shape_is_uniform(shape_of(shapes, user)))

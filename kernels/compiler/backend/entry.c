@@ -57,7 +57,7 @@ static void retarget_function(struct kernel *kernel, LLVMValueRef function)
 
 static void note_restrict(struct kernel *kernel)
 {
-    unsigned kind = LLVMGetEnumAttributeKindForName("noalias", strlen("noalias"));
+    unsigned kind = ir_attribute_kind("noalias");
     kernel->is_restrict = ARENA_NEW(&kernel->arena, uint32_t, kernel->request->argument_count);
     for (unsigned i = 0; i < kernel->request->argument_count; i++)
         kernel->is_restrict[i] = LLVMGetEnumAttributeAtIndex(kernel->entry, i + 1, kind) != NULL;

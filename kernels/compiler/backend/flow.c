@@ -228,3 +228,14 @@ struct flow *flow_build(struct arena *arena, LLVMValueRef function)
     finish_level(&builder, flow->top, LLVMGetEntryBasicBlock(function));
     return flow;
 }
+
+bool level_has(const struct level *level, instruction_test *test, const void *context)
+{
+    FOR_EACH(const struct node *, node, level->nodes)
+        if (node->loop && level_has(node->loop, test, context))
+            return true;
+    FOR_OWN_INSTRUCTIONS(instruction, level)
+        if (test(context, instruction))
+            return true;
+    return false;
+}

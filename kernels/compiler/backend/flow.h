@@ -79,6 +79,19 @@ static inline bool edge_is_back(const struct node *node, const struct edge *edge
     return node->level->node && edge->to == node->level->node->block;
 }
 
+/* Whether a block's branch can leave its loop. */
+static inline bool node_is_exit(const struct node *node)
+{
+    FOR_EACH(const struct edge *, edge, node->edges)
+        if (edge->outer)
+            return true;
+    return false;
+}
+
+typedef bool instruction_test(const void *context, LLVMValueRef instruction);
+/* Whether an instruction of a level, or of a loop inside it, passes the test. */
+bool level_has(const struct level *level, instruction_test *test, const void *context);
+
 /* Forgets which nodes are divergent and which are joins. */
 void linearize_reset(struct flow *flow);
 /* Call these for a level, then for each of its nodes in order, until `changed` stays as it is. */

@@ -68,24 +68,16 @@ static void split(const struct shapes *shapes, LLVMValueRef phi, LLVMBasicBlockR
                                            : ir_binary(ir, LLVMAdd, start, distance));
 }
 
-static bool has_barrier(const struct level *loop)
+static bool calls(const void *name, LLVMValueRef instruction)
 {
-    FOR_EACH(struct node *, node, loop->nodes) {
-        if (node->loop && has_barrier(node->loop))
-            return true;
-        if (!node->loop && !node_is_end(node))
-            FOR_INSTRUCTIONS(instruction, node->block)
-                if (ir_calls(instruction, "__weft_barrier"))
-                    return true;
-    }
-    return false;
+    return ir_calls(instruction, name);
 }
 
 void split_inductions(struct kernel *kernel, LLVMValueRef function, bool only_around_barriers)
 {
     const struct shapes *shapes = shapes_of_group(kernel, function);
     FOR_EACH(struct level *, loop, shapes->flow->levels) {
-        if (!loop->node || (only_around_barriers && !has_barrier(loop)))
+        if (!loop->node || (only_around_barriers && !level_has(loop, calls, "__weft_barrier")))
             continue;
         FOR_PHIS(phi, loop->node->block)
             if (!shape_is_uniform(shape_of(shapes, phi)))

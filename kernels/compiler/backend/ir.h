@@ -84,6 +84,7 @@ LLVMTypeRef ir_access_type(LLVMValueRef access);
 bool ir_is_plain_access(LLVMValueRef instruction);
 bool ir_branch_weights(LLVMValueRef branch, int64_t weights[2]);
 unsigned ir_metadata_kind(const struct ir *ir, const char *name);
+unsigned ir_attribute_kind(const char *name);
 bool ir_has_attribute(LLVMValueRef function, const char *name);
 
 /* Positioning */

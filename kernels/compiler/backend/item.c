@@ -23,7 +23,7 @@ static void add_to_parameter(struct kernel *kernel, unsigned parameter, const ch
 
 static void bound_parameter(struct kernel *kernel, unsigned parameter, uint64_t least, uint64_t end)
 {
-    unsigned kind = LLVMGetEnumAttributeKindForName("range", strlen("range"));
+    unsigned kind = ir_attribute_kind("range");
     LLVMAddAttributeAtIndex(
         kernel->item, parameter + 1,
         LLVMCreateConstantRangeAttribute(kernel->ir.context, kind, 32, &least, &end));
@@ -53,7 +53,7 @@ static void describe_parameters(struct kernel *kernel)
 /* The type of a structure that is passed by value, or NULL. */
 static LLVMTypeRef structure_type(const struct kernel *kernel, unsigned index)
 {
-    unsigned kind = LLVMGetEnumAttributeKindForName("byval", strlen("byval"));
+    unsigned kind = ir_attribute_kind("byval");
     LLVMAttributeRef attribute = LLVMGetEnumAttributeAtIndex(kernel->entry, index + 1, kind);
     return attribute ? LLVMGetTypeAttributeValue(attribute) : NULL;
 }

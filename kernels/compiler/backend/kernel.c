@@ -45,3 +45,17 @@ LLVMValueRef kernel_parameter(const struct kernel *kernel, unsigned parameter)
 {
     return LLVMGetParam(LLVMGetBasicBlockParent(ir_here(&kernel->ir)), parameter);
 }
+
+LLVMValueRef kernel_range_field(struct kernel *kernel, LLVMValueRef range, size_t field,
+                                unsigned dimension)
+{
+    struct ir *ir = &kernel->ir;
+    LLVMValueRef value =
+        ir_load_invariant(ir, ir->i64, range, field + dimension * sizeof(uint64_t));
+    if (kernel_has_flag(kernel, WEFT_VARIANT_COMPACT))
+        LLVMSetMetadata(
+            value, ir_metadata_kind(ir, "range"),
+            LLVMMDNodeInContext(ir->context, VALUES(ir_constant(ir->i64, 0),
+                                                    ir_constant(ir->i64, WEFT_COMPACT_LIMIT + 2))));
+    return value;
+}

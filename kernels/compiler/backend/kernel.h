@@ -160,6 +160,9 @@ __attribute__((format(printf, 2, 3))) void kernel_fail(struct kernel *kernel, co
 void kernel_run(struct kernel *kernel, LLVMValueRef function, const char *passes);
 /* A parameter of the function where the builder stands. */
 LLVMValueRef kernel_parameter(const struct kernel *kernel, unsigned parameter);
+/* `field` is the offset of one of weft_range's arrays. */
+LLVMValueRef kernel_range_field(struct kernel *kernel, LLVMValueRef range, size_t field,
+                                unsigned dimension);
 
 /* The passes, in the order in which backend.c runs them. Each file says what its pass does. */
 void select_entry(struct kernel *kernel);

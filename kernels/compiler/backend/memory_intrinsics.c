@@ -4,8 +4,6 @@
 #include "bridge.h"
 #include "kernel.h"
 
-#include <string.h>
-
 enum { MOST_UNROLLED = 32 };
 
 static uint64_t least(uint64_t a, uint64_t b)
@@ -27,7 +25,7 @@ static uint64_t preferred_bytes(const struct ir *ir, LLVMValueRef pointer)
 
 static uint64_t alignment_of(LLVMValueRef call, unsigned operand)
 {
-    unsigned kind = LLVMGetEnumAttributeKindForName("align", strlen("align"));
+    unsigned kind = ir_attribute_kind("align");
     LLVMAttributeRef attribute = LLVMGetCallSiteEnumAttribute(call, operand + 1, kind);
     return attribute ? LLVMGetEnumAttributeValue(attribute) : 1;
 }

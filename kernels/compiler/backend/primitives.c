@@ -15,19 +15,12 @@ static unsigned dimension_of(LLVMValueRef call)
     return (unsigned)dimension;
 }
 
-/* `field` is the offset of one of weft_range's arrays. */
-static LLVMValueRef range_field(struct kernel *kernel, size_t field, unsigned dimension,
-                                LLVMTypeRef type)
+static LLVMValueRef range_field(struct kernel *kernel, size_t field, LLVMValueRef call,
+                                unsigned dimension)
 {
-    struct ir *ir = &kernel->ir;
-    LLVMValueRef value = ir_load_invariant(ir, ir->i64, kernel_parameter(kernel, PARAMETER_RANGE),
-                                           field + dimension * sizeof(uint64_t));
-    if (kernel_has_flag(kernel, WEFT_VARIANT_COMPACT))
-        LLVMSetMetadata(
-            value, ir_metadata_kind(ir, "range"),
-            LLVMMDNodeInContext(ir->context, VALUES(ir_constant(ir->i64, 0),
-                                                    ir_constant(ir->i64, WEFT_COMPACT_LIMIT + 2))));
-    return ir_resize(ir, value, type);
+    LLVMValueRef range = kernel_parameter(kernel, PARAMETER_RANGE);
+    return ir_resize(&kernel->ir, kernel_range_field(kernel, range, field, dimension),
+                     LLVMTypeOf(call));
 }
 
 static LLVMValueRef local_size_in(struct kernel *kernel, unsigned dimension)
@@ -50,7 +43,7 @@ static LLVMValueRef local_id_in(struct kernel *kernel, unsigned dimension)
 
 static LLVMValueRef dimensions(struct kernel *kernel, LLVMValueRef call)
 {
-    return range_field(kernel, offsetof(struct weft_range, dimensions), 0, LLVMTypeOf(call));
+    return range_field(kernel, offsetof(struct weft_range, dimensions), call, 0);
 }
 
 /* In a flat walk, the parameter is the id of the group's first work-item. */
@@ -68,8 +61,7 @@ static LLVMValueRef global_id(struct kernel *kernel, LLVMValueRef call)
 #define RANGE_QUERY(name, field)                                                                   \
     static LLVMValueRef name(struct kernel *kernel, LLVMValueRef call)                             \
     {                                                                                              \
-        return range_field(kernel, offsetof(struct weft_range, field), dimension_of(call),         \
-                           LLVMTypeOf(call));                                                      \
+        return range_field(kernel, offsetof(struct weft_range, field), call, dimension_of(call));  \
     }
 RANGE_QUERY(global_offset, offset)
 RANGE_QUERY(global_size, global_size)

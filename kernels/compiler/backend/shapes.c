@@ -141,26 +141,13 @@ static struct shape arithmetic_shape(const struct shapes *shapes, LLVMValueRef i
 }
 
 /* Whether running the tile again from the start would differ after this instruction. */
-static bool has_effect(const struct shapes *shapes, LLVMValueRef instruction)
+static bool has_effect(const void *kernel, LLVMValueRef instruction)
 {
     if (!bridge_writes_memory(instruction) || ir_calls(instruction, "llvm.prefetch") ||
         ir_calls(instruction, CHECK_FUNCTION))
         return false;
-    return !LLVMIsAStoreInst(instruction) || shapes->kernel->barrier_count ||
+    return !LLVMIsAStoreInst(instruction) || ((const struct kernel *)kernel)->barrier_count ||
            !points_into_private_memory(ir_address(instruction));
-}
-
-static bool loop_has_effect(const struct shapes *shapes, const struct level *loop)
-{
-    FOR_EACH(struct node *, node, loop->nodes) {
-        if (node->loop && loop_has_effect(shapes, node->loop))
-            return true;
-        if (!node->loop && !node_is_end(node))
-            FOR_INSTRUCTIONS(instruction, node->block)
-                if (has_effect(shapes, instruction))
-                    return true;
-    }
-    return false;
 }
 
 /* Whether a condition in a loop is made of bounds checks, and not of comparisons with something
@@ -201,12 +188,9 @@ static bool should_give_up_at(const struct shapes *shapes, const struct node *no
 {
     if (!shapes->can_restart || !shape_is_level(shape_of(shapes, condition)))
         return false;
-    if (node->level->depth) {
-        FOR_EACH(struct edge *, edge, node->edges)
-            if (edge->outer)
-                return compares_alike(shapes, condition);
-        return checks_bounds(shapes, condition, 6);
-    }
+    if (node->level->depth)
+        return node_is_exit(node) ? compares_alike(shapes, condition)
+                                  : checks_bounds(shapes, condition, 6);
     for (unsigned i = node->post_dominator->index; i < node->level->nodes.count; i++)
         if (((struct node *)node->level->nodes.items[i])->loop)
             return false;
@@ -224,7 +208,7 @@ static bool analyse_block(struct shapes *shapes, const struct node *node)
             analyse_access(shapes, instruction);
         else if (instruction != branch)
             record(shapes, instruction, arithmetic_shape(shapes, instruction), false);
-        if (shapes->can_restart && has_effect(shapes, instruction))
+        if (shapes->can_restart && has_effect(shapes->kernel, instruction))
             shapes->can_restart = false;
     }
     if (node->edges.count < 2 || shape_is_uniform(shape_of(shapes, LLVMGetCondition(branch))))
@@ -242,7 +226,7 @@ static void analyse_loop(struct shapes *shapes, const struct node *node)
     enum { SHORT_LOOP_TRIPS = 8 };
     bool is_outermost = !node->level->depth;
     bool can_restart =
-        shapes->can_restart && !(is_outermost && loop_has_effect(shapes, node->loop));
+        shapes->can_restart && !(is_outermost && level_has(node->loop, has_effect, shapes->kernel));
     analyse_level(shapes, node->loop, can_restart);
     /* After a long loop, too much work would be thrown away. */
     bool is_short = node->loop->trips && node->loop->trips <= SHORT_LOOP_TRIPS;

@@ -13,15 +13,9 @@ struct walk {
     LLVMValueRef all_finished; /* a variable, while a region's sub-groups can yield */
 };
 
-static LLVMValueRef range_field(struct walk *walk, size_t field, unsigned dimension)
-{
-    struct ir *ir = &walk->kernel->ir;
-    return ir_load_invariant(ir, ir->i64, walk->values[PARAMETER_RANGE],
-                             field + dimension * sizeof(uint64_t));
-}
-
 #define RANGE(walk, field, dimension)                                                              \
-    range_field(walk, offsetof(struct weft_range, field), dimension)
+    kernel_range_field((walk)->kernel, (walk)->values[PARAMETER_RANGE],                            \
+                       offsetof(struct weft_range, field), dimension)
 
 /* Without barriers, each tile is done with its private memory before the next one starts. */
 static void locate_private_memory(struct walk *walk, LLVMValueRef ids[3])

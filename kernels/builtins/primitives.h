@@ -10,6 +10,10 @@
 /* Constants, folded before any optimization. */
 PRIMITIVE int __weft_relaxed_math(void);
 PRIMITIVE int __weft_has_fma(void);
+PRIMITIVE int __weft_has_root_estimate(void);
+
+/* 1 / sqrt(x), to 11 bits or more. A subnormal x may count as zero. */
+PRIMITIVE float __weft_root_estimate(float x);
 
 /* The range. `dimension` is a literal 0, 1 or 2. */
 PRIMITIVE uint __weft_dimensions(void);

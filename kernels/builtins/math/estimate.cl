@@ -21,6 +21,8 @@ BUILTIN float native_sqrt(float x)
 
 BUILTIN float native_rsqrt(float x)
 {
+    if (__weft_relaxed_math() && __weft_has_root_estimate())
+        return __weft_root_estimate(x);
     return 1 / __builtin_elementwise_sqrt(x);
 }
 

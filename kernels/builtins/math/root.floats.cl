@@ -6,9 +6,17 @@ BUILTIN T sqrt(T x)
     return square_root(x);
 }
 
+/* Refines the CPU's estimate by two terms of the series of (1 - e)^(-1/2). That takes a fraction of
+ * the time of a root and a division, which wait for the same unit. */
 BUILTIN T rsqrt(T x)
 {
-    return 1 / square_root(x);
+    if (!IS_FLOAT || !__weft_has_root_estimate() || !__weft_has_fma())
+        return 1 / square_root(x);
+    T estimate = __weft_root_estimate(x), e = multiply_add(x * estimate, -estimate, 1);
+    T result = multiply_add(estimate * e, multiply_add(e, 0.375f, 0.5f), estimate);
+    if (RARELY(!(absolute(e) < 1)))
+        result = 1 / square_root(x);
+    return result;
 }
 
 /* |x| is 2^3n a, with a = 2^rest m and rest -1, 0 or 1. A polynomial estimates a^(-1/3), which

@@ -39,6 +39,7 @@ static const struct pass {
     PASS(prepare_regions),
     PASS(plan_regions),
     PASS(widen_regions),
+    PASS(lower_natives),
     PASS(lower_checks),
     PASS(make_coroutines),
     PASS(relax_local_atomics),

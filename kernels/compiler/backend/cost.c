@@ -4,6 +4,7 @@
 #include "cost.h"
 
 #include "bridge.h"
+#include "natives.h"
 #include "steps.h"
 #include "widen.h"
 
@@ -58,6 +59,8 @@ static struct cost scalar_cost(LLVMValueRef instruction)
     case LLVMCall:
         if (ir_calls(instruction, "llvm.sqrt."))
             return (struct cost){5, 15};
+        if (is_native_operation(instruction))
+            return (struct cost){1.2, 4};
         if (!ir_calls(instruction, "llvm."))
             return (struct cost){30, 30};
         break;

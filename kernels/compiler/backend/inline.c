@@ -1,7 +1,7 @@
 /* Inlines everything into the item function, since the vectorizer sees one function. Two kinds stay
  * calls unless they need the work-item's context: the library's cold paths, and the larger
  * functions of a kernel that would grow too much. */
-#include "kernel.h"
+#include "natives.h"
 
 #include <string.h>
 
@@ -21,7 +21,8 @@ static const struct summary *summarize(struct kernel *kernel, struct map *known,
         return summary;
     summary = ARENA_NEW(&kernel->arena, struct summary, 1);
     map_put(&kernel->arena, known, function, summary);
-    summary->needs_item = LLVMIsDeclaration(function) && backend_implements(ir_name(function));
+    summary->needs_item = LLVMIsDeclaration(function) && backend_implements(ir_name(function)) &&
+                          strcmp(ir_name(function), ROOT_ESTIMATE_FUNCTION) != 0;
     FOR_BODY(instruction, function) {
         summary->instructions++;
         /* Large arrays belong in the arena. */
@@ -61,6 +62,8 @@ void inline_functions(struct kernel *kernel)
 {
     fold_query(kernel, "__weft_relaxed_math", kernel_has_flag(kernel, WEFT_VARIANT_RELAXED_MATH));
     fold_query(kernel, "__weft_has_fma", kernel->target->has_fma);
+    fold_query(kernel, "__weft_has_root_estimate",
+               kernel->target->natives[NATIVE_ROOT_ESTIMATE] != NULL);
     fold_query(kernel, "__weft_sub_group_size", kernel->request->variant.sub_group_size);
     /* Checks must see the accesses that these passes would drop for being out of bounds. */
     kernel_run(kernel, NULL,

@@ -165,6 +165,31 @@ LLVMValueRef ir_shuffle(struct ir *ir, LLVMValueRef left, LLVMValueRef right, co
                                   LLVMConstVector(lanes, count), "");
 }
 
+LLVMValueRef ir_slice(struct ir *ir, LLVMValueRef vector, unsigned first, unsigned step,
+                      unsigned count)
+{
+    int indices[MOST_LANES] = {0};
+    for (unsigned i = 0; i < count; i++) {
+        unsigned index = first + i * step;
+        indices[i] = index < LLVMGetVectorSize(LLVMTypeOf(vector)) ? (int)index : -1;
+    }
+    return ir_shuffle(ir, vector, NULL, indices, count);
+}
+
+LLVMValueRef ir_concatenate(struct ir *ir, const LLVMValueRef *pieces, unsigned count)
+{
+    if (count == 1)
+        return pieces[0];
+    LLVMValueRef low = ir_concatenate(ir, pieces, (count + 1) / 2);
+    LLVMValueRef high = ir_concatenate(ir, pieces + (count + 1) / 2, count / 2);
+    unsigned size = LLVMGetVectorSize(LLVMTypeOf(low));
+    unsigned total = size + LLVMGetVectorSize(LLVMTypeOf(high));
+    int indices[MOST_LANES] = {0};
+    for (unsigned i = 0; i < total; i++)
+        indices[i] = (int)i;
+    return ir_shuffle(ir, low, count % 2 ? ir_slice(ir, high, 0, 1, size) : high, indices, total);
+}
+
 LLVMValueRef ir_offset(struct ir *ir, LLVMValueRef pointer, LLVMValueRef bytes)
 {
     return LLVMBuildGEP2(ir->builder, ir->i8, pointer, &bytes, 1, "");

@@ -124,6 +124,10 @@ LLVMValueRef ir_splat(struct ir *ir, LLVMValueRef value, unsigned lanes);
 /* A negative index leaves its lane undefined. `right` may be NULL. */
 LLVMValueRef ir_shuffle(struct ir *ir, LLVMValueRef left, LLVMValueRef right, const int *indices,
                         unsigned count);
+/* `count` elements from `first` on, which are undefined past the vector's end. */
+LLVMValueRef ir_slice(struct ir *ir, LLVMValueRef vector, unsigned first, unsigned step,
+                      unsigned count);
+LLVMValueRef ir_concatenate(struct ir *ir, const LLVMValueRef *pieces, unsigned count);
 LLVMValueRef ir_offset(struct ir *ir, LLVMValueRef pointer, LLVMValueRef bytes);
 LLVMValueRef ir_offset_constant(struct ir *ir, LLVMValueRef pointer, int64_t bytes);
 LLVMValueRef ir_load(struct ir *ir, LLVMTypeRef type, LLVMValueRef address, unsigned alignment);

@@ -189,6 +189,7 @@ void cut_at_barriers(struct kernel *kernel);
 void prepare_regions(struct kernel *kernel);
 void plan_regions(struct kernel *kernel);
 void widen_regions(struct kernel *kernel);
+void lower_natives(struct kernel *kernel);
 void lower_checks(struct kernel *kernel);
 void make_coroutines(struct kernel *kernel);
 void relax_local_atomics(struct kernel *kernel);
@@ -229,6 +230,7 @@ void add_prefetches(struct kernel *kernel, const struct flow *flow);
 /* These return whether they changed the function. */
 bool mark_array_loops(struct kernel *kernel);
 bool merge_into_words(struct kernel *kernel, struct flow *flow);
+bool find_dot_products(struct kernel *kernel, struct flow *flow);
 bool unroll_walks(struct kernel *kernel, struct flow *flow);
 bool split_crowded_loops(struct kernel *kernel, LLVMValueRef function);
 struct level;

@@ -37,6 +37,8 @@ static void prepare(struct kernel *kernel, struct region *region)
     }
     if (merge_into_words(kernel, flow))
         flow = settle(kernel, function);
+    if (find_dot_products(kernel, flow))
+        flow = settle(kernel, function);
     region->source = flow;
 }
 

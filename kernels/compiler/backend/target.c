@@ -14,6 +14,23 @@ struct architecture {
     void (*describe)(struct target *target);
 };
 
+static void describe_x86_natives(struct target *target, bool avx512)
+{
+    static const char *const estimates[] = {"llvm.x86.sse.rsqrt.ps", "llvm.x86.avx.rsqrt.ps.256"};
+    static const char *const finer_estimates[] = {"llvm.x86.avx512.rsqrt14.ps.128",
+                                                  "llvm.x86.avx512.rsqrt14.ps.256",
+                                                  "llvm.x86.avx512.rsqrt14.ps.512"};
+    static const char *const pair_dots[] = {"llvm.x86.sse2.pmadd.wd", "llvm.x86.avx2.pmadd.wd",
+                                            "llvm.x86.avx512.pmaddw.d.512"};
+    static const char *const mixed_dots[] = {"llvm.x86.avx512.vpdpbusd.128",
+                                             "llvm.x86.avx512.vpdpbusd.256",
+                                             "llvm.x86.avx512.vpdpbusd.512"};
+    target->natives[NATIVE_ROOT_ESTIMATE] = avx512 ? finer_estimates : estimates;
+    target->natives[NATIVE_PAIR_DOT] = pair_dots;
+    if (bridge_has_features(target->machine, avx512 ? "+avx512vnni" : "+avxvnni"))
+        target->natives[NATIVE_MIXED_DOT] = mixed_dots;
+}
+
 static void describe_x86(struct target *target)
 {
     bool avx2 = bridge_has_features(target->machine, "+avx2");
@@ -25,8 +42,11 @@ static void describe_x86(struct target *target)
     target->has_mask_registers = avx512;
     target->has_scatter = avx512 && !amd;
     target->has_masked_words = avx2;
-    target->has_gather = avx2 && !amd; /* on Zen, loading lane by lane takes half the time */
+    /* On Zen, loading lane by lane takes half the time. Intel's microcode against Gather Data
+     * Sampling makes gathers slower still, on the cores from before AVX-VNNI. */
+    target->has_gather = !amd && bridge_has_features(target->machine, "+avxvnni");
     target->gather_cycles = target->has_gather ? 0.8 : 1;
+    describe_x86_natives(target, avx512);
 }
 
 static void describe_aarch64(struct target *target)
@@ -35,6 +55,14 @@ static void describe_aarch64(struct target *target)
     target->vector_registers = 32;
     target->has_fma = true;
     target->gather_cycles = 1;
+    static const char *const dots[] = {"llvm.aarch64.neon.sdot", "llvm.aarch64.neon.udot",
+                                       "llvm.aarch64.neon.usdot"};
+    if (bridge_has_features(target->machine, "+dotprod")) {
+        target->natives[NATIVE_SIGNED_DOT] = &dots[0];
+        target->natives[NATIVE_UNSIGNED_DOT] = &dots[1];
+    }
+    if (bridge_has_features(target->machine, "+i8mm"))
+        target->natives[NATIVE_MIXED_DOT] = &dots[2];
 }
 
 static const struct architecture architectures[] = {

@@ -4,6 +4,18 @@
 #include <llvm-c/TargetMachine.h>
 #include <stdbool.h>
 
+enum { LEAST_VECTOR_BITS = 128 };
+
+/* Instructions on lanes of 32 bits, which LLVM has no portable name for. */
+enum native {
+    NATIVE_ROOT_ESTIMATE, /* 1 / sqrt(x), to 11 bits or more */
+    NATIVE_PAIR_DOT,      /* the sum of the products of two words' signed halves */
+    NATIVE_SIGNED_DOT,    /* a word, plus the products of the bytes of two more */
+    NATIVE_UNSIGNED_DOT,
+    NATIVE_MIXED_DOT, /* the first of the two has unsigned bytes */
+    NATIVE_COUNT,
+};
+
 struct target {
     LLVMTargetMachineRef machine;
     unsigned vector_bits, vector_registers;
@@ -12,6 +24,9 @@ struct target {
     bool has_masked_words;        /* masked loads and stores of 32-bit and 64-bit elements */
     bool has_gather, has_scatter; /* that beat moving lane by lane */
     double gather_cycles;         /* for each lane */
+    /* NULL, or LLVM's name for each size of register from the least on. Any further operands take
+     * all ones. */
+    const char *const *natives[NATIVE_COUNT];
 };
 
 /* `cpu` is NULL for the host. The result is kept for the life of the process. Returns NULL if LLVM

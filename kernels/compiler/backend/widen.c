@@ -228,11 +228,17 @@ static void branch(struct walker *walker, const struct node *node)
     }
 }
 
+static bool is_rare(const struct node *node)
+{
+    return node->share < rare_share * node->dominator->share;
+}
+
 /* Whether a node is harmless with no lane on, and too short to be worth skipping. */
 static bool runs_unguarded(const struct widener *widener, const struct node *node)
 {
-    if (node->loop || (!node->is_divergent &&
-                       (node->edges.count > 1 || edge_is_back(node, node->edges.items[0]))))
+    if (node->loop || is_rare(node) ||
+        (!node->is_divergent &&
+         (node->edges.count > 1 || edge_is_back(node, node->edges.items[0]))))
         return false;
     unsigned count = 0;
     FOR_INSTRUCTIONS(instruction, node->block) {
@@ -267,7 +273,7 @@ static void enter(struct walker *walker, const struct node *node, const struct l
         LLVMBasicBlockRef taken = ir_new_block(widener->ir, "some_lane");
         LLVMValueRef any = mask_any(widener, &visit->mask);
         LLVMBasicBlockRef skipped = destination(walker, node->skip, NULL);
-        if (node->share < rare_share * node->dominator->share)
+        if (is_rare(node))
             ir_branch_likely(widener->ir, LLVMBuildNot(widener->ir->builder, any, ""), skipped,
                              taken);
         else

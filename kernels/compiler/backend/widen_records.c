@@ -16,32 +16,6 @@ struct mover {
     struct lanes places; /* if set, the leader's addresses or their narrow offsets */
 };
 
-/* `count` elements from `first` on, which are undefined past the vector's end. */
-static LLVMValueRef slice(struct ir *ir, LLVMValueRef vector, unsigned first, unsigned step,
-                          unsigned count)
-{
-    int indices[MOST_STREAM] = {0};
-    for (unsigned i = 0; i < count; i++) {
-        unsigned index = first + i * step;
-        indices[i] = index < LLVMGetVectorSize(LLVMTypeOf(vector)) ? (int)index : -1;
-    }
-    return ir_shuffle(ir, vector, NULL, indices, count);
-}
-
-static LLVMValueRef concatenate(struct ir *ir, const LLVMValueRef *pieces, unsigned count)
-{
-    if (count == 1)
-        return pieces[0];
-    LLVMValueRef low = concatenate(ir, pieces, (count + 1) / 2);
-    LLVMValueRef high = concatenate(ir, pieces + (count + 1) / 2, count / 2);
-    unsigned size = LLVMGetVectorSize(LLVMTypeOf(low));
-    unsigned total = size + LLVMGetVectorSize(LLVMTypeOf(high));
-    int indices[MOST_STREAM] = {0};
-    for (unsigned i = 0; i < total; i++)
-        indices[i] = (int)i;
-    return ir_shuffle(ir, low, count % 2 ? slice(ir, high, 0, 1, size) : high, indices, total);
-}
-
 /* Within each chunk of two registers: takes the even or the odd elements, or else zips the low or
  * the high halves, which undoes that. */
 static LLVMValueRef weave(const struct mover *mover, LLVMValueRef a, LLVMValueRef b, bool zips,
@@ -82,12 +56,13 @@ static void split_stream(const struct mover *mover, LLVMValueRef stream, LLVMVal
     for (unsigned i = 0; i < mover->period; i++) {
         LLVMValueRef chunks[MOST_WIDTH] = {0};
         if (!mover->chunk) {
-            fields[i] = slice(ir, stream, i, mover->period, mover->lanes);
+            fields[i] = ir_slice(ir, stream, i, mover->period, mover->lanes);
             continue;
         }
         for (unsigned c = 0; c < mover->lanes / mover->chunk; c++)
-            chunks[c] = slice(ir, stream, (c * mover->period + i) * mover->chunk, 1, mover->chunk);
-        fields[i] = concatenate(ir, chunks, mover->lanes / mover->chunk);
+            chunks[c] =
+                ir_slice(ir, stream, (c * mover->period + i) * mover->chunk, 1, mover->chunk);
+        fields[i] = ir_concatenate(ir, chunks, mover->lanes / mover->chunk);
     }
     if (mover->chunk)
         transpose(mover, fields, false);
@@ -103,7 +78,7 @@ static LLVMValueRef make_stream(const struct mover *mover, LLVMValueRef *fields)
     for (unsigned i = 0; i < size; i++)
         indices[i] = (int)(i / chunk % mover->period * mover->lanes +
                            i / chunk / mover->period * chunk + i % chunk);
-    return ir_shuffle(ir, concatenate(ir, fields, mover->period), NULL, indices, size);
+    return ir_shuffle(ir, ir_concatenate(ir, fields, mover->period), NULL, indices, size);
 }
 
 /* Where the record of one of the tile's lanes starts. */
@@ -146,10 +121,10 @@ static LLVMValueRef load_dense_stream(const struct mover *mover, unsigned first_
     for (unsigned i = 0; i < count; i++) {
         unsigned back = (i + 1) * size > end ? (i + 1) * size - end : 0;
         int64_t offset = (int64_t)(i * size - back) * mover->access->bytes;
-        pieces[i] = slice(ir, load_piece(mover, ir_offset_constant(ir, start, offset), size), back,
-                          1, size);
+        pieces[i] = ir_slice(ir, load_piece(mover, ir_offset_constant(ir, start, offset), size),
+                             back, 1, size);
     }
-    return concatenate(ir, pieces, count);
+    return ir_concatenate(ir, pieces, count);
 }
 
 static LLVMValueRef load_stream(const struct mover *mover, unsigned first_lane)
@@ -166,9 +141,9 @@ static LLVMValueRef load_stream(const struct mover *mover, unsigned first_lane)
         if (mover->period == 1)
             singles = ir_with_member(ir, singles, lane, piece);
         else
-            pieces[lane] = slice(ir, piece, 0, 1, mover->period);
+            pieces[lane] = ir_slice(ir, piece, 0, 1, mover->period);
     }
-    return mover->period == 1 ? singles : concatenate(ir, pieces, mover->lanes);
+    return mover->period == 1 ? singles : ir_concatenate(ir, pieces, mover->lanes);
 }
 
 static void store_stream(const struct mover *mover, LLVMValueRef stream, unsigned first_lane)
@@ -182,7 +157,7 @@ static void store_stream(const struct mover *mover, LLVMValueRef stream, unsigne
         store_vector(mover->widener, mover->access,
                      mover->period == 1
                          ? ir_member(ir, stream, lane)
-                         : slice(ir, stream, lane * mover->period, 1, mover->access->length),
+                         : ir_slice(ir, stream, lane * mover->period, 1, mover->access->length),
                      record_address(mover, first_lane + lane));
 }
 

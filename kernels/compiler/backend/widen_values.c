@@ -1,5 +1,6 @@
 /* The forms that a value takes in vector code, and the widening of arithmetic. */
 #include "bridge.h"
+#include "natives.h"
 #include "widen.h"
 
 enum { MOST_OPERANDS = BRIDGE_MOST * 4 };
@@ -159,7 +160,9 @@ static LLVMValueRef widen_part(struct widener *widener, LLVMValueRef instruction
     int64_t member = 0;
     switch (opcode) {
     case LLVMCall:
-        return call_intrinsic(widener, instruction, operands);
+        return is_native_operation(instruction)
+                   ? native_operation(widener->kernel, instruction, operands)
+                   : call_intrinsic(widener, instruction, operands);
     case LLVMExtractElement:
         ir_is_constant(LLVMGetOperand(instruction, 1), &member);
         return LLVMBuildExtractValue(ir->builder, operands[0], member, "");
@@ -233,7 +236,8 @@ bool has_vector_form(const struct shapes *shapes, LLVMValueRef instruction)
                 (bridge_operand_stays_scalar(instruction, i) &&
                  !shape_is_uniform(shape_of(shapes, LLVMGetOperand(instruction, i)))))
                 return false;
-        return bridge_vector_intrinsic(instruction, shapes->tile.lanes);
+        return is_native_operation(instruction) ||
+               bridge_vector_intrinsic(instruction, shapes->tile.lanes);
     default:
         return !member_count(LLVMTypeOf(instruction)) &&
                !member_count(LLVMTypeOf(LLVMGetOperand(instruction, 0)));

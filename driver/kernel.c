@@ -10,6 +10,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The compiler takes the values that are strides or lengths, and the sizes of tables to keep in
+ * registers and of counters to keep for each thread. An offer is part of the cache's key, so few
+ * are made. */
+enum { MOST_OFFERED_VALUE = 32, MOST_TABLE_BYTES = 512, MOST_COUNTER_BYTES = 64 << 10 };
+
 /* The arguments, the constants and the block follow the kernel in one allocation. */
 static size_t tail_bytes(const struct function *function)
 {
@@ -70,7 +75,8 @@ static void set(cl_kernel kernel, cl_uint index, struct argument argument, const
     kernel->unset_count -= !kernel->arguments[index].is_set;
     argument.is_set = true;
     if (argument.start != kernel->arguments[index].start ||
-        argument.end != kernel->arguments[index].end)
+        argument.end != kernel->arguments[index].end ||
+        argument.is_near_end != kernel->arguments[index].is_near_end)
         atomic_store_explicit(&kernel->variant_flags, 0, memory_order_relaxed);
     kernel->arguments[index] = argument;
     if (bytes)
@@ -91,7 +97,10 @@ static struct argument holding(cl_mem memory)
 
 void kernel_set_value(cl_kernel kernel, cl_uint index, const void *value)
 {
-    set(kernel, index, (struct argument){0}, value);
+    uint32_t word = 0;
+    if (kernel->function->parameters[index].size == sizeof word)
+        memcpy(&word, value, sizeof word);
+    set(kernel, index, (struct argument){.offer = word <= MOST_OFFERED_VALUE ? word : 0}, value);
 }
 
 void kernel_set_local(cl_kernel kernel, cl_uint index, size_t size)
@@ -99,10 +108,22 @@ void kernel_set_local(cl_kernel kernel, cl_uint index, size_t size)
     set(kernel, index, (struct argument){.local_bytes = size}, NULL);
 }
 
+/* The host's own memory may be unaligned, or shared with a running kernel. */
+static bool offers_size(const struct function *function, cl_uint index, cl_mem buffer)
+{
+    if (!buffer || buffer->flags & CL_MEM_USE_HOST_PTR)
+        return false;
+    if (function->parameters[index].is_read_only)
+        return buffer->size <= MOST_TABLE_BYTES;
+    return function->flags & WEFT_KERNEL_HAS_ATOMICS && buffer->size <= MOST_COUNTER_BYTES;
+}
+
 void kernel_set_buffer(cl_kernel kernel, cl_uint index, cl_mem buffer)
 {
     const void *pointer = buffer ? buffer->data : NULL;
-    set(kernel, index, holding(buffer), (const void *)&pointer);
+    struct argument argument = holding(buffer);
+    argument.offer = offers_size(kernel->function, index, buffer) ? (uint32_t)buffer->size : 0;
+    set(kernel, index, argument, (const void *)&pointer);
 }
 
 void kernel_set_pointer(cl_kernel kernel, cl_uint index, const void *pointer)
@@ -112,6 +133,8 @@ void kernel_set_pointer(cl_kernel kernel, cl_uint index, const void *pointer)
     if (pointer && allocation_find(kernel->program->context, pointer, &allocation)) {
         argument.start = (uintptr_t)allocation.storage.data;
         argument.end = argument.start + allocation.size;
+        argument.is_near_end = (uintptr_t)pointer != argument.start &&
+                               argument.end - (uintptr_t)pointer < WEFT_COMPACT_REACH;
     }
     set(kernel, index, argument, (const void *)&pointer);
 }
@@ -143,7 +166,7 @@ static uint32_t find_variant_flags(cl_kernel kernel)
         if (one->end == UINTPTR_MAX)
             return 0;
         bytes += one->end - one->start;
-        if (one->end - one->start > WEFT_COMPACT_LIMIT)
+        if (one->end - one->start > WEFT_COMPACT_LIMIT || one->is_near_end)
             flags &= ~(uint32_t)WEFT_VARIANT_COMPACT;
         for (uint32_t j = 0; j < i && one->end; j++) {
             const struct argument *other = &kernel->arguments[j];

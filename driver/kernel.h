@@ -6,6 +6,8 @@
 
 struct argument {
     bool is_set;
+    bool is_near_end; /* see WEFT_COMPACT_REACH */
+    uint32_t offer;   /* a small value or a small buffer's size, which code may be made for; or 0 */
     uintptr_t start, end; /* all that the kernel may reach through it */
     cl_mem memory;        /* or NULL */
     uint64_t local_bytes; /* of a local argument */

@@ -99,7 +99,7 @@ static cl_int plan(cl_kernel kernel, struct function *function, cl_device_id dev
 {
     struct variant_key key = {
         .flags = variant_flags(kernel, range),
-        .block = kernel->block,
+        .arguments = kernel->arguments,
         .constants = function->constant_count ? kernel->constants : NULL,
     };
     bool observes_groups = function->flags & WEFT_KERNEL_OBSERVES_GROUPS;

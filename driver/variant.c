@@ -2,6 +2,7 @@
 #include "driver/variant.h"
 
 #include "driver/context.h"
+#include "driver/kernel.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,14 +10,12 @@
 /* Each variant costs a compilation, so a program that sweeps sizes must not get one for each.
  * Formats matter more to speed than sizes do, and there are fewer of them. */
 enum { MOST_WITH_LOCAL_SIZE = 4, MOST_WITH_CONSTANTS = 16 };
-/* Values up to this are offered to the compiler, which takes those that are strides or lengths. */
-enum { MOST_OFFERED_VALUE = 32 };
 
 struct variant {
     struct variant *next;
-    struct variant_key key; /* whose constants and block are those below */
+    struct variant_key key; /* whose constants are those below, and which has no arguments */
     struct machine_code machine_code;
-    uint32_t constants[]; /* then the argument block of its first launch */
+    uint32_t constants[]; /* then the offers of its first launch */
 };
 
 static bool matches(const struct variant_key *one, const struct variant_key *other, size_t count)
@@ -29,19 +28,12 @@ static bool matches(const struct variant_key *one, const struct variant_key *oth
     return !memcmp(one->constants, other->constants, count * sizeof *one->constants);
 }
 
-static uint32_t value_in(const char *block, const struct parameter *parameter)
-{
-    uint32_t value;
-    memcpy(&value, block + parameter->offset, sizeof value);
-    return value;
-}
-
 static bool has_bound_values(const struct variant *variant, const struct function *function,
-                             const char *block)
+                             const struct argument *arguments)
 {
     for (uint64_t bound = variant->machine_code.code.bound_arguments; bound; bound &= bound - 1) {
-        const struct parameter *parameter = &function->parameters[__builtin_ctzll(bound)];
-        if (value_in(block, parameter) != value_in(variant->key.block, parameter))
+        int index = __builtin_ctzll(bound);
+        if (arguments[index].offer != variant->constants[function->constant_count + index])
             return false;
     }
     return true;
@@ -51,17 +43,17 @@ static struct variant *find(struct variant *list, const struct variant_key *key,
                             const struct function *function)
 {
     while (list && !(matches(&list->key, key, function->constant_count) &&
-                     has_bound_values(list, function, key->block)))
+                     has_bound_values(list, function, key->arguments)))
         list = list->next;
     return list;
 }
 
 /* Once a value that was compiled in has changed, no more are. */
 static bool values_have_held(const struct variant *list, const struct function *function,
-                             const char *block)
+                             const struct argument *arguments)
 {
     for (; list; list = list->next)
-        if (!has_bound_values(list, function, block))
+        if (!has_bound_values(list, function, arguments))
             return false;
     return true;
 }
@@ -94,11 +86,9 @@ static void describe_arguments(struct weft_variant_argument *arguments,
             (parameter->kind == WEFT_ARGUMENT_IMAGE || parameter->kind == WEFT_ARGUMENT_SAMPLER)) {
             arguments[i].is_constant = 1;
             arguments[i].constant = key->constants[parameter->constant_index];
-        } else if (offers_values && parameter->kind == WEFT_ARGUMENT_VALUE &&
-                   parameter->size == sizeof(uint32_t)) {
-            uint32_t value = value_in(key->block, parameter);
-            arguments[i].is_constant = value >= 1 && value <= MOST_OFFERED_VALUE;
-            arguments[i].constant = arguments[i].is_constant ? value : 0;
+        } else if (offers_values) {
+            arguments[i].constant = key->arguments[i].offer;
+            arguments[i].is_constant = arguments[i].constant != 0;
         }
     }
 }
@@ -108,15 +98,17 @@ static cl_int create(cl_context context, const struct function *function, struct
 {
     size_t constant_bytes = function->constant_count * sizeof(uint32_t);
     size_t argument_bytes = function->parameter_count * sizeof(struct weft_variant_argument);
-    struct variant *variant = calloc(1, sizeof *variant + constant_bytes + function->block_bytes);
+    struct variant *variant =
+        calloc(1, sizeof *variant + constant_bytes + function->parameter_count * sizeof(uint32_t));
     struct weft_variant_argument *arguments = malloc(argument_bytes + sizeof *arguments);
     cl_int status = CL_OUT_OF_HOST_MEMORY;
     if (variant && arguments) {
         variant->key = key;
         if (key.constants)
             variant->key.constants = memcpy(variant->constants, key.constants, constant_bytes);
-        variant->key.block =
-            memcpy(variant->constants + function->constant_count, key.block, function->block_bytes);
+        variant->key.arguments = NULL;
+        for (uint32_t i = 0; i < function->parameter_count; i++)
+            variant->constants[function->constant_count + i] = key.arguments[i].offer;
         struct weft_variant wanted = {.flags = key.flags};
         memcpy(wanted.local_size, key.local_size, sizeof wanted.local_size);
         describe_arguments(arguments, function, &key, offers_values);
@@ -158,8 +150,8 @@ cl_int variant_code(cl_context context, struct function *function, struct varian
         variant = find(list, &key, function);
     while (!variant && generalize(&key, list));
     if (!variant) {
-        cl_int status =
-            create(context, function, key, values_have_held(list, function, key.block), &variant);
+        cl_int status = create(context, function, key,
+                               values_have_held(list, function, key.arguments), &variant);
         if (status != CL_SUCCESS)
             return status;
         variant = publish(function, variant);

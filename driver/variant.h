@@ -4,6 +4,7 @@
 
 #include "driver/machine_code.h"
 
+struct argument;
 struct variant;
 
 /* What a launch could have compiled in. */
@@ -11,7 +12,7 @@ struct variant_key {
     uint32_t local_size[3];    /* all 0 if the groups differ in size, or the driver picks them */
     uint32_t flags;            /* enum weft_variant_flag: those that depend on the launch */
     const uint32_t *constants; /* one for each image and sampler, or NULL for any */
-    const char *block;         /* the arguments, of which a few small values may be compiled in */
+    const struct argument *arguments; /* for their offers */
 };
 
 /* Finds code that serves the launch, without a lock, or else makes it on this thread. The code

@@ -13,6 +13,8 @@ enum {
     /* In a compact launch, no buffer or image is larger than this many bytes and no global id is
      * larger than this number. Address arithmetic then fits in 32 bits. */
     WEFT_COMPACT_LIMIT = 1 << 30,
+    /* And a pointer argument is the start of its object, or has this many bytes of it ahead. */
+    WEFT_COMPACT_REACH = 32,
 };
 
 /* How an argument is stored in the argument block, at an offset that suits its alignment. */
@@ -65,8 +67,8 @@ typedef int32_t weft_work_group_function(const void *arguments, const struct wef
 /* A compiled kernel exports one of these, named WEFT_CODE_SYMBOL. */
 struct weft_code {
     weft_work_group_function *run;
-    uint64_t local_bytes;      /* of its local variables; a multiple of WEFT_ALIGNMENT */
-    uint64_t arena_bytes;      /* whatever the group's size */
+    uint64_t local_bytes; /* of its local variables and tallies; a multiple of WEFT_ALIGNMENT */
+    uint64_t arena_bytes; /* whatever the group's size */
     uint64_t arena_item_bytes; /* for each work-item, with rows padded to `row_width` */
     uint64_t row_width;        /* work-items of one row that run together */
     uint64_t lane_dimension;   /* the dimension that rows lie in */
@@ -74,7 +76,7 @@ struct weft_code {
     uint64_t has_loops;        /* of unknown length, or printf: item_cost may be far too low */
     uint64_t
         row_count; /* rows that run together, side by side in the other of dimensions 0 and 1 */
-    uint64_t bound_arguments; /* the set of value arguments that must be as they were offered */
+    uint64_t bound_arguments; /* the set of arguments that must be as they were offered */
     uint64_t shadow_granule;  /* bytes of local memory for each cell (check.h), or 0 for no cells */
 };
 

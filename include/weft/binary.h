@@ -39,6 +39,7 @@ enum weft_kernel_flag {
     WEFT_KERNEL_OBSERVES_GROUPS = 1 << 0, /* its results may depend on the local size */
     WEFT_KERNEL_UNIFORM_GROUPS = 1 << 1,  /* the local size must divide the global size */
     WEFT_KERNEL_PRINTS = 1 << 2,
+    WEFT_KERNEL_HAS_ATOMICS = 1 << 3, /* a hint, which older binaries lack */
 };
 
 enum weft_parameter_tag {

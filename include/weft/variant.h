@@ -35,5 +35,6 @@ struct weft_variant_argument {
     uint32_t kind;        /* enum weft_argument_kind */
     uint32_t offset;      /* in the argument block */
     uint32_t is_constant; /* whether the code may take `constant` for granted */
-    uint32_t constant;    /* a sampler's bits, an image's format, or a small value */
+    uint32_t
+        constant; /* a sampler's bits, an image's format, a small value or a small buffer's bytes */
 };

@@ -4,7 +4,7 @@
 #include "objects.h"
 
 /* How far to look for neighbours, in instructions, and the largest record that is worth it. */
-enum { MOST_DISTANCE = 200, MOST_RECORD_BYTES = 32 };
+enum { MOST_DISTANCE = 200, MOST_RECORD_BYTES = WEFT_COMPACT_REACH };
 
 /* base + index + constant, where `index` may be NULL. */
 struct place {
@@ -112,15 +112,57 @@ static bool has_gaps(const struct access *access)
 
 static bool should_stream(const struct shapes *shapes, const struct access *access)
 {
-    LLVMValueRef pointer = ir_address(access->leader), objects[BRIDGE_MOST];
+    LLVMValueRef pointer = ir_address(access->leader);
     int64_t stride = shape_of(shapes, pointer).stride;
     if (!shapes->kernel->unread_arguments || !LLVMIsAStoreInst(access->leader) ||
         (access->pattern != ACCESS_CONTIGUOUS && access->pattern != ACCESS_INTERLEAVED) ||
         stride * shapes->tile.columns % CACHE_LINE_BYTES || stride * shapes->tile.lanes % 16 ||
-        bridge_underlying_objects(pointer, objects) != 1)
+        !only_object(pointer))
         return false;
-    int argument = object_argument(shapes->kernel, objects[0]);
+    int argument = object_argument(shapes->kernel, only_object(pointer));
     return argument >= 0 && argument < 64 && shapes->kernel->unread_arguments >> argument & 1;
+}
+
+bool is_narrow_address(const struct shapes *shapes, LLVMValueRef pointer)
+{
+    return LLVMIsAGetElementPtrInst(pointer) &&
+           LLVMGetGEPSourceElementType(pointer) == shapes->kernel->ir.i8 &&
+           LLVMTypeOf(LLVMGetOperand(pointer, 1)) == shapes->kernel->ir.i32 &&
+           shape_is_uniform(shape_of(shapes, LLVMGetOperand(pointer, 0)));
+}
+
+unsigned table_registers(const struct target *target, struct table table)
+{
+    return round_up(table.end - table.first, target->vector_bits / 8) / (target->vector_bits / 8);
+}
+
+/* Local memory has no known size, but it is padded. A register takes about as long as two lanes
+ * that are loaded one by one. */
+static bool find_table(const struct shapes *shapes, struct access *access)
+{
+    const struct kernel *kernel = shapes->kernel;
+    LLVMValueRef pointer = ir_address(access->leader);
+    if (!kernel->target->natives[NATIVE_PERMUTE] || !LLVMIsALoadInst(access->leader) ||
+        access->bytes > sizeof(uint32_t) || LLVMGetAlignment(access->leader) < access->bytes ||
+        !is_narrow_address(shapes, pointer))
+        return false;
+    struct table table;
+    table.object = bridge_strip_constant_offset(kernel->ir.layout, LLVMGetOperand(pointer, 0),
+                                                &table.constant);
+    struct bridge_range range = bridge_range_of(kernel->ir.layout, LLVMGetOperand(pointer, 1));
+    int64_t size = (int64_t)object_bytes(kernel, table.object);
+    table.first = (table.constant + range.least) & -(int64_t)sizeof(uint32_t);
+    table.end = table.constant + range.most + access->bytes;
+    if (size) {
+        table.first = table.first < 0 ? 0 : table.first;
+        table.end = table.end > size ? size : table.end;
+    } else if (table.object != LLVMGetParam(shapes->flow->function, PARAMETER_LOCAL_MEMORY)) {
+        return false;
+    }
+    access->table = table;
+    return table.first < table.end &&
+           2 * table_registers(kernel->target, table) <= kernel->target->vector_bits / 32 &&
+           2 * table_registers(kernel->target, table) <= shapes->tile.lanes;
 }
 
 static void describe(const struct shapes *shapes, struct map *known, LLVMValueRef instruction)
@@ -134,7 +176,9 @@ static void describe(const struct shapes *shapes, struct map *known, LLVMValueRe
                                  .fields = {instruction}};
     struct access *access = ARENA_NEW(arena, struct access, 1);
     *access = alone;
-    if (alone.pattern >= ACCESS_INTERLEAVED && alone.pattern <= ACCESS_SCATTERED) {
+    if (alone.pattern == ACCESS_SCATTERED && find_table(shapes, access)) {
+        access->pattern = ACCESS_TABLE;
+    } else if (alone.pattern >= ACCESS_INTERLEAVED && alone.pattern <= ACCESS_SCATTERED) {
         int64_t stride = shape_of(shapes, ir_address(instruction)).stride;
         unsigned most =
             alone.pattern == ACCESS_INTERLEAVED ? stride / alone.bytes : 16 / alone.bytes;

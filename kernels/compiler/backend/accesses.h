@@ -11,10 +11,18 @@ enum access_pattern {
     ACCESS_INTERLEAVED, /* records that follow each other without a gap */
     ACCESS_SPACED,      /* records a constant distance apart */
     ACCESS_SCATTERED,   /* records anywhere */
+    ACCESS_TABLE,       /* loads from a table that fits in a few registers */
     ACCESS_BY_LANE,     /* volatile, atomic, or of a type that has no vector form */
 };
 
 enum { MOST_FIELDS = 8, CACHE_LINE_BYTES = 64 };
+
+/* The bytes of an object that a load can reach. */
+struct table {
+    LLVMValueRef object;
+    int64_t first, end;
+    int64_t constant; /* the load's distance from the object, besides its narrow offset */
+};
 
 struct access {
     enum access_pattern pattern;
@@ -24,7 +32,13 @@ struct access {
     unsigned bytes;                   /* of one field */
     unsigned length;                  /* from the first field that is touched to the last */
     LLVMValueRef fields[MOST_FIELDS]; /* the loads or stores; loads may leave gaps */
+    struct table table;
 };
 
 /* Maps each load and store to its struct access. */
 struct map find_accesses(const struct shapes *shapes);
+
+/* Whether a pointer is a uniform base, its first operand, plus a 32-bit offset. */
+bool is_narrow_address(const struct shapes *shapes, LLVMValueRef pointer);
+/* The registers that a table fills. */
+unsigned table_registers(const struct target *target, struct table table);

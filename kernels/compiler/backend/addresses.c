@@ -23,7 +23,8 @@ struct sum {
 struct narrower {
     struct kernel *kernel;
     const struct shapes *shapes;
-    struct map sums; /* integer -> its low bits, computed right after it */
+    struct map sums;    /* integer -> its low bits, computed right after it */
+    struct map offsets; /* pointer -> its distance from its object, likewise */
 };
 
 static struct sum add(struct ir *ir, struct sum a, struct sum b)
@@ -186,6 +187,94 @@ static bool is_walkable(const struct ir *ir, LLVMValueRef pointer, struct bridge
     return true;
 }
 
+static struct sum index_term(struct narrower *narrower, const struct bridge_offset *offset,
+                             unsigned i, LLVMValueRef user)
+{
+    struct sum index = low_bits(narrower, offset->indices[i], 0);
+    ir_before(&narrower->kernel->ir, user);
+    return scale(&narrower->kernel->ir, index, offset->scales[i]);
+}
+
+static LLVMValueRef offset_from(struct narrower *narrower, LLVMValueRef object,
+                                LLVMValueRef pointer);
+
+static LLVMValueRef merge_offsets(struct narrower *narrower, LLVMValueRef object, LLVMValueRef phi)
+{
+    struct ir *ir = &narrower->kernel->ir;
+    ir_before(ir, phi);
+    LLVMValueRef merged = LLVMBuildPhi(ir->builder, ir->i32, "");
+    map_put(&narrower->kernel->arena, &narrower->offsets, phi, merged);
+    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+        LLVMValueRef offset = offset_from(narrower, object, LLVMGetIncomingValue(phi, i));
+        LLVMBasicBlockRef block = LLVMGetIncomingBlock(phi, i);
+        LLVMAddIncoming(merged, &offset, &block, 1);
+    }
+    return merged;
+}
+
+static LLVMValueRef compute_offset(struct narrower *narrower, LLVMValueRef object,
+                                   LLVMValueRef pointer)
+{
+    struct ir *ir = &narrower->kernel->ir;
+    struct bridge_offset step;
+    int64_t constant;
+    if (bridge_strip_constant_offset(ir->layout, pointer, &constant) == object)
+        return ir_constant(ir->i32, constant);
+    if (LLVMIsAPHINode(pointer))
+        return merge_offsets(narrower, object, pointer);
+    if (LLVMIsASelectInst(pointer)) {
+        LLVMValueRef yes = offset_from(narrower, object, LLVMGetOperand(pointer, 1));
+        LLVMValueRef no = offset_from(narrower, object, LLVMGetOperand(pointer, 2));
+        ir_before(ir, pointer);
+        return ir_select(ir, LLVMGetOperand(pointer, 0), yes, no);
+    }
+    if (!is_walkable(ir, pointer, &step)) {
+        ir_after(ir, pointer);
+        return ir_binary(ir, LLVMSub, LLVMBuildPtrToInt(ir->builder, pointer, ir->i32, ""),
+                         LLVMBuildPtrToInt(ir->builder, object, ir->i32, ""));
+    }
+    struct sum sum = {offset_from(narrower, object, LLVMGetOperand(pointer, 0)),
+                      (int32_t)step.constant};
+    for (unsigned i = 0; i < step.count; i++)
+        sum = add(ir, sum, index_term(narrower, &step, i, pointer));
+    ir_before(ir, pointer);
+    return total(ir, sum);
+}
+
+/* For a pointer that moves through its object, whose lanes would otherwise take 64 bits each. */
+static LLVMValueRef offset_from(struct narrower *narrower, LLVMValueRef object,
+                                LLVMValueRef pointer)
+{
+    if (!map_get(&narrower->offsets, pointer))
+        map_put(&narrower->kernel->arena, &narrower->offsets, pointer,
+                compute_offset(narrower, object, pointer));
+    return map_get(&narrower->offsets, pointer);
+}
+
+/* NULL unless a pointer differs among work-items, and stays in one compact object. */
+static LLVMValueRef object_of_varying(const struct narrower *narrower, LLVMValueRef pointer)
+{
+    LLVMValueRef object =
+        shape_is_uniform(shape_of(narrower->shapes, pointer)) ? NULL : only_object(pointer);
+    return object && object != pointer && is_compact_object(narrower->kernel, object) ? object
+                                                                                      : NULL;
+}
+
+static void narrow_comparison(struct narrower *narrower, LLVMValueRef comparison)
+{
+    LLVMValueRef left = LLVMGetOperand(comparison, 0), right = LLVMGetOperand(comparison, 1);
+    LLVMValueRef object = ir_is_kind(LLVMTypeOf(left), LLVMPointerTypeKind)
+                              ? object_of_varying(narrower, left)
+                              : NULL;
+    if (!object || only_object(right) != object)
+        return;
+    left = offset_from(narrower, object, left);
+    right = offset_from(narrower, object, right);
+    ir_before(&narrower->kernel->ir, comparison);
+    LLVMReplaceAllUsesWith(comparison, ir_compare(&narrower->kernel->ir,
+                                                  ir_signed_predicate(comparison), left, right));
+}
+
 static void narrow_access(struct narrower *narrower, LLVMValueRef access)
 {
     struct ir *ir = &narrower->kernel->ir;
@@ -195,12 +284,17 @@ static void narrow_access(struct narrower *narrower, LLVMValueRef access)
     for (; is_walkable(ir, pointer, &offset); pointer = LLVMGetOperand(pointer, 0)) {
         parts[0] = add(ir, parts[0], (struct sum){NULL, (int32_t)offset.constant});
         for (unsigned i = 0; i < offset.count; i++) {
-            struct sum index = low_bits(narrower, offset.indices[i], 0);
             struct sum *part =
                 &parts[!shape_is_uniform(shape_of(narrower->shapes, offset.indices[i]))];
-            ir_before(ir, access);
-            *part = add(ir, *part, scale(ir, index, offset.scales[i]));
+            *part = add(ir, *part, index_term(narrower, &offset, i, access));
         }
+    }
+    LLVMValueRef object = object_of_varying(narrower, pointer);
+    if (object) {
+        struct sum moved = {offset_from(narrower, object, pointer), 0};
+        ir_before(ir, access);
+        parts[1] = add(ir, parts[1], moved);
+        pointer = object;
     }
     ir_before(ir, access);
     struct sum sum = add(ir, parts[1], parts[0]);
@@ -213,10 +307,12 @@ static void narrow_access(struct narrower *narrower, LLVMValueRef access)
 
 void narrow_addresses(struct kernel *kernel, LLVMValueRef function)
 {
-    struct narrower narrower = {kernel, shapes_of_group(kernel, function), {0}};
-    FOR_BODY(access, function)
-        if (ir_address_operand(access) >= 0 &&
-            !shape_is_uniform(shape_of(narrower.shapes, ir_address(access))) &&
-            points_into_compact_object(kernel, ir_address(access)))
-            narrow_access(&narrower, access);
+    struct narrower narrower = {kernel, shapes_of_group(kernel, function), {0}, {0}};
+    FOR_BODY(instruction, function)
+        if (LLVMIsAICmpInst(instruction))
+            narrow_comparison(&narrower, instruction);
+        else if (ir_address_operand(instruction) >= 0 &&
+                 !shape_is_uniform(shape_of(narrower.shapes, ir_address(instruction))) &&
+                 points_into_compact_object(kernel, ir_address(instruction)))
+            narrow_access(&narrower, instruction);
 }

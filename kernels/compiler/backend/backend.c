@@ -30,6 +30,7 @@ static const struct pass {
     PASS(lower_local_objects),
     PASS(simplify),
     PASS(drop_passing_checks),
+    PASS(place_tallies),
     /* From one work-item to a range of work-groups. */
     PASS(outline_retry_loops),
     PASS(index_private_pointers),
@@ -42,7 +43,7 @@ static const struct pass {
     PASS(lower_natives),
     PASS(lower_checks),
     PASS(make_coroutines),
-    PASS(relax_local_atomics),
+    PASS(relax_atomics),
     PASS(make_work_group_function),
     PASS(settle_lines),
     PASS(export_code),

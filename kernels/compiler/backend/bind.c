@@ -32,7 +32,7 @@ static int offered_argument(const struct kernel *kernel, LLVMValueRef load)
         bridge_strip_constant_offset(kernel->ir.layout, ir_address(load), &offset) !=
             LLVMGetParam(kernel->item, PARAMETER_ARGUMENTS))
         return -1;
-    for (unsigned i = 0; i < kernel->request->argument_count && i < 64; i++) {
+    for (unsigned i = 0; i < kernel->request->argument_count && i < MOST_BOUND_ARGUMENTS; i++) {
         const struct weft_variant_argument *argument = &kernel->request->arguments[i];
         if (argument->kind == WEFT_ARGUMENT_VALUE && argument->is_constant &&
             argument->offset == offset)

@@ -13,6 +13,7 @@
 #include <llvm/IR/Operator.h>
 #include <llvm/IR/ReplaceConstant.h>
 #include <llvm/IR/VectorTypeUtils.h>
+#include <llvm/Support/KnownBits.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/CodeExtractor.h>
@@ -188,6 +189,12 @@ void bridge_lower_atomic(LLVMValueRef instruction)
         lowerAtomicCmpXchgInst(exchange);
     else
         lowerAtomicRMWInst(unwrap<AtomicRMWInst>(instruction));
+}
+
+bridge_range bridge_range_of(LLVMTargetDataRef layout, LLVMValueRef integer)
+{
+    KnownBits bits = computeKnownBits(unwrap(integer), *unwrap(layout));
+    return {bits.getSignedMinValue().getSExtValue(), bits.getSignedMaxValue().getSExtValue()};
 }
 
 bool bridge_operand_stays_scalar(LLVMValueRef call, unsigned operand)

@@ -53,6 +53,13 @@ void bridge_set_type(LLVMValueRef instruction, LLVMTypeRef type);
 /* Makes an atomic read-modify-write or exchange a plain load and store. */
 void bridge_lower_atomic(LLVMValueRef instruction);
 
+/* Bounds of an integer of at most 64 bits, taken as signed. */
+struct bridge_range {
+    int64_t least, most;
+};
+
+struct bridge_range bridge_range_of(LLVMTargetDataRef layout, LLVMValueRef integer);
+
 /* The vector form of an element-wise intrinsic, or NULL. */
 LLVMValueRef bridge_vector_intrinsic(LLVMValueRef call, unsigned lanes);
 bool bridge_operand_stays_scalar(LLVMValueRef call, unsigned operand);

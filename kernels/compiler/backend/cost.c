@@ -5,6 +5,7 @@
 
 #include "bridge.h"
 #include "natives.h"
+#include "objects.h"
 #include "steps.h"
 #include "widen.h"
 
@@ -51,7 +52,7 @@ static struct cost scalar_cost(LLVMValueRef instruction)
         return (struct cost){0.7, 1};
     case LLVMAtomicRMW:
     case LLVMAtomicCmpXchg:
-        return (struct cost){ir_space(ir_address(instruction)) == SPACE_LOCAL ? 1.5 : 12, 8};
+        return (struct cost){points_into_local_memory(ir_address(instruction)) ? 1.5 : 12, 8};
     case LLVMFDiv:
         return (struct cost){4, 12};
     case LLVMMul:
@@ -114,6 +115,9 @@ static struct cost access_cost(const struct model *model, LLVMValueRef instructi
     case ACCESS_SCATTERED:
         return (struct cost){lanes * (stores ? 1.6 : target->gather_cycles) / access->length + 1,
                              24};
+    case ACCESS_TABLE:
+        return (struct cost){1.3 * table_registers(target, access->table) + (access->bytes < 4),
+                             12};
     default:
         return (struct cost){lanes * 2, lanes * 2};
     }

@@ -14,7 +14,7 @@ void export_code(struct kernel *kernel)
         struct weft_code code;
         int64_t words[FIELDS];
     } description = {{
-        .local_bytes = kernel->local_bytes,
+        .local_bytes = kernel->tally_bytes + kernel->local_bytes,
         .arena_bytes = kernel_block_bytes(kernel) + kernel->private_alignment - 1,
         .arena_item_bytes =
             kernel_suspends_items(kernel) ? kernel_block_bytes(kernel) / kernel->block_width : 0,

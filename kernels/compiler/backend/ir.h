@@ -67,6 +67,9 @@ bool ir_calls(LLVMValueRef value, const char *prefix);
 /* Without a call's callee. */
 unsigned ir_operand_count(LLVMValueRef instruction);
 bool ir_is_constant(LLVMValueRef value, int64_t *number);
+/* What a comparison of two pointers asks of their offsets. A loop that runs backwards may end below
+ * its array. */
+LLVMIntPredicate ir_signed_predicate(LLVMValueRef comparison);
 bool ir_is_division(LLVMValueRef value);
 bool ir_is_kind(LLVMTypeRef type, LLVMTypeKind kind);
 /* A vector's element type, or the type itself. */

@@ -69,6 +69,13 @@ bool ir_is_constant(LLVMValueRef value, int64_t *number)
     return true;
 }
 
+LLVMIntPredicate ir_signed_predicate(LLVMValueRef comparison)
+{
+    LLVMIntPredicate predicate = LLVMGetICmpPredicate(comparison);
+    bool is_unsigned = predicate >= LLVMIntUGT && predicate <= LLVMIntULE;
+    return is_unsigned ? predicate + (LLVMIntSGT - LLVMIntUGT) : predicate;
+}
+
 bool ir_is_division(LLVMValueRef value)
 {
     LLVMOpcode opcode = ir_opcode(value);

@@ -48,6 +48,7 @@ enum parameter {
 #define CHECK_FUNCTION "weft.check"
 
 enum { MOST_WIDTH = 64, MOST_PARTS = 16, MOST_ROWS = 8 };
+enum { MOST_BOUND_ARGUMENTS = 64 };
 
 /* The work-items that run together: `rows` runs of `columns` consecutive ones along the kernel's
  * lane dimension. Each value takes columns * rows / lanes registers, its parts. */
@@ -126,6 +127,8 @@ struct kernel {
     unsigned row_width, row_count; /* the most that a tile spans */
 
     uint64_t local_bytes;
+    struct list tallies; /* see tallies.c */
+    uint64_t tally_bytes;
     uint64_t private_bytes, private_alignment; /* of one work-item */
     uint64_t state_bytes;
 
@@ -181,6 +184,7 @@ void tag_aliases(struct kernel *kernel);
 void lower_local_objects(struct kernel *kernel);
 void simplify(struct kernel *kernel);
 void drop_passing_checks(struct kernel *kernel);
+void place_tallies(struct kernel *kernel);
 void outline_retry_loops(struct kernel *kernel);
 void index_private_pointers(struct kernel *kernel);
 void repeat_marks(struct kernel *kernel);
@@ -192,7 +196,7 @@ void widen_regions(struct kernel *kernel);
 void lower_natives(struct kernel *kernel);
 void lower_checks(struct kernel *kernel);
 void make_coroutines(struct kernel *kernel);
-void relax_local_atomics(struct kernel *kernel);
+void relax_atomics(struct kernel *kernel);
 void make_work_group_function(struct kernel *kernel);
 void settle_lines(struct kernel *kernel);
 void export_code(struct kernel *kernel);
@@ -217,6 +221,9 @@ void note_checked_variable(struct kernel *kernel, LLVMValueRef global, uint64_t 
  */
 void synchronize_checks(struct kernel *kernel, const LLVMValueRef *parameters,
                         LLVMBasicBlockRef done);
+/* Before and after a range of groups. */
+void clear_tallies(struct kernel *kernel, const LLVMValueRef *parameters);
+void hand_in_tallies(struct kernel *kernel, const LLVMValueRef *parameters);
 /* Reserves private memory for one value, and returns its offset. */
 uint64_t private_reserve(struct kernel *kernel, uint64_t bytes, uint64_t alignment);
 /* The work-item's copy of such a value. */

@@ -21,9 +21,7 @@ static LLVMValueRef call_instruction(struct ir *ir, const char *name, const LLVM
     return ir_call(ir, function, arguments, LLVMCountParams(function));
 }
 
-/* Pads vectors that are shorter than the smallest register, and splits those that are longer than
- * the largest. */
-static LLVMValueRef apply(struct kernel *kernel, enum native native, const LLVMValueRef *operands,
+LLVMValueRef native_apply(struct kernel *kernel, enum native native, const LLVMValueRef *operands,
                           unsigned count)
 {
     struct ir *ir = &kernel->ir;
@@ -70,8 +68,8 @@ static LLVMValueRef dot(struct kernel *kernel, LLVMValueRef sum, LLVMValueRef fi
     const struct target *target = kernel->target;
     if (target->natives[dot_instruction(signs)])
         return signs == DOT_FIRST_SIGNED
-                   ? apply(kernel, NATIVE_MIXED_DOT, VALUES(sum, second, first))
-                   : apply(kernel, dot_instruction(signs), VALUES(sum, first, second));
+                   ? native_apply(kernel, NATIVE_MIXED_DOT, VALUES(sum, second, first))
+                   : native_apply(kernel, dot_instruction(signs), VALUES(sum, first, second));
     /* With its top bit flipped, a byte can be read with the other signedness. It is then off by
      * what 0x80 is worth there. The second word is the one that lanes tend to share. */
     unsigned flipped = signs ^ DOT_FIRST_SIGNED;
@@ -83,9 +81,9 @@ static LLVMValueRef dot(struct kernel *kernel, LLVMValueRef sum, LLVMValueRef fi
     }
     LLVMValueRef pairs[2];
     for (unsigned odd = 0; odd < 2; odd++)
-        pairs[odd] = apply(kernel, NATIVE_PAIR_DOT,
-                           VALUES(to_halves(ir, first, odd, signs & DOT_FIRST_SIGNED),
-                                  to_halves(ir, second, odd, signs & DOT_SECOND_SIGNED)));
+        pairs[odd] = native_apply(kernel, NATIVE_PAIR_DOT,
+                                  VALUES(to_halves(ir, first, odd, signs & DOT_FIRST_SIGNED),
+                                         to_halves(ir, second, odd, signs & DOT_SECOND_SIGNED)));
     return ir_binary(ir, LLVMAdd, sum, ir_binary(ir, LLVMAdd, pairs[0], pairs[1]));
 }
 
@@ -93,7 +91,7 @@ LLVMValueRef native_operation(struct kernel *kernel, LLVMValueRef call,
                               const LLVMValueRef *operands)
 {
     if (ir_calls(call, ROOT_ESTIMATE_FUNCTION))
-        return apply(kernel, NATIVE_ROOT_ESTIMATE, operands, 1);
+        return native_apply(kernel, NATIVE_ROOT_ESTIMATE, operands, 1);
     unsigned signs = LLVMConstIntGetZExtValue(LLVMGetOperand(call, 3));
     return dot(kernel, operands[0], operands[1], operands[2], signs);
 }

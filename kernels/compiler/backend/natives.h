@@ -25,3 +25,7 @@ static inline bool has_dot_product(const struct target *target)
 /* Does what `call` does, to vectors of its operands. */
 LLVMValueRef native_operation(struct kernel *kernel, LLVMValueRef call,
                               const LLVMValueRef *operands);
+/* Pads vectors that are shorter than the smallest register, and splits those that are longer than
+ * the largest. */
+LLVMValueRef native_apply(struct kernel *kernel, enum native native, const LLVMValueRef *operands,
+                          unsigned count);

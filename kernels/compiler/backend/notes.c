@@ -105,6 +105,8 @@ static const char *pattern_text(const struct shapes *shapes, LLVMValueRef instru
             return arena_format(arena, "scattered, %u neighbouring bytes at a time",
                                 access->length * access->bytes);
         return LLVMIsALoadInst(instruction) ? "scattered, a gather" : "scattered, a scatter";
+    case ACCESS_TABLE:
+        return "looked up in registers";
     default:
         return "lane by lane";
     }

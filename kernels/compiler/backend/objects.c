@@ -30,6 +30,31 @@ int object_argument(const struct kernel *kernel, LLVMValueRef value)
     return -1;
 }
 
+LLVMValueRef only_object(LLVMValueRef pointer)
+{
+    LLVMValueRef objects[BRIDGE_MOST];
+    return bridge_underlying_objects(pointer, objects) == 1 ? objects[0] : NULL;
+}
+
+uint64_t object_bytes(const struct kernel *kernel, LLVMValueRef object)
+{
+    if (LLVMIsAGlobalVariable(object))
+        return ir_bytes(&kernel->ir, LLVMGlobalGetValueType(object));
+    int index = object_argument(kernel, object);
+    if (index < 0 || index >= MOST_BOUND_ARGUMENTS)
+        return 0;
+    const struct weft_variant_argument *argument = &kernel->request->arguments[index];
+    return argument->kind == WEFT_ARGUMENT_POINTER && argument->is_constant ? argument->constant
+                                                                            : 0;
+}
+
+void bind_object_bytes(struct kernel *kernel, LLVMValueRef object)
+{
+    int index = object_argument(kernel, object);
+    if (index >= 0)
+        kernel->bound_arguments |= UINT64_C(1) << index;
+}
+
 typedef bool object_test(const void *state, LLVMValueRef object);
 
 static bool all_objects(LLVMValueRef pointer, object_test *test, const void *state)
@@ -74,6 +99,11 @@ static bool is_compact(const void *kernel, LLVMValueRef object)
     return is_private(NULL, object) || is_parameter(object, PARAMETER_LOCAL_MEMORY) ||
            is_parameter(object, PARAMETER_ARGUMENTS) || LLVMIsAGlobalVariable(object) ||
            (kernel_has_flag(kernel, WEFT_VARIANT_COMPACT) && object_argument(kernel, object) >= 0);
+}
+
+bool is_compact_object(const struct kernel *kernel, LLVMValueRef value)
+{
+    return is_compact(kernel, value);
 }
 
 bool points_into_compact_object(const struct kernel *kernel, LLVMValueRef pointer)

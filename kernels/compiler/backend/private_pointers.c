@@ -110,12 +110,9 @@ static void rewrite_comparison(struct web *web, LLVMValueRef comparison)
 {
     LLVMValueRef left = offset_of(web, LLVMGetOperand(comparison, 0));
     LLVMValueRef right = offset_of(web, LLVMGetOperand(comparison, 1));
-    /* A loop that runs backwards may end below the array. */
-    LLVMIntPredicate predicate = LLVMGetICmpPredicate(comparison);
-    if (predicate >= LLVMIntUGT && predicate <= LLVMIntULE)
-        predicate += LLVMIntSGT - LLVMIntUGT;
     ir_before(&web->kernel->ir, comparison);
-    ir_replace(comparison, ir_compare(&web->kernel->ir, predicate, left, right));
+    ir_replace(comparison,
+               ir_compare(&web->kernel->ir, ir_signed_predicate(comparison), left, right));
 }
 
 static void rewrite_access(struct web *web, LLVMValueRef access)

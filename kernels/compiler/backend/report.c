@@ -90,10 +90,10 @@ void report_vector(const struct region *region, const struct shapes *shapes,
                    const struct map *accesses)
 {
     static const char *const pattern_names[] = {
-        [ACCESS_LEVEL] = "shared",         [ACCESS_CONTIGUOUS] = "contiguous",
-        [ACCESS_REVERSED] = "reversed",    [ACCESS_INTERLEAVED] = "interleaved",
-        [ACCESS_SPACED] = "spaced",        [ACCESS_SCATTERED] = "scattered",
-        [ACCESS_BY_LANE] = "lane by lane",
+        [ACCESS_LEVEL] = "shared",      [ACCESS_CONTIGUOUS] = "contiguous",
+        [ACCESS_REVERSED] = "reversed", [ACCESS_INTERLEAVED] = "interleaved",
+        [ACCESS_SPACED] = "spaced",     [ACCESS_SCATTERED] = "scattered",
+        [ACCESS_TABLE] = "looked up",   [ACCESS_BY_LANE] = "lane by lane",
     };
     struct kernel *kernel = shapes->kernel;
     unsigned patterns[COUNT_OF(pattern_names)] = {0}, streamed = 0, branches = 0, loops = 0;

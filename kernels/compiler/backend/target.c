@@ -25,6 +25,9 @@ static void describe_x86_natives(struct target *target, bool avx512)
     static const char *const mixed_dots[] = {"llvm.x86.avx512.vpdpbusd.128",
                                              "llvm.x86.avx512.vpdpbusd.256",
                                              "llvm.x86.avx512.vpdpbusd.512"};
+    static const char *const permutes[] = {NULL, "llvm.x86.avx2.permd",
+                                           "llvm.x86.avx512.permvar.si.512"};
+    target->natives[NATIVE_PERMUTE] = target->vector_bits > LEAST_VECTOR_BITS ? permutes : NULL;
     target->natives[NATIVE_ROOT_ESTIMATE] = avx512 ? finer_estimates : estimates;
     target->natives[NATIVE_PAIR_DOT] = pair_dots;
     if (bridge_has_features(target->machine, avx512 ? "+avx512vnni" : "+avxvnni"))

@@ -9,6 +9,7 @@ enum { LEAST_VECTOR_BITS = 128 };
 /* Instructions on lanes of 32 bits, which LLVM has no portable name for. */
 enum native {
     NATIVE_ROOT_ESTIMATE, /* 1 / sqrt(x), to 11 bits or more */
+    NATIVE_PERMUTE,       /* the lanes of one register that the low bits of another name */
     NATIVE_PAIR_DOT,      /* the sum of the products of two words' signed halves */
     NATIVE_SIGNED_DOT,    /* a word, plus the products of the bytes of two more */
     NATIVE_UNSIGNED_DOT,

@@ -84,8 +84,6 @@ LLVMValueRef store_vector(struct widener *widener, const struct access *access, 
 
 /* widen_gathers.c */
 
-/* Whether a pointer is a uniform base, its first operand, plus a 32-bit offset. */
-bool is_narrow_address(const struct widener *widener, LLVMValueRef pointer);
 LLVMValueRef lane_address(struct widener *widener, LLVMValueRef pointer, unsigned lane);
 /* A masked load or store of one part, or a gather or scatter. `value` is NULL for a load. */
 LLVMValueRef move_masked(struct widener *widener, const struct access *access, LLVMTypeRef type,
@@ -101,6 +99,10 @@ void move_records(struct widener *widener, const struct access *access, struct l
 /* The same for loads under any mask, from anywhere. */
 void load_records_by_lane(struct widener *widener, const struct access *access,
                           struct lanes *values);
+
+/* widen_tables.c */
+
+void look_up(struct widener *widener, const struct access *access);
 
 /* widen_collectives.c */
 

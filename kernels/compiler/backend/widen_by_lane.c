@@ -122,7 +122,7 @@ static LLVMValueRef operand_in_lane(struct widener *widener, LLVMValueRef operan
     if (!spread->type)
         return base_of(widener, operand, 0);
     LLVMValueRef value = get(widener, spread, lane, false);
-    if (!is_narrow_address(widener, operand))
+    if (!is_narrow_address(widener->shapes, operand))
         return value;
     return ir_offset(widener->ir, base_of(widener, LLVMGetOperand(operand, 0), 0), value);
 }
@@ -136,8 +136,9 @@ void widen_by_lane(struct widener *widener, LLVMValueRef instruction)
     for (unsigned i = 0; i < count; i++) {
         LLVMValueRef operand = LLVMGetOperand(instruction, i);
         if (!shape_is_uniform(shape_of(widener->shapes, operand)))
-            inputs[i] = spread_out(
-                &loop, is_narrow_address(widener, operand) ? LLVMGetOperand(operand, 1) : operand);
+            inputs[i] = spread_out(&loop, is_narrow_address(widener->shapes, operand)
+                                              ? LLVMGetOperand(operand, 1)
+                                              : operand);
     }
     bool has_result = LLVMGetFirstUse(instruction);
     struct spread result =

@@ -1,37 +1,10 @@
 /* Operations that combine lanes: those of sub-groups, each of which is one part, and atomics on a
  * uniform address, which are made once with the lanes' operands combined. */
 #include "bridge.h"
-#include "weft/combiner.h"
+#include "combiners.h"
 #include "widen.h"
 
-#include <math.h>
 #include <string.h>
-
-static LLVMValueRef combine(struct ir *ir, enum weft_combiner combiner, LLVMValueRef a,
-                            LLVMValueRef b)
-{
-    bool is_float = ir_is_float(LLVMTypeOf(a));
-    switch (combiner) {
-    case WEFT_ADD:
-        return ir_binary(ir, is_float ? LLVMFAdd : LLVMAdd, a, b);
-    case WEFT_MUL:
-        return ir_binary(ir, is_float ? LLVMFMul : LLVMMul, a, b);
-    case WEFT_SIGNED_MIN:
-        return ir_operation(ir, is_float ? "llvm.minnum" : "llvm.smin", VALUES(a, b));
-    case WEFT_SIGNED_MAX:
-        return ir_operation(ir, is_float ? "llvm.maxnum" : "llvm.smax", VALUES(a, b));
-    case WEFT_UNSIGNED_MIN:
-        return ir_operation(ir, "llvm.umin", VALUES(a, b));
-    case WEFT_UNSIGNED_MAX:
-        return ir_operation(ir, "llvm.umax", VALUES(a, b));
-    case WEFT_AND:
-        return ir_binary(ir, LLVMAnd, a, b);
-    case WEFT_OR:
-        return ir_binary(ir, LLVMOr, a, b);
-    default:
-        return ir_binary(ir, LLVMXor, a, b);
-    }
-}
 
 /* Every lane gets the combination of its cluster. */
 static LLVMValueRef reduce(struct widener *widener, enum weft_combiner combiner,
@@ -118,37 +91,6 @@ bool widen_sub_group_operation(struct widener *widener, LLVMValueRef instruction
     return true;
 }
 
-enum identity { ZERO, ALL_ONES, LEAST, GREATEST, NEGATIVE_ZERO, NOT_A_NUMBER };
-
-static const struct atomic {
-    LLVMAtomicRMWBinOp operation;
-    enum weft_combiner combiner;
-    enum identity identity;
-} atomics[] = {
-    {LLVMAtomicRMWBinOpAdd, WEFT_ADD, ZERO},
-    {LLVMAtomicRMWBinOpSub, WEFT_ADD, ZERO},
-    {LLVMAtomicRMWBinOpAnd, WEFT_AND, ALL_ONES},
-    {LLVMAtomicRMWBinOpOr, WEFT_OR, ZERO},
-    {LLVMAtomicRMWBinOpXor, WEFT_XOR, ZERO},
-    {LLVMAtomicRMWBinOpMax, WEFT_SIGNED_MAX, LEAST},
-    {LLVMAtomicRMWBinOpMin, WEFT_SIGNED_MIN, GREATEST},
-    {LLVMAtomicRMWBinOpUMax, WEFT_UNSIGNED_MAX, ZERO},
-    {LLVMAtomicRMWBinOpUMin, WEFT_UNSIGNED_MIN, ALL_ONES},
-    {LLVMAtomicRMWBinOpFAdd, WEFT_ADD, NEGATIVE_ZERO},
-    {LLVMAtomicRMWBinOpFMax, WEFT_SIGNED_MAX, NOT_A_NUMBER},
-    {LLVMAtomicRMWBinOpFMin, WEFT_SIGNED_MIN, NOT_A_NUMBER},
-};
-
-static LLVMValueRef identity_of(enum identity identity, LLVMTypeRef type)
-{
-    if (identity >= NEGATIVE_ZERO)
-        return LLVMConstReal(type, identity == NEGATIVE_ZERO ? -0.0 : NAN);
-    uint64_t sign = UINT64_C(1) << (LLVMGetIntTypeWidth(type) - 1);
-    const uint64_t patterns[] = {
-        [ZERO] = 0, [ALL_ONES] = UINT64_MAX, [LEAST] = sign, [GREATEST] = sign - 1};
-    return ir_constant(type, (int64_t)patterns[identity]);
-}
-
 /* A floating-point sum depends on its order, which only the work-group collectives leave open. */
 static bool may_reassociate(const struct shapes *shapes, LLVMValueRef pointer)
 {
@@ -166,13 +108,10 @@ static const struct atomic *combinable(const struct shapes *shapes, LLVMValueRef
     if (!LLVMIsAAtomicRMWInst(instruction) ||
         !shape_is_uniform(shape_of(shapes, ir_address(instruction))))
         return NULL;
-    LLVMAtomicRMWBinOp operation = LLVMGetAtomicRMWBinOp(instruction);
-    if (operation == LLVMAtomicRMWBinOpFAdd && !may_reassociate(shapes, ir_address(instruction)))
+    if (LLVMGetAtomicRMWBinOp(instruction) == LLVMAtomicRMWBinOpFAdd &&
+        !may_reassociate(shapes, ir_address(instruction)))
         return NULL;
-    for (size_t i = 0; i < COUNT_OF(atomics); i++)
-        if (atomics[i].operation == operation)
-            return &atomics[i];
-    return NULL;
+    return atomic_of(instruction);
 }
 
 bool atomic_combines(const struct shapes *shapes, LLVMValueRef instruction)
@@ -206,7 +145,7 @@ bool widen_combined_atomic(struct widener *widener, LLVMValueRef instruction)
     if (!atomic)
         return false;
     LLVMValueRef identity =
-        ir_splat(ir, identity_of(atomic->identity, LLVMTypeOf(instruction)), widener->tile.lanes);
+        ir_splat(ir, atomic_identity(atomic, LLVMTypeOf(instruction)), widener->tile.lanes);
     struct lanes operands = lanes_of(widener, LLVMGetOperand(instruction, 1));
     LLVMValueRef total = NULL;
     for (unsigned p = 0; p < widener->parts; p++) {

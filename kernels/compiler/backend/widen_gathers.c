@@ -2,14 +2,6 @@
 #include "steps.h"
 #include "widen.h"
 
-bool is_narrow_address(const struct widener *widener, LLVMValueRef pointer)
-{
-    return LLVMIsAGetElementPtrInst(pointer) &&
-           LLVMGetGEPSourceElementType(pointer) == widener->ir->i8 &&
-           LLVMTypeOf(LLVMGetOperand(pointer, 1)) == widener->ir->i32 &&
-           shape_is_uniform(shape_of(widener->shapes, LLVMGetOperand(pointer, 0)));
-}
-
 /* If an integer is a value from outside the current loop, changed only by uniform ones, the index
  * of the operand that leads to it; otherwise -1. */
 static int invariant_operand(const struct widener *widener, LLVMValueRef value, unsigned depth)
@@ -42,7 +34,7 @@ static LLVMValueRef one_lane(struct widener *widener, LLVMValueRef value, unsign
 
 LLVMValueRef lane_address(struct widener *widener, LLVMValueRef pointer, unsigned lane)
 {
-    if (!is_narrow_address(widener, pointer))
+    if (!is_narrow_address(widener->shapes, pointer))
         return one_lane(widener, pointer, lane);
     return ir_offset(widener->ir, base_of(widener, LLVMGetOperand(pointer, 0), 0),
                      one_lane(widener, LLVMGetOperand(pointer, 1), lane));
@@ -92,7 +84,8 @@ void move_scattered(struct widener *widener, const struct access *access, unsign
 {
     struct ir *ir = widener->ir;
     LLVMValueRef pointer = ir_address(access->leader);
-    bool stores = LLVMIsAStoreInst(access->leader), is_narrow = is_narrow_address(widener, pointer);
+    bool stores = LLVMIsAStoreInst(access->leader),
+         is_narrow = is_narrow_address(widener->shapes, pointer);
     int64_t distance = ((int64_t)field - access->leader_field) * access->bytes;
     LLVMTypeRef type = wide_type(widener, ir_access_type(access->leader));
     struct lanes places = lanes_of(widener, is_narrow ? LLVMGetOperand(pointer, 1) : pointer);

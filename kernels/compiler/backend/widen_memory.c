@@ -307,6 +307,10 @@ void widen_access(struct widener *widener, LLVMValueRef instruction)
         widen_by_lane(widener, instruction);
         return;
     }
+    if (access->pattern == ACCESS_TABLE) {
+        look_up(widener, access);
+        return;
+    }
     if (access->leader != instruction)
         return;
     LLVMValueRef guard = guard_of(widener, ir_address(instruction));

@@ -1,6 +1,7 @@
 /* Loads and stores of records, whose fields belong in different registers. The records of one part,
  * laid end to end, are its stream: memory is moved in pieces of the stream, and shuffles transpose
  * it. */
+#include "bridge.h"
 #include "objects.h"
 #include "widen.h"
 
@@ -90,7 +91,7 @@ static LLVMValueRef record_address(const struct mover *mover, unsigned lane)
     if (mover->places.part[0]) {
         LLVMValueRef place =
             ir_member(widener->ir, mover->places.part[lane / mover->lanes], lane % mover->lanes);
-        if (is_narrow_address(widener, pointer))
+        if (is_narrow_address(widener->shapes, pointer))
             place = ir_offset(widener->ir, base_of(widener, LLVMGetOperand(pointer, 0), 0), place);
         return ir_offset_constant(widener->ir, place, offset);
     }
@@ -203,7 +204,21 @@ void move_records(struct widener *widener, const struct access *access, struct l
         store_records(&mover, values);
 }
 
-/* An inactive lane loads what an active one does, which takes no branch. */
+/* Where inactive lanes load from, so that they take no branch. The start of an object will do,
+ * since some lane finds a whole record in it. */
+static LLVMValueRef safe_place(struct widener *widener, const struct access *access)
+{
+    LLVMValueRef pointer = ir_address(access->leader);
+    if (!is_narrow_address(widener->shapes, pointer))
+        return last_active_lane(widener, pointer);
+    int64_t constant;
+    LLVMValueRef object =
+        bridge_strip_constant_offset(widener->ir->layout, LLVMGetOperand(pointer, 0), &constant);
+    if (!is_compact_object(widener->kernel, object))
+        return last_active_lane(widener, LLVMGetOperand(pointer, 1));
+    return ir_constant(widener->ir->i32, (int64_t)access->leader_field * access->bytes - constant);
+}
+
 void load_records_by_lane(struct widener *widener, const struct access *access,
                           struct lanes *values)
 {
@@ -212,8 +227,8 @@ void load_records_by_lane(struct widener *widener, const struct access *access,
     struct mover mover = plan_move(widener, &scattered);
     if (!mask_is_full(&widener->mask)) {
         LLVMValueRef place = ir_address(access->leader);
-        place = is_narrow_address(widener, place) ? LLVMGetOperand(place, 1) : place;
-        LLVMValueRef safe = ir_splat(widener->ir, last_active_lane(widener, place), mover.lanes);
+        place = is_narrow_address(widener->shapes, place) ? LLVMGetOperand(place, 1) : place;
+        LLVMValueRef safe = ir_splat(widener->ir, safe_place(widener, access), mover.lanes);
         mover.places = lanes_of(widener, place);
         for (unsigned p = 0; p < widener->parts; p++)
             mover.places.part[p] =

@@ -332,15 +332,19 @@ void make_work_group_function(struct kernel *kernel)
     walk.values[PARAMETER_ARGUMENTS] = given[0];
     walk.values[PARAMETER_RANGE] = given[1];
     walk.values[PARAMETER_CONTEXT] = given[4];
-    walk.values[PARAMETER_LOCAL_MEMORY] =
+    LLVMValueRef local_memory =
         ir_load_invariant(ir, LLVMPointerTypeInContext(ir->context, SPACE_LOCAL), given[4],
                           offsetof(struct weft_context, local_memory));
+    walk.values[PARAMETER_LOCAL_MEMORY] =
+        ir_offset_constant(ir, local_memory, (int64_t)kernel->tally_bytes);
     walk.values[PARAMETER_STATE_IN] = state_variable(kernel);
     walk.values[PARAMETER_STATE_OUT] = state_variable(kernel);
     walk.values[PARAMETER_RESUME] = ir_constant(ir->i32, 0);
     walk.values[PARAMETER_BLOCK_WIDTH] = ir_constant(ir->i32, kernel->block_width);
     walk.arena = aligned_arena(kernel, given[4]);
+    clear_tallies(kernel, walk.values);
     walk_groups(&walk, given[2], given[3]);
+    hand_in_tallies(kernel, walk.values);
     /* Stores that bypass the caches are not ordered by the thread's later release of the command.
      */
     if (kernel->streams)

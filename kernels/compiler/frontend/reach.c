@@ -96,6 +96,8 @@ static uint64_t builtin_flags(const char *name)
 {
     if (strcasestr(name, "local") || strcasestr(name, "group") || strcasestr(name, "barrier"))
         return WEFT_KERNEL_OBSERVES_GROUPS;
+    if (strcasestr(name, "atom"))
+        return WEFT_KERNEL_HAS_ATOMICS;
     return strcmp(name, "printf") ? 0 : WEFT_KERNEL_PRINTS;
 }
 

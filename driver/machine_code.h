@@ -2,12 +2,14 @@
 #pragma once
 
 #include "driver/binary.h"
+#include "driver/contest.h"
 #include "weft/variant.h"
 
 struct machine_code {
     struct shared_object *object;
     struct weft_code code;
     atomic_uint correction;  /* the scheduler's, of the code's guess at its time */
+    struct contest contest;  /* if the code has a rival */
     uint64_t variable_bytes; /* of the block, if this is an initializer */
 };
 

@@ -25,6 +25,7 @@ struct nd_range {
     struct weft_range range;
     struct binary *binary;          /* retained, for the code and the variables */
     struct checked_launch *checked; /* or NULL */
+    struct contest *contest;        /* or NULL */
     uint32_t held_count;
     cl_mem held[]; /* retained */
 };
@@ -43,9 +44,16 @@ static int run_groups(const struct work *work, uint64_t first, uint64_t end,
         .print = print_call,
         .sink = &sink,
     };
-    int32_t status = launch->checked
-                         ? check_run(launch->checked, launch->block, first, end, context)
-                         : launch->run(launch->block, &launch->range, first, end, &context);
+    int32_t status;
+    if (launch->checked)
+        status = check_run(launch->checked, launch->block, first, end, context);
+    else if (launch->contest)
+        status = contest_run(launch->contest,
+                             &(struct group_runner){launch->command.name, launch->run,
+                                                    launch->block, &launch->range, context},
+                             first, end);
+    else
+        status = launch->run(launch->block, &launch->range, first, end, &context);
     print_flush(&sink);
     return status ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
 }
@@ -208,6 +216,7 @@ cl_int nd_range_create(cl_kernel kernel, struct function *function, cl_device_id
     launch->range = *range;
     launch->binary = function->binary;
     binary_retain(launch->binary);
+    launch->contest = code->code.has_rival ? &code->contest : NULL;
     launch->checked = NULL;
     if (settings()->check && !add_checks(launch, kernel, function, &code->code)) {
         command_release(*command);

@@ -57,6 +57,7 @@ struct weft_context {
                      uint32_t count, const void *values);
     void *sink;
     struct weft_check *check; /* for checked code: see check.h */
+    uint64_t runs_rival;      /* 1 to take the code that weft_code.has_rival speaks of */
 };
 
 /* Runs the work-groups from `first` up to `end`, at least one, and returns 0 on success. */
@@ -78,6 +79,7 @@ struct weft_code {
         row_count; /* rows that run together, side by side in the other of dimensions 0 and 1 */
     uint64_t bound_arguments; /* the set of arguments that must be as they were offered */
     uint64_t shadow_granule;  /* bytes of local memory for each cell (check.h), or 0 for no cells */
+    uint64_t has_rival; /* other code for the same results, which may be faster on some data */
 };
 
 #define WEFT_CODE_SYMBOL "weft_code"

@@ -8,8 +8,11 @@ void export_code(struct kernel *kernel)
     enum { PICOSECONDS_PER_CYCLE = 300, FIELDS = sizeof(struct weft_code) / sizeof(uint64_t) };
     struct ir *ir = &kernel->ir;
     double cycles = 0;
-    FOR_EACH(struct region *, region, kernel->regions)
+    bool has_rival = false;
+    FOR_EACH(struct region *, region, kernel->regions) {
         cycles += region->cycles;
+        has_rival |= region->rival != NO_RIVAL;
+    }
     union {
         struct weft_code code;
         int64_t words[FIELDS];
@@ -24,6 +27,7 @@ void export_code(struct kernel *kernel)
         .item_cost = (uint64_t)((cycles < 1e9 ? cycles : 1e9) * PICOSECONDS_PER_CYCLE) + 1,
         .bound_arguments = kernel->bound_arguments,
         .shadow_granule = kernel->shadow_granule,
+        .has_rival = has_rival,
         .has_loops = kernel->has_open_loops,
     }};
     LLVMValueRef fields[FIELDS];

@@ -83,6 +83,8 @@ struct region {
     LLVMValueRef wide;
     /* Runs one register's worth, under any conditions. NULL where `wide` always does. */
     LLVMValueRef narrow;
+    /* Where the cost model is in doubt both kinds of code are made, and the driver times them. */
+    enum { NO_RIVAL, SCALAR_RIVAL, VECTOR_RIVAL } rival;
     double cycles;        /* a guess, for one work-item */
     double scalar_cycles; /* and what it was for scalar code */
 };
@@ -119,6 +121,7 @@ struct kernel {
     bool yields;          /* see yield.c; tiles are single sub-groups */
     bool streams;         /* some stores bypass the caches */
     bool has_open_loops;  /* or printf: its running time is not known */
+    bool prints;
 
     unsigned barrier_count;
     struct list regions; /* one more than barriers, or a single one that can resume at any */

@@ -4,6 +4,7 @@
 #include "shapes.h"
 
 #include <math.h>
+#include <stdlib.h> // DBG
 
 /* A kernel of this many instructions must be twice as fast as a tiny one to be chosen: users wait
  * for the compiler too. */
@@ -12,11 +13,15 @@ static const double doubling_instructions = 7000;
 static const double least_gain = 0.02;
 /* Private memory beyond this, for one tile, falls out of the caches. */
 static const double cached_private_bytes = 256 << 10;
+/* How far out the model can be, mostly because it knows neither how long loops are nor how branches
+ * go. */
+static const double doubt = 2.5;
 enum { MOST_BLOCK_BYTES = 64 << 20 };
 
 struct choice {
     struct tile tile;
     double cycles, score;
+    int rival; /* as in struct region */
 };
 
 /* As many lanes as a register holds of the elements that most of the arithmetic has. */
@@ -123,11 +128,15 @@ static void consider(struct kernel *kernel, struct flow *flow, struct tile tile,
         total.cycles *
         (1 + total.instructions / size_allowance(kernel) + least_gain * tile_parts(tile)) *
         (1 + (double)kernel->private_bytes * tile_width(tile) / cached_private_bytes);
+    if (getenv("DBG"))
+        fprintf(kernel->report, "TILE d%u %ux%u%s c=%.1f n=%.0f s=%.1f scalar=%.1f\n",
+                kernel->lane_dimension, tile.columns, tile.rows, tile.stacked ? "s" : "",
+                total.cycles, total.instructions, score, best->cycles); // DBG
     /* A forced width is taken where it is allowed, and otherwise the widest below it. */
     unsigned forced = kernel->request->variant.width;
     int excess = forced ? (int)tile_width(tile) - (int)tile_width(best->tile) : 0;
     if (excess > 0 || (excess == 0 && score < best->score))
-        *best = (struct choice){tile, total.cycles, score};
+        *best = (struct choice){tile, total.cycles, score, NO_RIVAL};
 }
 
 static void consider_lanes(struct kernel *kernel, struct flow *flow, unsigned lanes,
@@ -150,10 +159,35 @@ static void consider_lanes(struct kernel *kernel, struct flow *flow, unsigned la
         }
 }
 
+/* Only where both kinds of code give the same bits, and the second is quick to compile. */
+static bool may_have_rival(const struct kernel *kernel, const struct region *region)
+{
+    enum { MOST_INSTRUCTIONS = 1200, LEAST_CYCLES = 6 };
+    return !kernel_has_flag(kernel, WEFT_VARIANT_RELAXED_MATH | WEFT_VARIANT_CHECKED |
+                                        WEFT_VARIANT_DEBUG) &&
+           !kernel->is_ordered && !kernel->prints && region->cycles >= LEAST_CYCLES &&
+           ir_instruction_count(region->scalar) <= MOST_INSTRUCTIONS;
+}
+
+static struct choice weigh_against_scalar(const struct kernel *kernel, const struct region *region,
+                                          struct choice vector)
+{
+    bool prefers_scalar = region->cycles <= vector.score;
+    bool is_close = isfinite(vector.score) && vector.cycles < doubt * region->cycles &&
+                    region->cycles < doubt * vector.cycles;
+    if (is_close && may_have_rival(kernel, region))
+        vector.rival = prefers_scalar ? VECTOR_RIVAL : SCALAR_RIVAL;
+    else if (prefers_scalar)
+        vector.tile = region->tile;
+    if (prefers_scalar)
+        vector.score = vector.cycles = region->cycles;
+    return vector;
+}
+
 static struct choice choose(struct kernel *kernel, const struct region *region)
 {
     const struct weft_variant *variant = &kernel->request->variant;
-    struct choice best = {region->tile, region->cycles, INFINITY};
+    struct choice best = {region->tile, region->cycles, INFINITY, NO_RIVAL};
     if (!region->source) {
         best.score = best.cycles;
         return best;
@@ -162,14 +196,12 @@ static struct choice choose(struct kernel *kernel, const struct region *region)
         consider_lanes(kernel, region->source, variant->sub_group_size, &best);
         return best;
     }
-    if (!variant->width)
-        best.score = best.cycles;
     unsigned lanes = natural_lanes(kernel, region->source);
     unsigned size = kernel_walk_size(kernel, kernel->lane_dimension);
     while (lanes > 4 && ((variant->width && variant->width < lanes) || (size && 2 * size <= lanes)))
         lanes /= 2;
     consider_lanes(kernel, region->source, lanes, &best);
-    return best;
+    return variant->width ? best : weigh_against_scalar(kernel, region, best);
 }
 
 static bool may_run_along_second_dimension(const struct kernel *kernel)
@@ -196,6 +228,7 @@ static void raise_to(unsigned *most, unsigned value)
 static void adopt(struct kernel *kernel, struct region *region, struct choice choice)
 {
     region->tile = choice.tile;
+    region->rival = choice.rival;
     region->scalar_cycles = region->cycles;
     region->cycles = choice.cycles;
     raise_to(&kernel->row_width, tile_extent(choice.tile).columns);

@@ -74,6 +74,6 @@ void lower_printf(struct kernel *kernel)
     FOR_BODY(call, kernel->item)
         if (!strcmp(ir_callee_name(call), "printf")) {
             lower_call(kernel, call);
-            kernel->has_open_loops = true;
+            kernel->prints = kernel->has_open_loops = true;
         }
 }

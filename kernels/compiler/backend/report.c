@@ -118,6 +118,10 @@ void report_vector(const struct region *region, const struct shapes *shapes,
     count(kernel, streamed, "streamed");
     count(kernel, branches, "divergent branches");
     count(kernel, loops, "divergent loops");
+    if (region->rival)
+        fputs(region->rival == SCALAR_RIVAL ? "; timed against a scalar rival"
+                                            : "; the rival of scalar code, which should be faster",
+              kernel->report);
     fputc('\n', kernel->report);
     if (!kernel_has_flag(kernel, WEFT_VARIANT_EXPLAIN))
         return;

@@ -86,7 +86,7 @@ void optimize(struct kernel *kernel)
 {
     bool optimizes = !kernel_has_flag(kernel, WEFT_VARIANT_UNOPTIMIZED);
     FOR_EACH(struct region *, region, kernel->regions)
-        if (optimizes && !region->wide && !region->narrow && !kernel->is_huge)
+        if (optimizes && (region->rival || (!region->wide && !region->narrow)) && !kernel->is_huge)
             optimize_scalar(kernel, region->scalar);
     kernel_run(kernel, NULL, "function(mem2reg,adce),always-inline,globaldce");
     if (optimizes && ir_instruction_count(kernel->work_group) > MOST_COMBINED_INSTRUCTIONS)

@@ -166,6 +166,24 @@ static void walk_until_finished(struct walk *walk, const struct region *region)
     ir_at_end(ir, done);
 }
 
+static void walk_either_way(struct walk *walk, const struct region *region)
+{
+    struct ir *ir = &walk->kernel->ir;
+    const struct region scalar = {.scalar = region->scalar, .tile = {1, 1, 1, false}};
+    LLVMBasicBlockRef ways[] = {ir_new_block(ir, "first_choice"), ir_new_block(ir, "rival")};
+    LLVMBasicBlockRef done = ir_new_block(ir, "walked");
+    LLVMValueRef runs_rival = ir_load_invariant(ir, ir->i64, walk->values[PARAMETER_CONTEXT],
+                                                offsetof(struct weft_context, runs_rival));
+    LLVMBuildCondBr(ir->builder, ir_compare_constant(ir, LLVMIntEQ, runs_rival, 0), ways[0],
+                    ways[1]);
+    for (unsigned way = 0; way < 2; way++) {
+        ir_at_end(ir, ways[way]);
+        walk_tiles(walk, way == (region->rival == SCALAR_RIVAL) ? &scalar : region);
+        LLVMBuildBr(ir->builder, done);
+    }
+    ir_at_end(ir, done);
+}
+
 static void walk_region(struct walk *walk, const struct region *region)
 {
     LLVMValueRef zero = ir_constant(walk->kernel->ir.i32, 0);
@@ -174,6 +192,8 @@ static void walk_region(struct walk *walk, const struct region *region)
         call_at(walk, region->scalar, zero, zero, zero);
     else if (walk->kernel->yields)
         walk_until_finished(walk, region);
+    else if (region->rival)
+        walk_either_way(walk, region);
     else
         walk_tiles(walk, region);
 }

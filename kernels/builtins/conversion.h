@@ -28,18 +28,21 @@
                             CONVERT(second_width, suffix)(v.second));                              \
     }
 
-/* A conversion that is a cast of each component. */
-#define CAST(S, suffix)                                                                            \
+/* A conversion that is a cast of each component, after the function `prepare` if there is one. */
+#define CAST(S, suffix, prepare)                                                                   \
     BUILTIN T CONVERT(, suffix)(S x)                                                               \
     {                                                                                              \
-        return x;                                                                                  \
+        return prepare(x);                                                                         \
     }                                                                                              \
-    FOR_VECTOR_WIDTHS(VECTOR_CAST, S, suffix)
+    FOR_VECTOR_WIDTHS(VECTOR_CAST, S, suffix, prepare)
 
-#define VECTOR_CAST(n, S, suffix)                                                                  \
+#define VECTOR_CAST(n, S, suffix, prepare)                                                         \
     BUILTIN JOIN(T, n) CONVERT(n, suffix)(S##n v)                                                  \
     {                                                                                              \
-        return __builtin_convertvector(v, JOIN(T, n));                                             \
+        return __builtin_convertvector(prepare(v), JOIN(T, n));                                    \
     }
 
-#define CAST_IN_EVERY_MODE(S) CAST(S, ) CAST(S, _rte) CAST(S, _rtz) CAST(S, _rtp) CAST(S, _rtn)
+#define CAST_IN_EVERY_MODE(S, saturation, prepare)                                                 \
+    CAST(S, saturation, prepare)                                                                   \
+    CAST(S, saturation##_rte, prepare) CAST(S, saturation##_rtz, prepare)                          \
+        CAST(S, saturation##_rtp, prepare) CAST(S, saturation##_rtn, prepare)

@@ -1,21 +1,20 @@
 /* Conversions to the integer type T. */
 #include "kernels/builtins/conversion.h"
 
-#define FROM_INTEGER(S)                                                                            \
-    HELPER T saturate(S x)                                                                         \
+#define LIMIT(n, S)                                                                                \
+    HELPER S##n limit(S##n x)                                                                      \
     {                                                                                              \
         if (LOWEST(S) < LOWEST(T))                                                                 \
-            x = __builtin_elementwise_max(x, (S)LOWEST(T));                                        \
+            x = __builtin_elementwise_max(x, (S##n)(S)LOWEST(T));                                  \
         if (HIGHEST(S) > HIGHEST(T))                                                               \
-            x = __builtin_elementwise_min(x, (S)HIGHEST(T));                                       \
+            x = __builtin_elementwise_min(x, (S##n)(S)HIGHEST(T));                                 \
         return x;                                                                                  \
-    }                                                                                              \
-    CAST_IN_EVERY_MODE(S)                                                                          \
-    CONVERSION(S, _sat, saturate(x))                                                               \
-    CONVERSION(S, _sat_rte, saturate(x))                                                           \
-    CONVERSION(S, _sat_rtz, saturate(x))                                                           \
-    CONVERSION(S, _sat_rtp, saturate(x))                                                           \
-    CONVERSION(S, _sat_rtn, saturate(x))
+    }
+
+#define FROM_INTEGER(S)                                                                            \
+    FOR_WIDTHS(LIMIT, S)                                                                           \
+    CAST_IN_EVERY_MODE(S, , )                                                                      \
+    CAST_IN_EVERY_MODE(S, _sat, limit)
 FOR_INTEGERS(FROM_INTEGER)
 
 /* The first comparison sends a NaN to the lowest value. Where S cannot hold the highest, it rounds

@@ -66,16 +66,16 @@ HELPER half narrow(double x, enum direction direction)
 
 FOR_INTEGERS(NARROW_INTEGER)
 FOR_INTEGERS(DIRECTED)
-CAST_IN_EVERY_MODE(half)
+CAST_IN_EVERY_MODE(half, , )
 
 #if BITS(T) == 16
 DIRECTED(float)
 DIRECTED(double)
 #elif BITS(T) == 32
-CAST_IN_EVERY_MODE(float)
+CAST_IN_EVERY_MODE(float, , )
 NARROW_REAL(double)
 DIRECTED(double)
 #else
-CAST_IN_EVERY_MODE(float)
-CAST_IN_EVERY_MODE(double)
+CAST_IN_EVERY_MODE(float, , )
+CAST_IN_EVERY_MODE(double, , )
 #endif

@@ -10,8 +10,7 @@
 #define LOAD(n, space, name, step)                                                                 \
     BUILTIN float##n name##n(size_t offset, const space half *from)                                \
     {                                                                                              \
-        from += offset * step(n);                                                                  \
-        return (float##n)(COMPONENTS(n, ELEMENT, (float)from));                                    \
+        return convert_float##n(vload##n(0, from + offset * step(n)));                             \
     }
 #define LOADS(space, ...)                                                                          \
     BUILTIN float vload_half(size_t offset, const space half *from)                                \

@@ -80,6 +80,16 @@ BUILTIN T mul_hi(T a, T b)
     return (WIDE)((WIDE)a * (WIDE)b) >> BITS(T);
 }
 
+#define MUL_HI(n, ...)                                                                             \
+    BUILTIN JOIN(T, n) mul_hi(JOIN(T, n) a, JOIN(T, n) b)                                          \
+    {                                                                                              \
+        JOIN(WIDE, n)                                                                              \
+        product =                                                                                  \
+            __builtin_convertvector(a, JOIN(WIDE, n)) * __builtin_convertvector(b, JOIN(WIDE, n)); \
+        return __builtin_convertvector(product >> BITS(T), JOIN(T, n));                            \
+    }
+FOR_VECTOR_WIDTHS(MUL_HI)
+
 BUILTIN T mad_sat(T a, T b, T c)
 {
     WIDE exact = (WIDE)a * (WIDE)b + (WIDE)c;
@@ -105,6 +115,7 @@ BUILTIN T mul_hi(T a, T b)
     ulong high = a_high * b_high + (first >> 32) + (second >> 32);
     return IS_SIGNED(T) ? high - (a >> 63 & b) - (b >> 63 & a) : high;
 }
+VECTORIZE_VV(T, mul_hi, T, T)
 
 BUILTIN T mad_sat(T a, T b, T c)
 {
@@ -121,7 +132,6 @@ BUILTIN T mad_sat(T a, T b, T c)
 
 #endif
 
-VECTORIZE_VV(T, mul_hi, T, T)
 VECTORIZE_VVV(T, mad_sat, T, T, T)
 
 BUILTIN T mad_hi(T a, T b, T c)

@@ -3,18 +3,25 @@
 
 #define V(n) JOIN(T, n)
 
+/* A vector of three takes the room of four, so it alone is moved by components. */
+#define LOOSE(n, ...) typedef V(n) __attribute__((aligned(sizeof(T)))) loose##n;
+FOR_VECTOR_WIDTHS(LOOSE)
+
 #define STORE_COMPONENT(i, to) to[i] = data[i]
 #define LOAD(n, space)                                                                             \
     BUILTIN V(n) vload##n(size_t offset, const space T *from)                                      \
     {                                                                                              \
         from += offset * n;                                                                        \
-        return (V(n))(COMPONENTS(n, ELEMENT, from));                                               \
+        return n == 3 ? (V(n))(COMPONENTS(n, ELEMENT, from)) : *(const space loose##n *)from;      \
     }
 #define STORE(n, space)                                                                            \
     BUILTIN void vstore##n(V(n) data, size_t offset, space T *to)                                  \
     {                                                                                              \
         to += offset * n;                                                                          \
-        COMPONENTS(n, STORE_COMPONENT, to);                                                        \
+        if (n == 3)                                                                                \
+            COMPONENTS(n, STORE_COMPONENT, to);                                                    \
+        else                                                                                       \
+            *(space loose##n *)to = data;                                                          \
     }
 #define EVERY_WIDTH(space, M) FOR_VECTOR_WIDTHS(M, space)
 FOR_READABLE_SPACES(EVERY_WIDTH, LOAD)

@@ -150,6 +150,15 @@ static struct cost check_cost(const struct model *model, LLVMValueRef call)
         shape.is_varying && !model->is_scalar ? 1 + parts_of(model, shape) / 2 : 0.5, 0};
 }
 
+/* An instruction of one work-item may still have a vector type. */
+static struct cost item_cost(const struct model *model, LLVMValueRef instruction)
+{
+    struct cost cost = scalar_cost(instruction);
+    cost.cycles *= registers_of(
+        model, LLVMIsAStoreInst(instruction) ? LLVMGetOperand(instruction, 0) : instruction);
+    return cost;
+}
+
 static struct cost cost_of(const struct model *model, LLVMValueRef instruction)
 {
     if (ir_calls(instruction, "llvm.prefetch"))
@@ -157,7 +166,7 @@ static struct cost cost_of(const struct model *model, LLVMValueRef instruction)
     if (ir_calls(instruction, CHECK_FUNCTION))
         return check_cost(model, instruction);
     if (model->is_scalar || (LLVMIsAFenceInst(instruction) && model->kernel->checks_groups))
-        return scalar_cost(instruction);
+        return item_cost(model, instruction);
     struct shape shape = shape_of(model->shapes, instruction);
     bool accesses = LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction);
     if (LLVMIsAStoreInst(instruction))

@@ -10,7 +10,7 @@ void export_code(struct kernel *kernel)
     double cycles = 0;
     bool has_rival = false;
     FOR_EACH(struct region *, region, kernel->regions) {
-        cycles += region->cycles;
+        cycles += region->rival == VECTOR_RIVAL ? region->scalar_cycles : region->cycles;
         has_rival |= region->rival != NO_RIVAL;
     }
     union {

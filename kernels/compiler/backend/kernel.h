@@ -98,10 +98,11 @@ struct kernel {
     FILE *report;
     struct list notes; /* see notes.h */
 
-    LLVMValueRef entry;      /* as the front end made it */
-    struct map variables;    /* program-scope variable -> uint64_t *, its offset */
-    uint32_t *is_restrict;   /* for each argument */
-    LLVMValueRef item;       /* see enum parameter */
+    LLVMValueRef entry;    /* as the front end made it */
+    struct map variables;  /* program-scope variable -> uint64_t *, its offset */
+    uint32_t *is_restrict; /* for each argument */
+    LLVMValueRef item;     /* see enum parameter */
+    LLVMValueRef unsplit; /* a copy of that with its long vectors whole, for scalar code; or NULL */
     LLVMValueRef work_group; /* see weft/abi.h */
     uint64_t argument_bytes;
     uint64_t bound_arguments;  /* see weft_code */
@@ -216,6 +217,7 @@ void collect_variables(struct kernel *kernel);
 LLVMValueRef make_initializer(struct kernel *kernel);
 /* Stands for the address of a local variable or argument until aliases are tagged. */
 LLVMValueRef local_object(struct kernel *kernel, LLVMValueRef offset);
+void keep_unsplit_copy(struct kernel *kernel);
 void split_vectors(struct kernel *kernel);
 void expand_memory_intrinsics(struct kernel *kernel);
 void expand_memory_intrinsic(struct kernel *kernel, LLVMValueRef call);

@@ -180,7 +180,9 @@ static struct choice weigh_against_scalar(const struct kernel *kernel, const str
     else if (prefers_scalar)
         vector.tile = region->tile;
     if (prefers_scalar)
-        vector.score = vector.cycles = region->cycles;
+        vector.score = region->cycles;
+    if (vector.tile.lanes == 1)
+        vector.cycles = region->cycles;
     return vector;
 }
 

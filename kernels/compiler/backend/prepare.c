@@ -12,6 +12,33 @@ static struct flow *settle(struct kernel *kernel, LLVMValueRef function)
     return flow_build(&kernel->arena, function);
 }
 
+/* The unsplit copy has its private memory on the stack. */
+static bool fits_stack(const struct ir *ir, LLVMValueRef function)
+{
+    enum { MOST_STACK_BYTES = 2048 };
+    uint64_t bytes = 0;
+    FOR_BODY(instruction, function)
+        if (LLVMIsAAllocaInst(instruction))
+            bytes += ir_bytes(ir, LLVMGetAllocatedType(instruction));
+    return bytes <= MOST_STACK_BYTES;
+}
+
+static void consider_unsplit(struct kernel *kernel, struct region *region)
+{
+    /* Most builtins work on one component at a time. */
+    kernel_run(kernel, kernel->unsplit, "slp-vectorizer,instcombine<no-verify-fixpoint>");
+    normalize_flow(kernel, kernel->unsplit);
+    double cycles =
+        estimate_tile(kernel, flow_build(&kernel->arena, kernel->unsplit), region->tile).cycles;
+    bool is_better = cycles < region->cycles && fits_stack(&kernel->ir, kernel->unsplit);
+    LLVMDeleteFunction(is_better ? region->scalar : kernel->unsplit);
+    if (is_better) {
+        region->scalar = kernel->unsplit;
+        region->cycles = cycles;
+    }
+    kernel->unsplit = NULL;
+}
+
 static void prepare(struct kernel *kernel, struct region *region)
 {
     LLVMValueRef function = bridge_clone_function(region->scalar, NULL, NULL);
@@ -19,6 +46,8 @@ static void prepare(struct kernel *kernel, struct region *region)
     split_inductions(kernel, function, false);
     struct flow *flow = settle(kernel, function);
     region->cycles = estimate_tile(kernel, flow, region->tile).cycles;
+    if (kernel->unsplit)
+        consider_unsplit(kernel, region);
     struct list waiting = waiting_loops(kernel, flow);
     if (waiting.count && !kernel->uses_sub_groups) {
         LLVMDeleteFunction(function);

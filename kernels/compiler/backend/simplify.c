@@ -50,6 +50,7 @@ void simplify(struct kernel *kernel)
     if (!kernel->is_reference) {
         /* Branches on an image's format go first, so that only one of their arms is split. */
         kernel_run(kernel, kernel->item, "instsimplify,simplifycfg");
+        keep_unsplit_copy(kernel);
         split_vectors(kernel);
     }
     FOR_FUNCTIONS(function, kernel->ir.module)

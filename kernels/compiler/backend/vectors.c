@@ -1,5 +1,6 @@
 /* Splits values of vector types, such as float4, into their components. Each then has a shape of
  * its own, and is widened across work-items like any scalar. */
+#include "bridge.h"
 #include "kernel.h"
 
 static bool is_vector(LLVMValueRef value)
@@ -57,6 +58,21 @@ static void split_cast(struct ir *ir, LLVMValueRef cast)
     }
 }
 
+/* A vector that is loaded only to be taken for a number is loaded as that. Otherwise the access gets an
+ * address of its own, since the scalarizer puts the components' addresses where that is defined. At a loop's start, each would become a counter. */
+static void prepare_access(struct ir *ir, LLVMValueRef access)
+{
+    LLVMUseRef use = LLVMGetFirstUse(access);
+    LLVMValueRef cast = use && !LLVMGetNextUse(use) ? LLVMIsABitCastInst(LLVMGetUser(use)) : NULL;
+    ir_before(ir, access);
+    if (cast && !is_vector(cast) && ir_bits(ir, LLVMTypeOf(cast)) <= 64) {
+        bridge_set_type(access, LLVMTypeOf(cast));
+        return;
+    }
+    LLVMValueRef zero = ir_constant(ir->i64, 0);
+    LLVMSetOperand(access, ir_address_operand(access), LLVMBuildGEP2(ir->builder, ir->i8, ir_address(access), &zero, 1, ""));
+}
+
 static bool has_vectors(LLVMValueRef function)
 {
     FOR_BODY(instruction, function)
@@ -66,11 +82,32 @@ static bool has_vectors(LLVMValueRef function)
     return false;
 }
 
+/* Such a vector fills a register by itself, so one work-item at a time may be the better way. The
+ * copy skips the passes for barriers and for debugging, so it must need none. */
+void keep_unsplit_copy(struct kernel *kernel)
+{
+    enum { LONG_VECTOR = 8 };
+    LLVMModuleRef module = kernel->ir.module;
+    if (kernel->uses_sub_groups || kernel->request->variant.width ||
+        kernel_has_flag(kernel, WEFT_VARIANT_CHECKED | WEFT_VARIANT_DEBUG) ||
+        LLVMGetNamedFunction(module, "__weft_barrier") ||
+        LLVMGetNamedFunction(module, "__weft_is_private"))
+        return;
+    FOR_BODY(instruction, kernel->item)
+        if (is_vector(instruction) && LLVMGetVectorSize(LLVMTypeOf(instruction)) >= LONG_VECTOR) {
+            kernel->unsplit = bridge_clone_function(kernel->item, NULL, NULL);
+            return;
+        }
+}
+
 void split_vectors(struct kernel *kernel)
 {
     if (!has_vectors(kernel->item))
         return;
     kernel->had_vectors = true;
+    FOR_BODY(access, kernel->item)
+        if (ir_is_plain_access(access) && ir_is_kind(ir_access_type(access), LLVMVectorTypeKind))
+            prepare_access(&kernel->ir, access);
     kernel_run(kernel, kernel->item, "expand-reductions,scalarizer<load-store>");
     FOR_BODY(instruction, kernel->item)
         if (ir_opcode(instruction) == LLVMBitCast)

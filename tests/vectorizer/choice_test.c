@@ -47,6 +47,10 @@ static const struct example examples[] = {
      "in += i; for (int j = 0; j < n / 64; j++, in += n) { barrier(CLK_GLOBAL_MEM_FENCE); out[i] "
      "+= *in; }",
      "after barrier 1: width", "scattered"},
+    {"small_table", "static constant float table[] = {3, 1, 4, 1, 5}; out[i] = table[(int)in[i]];",
+     "looked up: 1", "scattered"},
+    {"ragged_gathers", "int at = i; while (in[at] > 0) at = in[at]; out[i] = at;", "rival",
+     "lane by lane"},
     {"retry_loop",
      "float s = 0; for (int j = 0; j < n; j++) s += in[i + j]; volatile global int *sum = (global "
      "int *)out; int old;"

@@ -21,6 +21,7 @@ typedef struct {
 #define global
 #define local static
 #define IN_LOCAL_MEMORY
+#define CONSTANT static const
 
 #define UNSPECIFIED(value) 0
 #define SUB_GROUPS_OF_8

@@ -47,6 +47,11 @@ const struct trap traps[] = {
     LAUNCH(ids_in_three_dimensions, SMALL, {21, 11, 3}, GROUPS(16, 4, 2), FROM(1, 2, 3)),
     LAUNCH(arguments_that_alias, SMALL | ALIASED, {256}),
 
+    LAUNCH(dot_products_of_all_signs, SMALL, {250}),
+    LAUNCH(sums_that_are_nearly_dot_products, SMALL, {250}),
+    LAUNCH(tables_that_end_inside_a_register, SMALL, {320}, GROUPS(40)),
+    LAUNCH(pointers_that_walk_buffers, SMALL | LARGE, {300}),
+
     LAUNCH(uniform_until_the_exit, SMALL, {100}),
     LAUNCH(exits_from_several_levels, SMALL, {300}),
     LAUNCH(switch_in_a_loop_with_two_entries, SMALL, {300}),

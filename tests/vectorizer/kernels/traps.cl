@@ -13,11 +13,13 @@
 #define UNSPECIFIED(value) (value)
 #define SUB_GROUPS_OF_8 __attribute__((intel_reqd_sub_group_size(8)))
 #define IN_LOCAL_MEMORY local
+#define CONSTANT constant
 #endif
 
 #include "addresses.cl"
 #include "atomics.cl"
 #include "barriers.cl"
+#include "idioms.cl"
 #include "loops.cl"
 #include "masks.cl"
 #include "private.cl"

@@ -126,11 +126,12 @@ static cl_int create(cl_context context, const struct function *function, struct
 }
 
 /* Returns the one that is in the list afterwards, which is another thread's if that was faster. */
-static struct variant *publish(struct function *function, struct variant *variant)
+static struct variant *publish(struct function *function, const struct variant_key *key,
+                               struct variant *variant)
 {
     struct variant *head = atomic_load(&function->variants);
     do {
-        struct variant *earlier = find(head, &variant->key, function);
+        struct variant *earlier = find(head, key, function);
         if (earlier) {
             variant->next = NULL;
             variants_destroy(variant);
@@ -154,7 +155,7 @@ cl_int variant_code(cl_context context, struct function *function, struct varian
                                values_have_held(list, function, key.arguments), &variant);
         if (status != CL_SUCCESS)
             return status;
-        variant = publish(function, variant);
+        variant = publish(function, &key, variant);
     }
     *code = &variant->machine_code;
     return CL_SUCCESS;

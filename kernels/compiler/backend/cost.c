@@ -13,6 +13,7 @@
 #include <string.h>
 
 static const double window_cycles = 28; /* of throughput: how far ahead the CPU finds work */
+static const double most_walks = 16;
 static const double misprediction_cycles = 16;
 
 struct cost {
@@ -100,8 +101,14 @@ static struct cost access_cost(const struct model *model, LLVMValueRef instructi
     const struct node *loop = flow_node(model->shapes->flow, instruction)->level->node;
     /* There the lanes that have left still take their turns, and the others miss the caches. */
     if (loop && loop->is_divergent)
-        lanes *= 1.5;
+        lanes *= 1.2;
     double registers = registers_of(model, stores ? LLVMGetOperand(instruction, 0) : instruction);
+    /* Each lane then walks its own memory, and the caches follow only so many walks. */
+    if (loop && access->length * access->bytes >= 8 && access->pattern >= ACCESS_SPACED &&
+        step_of(&model->kernel->ir, model->shapes->flow, loop->loop, ir_address(instruction))
+                .kind == STEP_CONSTANT)
+        lanes *= fmax(1, parts_of(model, shape_of(model->shapes, ir_address(instruction))) *
+                             model->tile.lanes / most_walks);
     switch (access->pattern) {
     case ACCESS_LEVEL:
     case ACCESS_CONTIGUOUS:
@@ -159,6 +166,17 @@ static struct cost item_cost(const struct model *model, LLVMValueRef instruction
     return cost;
 }
 
+/* A load can fill all lanes by itself. */
+static bool needs_broadcast(const struct model *model, LLVMValueRef scalar)
+{
+    FOR_USERS(user, scalar)
+        if (!LLVMIsALoadInst(scalar) && !LLVMIsAGetElementPtrInst(user) &&
+            ir_address_operand(user) < 0 && shape_of(model->shapes, user).is_varying &&
+            !LLVMIsATerminatorInst(user))
+            return true;
+    return false;
+}
+
 static struct cost cost_of(const struct model *model, LLVMValueRef instruction)
 {
     if (ir_calls(instruction, "llvm.prefetch"))
@@ -176,6 +194,8 @@ static struct cost cost_of(const struct model *model, LLVMValueRef instruction)
     struct cost cost = !shape.is_varying ? scalar_cost(instruction)
                        : accesses        ? access_cost(model, instruction)
                                          : vector_cost(model, instruction);
+    if (!shape.is_varying && needs_broadcast(model, instruction))
+        cost.cycles += 1;
     if (shape.is_varying)
         cost.cycles *= parts_of(model, shape);
     else
@@ -320,7 +340,7 @@ static double loop_cycles(struct model *model, const struct node *node)
     if (!node->is_divergent)
         return trips * level_cycles(model, node->loop);
     /* A tile stays as long as its slowest lane. */
-    return trips * (1 + 0.15 * log2(tile_width(model->tile))) * level_cycles(model, node->loop) +
+    return trips * (1 + 0.1 * log2(tile_width(model->tile))) * level_cycles(model, node->loop) +
            misprediction_cycles;
 }
 
@@ -347,10 +367,11 @@ static double level_cycles(struct model *model, const struct level *level)
                 fmax(longest, extend_chains(model, node, instruction, share * cost.latency).any);
         }
     }
+    cycles += model->is_scalar ? 0 : spill_cycles(model, level);
     double least = longest * fmin(1, cycles / window_cycles);
     if (level->node)
         least = fmax(least, carried_latency(model, level));
-    return fmax(cycles, least) + inner + (model->is_scalar ? 0 : spill_cycles(model, level));
+    return fmax(cycles, least) + inner;
 }
 
 struct estimate estimate_tile(struct kernel *kernel, struct flow *flow, struct tile tile)

@@ -4,7 +4,6 @@
 #include "shapes.h"
 
 #include <math.h>
-#include <stdlib.h> // DBG
 
 /* A kernel of this many instructions must be twice as fast as a tiny one to be chosen: users wait
  * for the compiler too. */
@@ -128,10 +127,8 @@ static void consider(struct kernel *kernel, struct flow *flow, struct tile tile,
         total.cycles *
         (1 + total.instructions / size_allowance(kernel) + least_gain * tile_parts(tile)) *
         (1 + (double)kernel->private_bytes * tile_width(tile) / cached_private_bytes);
-    if (getenv("DBG"))
         fprintf(kernel->report, "TILE d%u %ux%u%s c=%.1f n=%.0f s=%.1f scalar=%.1f\n",
                 kernel->lane_dimension, tile.columns, tile.rows, tile.stacked ? "s" : "",
-                total.cycles, total.instructions, score, best->cycles); // DBG
     /* A forced width is taken where it is allowed, and otherwise the widest below it. */
     unsigned forced = kernel->request->variant.width;
     int excess = forced ? (int)tile_width(tile) - (int)tile_width(best->tile) : 0;

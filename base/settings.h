@@ -27,7 +27,7 @@ struct settings {
     const char *cpu;
     const char *build_flags;
     bool cache;
-    bool check;
+    bool check, tuning;
     const char *cache_folder;
     uint64_t cache_bytes;
     unsigned compile_seconds;

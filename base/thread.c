@@ -14,8 +14,7 @@ static bool configure(pthread_attr_t *attributes)
     for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
         sigdelset(&blocked, faults[i]);
     return pthread_attr_setsigmask_np(attributes, &blocked) == 0 &&
-           pthread_attr_setstacksize(attributes, STACK_BYTES) == 0 &&
-           pthread_attr_setdetachstate(attributes, PTHREAD_CREATE_DETACHED) == 0;
+           pthread_attr_setstacksize(attributes, STACK_BYTES) == 0;
 }
 
 bool thread_start(pthread_t *thread, const char *name, void *(*run)(void *), void *argument)
@@ -26,8 +25,10 @@ bool thread_start(pthread_t *thread, const char *name, void *(*run)(void *), voi
     bool has_started =
         configure(&attributes) && pthread_create(thread, &attributes, run, argument) == 0;
     pthread_attr_destroy(&attributes);
-    if (has_started)
+    if (has_started) {
         pthread_setname_np(*thread, name);
+        pthread_detach(*thread);
+    }
     return has_started;
 }
 

@@ -4,7 +4,6 @@
 #include "base/clock.h"
 #include "base/log.h"
 
-#include <stdbool.h>
 #include <stdlib.h>
 
 enum {
@@ -22,13 +21,8 @@ enum {
 #define ADD(field, value)                                                                          \
     (atomic_fetch_add_explicit(&(field), value, memory_order_relaxed) + (value))
 
-static int32_t run_with(struct group_runner *runner, bool rival, uint64_t first, uint64_t end)
-{
-    runner->context.runs_rival = rival;
-    return runner->run(runner->arguments, runner->range, first, end, &runner->context);
-}
-
-static void score(struct contest *contest, const char *name, const uint64_t nanoseconds[2])
+static void score(struct contest *contest, const struct contestants *contestants,
+                  const uint64_t nanoseconds[2])
 {
     bool counts = nanoseconds[0] >= LEAST_NANOSECONDS && nanoseconds[1] >= LEAST_NANOSECONDS;
     int point = !counts ? 0 : nanoseconds[1] < nanoseconds[0] ? 1 : -1;
@@ -38,28 +32,28 @@ static void score(struct contest *contest, const char *name, const uint64_t nano
     STORE(contest->heats, MOST_HEATS);
     if (lead &&
         atomic_exchange_explicit(&contest->rival_won, lead > 0, memory_order_relaxed) != (lead > 0))
-        log_message(LOG_VECTORIZER, "%s: timing favours %s", name,
-                    lead > 0 ? "the rival code" : "the first choice again");
+        log_message(LOG_VECTORIZER, "%s: timing %s %s", contestants->kernel,
+                    lead > 0 ? "favours" : "no longer favours", contestants->rival);
 }
 
 /* Each side runs `count` groups, and they take turns to go first. */
-static int32_t run_heat(struct contest *contest, struct group_runner *runner, uint64_t first,
-                        uint64_t count)
+static int32_t run_heat(struct contest *contest, const struct contestants *contestants,
+                        uint64_t first, uint64_t count)
 {
     uint64_t nanoseconds[2];
     bool rival = LOAD(contest->heats) % 2;
     for (int turn = 0; turn < 2; turn++, first += count, rival = !rival) {
         uint64_t start = clock_nanoseconds();
-        int32_t status = run_with(runner, rival, first, first + count);
+        int32_t status = contestants->run(contestants->state, rival, first, first + count);
         if (status)
             return status;
         nanoseconds[rival] = clock_nanoseconds() - start;
     }
-    score(contest, runner->name, nanoseconds);
+    score(contest, contestants, nanoseconds);
     return 0;
 }
 
-int32_t contest_run(struct contest *contest, struct group_runner *runner, uint64_t first,
+int32_t contest_run(struct contest *contest, const struct contestants *contestants, uint64_t first,
                     uint64_t end)
 {
     if (first == 0 && ADD(contest->launches, 1) % LAUNCHES_PER_CONTEST == 0) {
@@ -68,9 +62,10 @@ int32_t contest_run(struct contest *contest, struct group_runner *runner, uint64
     }
     uint64_t count = (end - first - 1) / HEATS_PER_CHUNK / 2 + 1;
     for (; LOAD(contest->heats) < MOST_HEATS && end - first >= 2 * count; first += 2 * count) {
-        int32_t status = run_heat(contest, runner, first, count);
+        int32_t status = run_heat(contest, contestants, first, count);
         if (status)
             return status;
     }
-    return first < end ? run_with(runner, LOAD(contest->rival_won), first, end) : 0;
+    return first < end ? contestants->run(contestants->state, LOAD(contest->rival_won), first, end)
+                       : 0;
 }

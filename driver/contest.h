@@ -1,28 +1,27 @@
-/* Some kernels come with scalar and vector code, because which is faster depends on their data. The
- * two take turns on neighbouring groups of real launches until one has clearly won more often. */
+/* Finds the faster of two ways to run a kernel. They take turns on neighbouring groups of real
+ * launches, until one has clearly won more often. */
 #pragma once
 
-#include "weft/abi.h"
-
 #include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
 
 /* All zero at first. Any thread that runs the kernel reads and writes the fields, in relaxed order:
  * a lost update costs only time. */
 struct contest {
-    atomic_int lead;   /* heats won by the rival code, less those lost */
+    atomic_int lead;   /* heats won by the rival, less those lost */
     atomic_uint heats; /* since the contest was last opened */
     atomic_uint launches;
     atomic_bool rival_won;
 };
 
-struct group_runner {
-    const char *name;
-    weft_work_group_function *run;
-    const void *arguments;
-    const struct weft_range *range;
-    struct weft_context context;
+struct contestants {
+    const char *kernel, *rival; /* for the log */
+    /* Runs the groups from `first` up to `end`, and returns 0 on success. */
+    int32_t (*run)(void *state, bool rival, uint64_t first, uint64_t end);
+    void *state;
 };
 
-/* Runs each group from `first` up to `end` once, and returns as a work-group function does. */
-int32_t contest_run(struct contest *contest, struct group_runner *runner, uint64_t first,
+/* Runs each of the groups once, unless one fails. */
+int32_t contest_run(struct contest *contest, const struct contestants *contestants, uint64_t first,
                     uint64_t end);

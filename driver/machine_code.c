@@ -114,7 +114,8 @@ static struct weft_variant completed(struct weft_variant variant, const struct b
         variant.flags |= WEFT_VARIANT_LINES | WEFT_VARIANT_DEBUG;
     if (log_is_enabled(LOG_VECTORIZER))
         variant.flags |= WEFT_VARIANT_LINES | WEFT_VARIANT_EXPLAIN;
-    variant.width = function ? settings()->width : 1;
+    if (!variant.width)
+        variant.width = function ? settings()->width : 1;
     variant.sub_group_size = function_sub_group_size(function ? function : &(struct function){0});
     return variant;
 }
@@ -142,7 +143,8 @@ cl_int machine_code_init(struct machine_code *machine_code, cl_context context,
     uint64_t start = trace_begin();
     struct compilation compilation;
     variant = completed(variant, binary, function);
-    if (!generate(&compilation, binary, function, variant, arguments) && variant.width != 1) {
+    if (!generate(&compilation, binary, function, variant, arguments) && variant.width != 1 &&
+        context) {
         log_message(LOG_BUILD | LOG_VECTORIZER | LOG_ERRORS, "%s: trying scalar code after: %s",
                     name, compilation_log(&compilation));
         compilation_finish(&compilation);
@@ -153,7 +155,7 @@ cl_int machine_code_init(struct machine_code *machine_code, cl_context context,
         log_report(compilation_log(&compilation));
     const char *cause =
         compilation.result.data ? load(machine_code, &compilation) : compilation_log(&compilation);
-    if (cause)
+    if (cause && context)
         context_report(context, CL_OUT_OF_RESOURCES, "no machine code for %s: %s", name, cause);
     compilation_finish(&compilation);
     end_trace_slice(name, start);

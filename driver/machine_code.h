@@ -2,19 +2,18 @@
 #pragma once
 
 #include "driver/binary.h"
-#include "driver/contest.h"
 #include "weft/variant.h"
 
 struct machine_code {
     struct shared_object *object;
     struct weft_code code;
     atomic_uint correction;  /* the scheduler's, of the code's guess at its time */
-    struct contest contest;  /* if the code has a rival */
     uint64_t variable_bytes; /* of the block, if this is an initializer */
 };
 
 /* A NULL `function` asks for the initializer of the binary's variables. `variant` needs only what
- * depends on the launch. A failure is reported to `context`. Hold no lock, on no driver thread. */
+ * depends on the launch. A failure is reported to `context`, unless that is NULL. Hold no lock, on
+ * no driver thread. */
 cl_int machine_code_init(struct machine_code *machine_code, cl_context context,
                          const struct binary *binary, const struct function *function,
                          struct weft_variant variant, struct bytes arguments);

@@ -15,6 +15,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 /* The argument block follows, in the same allocation. */
 struct nd_range {
@@ -25,7 +26,7 @@ struct nd_range {
     struct weft_range range;
     struct binary *binary;          /* retained, for the code and the variables */
     struct checked_launch *checked; /* or NULL */
-    struct contest *contest;        /* or NULL */
+    struct tuned_launch tuned;      /* whose tuning may be NULL */
     uint32_t held_count;
     cl_mem held[]; /* retained */
 };
@@ -47,11 +48,8 @@ static int run_groups(const struct work *work, uint64_t first, uint64_t end,
     int32_t status;
     if (launch->checked)
         status = check_run(launch->checked, launch->block, first, end, context);
-    else if (launch->contest)
-        status = contest_run(launch->contest,
-                             &(struct group_runner){launch->command.name, launch->run,
-                                                    launch->block, &launch->range, context},
-                             first, end);
+    else if (launch->tuned.tuning)
+        status = tuning_run(&launch->tuned, first, end, context);
     else
         status = launch->run(launch->block, &launch->range, first, end, &context);
     print_flush(&sink);
@@ -101,9 +99,32 @@ static bool count_groups(struct weft_range *range)
     return is_uniform;
 }
 
+/* Short launches are not worth the look at the clock. */
+static bool is_worth_tuning(const struct weft_code *code, const struct weft_range *range)
+{
+    const double least_picoseconds = 50e6;
+    double items = (double)range->global_size[0] * (double)range->global_size[1] *
+                   (double)range->global_size[2];
+    return (code->has_rival || code->challenger_width) && settings()->tuning &&
+           (code->has_loops || items * (double)code->item_cost >= least_picoseconds);
+}
+
+/* The groups must suit the challenger's tiles too. */
+static void choose_hidden_groups(const struct tuned_launch *tuned, cl_device_id device,
+                                 struct weft_range *range)
+{
+    struct weft_code code = *tuned->code;
+    if (tuned->challenger) {
+        code.row_width = MAX(code.row_width, tuned->challenger->row_width);
+        code.row_count = MAX(code.row_count, tuned->challenger->row_count);
+    }
+    local_size_for_code(range, &code, device_compute_units(device));
+    count_groups(range);
+}
+
 /* Settles the groups and the code, which depend on each other. */
 static cl_int plan(cl_kernel kernel, struct function *function, cl_device_id device,
-                   struct weft_range *range, struct machine_code **code)
+                   struct weft_range *range, struct machine_code **code, struct tuned_launch *tuned)
 {
     struct variant_key key = {
         .flags = variant_flags(kernel, range),
@@ -117,12 +138,19 @@ static cl_int plan(cl_kernel kernel, struct function *function, cl_device_id dev
     if (has_groups && count_groups(range))
         for (int i = 0; i < 3; i++)
             key.local_size[i] = (uint32_t)range->local_size[i];
-    cl_int status = variant_code(kernel->program->context, function, key, code);
-    if (status == CL_SUCCESS && !has_groups) {
-        local_size_for_code(range, &(*code)->code, device_compute_units(device));
-        count_groups(range);
+    struct variant *variant;
+    cl_int status = variant_for(kernel->program->context, function, key, &variant);
+    if (status != CL_SUCCESS)
+        return status;
+    *code = &variant->machine_code;
+    tuned->code = &variant->machine_code.code;
+    if (is_worth_tuning(tuned->code, range)) {
+        tuned->tuning = &variant->tuning;
+        tuned->challenger = tuning_challenger(tuned->tuning, tuned->code);
     }
-    return status;
+    if (!has_groups)
+        choose_hidden_groups(tuned, device, range);
+    return CL_SUCCESS;
 }
 
 /* Returns the bytes that the local arguments take. */
@@ -191,7 +219,8 @@ cl_int nd_range_create(cl_kernel kernel, struct function *function, cl_device_id
     }
     struct machine_code *code = NULL;
     void *variables = NULL;
-    cl_int status = plan(kernel, function, device, range, &code);
+    struct tuned_launch tuned = {0};
+    cl_int status = plan(kernel, function, device, range, &code, &tuned);
     if (status == CL_SUCCESS && function->binary->flags & WEFT_PROGRAM_HAS_INITIALIZER)
         status =
             variables_block(kernel->program->context, function->binary,
@@ -216,7 +245,13 @@ cl_int nd_range_create(cl_kernel kernel, struct function *function, cl_device_id
     launch->range = *range;
     launch->binary = function->binary;
     binary_retain(launch->binary);
-    launch->contest = code->code.has_rival ? &code->contest : NULL;
+    launch->tuned = tuned;
+    launch->tuned.arguments = block;
+    launch->tuned.range = &launch->range;
+    if (tuned.challenger)
+        launch->command.work.arena_bytes =
+            MAX(launch->command.work.arena_bytes,
+                weft_arena_bytes(tuned.challenger, range->local_size));
     launch->checked = NULL;
     if (settings()->check && !add_checks(launch, kernel, function, &code->code)) {
         command_release(*command);

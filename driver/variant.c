@@ -11,13 +11,6 @@
  * Formats matter more to speed than sizes do, and there are fewer of them. */
 enum { MOST_WITH_LOCAL_SIZE = 4, MOST_WITH_CONSTANTS = 16 };
 
-struct variant {
-    struct variant *next;
-    struct variant_key key; /* whose constants are those below, and which has no arguments */
-    struct machine_code machine_code;
-    uint32_t constants[]; /* then the offers of its first launch */
-};
-
 static bool matches(const struct variant_key *one, const struct variant_key *other, size_t count)
 {
     if (one->local_size[0] != other->local_size[0] || one->local_size[1] != other->local_size[1] ||
@@ -28,12 +21,11 @@ static bool matches(const struct variant_key *one, const struct variant_key *oth
     return !memcmp(one->constants, other->constants, count * sizeof *one->constants);
 }
 
-static bool has_bound_values(const struct variant *variant, const struct function *function,
-                             const struct argument *arguments)
+static bool has_bound_values(const struct variant *variant, const struct argument *arguments)
 {
     for (uint64_t bound = variant->machine_code.code.bound_arguments; bound; bound &= bound - 1) {
         int index = __builtin_ctzll(bound);
-        if (arguments[index].offer != variant->constants[function->constant_count + index])
+        if (arguments[index].offer != variant->arguments[index].constant)
             return false;
     }
     return true;
@@ -43,17 +35,16 @@ static struct variant *find(struct variant *list, const struct variant_key *key,
                             const struct function *function)
 {
     while (list && !(matches(&list->key, key, function->constant_count) &&
-                     has_bound_values(list, function, key->arguments)))
+                     has_bound_values(list, key->arguments)))
         list = list->next;
     return list;
 }
 
 /* Once a value that was compiled in has changed, no more are. */
-static bool values_have_held(const struct variant *list, const struct function *function,
-                             const struct argument *arguments)
+static bool values_have_held(const struct variant *list, const struct argument *arguments)
 {
     for (; list; list = list->next)
-        if (!has_bound_values(list, function, arguments))
+        if (!has_bound_values(list, arguments))
             return false;
     return true;
 }
@@ -93,31 +84,30 @@ static void describe_arguments(struct weft_variant_argument *arguments,
     }
 }
 
-static cl_int create(cl_context context, const struct function *function, struct variant_key key,
+static cl_int create(cl_context context, struct function *function, struct variant_key key,
                      bool offers_values, struct variant **result)
 {
     size_t constant_bytes = function->constant_count * sizeof(uint32_t);
     size_t argument_bytes = function->parameter_count * sizeof(struct weft_variant_argument);
-    struct variant *variant =
-        calloc(1, sizeof *variant + constant_bytes + function->parameter_count * sizeof(uint32_t));
-    struct weft_variant_argument *arguments = malloc(argument_bytes + sizeof *arguments);
-    cl_int status = CL_OUT_OF_HOST_MEMORY;
-    if (variant && arguments) {
-        variant->key = key;
-        if (key.constants)
-            variant->key.constants = memcpy(variant->constants, key.constants, constant_bytes);
-        variant->key.arguments = NULL;
-        for (uint32_t i = 0; i < function->parameter_count; i++)
-            variant->constants[function->constant_count + i] = key.arguments[i].offer;
-        struct weft_variant wanted = {.flags = key.flags};
-        memcpy(wanted.local_size, key.local_size, sizeof wanted.local_size);
-        describe_arguments(arguments, function, &key, offers_values);
-        status = machine_code_init(&variant->machine_code, context, function->binary, function,
-                                   wanted, (struct bytes){(const char *)arguments, argument_bytes});
-    } else {
-        context_report(context, status, "out of host memory");
+    struct variant *variant = calloc(1, sizeof *variant + argument_bytes + constant_bytes);
+    if (!variant) {
+        context_report(context, CL_OUT_OF_HOST_MEMORY, "out of host memory");
+        return CL_OUT_OF_HOST_MEMORY;
     }
-    free(arguments);
+    variant->key = key;
+    variant->key.arguments = NULL;
+    if (key.constants)
+        variant->key.constants =
+            memcpy(variant->arguments + function->parameter_count, key.constants, constant_bytes);
+    describe_arguments(variant->arguments, function, &key, offers_values);
+    struct tuning *tuning = &variant->tuning;
+    tuning->function = function;
+    tuning->arguments = variant->arguments;
+    tuning->variant.flags = key.flags;
+    memcpy(tuning->variant.local_size, key.local_size, sizeof key.local_size);
+    cl_int status = machine_code_init(
+        &variant->machine_code, context, function->binary, function, tuning->variant,
+        (struct bytes){(const char *)variant->arguments, argument_bytes});
     if (status == CL_SUCCESS)
         *result = variant;
     else
@@ -142,8 +132,8 @@ static struct variant *publish(struct function *function, const struct variant_k
     return variant;
 }
 
-cl_int variant_code(cl_context context, struct function *function, struct variant_key key,
-                    struct machine_code **code)
+cl_int variant_for(cl_context context, struct function *function, struct variant_key key,
+                   struct variant **result)
 {
     struct variant *list = atomic_load_explicit(&function->variants, memory_order_acquire);
     struct variant *variant = NULL;
@@ -151,13 +141,13 @@ cl_int variant_code(cl_context context, struct function *function, struct varian
         variant = find(list, &key, function);
     while (!variant && generalize(&key, list));
     if (!variant) {
-        cl_int status = create(context, function, key,
-                               values_have_held(list, function, key.arguments), &variant);
+        cl_int status =
+            create(context, function, key, values_have_held(list, key.arguments), &variant);
         if (status != CL_SUCCESS)
             return status;
         variant = publish(function, &key, variant);
     }
-    *code = &variant->machine_code;
+    *result = variant;
     return CL_SUCCESS;
 }
 
@@ -166,6 +156,7 @@ void variants_destroy(struct variant *list)
     while (list) {
         struct variant *next = list->next;
         machine_code_finish(&list->machine_code);
+        tuning_finish(&list->tuning);
         free(list);
         list = next;
     }

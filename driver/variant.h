@@ -2,10 +2,9 @@
  * are compiled in as constants; later launches share a general version. */
 #pragma once
 
-#include "driver/machine_code.h"
+#include "driver/tuning.h"
 
 struct argument;
-struct variant;
 
 /* What a launch could have compiled in. */
 struct variant_key {
@@ -15,9 +14,17 @@ struct variant_key {
     const struct argument *arguments; /* for their offers */
 };
 
+struct variant {
+    struct variant *next;
+    struct variant_key key; /* which has its own constants, and no arguments */
+    struct machine_code machine_code;
+    struct tuning tuning;
+    struct weft_variant_argument arguments[]; /* then the constants */
+};
+
 /* Finds code that serves the launch, without a lock, or else makes it on this thread. The code
  * lives as long as the function's binary. A failure is reported to `context`. */
-cl_int variant_code(cl_context context, struct function *function, struct variant_key key,
-                    struct machine_code **code);
+cl_int variant_for(cl_context context, struct function *function, struct variant_key key,
+                   struct variant **result);
 
 void variants_destroy(struct variant *list);

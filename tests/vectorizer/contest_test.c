@@ -8,27 +8,25 @@ enum { GROUPS = 1000, FAILING_GROUP = 40 };
 
 static unsigned runs[GROUPS], groups_run_by[2];
 
-static int32_t count_runs(const void *fails, const struct weft_range *range, uint64_t first,
-                          uint64_t end, const struct weft_context *context)
+static int32_t count_runs(void *fails, bool rival, uint64_t first, uint64_t end)
 {
-    (void)range;
     assert_true(first < end);
     for (uint64_t group = first; group < end; group++)
         runs[group]++;
-    groups_run_by[context->runs_rival] += end - first;
+    groups_run_by[rival] += end - first;
     return fails && first <= FAILING_GROUP && FAILING_GROUP < end;
 }
 
 static void each_group_runs_once(void **state)
 {
     (void)state;
-    struct group_runner runner = {.name = "run", .run = count_runs};
+    const struct contestants contestants = {"run", "the rival", count_runs, NULL};
     for (uint64_t chunk = 1; chunk <= GROUPS; chunk += 1 + chunk / 3) {
         struct contest contest = {0};
         memset(runs, 0, sizeof runs);
         memset(groups_run_by, 0, sizeof groups_run_by);
         for (uint64_t first = 0; first < GROUPS; first += chunk)
-            assert_success(contest_run(&contest, &runner, first,
+            assert_success(contest_run(&contest, &contestants, first,
                                        first + chunk < GROUPS ? first + chunk : GROUPS));
         for (size_t group = 0; group < GROUPS; group++)
             assert_int_equal(runs[group], 1);
@@ -40,8 +38,8 @@ static void each_group_runs_once(void **state)
 static void a_failure_is_passed_on(void **state)
 {
     (void)state;
-    struct group_runner runner = {.name = "run", .run = count_runs, .arguments = "fails"};
-    assert_int_equal(contest_run(&(struct contest){0}, &runner, 0, GROUPS), 1);
+    const struct contestants contestants = {"run", "the rival", count_runs, "fails"};
+    assert_int_equal(contest_run(&(struct contest){0}, &contestants, 0, GROUPS), 1);
 }
 
 /* A ragged loop of gathers has a rival. A group that ran twice would add twice. */

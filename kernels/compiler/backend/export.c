@@ -28,6 +28,8 @@ void export_code(struct kernel *kernel)
         .bound_arguments = kernel->bound_arguments,
         .shadow_granule = kernel->shadow_granule,
         .has_rival = has_rival,
+        .challenger_width = kernel->challenger_width,
+        .challenger_cost = kernel->challenger_cost,
         .has_loops = kernel->has_open_loops,
     }};
     LLVMValueRef fields[FIELDS];

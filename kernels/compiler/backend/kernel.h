@@ -123,12 +123,14 @@ struct kernel {
     bool streams;         /* some stores bypass the caches */
     bool has_open_loops;  /* or printf: its running time is not known */
     bool prints;
+    bool is_tunable; /* the driver may time versions of it against each other */
 
     unsigned barrier_count;
     struct list regions; /* one more than barriers, or a single one that can resume at any */
     unsigned lane_dimension;
-    unsigned block_width;          /* work-items in a block of private memory */
-    unsigned row_width, row_count; /* the most that a tile spans */
+    unsigned block_width;                       /* work-items in a block of private memory */
+    unsigned row_width, row_count;              /* the most that a tile spans */
+    uint64_t challenger_width, challenger_cost; /* see weft_code */
 
     uint64_t local_bytes;
     struct list tallies; /* see tallies.c */

@@ -19,7 +19,7 @@ enum { MOST_BLOCK_BYTES = 64 << 20 };
 
 struct choice {
     struct tile tile;
-    double cycles, score;
+    double cycles, instructions, score;
     int rival; /* as in struct region */
 };
 
@@ -127,13 +127,11 @@ static void consider(struct kernel *kernel, struct flow *flow, struct tile tile,
         total.cycles *
         (1 + total.instructions / size_allowance(kernel) + least_gain * tile_parts(tile)) *
         (1 + (double)kernel->private_bytes * tile_width(tile) / cached_private_bytes);
-        fprintf(kernel->report, "TILE d%u %ux%u%s c=%.1f n=%.0f s=%.1f scalar=%.1f\n",
-                kernel->lane_dimension, tile.columns, tile.rows, tile.stacked ? "s" : "",
     /* A forced width is taken where it is allowed, and otherwise the widest below it. */
     unsigned forced = kernel->request->variant.width;
     int excess = forced ? (int)tile_width(tile) - (int)tile_width(best->tile) : 0;
     if (excess > 0 || (excess == 0 && score < best->score))
-        *best = (struct choice){tile, total.cycles, score, NO_RIVAL};
+        *best = (struct choice){tile, total.cycles, total.instructions, score, NO_RIVAL};
 }
 
 static void consider_lanes(struct kernel *kernel, struct flow *flow, unsigned lanes,
@@ -156,13 +154,11 @@ static void consider_lanes(struct kernel *kernel, struct flow *flow, unsigned la
         }
 }
 
-/* Only where both kinds of code give the same bits, and the second is quick to compile. */
+/* The second kind of code must be quick to compile. */
 static bool may_have_rival(const struct kernel *kernel, const struct region *region)
 {
     enum { MOST_INSTRUCTIONS = 1200, LEAST_CYCLES = 6 };
-    return !kernel_has_flag(kernel, WEFT_VARIANT_RELAXED_MATH | WEFT_VARIANT_CHECKED |
-                                        WEFT_VARIANT_DEBUG) &&
-           !kernel->is_ordered && !kernel->prints && region->cycles >= LEAST_CYCLES &&
+    return kernel->is_tunable && region->cycles >= LEAST_CYCLES &&
            ir_instruction_count(region->scalar) <= MOST_INSTRUCTIONS;
 }
 
@@ -186,7 +182,7 @@ static struct choice weigh_against_scalar(const struct kernel *kernel, const str
 static struct choice choose(struct kernel *kernel, const struct region *region)
 {
     const struct weft_variant *variant = &kernel->request->variant;
-    struct choice best = {region->tile, region->cycles, INFINITY, NO_RIVAL};
+    struct choice best = {region->tile, region->cycles, 0, INFINITY, NO_RIVAL};
     if (!region->source) {
         best.score = best.cycles;
         return best;
@@ -238,6 +234,49 @@ static void adopt(struct kernel *kernel, struct region *region, struct choice ch
         kernel_fail(kernel, "the kernel has too much private memory to use sub-groups");
 }
 
+/* Whether results are the same bits at every width, so that the driver may switch between versions.
+ */
+static bool is_tunable(const struct kernel *kernel)
+{
+    const LLVMFastMathFlags loose = LLVMFastMathAllowReassoc | LLVMFastMathAllowReciprocal |
+                                    LLVMFastMathAllowContract | LLVMFastMathApproxFunc;
+    if (kernel_has_flag(kernel, WEFT_VARIANT_CHECKED | WEFT_VARIANT_DEBUG) || kernel->is_ordered ||
+        kernel->prints || kernel->request->variant.width)
+        return false;
+    FOR_EACH(const struct region *, region, kernel->regions)
+        FOR_BODY(instruction, region->scalar)
+            if (LLVMCanValueUseFastMathFlags(instruction) &&
+                LLVMGetFastMathFlags(instruction) & loose)
+                return false;
+    return true;
+}
+
+/* The model errs more often on the narrow side. */
+static unsigned challenger_width(const struct kernel *kernel, struct tile tile)
+{
+    if (is_allowed(kernel, (struct tile){tile.lanes, 2 * tile.columns, tile.rows, tile.stacked}) ||
+        (2 * tile.rows <= MOST_ROWS &&
+         is_allowed(kernel, (struct tile){tile.lanes, tile.columns, 2 * tile.rows, true})))
+        return 2 * tile_width(tile);
+    return tile_parts(tile) > 2 ? tile_width(tile) / 2 : 0;
+}
+
+/* It suits the region that seems to take the longest. */
+static void suggest_challenger(struct kernel *kernel, const struct choice *choices)
+{
+    enum { LEAST_NANOSECONDS = 10000000, NANOSECONDS_PER_INSTRUCTION = 80000 };
+    const struct choice *slowest = choices;
+    double instructions = 0;
+    for (unsigned i = 0; i < kernel->regions.count; i++) {
+        slowest = choices[i].cycles > slowest->cycles ? &choices[i] : slowest;
+        instructions += choices[i].instructions;
+    }
+    if (kernel->is_tunable && slowest->tile.lanes > 1)
+        kernel->challenger_width = challenger_width(kernel, slowest->tile);
+    kernel->challenger_cost =
+        LEAST_NANOSECONDS + (uint64_t)instructions * NANOSECONDS_PER_INSTRUCTION;
+}
+
 void plan_regions(struct kernel *kernel)
 {
     /* Ranges are more often long in the first dimension. */
@@ -245,6 +284,7 @@ void plan_regions(struct kernel *kernel)
     unsigned count = kernel->regions.count, dimensions = 1 + may_run_along_second_dimension(kernel);
     struct choice *choices[2];
     double scores[2] = {0, 0};
+    kernel->is_tunable = is_tunable(kernel);
     for (unsigned d = 0; d < dimensions; d++) {
         kernel->lane_dimension = d;
         choices[d] = ARENA_NEW(&kernel->arena, struct choice, count);
@@ -256,4 +296,5 @@ void plan_regions(struct kernel *kernel)
     kernel->lane_dimension = dimensions == 2 && scores[1] < scores[0];
     FOR_EACH(struct region *, region, kernel->regions)
         adopt(kernel, region, choices[kernel->lane_dimension][region_index]);
+    suggest_challenger(kernel, choices[kernel->lane_dimension]);
 }

@@ -68,7 +68,7 @@ static void explain_width(const struct kernel *kernel, const struct region *regi
 {
     const char *reason = "the best tile by the cost model";
     if (kernel->request->variant.width)
-        reason = "the nearest tile to WEFT_WIDTH";
+        reason = "the nearest tile to the width that was asked for";
     else if (kernel->uses_sub_groups)
         reason = "the best tile of whole sub-groups";
     fprintf(kernel->report, "  why: %s", reason);

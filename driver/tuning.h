@@ -1,0 +1,35 @@
+/* Improves on the compiler's guesses by timing. A variant may come with a rival, which is scalar
+ * code where it is vector code or the reverse. And once it has run for long enough, a challenger of
+ * another width is compiled in the background. All give the same bits. */
+#pragma once
+
+#include "driver/contest.h"
+#include "driver/machine_code.h"
+
+struct tuning {
+    /* What the variant was made from; set once. */
+    struct function *function;
+    struct weft_variant variant;
+    struct weft_variant_argument *arguments;
+
+    struct contest with_rival, with_challenger;
+    _Atomic uint64_t nanoseconds; /* that threads have run it; they add to it, in relaxed order */
+    atomic_bool has_asked;        /* for the challenger; set by one enqueuing thread */
+    /* The compiling thread fills this in, and then sets the flag with release order. */
+    struct machine_code challenger;
+    atomic_bool has_challenger;
+};
+
+/* One launch's view of that. */
+struct tuned_launch {
+    struct tuning *tuning;
+    const struct weft_code *code, *challenger; /* the latter may be NULL */
+    const void *arguments;
+    const struct weft_range *range;
+};
+
+/* Returns the challenger, or NULL while there is none. */
+const struct weft_code *tuning_challenger(struct tuning *tuning, const struct weft_code *code);
+int32_t tuning_run(const struct tuned_launch *launch, uint64_t first, uint64_t end,
+                   struct weft_context context);
+void tuning_finish(struct tuning *tuning);

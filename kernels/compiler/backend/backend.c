@@ -86,6 +86,16 @@ static void run_pass(struct kernel *kernel, unsigned step)
     free(path);
 }
 
+/* Two passes that take quadratic time in large functions: one is told that every function is large,
+ * and the other gains nothing on CPUs that reorder instructions themselves. LLD resets the options
+ * each time that it links. */
+static void shorten_code_generation(void)
+{
+    static const char *const options[] = {"weft-compiler", "-cgpp-huge-func=0",
+                                          "-post-RA-scheduler=false"};
+    LLVMParseCommandLineOptions(COUNT_OF(options), options, NULL);
+}
+
 static LLVMMemoryBufferRef emit(struct kernel *kernel)
 {
     LLVMTargetMachineRef machine = kernel->target->machine;
@@ -114,6 +124,7 @@ LLVMMemoryBufferRef backend_compile(LLVMModuleRef module, const struct backend_r
     if (!kernel.report)
         abort();
     ir_init(&kernel.ir, module);
+    shorten_code_generation();
     kernel.target = target_find(request->cpu, !kernel_has_flag(&kernel, WEFT_VARIANT_UNOPTIMIZED));
     if (!kernel.target)
         kernel_fail(&kernel, "LLVM knows no CPU named '%s'", request->cpu ? request->cpu : "host");

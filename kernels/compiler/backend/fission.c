@@ -4,42 +4,78 @@
 #include "shapes.h"
 #include "steps.h"
 
-/* The one varying phi that an instruction depends on; NULL for none, and no phi for several. */
-static LLVMValueRef source_phi(const struct shapes *shapes, struct map *known,
-                               LLVMValueRef instruction)
+/* Varying phis that mix, as in `x = x * y; y = y + x`, form one sum. */
+struct sum {
+    struct sum *merged_into; /* or NULL */
+    unsigned phis, share;    /* the latter is the number of the loop that carries it */
+};
+
+static struct sum *sum_of(const struct map *sums, LLVMValueRef value)
 {
-    LLVMValueRef source = NULL;
-    if (LLVMIsAPHINode(instruction))
-        source = shape_is_uniform(shape_of(shapes, instruction)) ? NULL : instruction;
-    else
-        for (unsigned i = 0; i < ir_operand_count(instruction); i++) {
-            LLVMValueRef other = map_get(known, LLVMGetOperand(instruction, i));
-            if (other)
-                source = !source || source == other ? other : instruction;
-        }
-    map_put(&shapes->kernel->arena, known, instruction, source);
-    return source;
+    struct sum *sum = map_get(sums, value);
+    while (sum && sum->merged_into)
+        sum = sum->merged_into;
+    return sum;
 }
 
-/* The loop's varying phis; or none, unless it does nothing else and they do not mix. */
-static struct list independent_sums(const struct shapes *shapes, LLVMBasicBlockRef block,
-                                    struct map *sources)
+/* The sum that an instruction's operands belong to, once they have been merged; or NULL. */
+static struct sum *merge_operands(const struct map *sums, LLVMValueRef instruction)
 {
-    struct list sums = {0};
+    struct sum *sum = sum_of(sums, instruction);
+    for (unsigned i = 0; i < ir_operand_count(instruction); i++) {
+        struct sum *other = sum_of(sums, LLVMGetOperand(instruction, i));
+        if (sum && other && other != sum) {
+            other->merged_into = sum;
+            sum->phis += other->phis;
+        }
+        sum = sum ? sum : other;
+    }
+    return sum;
+}
+
+/* Maps the instructions of a loop to their sums. Returns false if it does much else. */
+static bool find_sums(const struct shapes *shapes, LLVMBasicBlockRef block, struct map *sums)
+{
+    struct arena *arena = &shapes->kernel->arena;
     unsigned shared = 0, own = 0;
     FOR_INSTRUCTIONS(instruction, block) {
-        LLVMValueRef source = source_phi(shapes, sources, instruction);
-        if (bridge_writes_memory(instruction) || (source && !LLVMIsAPHINode(source)))
-            return (struct list){0};
-        if (source == instruction)
-            list_append(&shapes->kernel->arena, &sums, instruction);
-        else if (source)
-            own++;
-        else
-            shared += ir_is_float(LLVMTypeOf(instruction)) && !LLVMIsALoadInst(instruction);
+        struct sum *sum = NULL;
+        if (bridge_writes_memory(instruction))
+            return false;
+        if (!LLVMIsAPHINode(instruction)) {
+            sum = merge_operands(sums, instruction);
+            own += sum != NULL;
+            shared += !sum && ir_is_float(LLVMTypeOf(instruction)) && !LLVMIsALoadInst(instruction);
+        } else if (!shape_is_uniform(shape_of(shapes, instruction))) {
+            sum = ARENA_NEW(arena, struct sum, 1);
+            sum->phis = 1;
+        }
+        map_put(arena, sums, instruction, sum);
     }
+    FOR_PHIS(phi, block)
+        if (map_get(sums, phi))
+            merge_operands(sums, phi);
     /* What the sums share is computed again in each loop. */
-    return 2 * shared <= own ? sums : (struct list){0};
+    return 2 * shared <= own;
+}
+
+/* Returns the number of loops, which is 1 where registers are enough. */
+static unsigned deal_sums(LLVMBasicBlockRef block, const struct map *sums, unsigned registers)
+{
+    unsigned total = 0, filled = 0, share = 0;
+    FOR_PHIS(phi, block) {
+        struct sum *sum = map_get(sums, phi);
+        if (!sum || sum->merged_into)
+            continue;
+        if (filled && filled + sum->phis > registers / 2) {
+            share++;
+            filled = 0;
+        }
+        sum->share = share;
+        filled += sum->phis;
+        total += sum->phis;
+    }
+    return 4 * total <= 3 * registers ? 1 : share + 1;
 }
 
 static LLVMValueRef copy_of(const struct map *copies, LLVMValueRef value)
@@ -83,35 +119,35 @@ static struct map copy_loop(struct kernel *kernel, LLVMBasicBlockRef block)
 }
 
 /* Each copy serves the uses of some sums after the loop. The rest of it is dead code. */
-static void split(struct kernel *kernel, LLVMBasicBlockRef block, const struct list *sums,
-                  const struct map *sources, unsigned share)
+static void split(struct kernel *kernel, LLVMBasicBlockRef block, const struct map *sums,
+                  unsigned shares)
 {
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
     LLVMBasicBlockRef exit = LLVMGetSuccessor(branch, LLVMGetSuccessor(branch, 0) == block);
-    for (unsigned first = share; first < sums->count; first += share) {
+    for (unsigned share = 1; share < shares; share++) {
         struct map copies = copy_loop(kernel, block);
-        FOR_PHIS(result, exit)
-            for (unsigned i = first; i < first + share && i < sums->count; i++)
-                if (map_get(sources, LLVMGetOperand(result, 0)) == sums->items[i])
-                    LLVMSetOperand(result, 0, copy_of(&copies, LLVMGetOperand(result, 0)));
+        FOR_PHIS(result, exit) {
+            const struct sum *sum = sum_of(sums, LLVMGetOperand(result, 0));
+            if (sum && sum->share == share)
+                LLVMSetOperand(result, 0, copy_of(&copies, LLVMGetOperand(result, 0)));
+        }
     }
 }
 
 bool split_crowded_loops(struct kernel *kernel, LLVMValueRef function)
 {
     const struct shapes *shapes = shapes_of_group(kernel, function);
-    unsigned registers = kernel->target->vector_registers;
     bool any = false;
     FOR_EACH(const struct level *, loop, shapes->flow->levels) {
         if (!loop_is_innermost(loop) || loop->nodes.count != 2 || loop->node->is_divergent ||
             loop->node->edges.count != 1)
             continue;
-        struct map sources = {0};
-        struct list sums = independent_sums(shapes, loop->node->block, &sources);
-        if (4 * sums.count <= 3 * registers)
+        struct map sums = {0};
+        if (!find_sums(shapes, loop->node->block, &sums))
             continue;
-        split(kernel, loop->node->block, &sums, &sources, registers / 2);
-        any = true;
+        unsigned shares = deal_sums(loop->node->block, &sums, kernel->target->vector_registers);
+        split(kernel, loop->node->block, &sums, shares);
+        any |= shares > 1;
     }
     return any;
 }

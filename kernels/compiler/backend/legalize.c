@@ -34,6 +34,18 @@ static void bound_access_runs(struct ir *ir, LLVMBasicBlockRef block)
     }
 }
 
+/* Other steps of code generation take quadratic time in a block's length. A block whose address is
+ * taken is not merged again. */
+static void cut_long_block(LLVMValueRef function, LLVMBasicBlockRef block)
+{
+    enum { LONGEST_BLOCK = 1500 };
+    unsigned length = 0;
+    FOR_INSTRUCTIONS(instruction, block)
+        if (!LLVMIsAPHINode(instruction) && !LLVMIsAAllocaInst(instruction) &&
+            ++length % LONGEST_BLOCK == 0)
+            LLVMBlockAddress(function, bridge_split_block(instruction));
+}
+
 static bool is_mask(const struct ir *ir, LLVMValueRef value)
 {
     LLVMTypeRef type = LLVMTypeOf(value);
@@ -159,8 +171,10 @@ void legalize(struct kernel *kernel)
     FOR_FUNCTIONS(function, kernel->ir.module) {
         FOR_BODY(instruction, function)
             limit_alignment(&kernel->ir, instruction);
-        FOR_BLOCKS(block, function)
+        FOR_BLOCKS(block, function) {
             bound_access_runs(&kernel->ir, block);
+            cut_long_block(function, block);
+        }
     }
     if (!kernel->target->has_mask_registers)
         spread_masks(kernel, kernel->work_group);

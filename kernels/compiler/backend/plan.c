@@ -15,12 +15,15 @@ static const double cached_private_bytes = 256 << 10;
 /* How far out the model can be, mostly because it knows neither how long loops are nor how branches
  * go. */
 static const double doubt = 2.5;
+/* Masks for more blocks than this take so long to compile that a kernel starts as scalar code. */
+enum { MOST_EAGER_BLOCKS = 1000 };
 enum { MOST_BLOCK_BYTES = 64 << 20 };
 
 struct choice {
     struct tile tile;
     double cycles, instructions, score;
-    int rival; /* as in struct region */
+    int rival;                /* as in struct region */
+    unsigned postponed_width; /* of vector code that is left to the challenger, or 0 */
 };
 
 /* As many lanes as a register holds of the elements that most of the arithmetic has. */
@@ -131,7 +134,7 @@ static void consider(struct kernel *kernel, struct flow *flow, struct tile tile,
     unsigned forced = kernel->request->variant.width;
     int excess = forced ? (int)tile_width(tile) - (int)tile_width(best->tile) : 0;
     if (excess > 0 || (excess == 0 && score < best->score))
-        *best = (struct choice){tile, total.cycles, total.instructions, score, NO_RIVAL};
+        *best = (struct choice){tile, total.cycles, total.instructions, score, NO_RIVAL, 0};
 }
 
 static void consider_lanes(struct kernel *kernel, struct flow *flow, unsigned lanes,
@@ -170,8 +173,11 @@ static struct choice weigh_against_scalar(const struct kernel *kernel, const str
                     region->cycles < doubt * vector.cycles;
     if (is_close && may_have_rival(kernel, region))
         vector.rival = prefers_scalar ? VECTOR_RIVAL : SCALAR_RIVAL;
-    else if (prefers_scalar)
+    else if (prefers_scalar ||
+             (kernel->is_tunable && region->source->blocks.count > MOST_EAGER_BLOCKS)) {
+        vector.postponed_width = prefers_scalar ? 0 : tile_width(vector.tile);
         vector.tile = region->tile;
+    }
     if (prefers_scalar)
         vector.score = region->cycles;
     if (vector.tile.lanes == 1)
@@ -182,7 +188,7 @@ static struct choice weigh_against_scalar(const struct kernel *kernel, const str
 static struct choice choose(struct kernel *kernel, const struct region *region)
 {
     const struct weft_variant *variant = &kernel->request->variant;
-    struct choice best = {region->tile, region->cycles, 0, INFINITY, NO_RIVAL};
+    struct choice best = {region->tile, region->cycles, 0, INFINITY, NO_RIVAL, 0};
     if (!region->source) {
         best.score = best.cycles;
         return best;
@@ -224,6 +230,7 @@ static void adopt(struct kernel *kernel, struct region *region, struct choice ch
 {
     region->tile = choice.tile;
     region->rival = choice.rival;
+    region->is_postponed = choice.postponed_width;
     region->scalar_cycles = region->cycles;
     region->cycles = choice.cycles;
     raise_to(&kernel->row_width, tile_extent(choice.tile).columns);
@@ -271,6 +278,7 @@ static void suggest_challenger(struct kernel *kernel, const struct choice *choic
         slowest = choices[i].cycles > slowest->cycles ? &choices[i] : slowest;
         instructions += choices[i].instructions;
     }
+    kernel->challenger_width = slowest->postponed_width;
     if (kernel->is_tunable && slowest->tile.lanes > 1)
         kernel->challenger_width = challenger_width(kernel, slowest->tile);
     kernel->challenger_cost =

@@ -56,6 +56,8 @@ void report_scalar(struct kernel *kernel, const struct region *region)
         how = "scalar, since width 1 was asked for";
     else if (kernel->is_reference)
         how = "scalar, since its groups are tiny";
+    else if (kernel->challenger_width && region->is_postponed)
+        how = "scalar until it has run for a while, since it has very many branches";
     else if (!region->source)
         how = "scalar, since a loop may wait for another work-item";
     begin_line(kernel, region);

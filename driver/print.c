@@ -2,6 +2,7 @@
  * time to the C library. An argument's own type decides how its bytes are read. */
 #include "driver/print.h"
 
+#include "base/log.h"
 #include "weft/opencl.h"
 
 #include <CL/cl_half.h>
@@ -193,6 +194,10 @@ int32_t print_call(void *sink, const char *format, const struct weft_print_argum
         outcome = put_call(sink, format, arguments, count, values);
     }
     uselocale(hosts);
+    if (outcome == FULL)
+        log_message(LOG_ERRORS,
+                    "printf: the text of one call is longer than the limit of %zu bytes",
+                    ((struct print_sink *)sink)->capacity);
     freelocale(plain);
     return outcome == PRINTED ? 0 : -1;
 }

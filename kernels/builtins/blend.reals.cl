@@ -21,7 +21,7 @@ VECTORIZE_VS(T, max, T, T)
 
 BUILTIN T clamp(T x, T low, T high)
 {
-    return __builtin_elementwise_minnum(__builtin_elementwise_maxnum(x, low), high);
+    return fmin(fmax(x, low), high);
 }
 VECTORIZE_VVV(T, clamp, T, T, T)
 VECTORIZE_VSS(T, clamp, T, T, T)

@@ -51,6 +51,8 @@ static const struct example examples[] = {
      "looked up: 1", "scattered"},
     {"ragged_gathers", "int at = i; while (in[at] > 0) at = in[at]; out[i] = at;", "rival",
      "lane by lane"},
+    {"shared_counter", "out[i] = atomic_inc((global int *)in);", "atomic: combined",
+     "lane by lane"},
     {"retry_loop",
      "float s = 0; for (int j = 0; j < n; j++) s += in[i + j]; volatile global int *sum = (global "
      "int *)out; int old;"

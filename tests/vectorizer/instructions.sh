@@ -12,9 +12,12 @@ done <<'END'
 x86-64-v3 half_arithmetic vcvtph2ps.*ymm
 x86-64-v3 dot_product vpmadd(wd|ubsw)
 sapphirerapids half_arithmetic v(mul|fmadd[0-9]+)ph
-znver4 dot_product vpdp(wssd|busd)
+znver4 dot_product vpdpbusd.*zmm
+alderlake saturating_dot_product vpdpbusd.*ymm
 znver4 bit_operations vgf2p8affineqb
 neoverse-n1 half_arithmetic fm(ul|la).v[0-9]+\.[48]h
+neoverse-n1 saturating_dot_product sdot.v
+neoverse-v1 dot_product usdot.v
 neoverse-n1 bit_operations rbit.v
 END
 exit "$status"

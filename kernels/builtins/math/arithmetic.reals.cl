@@ -13,14 +13,15 @@ BUILTIN T copysign(T x, T y)
     return __builtin_elementwise_copysign(x, y);
 }
 
+/* For halves, LLVM would call libm for each lane. */
 BUILTIN T fmin(T x, T y)
 {
-    return __builtin_elementwise_minnum(x, y);
+    return BITS(T) > 16 ? __builtin_elementwise_minnum(x, y) : y < x || x != x ? y : x;
 }
 
 BUILTIN T fmax(T x, T y)
 {
-    return __builtin_elementwise_maxnum(x, y);
+    return BITS(T) > 16 ? __builtin_elementwise_maxnum(x, y) : y > x || x != x ? y : x;
 }
 
 BUILTIN T minmag(T x, T y)

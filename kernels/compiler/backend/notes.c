@@ -3,6 +3,7 @@
 
 #include "debug_bridge.h"
 #include "objects.h"
+#include "widen.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <stdlib.h>
@@ -133,9 +134,12 @@ static void note_access(const struct shapes *shapes, LLVMValueRef instruction,
     const char *kind = LLVMIsALoadInst(instruction)    ? "load"
                        : LLVMIsAStoreInst(instruction) ? "store"
                                                        : "atomic";
-    add_note(kernel, instruction,
-             arena_format(&kernel->arena, "%s%s: %s", memory_name(ir_address(instruction)), kind,
-                          access ? pattern_text(shapes, instruction, access) : "lane by lane"));
+    const char *how = access ? pattern_text(shapes, instruction, access)
+                      : atomic_combines(shapes, instruction) ? "combined, once for a tile"
+                                                             : "lane by lane";
+    add_note(
+        kernel, instruction,
+        arena_format(&kernel->arena, "%s%s: %s", memory_name(ir_address(instruction)), kind, how));
 }
 
 static void note_branch(const struct shapes *shapes, const struct node *node)

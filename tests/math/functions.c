@@ -186,7 +186,7 @@ const struct function functions[] = {
     NATIVE("log2(x)", 32, .unary = mpfr_log2),
     NATIVE("log10(x)", 32, .unary = mpfr_log10),
     NATIVE("sqrt(x)", 4, .unary = mpfr_sqrt),
-    NATIVE("rsqrt(x)", 5, .unary = reciprocal_root),
+    NATIVE("rsqrt(x)", 5, .relaxed_bound = 6144, .unary = reciprocal_root),
     NATIVE("recip(x)", 4, .unary = reciprocal),
     NATIVE("divide(x, y)", 4, .binary = mpfr_div),
     NATIVE("powr(x, y)", 2048, .binary = power_of_positive),

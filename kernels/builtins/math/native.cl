@@ -20,6 +20,16 @@ HELPER float quick_log2(float x)
     return multiply_add(f, quick_log2_terms(f), parts.exponent);
 }
 
+/* Programs from GPUs count on nearly full precision, so Newton's step is left out only under
+ * relaxed math. For zero and infinity the step's error is a NaN, which the comparison replaces. */
+HELPER float quick_rsqrt(float x)
+{
+    if (!__weft_has_root_estimate())
+        return 1 / square_root(x);
+    float estimate = __weft_root_estimate(x), error = multiply_add(x * estimate, -estimate, 1);
+    return RELAXED ? estimate : multiply_add(HALF * estimate, error < 1 ? error : 1, estimate);
+}
+
 #define UNARY(name, expression)                                                                    \
     BUILTIN float name(float x)                                                                    \
     {                                                                                              \
@@ -42,6 +52,8 @@ UNARY(native_log10, quick_log2(x) * (1 / LOG2_10))
 UNARY(native_sin, sine(x, true))
 UNARY(native_cos, cosine(x, true))
 UNARY(native_tan, tangent(x, true))
+UNARY(native_sqrt, square_root(x))
+UNARY(native_rsqrt, quick_rsqrt(x))
 BINARY(native_powr, quick_exp2(quick_log2(x) * y))
 
 UNARY(half_exp, exp(x))

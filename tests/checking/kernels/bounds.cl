@@ -53,7 +53,7 @@ kernel void partly_outside(ARGUMENTS)
     if (ID < 43)
         ((global triple *)out)[ID] = ((global triple *)in)[0]; //! out of bounds: work-item (42) writes 12 bytes at offset 504 of argument 0 *
     if (ID == 3)
-        out[0] = vload4(0, in + n - 3).w; //! out of bounds: work-item (3) reads 4 bytes at offset 512 of argument 1 *
+        out[0] = vload4(0, in + n - 3).w; //! out of bounds: work-item (3) reads 16 bytes at offset 500 of argument 1 *
     atomic_inc(out + ID + ID / 127); //! out of bounds: work-item (127) atomically accesses 4 bytes at offset 512 of *
 }
 

@@ -44,7 +44,6 @@ cl_kernel kernel_clone(cl_kernel kernel)
     if (!clone)
         return NULL;
     clone->unset_count = kernel->unset_count;
-    clone->follows_pointers = kernel->follows_pointers;
     memcpy(clone->arguments, kernel->arguments, tail_bytes(kernel->function));
     return clone;
 }
@@ -108,10 +107,11 @@ void kernel_set_local(cl_kernel kernel, cl_uint index, size_t size)
     set(kernel, index, (struct argument){.local_bytes = size}, NULL);
 }
 
-/* The host's own memory may be unaligned, or shared with a running kernel. */
+/* The host's own memory may be unaligned, and the kernel may reach a buffer that has an address in
+ * other ways. */
 static bool offers_size(const struct function *function, cl_uint index, cl_mem buffer)
 {
-    if (!buffer || buffer->flags & CL_MEM_USE_HOST_PTR)
+    if (!buffer || buffer->flags & CL_MEM_USE_HOST_PTR || memory_has_device_address(buffer))
         return false;
     if (function->parameters[index].is_read_only)
         return buffer->size <= MOST_TABLE_BYTES;
@@ -137,11 +137,6 @@ void kernel_set_pointer(cl_kernel kernel, cl_uint index, const void *pointer)
                                argument.end - (uintptr_t)pointer < WEFT_COMPACT_REACH;
     }
     set(kernel, index, argument, (const void *)&pointer);
-}
-
-void kernel_follow_pointers(cl_kernel kernel)
-{
-    kernel->follows_pointers = true;
 }
 
 void kernel_set_image(cl_kernel kernel, cl_uint index, cl_mem image)
@@ -187,7 +182,7 @@ uint32_t kernel_variant_flags(cl_kernel kernel)
         flags = find_variant_flags(kernel) | FOUND;
         atomic_store_explicit(&kernel->variant_flags, flags, memory_order_relaxed);
     }
-    return kernel->follows_pointers ? 0 : flags & ~(uint32_t)FOUND;
+    return flags & ~(uint32_t)FOUND;
 }
 
 uint64_t kernel_local_bytes(cl_kernel kernel, const struct function *function)

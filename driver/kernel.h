@@ -18,7 +18,6 @@ struct _cl_kernel {
     cl_program program;        /* retained and attached */
     struct function *function; /* of the program's first executable */
     uint32_t unset_count;
-    bool follows_pointers; /* to memory that is no argument, as clSetKernelExecInfo said */
     /* What kernel_variant_flags found, until an address changes. Launches may write it at once. */
     _Atomic uint32_t variant_flags;
     uint32_t *constants; /* the formats of its images and the bits of its samplers */
@@ -44,7 +43,6 @@ void kernel_set_value(cl_kernel kernel, cl_uint index, const void *value);
 void kernel_set_local(cl_kernel kernel, cl_uint index, size_t size);
 void kernel_set_buffer(cl_kernel kernel, cl_uint index, cl_mem buffer); /* or NULL */
 void kernel_set_pointer(cl_kernel kernel, cl_uint index, const void *pointer);
-void kernel_follow_pointers(cl_kernel kernel);
 void kernel_set_image(cl_kernel kernel, cl_uint index, cl_mem image);
 void kernel_set_sampler(cl_kernel kernel, cl_uint index, cl_sampler sampler);
 

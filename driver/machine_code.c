@@ -46,6 +46,8 @@ static void describe(struct record *request, const struct function *function,
         request_cpu(request, settings()->cpu);
     if (variant.flags & WEFT_VARIANT_DEBUG && cache_folder())
         record_put_text(request, WEFT_REQUEST_SOURCE_FOLDER, cache_folder());
+    if (settings()->dump_folder)
+        record_put_text(request, WEFT_REQUEST_DUMP_FOLDER, settings()->dump_folder);
     record_put(request, WEFT_REQUEST_VARIANT, &variant, sizeof variant);
     record_put(request, WEFT_REQUEST_ARGUMENTS, arguments.data, arguments.size);
 }

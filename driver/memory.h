@@ -56,3 +56,10 @@ bool memory_add_mapping(cl_mem memory, void *pointer);
 /* Returns false if `pointer` is not mapped. */
 bool memory_remove_mapping(cl_mem memory, void *pointer);
 cl_uint memory_map_count(cl_mem memory);
+
+/* A buffer has no other property. */
+static inline bool memory_has_device_address(cl_mem memory)
+{
+    cl_mem whole = memory->parent ? memory->parent : memory;
+    return !memory_is_image(memory) && whole->properties.values[1];
+}

@@ -164,6 +164,6 @@ cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info name, size_t si
     default:
         return FAIL(context, CL_INVALID_VALUE, "param_name 0x%04X is no setting of kernels", name);
     }
-    kernel_follow_pointers(kernel);
+    /* A kernel can reach all memory, and the compiler takes a loaded pointer to lead anywhere. */
     return CL_SUCCESS;
 }

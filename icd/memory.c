@@ -23,17 +23,10 @@ cl_int clRetainMemObject(cl_mem memory)
     return CL_SUCCESS;
 }
 
-/* A buffer has no other property. */
-static bool has_device_address(cl_mem memory)
-{
-    cl_mem whole = memory->parent ? memory->parent : memory;
-    return !memory_is_image(memory) && whole->properties.values[1];
-}
-
 cl_int clReleaseMemObject(cl_mem memory)
 {
     TRY(check_memory(memory));
-    if (has_device_address(memory))
+    if (memory_has_device_address(memory))
         hold_for_pending_commands(memory);
     memory_release(memory);
     return CL_SUCCESS;
@@ -58,7 +51,7 @@ static bool uses_shared_pointer(cl_mem memory)
 
 static cl_int device_address_info(cl_mem memory, struct info info)
 {
-    REQUIRE(has_device_address(memory), memory->context, CL_INVALID_OPERATION,
+    REQUIRE(memory_has_device_address(memory), memory->context, CL_INVALID_OPERATION,
             "the object is no buffer made with CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT");
     cl_uint count = memory->context->device_count;
     TRY(info_reserve(info, count * sizeof(cl_mem_device_address_ext)));

@@ -28,6 +28,7 @@ enum weft_request_tag {
     WEFT_REQUEST_VARIANT,       /* a struct weft_variant */
     WEFT_REQUEST_ARGUMENTS,     /* an array of struct weft_variant_argument */
     WEFT_REQUEST_SOURCE_FOLDER, /* text: where debuggers will find sources that were in memory */
+    WEFT_REQUEST_DUMP_FOLDER,   /* text: where the IR goes after each pass */
 };
 
 enum weft_reply_tag {

@@ -113,6 +113,7 @@ static void generate_code(struct job *job)
         .kernel = record_get(job->request, WEFT_REQUEST_KERNEL).data,
         .arguments = (const struct weft_variant_argument *)arguments.data,
         .argument_count = (unsigned)(arguments.size / sizeof *request.arguments),
+        .dump_folder = record_get(job->request, WEFT_REQUEST_DUMP_FOLDER).data,
         .place_source = place_source,
         .observer = job,
     };

@@ -55,11 +55,12 @@ static const struct pass {
 };
 
 /* The file in which a step's output is kept, to free; or NULL if none is wanted. */
-static char *dump_path(unsigned step, const char *name, const char *extension)
+static char *dump_path(const struct kernel *kernel, unsigned step, const char *name,
+                       const char *extension)
 {
-    const char *folder = getenv("WEFT_DUMP");
+    const char *folder = kernel->request->dump_folder;
     char *path;
-    if (!folder || !*folder || asprintf(&path, "%s/%02u-%s.%s", folder, step, name, extension) < 0)
+    if (!folder || asprintf(&path, "%s/%02u-%s.%s", folder, step, name, extension) < 0)
         return NULL;
     return path;
 }
@@ -76,7 +77,7 @@ static void run_pass(struct kernel *kernel, unsigned step)
 {
     ir_locate(&kernel->ir, NULL);
     passes[step].run(kernel);
-    char *path = dump_path(step, passes[step].name, "ll"), *message = NULL;
+    char *path = dump_path(kernel, step, passes[step].name, "ll"), *message = NULL;
     if (path)
         LLVMPrintModuleToFile(kernel->ir.module, path, &message);
     /* LLVM's passes trust their input, so what the vectorizer made is always checked. */
@@ -99,7 +100,7 @@ static void shorten_code_generation(void)
 static LLVMMemoryBufferRef emit(struct kernel *kernel)
 {
     LLVMTargetMachineRef machine = kernel->target->machine;
-    char *path = dump_path(COUNT_OF(passes), "emit", "s"), *message = NULL;
+    char *path = dump_path(kernel, COUNT_OF(passes), "emit", "s"), *message = NULL;
     if (path) {
         LLVMModuleRef copy = LLVMCloneModule(kernel->ir.module);
         LLVMTargetMachineEmitToFile(machine, copy, path, LLVMAssemblyFile, &message);

@@ -15,6 +15,7 @@ struct backend_request {
     struct weft_variant variant;
     const struct weft_variant_argument *arguments; /* one for each parameter */
     unsigned argument_count;
+    const char *dump_folder; /* gets the IR after each pass, and the assembly; may be NULL */
     /* Under -g, gets each source file's name and text. It returns the path, to free, at which
      * debuggers will find the file, or NULL to leave it where it is. May be NULL. */
     char *(*place_source)(void *observer, const char *name, const char *text, size_t size);

@@ -1,11 +1,15 @@
 /* The lists of LLVM's passes that run before and after vectorizing. They are short because users
  * wait for them, and they leave out what would hide a kernel's shapes, such as widened counters. */
+#include "bridge.h"
 #include "kernel.h"
+
+#include <string.h>
 
 #define COMBINE "instcombine<no-verify-fixpoint>"
 
+enum { MOST_HOISTING_ROUNDS = 3, MOST_UNROLLED_DEPTH = 3 };
 /* Combining instructions takes quadratic time in very long blocks. */
-enum { MOST_UNROLLED_DEPTH = 3, MOST_COMBINED_INSTRUCTIONS = 8000 };
+enum { MOST_COMBINED_INSTRUCTIONS = 8000 };
 
 static bool has_loops(LLVMValueRef function)
 {
@@ -22,6 +26,43 @@ static bool has_loops(LLVMValueRef function)
     return jumps_back;
 }
 
+/* A branch with known odds is not made a selection, and so keeps all that follows it inside a loop:
+ * as `log(x)` does with its test for rare inputs. Where the test never changes, the odds do not
+ * matter. */
+static void forget_invariant_odds(void *changed, LLVMBasicBlockRef const *blocks, unsigned count,
+                                  struct bridge_trips trips)
+{
+    (void)trips;
+    for (unsigned i = 0; i < count; i++) {
+        LLVMValueRef branch = LLVMGetBasicBlockTerminator(blocks[i]);
+        int64_t weights[2];
+        if (!LLVMIsABranchInst(branch) || !ir_branch_weights(branch, weights) ||
+            !LLVMIsAInstruction(LLVMGetCondition(branch)))
+            continue;
+        bool is_invariant = true;
+        for (unsigned j = 0; j < count; j++)
+            is_invariant &= blocks[j] != LLVMGetInstructionParent(LLVMGetCondition(branch));
+        if (is_invariant) {
+            LLVMSetMetadata(branch,
+                            LLVMGetMDKindIDInContext(LLVMGetTypeContext(LLVMTypeOf(branch)), "prof",
+                                                     strlen("prof")),
+                            NULL);
+            *(bool *)changed = true;
+        }
+    }
+}
+
+static void hoist_past_rare_branches(struct kernel *kernel, LLVMValueRef function)
+{
+    for (unsigned round = 0; round < MOST_HOISTING_ROUNDS; round++) {
+        bool changed = false;
+        bridge_visit_loops(function, forget_invariant_odds, &changed);
+        if (!changed)
+            return;
+        kernel_run(kernel, function, "simplifycfg,loop-mssa(licm),simplifycfg");
+    }
+}
+
 static void simplify_function(struct kernel *kernel, LLVMValueRef function)
 {
     kernel_run(kernel, function, "early-cse<memssa>,simplifycfg," COMBINE ",simplifycfg");
@@ -32,6 +73,7 @@ static void simplify_function(struct kernel *kernel, LLVMValueRef function)
                "loop-mssa(licm<no-allowspeculation>,loop-rotate,licm),"
                "loop(loop-deletion,loop-unroll-full),sroa,early-cse<memssa>," COMBINE
                ",loop-mssa(licm),adce,simplifycfg");
+    hoist_past_rare_branches(kernel, function);
 }
 
 /* In groups this small, vectors of work-items would stay nearly empty. */

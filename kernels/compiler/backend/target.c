@@ -34,6 +34,21 @@ static void describe_x86_natives(struct target *target, bool avx512)
         target->natives[NATIVE_MIXED_DOT] = mixed_dots;
 }
 
+/* Microcode against Gather Data Sampling slows gathers severalfold, from Skylake to the last cores
+ * without AVX-VNNI. Linux knows where it is off. */
+static bool has_slowed_gathers(const struct target *target)
+{
+    if (!bridge_has_features(target->machine, "+clflushopt") ||
+        bridge_has_features(target->machine, "+avxvnni"))
+        return false;
+    char state[sizeof "Vulnerable"] = "";
+    FILE *file = fopen("/sys/devices/system/cpu/vulnerabilities/gather_data_sampling", "r");
+    bool is_off = file && fgets(state, sizeof state, file) && !strcmp(state, "Vulnerable");
+    if (file)
+        fclose(file);
+    return !is_off;
+}
+
 static void describe_x86(struct target *target)
 {
     bool avx2 = bridge_has_features(target->machine, "+avx2");
@@ -45,9 +60,8 @@ static void describe_x86(struct target *target)
     target->has_mask_registers = avx512;
     target->has_scatter = avx512 && !amd;
     target->has_masked_words = avx2;
-    /* On Zen, loading lane by lane takes half the time. Intel's microcode against Gather Data
-     * Sampling makes gathers slower still, on the cores from before AVX-VNNI. */
-    target->has_gather = !amd && bridge_has_features(target->machine, "+avxvnni");
+    /* On Zen, loading lane by lane takes half the time. */
+    target->has_gather = avx2 && !amd && !has_slowed_gathers(target);
     target->gather_cycles = target->has_gather ? 0.8 : 1;
     describe_x86_natives(target, avx512);
 }

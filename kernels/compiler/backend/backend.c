@@ -87,19 +87,22 @@ static void run_pass(struct kernel *kernel, unsigned step)
     free(path);
 }
 
-/* Two passes that take quadratic time in large functions: one is told that every function is large,
- * and the other gains nothing on CPUs that reorder instructions themselves. LLD resets the options
- * each time that it links. */
-static void shorten_code_generation(void)
+/* Two passes take quadratic time in large functions. One is told that every function is large, and
+ * the other is left out for those that are. LLD resets the options each time that it links. */
+static void set_generator_options(const struct kernel *kernel)
 {
-    static const char *const options[] = {"weft-compiler", "-cgpp-huge-func=0",
-                                          "-post-RA-scheduler=false"};
+    enum { MOST_RESCHEDULED_INSTRUCTIONS = 10000 };
+    bool is_large =
+        kernel->is_huge || ir_instruction_count(kernel->work_group) > MOST_RESCHEDULED_INSTRUCTIONS;
+    const char *options[] = {"weft-compiler", "-cgpp-huge-func=0",
+                             is_large ? "-disable-post-ra=true" : "-disable-post-ra=false"};
     LLVMParseCommandLineOptions(COUNT_OF(options), options, NULL);
 }
 
 static LLVMMemoryBufferRef emit(struct kernel *kernel)
 {
     LLVMTargetMachineRef machine = kernel->target->machine;
+    set_generator_options(kernel);
     char *path = dump_path(kernel, COUNT_OF(passes), "emit", "s"), *message = NULL;
     if (path) {
         LLVMModuleRef copy = LLVMCloneModule(kernel->ir.module);
@@ -125,7 +128,6 @@ LLVMMemoryBufferRef backend_compile(LLVMModuleRef module, const struct backend_r
     if (!kernel.report)
         abort();
     ir_init(&kernel.ir, module);
-    shorten_code_generation();
     kernel.target = target_find(request->cpu, !kernel_has_flag(&kernel, WEFT_VARIANT_UNOPTIMIZED));
     if (!kernel.target)
         kernel_fail(&kernel, "LLVM knows no CPU named '%s'", request->cpu ? request->cpu : "host");

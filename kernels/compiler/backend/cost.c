@@ -33,7 +33,7 @@ struct model {
     struct tile tile;
     bool is_scalar;
     double size;
-    bool gives_up;
+    bool gives_up, is_irregular;
 };
 
 static struct cost scalar_cost(LLVMValueRef instruction)
@@ -299,6 +299,16 @@ static double likelihood(const struct model *model, const struct node *node)
     return 1 - pow(1 - fmin(node->share, 1), log2(tile_width(model->tile)));
 }
 
+static bool is_irregular(const struct model *model, const struct node *node,
+                         LLVMValueRef instruction)
+{
+    const struct access *access = map_get(&model->accesses, instruction);
+    bool is_repeated = node->level->depth || model->shapes->flow->levels.count == 1;
+    return is_repeated &&
+           (node->is_divergent || LLVMIsAAtomicRMWInst(instruction) ||
+            (access && access->pattern >= ACCESS_SPACED && access->pattern != ACCESS_TABLE));
+}
+
 static double level_cycles(struct model *model, const struct level *level);
 
 /* What LLVM's own vectorizer gains on a loop of scalar code. It needs contiguous accesses, and may
@@ -358,6 +368,7 @@ static double level_cycles(struct model *model, const struct level *level)
         cycles += share * branch_cycles(model, node);
         FOR_INSTRUCTIONS(instruction, node->block) {
             model->gives_up |= shapes_give_up_at(model->shapes, instruction);
+            model->is_irregular |= is_irregular(model, node, instruction);
             if (LLVMIsATerminatorInst(instruction))
                 continue;
             struct cost cost = cost_of(model, instruction);
@@ -382,5 +393,6 @@ struct estimate estimate_tile(struct kernel *kernel, struct flow *flow, struct t
     if (!model.is_scalar)
         model.accesses = find_accesses(model.shapes);
     double cycles = level_cycles(&model, flow->top);
-    return (struct estimate){cycles / tile_width(tile), model.size, model.gives_up};
+    return (struct estimate){cycles / tile_width(tile), model.size, model.gives_up,
+                             model.is_irregular};
 }

@@ -7,6 +7,7 @@ struct estimate {
     double cycles;       /* for each work-item */
     double instructions; /* of code */
     bool gives_up;       /* on tiles where a guard fails */
+    bool is_irregular;   /* its time depends on its data, through divergence or gathers */
 };
 
 /* A tile of one lane stands for scalar code. */

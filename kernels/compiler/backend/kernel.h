@@ -84,7 +84,7 @@ struct region {
     /* Runs one register's worth, under any conditions. NULL where `wide` always does. */
     LLVMValueRef narrow;
     /* Where the cost model is in doubt both kinds of code are made, and the driver times them. */
-    enum { NO_RIVAL, SCALAR_RIVAL, VECTOR_RIVAL } rival;
+    enum rival { NO_RIVAL, SCALAR_RIVAL, VECTOR_RIVAL } rival;
     bool is_postponed;    /* its vector code is left to the challenger */
     double cycles;        /* a guess, for one work-item */
     double scalar_cycles; /* and what it was for scalar code */

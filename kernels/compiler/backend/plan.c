@@ -22,7 +22,8 @@ enum { MOST_BLOCK_BYTES = 64 << 20 };
 struct choice {
     struct tile tile;
     double cycles, instructions, score;
-    int rival;                /* as in struct region */
+    bool is_irregular;
+    enum rival rival;
     unsigned postponed_width; /* of vector code that is left to the challenger, or 0 */
 };
 
@@ -134,7 +135,8 @@ static void consider(struct kernel *kernel, struct flow *flow, struct tile tile,
     unsigned forced = kernel->request->variant.width;
     int excess = forced ? (int)tile_width(tile) - (int)tile_width(best->tile) : 0;
     if (excess > 0 || (excess == 0 && score < best->score))
-        *best = (struct choice){tile, total.cycles, total.instructions, score, NO_RIVAL, 0};
+        *best = (struct choice){tile, total.cycles, total.instructions, score,
+                                .is_irregular = total.is_irregular};
 }
 
 static void consider_lanes(struct kernel *kernel, struct flow *flow, unsigned lanes,
@@ -169,7 +171,7 @@ static struct choice weigh_against_scalar(const struct kernel *kernel, const str
                                           struct choice vector)
 {
     bool prefers_scalar = region->cycles <= vector.score;
-    bool is_close = isfinite(vector.score) && vector.cycles < doubt * region->cycles &&
+    bool is_close = vector.is_irregular && vector.cycles < doubt * region->cycles &&
                     region->cycles < doubt * vector.cycles;
     if (is_close && may_have_rival(kernel, region))
         vector.rival = prefers_scalar ? VECTOR_RIVAL : SCALAR_RIVAL;
@@ -188,7 +190,7 @@ static struct choice weigh_against_scalar(const struct kernel *kernel, const str
 static struct choice choose(struct kernel *kernel, const struct region *region)
 {
     const struct weft_variant *variant = &kernel->request->variant;
-    struct choice best = {region->tile, region->cycles, 0, INFINITY, NO_RIVAL, 0};
+    struct choice best = {region->tile, region->cycles, .score = INFINITY};
     if (!region->source) {
         best.score = best.cycles;
         return best;
@@ -271,6 +273,7 @@ static unsigned challenger_width(const struct kernel *kernel, struct tile tile)
 /* It suits the region that seems to take the longest. */
 static void suggest_challenger(struct kernel *kernel, const struct choice *choices)
 {
+    const double hopeless = 1.5; /* vector code against the scalar code that was preferred */
     enum { LEAST_NANOSECONDS = 10000000, NANOSECONDS_PER_INSTRUCTION = 80000 };
     const struct choice *slowest = choices;
     double instructions = 0;
@@ -279,7 +282,8 @@ static void suggest_challenger(struct kernel *kernel, const struct choice *choic
         instructions += choices[i].instructions;
     }
     kernel->challenger_width = slowest->postponed_width;
-    if (kernel->is_tunable && slowest->tile.lanes > 1)
+    if (kernel->is_tunable && slowest->tile.lanes > 1 &&
+        slowest->cycles < hopeless * slowest->score)
         kernel->challenger_width = challenger_width(kernel, slowest->tile);
     kernel->challenger_cost =
         LEAST_NANOSECONDS + (uint64_t)instructions * NANOSECONDS_PER_INSTRUCTION;

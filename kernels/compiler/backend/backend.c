@@ -49,6 +49,7 @@ static const struct pass {
     PASS(export_code),
     PASS(optimize),
     PASS(legalize),
+    PASS(spread_masks),
     PASS(declare_variables),
     PASS(locate_sources),
     PASS(report_code),

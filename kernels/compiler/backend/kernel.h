@@ -209,6 +209,7 @@ void settle_lines(struct kernel *kernel);
 void export_code(struct kernel *kernel);
 void optimize(struct kernel *kernel);
 void legalize(struct kernel *kernel);
+void spread_masks(struct kernel *kernel);
 void declare_variables(struct kernel *kernel);
 void locate_sources(struct kernel *kernel);
 

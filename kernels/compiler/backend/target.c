@@ -60,6 +60,7 @@ static void describe_x86(struct target *target)
     target->has_mask_registers = avx512;
     target->has_scatter = avx512 && !amd;
     target->has_masked_words = avx2;
+    target->merges_halves = bridge_has_features(target->machine, "+f16c,-avx512fp16");
     /* On Zen, loading lane by lane takes half the time. */
     target->has_gather = avx2 && !amd && !has_slowed_gathers(target);
     target->gather_cycles = target->has_gather ? 0.8 : 1;

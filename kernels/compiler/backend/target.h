@@ -24,7 +24,9 @@ struct target {
     bool has_mask_registers;      /* and with them cheap masked loads and stores of any element */
     bool has_masked_words;        /* masked loads and stores of 32-bit and 64-bit elements */
     bool has_gather, has_scatter; /* that beat moving lane by lane */
-    double gather_cycles;         /* for each lane */
+    bool merges_halves; /* a load of one half keeps the rest of its register, and so waits for that
+                         */
+    double gather_cycles; /* for each lane */
     /* NULL, or LLVM's name for each size of register from the least on. Any further operands take
      * all ones. */
     const char *const *natives[NATIVE_COUNT];

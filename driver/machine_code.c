@@ -145,8 +145,7 @@ cl_int machine_code_init(struct machine_code *machine_code, cl_context context,
     uint64_t start = trace_begin();
     struct compilation compilation;
     variant = completed(variant, binary, function);
-    if (!generate(&compilation, binary, function, variant, arguments) && variant.width != 1 &&
-        context) {
+    if (!generate(&compilation, binary, function, variant, arguments) && variant.width != 1) {
         log_message(LOG_BUILD | LOG_VECTORIZER | LOG_ERRORS, "%s: trying scalar code after: %s",
                     name, compilation_log(&compilation));
         compilation_finish(&compilation);
@@ -157,19 +156,31 @@ cl_int machine_code_init(struct machine_code *machine_code, cl_context context,
         log_report(compilation_log(&compilation));
     const char *cause =
         compilation.result.data ? load(machine_code, &compilation) : compilation_log(&compilation);
-    if (cause && context)
+    if (cause)
         context_report(context, CL_OUT_OF_RESOURCES, "no machine code for %s: %s", name, cause);
     compilation_finish(&compilation);
     end_trace_slice(name, start);
     return cause ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
 }
 
+bool machine_code_compile(struct compilation *compilation, const struct function *function,
+                          struct weft_variant variant, struct bytes arguments)
+{
+    return generate(compilation, function->binary, function,
+                    completed(variant, function->binary, function), arguments);
+}
+
+bool machine_code_load(struct machine_code *machine_code, const struct compilation *compilation)
+{
+    log_report(compilation_log(compilation));
+    return !load(machine_code, compilation);
+}
+
 bool machine_code_explain(struct compilation *compilation, const struct function *function,
                           struct weft_variant variant, struct bytes arguments)
 {
     variant.flags |= WEFT_VARIANT_LINES | WEFT_VARIANT_EXPLAIN | WEFT_VARIANT_UNLINKED;
-    return generate(compilation, function->binary, function,
-                    completed(variant, function->binary, function), arguments);
+    return machine_code_compile(compilation, function, variant, arguments);
 }
 
 void machine_code_finish(const struct machine_code *machine_code)

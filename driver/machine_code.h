@@ -12,15 +12,21 @@ struct machine_code {
 };
 
 /* A NULL `function` asks for the initializer of the binary's variables. `variant` needs only what
- * depends on the launch. A failure is reported to `context`, unless that is NULL. Hold no lock, on
+ * depends on the launch. A failure is reported to `context`. Hold no lock, on
  * no driver thread. */
 cl_int machine_code_init(struct machine_code *machine_code, cl_context context,
                          const struct binary *binary, const struct function *function,
                          struct weft_variant variant, struct bytes arguments);
 
+/* The two halves of that, for code that can be done without: any thread may compile. The caller
+ * finishes `compilation`. */
+struct compilation;
+bool machine_code_compile(struct compilation *compilation, const struct function *function,
+                          struct weft_variant variant, struct bytes arguments);
+bool machine_code_load(struct machine_code *machine_code, const struct compilation *compilation);
+
 /* Compiles a kernel only for the report, which is the log of `compilation`. The caller finishes
  * that. */
-struct compilation;
 bool machine_code_explain(struct compilation *compilation, const struct function *function,
                           struct weft_variant variant, struct bytes arguments);
 

@@ -13,14 +13,14 @@ static void *compile_challenger(void *argument)
     const struct function *function = tuning->function;
     struct bytes arguments = {(const char *)tuning->arguments,
                               function->parameter_count * sizeof *tuning->arguments};
-    if (machine_code_init(&tuning->challenger, NULL, function->binary, function, tuning->variant,
-                          arguments) == CL_SUCCESS)
-        atomic_store_explicit(&tuning->has_challenger, true, memory_order_release);
+    if (machine_code_compile(&tuning->compilation, function, tuning->variant, arguments))
+        atomic_store(&tuning->stage, CHALLENGER_COMPILED);
+    else
+        compilation_finish(&tuning->compilation);
     binary_release(function->binary);
     return NULL;
 }
 
-/* Nobody waits for this thread, so it may load code while the host is inside the loader. */
 static void ask_for_challenger(struct tuning *tuning, const struct weft_code *code)
 {
     tuning->variant.width = code->challenger_width;
@@ -38,15 +38,31 @@ static bool can_stand_in(const struct weft_code *challenger, const struct weft_c
            challenger->local_bytes == code->local_bytes;
 }
 
+static void load_challenger(struct tuning *tuning, const struct weft_code *code)
+{
+    bool is_loaded = machine_code_load(&tuning->challenger, &tuning->compilation);
+    compilation_finish(&tuning->compilation);
+    if (is_loaded && can_stand_in(&tuning->challenger.code, code))
+        atomic_store(&tuning->stage, CHALLENGER_LOADED);
+    else if (is_loaded)
+        machine_code_finish(&tuning->challenger);
+}
+
+static bool take_over(struct tuning *tuning, enum challenger_stage stage)
+{
+    return atomic_load(&tuning->stage) == stage &&
+           atomic_compare_exchange_strong(&tuning->stage, &stage, CHALLENGER_BUSY);
+}
+
 const struct weft_code *tuning_challenger(struct tuning *tuning, const struct weft_code *code)
 {
-    if (atomic_load_explicit(&tuning->has_challenger, memory_order_acquire))
-        return can_stand_in(&tuning->challenger.code, code) ? &tuning->challenger.code : NULL;
     uint64_t used = atomic_load_explicit(&tuning->nanoseconds, memory_order_relaxed);
     if (code->challenger_width && used >= LEAST_USE * code->challenger_cost &&
-        !atomic_exchange(&tuning->has_asked, true))
+        take_over(tuning, CHALLENGER_UNASKED))
         ask_for_challenger(tuning, code);
-    return NULL;
+    else if (take_over(tuning, CHALLENGER_COMPILED))
+        load_challenger(tuning, code);
+    return atomic_load(&tuning->stage) == CHALLENGER_LOADED ? &tuning->challenger.code : NULL;
 }
 
 struct run {
@@ -87,7 +103,7 @@ int32_t tuning_run(const struct tuned_launch *launch, uint64_t first, uint64_t e
     }
     uint64_t start = clock_nanoseconds();
     int32_t status = run_code_or_challenger(&run, false, first, end);
-    if (!atomic_load_explicit(&tuning->has_asked, memory_order_relaxed))
+    if (launch->code->challenger_width && atomic_load(&tuning->stage) == CHALLENGER_UNASKED)
         atomic_fetch_add_explicit(&tuning->nanoseconds, clock_nanoseconds() - start,
                                   memory_order_relaxed);
     return status;
@@ -95,6 +111,8 @@ int32_t tuning_run(const struct tuned_launch *launch, uint64_t first, uint64_t e
 
 void tuning_finish(struct tuning *tuning)
 {
-    if (atomic_load(&tuning->has_challenger))
+    if (atomic_load(&tuning->stage) == CHALLENGER_COMPILED)
+        compilation_finish(&tuning->compilation);
+    if (atomic_load(&tuning->stage) == CHALLENGER_LOADED)
         machine_code_finish(&tuning->challenger);
 }

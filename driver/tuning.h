@@ -3,8 +3,18 @@
  * another width is compiled in the background. All give the same bits. */
 #pragma once
 
+#include "driver/compilation.h"
 #include "driver/contest.h"
 #include "driver/machine_code.h"
+
+/* A thread owns the challenger's fields while it has made the stage BUSY. A failure leaves it so.
+ */
+enum challenger_stage {
+    CHALLENGER_UNASKED,
+    CHALLENGER_BUSY,
+    CHALLENGER_COMPILED,
+    CHALLENGER_LOADED
+};
 
 struct tuning {
     /* What the variant was made from; set once. */
@@ -14,10 +24,9 @@ struct tuning {
 
     struct contest with_rival, with_challenger;
     _Atomic uint64_t nanoseconds; /* that threads have run it; they add to it, in relaxed order */
-    atomic_bool has_asked;        /* for the challenger; set by one enqueuing thread */
-    /* The compiling thread fills this in, and then sets the flag with release order. */
+    _Atomic enum challenger_stage stage;
+    struct compilation compilation; /* while the challenger is compiled but not loaded */
     struct machine_code challenger;
-    atomic_bool has_challenger;
 };
 
 /* One launch's view of that. */
@@ -28,7 +37,8 @@ struct tuned_launch {
     const struct weft_range *range;
 };
 
-/* Returns the challenger, or NULL while there is none. */
+/* Returns the challenger, or NULL while there is none. For an enqueuing thread, since it may load
+ * code. */
 const struct weft_code *tuning_challenger(struct tuning *tuning, const struct weft_code *code);
 int32_t tuning_run(const struct tuned_launch *launch, uint64_t first, uint64_t end,
                    struct weft_context context);

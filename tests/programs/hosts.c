@@ -14,8 +14,8 @@ struct folder scratch;
 static pid_t adopter; /* this process, whose children the hosts' compilers become */
 
 static const char *const changed_settings[] = {
-    "WEFT_CACHE_SIZE", "WEFT_COMPILE_SECONDS", "WEFT_COMPILE_MEMORY", "WEFT_DUMP", "WEFT_LOG",
-    "WEFT_WIDTH"};
+    "WEFT_CACHE_SIZE", "WEFT_COMPILE_SECONDS", "WEFT_COMPILE_MEMORY", "WEFT_DUMP",
+    "WEFT_LOG",        "WEFT_TUNING",          "WEFT_WIDTH"};
 
 int hosts_set_up(void **state)
 {

@@ -26,7 +26,7 @@ int clone_task(int (*function)(void *), void *stack, int flags, void *argument,
 
 struct spawn {
     char *const *command;
-    char **environment;
+    char *const *environment;
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
     int error;
@@ -55,15 +55,17 @@ static int spawn_through_clone(struct spawn *spawn, char *stack)
 }
 
 /* What the host preloads, such as a profiler or a sanitizer, is meant for the host. */
-static char **environment_without_preloads(void)
+char **process_copy_environment(void)
 {
     size_t count = 0;
     while (environ && environ[count])
         count++;
     char **copy = (char **)calloc(count + 1, sizeof *copy);
     for (size_t i = 0, kept = 0; copy && i < count; i++)
-        if (strncmp(environ[i], "LD_PRELOAD=", strlen("LD_PRELOAD=")) != 0)
-            copy[kept++] = environ[i];
+        if (strncmp(environ[i], "LD_PRELOAD=", strlen("LD_PRELOAD=")) != 0) {
+            copy[kept] = strdup(environ[i]);
+            kept += copy[kept] != NULL;
+        }
     return copy;
 }
 
@@ -84,9 +86,8 @@ static bool describe_spawn(struct spawn *spawn, int socket, int their_number, bo
     return !error && !posix_spawn_file_actions_addclosefrom_np(&spawn->actions, their_number + 1);
 }
 
-static int spawn_with_socket(char *const *command, int socket, int their_number, bool shares_stderr)
+static int spawn_with_socket(struct spawn spawn, int socket, int their_number, bool shares_stderr)
 {
-    struct spawn spawn = {.command = command, .environment = environment_without_preloads()};
     char *stack = malloc(STACK_BYTES);
     posix_spawn_file_actions_init(&spawn.actions);
     posix_spawnattr_init(&spawn.attributes);
@@ -95,17 +96,18 @@ static int spawn_with_socket(char *const *command, int socket, int their_number,
         error = spawn_through_clone(&spawn, stack);
     posix_spawnattr_destroy(&spawn.attributes);
     posix_spawn_file_actions_destroy(&spawn.actions);
-    free((void *)spawn.environment);
     free(stack);
     return error;
 }
 
-int process_start(char *const *command, int their_number, bool shares_stderr)
+int process_start(char *const *command, char *const *environment, int their_number,
+                  bool shares_stderr)
 {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
         return -1;
-    int error = spawn_with_socket(command, ends[1], their_number, shares_stderr);
+    const struct spawn spawn = {.command = command, .environment = environment};
+    int error = spawn_with_socket(spawn, ends[1], their_number, shares_stderr);
     int ours = error ? -1 : fcntl(ends[0], F_DUPFD_CLOEXEC, LOWEST_DESCRIPTOR);
     error = error ? error : errno;
     close(ends[0]);

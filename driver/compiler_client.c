@@ -32,6 +32,8 @@ static struct connection connections[MOST_COMPILERS];
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t one_is_free = PTHREAD_COND_INITIALIZER;
 static char path[PATH_MAX];
+static char **
+    environment; /* copied on a thread of the host, since one that tunes may start a compiler too */
 
 static bool is_still_ours(const struct connection *connection)
 {
@@ -61,6 +63,7 @@ static void forget_in_child(void)
 static void set_up(void)
 {
     snprintf(path, sizeof path, "%s/weft-compiler", shared_object_own_folder());
+    environment = process_copy_environment();
     pthread_atfork(NULL, NULL, forget_in_child);
 }
 
@@ -113,7 +116,8 @@ static bool start(struct connection *connection)
     snprintf(mebibytes, sizeof mebibytes, "%" PRIu64, settings()->compile_bytes >> 20);
     char *command[] = {path, mebibytes, NULL};
     struct stat status;
-    connection->socket = process_start(command, WEFT_COMPILER_SOCKET, settings()->log != 0);
+    connection->socket =
+        process_start(command, environment, WEFT_COMPILER_SOCKET, settings()->log != 0);
     connection->is_open = connection->socket >= 0 && !fstat(connection->socket, &status);
     if (connection->is_open)
         connection->inode = status.st_ino;

@@ -111,7 +111,7 @@ void kernel_set_local(cl_kernel kernel, cl_uint index, size_t size)
  * other ways. */
 static bool offers_size(const struct function *function, cl_uint index, cl_mem buffer)
 {
-    if (!buffer || buffer->flags & CL_MEM_USE_HOST_PTR || memory_has_device_address(buffer))
+    if (buffer->flags & CL_MEM_USE_HOST_PTR || memory_has_device_address(buffer))
         return false;
     if (function->parameters[index].is_read_only)
         return buffer->size <= MOST_TABLE_BYTES;
@@ -122,7 +122,8 @@ void kernel_set_buffer(cl_kernel kernel, cl_uint index, cl_mem buffer)
 {
     const void *pointer = buffer ? buffer->data : NULL;
     struct argument argument = holding(buffer);
-    argument.offer = offers_size(kernel->function, index, buffer) ? (uint32_t)buffer->size : 0;
+    argument.offer =
+        buffer && offers_size(kernel->function, index, buffer) ? (uint32_t)buffer->size : 0;
     set(kernel, index, argument, (const void *)&pointer);
 }
 

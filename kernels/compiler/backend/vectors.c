@@ -58,8 +58,9 @@ static void split_cast(struct ir *ir, LLVMValueRef cast)
     }
 }
 
-/* A vector that is loaded only to be taken for a number is loaded as that. Otherwise the access gets an
- * address of its own, since the scalarizer puts the components' addresses where that is defined. At a loop's start, each would become a counter. */
+/* A vector that is loaded only to be taken for a number is loaded as that. Otherwise the access
+ * gets an address of its own, since the scalarizer puts the components' addresses where that is
+ * defined. At a loop's start, each would become a counter. */
 static void prepare_access(struct ir *ir, LLVMValueRef access)
 {
     LLVMUseRef use = LLVMGetFirstUse(access);
@@ -70,7 +71,8 @@ static void prepare_access(struct ir *ir, LLVMValueRef access)
         return;
     }
     LLVMValueRef zero = ir_constant(ir->i64, 0);
-    LLVMSetOperand(access, ir_address_operand(access), LLVMBuildGEP2(ir->builder, ir->i8, ir_address(access), &zero, 1, ""));
+    LLVMSetOperand(access, ir_address_operand(access),
+                   LLVMBuildGEP2(ir->builder, ir->i8, ir_address(access), &zero, 1, ""));
 }
 
 static bool has_vectors(LLVMValueRef function)

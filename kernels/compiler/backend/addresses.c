@@ -8,6 +8,9 @@
 #include "bridge.h"
 #include "objects.h"
 #include "shapes.h"
+#include "steps.h"
+
+#include <math.h>
 
 /* Constants stay this small, so that an offset without them still fits. */
 static const int64_t most_constant = WEFT_COMPACT_LIMIT / 4;
@@ -89,8 +92,7 @@ static bool is_shifted_back(LLVMValueRef value, int64_t shift, unsigned depth)
     }
 }
 
-/* The low bits of `value >> shift`, where is_shifted_back() holds. They are computed after `user`.
- */
+/* The low bits of `value >> shift`, where is_shifted_back() holds, computed before `user`. */
 static struct sum shift_back(struct narrower *narrower, LLVMValueRef user, LLVMValueRef value,
                              int64_t shift, unsigned depth)
 {
@@ -260,19 +262,82 @@ static LLVMValueRef object_of_varying(const struct narrower *narrower, LLVMValue
                                                                                       : NULL;
 }
 
+static bool is_accessed_at(const struct flow *flow, const struct node *node, LLVMValueRef pointer)
+{
+    FOR_USERS(user, pointer)
+        if (ir_address_operand(user) >= 0 && ir_address(user) == pointer)
+            for (const struct node *above = node; above; above = above->dominator)
+                if (above->block == flow_node(flow, user)->block)
+                    return true;
+    return false;
+}
+
+/* Whether a pointer is a short way from one that every work-item at `node` has accessed. Its offset
+ * then fits in 32 bits. */
+static bool is_near_access(const struct narrower *narrower, const struct node *node,
+                           LLVMValueRef pointer)
+{
+    LLVMTargetDataRef layout = narrower->kernel->ir.layout;
+    double distance = 0;
+    struct bridge_offset step;
+    while (LLVMIsAInstruction(pointer) && distance <= (double)most_constant) {
+        if (is_accessed_at(narrower->shapes->flow, node, pointer))
+            return true;
+        if (!is_walkable(&narrower->kernel->ir, pointer, &step))
+            return false;
+        distance += fabs((double)step.constant);
+        for (unsigned i = 0; i < step.count; i++) {
+            struct bridge_range range = bridge_range_of(layout, step.indices[i]);
+            distance +=
+                fmax(-(double)range.least, (double)range.most) * fabs((double)step.scales[i]);
+        }
+        pointer = LLVMGetOperand(pointer, 0);
+    }
+    return false;
+}
+
+/* The true offset, or the nearest one that fits in 32 bits. */
+static LLVMValueRef saturated_offset(struct ir *ir, LLVMValueRef object, LLVMValueRef pointer)
+{
+    LLVMValueRef offset =
+        ir_binary(ir, LLVMSub, LLVMBuildPtrToInt(ir->builder, pointer, ir->i64, ""),
+                  LLVMBuildPtrToInt(ir->builder, object, ir->i64, ""));
+    offset = ir_operation(ir, "llvm.smax", VALUES(offset, ir_constant(ir->i64, INT32_MIN)));
+    offset = ir_operation(ir, "llvm.smin", VALUES(offset, ir_constant(ir->i64, INT32_MAX)));
+    return ir_resize(ir, offset, ir->i32);
+}
+
+/* A pointer that is only compared may lie far outside its object, as `start + INT_MAX` does. Its
+ * low bits serve for equality, but not for order. Order needs one side near an access, and the
+ * other either near one too, or fixed during the loop so that it is cheap to saturate. */
 static void narrow_comparison(struct narrower *narrower, LLVMValueRef comparison)
 {
-    LLVMValueRef left = LLVMGetOperand(comparison, 0), right = LLVMGetOperand(comparison, 1);
-    LLVMValueRef object = ir_is_kind(LLVMTypeOf(left), LLVMPointerTypeKind)
-                              ? object_of_varying(narrower, left)
+    struct ir *ir = &narrower->kernel->ir;
+    LLVMValueRef sides[] = {LLVMGetOperand(comparison, 0), LLVMGetOperand(comparison, 1)};
+    LLVMValueRef object = ir_is_kind(LLVMTypeOf(sides[0]), LLVMPointerTypeKind)
+                              ? object_of_varying(narrower, sides[0])
                               : NULL;
-    if (!object || only_object(right) != object)
+    if (!object || only_object(sides[1]) != object)
         return;
-    left = offset_from(narrower, object, left);
-    right = offset_from(narrower, object, right);
-    ir_before(&narrower->kernel->ir, comparison);
-    LLVMReplaceAllUsesWith(comparison, ir_compare(&narrower->kernel->ir,
-                                                  ir_signed_predicate(comparison), left, right));
+    const struct node *node = flow_node(narrower->shapes->flow, comparison);
+    LLVMIntPredicate predicate = ir_signed_predicate(comparison);
+    bool fits[2];
+    for (unsigned i = 0; i < 2; i++)
+        fits[i] = predicate == LLVMIntEQ || predicate == LLVMIntNE ||
+                  is_near_access(narrower, node, sides[i]);
+    LLVMValueRef other = sides[fits[0]];
+    bool is_fixed = !loop_contains(narrower->shapes->flow, node->level, other);
+    if (fits[0] == fits[1] ? !fits[0] : !is_fixed)
+        return;
+    for (unsigned i = 0; i < 2; i++) {
+        ir_before(ir, comparison);
+        if (!fits[i] && LLVMIsAInstruction(other))
+            ir_after(ir, other);
+        sides[i] =
+            fits[i] ? offset_from(narrower, object, sides[i]) : saturated_offset(ir, object, other);
+    }
+    ir_before(ir, comparison);
+    LLVMReplaceAllUsesWith(comparison, ir_compare(ir, predicate, sides[0], sides[1]));
 }
 
 static void narrow_access(struct narrower *narrower, LLVMValueRef access)
@@ -308,11 +373,13 @@ static void narrow_access(struct narrower *narrower, LLVMValueRef access)
 void narrow_addresses(struct kernel *kernel, LLVMValueRef function)
 {
     struct narrower narrower = {kernel, shapes_of_group(kernel, function), {0}, {0}};
+    /* Comparisons go first, since they look for the accesses of their own pointers. */
     FOR_BODY(instruction, function)
         if (LLVMIsAICmpInst(instruction))
             narrow_comparison(&narrower, instruction);
-        else if (ir_address_operand(instruction) >= 0 &&
-                 !shape_is_uniform(shape_of(narrower.shapes, ir_address(instruction))) &&
-                 points_into_compact_object(kernel, ir_address(instruction)))
+    FOR_BODY(instruction, function)
+        if (ir_address_operand(instruction) >= 0 &&
+            !shape_is_uniform(shape_of(narrower.shapes, ir_address(instruction))) &&
+            points_into_compact_object(kernel, ir_address(instruction)))
             narrow_access(&narrower, instruction);
 }

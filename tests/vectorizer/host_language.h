@@ -43,6 +43,7 @@ typedef struct {
 #define atomic_xchg(pointer, value) __atomic_exchange_n(pointer, value, __ATOMIC_RELAXED)
 
 #define sin sinf
+#define native_rsqrt(x) (1 / sqrtf(x))
 
 static inline int clamp(int x, int least, int most)
 {

@@ -51,6 +51,8 @@ const struct trap traps[] = {
     LAUNCH(sums_that_are_nearly_dot_products, SMALL, {250}),
     LAUNCH(tables_that_end_inside_a_register, SMALL, {320}, GROUPS(40)),
     LAUNCH(pointers_that_walk_buffers, SMALL | LARGE, {300}),
+    LAUNCH(pointers_far_past_their_buffer, SMALL, {300}),
+    LAUNCH(native_roots_of_tiny_numbers, SMALL, {100}),
 
     LAUNCH(uniform_until_the_exit, SMALL, {100}),
     LAUNCH(exits_from_several_levels, SMALL, {300}),

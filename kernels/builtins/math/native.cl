@@ -21,13 +21,15 @@ HELPER float quick_log2(float x)
 }
 
 /* Programs from GPUs count on nearly full precision, so Newton's step is left out only under
- * relaxed math. For zero and infinity the step's error is a NaN, which the comparison replaces. */
+ * relaxed math. Where the estimate is zero or infinite, as it may be for a subnormal x, the step's
+ * factor is a NaN or negative. The comparison replaces it. */
 HELPER float quick_rsqrt(float x)
 {
     if (!__weft_has_root_estimate())
         return 1 / square_root(x);
-    float estimate = __weft_root_estimate(x), error = multiply_add(x * estimate, -estimate, 1);
-    return RELAXED ? estimate : multiply_add(HALF * estimate, error < 1 ? error : 1, estimate);
+    float estimate = __weft_root_estimate(x);
+    float factor = multiply_add(x * estimate, -HALF * estimate, 1 + HALF);
+    return RELAXED ? estimate : estimate * (factor > HALF ? factor : HALF);
 }
 
 #define UNARY(name, expression)                                                                    \

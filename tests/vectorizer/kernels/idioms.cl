@@ -62,3 +62,30 @@ TRAP(pointers_that_walk_buffers)
         sum += *back;
     out[i] = sum + (next != end);
 }
+
+/* A limit that stands for none, a step that leaves the buffer, and a start that stands for none.
+ * Each is just under 4 GiB away, so that its low bits point close by. */
+TRAP(pointers_far_past_their_buffer)
+{
+    uint i = get_global_id(0), huge = (1U << 30) - n / 500, sums[3] = {0};
+    global const uint *end = in + 60 + i % 7, *at = in + i % 50;
+    for (global const uint *limit = at + huge; at < limit && *at % 7; at++)
+        sums[0] += *at % 100;
+    for (at = in + 9 + i % 50; at < end && sums[1] < 9999; at += *at % 5 ? 1 : huge)
+        sums[1] += 1 + *at % 100;
+    at = in + 8;
+    if (in[i] % 2)
+        at += i % 3 ? i % 50 : huge;
+    else if (in[i] % 3)
+        at += in[i + 1] % 7;
+    for (; at < end; at += 1 + *at % 2)
+        sums[2] += *at % 100;
+    out[i] = sums[0] + 3 * sums[1] + 5 * sums[2];
+}
+
+/* The CPU's estimate may take a subnormal number for zero, which must not make a NaN. */
+TRAP(native_roots_of_tiny_numbers)
+{
+    uint i = get_global_id(0);
+    out[i] = native_rsqrt((float)(in[i] % 4) * 0x1p-130F) > 0x1p60F;
+}

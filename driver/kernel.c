@@ -10,9 +10,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The compiler takes the values that are strides or lengths, and the sizes of tables to keep in
- * registers and of counters to keep for each thread. An offer is part of the cache's key, so few
- * are made. */
+/* Small values and the sizes of small buffers are offered to the compiler, which may build them in:
+ * as strides or loop lengths, tables in registers, or tallies. An offer is part of the cache's key,
+ * so few are made. */
 enum { MOST_OFFERED_VALUE = 32, MOST_TABLE_BYTES = 512, MOST_COUNTER_BYTES = 64 << 10 };
 
 /* The arguments, the constants and the block follow the kernel in one allocation. */

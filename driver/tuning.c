@@ -3,8 +3,7 @@
 #include "base/clock.h"
 #include "base/thread.h"
 
-/* The kernel must have taken this many times the CPU time that its challenger will take to compile.
- */
+/* The least ratio of a kernel's CPU time so far to that of compiling its challenger. */
 enum { LEAST_USE = 2 };
 
 static void *compile_challenger(void *argument)

@@ -7,8 +7,8 @@
 #include "driver/contest.h"
 #include "driver/machine_code.h"
 
-/* A thread owns the challenger's fields while it has made the stage BUSY. A failure leaves it so.
- */
+/* The thread that made the stage BUSY owns the challenger's fields. After a failure the stage stays
+ * BUSY, so that no other attempt is made. */
 enum challenger_stage {
     CHALLENGER_UNASKED,
     CHALLENGER_BUSY,

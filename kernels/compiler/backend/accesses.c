@@ -136,8 +136,8 @@ unsigned table_registers(const struct target *target, struct table table)
     return round_up(table.end - table.first, target->vector_bits / 8) / (target->vector_bits / 8);
 }
 
-/* Local memory has no known size, but it is padded. A register takes about as long as two lanes
- * that are loaded one by one. */
+/* Whether all that a load can reach fits in a few registers. Local memory needs no known size,
+ * since it is padded. Permuting one register takes about as long as loading two lanes. */
 static bool find_table(const struct shapes *shapes, struct access *access)
 {
     const struct kernel *kernel = shapes->kernel;

@@ -4,7 +4,8 @@
  * That is sound when the object is no larger than WEFT_COMPACT_LIMIT. An access that is really made
  * lies inside the object, so its offset is known from its low 32 bits. Extensions and wrap-around
  * in the index then no longer matter: a strided offset is a strided address, even where the first
- * lane is off and its own index has wrapped. Gathers get 32-bit indices too. */
+ * lane is off and its own index has wrapped. Gathers get 32-bit indices too, and so do pointers
+ * that move through their object. */
 #include "bridge.h"
 #include "objects.h"
 #include "shapes.h"

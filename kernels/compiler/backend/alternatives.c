@@ -64,7 +64,7 @@ static unsigned challenger_width(const struct kernel *kernel, struct tile tile)
     return tile_parts(tile) > 2 ? tile_width(tile) / 2 : 0;
 }
 
-/* It suits the region that seems to take the longest. */
+/* The challenger's width suits the region that seems to take the longest. */
 void suggest_challenger(struct kernel *kernel, const struct choice *choices)
 {
     const double hopeless = 1.5; /* vector code against the scalar code that was preferred */

@@ -1,5 +1,4 @@
-/* Operations whose operands can be combined in any order, and the atomic operations that are such.
- */
+/* Operations whose operands can be combined in any order, and their atomic forms. */
 #pragma once
 
 #include "ir.h"

@@ -63,7 +63,8 @@ static struct byte byte_of(const struct ir *ir, LLVMValueRef value)
     return ir_opcode(narrow) == LLVMTrunc ? cut_from(ir, LLVMGetOperand(narrow, 0), 0, byte) : byte;
 }
 
-/* A second factor that a row shares needs no word: one is put together by scalar code. */
+/* A product's first factor is cut from a varying word. The second has the same place in another
+ * word, or else is shared by a row, so that scalar code can put a word together. */
 static struct term term_of(const struct shapes *shapes, LLVMValueRef value)
 {
     for (unsigned first = 0; first < 2 && ir_opcode(value) == LLVMMul; first++) {

@@ -6,8 +6,8 @@
 
 /* See kernels/builtins/primitives.h. */
 #define ROOT_ESTIMATE_FUNCTION "__weft_root_estimate"
-/* Takes a sum, two words and a constant of enum dot_signs. Adds the products of the words' bytes.
- */
+/* Takes a sum, two words and a constant of enum dot_signs. Returns the sum plus the four products
+ * of the words' bytes. */
 #define DOT_FUNCTION "weft.dot"
 
 enum dot_signs { DOT_FIRST_SIGNED = 1, DOT_SECOND_SIGNED = 2 };

@@ -21,8 +21,7 @@ struct choice best_tile(struct kernel *kernel, const struct region *region);
 
 /* alternatives.c */
 
-/* Whether results are the same bits at every width, so that the driver may switch between versions.
- */
+/* Whether every width gives the same bits, so that the driver may switch between versions. */
 bool is_tunable(const struct kernel *kernel);
 struct choice weigh_against_scalar(const struct kernel *kernel, const struct region *region,
                                    struct choice vector);

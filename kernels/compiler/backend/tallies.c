@@ -11,7 +11,7 @@ struct tally {
     const struct atomic *atomic;
     LLVMTypeRef type;
     uint32_t argument_offset;
-    uint64_t bytes, distance; /* the latter back from local memory */
+    uint64_t bytes, distance; /* the latter from its start to that of local memory */
 };
 
 /* All counts must be of one type, and commute. A floating-point sum does so only under relaxed
@@ -101,8 +101,8 @@ void clear_tallies(struct kernel *kernel, const LLVMValueRef *parameters)
     }
 }
 
-/* Goes on in a new block if the bits at `address` are not those of `identity`. Returns where the
- * other way leads. */
+/* Leaves the builder in a block that runs only if the bits at `address` are not those of
+ * `identity`. Returns the block that follows it. */
 static LLVMBasicBlockRef skip_if_unused(struct ir *ir, LLVMValueRef address, LLVMValueRef identity)
 {
     LLVMTypeRef bits = ir_integer_type(ir, ir_bits(ir, LLVMTypeOf(identity)));

@@ -9,7 +9,7 @@ enum { LEAST_VECTOR_BITS = 128 };
 /* Instructions on lanes of 32 bits, which LLVM has no portable name for. */
 enum native {
     NATIVE_ROOT_ESTIMATE, /* 1 / sqrt(x), to 11 bits or more */
-    NATIVE_PERMUTE,       /* the lanes of one register that the low bits of another name */
+    NATIVE_PERMUTE,       /* the lanes of one register, picked by the low bits of another's */
     NATIVE_PAIR_DOT,      /* the sum of the products of two words' signed halves */
     NATIVE_SIGNED_DOT,    /* a word, plus the products of the bytes of two more */
     NATIVE_UNSIGNED_DOT,
@@ -24,9 +24,8 @@ struct target {
     bool has_mask_registers;      /* and with them cheap masked loads and stores of any element */
     bool has_masked_words;        /* masked loads and stores of 32-bit and 64-bit elements */
     bool has_gather, has_scatter; /* that beat moving lane by lane */
-    bool merges_halves; /* a load of one half keeps the rest of its register, and so waits for that
-                         */
-    double gather_cycles; /* for each lane */
+    bool merges_halves;           /* a load of one half waits for its register's old value */
+    double gather_cycles;         /* for each lane */
     /* NULL, or LLVM's name for each size of register from the least on. Any further operands take
      * all ones. */
     const char *const *natives[NATIVE_COUNT];

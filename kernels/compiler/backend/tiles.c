@@ -95,8 +95,8 @@ static double coverage(const struct kernel *kernel, struct tile tile, bool gives
     return fmax(0, tiles - (gives_up && ignores_groups(kernel) ? 1.0 : 0)) * columns / size;
 }
 
-/* A region's part of that. A few regions each get all of it, since one of them does most of the
- * work. */
+/* A region's part of `doubling_instructions`. A few regions each get all of it, since one of them
+ * does most of the work. */
 static double size_allowance(const struct kernel *kernel)
 {
     enum { FEW_REGIONS = 4 };

@@ -58,9 +58,9 @@ static void split_cast(struct ir *ir, LLVMValueRef cast)
     }
 }
 
-/* A vector that is loaded only to be taken for a number is loaded as that. Otherwise the access
- * gets an address of its own, since the scalarizer puts the components' addresses where that is
- * defined. At a loop's start, each would become a counter. */
+/* A vector that is loaded only to be cast to a scalar is loaded as that scalar. Any other access
+ * gets its own copy of its address: the scalarizer computes the components' addresses where the
+ * vector's is defined, and at a loop's start each would become a counter. */
 static void prepare_access(struct ir *ir, LLVMValueRef access)
 {
     LLVMUseRef use = LLVMGetFirstUse(access);
@@ -84,7 +84,7 @@ static bool has_vectors(LLVMValueRef function)
     return false;
 }
 
-/* Such a vector fills a register by itself, so one work-item at a time may be the better way. The
+/* A long vector fills a register by itself, so one work-item at a time may be the better way. The
  * copy skips the passes for barriers and for debugging, so it must need none. */
 void keep_unsplit_copy(struct kernel *kernel)
 {

@@ -25,7 +25,7 @@ static LLVMValueRef load_register(struct widener *widener, const struct access *
     return LLVMBuildBitCast(ir->builder, bytes, LLVMVectorType(ir->i32, size / WORD_BYTES), "");
 }
 
-/* `count` registers are told apart by the low bits of their number. */
+/* The low bits of a word's index pick its lane, and the bits above those its register. */
 static LLVMValueRef pick(struct kernel *kernel, const LLVMValueRef *registers, unsigned count,
                          LLVMValueRef words)
 {

@@ -78,6 +78,18 @@ def kernels_launched(size: int) -> None:
     run(kernels(size), launched=size)
 
 
+def statements(size: int) -> None:
+    lines = (f"x = (x ^ x >> {n % 9 + 1}) * {2 * n + 1} + out[i + {n % 99}];\n"
+             for n in range(size))
+    run(kernel("".join(lines)))
+
+
+def branches(size: int) -> None:
+    lines = (f"if (x > out[{n % 99}]) out[i + {1024 * (n % 7 + 1)}] = x;\nx = x * 3 + {n};\n"
+             for n in range(size))
+    run(kernel("".join(lines)))
+
+
 def nested_brackets(size: int) -> None:
     run(kernel("x = " + "(" * size + "x" + "".join(f" * i ^ {n})" for n in range(size)) + ";"))
 
@@ -115,9 +127,9 @@ def fill_cache(folder: Path, size: int) -> None:
 
 
 SIZES: dict[Callable[[int], None], int] = {
-    source_kib: 1000, kernels_built: 500, kernels_launched: 20, nested_brackets: 200,
-    nested_branches: 20, nested_loops: 5, nested_calls: 50, printed_lines: 200_000,
-    cache_entries: 10_000,
+    source_kib: 1000, kernels_built: 500, kernels_launched: 20, statements: 500, branches: 200,
+    nested_brackets: 200, nested_branches: 20, nested_loops: 5, nested_calls: 50,
+    printed_lines: 200_000, cache_entries: 10_000,
 }
 
 

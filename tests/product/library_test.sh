@@ -10,6 +10,9 @@ for needed in $(objdump -p "$build/libweft.so" | awk '$1 == "NEEDED" { print $2 
     [[ $needed =~ ^(libc\.|libm\.|libhwloc\.|ld-linux) ]] || fail "the library needs $needed"
 done
 
+# That function may allocate, and aborts if it cannot.
+[[ $(nm --dynamic "$build/libweft.so") != *__tls_get_addr* ]] || fail "threads allocate their own variables"
+
 export OCL_ICD_VENDORS=$build/weft.icd
 expect 0 'Number of platforms +1.*Platform Name +Weft.*Device Type +CPU' clinfo
 [[ ! $output =~ \<[^\>]*error[^\>]*\> ]] || fail "clinfo met ${BASH_REMATCH[0]}"

@@ -101,6 +101,7 @@ static const char *load(struct machine_code *machine_code, const struct compilat
         return "the compiler's result has no entry point";
     }
     machine_code->code = *code;
+    machine_code->nanoseconds = record_number(compilation->reply, WEFT_REPLY_NANOSECONDS);
     machine_code->variable_bytes = record_number(compilation->reply, WEFT_REPLY_VARIABLE_BYTES);
     return NULL;
 }

@@ -8,6 +8,7 @@ struct machine_code {
     struct shared_object *object;
     struct weft_code code;
     atomic_uint correction;  /* the scheduler's, of the code's guess at its time */
+    uint64_t nanoseconds;    /* that it took to compile */
     uint64_t variable_bytes; /* of the block, if this is an initializer */
 };
 

@@ -146,7 +146,7 @@ static cl_int plan(cl_kernel kernel, struct function *function, cl_device_id dev
     tuned->code = &variant->machine_code.code;
     if (is_worth_tuning(tuned->code, range)) {
         tuned->tuning = &variant->tuning;
-        tuned->challenger = tuning_challenger(tuned->tuning, tuned->code);
+        tuned->challenger = tuning_challenger(tuned->tuning, *code);
     }
     if (!has_groups)
         choose_hidden_groups(tuned, device, range);

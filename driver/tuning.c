@@ -3,8 +3,9 @@
 #include "base/clock.h"
 #include "base/thread.h"
 
-/* The least ratio of a kernel's CPU time so far to that of compiling its challenger. */
-enum { LEAST_USE = 2 };
+/* A challenger takes two or three times as long to compile as the first code did, and slows the
+ * kernel meanwhile. So the kernel must have run for this many times that first compilation. */
+enum { LEAST_USE = 6 };
 
 static void *compile_challenger(void *argument)
 {
@@ -53,10 +54,11 @@ static bool take_over(struct tuning *tuning, enum challenger_stage stage)
            atomic_compare_exchange_strong(&tuning->stage, &stage, CHALLENGER_BUSY);
 }
 
-const struct weft_code *tuning_challenger(struct tuning *tuning, const struct weft_code *code)
+const struct weft_code *tuning_challenger(struct tuning *tuning, const struct machine_code *first)
 {
+    const struct weft_code *code = &first->code;
     uint64_t used = atomic_load_explicit(&tuning->nanoseconds, memory_order_relaxed);
-    if (code->challenger_width && used >= LEAST_USE * code->challenger_cost &&
+    if (code->challenger_width && used >= LEAST_USE * first->nanoseconds &&
         take_over(tuning, CHALLENGER_UNASKED))
         ask_for_challenger(tuning, code);
     else if (take_over(tuning, CHALLENGER_COMPILED))

@@ -39,7 +39,7 @@ struct tuned_launch {
 
 /* Returns the challenger, or NULL while there is none. For an enqueuing thread, since it may load
  * code. */
-const struct weft_code *tuning_challenger(struct tuning *tuning, const struct weft_code *code);
+const struct weft_code *tuning_challenger(struct tuning *tuning, const struct machine_code *first);
 int32_t tuning_run(const struct tuned_launch *launch, uint64_t first, uint64_t end,
                    struct weft_context context);
 void tuning_finish(struct tuning *tuning);

@@ -6,7 +6,7 @@
 //: value uint 20231
 //: value int 1024
 //: value int 2048
-__constant uint accept[3] = {0xffffffffu, 738919000u, 127125000u};
+__constant uint thresholds[3] = {0xffffffffu, 738919000u, 127125000u};
 
 static uint counter_random(uint a, uint b, uint key)
 {
@@ -27,6 +27,6 @@ __kernel void run(__global char *black, __global const char *white, uint seed, i
     int sum = 2 * (white[up * w + x] + white[down * w + x] + white[y * w + x] + white[y * w + side]) - 4;
     char s = black[y * w + x];
     int cost = (2 * s - 1) * sum;
-    if (cost <= 0 || counter_random(x, y, seed) < accept[cost / 2])
+    if (cost <= 0 || counter_random(x, y, seed) < thresholds[cost / 2])
         black[y * w + x] = 1 - s;
 }

@@ -82,7 +82,6 @@ struct weft_code {
     uint64_t has_rival; /* other code for the same results, which may be faster on some data */
     uint64_t
         challenger_width; /* another width that gives the same results and is worth trying, or 0 */
-    uint64_t challenger_cost; /* a guess at the nanoseconds that it takes to compile */
 };
 
 #define WEFT_CODE_SYMBOL "weft_code"

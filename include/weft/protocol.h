@@ -36,6 +36,7 @@ enum weft_reply_tag {
     WEFT_REPLY_LOG,        /* text */
     WEFT_REPLY_DEPENDENCY, /* record, repeated: a path that was read or probed, and its digest */
     WEFT_REPLY_VARIABLE_BYTES, /* number: the size of the block that an initializer fills */
+    WEFT_REPLY_NANOSECONDS,    /* number: the CPU time that the machine code took to make */
     WEFT_REPLY_TRANSIENT,      /* number: 1 if the result must not be cached */
     WEFT_REPLY_LAST,           /* number: 1 if this compiler takes no further request */
     WEFT_REPLY_SOURCE,         /* record, repeated: a path in the source folder, and its contents */

@@ -1,6 +1,7 @@
 /* Sends each request to its action. */
 #include "kernels/compiler/job.h"
 
+#include "base/clock.h"
 #include "base/digest.h"
 #include "kernels/compiler/backend/backend.h"
 #include "kernels/compiler/module.h"
@@ -130,7 +131,10 @@ static void generate_code(struct job *job)
         record_put_number(&job->reply, WEFT_REPLY_VARIABLE_BYTES, backend_variable_bytes(module));
 
     char *message = NULL;
+    clock_t start = clock();
     LLVMMemoryBufferRef object = backend_compile(module, &request, &message);
+    record_put_number(&job->reply, WEFT_REPLY_NANOSECONDS,
+                      (uint64_t)(clock() - start) * (NANOSECONDS_PER_SECOND / CLOCKS_PER_SEC));
     fprintf(job->log, object ? "%s" : "error: %s\n", message);
     free(message);
     if (!object)

@@ -68,17 +68,11 @@ static unsigned challenger_width(const struct kernel *kernel, struct tile tile)
 void suggest_challenger(struct kernel *kernel, const struct choice *choices)
 {
     const double hopeless = 1.5; /* vector code against the scalar code that was preferred */
-    enum { LEAST_NANOSECONDS = 10000000, NANOSECONDS_PER_INSTRUCTION = 80000 };
     const struct choice *slowest = choices;
-    double instructions = 0;
-    for (unsigned i = 0; i < kernel->regions.count; i++) {
+    for (unsigned i = 0; i < kernel->regions.count; i++)
         slowest = choices[i].cycles > slowest->cycles ? &choices[i] : slowest;
-        instructions += choices[i].instructions;
-    }
     kernel->challenger_width = slowest->postponed_width;
     if (kernel->is_tunable && slowest->tile.lanes > 1 &&
         slowest->cycles < hopeless * slowest->score)
         kernel->challenger_width = challenger_width(kernel, slowest->tile);
-    kernel->challenger_cost =
-        LEAST_NANOSECONDS + (uint64_t)instructions * NANOSECONDS_PER_INSTRUCTION;
 }

@@ -29,7 +29,6 @@ void export_code(struct kernel *kernel)
         .shadow_granule = kernel->shadow_granule,
         .has_rival = has_rival,
         .challenger_width = kernel->challenger_width,
-        .challenger_cost = kernel->challenger_cost,
         .has_loops = kernel->has_open_loops,
     }};
     LLVMValueRef fields[FIELDS];

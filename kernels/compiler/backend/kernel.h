@@ -129,9 +129,9 @@ struct kernel {
     unsigned barrier_count;
     struct list regions; /* one more than barriers, or a single one that can resume at any */
     unsigned lane_dimension;
-    unsigned block_width;                       /* work-items in a block of private memory */
-    unsigned row_width, row_count;              /* the most that a tile spans */
-    uint64_t challenger_width, challenger_cost; /* see weft_code */
+    unsigned block_width;          /* work-items in a block of private memory */
+    unsigned row_width, row_count; /* the most that a tile spans */
+    uint64_t challenger_width;     /* see weft_code */
 
     uint64_t local_bytes;
     struct list tallies; /* see tallies.c */

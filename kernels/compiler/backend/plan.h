@@ -6,7 +6,7 @@
 /* One way to run a region. The score is its cycles, with a penalty for its size. */
 struct choice {
     struct tile tile;
-    double cycles, instructions, score;
+    double cycles, score;
     bool is_irregular;
     enum rival rival;
     unsigned postponed_width; /* of vector code that is left to the challenger, or 0 */

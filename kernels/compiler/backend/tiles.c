@@ -122,8 +122,7 @@ static void consider(struct kernel *kernel, struct flow *flow, struct tile tile,
     unsigned forced = kernel->request->variant.width;
     int excess = forced ? (int)tile_width(tile) - (int)tile_width(best->tile) : 0;
     if (excess > 0 || (excess == 0 && score < best->score))
-        *best = (struct choice){tile, total.cycles, total.instructions, score,
-                                .is_irregular = total.is_irregular};
+        *best = (struct choice){tile, total.cycles, score, .is_irregular = total.is_irregular};
 }
 
 static void consider_lanes(struct kernel *kernel, struct flow *flow, unsigned lanes,

@@ -44,5 +44,7 @@
 
 #define CAST_IN_EVERY_MODE(S, saturation, prepare)                                                 \
     CAST(S, saturation, prepare)                                                                   \
-    CAST(S, saturation##_rte, prepare) CAST(S, saturation##_rtz, prepare)                          \
-        CAST(S, saturation##_rtp, prepare) CAST(S, saturation##_rtn, prepare)
+    CAST(S, saturation##_rte, prepare)                                                             \
+    CAST(S, saturation##_rtz, prepare)                                                             \
+    CAST(S, saturation##_rtp, prepare)                                                             \
+    CAST(S, saturation##_rtn, prepare)

@@ -32,8 +32,8 @@ static struct connection connections[MOST_COMPILERS];
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t one_is_free = PTHREAD_COND_INITIALIZER;
 static char path[PATH_MAX];
-static char **
-    environment; /* copied on a thread of the host, since one that tunes may start a compiler too */
+/* Copied on a thread of the host, since one that tunes may start a compiler too. */
+static char **environment;
 
 static bool is_still_ours(const struct connection *connection)
 {

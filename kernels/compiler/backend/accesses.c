@@ -116,10 +116,10 @@ static bool should_stream(const struct shapes *shapes, const struct access *acce
     int64_t stride = shape_of(shapes, pointer).stride;
     if (!shapes->kernel->unread_arguments || !LLVMIsAStoreInst(access->leader) ||
         (access->pattern != ACCESS_CONTIGUOUS && access->pattern != ACCESS_INTERLEAVED) ||
-        stride * shapes->tile.columns % CACHE_LINE_BYTES || stride * shapes->tile.lanes % 16 ||
-        !only_object(pointer))
+        stride * shapes->tile.columns % CACHE_LINE_BYTES || stride * shapes->tile.lanes % 16)
         return false;
-    int argument = object_argument(shapes->kernel, only_object(pointer));
+    LLVMValueRef object = only_object(pointer);
+    int argument = object ? object_argument(shapes->kernel, object) : -1;
     return argument >= 0 && argument < 64 && shapes->kernel->unread_arguments >> argument & 1;
 }
 
@@ -160,9 +160,9 @@ static bool find_table(const struct shapes *shapes, struct access *access)
         return false;
     }
     access->table = table;
-    return table.first < table.end &&
-           2 * table_registers(kernel->target, table) <= kernel->target->vector_bits / 32 &&
-           2 * table_registers(kernel->target, table) <= shapes->tile.lanes;
+    unsigned registers = table_registers(kernel->target, table);
+    return table.first < table.end && 2 * registers <= kernel->target->vector_bits / 32 &&
+           2 * registers <= shapes->tile.lanes;
 }
 
 static void describe(const struct shapes *shapes, struct map *known, LLVMValueRef instruction)

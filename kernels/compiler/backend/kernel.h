@@ -166,6 +166,8 @@ LLVMTypeRef kernel_id_type(const struct kernel *kernel);
 /* Records the first failure. */
 __attribute__((format(printf, 2, 3))) void kernel_fail(struct kernel *kernel, const char *format,
                                                        ...);
+/* LLVM's instruction combiner, in a list of passes. */
+#define COMBINE "instcombine<no-verify-fixpoint>"
 /* Runs LLVM's passes on a function, or on the module if that is NULL. */
 void kernel_run(struct kernel *kernel, LLVMValueRef function, const char *passes);
 /* A parameter of the function where the builder stands. */

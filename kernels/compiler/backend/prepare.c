@@ -26,7 +26,7 @@ static bool fits_stack(const struct ir *ir, LLVMValueRef function)
 static void consider_unsplit(struct kernel *kernel, struct region *region)
 {
     /* Most builtins work on one component at a time. */
-    kernel_run(kernel, kernel->unsplit, "slp-vectorizer,instcombine<no-verify-fixpoint>");
+    kernel_run(kernel, kernel->unsplit, "slp-vectorizer," COMBINE);
     normalize_flow(kernel, kernel->unsplit);
     double cycles =
         estimate_tile(kernel, flow_build(&kernel->arena, kernel->unsplit), region->tile).cycles;

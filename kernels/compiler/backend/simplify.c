@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-#define COMBINE "instcombine<no-verify-fixpoint>"
-
 enum { MOST_HOISTING_ROUNDS = 3, MOST_UNROLLED_DEPTH = 3 };
 /* Combining instructions takes quadratic time in very long blocks. */
 enum { MOST_COMBINED_INSTRUCTIONS = 8000 };

@@ -88,6 +88,9 @@ LLVMValueRef lane_address(struct widener *widener, LLVMValueRef pointer, unsigne
 /* A masked load or store of one part, or a gather or scatter. `value` is NULL for a load. */
 LLVMValueRef move_masked(struct widener *widener, const struct access *access, LLVMTypeRef type,
                          LLVMValueRef address, LLVMValueRef value, LLVMValueRef mask);
+/* What a load finds at `offsets`, given the aligned words that they lie in. */
+LLVMValueRef element_of_words(struct widener *widener, const struct access *access,
+                              LLVMValueRef words, LLVMValueRef offsets);
 /* Gathers or scatters one field. */
 void move_scattered(struct widener *widener, const struct access *access, unsigned field,
                     struct lanes *values);

@@ -59,6 +59,19 @@ LLVMValueRef move_masked(struct widener *widener, const struct access *access, L
     return call;
 }
 
+LLVMValueRef element_of_words(struct widener *widener, const struct access *access,
+                              LLVMValueRef words, LLVMValueRef offsets)
+{
+    struct ir *ir = widener->ir;
+    if (access->bytes < sizeof(uint32_t)) {
+        LLVMValueRef shifts =
+            ir_binary_constant(ir, LLVMShl, ir_binary_constant(ir, LLVMAnd, offsets, 3), 3);
+        words = ir_resize(ir, ir_binary(ir, LLVMLShr, words, shifts),
+                          wide_type(widener, ir_integer_type(ir, 8 * access->bytes)));
+    }
+    return LLVMBuildBitCast(ir->builder, words, wide_type(widener, LLVMTypeOf(access->leader)), "");
+}
+
 /* The aligned word around a byte is on the same page, and words can be gathered. */
 static LLVMValueRef gather_from_words(struct widener *widener, const struct access *access,
                                       LLVMValueRef base, LLVMValueRef offsets, LLVMValueRef mask)
@@ -71,11 +84,7 @@ static LLVMValueRef gather_from_words(struct widener *widener, const struct acce
     LLVMValueRef words =
         move_masked(widener, access, LLVMTypeOf(offsets),
                     ir_offset(ir, base, ir_binary_constant(ir, LLVMAnd, offsets, -4)), NULL, mask);
-    LLVMValueRef shifts =
-        ir_binary_constant(ir, LLVMShl, ir_binary_constant(ir, LLVMAnd, offsets, 3), 3);
-    LLVMValueRef bits = ir_resize(ir, ir_binary(ir, LLVMLShr, words, shifts),
-                                  wide_type(widener, ir_integer_type(ir, 8 * access->bytes)));
-    return LLVMBuildBitCast(ir->builder, bits, wide_type(widener, LLVMTypeOf(access->leader)), "");
+    return element_of_words(widener, access, words, offsets);
 }
 
 /* The field's own address may not have been computed yet, but the leader's has. */

@@ -67,13 +67,8 @@ void look_up(struct widener *widener, const struct access *access)
     for (unsigned p = 0; p < widener->parts; p++) {
         LLVMValueRef offsets =
             ir_binary_constant(ir, LLVMAdd, places.part[p], table->constant - table->first);
-        LLVMValueRef bits = pick_words(widener->kernel, registers, count, offsets);
-        if (access->bytes < WORD_BYTES) {
-            LLVMValueRef byte = ir_binary_constant(ir, LLVMAnd, offsets, WORD_BYTES - 1);
-            bits = ir_binary(ir, LLVMLShr, bits, ir_binary_constant(ir, LLVMShl, byte, 3));
-            bits = ir_resize(ir, bits, wide_type(widener, ir_integer_type(ir, 8 * access->bytes)));
-        }
+        LLVMValueRef words = pick_words(widener->kernel, registers, count, offsets);
         widened_of(widener, access->leader)->lanes.part[p] =
-            LLVMBuildBitCast(ir->builder, bits, wide_type(widener, LLVMTypeOf(access->leader)), "");
+            element_of_words(widener, access, words, offsets);
     }
 }

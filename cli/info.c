@@ -44,8 +44,8 @@ static const char *loader_state(cl_platform_id platform)
 {
     enum { MOST_PLATFORMS = 64 };
     void *loader = dlopen("libOpenCL.so.1", RTLD_NOW);
-    cl_api_clGetPlatformIDs list_platforms =
-        loader ? (cl_api_clGetPlatformIDs)dlsym(loader, "clGetPlatformIDs") : NULL;
+    clIcdGetPlatformIDsKHR_fn list_platforms =
+        loader ? (clIcdGetPlatformIDsKHR_fn)dlsym(loader, "clGetPlatformIDs") : NULL;
     if (!list_platforms)
         return "libOpenCL.so.1 is missing: install ocl-icd-libopencl1";
     cl_platform_id platforms[MOST_PLATFORMS] = {0};

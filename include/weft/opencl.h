@@ -11,6 +11,8 @@
 #define CL_USE_DEPRECATED_OPENCL_2_0_APIS
 #define CL_USE_DEPRECATED_OPENCL_2_1_APIS
 #define CL_USE_DEPRECATED_OPENCL_2_2_APIS
+/* From 2025 on, the headers hide command buffers without it. */
+#define CL_ENABLE_BETA_EXTENSIONS
 
 /* The headers of 2023 declare these names for an early draft of command buffers. They are moved
  * aside while the headers are read. The matching _fn typedefs stay out of date. */
@@ -22,6 +24,8 @@
 #define clCommandCopyImageToBufferKHR draft_clCommandCopyImageToBufferKHR
 #define clCommandFillBufferKHR draft_clCommandFillBufferKHR
 #define clCommandFillImageKHR draft_clCommandFillImageKHR
+#define clCommandSVMMemcpyKHR draft_clCommandSVMMemcpyKHR
+#define clCommandSVMMemFillKHR draft_clCommandSVMMemFillKHR
 #define clUpdateMutableCommandsKHR draft_clUpdateMutableCommandsKHR
 #define cl_mutable_dispatch_config_khr draft_cl_mutable_dispatch_config_khr
 
@@ -35,6 +39,8 @@
 #undef clCommandCopyImageToBufferKHR
 #undef clCommandFillBufferKHR
 #undef clCommandFillImageKHR
+#undef clCommandSVMMemcpyKHR
+#undef clCommandSVMMemFillKHR
 #undef clUpdateMutableCommandsKHR
 #undef cl_mutable_dispatch_config_khr
 #undef CL_STRUCTURE_TYPE_MUTABLE_DISPATCH_CONFIG_KHR

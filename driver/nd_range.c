@@ -20,13 +20,11 @@
 /* The argument block follows, in the same allocation. */
 struct nd_range {
     struct command command;
-    weft_work_group_function *run;
-    const char *block;
     void *variables;
     struct weft_range range;
     struct binary *binary;          /* retained, for the code and the variables */
     struct checked_launch *checked; /* or NULL */
-    struct tuned_launch tuned;      /* whose tuning may be NULL */
+    struct tuned_launch tuned;      /* the code and the arguments; its tuning may be NULL */
     uint32_t held_count;
     cl_mem held[]; /* retained */
 };
@@ -35,6 +33,7 @@ static int run_groups(const struct work *work, uint64_t first, uint64_t end,
                       const struct workspace *workspace)
 {
     const struct nd_range *launch = (const struct nd_range *)work;
+    const struct tuned_launch *tuned = &launch->tuned;
     struct print_sink sink = {workspace->print_buffer, work->print_bytes, 0};
     struct weft_context context = {
         .local_memory = workspace->local_memory,
@@ -47,11 +46,11 @@ static int run_groups(const struct work *work, uint64_t first, uint64_t end,
     };
     int32_t status;
     if (launch->checked)
-        status = check_run(launch->checked, launch->block, first, end, context);
-    else if (launch->tuned.tuning)
-        status = tuning_run(&launch->tuned, first, end, context);
+        status = check_run(launch->checked, tuned->arguments, first, end, context);
+    else if (tuned->tuning)
+        status = tuning_run(tuned, first, end, context);
     else
-        status = launch->run(launch->block, &launch->range, first, end, &context);
+        status = tuned->code->run(tuned->arguments, &launch->range, first, end, &context);
     print_flush(&sink);
     return status ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
 }
@@ -122,35 +121,39 @@ static void choose_hidden_groups(const struct tuned_launch *tuned, cl_device_id 
     count_groups(range);
 }
 
-/* Settles the groups and the code, which depend on each other. */
-static cl_int plan(cl_kernel kernel, struct function *function, cl_device_id device,
-                   struct weft_range *range, struct machine_code **code, struct tuned_launch *tuned)
+/* Returns false if the groups are left open, to be fitted to the code. */
+static bool choose_groups(const struct function *function, cl_device_id device,
+                          struct weft_range *range)
+{
+    if (!(function->flags & WEFT_KERNEL_OBSERVES_GROUPS))
+        return local_size_for_short_rows(range);
+    if (!range->local_size[0])
+        nd_range_choose_local_size(function, device, range);
+    return true;
+}
+
+static cl_int find_variant(cl_kernel kernel, struct function *function, struct weft_range *range,
+                           bool has_groups, struct variant **variant)
 {
     struct variant_key key = {
         .flags = variant_flags(kernel, range),
         .arguments = kernel->arguments,
         .constants = function->constant_count ? kernel->constants : NULL,
     };
-    bool observes_groups = function->flags & WEFT_KERNEL_OBSERVES_GROUPS;
-    if (observes_groups && !range->local_size[0])
-        nd_range_choose_local_size(function, device, range);
-    bool has_groups = observes_groups || local_size_for_short_rows(range);
     if (has_groups && count_groups(range))
         for (int i = 0; i < 3; i++)
             key.local_size[i] = (uint32_t)range->local_size[i];
-    struct variant *variant;
-    cl_int status = variant_for(kernel->program->context, function, key, &variant);
-    if (status != CL_SUCCESS)
-        return status;
-    *code = &variant->machine_code;
-    tuned->code = &variant->machine_code.code;
-    if (is_worth_tuning(tuned->code, range)) {
-        tuned->tuning = &variant->tuning;
-        tuned->challenger = tuning_challenger(tuned->tuning, *code);
+    return variant_for(kernel->program->context, function, key, variant);
+}
+
+static struct tuned_launch choose_code(struct variant *variant, const struct weft_range *range)
+{
+    struct tuned_launch tuned = {.code = &variant->machine_code.code};
+    if (is_worth_tuning(tuned.code, range)) {
+        tuned.tuning = &variant->tuning;
+        tuned.challenger = tuning_challenger(tuned.tuning, &variant->machine_code);
     }
-    if (!has_groups)
-        choose_hidden_groups(tuned, device, range);
-    return CL_SUCCESS;
+    return tuned;
 }
 
 /* Returns the bytes that the local arguments take. */
@@ -217,16 +220,19 @@ cl_int nd_range_create(cl_kernel kernel, struct function *function, cl_device_id
         *command = command_create(sizeof **command, type, NULL);
         return CL_SUCCESS;
     }
-    struct machine_code *code = NULL;
+    struct variant *variant = NULL;
     void *variables = NULL;
-    struct tuned_launch tuned = {0};
-    cl_int status = plan(kernel, function, device, range, &code, &tuned);
+    bool has_groups = choose_groups(function, device, range);
+    cl_int status = find_variant(kernel, function, range, has_groups, &variant);
     if (status == CL_SUCCESS && function->binary->flags & WEFT_PROGRAM_HAS_INITIALIZER)
         status =
             variables_block(kernel->program->context, function->binary,
                             program_build_used_by(kernel->program, device)->device, &variables);
     if (status != CL_SUCCESS)
         return status;
+    struct tuned_launch tuned = choose_code(variant, range);
+    if (!has_groups)
+        choose_hidden_groups(&tuned, device, range);
 
     size_t head_bytes = sizeof(struct nd_range) + function->parameter_count * sizeof(cl_mem);
     struct nd_range *launch =
@@ -237,10 +243,8 @@ cl_int nd_range_create(cl_kernel kernel, struct function *function, cl_device_id
     char *block = (char *)launch + head_bytes;
     block += -(uintptr_t)block % WEFT_ALIGNMENT;
     launch->command.name = function->name;
-    launch->command.work = work_of(function, code, range);
+    launch->command.work = work_of(function, &variant->machine_code, range);
     launch->command.work.local_bytes += capture_arguments(launch, kernel, block);
-    launch->run = code->code.run;
-    launch->block = block;
     launch->variables = variables;
     launch->range = *range;
     launch->binary = function->binary;
@@ -253,7 +257,7 @@ cl_int nd_range_create(cl_kernel kernel, struct function *function, cl_device_id
             MAX(launch->command.work.arena_bytes,
                 weft_arena_bytes(tuned.challenger, range->local_size));
     launch->checked = NULL;
-    if (settings()->check && !add_checks(launch, kernel, function, &code->code)) {
+    if (settings()->check && !add_checks(launch, kernel, function, tuned.code)) {
         command_release(*command);
         *command = NULL;
     }

@@ -17,6 +17,7 @@
 #include <unistd.h>
 
 #define SUFFIX ".weft"
+#define DRAFT_SUFFIX "-XXXXXX"
 
 enum {
     KEY_DIGITS = 32,
@@ -69,10 +70,10 @@ const char *cache_folder(void)
     return folder;
 }
 
-static char *entry_path(struct digest key, const char *ending)
+static char *entry_path(struct digest key)
 {
     char name[64];
-    snprintf(name, sizeof name, "%016" PRIx64 "%016" PRIx64 SUFFIX "%s", key.high, key.low, ending);
+    snprintf(name, sizeof name, "%016" PRIx64 "%016" PRIx64 SUFFIX, key.high, key.low);
     return join(cache_folder(), name);
 }
 
@@ -81,7 +82,7 @@ char *cache_trusted_path(struct digest key)
     struct stat status;
     bool is_private = cache_folder() && !stat(folder, &status) && status.st_uid == geteuid() &&
                       !(status.st_mode & (S_IWGRP | S_IWOTH));
-    return is_private ? entry_path(key, "") : NULL;
+    return is_private ? entry_path(key) : NULL;
 }
 
 bool cache_unwrap(struct digest key, struct bytes file, struct bytes *contents)
@@ -108,7 +109,7 @@ static bool read_own_file(const char *path, struct record *contents)
 
 bool cache_read(struct digest key, struct record *contents)
 {
-    char *path = entry_path(key, "");
+    char *path = entry_path(key);
     if (!path)
         return false;
     struct bytes stored;
@@ -137,30 +138,33 @@ static int create_with_folders(char *template)
     return mkostemp(template, O_CLOEXEC);
 }
 
-static bool write_entry(char *draft, const char *path, struct digest key, struct bytes contents)
+/* Leaves the cause of a failure in errno. */
+static bool write_whole(const char *path, struct bytes contents, struct bytes trailer)
 {
-    int file = create_with_folders(draft);
-    if (file < 0)
+    char *draft = NULL;
+    if (asprintf(&draft, "%s" DRAFT_SUFFIX, path) < 0)
         return false;
-    struct trailer trailer = {key, digest_of(contents)};
-    bool written = transfer_write_file(file, contents) &&
-                   transfer_write_file(file, (struct bytes){(char *)&trailer, sizeof trailer});
-    written = !close(file) && written && !rename(draft, path);
+    int file = create_with_folders(draft);
+    bool written =
+        file >= 0 && transfer_write_file(file, contents) && transfer_write_file(file, trailer);
+    written = file >= 0 && !close(file) && written && !rename(draft, path);
     int cause = errno;
-    if (!written)
+    if (file >= 0 && !written)
         unlink(draft);
+    free(draft);
     errno = cause;
     return written;
 }
 
 bool cache_write(struct digest key, struct bytes contents)
 {
-    char *draft = entry_path(key, "-XXXXXX");
-    char *path = entry_path(key, "");
-    bool written = draft && path && write_entry(draft, path, key, contents);
-    if (path && !written)
+    char *path = entry_path(key);
+    if (!path)
+        return false;
+    struct trailer trailer = {key, digest_of(contents)};
+    bool written = write_whole(path, contents, (struct bytes){(char *)&trailer, sizeof trailer});
+    if (!written)
         log_message(LOG_CACHE, "cannot write %s: %s", path, strerror(errno));
-    free(draft);
     free(path);
 
     /* Keys are random, so they decide when to measure, with no count to share among processes. */
@@ -172,22 +176,14 @@ bool cache_write(struct digest key, struct bytes contents)
 
 void cache_keep_source(const char *path, struct bytes text)
 {
-    char *draft = NULL;
-    if (!access(path, R_OK) || asprintf(&draft, "%s-XXXXXX", path) < 0)
-        return;
-    int file = create_with_folders(draft);
-    if (file >= 0) {
-        bool written = transfer_write_file(file, text);
-        if (close(file) || !written || rename(draft, path))
-            unlink(draft);
-    }
-    free(draft);
+    if (access(path, R_OK) != 0)
+        write_whole(path, text, (struct bytes){0});
 }
 
 struct listed_entry {
     struct timespec used;
     uint64_t bytes;
-    char name[KEY_DIGITS + sizeof SUFFIX "-XXXXXX"];
+    char name[KEY_DIGITS + sizeof SUFFIX DRAFT_SUFFIX];
 };
 
 static int compare_times(struct timespec left, struct timespec right)

@@ -42,9 +42,7 @@ if(WEFT_TESTS)
 endif()
 
 foreach(folder IN LISTS folders)
-    if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-        add_subdirectory(${folder})
-    endif()
+    add_subdirectory(${folder})
 endforeach()
 
 if(NOT WEFT_PREBUILT_COMPILER)

@@ -2,6 +2,7 @@
 #include "driver/free_command.h"
 
 #include "driver/allocation.h"
+#include "driver/hold_command.h"
 #include "driver/memory.h"
 #include "driver/queue.h"
 
@@ -55,26 +56,15 @@ void finish_pending_commands(cl_context context)
     queue_visit_busy(context, finish, NULL);
 }
 
-/* A marker, which ends after all that came before it. */
-struct hold {
-    struct command command;
-    cl_mem memory;
-};
-
-static void release_hold(struct command *command)
-{
-    memory_release(((struct hold *)command)->memory);
-}
-
-/* Without memory for the marker, a leak is the lesser harm. */
+/* A marker ends after all that came before it. Without memory for one, a leak is the lesser harm.
+ */
 static void submit_hold(cl_command_queue queue, void *memory)
 {
-    memory_retain(memory);
-    struct hold *hold = command_create(sizeof *hold, CL_COMMAND_MARKER, release_hold);
-    if (!hold)
-        return;
-    hold->memory = memory;
-    queue_submit(queue, &hold->command, false, (struct wait_list){0}, NULL);
+    struct command *marker = hold_command_create(CL_COMMAND_MARKER, 1, &(cl_mem){memory});
+    if (marker)
+        queue_submit(queue, marker, false, (struct wait_list){0}, NULL);
+    else
+        memory_retain(memory);
 }
 
 void hold_for_pending_commands(cl_mem memory)

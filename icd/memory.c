@@ -3,6 +3,7 @@
 
 #include "driver/allocation.h"
 #include "driver/free_command.h"
+#include "driver/hold_command.h"
 #include "icd/error.h"
 #include "icd/info.h"
 #include "icd/properties.h"
@@ -108,8 +109,10 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memory, void *poin
     TRY(check_any_memory(queue, memory));
     REQUIRE(memory_remove_mapping(memory, pointer), queue->context, CL_INVALID_VALUE,
             "mapped_ptr %p is no mapping of this object", pointer);
-    cl_int status = enqueue_nothing(queue, CL_COMMAND_UNMAP_MEM_OBJECT, CL_NON_BLOCKING,
-                                    (struct wait_list){wait_count, wait_list}, event);
+    /* Commands before it may still use the mapped pointer, after the application's last release. */
+    struct command *unmap = hold_command_create(CL_COMMAND_UNMAP_MEM_OBJECT, 1, &memory);
+    cl_int status =
+        enqueue(queue, unmap, CL_NON_BLOCKING, (struct wait_list){wait_count, wait_list}, event);
     if (status != CL_SUCCESS)
         memory_add_mapping(memory, pointer);
     return status;
@@ -124,6 +127,7 @@ cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const c
     for (cl_uint i = 0; i < count; i++)
         TRY(check_any_memory(queue, objects[i]));
     TRY(check_migration_flags(queue->context, flags));
-    return enqueue_nothing(queue, CL_COMMAND_MIGRATE_MEM_OBJECTS, CL_NON_BLOCKING,
-                           (struct wait_list){wait_count, wait_list}, event);
+    struct command *migration = hold_command_create(CL_COMMAND_MIGRATE_MEM_OBJECTS, count, objects);
+    return enqueue(queue, migration, CL_NON_BLOCKING, (struct wait_list){wait_count, wait_list},
+                   event);
 }

@@ -1,6 +1,7 @@
 /* Enqueues copies, reads, writes and maps. */
 #include "icd/transfer.h"
 
+#include "driver/hold_command.h"
 #include "icd/error.h"
 #include "icd/memory.h"
 
@@ -43,7 +44,7 @@ void *enqueue_map(cl_command_queue queue, cl_mem memory, void *pointer, cl_bool 
     if (!memory_add_mapping(memory, pointer))
         return refuse(error, OUT_OF_HOST_MEMORY(queue->context));
     cl_command_type type = memory_is_image(memory) ? CL_COMMAND_MAP_IMAGE : CL_COMMAND_MAP_BUFFER;
-    cl_int status = enqueue_nothing(queue, type, blocking, waits, event);
+    cl_int status = enqueue(queue, hold_command_create(type, 1, &memory), blocking, waits, event);
     if (status == CL_SUCCESS)
         return created(queue->context, pointer, error);
     memory_remove_mapping(memory, pointer);

@@ -297,6 +297,44 @@ static void a_buffer_outlives_the_launches_that_have_only_its_address(void **sta
     assert_success(clReleaseMemObject(target));
 }
 
+/* Programs stage their data in a mapped buffer, and release it without waiting. */
+static void a_buffer_outlives_its_waiting_maps_unmaps_and_migrations(void **state)
+{
+    (void)state;
+    enum { MAPPED, UNMAPPED, MIGRATED, BUFFER_COUNT };
+    cl_command_queue queue = session.queue;
+    cl_int value = 77;
+    cl_mem target = create_buffer(sizeof value, NULL), buffers[BUFFER_COUNT];
+    bool has_ended[BUFFER_COUNT] = {0};
+    for (int i = 0; i < BUFFER_COUNT; i++) {
+        buffers[i] = create_buffer(sizeof value, &value);
+        assert_success(clSetMemObjectDestructorCallback(buffers[i], note_end, &has_ended[i]));
+    }
+    void *staged = clEnqueueMapBuffer(queue, buffers[UNMAPPED], CL_TRUE, CL_MAP_READ, 0,
+                                      sizeof value, 0, NULL, NULL, NULL);
+    cl_event gate = clCreateUserEvent(session.context, NULL);
+    assert_success(
+        clEnqueueWriteBuffer(queue, target, CL_FALSE, 0, sizeof value, staged, 1, &gate, NULL));
+    assert_success(clEnqueueUnmapMemObject(queue, buffers[UNMAPPED], staged, 0, NULL, NULL));
+    assert_non_null(clEnqueueMapBuffer(queue, buffers[MAPPED], CL_FALSE, CL_MAP_READ, 0,
+                                       sizeof value, 0, NULL, NULL, NULL));
+    assert_success(clEnqueueMigrateMemObjects(queue, 2, (cl_mem[]){target, buffers[MIGRATED]}, 0, 0,
+                                              NULL, NULL));
+    int early_ends = 0;
+    for (int i = 0; i < BUFFER_COUNT; i++) {
+        assert_success(clReleaseMemObject(buffers[i]));
+        early_ends += has_ended[i];
+    }
+    assert_success(clSetUserEventStatus(gate, CL_COMPLETE));
+    assert_int_equal(early_ends, 0);
+    value = 0;
+    read_buffer(target, sizeof value, &value);
+    assert_int_equal(value, 77);
+    assert_true(has_ended[MAPPED] && has_ended[UNMAPPED] && has_ended[MIGRATED]);
+    assert_success(clReleaseEvent(gate));
+    assert_success(clReleaseMemObject(target));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -310,6 +348,7 @@ int main(void)
         cmocka_unit_test(threads_make_and_free_buffers_side_by_side),
         cmocka_unit_test(a_device_address_is_given_only_when_asked_for),
         cmocka_unit_test(a_buffer_outlives_the_launches_that_have_only_its_address),
+        cmocka_unit_test(a_buffer_outlives_its_waiting_maps_unmaps_and_migrations),
     };
     return cmocka_run_group_tests(tests, session_open, session_close);
 }

@@ -85,6 +85,16 @@ void queue_finish(cl_command_queue queue)
     graph_finish(queue);
 }
 
+bool queues_are_idle(void)
+{
+    graph_lock();
+    cl_command_queue busy = all_queues;
+    while (busy && !busy->oldest)
+        busy = busy->next;
+    graph_unlock();
+    return !busy;
+}
+
 /* A queue with a pending event is alive, since the event retains it. */
 static cl_command_queue retain_next_busy(cl_command_queue after, cl_context context)
 {

@@ -45,6 +45,9 @@ cl_int queue_submit(cl_command_queue queue, struct command *command, bool is_blo
 /* Blocks until all that was submitted before has ended. */
 void queue_finish(cl_command_queue queue);
 
+/* Whether no queue of any context has a pending command. */
+bool queues_are_idle(void);
+
 /* Calls `visit`, under no lock, for each queue of the context that has pending commands. */
 typedef void queue_visitor(cl_command_queue queue, void *argument);
 void queue_visit_busy(cl_context context, queue_visitor *visit, void *argument);

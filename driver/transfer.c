@@ -234,12 +234,12 @@ struct command *fill_command_create(cl_command_type type, struct box target, str
     return &fill->command;
 }
 
-/* A sub-device's threads may all be busy for long, while on the root device the caller takes part.
- */
+/* Only among idle threads: a kernel may keep them for long, or wait for the caller. */
 static bool copy_among_threads(struct box target, struct box source, struct extent extent)
 {
     cl_context context = target.owner->context;
-    if (extent_bytes(extent) < SMALLEST_SHARED_COPY || !context_has_device(context, device_root()))
+    if (extent_bytes(extent) < SMALLEST_SHARED_COPY ||
+        !context_has_device(context, device_root()) || !queues_are_idle())
         return false;
     cl_command_queue queue = queue_create(context, device_root(), 0);
     if (!queue)

@@ -206,6 +206,42 @@ static void a_native_kernel_may_wait_for_another_queue(void **state)
     assert_int_equal(runs, 4);
 }
 
+struct siege {
+    atomic_uint arrivals, is_over, lapses;
+};
+
+static void keep_the_thread(void *argument)
+{
+    struct siege *siege = argument;
+    siege->arrivals++;
+    siege->lapses += !await_count(&siege->is_over, 1);
+}
+
+static void a_large_buffer_is_filled_while_all_threads_are_busy(void **state)
+{
+    (void)state;
+#ifdef WEFT_OPENMP
+    skip(); /* a task runs inside its enqueue */
+#endif
+    static cl_uint words[2 << 20], seen[COUNT_OF(words)];
+    for (cl_uint i = 0; i < COUNT_OF(words); i++)
+        words[i] = i;
+    static struct siege siege;
+    cl_command_queue queue = create_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    cl_uint threads = compute_units(session.device);
+    for (cl_uint i = 0; i < threads; i++)
+        assert_success(clReleaseEvent(enqueue_task(queue, keep_the_thread, &siege, NO_WAIT_LIST)));
+    assert_true(await_count(&siege.arrivals, threads));
+    cl_mem buffer = create_buffer(sizeof words, words);
+    siege.is_over = 1;
+    assert_success(clFinish(queue));
+    assert_int_equal(siege.lapses, 0);
+    read_buffer(buffer, sizeof seen, seen);
+    assert_memory_equal(seen, words, sizeof words);
+    assert_success(clReleaseMemObject(buffer));
+    assert_success(clReleaseCommandQueue(queue));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -217,6 +253,7 @@ int main(void)
         cmocka_unit_test(independent_commands_run_side_by_side),
         cmocka_unit_test(a_native_kernel_gets_a_copy_with_addresses),
         cmocka_unit_test(a_native_kernel_may_wait_for_another_queue),
+        cmocka_unit_test(a_large_buffer_is_filled_while_all_threads_are_busy),
     };
     return cmocka_run_group_tests(tests, session_open, session_close);
 }

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -62,8 +63,20 @@ bool transfer_read_path(const char *path, struct record *contents)
     return complete;
 }
 
+/* A write past `ulimit -f` does not just fail: its SIGXFSZ ends the process. */
+static bool passes_size_limit(int file, size_t size)
+{
+    struct rlimit limit;
+    return !getrlimit(RLIMIT_FSIZE, &limit) && limit.rlim_cur != RLIM_INFINITY &&
+           (rlim_t)lseek(file, 0, SEEK_CUR) + size > limit.rlim_cur;
+}
+
 bool transfer_write_file(int file, struct bytes contents)
 {
+    if (passes_size_limit(file, contents.size)) {
+        errno = EFBIG;
+        return false;
+    }
     return write_exactly(write, file, contents);
 }
 

@@ -7,6 +7,7 @@
 bool transfer_read_file(int file, struct record *contents);
 bool transfer_read_path(const char *path, struct record *contents);
 
+/* For a regular file. It raises no signal. */
 bool transfer_write_file(int file, struct bytes contents);
 
 /* A file that lives in memory and is closed on exec; or -1. */

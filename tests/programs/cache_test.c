@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/capability.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -71,9 +70,11 @@ static void two_live_programs(void)
 static void two_programs_on_a_full_disk(void)
 {
     assert_gives(3);
-    signal(SIGXFSZ, SIG_IGN);
     assert_int_equal(setrlimit(RLIMIT_FSIZE, &(struct rlimit){100, 100}), 0);
-    assert_success(try_source("kernel void k(void) {}", NULL));
+    cl_kernel kernel = build_kernel("kernel void k(void) {}", NULL, "k");
+    /* The limit holds for files in memory too, so the code cannot be loaded. */
+    assert_status(clEnqueueTask(session.queue, kernel, 0, NULL, NULL), CL_OUT_OF_RESOURCES);
+    assert_message_has("too large");
 }
 
 static void a_cache_that_cannot_be_written_is_no_obstacle(void **state)

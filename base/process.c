@@ -47,9 +47,13 @@ static int spawn_through_clone(struct spawn *spawn, char *stack)
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &previous);
     pid_t task = clone_task(spawn_and_leave, stack + STACK_BYTES, CLONE_VM | CLONE_VFORK, spawn);
+    /* QEMU's user mode, which runs containers of other architectures, insists on the signal. */
+    if (task < 0 && errno == EINVAL)
+        task = clone_task(spawn_and_leave, stack + STACK_BYTES, CLONE_VM | CLONE_VFORK | SIGCHLD,
+                          spawn);
     int error = task < 0 ? errno : spawn->error;
     if (task > 0)
-        waitpid(task, NULL, (int)__WCLONE);
+        waitpid(task, NULL, __WALL);
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
     return error;
 }

@@ -1,6 +1,7 @@
 # The built and the installed product, as a user meets them. The OpenMP executor links one more library.
 if(NOT WEFT_PREBUILT_COMPILER AND NOT WEFT_OPENMP)
-    set(names aarch64 library command installation trace explain debugger profiler unchecked)
+    set(names aarch64 library command installation trace explain debugger profiler unchecked
+              emulator)
     add_executable(debugged_host debugging/host.c)
     target_link_libraries(debugged_host PRIVATE example)
     if(TARGET mpi_stencil)

@@ -10,10 +10,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <linux/magic.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/statfs.h>
 #include <unistd.h>
 
 #define SUFFIX ".weft"
@@ -77,12 +79,20 @@ static char *entry_path(struct digest key)
     return join(cache_folder(), name);
 }
 
+/* There, a file that another machine replaces or removes is gone even while it is mapped, and the
+ * next page fault in it is a SIGBUS. */
+static bool is_on_nfs(void)
+{
+    struct statfs system;
+    return !statfs(folder, &system) && system.f_type == NFS_SUPER_MAGIC;
+}
+
 char *cache_trusted_path(struct digest key)
 {
     struct stat status;
     bool is_private = cache_folder() && !stat(folder, &status) && status.st_uid == geteuid() &&
                       !(status.st_mode & (S_IWGRP | S_IWOTH));
-    return is_private ? entry_path(key) : NULL;
+    return is_private && !is_on_nfs() ? entry_path(key) : NULL;
 }
 
 bool cache_unwrap(struct digest key, struct bytes file, struct bytes *contents)

@@ -16,7 +16,7 @@ bool cache_write(struct digest key, struct bytes contents);
 void cache_keep_source(const char *path, struct bytes text);
 
 /* The path, to free, of a file that starts with the entry's contents. NULL where another user could
- * put something else there. */
+ * put something else there, or another machine take it away. */
 char *cache_trusted_path(struct digest key);
 
 /* Removes the entries that were used least recently until the rest take at most `most_bytes`, and

@@ -1,13 +1,16 @@
 /* The cache under races, damage and folders that cannot be written. */
+#include "driver/cache.h"
 #include "tests/programs/hosts.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/capability.h>
+#include <linux/magic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/statfs.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -133,6 +136,33 @@ static void a_cache_that_is_deleted_in_use_comes_back(void **state)
     assert_int_equal(count_matching("new/cache/*"), 2);
 }
 
+static bool pretends_nfs;
+
+/* The copy of the cache's code that is linked into this test calls this one. */
+int statfs(const char *file, struct statfs *buf)
+{
+    int result = (int)syscall(SYS_statfs, file, buf);
+    buf->f_type = pretends_nfs ? NFS_SUPER_MAGIC : TMPFS_MAGIC;
+    return result;
+}
+
+static void moving_the_cache_to_nfs(void)
+{
+    const struct digest key = {1, 2};
+    assert_true(cache_write(key, (struct bytes){"code", 4}));
+    char *path = cache_trusted_path(key);
+    assert_non_null(path);
+    free(path);
+    pretends_nfs = true;
+    assert_null(cache_trusted_path(key));
+}
+
+static void entries_on_nfs_are_not_mapped(void **state)
+{
+    (void)state;
+    run_host(moving_the_cache_to_nfs);
+}
+
 static void the_cache_keeps_to_its_size_and_its_own_files(void **state)
 {
     (void)state;
@@ -177,6 +207,7 @@ int main(void)
         TEST_WITH_HOSTS(a_cache_that_cannot_be_written_is_no_obstacle),
         TEST_WITH_HOSTS(a_read_only_cache_serves_what_it_has),
         TEST_WITH_HOSTS(a_cache_that_is_deleted_in_use_comes_back),
+        TEST_WITH_HOSTS(entries_on_nfs_are_not_mapped),
         TEST_WITH_HOSTS(the_cache_keeps_to_its_size_and_its_own_files),
         TEST_WITH_HOSTS(a_header_that_changes_or_is_shadowed_is_noticed),
     };

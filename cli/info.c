@@ -6,8 +6,10 @@
 #include "topology/topology.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Threads that share a domain are neighbours, so domains can be counted off from 0. */
 static unsigned domain_number(const struct placement *placement, unsigned thread, int domain)
@@ -39,6 +41,15 @@ static void show_placement(void)
     puts("\n");
 }
 
+static void show_cache(void)
+{
+    const char *folder = cache_folder();
+    if (folder && !cache_is_writable())
+        printf("Cache:   %s cannot be written: %s\n", folder, strerror(errno));
+    else
+        printf("Cache:   %s\n", folder ? folder : "off");
+}
+
 /* Whether a program that is not started by `weft run` finds this very library. */
 static const char *loader_state(cl_platform_id platform)
 {
@@ -67,7 +78,8 @@ int info_command(char **arguments)
     show_placement();
     puts("Settings:");
     settings_show(stdout);
-    printf("\nLibrary: %s\nCache:   %s\n", library.path, cache_folder() ? cache_folder() : "off");
+    printf("\nLibrary: %s\n", library.path);
+    show_cache();
 
     /* The library has yet to read its settings. A cache could hide a compiler that does not work.
      */

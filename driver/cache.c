@@ -184,6 +184,16 @@ bool cache_write(struct digest key, struct bytes contents)
     return written;
 }
 
+bool cache_is_writable(void)
+{
+    char *path = entry_path((struct digest){0});
+    bool written = path && write_whole(path, (struct bytes){"", 1}, (struct bytes){0});
+    if (written)
+        unlink(path);
+    free(path);
+    return written;
+}
+
 void cache_keep_source(const char *path, struct bytes text)
 {
     if (access(path, R_OK) != 0)

@@ -7,6 +7,9 @@
 /* NULL if the cache is off or has no place. The folder may not exist yet. */
 const char *cache_folder(void);
 
+/* Makes the folder if it is missing. Leaves the cause of a failure in errno. */
+bool cache_is_writable(void);
+
 /* Fills the empty `contents` and returns true if there is a sound entry. */
 bool cache_read(struct digest key, struct record *contents);
 bool cache_write(struct digest key, struct bytes contents);

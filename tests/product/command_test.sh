@@ -26,4 +26,6 @@ touch "$scratch/cache/weft/notes"
 expect 0 'cache/weft: 0\.(0[1-9]|[1-9][0-9]) of 1024 MiB' "$weft" cache
 expect 0 'cache/weft: 0\.00 of' "$weft" cache clear
 expect 0 '^notes$' ls "$scratch/cache/weft"
+expect 0 'Cache: [^:]*/notes/weft cannot be written: Not a directory' \
+    env XDG_CACHE_HOME="$scratch/cache/weft/notes" "$weft" info
 expect 0 'is off' env WEFT_CACHE=0 "$weft" cache

@@ -1,9 +1,9 @@
 /* The back end's pipeline, top to bottom. */
+#include "emit.h"
 #include "kernel.h"
 #include "report.h"
 
 #include <llvm-c/Analysis.h>
-#include <llvm-c/Support.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -88,36 +88,11 @@ static void run_pass(struct kernel *kernel, unsigned step)
     free(path);
 }
 
-/* Two passes take quadratic time in large functions. One is told that every function is large, and
- * the other is left out for those that are. LLD resets the options each time that it links. */
-static void set_generator_options(const struct kernel *kernel)
-{
-    enum { MOST_RESCHEDULED_INSTRUCTIONS = 10000 };
-    bool is_large =
-        kernel->is_huge || ir_instruction_count(kernel->work_group) > MOST_RESCHEDULED_INSTRUCTIONS;
-    const char *options[] = {"weft-compiler", "-cgpp-huge-func=0",
-                             is_large ? "-disable-post-ra=true" : "-disable-post-ra=false"};
-    LLVMParseCommandLineOptions(COUNT_OF(options), options, NULL);
-}
-
 static LLVMMemoryBufferRef emit(struct kernel *kernel)
 {
-    LLVMTargetMachineRef machine = kernel->target->machine;
-    set_generator_options(kernel);
-    char *path = dump_path(kernel, COUNT_OF(passes), "emit", "s"), *message = NULL;
-    if (path) {
-        LLVMModuleRef copy = LLVMCloneModule(kernel->ir.module);
-        LLVMTargetMachineEmitToFile(machine, copy, path, LLVMAssemblyFile, &message);
-        LLVMDisposeModule(copy);
-        LLVMDisposeMessage(message);
-        message = NULL;
-        free(path);
-    }
-    LLVMMemoryBufferRef object = NULL;
-    if (LLVMTargetMachineEmitToMemoryBuffer(machine, kernel->ir.module, LLVMObjectFile, &message,
-                                            &object))
-        kernel_fail(kernel, "%s", message);
-    LLVMDisposeMessage(message);
+    char *path = dump_path(kernel, COUNT_OF(passes), "emit", "s");
+    LLVMMemoryBufferRef object = emit_object(kernel, path);
+    free(path);
     return object;
 }
 

@@ -2,6 +2,7 @@
 
 #include "backend.h"
 #include "target_bridge.h"
+#include "ternary_logic.h"
 
 #include <llvm-c/Core.h>
 #include <stdio.h>
@@ -64,6 +65,8 @@ static void describe_x86(struct target *target)
     /* On Zen, loading lane by lane takes half the time. */
     target->has_gather = avx2 && !amd && !has_slowed_gathers(target);
     target->gather_cycles = target->has_gather ? 0.8 : 1;
+    if (bridge_has_features(target->machine, "+avx512f"))
+        target->is_doubtful = has_doubtful_ternary_logic;
     describe_x86_natives(target, avx512);
 }
 
@@ -84,7 +87,8 @@ static void describe_aarch64(struct target *target)
 }
 
 static const struct architecture architectures[] = {
-    {"x86_64-unknown-linux-gnu", "+fast-gather,-prefer-256-bit", describe_x86},
+    /* On some virtual machines, each of SSE4a's insertions takes hundreds of cycles. */
+    {"x86_64-unknown-linux-gnu", "+fast-gather,-prefer-256-bit,-sse4a", describe_x86},
     {"aarch64-unknown-linux-gnu", "", describe_aarch64},
 };
 
@@ -98,21 +102,31 @@ static void initialize_llvm(void)
     LLVMInitializeAArch64AsmPrinter();
 }
 
+static LLVMTargetMachineRef create_machine(LLVMTargetRef generator, const char *triple,
+                                           const char *cpu, const char *features, bool optimize)
+{
+    return LLVMCreateTargetMachine(generator, triple, cpu, features,
+                                   optimize ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelNone,
+                                   LLVMRelocPIC, LLVMCodeModelDefault);
+}
+
+/* The CPU is described as it is, before the tuning hides any of its features. */
 static bool create(struct target *target, const struct architecture *architecture, const char *cpu,
                    const char *features, bool optimize)
 {
+    const char *triple = architecture->triple;
     LLVMTargetRef generator;
     char *all_features;
-    if (LLVMGetTargetFromTriple(architecture->triple, &generator, NULL) ||
-        !bridge_cpu_is_valid(generator, architecture->triple, cpu) ||
+    if (LLVMGetTargetFromTriple(triple, &generator, NULL) ||
+        !bridge_cpu_is_valid(generator, triple, cpu) ||
         asprintf(&all_features, "%s,%s", features, architecture->tuning) < 0)
         return false;
-    *target = (struct target){.machine = LLVMCreateTargetMachine(
-                                  generator, architecture->triple, cpu, all_features,
-                                  optimize ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelNone,
-                                  LLVMRelocPIC, LLVMCodeModelDefault)};
-    free(all_features);
+    *target =
+        (struct target){.machine = create_machine(generator, triple, cpu, features, optimize)};
     architecture->describe(target);
+    LLVMDisposeTargetMachine(target->machine);
+    target->machine = create_machine(generator, triple, cpu, all_features, optimize);
+    free(all_features);
     return true;
 }
 

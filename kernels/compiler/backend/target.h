@@ -29,6 +29,8 @@ struct target {
     /* NULL, or LLVM's name for each size of register from the least on. Any further operands take
      * all ones. */
     const char *const *natives[NATIVE_COUNT];
+    /* NULL, or whether machine code may show a fault of LLVM's in folding loads and masks. */
+    bool (*is_doubtful)(LLVMMemoryBufferRef object);
 };
 
 /* `cpu` is NULL for the host. The result is kept for the life of the process. Returns NULL if LLVM

@@ -37,6 +37,17 @@ TRAP(rows_with_no_lane_on)
         out[y * width + x] = in[y * 128 + 127] / (uint)(y < 8) + in[y * 128 + x] % (8 - y);
 }
 
+/* With AVX-512, each of these could be one instruction. */
+TRAP(bits_selected_under_a_mask)
+{
+    int i = get_global_id(0);
+    uint a = in[i], b = in[i + 128], c = in[i + 256], swapped = (b ^ c) & 0x0F0F00F1;
+    out[i] = c & 1 ? (a & ~0x1FE00U) | (b & 0x1FE00) : a;
+    out[i + 128] = c & 2 ? (a >> 5 << 5) + (b & 31) : a;
+    out[i + 256] = b ^ (a & 4 ? swapped : 0);
+    out[i + 384] = c ^ (a & 4 ? swapped : 0);
+}
+
 TRAP(division_never_faults)
 {
     int i = get_global_id(0), zero = n - 1024;

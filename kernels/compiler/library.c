@@ -105,8 +105,19 @@ static struct bytes member_contents(uint32_t offset)
     return (struct bytes){(const char *)(header + 1), strtoul(header->ar_size, NULL, 10)};
 }
 
+/* The linker would define every function that is declared, called or not. */
+static void drop_unused_declarations(LLVMModuleRef module)
+{
+    for (LLVMValueRef next, function = LLVMGetFirstFunction(module); function; function = next) {
+        next = LLVMGetNextFunction(function);
+        if (LLVMIsDeclaration(function) && !LLVMGetFirstUse(function))
+            LLVMDeleteFunction(function);
+    }
+}
+
 bool library_link(LLVMModuleRef module, char **message)
 {
+    drop_unused_declarations(module);
     for (uint32_t member; (member = next_needed_member(module));) {
         LLVMModuleRef definitions =
             module_load_lazily(LLVMGetModuleContext(module), member_contents(member));

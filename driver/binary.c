@@ -51,9 +51,10 @@ static struct placement placement_of(struct bytes description)
     }
 }
 
+/* `const` is no promise: a kernel may cast it away. */
 static bool is_read_only(struct bytes description)
 {
-    return record_number(description, WEFT_PARAMETER_QUALIFIERS) & CL_KERNEL_ARG_TYPE_CONST ||
+    return record_number(description, WEFT_PARAMETER_ADDRESS) == CL_KERNEL_ARG_ADDRESS_CONSTANT ||
            record_number(description, WEFT_PARAMETER_ACCESS) == CL_KERNEL_ARG_ACCESS_READ_ONLY;
 }
 

@@ -253,6 +253,24 @@ static void sub_group_queries_agree_with_kernels(void **state)
     assert_success(clReleaseKernel(kernel));
 }
 
+static void const_may_be_cast_away_from_a_buffer_passed_twice(void **state)
+{
+    (void)state;
+    cl_kernel kernel = build_kernel("kernel void k(global const int *a, global const int *b) {"
+                                    "    global int *written = (global int *)a;"
+                                    "    int before = *b; *written = 7; *written = *b + before; }",
+                                    NULL, "k");
+    cl_int value = 1;
+    cl_mem buffer = create_buffer(sizeof value, &value);
+    SET_ARGUMENT(kernel, 0, buffer);
+    SET_ARGUMENT(kernel, 1, buffer);
+    launch_1d(kernel, 1, 1);
+    read_buffer(buffer, sizeof value, &value);
+    assert_int_equal(value, 8);
+    assert_success(clReleaseMemObject(buffer));
+    assert_success(clReleaseKernel(kernel));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -264,6 +282,7 @@ int main(void)
         cmocka_unit_test(variables_are_shared_by_variants_but_not_by_programs),
         cmocka_unit_test(each_device_has_its_own_build_and_variables),
         cmocka_unit_test(sub_group_queries_agree_with_kernels),
+        cmocka_unit_test(const_may_be_cast_away_from_a_buffer_passed_twice),
     };
     return cmocka_run_group_tests(tests, session_open, session_close);
 }

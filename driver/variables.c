@@ -51,7 +51,7 @@ static bool run_initializer(const struct weft_code *code, void *block)
 static bool fill_block(struct variables *variables)
 {
     size_t size = variables->initializer.variable_bytes + WEFT_ALIGNMENT;
-    if (!storage_init(&variables->block, size, 0))
+    if (!storage_init(&variables->block, size, WEFT_MOST_ALIGNMENT))
         return false;
     memset(variables->block.data, 0, size);
     if (run_initializer(&variables->initializer.code, variables->block.data))

@@ -65,7 +65,7 @@ static bool lay_out(const struct work *work, struct workspace *workspace)
 {
     if ((work->local_bytes | work->arena_bytes | work->print_bytes) > MOST_PART_BYTES)
         return false;
-    size_t local = WEFT_PADDING;
+    size_t local = round_up(WEFT_PADDING, WEFT_MOST_ALIGNMENT);
     size_t arena = local + padded(work->local_bytes);
     size_t print = arena + padded(work->arena_bytes);
     size_t end = print + padded(work->print_bytes);

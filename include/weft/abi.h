@@ -7,6 +7,8 @@
 enum {
     /* Of the argument block, local memory, each local argument, the arena and program variables. */
     WEFT_ALIGNMENT = 128,
+    /* The most that a local or program-scope variable may ask for. Both blocks start on it. */
+    WEFT_MOST_ALIGNMENT = 4096,
     /* Bytes before and after local memory and the arena that belong to the same thread. Vector code
      * reads and rewrites them in place of masking its accesses. */
     WEFT_PADDING = 4096,

@@ -47,6 +47,22 @@ static void arguments_past_the_limit_are_refused(void **state)
     assert_log_has("1 MiB");
 }
 
+static void variables_are_aligned_up_to_the_limit(void **state)
+{
+    (void)state;
+    static const char *const spaces[] = {"local", "static global"};
+    for (size_t i = 0; i < COUNT_OF(spaces); i++) {
+        char source[256];
+        snprintf(source, sizeof source,
+                 "kernel void k(global int *out) { %s char aligned __attribute__((aligned(N)));"
+                 "volatile size_t address = (size_t)&aligned; *out = 7 + address %% N; }",
+                 spaces[i]);
+        assert_int_equal(result_of_source(source, "-cl-std=CL3.0 -DN=4096"), 7);
+        assert_status(try_source(source, "-cl-std=CL3.0 -DN=8192"), CL_BUILD_PROGRAM_FAILURE);
+        assert_log_has("limit of 4096 bytes");
+    }
+}
+
 /* Every work-item whose id has its low 32 bits below 3 leaves a mark. */
 static void a_range_may_pass_32_bits(void **state)
 {
@@ -86,6 +102,7 @@ int main(void)
         cmocka_unit_test(source_past_the_limit_is_refused),
         cmocka_unit_test(brackets_nest_up_to_the_limit),
         cmocka_unit_test(arguments_past_the_limit_are_refused),
+        cmocka_unit_test(variables_are_aligned_up_to_the_limit),
         cmocka_unit_test(a_range_may_pass_32_bits),
         cmocka_unit_test(a_buffer_past_the_limit_is_refused),
     };

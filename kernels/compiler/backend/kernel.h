@@ -44,6 +44,8 @@ enum parameter {
 #define MARK_FUNCTION "weft.variable"
 /* Marks where a sub-group lets the others run. */
 #define YIELD_FUNCTION "weft.yield"
+/* Starts the names of the functions that repeat a compare-and-swap until it succeeds. */
+#define RETRY_FUNCTION "retry"
 /* Reports a fault unless its first operand holds: see check.h. */
 #define CHECK_FUNCTION "weft.check"
 
@@ -133,7 +135,7 @@ struct kernel {
     unsigned row_width, row_count; /* the most that a tile spans */
     uint64_t challenger_width;     /* see weft_code */
 
-    uint64_t local_bytes;
+    uint64_t local_bytes, local_alignment;
     struct list tallies; /* see tallies.c */
     uint64_t tally_bytes;
     uint64_t private_bytes, private_alignment; /* of one work-item */

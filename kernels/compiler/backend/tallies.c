@@ -68,7 +68,7 @@ void place_tallies(struct kernel *kernel)
             continue;
         bind_object_bytes(kernel, buffer);
         tally.argument_offset = kernel->request->arguments[argument].offset;
-        tally.distance = kernel->tally_bytes += round_up(tally.bytes, WEFT_ALIGNMENT);
+        tally.distance = kernel->tally_bytes += round_up(tally.bytes, kernel->local_alignment);
         struct tally *kept = ARENA_NEW(&kernel->arena, struct tally, 1);
         *kept = tally;
         list_append(&kernel->arena, &kernel->tallies, kept);

@@ -171,6 +171,7 @@ void lower_variables(struct kernel *kernel)
     LLVMValueRef scratch = LLVMGetNamedFunction(kernel->ir.module, "__weft_group_scratch");
     kernel->is_ordered = scratch && LLVMGetFirstUse(scratch);
     kernel->local_bytes = kernel->is_ordered ? WEFT_ALIGNMENT : 0;
+    kernel->local_alignment = WEFT_ALIGNMENT;
     FOR_GLOBALS(global, kernel->ir.module) {
         const uint64_t *offset = map_get(&kernel->variables, global);
         if (offset && is_used_by_code(global)) {
@@ -179,6 +180,8 @@ void lower_variables(struct kernel *kernel)
             /* No vector of an array then straddles two cache lines. */
             if (ir_bytes(&kernel->ir, LLVMGlobalGetValueType(global)) >= 64)
                 kernel->local_bytes = round_up(kernel->local_bytes, 64);
+            if (LLVMGetAlignment(global) > kernel->local_alignment)
+                kernel->local_alignment = LLVMGetAlignment(global);
             move(kernel, global, reserve(kernel->ir.layout, global, &kernel->local_bytes));
         }
     }

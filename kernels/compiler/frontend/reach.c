@@ -7,6 +7,7 @@
 #include "kernels/compiler/library.h"
 #include "kernels/compiler/module.h"
 #include "kernels/compiler/shims/shims.h"
+#include "weft/abi.h"
 #include "weft/binary.h"
 
 #include <llvm-c/Core.h>
@@ -114,6 +115,10 @@ static void read_declaration(struct node *node)
 static void read_node(struct reference_graph *graph, struct node *node)
 {
     LLVMValueRef global = node->global;
+    _Static_assert(WEFT_MOST_ALIGNMENT == 4096, "the message has it");
+    if (LLVMIsAGlobalVariable(global) && !LLVMIsGlobalConstant(global) &&
+        LLVMGetAlignment(global) > WEFT_MOST_ALIGNMENT)
+        node->fault = "has an alignment past the limit of 4096 bytes";
     if (LLVMIsDeclaration(global)) {
         read_declaration(node);
     } else if (LLVMIsAFunction(global)) {

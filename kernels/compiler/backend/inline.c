@@ -61,6 +61,7 @@ static bool should_inline(const struct kernel *kernel, LLVMValueRef function,
 void inline_functions(struct kernel *kernel)
 {
     fold_query(kernel, "__weft_relaxed_math", kernel_has_flag(kernel, WEFT_VARIANT_RELAXED_MATH));
+    fold_query(kernel, "__weft_uses_sub_groups", kernel->uses_sub_groups);
     fold_query(kernel, "__weft_has_fma", kernel->target->has_fma);
     fold_query(kernel, "__weft_has_root_estimate",
                kernel->target->natives[NATIVE_ROOT_ESTIMATE] != NULL);

@@ -85,6 +85,8 @@ LLVMValueRef ir_address(LLVMValueRef access);
 LLVMTypeRef ir_access_type(LLVMValueRef access);
 /* A load or store that is neither atomic nor volatile. */
 bool ir_is_plain_access(LLVMValueRef instruction);
+/* An atomic or volatile read, which can see what another work-item does meanwhile. */
+bool ir_is_synchronizing_read(LLVMValueRef instruction);
 bool ir_branch_weights(LLVMValueRef branch, int64_t weights[2]);
 unsigned ir_metadata_kind(const struct ir *ir, const char *name);
 unsigned ir_attribute_kind(const char *name);

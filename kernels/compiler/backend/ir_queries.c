@@ -154,6 +154,12 @@ bool ir_is_plain_access(LLVMValueRef instruction)
            LLVMGetOrdering(instruction) == LLVMAtomicOrderingNotAtomic;
 }
 
+bool ir_is_synchronizing_read(LLVMValueRef instruction)
+{
+    return ir_address_operand(instruction) >= 0 && !LLVMIsAStoreInst(instruction) &&
+           !ir_is_plain_access(instruction);
+}
+
 bool ir_branch_weights(LLVMValueRef branch, int64_t weights[2])
 {
     unsigned kind = LLVMGetMDKindIDInContext(LLVMGetTypeContext(LLVMTypeOf(branch)), "prof", 4);

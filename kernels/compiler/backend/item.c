@@ -107,12 +107,34 @@ static LLVMValueRef argument_value(struct kernel *kernel, unsigned index)
     }
 }
 
+static bool is_exchange(LLVMValueRef instruction)
+{
+    return LLVMIsAAtomicCmpXchgInst(instruction) ||
+           (LLVMIsAAtomicRMWInst(instruction) &&
+            LLVMGetAtomicRMWBinOp(instruction) == LLVMAtomicRMWBinOpXchg);
+}
+
+/* An exchange may take a lock for one work-item, which would deadlock in a sub-group's lockstep. */
+static bool may_wait_for_others(LLVMModuleRef module)
+{
+    bool polls = false;
+    FOR_FUNCTIONS(function, module)
+        FOR_BODY(instruction, function) {
+            if (is_exchange(instruction))
+                return false;
+            polls |= ir_is_synchronizing_read(instruction);
+        }
+    return polls;
+}
+
+/* A kernel that only asks where its sub-groups are may still make one wait for another. */
 bool uses_sub_groups(LLVMModuleRef module)
 {
     FOR_FUNCTIONS(function, module)
         if (LLVMIsDeclaration(function) && LLVMGetFirstUse(function) &&
             strstr(ir_name(function), "__weft_sub_group_") &&
-            strcmp(ir_name(function), "__weft_sub_group_size") != 0)
+            (strcmp(ir_name(function), "__weft_sub_group_size") != 0 ||
+             may_wait_for_others(module)))
             return true;
     return false;
 }

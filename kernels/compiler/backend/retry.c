@@ -57,7 +57,7 @@ void outline_retry_loops(struct kernel *kernel)
         LLVMValueRef function = bridge_outline_block(block);
         if (!function)
             continue;
-        LLVMSetValueName2(function, "retry", strlen("retry"));
+        LLVMSetValueName2(function, RETRY_FUNCTION, strlen(RETRY_FUNCTION));
         ir_add_attribute(&kernel->ir, function, "alwaysinline");
     }
 }

@@ -1,7 +1,7 @@
 /* Finds the loops in which a work-item may wait for another: those whose end depends on an atomic
  * or volatile read in them. In vector code, the other could be a lane that waits for the loop to
  * end. */
-#include "kernel.h"
+#include "objects.h"
 #include "steps.h"
 
 struct search {
@@ -10,13 +10,8 @@ struct search {
     const struct level *loop;
     struct list dependents;
     struct map seen;
+    bool has_followed_memory;
 };
-
-static bool synchronizes(LLVMValueRef instruction)
-{
-    return ir_address_operand(instruction) >= 0 && !LLVMIsAStoreInst(instruction) &&
-           !ir_is_plain_access(instruction);
-}
 
 static void add_dependent(struct search *search, LLVMValueRef instruction)
 {
@@ -43,6 +38,28 @@ static bool follow_branch(struct search *search, const struct node *node)
     }
 }
 
+/* A retry loop (retry.c) gives its results that way too. */
+static bool writes_private_memory(LLVMValueRef instruction)
+{
+    if (!LLVMIsAStoreInst(instruction) && !ir_calls(instruction, RETRY_FUNCTION))
+        return false;
+    for (unsigned i = 0; i < ir_operand_count(instruction); i++) {
+        LLVMValueRef operand = LLVMGetOperand(instruction, i);
+        if (ir_is_kind(LLVMTypeOf(operand), LLVMPointerTypeKind) &&
+            points_into_private_memory(operand))
+            return true;
+    }
+    return false;
+}
+
+static void follow_private_memory(struct search *search)
+{
+    search->has_followed_memory = true;
+    FOR_BODY(load, search->flow->function)
+        if (LLVMIsALoadInst(load) && points_into_private_memory(ir_address(load)))
+            add_dependent(search, load);
+}
+
 static bool may_wait(struct search *search, const struct list *reads)
 {
     FOR_EACH(LLVMValueRef, read, *reads)
@@ -50,6 +67,8 @@ static bool may_wait(struct search *search, const struct list *reads)
     FOR_EACH(LLVMValueRef, value, search->dependents) {
         if (LLVMIsATerminatorInst(value) && follow_branch(search, flow_node(search->flow, value)))
             return true;
+        if (!search->has_followed_memory && writes_private_memory(value))
+            follow_private_memory(search);
         FOR_USERS(user, value)
             add_dependent(search, user);
     }
@@ -60,7 +79,7 @@ struct list waiting_loops(struct kernel *kernel, const struct flow *flow)
 {
     struct list reads = {0}, loops = {0};
     FOR_BODY(instruction, flow->function)
-        if (synchronizes(instruction))
+        if (ir_is_synchronizing_read(instruction) || ir_calls(instruction, RETRY_FUNCTION))
             list_append(&kernel->arena, &reads, instruction);
     FOR_EACH(struct level *, loop, flow->levels)
         if (loop->node && !loop->trips &&

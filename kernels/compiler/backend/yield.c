@@ -22,53 +22,83 @@ void mark_yield(struct kernel *kernel, const struct level *loop)
     kernel->yields = true;
 }
 
+struct yield {
+    LLVMValueRef call;
+    LLVMBasicBlockRef before, after;
+    struct list live; /* variables */
+};
+
 struct coroutine {
     struct kernel *kernel;
     LLVMValueRef frame, dispatch;
-    struct list variables;
-    struct list saves;
+    struct map yield_before; /* block -> the struct yield that it follows */
     uint64_t bytes;
 };
 
-static void suspend_at(struct coroutine *coroutine, LLVMValueRef yield, int number)
+static bool is_written_first(LLVMValueRef variable, LLVMValueRef load)
 {
-    struct kernel *kernel = coroutine->kernel;
-    struct ir *ir = &kernel->ir;
-    LLVMBasicBlockRef before = LLVMGetInstructionParent(yield), after = bridge_split_block(yield);
-    LLVMAddCase(coroutine->dispatch, ir_constant(ir->i32, number), after);
-    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(before));
+    while ((load = LLVMGetPreviousInstruction(load)))
+        if (LLVMIsAStoreInst(load) && ir_address(load) == variable)
+            return true;
+    return false;
+}
+
+/* Walks back from each load to the stores. The maps give the last variable that a block was found
+ * to write, and to need at its start. */
+static void find_live_range(struct coroutine *coroutine, LLVMValueRef variable, struct map *writes,
+                            struct map *needs)
+{
+    struct arena *arena = &coroutine->kernel->arena;
+    struct list pending = {0};
+    FOR_USERS(access, variable)
+        if (LLVMIsAStoreInst(access))
+            map_put(arena, writes, LLVMGetInstructionParent(access), variable);
+        else if (!is_written_first(variable, access))
+            list_append(arena, &pending, LLVMGetInstructionParent(access));
+    FOR_EACH(LLVMBasicBlockRef, block, pending) {
+        if (map_get(needs, block) == variable)
+            continue;
+        map_put(arena, needs, block, variable);
+        struct yield *yield = map_get(&coroutine->yield_before, block);
+        if (yield)
+            list_append(arena, &yield->live, variable);
+        FOR_USERS(branch, LLVMBasicBlockAsValue(block))
+            if (map_get(writes, LLVMGetInstructionParent(branch)) != variable)
+                list_append(arena, &pending, LLVMGetInstructionParent(branch));
+    }
+}
+
+static struct yield *split_at(struct coroutine *coroutine, LLVMValueRef call)
+{
+    struct yield *yield = ARENA_NEW(&coroutine->kernel->arena, struct yield, 1);
+    yield->call = call;
+    yield->before = LLVMGetInstructionParent(call);
+    yield->after = bridge_split_block(call);
+    map_put(&coroutine->kernel->arena, &coroutine->yield_before, yield->after, yield);
+    return yield;
+}
+
+static void suspend_at(struct coroutine *coroutine, const struct yield *yield, int number)
+{
+    struct ir *ir = &coroutine->kernel->ir;
+    LLVMAddCase(coroutine->dispatch, ir_constant(ir->i32, number), yield->after);
+    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(yield->before));
     uint64_t offset = FRAME_ALIGNMENT;
-    FOR_EACH(LLVMValueRef, variable, coroutine->variables) {
+    FOR_EACH(LLVMValueRef, variable, yield->live) {
         LLVMTypeRef type = LLVMGetAllocatedType(variable);
-        ir_at_end(ir, before);
-        LLVMValueRef place = ir_offset_constant(ir, coroutine->frame, (int64_t)offset);
-        list_append(&kernel->arena, &coroutine->saves,
-                    ir_store(ir, ir_get(ir, variable), place, 1));
-        ir_before(ir, yield);
+        ir_at_end(ir, yield->before);
+        ir_store(ir, ir_get(ir, variable),
+                 ir_offset_constant(ir, coroutine->frame, (int64_t)offset), 1);
+        ir_before(ir, yield->call);
         ir_set(ir, variable,
                ir_load(ir, type, ir_offset_constant(ir, coroutine->frame, (int64_t)offset), 1));
         offset += ir_bytes(ir, type);
     }
-    coroutine->bytes = offset;
-    LLVMInstructionEraseFromParent(yield);
-    ir_at_end(ir, before);
+    coroutine->bytes = offset > coroutine->bytes ? offset : coroutine->bytes;
+    LLVMInstructionEraseFromParent(yield->call);
+    ir_at_end(ir, yield->before);
     ir_store(ir, ir_constant(ir->i32, number), coroutine->frame, 1);
     LLVMBuildRet(ir->builder, ir_constant(ir->i1, false));
-}
-
-/* Most values are dead at a yield, and LLVM has deleted the loads that would restore them. */
-static void drop_unread_saves(struct coroutine *coroutine, LLVMValueRef function)
-{
-    bool *is_read = ARENA_NEW(&coroutine->kernel->arena, bool, coroutine->bytes);
-    int64_t offset;
-    FOR_BODY(load, function)
-        if (LLVMIsALoadInst(load) && LLVMIsAGetElementPtrInst(ir_address(load)) &&
-            LLVMGetOperand(ir_address(load), 0) == coroutine->frame &&
-            ir_is_constant(LLVMGetOperand(ir_address(load), 1), &offset))
-            is_read[offset] = true;
-    FOR_EACH(LLVMValueRef, save, coroutine->saves)
-        if (ir_is_constant(LLVMGetOperand(ir_address(save), 1), &offset) && !is_read[offset])
-            LLVMInstructionEraseFromParent(save);
 }
 
 /* The entry block holds nothing but variables. */
@@ -96,7 +126,8 @@ static void make_coroutine(struct kernel *kernel, LLVMValueRef function, unsigne
 {
     struct ir *ir = &kernel->ir;
     struct coroutine coroutine = {.kernel = kernel, .bytes = FRAME_ALIGNMENT};
-    struct list yields = {0}, returns = {0};
+    struct list variables = {0}, calls = {0}, yields = {0}, returns = {0};
+    struct map writes = {0}, needs = {0};
     /* With every value in a variable, any block can be entered afresh. */
     kernel_run(kernel, function, "unreachableblockelim,mem2reg,adce");
     LLVMValueRef first = ir_first(function);
@@ -107,22 +138,25 @@ static void make_coroutine(struct kernel *kernel, LLVMValueRef function, unsigne
     FOR_BODY(instruction, function) {
         if (LLVMIsAAllocaInst(instruction) &&
             !ir_is_kind(LLVMGetAllocatedType(instruction), LLVMArrayTypeKind))
-            list_append(&kernel->arena, &coroutine.variables, instruction);
+            list_append(&kernel->arena, &variables, instruction);
         else if (ir_calls(instruction, YIELD_FUNCTION))
-            list_append(&kernel->arena, &yields, instruction);
+            list_append(&kernel->arena, &calls, instruction);
         else if (LLVMIsAReturnInst(instruction))
             list_append(&kernel->arena, &returns, instruction);
     }
+    FOR_EACH(LLVMValueRef, call, calls)
+        list_append(&kernel->arena, &yields, split_at(&coroutine, call));
+    FOR_EACH(LLVMValueRef, variable, variables)
+        find_live_range(&coroutine, variable, &writes, &needs);
     add_dispatch(&coroutine, function, private_reserve(kernel, 0, FRAME_ALIGNMENT));
     FOR_EACH(LLVMValueRef, instruction, returns) {
         ir_before(ir, instruction);
         ir_store(ir, ir_constant(ir->i32, FINISHED), coroutine.frame, 1);
     }
-    FOR_EACH(LLVMValueRef, yield, yields)
+    FOR_EACH(const struct yield *, yield, yields)
         suspend_at(&coroutine, yield, (int)yield_index + 1);
     private_reserve(kernel, round_up(coroutine.bytes, lanes) / lanes, 1);
     kernel_run(kernel, function, "mem2reg,adce");
-    drop_unread_saves(&coroutine, function);
 }
 
 void make_coroutines(struct kernel *kernel)

@@ -64,3 +64,75 @@ TEST(sub_groups_make_progress_on_their_own)
     barrier(CLK_LOCAL_MEM_FENCE);
     CHECK(atomic_load(&turn) == (T)-1);
 }
+
+/* No operation here combines a sub-group's lanes. */
+TEST(sub_groups_that_only_know_their_place_make_progress)
+{
+    global A *flag = (global A *)scratch + GROUP;
+    if (get_sub_group_id() == get_num_sub_groups() - 1)
+        atomic_store(flag, 1);
+    while (!atomic_load(flag))
+        continue;
+    CHECK(atomic_load(flag) == 1);
+}
+
+TEST(work_items_that_know_their_sub_group_may_each_take_a_lock)
+{
+    volatile global T *lock = scratch + 2 * GROUP;
+    while (atomic_xchg(lock, 1))
+        continue;
+    lock[1] += get_sub_group_id() < get_num_sub_groups();
+    atomic_xchg(lock, 0);
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    CHECK(lock[1] == ITEMS);
+}
+
+/* The first sub-group is still taking work when the others are done. */
+TEST(collectives_follow_a_loop_that_sub_groups_leave_in_any_order)
+{
+    global A *next = (global A *)scratch + GROUP;
+    while (atomic_fetch_add(next, 1) < ITEMS + 3)
+        continue;
+    CHECK(sub_group_all(1));
+    CHECK(work_group_scan_exclusive_add(1U) == ME);
+    while (atomic_fetch_add(next, 1) < 3 * ITEMS + 6)
+        continue;
+    CHECK(work_group_reduce_add(1U) == ITEMS);
+}
+
+T set_bits(volatile global T *word, T bits)
+{
+    T expected, seen = *word;
+    do {
+        expected = seen;
+        seen = atomic_cmpxchg(word, expected, expected | bits);
+    } while (seen != expected);
+    return seen;
+}
+
+/* The loop in set_bits() never waits for another work-item, but the one around it does. */
+TEST(locks_may_be_made_of_retry_loops)
+{
+    volatile global T *lock = scratch + 2 * GROUP;
+    while (set_bits(lock, 1) & 1)
+        continue;
+    lock[1]++;
+    atomic_and(lock, ~1U);
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    CHECK(lock[1] == ITEMS);
+}
+
+/* The wait's condition passes through an array that stays in memory. */
+TEST(locks_may_keep_their_state_in_arrays)
+{
+    volatile global T *lock = scratch + 2 * GROUP;
+    T seen[40];
+    uint slot = scratch[100 + ME];
+    do
+        seen[slot] = atomic_xchg(lock, 1);
+    while (seen[scratch[300 + ME]]);
+    lock[1]++;
+    atomic_xchg(lock, 0);
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    CHECK(lock[1] == ITEMS);
+}

@@ -104,14 +104,25 @@ static void tag(struct scopes *scopes, LLVMValueRef access, const char *kind, ui
     LLVMSetMetadata(access, ir_metadata_kind(ir, kind), LLVMMetadataAsValue(ir->context, list));
 }
 
+/* Stores that bypass the caches are not ordered by these. */
+static bool may_publish(LLVMValueRef instruction)
+{
+    if (LLVMIsAFenceInst(instruction))
+        return true;
+    return ir_address_operand(instruction) >= 0 && !LLVMIsALoadInst(instruction) &&
+           !ir_is_plain_access(instruction) && ir_space(ir_address(instruction)) != SPACE_LOCAL;
+}
+
 static void find_unread_arguments(struct scopes *scopes)
 {
     struct kernel *kernel = scopes->kernel;
     uint64_t read = 0;
     FOR_BODY(access, kernel->item)
-        if (ir_address_operand(access) >= 0 &&
-            !(LLVMIsAStoreInst(access) && ir_is_plain_access(access)) &&
-            !ir_is_marked(&kernel->ir, access, "invariant.load"))
+        if (may_publish(access))
+            return;
+        else if (ir_address_operand(access) >= 0 &&
+                 !(LLVMIsAStoreInst(access) && ir_is_plain_access(access)) &&
+                 !ir_is_marked(&kernel->ir, access, "invariant.load"))
             read |= scopes_of(scopes, ir_address(access));
     for (unsigned scope = FIRST_OBJECT_SCOPE; scope < scopes->count; scope++)
         for (unsigned i = 0; i < kernel->request->argument_count && i < 64; i++)

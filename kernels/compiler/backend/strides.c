@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 /* Larger strides are of no use, and these cannot overflow. */
-static const int64_t most_stride = 1 << 24;
+static const int64_t most_stride = 1 << 23;
 
 static const struct stride none = {RULE_NONE, 0, 0};
 

@@ -7,6 +7,7 @@
 
 #include "bridge.h"
 #include "report.h"
+#include "webs.h"
 
 enum { MOST_UNGUARDED_INSTRUCTIONS = 6 };
 static const double rare_share = 0.05;
@@ -21,7 +22,8 @@ struct visit {
 struct walker {
     struct widener widener;
     struct map visits;    /* node -> struct visit */
-    struct map variables; /* phi -> struct widened, of variables */
+    struct map variables; /* a phi or its web -> struct widened, of variables */
+    struct webs webs;
     LLVMBasicBlockRef finish;
 };
 
@@ -75,7 +77,8 @@ static unsigned base_count(const struct widener *widener, struct shape shape)
 static const struct widened *variables_of(struct walker *walker, LLVMValueRef phi)
 {
     struct widener *widener = &walker->widener;
-    struct widened *variables = map_get(&walker->variables, phi);
+    const void *web = map_get(&walker->webs.of_phi, phi), *owner = web ? web : phi;
+    struct widened *variables = map_get(&walker->variables, owner);
     if (variables)
         return variables;
     variables = ARENA_NEW(&widener->kernel->arena, struct widened, 1);
@@ -84,7 +87,7 @@ static const struct widened *variables_of(struct walker *walker, LLVMValueRef ph
         variables->lanes = new_variables(widener, LLVMTypeOf(phi));
     for (unsigned row = 0; row < base_count(widener, shape); row++)
         variables->base[row] = ir_variable(widener->ir, LLVMTypeOf(phi));
-    map_put(&widener->kernel->arena, &walker->variables, phi, variables);
+    map_put(&widener->kernel->arena, &walker->variables, owner, variables);
     return variables;
 }
 
@@ -123,8 +126,12 @@ static void take_edge(struct walker *walker, const struct edge *edge, const stru
     if (!edge->to)
         return;
     const struct node *target = map_get(&widener->shapes->flow->nodes, edge->to);
-    FOR_PHIS(phi, edge->to)
-        write_phi(walker, phi, ir_incoming(phi, edge->from), target->is_join ? mask : NULL);
+    FOR_PHIS(phi, edge->to) {
+        bool is_shared = map_get(&walker->webs.of_phi, phi);
+        if (!is_shared || !is_passed_on(&walker->webs, phi, edge->from))
+            write_phi(walker, phi, ir_incoming(phi, edge->from),
+                      is_shared || target->is_join ? mask : NULL);
+    }
     const struct lanes *arrivals = &visit_of(walker, target)->arrivals;
     if (!arrivals->part[0])
         return;
@@ -133,6 +140,11 @@ static void take_edge(struct walker *walker, const struct edge *edge, const stru
         lanes.part[p] =
             ir_binary(widener->ir, LLVMOr, ir_get(widener->ir, arrivals->part[p]), lanes.part[p]);
     write_variables(widener, arrivals, lanes);
+}
+
+static void clear_phi(struct walker *walker, LLVMValueRef phi)
+{
+    write_phi(walker, phi, LLVMGetPoison(LLVMTypeOf(phi)), NULL);
 }
 
 /* No lane has yet reached the nodes that this one dominates. */
@@ -146,8 +158,13 @@ static void clear_dominated(struct walker *walker, const struct node *node)
         if (child->loop || !child->is_join)
             continue;
         FOR_PHIS(phi, child->block)
-            write_phi(walker, phi, LLVMGetPoison(LLVMTypeOf(phi)), NULL);
+            if (!map_get(&walker->webs.of_phi, phi))
+                clear_phi(walker, phi);
     }
+    const struct list *webs = map_get(&walker->webs.anchored, node);
+    if (webs)
+        FOR_EACH(const struct web *, web, *webs)
+            clear_phi(walker, web->phis.items[0]);
 }
 
 /* The block at which `next` starts. The latch comes last in a loop, so to reach the end in any
@@ -365,6 +382,7 @@ static LLVMValueRef widen(struct kernel *kernel, const struct region *region, st
                                         .row_parts = tile.columns / tile.lanes}};
     struct widener *widener = &walker.widener;
     widener->accesses = find_accesses(widener->shapes);
+    walker.webs = find_webs(widener->shapes);
     if (!region->wide)
         report_vector(region, widener->shapes, &widener->accesses);
     LLVMValueRef function = declare(kernel, source->function,

@@ -37,6 +37,34 @@ static void clear_around_half(struct ir *ir, LLVMValueRef conversion)
     ir_replace(conversion, ir_member(ir, floats, 0));
 }
 
+static bool makes_address(LLVMValueRef value)
+{
+    LLVMUseRef use = LLVMGetFirstUse(value);
+    LLVMValueRef user = use ? LLVMGetUser(use) : NULL;
+    return user &&
+           (LLVMIsAGetElementPtrInst(user) || (LLVMIsACastInst(user) && makes_address(user)));
+}
+
+/* Moving a lane to a scalar register is the slowest step of a gather, so offsets move two at a
+ * time. The code generator merges the moves that are the same. */
+static void extract_with_neighbour(struct ir *ir, LLVMValueRef extraction)
+{
+    int64_t lane;
+    if (!LLVMIsAExtractElementInst(extraction) || LLVMTypeOf(extraction) != ir->i32 ||
+        !ir_is_constant(LLVMGetOperand(extraction, 1), &lane) || !makes_address(extraction))
+        return;
+    LLVMValueRef offsets = LLVMGetOperand(extraction, 0);
+    unsigned lanes = LLVMGetVectorSize(LLVMTypeOf(offsets));
+    if (lanes % 2 || LLVMIsALoadInst(offsets))
+        return;
+    ir_before(ir, extraction);
+    LLVMValueRef pairs = LLVMBuildBitCast(ir->builder, LLVMBuildFreeze(ir->builder, offsets, ""),
+                                          LLVMVectorType(ir->i64, lanes / 2), "");
+    LLVMValueRef pair = ir_member(ir, pairs, lane / 2);
+    ir_replace(extraction,
+               ir_resize(ir, ir_binary_constant(ir, LLVMLShr, pair, lane % 2 * 32), ir->i32));
+}
+
 /* LLVM's schedulers take cubic time over a run of accesses that may depend on each other. A fence
  * for one thread ends the run, and is no instruction. */
 static void bound_access_runs(struct ir *ir, LLVMBasicBlockRef block)
@@ -73,6 +101,8 @@ void legalize(struct kernel *kernel)
             if (kernel->target->merges_halves)
                 clear_around_half(&kernel->ir, instruction);
         }
+        FOR_BODY(instruction, function)
+            extract_with_neighbour(&kernel->ir, instruction);
         FOR_BLOCKS(block, function) {
             bound_access_runs(&kernel->ir, block);
             cut_long_block(function, block);

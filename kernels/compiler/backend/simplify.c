@@ -112,13 +112,15 @@ void normalize_flow(struct kernel *kernel, LLVMValueRef function)
                "unreachableblockelim,lower-switch,fix-irreducible,loop-simplify,lcssa");
 }
 
-/* Scalar regions get the treatment of ordinary C, with LLVM's vectorizer for their inner loops. */
+/* Scalar regions get the treatment of ordinary C, with LLVM's vectorizer for their inner loops.
+ * Loops of unknown length are not unrolled: where it differs among work-items, the remainder's end
+ * would be a second misprediction. */
 static void optimize_scalar(struct kernel *kernel, LLVMValueRef function)
 {
     if (has_loops(function))
         kernel_run(kernel, function,
                    "loop(indvars),gvn," COMBINE ",loop-vectorize," COMBINE
-                   ",simplifycfg,loop-unroll<O2>," COMBINE);
+                   ",simplifycfg,loop-unroll<O2;no-runtime>," COMBINE);
     if (kernel->had_vectors)
         kernel_run(kernel, function, "slp-vectorizer," COMBINE);
 }

@@ -99,9 +99,11 @@ void move_scattered(struct widener *widener, const struct access *access, unsign
 
 /* Loads or stores records with every lane on. `values` holds the lanes of each field. */
 void move_records(struct widener *widener, const struct access *access, struct lanes *values);
-/* The same for loads under any mask, from anywhere. */
+/* The same under any mask, from anywhere. */
 void load_records_by_lane(struct widener *widener, const struct access *access,
                           struct lanes *values);
+void store_records_by_lane(struct widener *widener, const struct access *access,
+                           const struct lanes *values);
 
 /* widen_tables.c */
 

@@ -218,6 +218,19 @@ static bool fast_form_takes_mask(const struct widener *widener, const struct acc
     }
 }
 
+static bool can_scatter(const struct widener *widener, const struct access *access)
+{
+    return widener->kernel->target->has_scatter && access->bytes >= 4;
+}
+
+/* A loop over the active lanes ends in a misprediction, which takes as long as this many stores. */
+static bool stores_from_every_lane(const struct widener *widener, const struct access *access)
+{
+    enum { MOST_LANES = 16 };
+    return LLVMIsAStoreInst(access->leader) && !can_scatter(widener, access) &&
+           access->pattern >= ACCESS_INTERLEAVED && tile_width(widener->tile) <= MOST_LANES;
+}
+
 static void move_generally(struct widener *widener, const struct access *access,
                            struct lanes *values, bool guard_holds)
 {
@@ -230,11 +243,14 @@ static void move_generally(struct widener *widener, const struct access *access,
         load_records_by_lane(widener, access, values);
         return;
     }
-    bool scatters = widener->kernel->target->has_scatter && access->bytes >= 4;
+    if (stores_from_every_lane(widener, access)) {
+        store_records_by_lane(widener, access, values);
+        return;
+    }
     for (unsigned field = 0; field < access->length; field++) {
         if (!access->fields[field])
             continue;
-        if (LLVMIsALoadInst(access->leader) || scatters)
+        if (LLVMIsALoadInst(access->leader) || can_scatter(widener, access))
             move_scattered(widener, access, field, &values[field]);
         else
             widen_by_lane(widener, access->fields[field]);
@@ -248,7 +264,8 @@ static bool has_fast_form(const struct widener *widener, const struct access *ac
         return true;
     if (LLVMIsALoadInst(access->leader))
         return target->has_gather && access->length > 1;
-    return !target->has_scatter || access->bytes < 4 || access->length > 1;
+    return !stores_from_every_lane(widener, access) &&
+           (!can_scatter(widener, access) || access->length > 1);
 }
 
 /* Joins what two branches have loaded. The builder stands where they meet. */

@@ -204,19 +204,36 @@ void move_records(struct widener *widener, const struct access *access, struct l
         store_records(&mover, values);
 }
 
+/* What tells the lanes' addresses apart: their narrow offsets, or else the whole pointers. */
+static LLVMValueRef place_of(const struct widener *widener, const struct access *access)
+{
+    LLVMValueRef pointer = ir_address(access->leader);
+    return is_narrow_address(widener->shapes, pointer) ? LLVMGetOperand(pointer, 1) : pointer;
+}
+
 /* Where inactive lanes load from, so that they take no branch. The start of an object will do,
  * since some lane finds a whole record in it. */
 static LLVMValueRef safe_place(struct widener *widener, const struct access *access)
 {
     LLVMValueRef pointer = ir_address(access->leader);
-    if (!is_narrow_address(widener->shapes, pointer))
-        return last_active_lane(widener, pointer);
     int64_t constant;
-    LLVMValueRef object =
-        bridge_strip_constant_offset(widener->ir->layout, LLVMGetOperand(pointer, 0), &constant);
-    if (!is_compact_object(widener->kernel, object))
-        return last_active_lane(widener, LLVMGetOperand(pointer, 1));
-    return ir_constant(widener->ir->i32, (int64_t)access->leader_field * access->bytes - constant);
+    if (is_narrow_address(widener->shapes, pointer) &&
+        is_compact_object(widener->kernel,
+                          bridge_strip_constant_offset(widener->ir->layout,
+                                                       LLVMGetOperand(pointer, 0), &constant)))
+        return ir_constant(widener->ir->i32,
+                           (int64_t)access->leader_field * access->bytes - constant);
+    return last_active_lane(widener, place_of(widener, access));
+}
+
+static struct lanes with_inactive_lanes(struct widener *widener, LLVMValueRef value,
+                                        LLVMValueRef filler)
+{
+    struct lanes lanes = lanes_of(widener, value);
+    filler = ir_splat(widener->ir, filler, widener->tile.lanes);
+    for (unsigned p = 0; p < widener->parts; p++)
+        lanes.part[p] = mask_blend(widener, widener->mask.part[p], lanes.part[p], filler);
+    return lanes;
 }
 
 void load_records_by_lane(struct widener *widener, const struct access *access,
@@ -225,14 +242,34 @@ void load_records_by_lane(struct widener *widener, const struct access *access,
     struct access scattered = *access;
     scattered.pattern = ACCESS_SCATTERED;
     struct mover mover = plan_move(widener, &scattered);
-    if (!mask_is_full(&widener->mask)) {
-        LLVMValueRef place = ir_address(access->leader);
-        place = is_narrow_address(widener->shapes, place) ? LLVMGetOperand(place, 1) : place;
-        LLVMValueRef safe = ir_splat(widener->ir, safe_place(widener, access), mover.lanes);
-        mover.places = lanes_of(widener, place);
-        for (unsigned p = 0; p < widener->parts; p++)
-            mover.places.part[p] =
-                mask_blend(widener, widener->mask.part[p], mover.places.part[p], safe);
-    }
+    if (!mask_is_full(&widener->mask))
+        mover.places =
+            with_inactive_lanes(widener, place_of(widener, access), safe_place(widener, access));
     load_records(&mover, values);
+}
+
+static struct lanes repeat_last_active_lane(struct widener *widener, LLVMValueRef value)
+{
+    if (shape_is_uniform(shape_of(widener->shapes, value)))
+        return lanes_of(widener, value);
+    return with_inactive_lanes(widener, value, last_active_lane(widener, value));
+}
+
+/* Inactive lanes make the last active one's store again, which changes nothing and takes no branch.
+ */
+void store_records_by_lane(struct widener *widener, const struct access *access,
+                           const struct lanes *values)
+{
+    struct access scattered = *access;
+    scattered.pattern = ACCESS_SCATTERED;
+    struct mover mover = plan_move(widener, &scattered);
+    struct lanes repeated[MOST_FIELDS];
+    if (!mask_is_full(&widener->mask)) {
+        mover.places = repeat_last_active_lane(widener, place_of(widener, access));
+        for (unsigned field = 0; field < access->length; field++)
+            repeated[field] =
+                repeat_last_active_lane(widener, LLVMGetOperand(access->fields[field], 0));
+        values = repeated;
+    }
+    store_records(&mover, values);
 }

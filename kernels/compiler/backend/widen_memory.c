@@ -93,9 +93,10 @@ static LLVMValueRef move_vector(struct widener *widener, const struct access *ac
     if (mask_is_full(&widener->mask) || has_room)
         return value ? store_vector(widener, access, value, address)
                      : tagged(widener, access, ir_load(ir, type, address, alignment));
-    if (!is_padded(widener, access) || widener->kernel->target->has_mask_registers)
+    if (!is_padded(widener, access))
         return move_masked(widener, access, type, address, value, mask);
-    /* These may reach into a neighbouring variable, so they get no alias tags. */
+    /* CPUs do not forward a masked store to a later load, so these are plain. They may reach into a
+     * neighbouring variable, and so get no alias tags. */
     LLVMValueRef old = ir_load(ir, type, address, alignment);
     /* Or LLVM would make a masked store of it after all. */
     LLVMSetVolatile(old, value != NULL);

@@ -1,6 +1,7 @@
 /* The forms that a value takes in vector code, and the widening of arithmetic. */
 #include "bridge.h"
 #include "natives.h"
+#include "steps.h"
 #include "widen.h"
 
 enum { MOST_OPERANDS = BRIDGE_MOST * 4 };
@@ -116,11 +117,33 @@ void give_up_unless(struct widener *widener, LLVMValueRef condition)
     ir_at_end(widener->ir, onward);
 }
 
+/* Whether one reciprocal serves many lanes, or many rounds of a loop. */
+static bool shares_divisor(const struct widener *widener, LLVMValueRef division)
+{
+    const struct flow *flow = widener->shapes->flow;
+    const struct level *level = flow_node(flow, division)->level;
+    LLVMValueRef divisor = LLVMGetOperand(division, 1);
+    return shape_is_uniform(shape_of(widener->shapes, divisor)) ||
+           (level->depth && !loop_contains(flow, level, divisor));
+}
+
+/* The reciprocal is enlarged by more than the rounding errors, so that a whole quotient is reached,
+ * and by less than one part in any dividend, so that no other reaches the next whole number. */
+static LLVMValueRef times_reciprocal(struct ir *ir, LLVMValueRef dividend, LLVMValueRef divisor)
+{
+    LLVMTypeRef type = LLVMTypeOf(divisor);
+    double excess = ir_bits(ir, ir_element_type(type)) == 64 ? 0x1p-42 : 0x1p-20;
+    LLVMValueRef one =
+        ir_splat(ir, LLVMConstReal(ir_element_type(type), 1 + excess), LLVMGetVectorSize(type));
+    return ir_binary(ir, LLVMFMul, dividend, ir_binary(ir, LLVMFDiv, one, divisor));
+}
+
 /* CPUs have no vector division for integers, but a floating-point one with enough bits is exact. */
-static LLVMValueRef divide(struct widener *widener, LLVMOpcode opcode, LLVMValueRef dividend,
+static LLVMValueRef divide(struct widener *widener, LLVMValueRef division, LLVMValueRef dividend,
                            LLVMValueRef divisor, LLVMValueRef active)
 {
     struct ir *ir = widener->ir;
+    LLVMOpcode opcode = ir_opcode(division);
     LLVMTypeRef type = LLVMTypeOf(dividend);
     unsigned bits = LLVMGetIntTypeWidth(LLVMGetElementType(type));
     if (bits > 32)
@@ -130,9 +153,10 @@ static LLVMValueRef divide(struct widener *widener, LLVMOpcode opcode, LLVMValue
     LLVMTypeRef real = ir_with_element(type, bits > 16 ? LLVMDoubleTypeInContext(ir->context)
                                                        : LLVMFloatTypeInContext(ir->context));
     LLVMOpcode convert = is_signed ? LLVMSIToFP : LLVMUIToFP;
-    LLVMValueRef ratio =
-        ir_binary(ir, LLVMFDiv, LLVMBuildCast(ir->builder, convert, dividend, real, ""),
-                  LLVMBuildCast(ir->builder, convert, divisor, real, ""));
+    LLVMValueRef above = LLVMBuildCast(ir->builder, convert, dividend, real, "");
+    LLVMValueRef below = LLVMBuildCast(ir->builder, convert, divisor, real, "");
+    LLVMValueRef ratio = shares_divisor(widener, division) ? times_reciprocal(ir, above, below)
+                                                           : ir_binary(ir, LLVMFDiv, above, below);
     LLVMValueRef quotient =
         LLVMBuildCast(ir->builder, is_signed ? LLVMFPToSI : LLVMFPToUI, ratio, type, "");
     if (opcode == LLVMSDiv || opcode == LLVMUDiv)
@@ -175,7 +199,7 @@ static LLVMValueRef widen_part(struct widener *widener, LLVMValueRef instruction
         break;
     default:
         if (ir_is_division(instruction) && !bridge_is_speculatable(instruction))
-            return divide(widener, opcode, operands[0], operands[1], widener->mask.part[part]);
+            return divide(widener, instruction, operands[0], operands[1], widener->mask.part[part]);
     }
     LLVMValueRef copy = ir_copy(ir, instruction, operands);
     bridge_set_type(copy, wide_type(widener, LLVMTypeOf(instruction)));

@@ -48,6 +48,20 @@ TRAP(bits_selected_under_a_mask)
     out[i + 384] = c ^ (a & 4 ? swapped : 0);
 }
 
+/* The dividends are multiples of the divisor, or one short of that, up to the largest. */
+TRAP(division_by_a_shared_divisor)
+{
+    uint i = get_global_id(0), sum = 0;
+    for (int k = 0; k < n / 16; k++) {
+        uint divisor = in[k] >> k % 32 | 1, near = (in[i] | -(i & 4) << 29) / divisor * divisor - (i & 1);
+        ushort small = divisor;
+        int negative = -(int)(divisor >> 1) - 2, whole = (int)in[i] / negative * negative;
+        sum = sum * 31 + near / divisor + near % divisor + whole / negative +
+              (ushort)((ushort)in[i] / small * small - (i & 1)) / small;
+    }
+    out[i] = sum;
+}
+
 TRAP(division_never_faults)
 {
     int i = get_global_id(0), zero = n - 1024;

@@ -58,6 +58,7 @@ static void add_loop(void *state, LLVMBasicBlockRef const *blocks, unsigned coun
     loop->node->loop = loop;
     loop->depth = outer->depth + 1;
     loop->trips = trips.exact;
+    loop->most_trips = trips.most;
     loop->weight = outer->weight * guess_trips(blocks[0], trips);
     for (unsigned i = 0; i < count; i++)
         map_put(builder->arena, &builder->levels, blocks[i], loop);

@@ -43,8 +43,9 @@ struct level {
     struct node *node; /* in the enclosing level; NULL for the function */
     struct list nodes;
     unsigned depth;
-    unsigned trips; /* 0 unless constant */
-    double weight;  /* a guess at how often its blocks run */
+    unsigned trips;      /* 0 unless constant */
+    unsigned most_trips; /* 0 unless bounded by a constant */
+    double weight;       /* a guess at how often its blocks run */
 };
 
 struct flow {

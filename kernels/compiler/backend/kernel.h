@@ -170,6 +170,9 @@ __attribute__((format(printf, 2, 3))) void kernel_fail(struct kernel *kernel, co
                                                        ...);
 /* LLVM's instruction combiner, in a list of passes. */
 #define COMBINE "instcombine<no-verify-fixpoint>"
+/* And its unroller, for the loops of loop_ask_to_unroll() alone. */
+#define UNROLL_AS_ASKED                                                                            \
+    "loop-unroll<O1;no-partial;no-peeling;no-runtime;no-upperbound;full-unroll-max=0>"
 /* Runs LLVM's passes on a function, or on the module if that is NULL. */
 void kernel_run(struct kernel *kernel, LLVMValueRef function, const char *passes);
 /* A parameter of the function where the builder stands. */
@@ -249,6 +252,7 @@ void narrow_addresses(struct kernel *kernel, LLVMValueRef function);
 void add_prefetches(struct kernel *kernel, const struct flow *flow);
 /* These return whether they changed the function. */
 bool mark_array_loops(struct kernel *kernel);
+bool mark_short_searches(struct kernel *kernel);
 bool merge_into_words(struct kernel *kernel, struct flow *flow);
 bool find_dot_products(struct kernel *kernel, struct flow *flow);
 bool unroll_walks(struct kernel *kernel, struct flow *flow);

@@ -101,6 +101,9 @@ void simplify(struct kernel *kernel)
             kernel_run(kernel, kernel->item,
                        "loop(loop-unroll-full),early-cse," COMBINE
                        ",sroa,early-cse<memssa>," COMBINE ",simplifycfg");
+        if (has_loops(kernel->item) && mark_short_searches(kernel))
+            kernel_run(kernel, kernel->item,
+                       UNROLL_AS_ASKED ",early-cse,simplifycfg," COMBINE ",simplifycfg," COMBINE);
         expand_memory_intrinsics(kernel);
         split_vectors(kernel);
     }

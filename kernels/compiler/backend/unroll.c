@@ -1,5 +1,5 @@
-/* Asks LLVM to unroll the loops that keep a private array out of registers: those that index it
- * with what will be constants afterwards. Its own limits suit loops that gain less. */
+/* Asks LLVM to unroll the loops that gain more from it than its own limits allow for. */
+#include "bridge.h"
 #include "objects.h"
 #include "steps.h"
 
@@ -31,6 +31,8 @@ static bool becomes_constant(const struct flow *flow, LLVMValueRef value, unsign
     return true;
 }
 
+/* Whether a loop keeps a private array out of registers, by indexing it with what will be constants
+ * afterwards. */
 static bool should_unroll(const struct flow *flow, const struct level *loop)
 {
     unsigned instructions = 0;
@@ -58,6 +60,37 @@ bool mark_array_loops(struct kernel *kernel)
     FOR_EACH(const struct level *, loop, flow->levels)
         if (should_unroll(flow, loop)) {
             loop_ask_to_unroll(&kernel->ir, loop, loop->trips);
+            any = true;
+        }
+    return any;
+}
+
+/* Such as a search for the highest bit of a byte. Unrolled, it becomes a chain of selections. */
+static bool is_short_search(const struct level *loop)
+{
+    enum { MOST_SEARCH_TRIPS = 16, MOST_SEARCH_INSTRUCTIONS = 160 };
+    unsigned instructions = 0;
+    if (!loop_is_innermost(loop) || loop->trips || !loop->most_trips ||
+        loop->most_trips > MOST_SEARCH_TRIPS)
+        return false;
+    FOR_OWN_INSTRUCTIONS(instruction, loop) {
+        if (LLVMIsAPHINode(instruction) || LLVMIsATerminatorInst(instruction))
+            continue;
+        if (!bridge_is_speculatable(instruction))
+            return false;
+        instructions++;
+    }
+    return instructions * loop->most_trips <= MOST_SEARCH_INSTRUCTIONS;
+}
+
+bool mark_short_searches(struct kernel *kernel)
+{
+    bool any = false;
+    normalize_flow(kernel, kernel->item);
+    const struct flow *flow = flow_build(&kernel->arena, kernel->item);
+    FOR_EACH(const struct level *, loop, flow->levels)
+        if (is_short_search(loop)) {
+            loop_ask_to_unroll(&kernel->ir, loop, loop->most_trips);
             any = true;
         }
     return any;

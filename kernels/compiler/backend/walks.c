@@ -41,9 +41,6 @@ bool unroll_walks(struct kernel *kernel, struct flow *flow)
         any |= rounds > 1;
     }
     if (any)
-        kernel_run(
-            kernel, flow->function,
-            "loop-unroll<O1;no-partial;no-peeling;no-runtime;no-upperbound;full-unroll-max=0>,"
-            "simplifycfg");
+        kernel_run(kernel, flow->function, UNROLL_AS_ASKED ",simplifycfg");
     return any;
 }

@@ -61,6 +61,15 @@ static size_t padded(size_t bytes)
     return round_up(bytes, WEFT_ALIGNMENT) + WEFT_PADDING;
 }
 
+/* A masked load takes hundreds of cycles if an idle lane lies in a page that was never touched. */
+static void touch_padding_around(const volatile char *part, size_t bytes)
+{
+    if (bytes) {
+        (void)part[-1];
+        (void)part[bytes + WEFT_PADDING - 1];
+    }
+}
+
 static bool lay_out(const struct work *work, struct workspace *workspace)
 {
     if ((work->local_bytes | work->arena_bytes | work->print_bytes) > MOST_PART_BYTES)
@@ -73,6 +82,8 @@ static bool lay_out(const struct work *work, struct workspace *workspace)
     if (end > mapping->bytes && !grow(mapping, end))
         return false;
     char *start = mapping->start;
+    touch_padding_around(start + local, work->local_bytes);
+    touch_padding_around(start + arena, work->arena_bytes);
     *workspace = (struct workspace){start + local, start + arena, start + print};
     return true;
 }

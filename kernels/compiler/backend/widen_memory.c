@@ -224,12 +224,16 @@ static bool can_scatter(const struct widener *widener, const struct access *acce
     return widener->kernel->target->has_scatter && access->bytes >= 4;
 }
 
-/* A loop over the active lanes ends in a misprediction, which takes as long as this many stores. */
+/* A loop over the active lanes ends in a misprediction, which takes as long as this many stores.
+ * It would also store a record field by field. */
 static bool stores_from_every_lane(const struct widener *widener, const struct access *access)
 {
     enum { MOST_LANES = 16 };
-    return LLVMIsAStoreInst(access->leader) && !can_scatter(widener, access) &&
-           access->pattern >= ACCESS_INTERLEAVED && tile_width(widener->tile) <= MOST_LANES;
+    if (!LLVMIsAStoreInst(access->leader) || can_scatter(widener, access) ||
+        access->pattern < ACCESS_INTERLEAVED)
+        return false;
+    return tile_width(widener->tile) <= MOST_LANES ||
+           (access->length > 1 && mask_is_full(&widener->mask));
 }
 
 static void move_generally(struct widener *widener, const struct access *access,

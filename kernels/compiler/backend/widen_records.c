@@ -175,11 +175,39 @@ static struct mover plan_move(struct widener *widener, const struct access *acce
     return mover;
 }
 
+static bool has_small_records(const struct access *access)
+{
+    return access->pattern != ACCESS_INTERLEAVED && access->length > 1 &&
+           access->length * access->bytes < sizeof(uint32_t);
+}
+
+/* Each record is made a word, since CPUs put those into lanes best. */
+static void load_small_records(const struct mover *mover, unsigned first_lane, LLVMValueRef *fields)
+{
+    struct widener *widener = mover->widener;
+    struct ir *ir = widener->ir;
+    const struct access *access = mover->access;
+    LLVMTypeRef record = ir_integer_type(ir, 8 * access->bytes * access->length);
+    LLVMValueRef words = LLVMGetPoison(wide_type(widener, ir->i32));
+    for (unsigned lane = 0; lane < mover->lanes; lane++) {
+        LLVMValueRef load = ir_load(ir, record, record_address(mover, first_lane + lane), 1);
+        copy_alias_tags(ir, access->leader, load);
+        words = ir_with_member(ir, words, lane, ir_resize(ir, load, ir->i32));
+    }
+    words = LLVMBuildFreeze(ir->builder, words, "");
+    for (unsigned i = 0; i < access->length; i++)
+        fields[i] = element_of_words(widener, access, words,
+                                     ir_constant(LLVMTypeOf(words), (int64_t)i * access->bytes));
+}
+
 static void load_records(const struct mover *mover, struct lanes *values)
 {
     for (unsigned p = 0; p < mover->widener->parts; p++) {
         LLVMValueRef fields[MOST_FIELDS] = {0};
-        split_stream(mover, load_stream(mover, p * mover->lanes), fields);
+        if (has_small_records(mover->access))
+            load_small_records(mover, p * mover->lanes, fields);
+        else
+            split_stream(mover, load_stream(mover, p * mover->lanes), fields);
         for (unsigned i = 0; i < mover->access->length; i++)
             values[i].part[p] = fields[i];
     }

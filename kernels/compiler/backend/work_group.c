@@ -306,6 +306,9 @@ static void declare(struct kernel *kernel)
     char *symbol = arena_format(&kernel->arena, "kernel.%s", name ? name : "variables");
     kernel->work_group = LLVMAddFunction(ir->module, symbol, type);
     ir_add_attribute(ir, kernel->work_group, "nounwind");
+    /* Or registers would be spilled across cache lines, and even pages. */
+    LLVMAddAttributeAtIndex(kernel->work_group, LLVMAttributeFunctionIndex,
+                            ir_attribute(ir, "alignstack", kernel->target->vector_bits / 8));
     const uint64_t readable[] = {kernel->argument_bytes, sizeof(struct weft_range), 0, 0,
                                  sizeof(struct weft_context)};
     for (unsigned i = 0; i < COUNT_OF(readable); i++) {

@@ -1,10 +1,11 @@
-/* Prefetches for grid-stride loops. A tile takes a cache line or two and then jumps by the size of
- * the range, which the CPU's own prefetchers do not follow from one page to the next. */
+/* Prefetches for loops that walk down columns or stride by the size of the range. A tile takes a
+ * few cache lines and then jumps, which the CPU's own prefetchers do not follow from one page to
+ * the next. */
 #include "bridge.h"
 #include "shapes.h"
 #include "steps.h"
 
-enum { ROUNDS_AHEAD = 6, LEAST_CONSTANT_STEP = 4096 };
+enum { ROUNDS_AHEAD = 6, LEAST_TRIPS = 32, LEAST_CONSTANT_STEP = 4096 };
 
 /* What a value whose step is regular will be some rounds later. */
 static LLVMValueRef ahead(struct kernel *kernel, const struct flow *flow, const struct level *loop,
@@ -27,11 +28,18 @@ static LLVMValueRef ahead(struct kernel *kernel, const struct flow *flow, const 
     return copy;
 }
 
+static bool may_walk_far(const struct level *loop)
+{
+    if (loop->depth == 1 && loop->node->is_divergent)
+        return true;
+    return loop_is_innermost(loop) && (!loop->trips || loop->trips >= LEAST_TRIPS);
+}
+
 void add_prefetches(struct kernel *kernel, const struct flow *flow)
 {
     struct ir *ir = &kernel->ir;
     FOR_EACH(const struct level *, loop, flow->levels) {
-        if (loop->depth != 1 || !loop->node->is_divergent)
+        if (!may_walk_far(loop))
             continue;
         FOR_OWN_INSTRUCTIONS(access, loop) {
             if (!ir_is_plain_access(access) || ir_space(ir_address(access)) != SPACE_GLOBAL)

@@ -23,6 +23,8 @@ static const struct example examples[] = {
     {"stride_in_an_argument", "out[x] = in[x * k];", "interleaved: 1", "scattered"},
     {"record", "float4 v = vload4(i, in); out[i] = v.x * v.y + v.z * v.w;", "interleaved: 1",
      "scattered"},
+    {"record_in_place", "for (int j = 0; j < 2; j++) out[x * 2 + j] *= n + j;", "interleaved: 2",
+     "spaced"},
     {"rows_in_dimension_0", "out[x * (n / 16) + y] = in[x * (n / 16) + y];", "along dimension 1",
      "scattered"},
     {"uniform_loop", "float s = 0; for (int j = 0; j < n; j++) s += in[j] * in[i + j]; out[i] = s;",

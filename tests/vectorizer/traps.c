@@ -34,6 +34,8 @@ const struct trap traps[] = {
     LAUNCH(misaligned_vectors, SMALL, {1023}),
     LAUNCH(gathers_of_the_last_bytes, SMALL, {100}),
     LAUNCH(stores_leave_gaps, SMALL, {101}),
+    LAUNCH(records_updated_in_place, SMALL, {128}),
+    LAUNCH(records_under_a_mask, SMALL, {341}),
     LAUNCH(records_of_bytes, SMALL, {128}),
     LAUNCH(vectors_of_three, SMALL | LARGE, {128}),
     LAUNCH(vectors_of_three, SMALL | LARGE, {99}),

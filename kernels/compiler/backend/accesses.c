@@ -76,7 +76,35 @@ static bool add_field(struct access *access, LLVMValueRef instruction, int64_t *
     return true;
 }
 
-/* Loads move up to the first of them, and stores down to the last. */
+/* Bytes around a place's base and index. */
+struct span {
+    int64_t first, end;
+};
+
+static bool overlap(struct span a, struct span b)
+{
+    return a.first < b.end && b.first < a.end;
+}
+
+static struct span cover(struct span a, struct span b)
+{
+    return (struct span){a.first < b.first ? a.first : b.first, a.end > b.end ? a.end : b.end};
+}
+
+/* Returns false unless an instruction is a plain access at a constant distance from the place. */
+static bool span_beside(const struct ir *ir, struct place place, LLVMValueRef instruction,
+                        struct span *span)
+{
+    if (!ir_is_plain_access(instruction))
+        return false;
+    struct place there = place_of(ir, instruction);
+    *span = (struct span){there.constant,
+                          there.constant + (int64_t)ir_bytes(ir, ir_access_type(instruction))};
+    return there.base == place.base && there.index == place.index;
+}
+
+/* Loads move up to the first of them, and stores down to the last. They may pass accesses to other
+ * bytes of the record, as where its fields are updated one after another. */
 static void find_neighbours(const struct shapes *shapes, const struct map *known,
                             struct access *access, unsigned most)
 {
@@ -84,20 +112,28 @@ static void find_neighbours(const struct shapes *shapes, const struct map *known
     LLVMValueRef start = access->leader, other = start;
     bool loads = LLVMIsALoadInst(start);
     struct place place = place_of(ir, start);
+    struct span span, passed = {INT64_MAX, INT64_MIN};
     for (unsigned distance = 0; distance < MOST_DISTANCE && (other = LLVMGetNextInstruction(other));
          distance++) {
-        if (ir_opcode(other) == ir_opcode(start) && ir_is_plain_access(other) &&
-            ir_access_type(other) == ir_access_type(start) && !map_get(known, other)) {
-            struct place there = place_of(ir, other);
-            if (there.base == place.base && there.index == place.index &&
-                same_alias_tags(ir, start, other) &&
-                add_field(access, other, &place.constant, there.constant, most)) {
-                access->leader = loads ? start : other;
-                continue;
-            }
+        bool is_beside = span_beside(ir, place, other, &span);
+        if (is_beside && ir_opcode(other) == ir_opcode(start) &&
+            ir_access_type(other) == ir_access_type(start) && !map_get(known, other) &&
+            same_alias_tags(ir, start, other) && !overlap(span, passed) &&
+            add_field(access, other, &place.constant, span.first, most)) {
+            access->leader = loads ? start : other;
+            continue;
         }
         bool conflicts = bridge_writes_memory(other) || (!loads && bridge_reads_memory(other));
-        if (conflicts && may_alias(ir, start, other))
+        if (!conflicts || !may_alias(ir, start, other))
+            continue;
+        /* A store that has a record already may bring other fields down with it. */
+        if (!is_beside || (loads && map_get(known, other)))
+            return;
+        if (loads)
+            passed = cover(passed, span);
+        else if (overlap(span,
+                         (struct span){place.constant,
+                                       place.constant + (int64_t)access->length * access->bytes}))
             return;
     }
 }
@@ -110,11 +146,33 @@ static bool has_gaps(const struct access *access)
     return false;
 }
 
+/* A store never rewrites what lies between its fields: it masks that out, or takes fewer. */
+static void find_record(const struct shapes *shapes, const struct map *known, struct access *access,
+                        unsigned most)
+{
+    const struct access alone = *access;
+    find_neighbours(shapes, known, access, most);
+    if (LLVMIsALoadInst(alone.leader))
+        return;
+    bool is_dense = alone.pattern == ACCESS_INTERLEAVED;
+    access->is_sparse = has_gaps(access) || (is_dense && access->length < most);
+    if (!access->is_sparse || (is_dense && shapes->kernel->target->has_mask_registers))
+        return;
+    while (has_gaps(access)) {
+        unsigned fewer = access->length - 1;
+        *access = alone;
+        find_neighbours(shapes, known, access, fewer);
+    }
+    access->is_sparse = false;
+    access->pattern = is_dense ? ACCESS_SPACED : alone.pattern;
+}
+
 static bool should_stream(const struct shapes *shapes, const struct access *access)
 {
     LLVMValueRef pointer = ir_address(access->leader);
     int64_t stride = shape_of(shapes, pointer).stride;
     if (!shapes->kernel->unread_arguments || !LLVMIsAStoreInst(access->leader) ||
+        access->is_sparse ||
         (access->pattern != ACCESS_CONTIGUOUS && access->pattern != ACCESS_INTERLEAVED) ||
         stride * shapes->tile.columns % CACHE_LINE_BYTES || stride * shapes->tile.lanes % 16)
         return false;
@@ -182,13 +240,7 @@ static void describe(const struct shapes *shapes, struct map *known, LLVMValueRe
         int64_t stride = shape_of(shapes, ir_address(instruction)).stride;
         unsigned most =
             alone.pattern == ACCESS_INTERLEAVED ? stride / alone.bytes : 16 / alone.bytes;
-        find_neighbours(shapes, known, access, most < MOST_FIELDS ? most : MOST_FIELDS);
-        /* A store never rewrites what lies between its fields. */
-        if (LLVMIsAStoreInst(instruction) && has_gaps(access))
-            *access = alone;
-        if (LLVMIsAStoreInst(instruction) && access->pattern == ACCESS_INTERLEAVED &&
-            access->length < most)
-            access->pattern = ACCESS_SPACED;
+        find_record(shapes, known, access, most < MOST_FIELDS ? most : MOST_FIELDS);
     }
     for (unsigned field = 0; field < access->length; field++) {
         if (access->fields[field])

@@ -29,9 +29,10 @@ struct access {
     LLVMValueRef leader; /* the first load or the last store: where all of them are made */
     unsigned leader_field;
     bool streams;                     /* whole cache lines, which are better not kept */
+    bool is_sparse;                   /* an interleaved store that must mask out some fields */
     unsigned bytes;                   /* of one field */
     unsigned length;                  /* from the first field that is touched to the last */
-    LLVMValueRef fields[MOST_FIELDS]; /* the loads or stores; loads may leave gaps */
+    LLVMValueRef fields[MOST_FIELDS]; /* the loads or stores, or NULL in gaps */
     struct table table;
 };
 

@@ -99,7 +99,10 @@ void move_scattered(struct widener *widener, const struct access *access, unsign
 
 /* Loads or stores records with every lane on. `values` holds the lanes of each field. */
 void move_records(struct widener *widener, const struct access *access, struct lanes *values);
-/* The same under any mask, from anywhere. */
+/* The same for interleaved records under any mask, where the CPU has mask registers. */
+void move_records_masked(struct widener *widener, const struct access *access,
+                         struct lanes *values);
+/* And under any mask, from anywhere. */
 void load_records_by_lane(struct widener *widener, const struct access *access,
                           struct lanes *values);
 void store_records_by_lane(struct widener *widener, const struct access *access,

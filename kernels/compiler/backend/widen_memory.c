@@ -160,6 +160,8 @@ static void move_fast(struct widener *widener, const struct access *access, stru
 {
     if (access->pattern == ACCESS_CONTIGUOUS || access->pattern == ACCESS_REVERSED)
         move_contiguous(widener, access, values);
+    else if (access->is_sparse)
+        move_records_masked(widener, access, values);
     else if (access->pattern != ACCESS_LEVEL)
         move_records(widener, access, values);
     else if (LLVMIsAStoreInst(access->leader))
@@ -213,7 +215,7 @@ static bool fast_form_takes_mask(const struct widener *widener, const struct acc
         return is_padded(widener, access) || widener->kernel->target->has_mask_registers ||
                (loads && has_masked_form(widener, access));
     case ACCESS_INTERLEAVED:
-        return loads && !rows_differ && is_padded(widener, access);
+        return access->is_sparse || (loads && !rows_differ && is_padded(widener, access));
     default:
         return false;
     }
@@ -229,7 +231,7 @@ static bool can_scatter(const struct widener *widener, const struct access *acce
 static bool stores_from_every_lane(const struct widener *widener, const struct access *access)
 {
     enum { MOST_LANES = 16 };
-    if (!LLVMIsAStoreInst(access->leader) || can_scatter(widener, access) ||
+    if (!LLVMIsAStoreInst(access->leader) || can_scatter(widener, access) || access->is_sparse ||
         access->pattern < ACCESS_INTERLEAVED)
         return false;
     return tile_width(widener->tile) <= MOST_LANES ||
@@ -242,6 +244,11 @@ static void move_generally(struct widener *widener, const struct access *access,
     bool is_contiguous = access->pattern == ACCESS_CONTIGUOUS || access->pattern == ACCESS_REVERSED;
     if (is_contiguous && guard_holds && has_masked_form(widener, access)) {
         move_contiguous(widener, access, values);
+        return;
+    }
+    if (access->pattern == ACCESS_INTERLEAVED && guard_holds &&
+        widener->kernel->target->has_mask_registers) {
+        move_records_masked(widener, access, values);
         return;
     }
     if (LLVMIsALoadInst(access->leader) && !widener->kernel->target->has_gather) {
@@ -349,7 +356,8 @@ void widen_access(struct widener *widener, LLVMValueRef instruction)
     }
     struct lanes values[MOST_FIELDS] = {0};
     for (unsigned field = 0; !loads && field < access->length; field++)
-        values[field] = lanes_of(widener, LLVMGetOperand(access->fields[field], 0));
+        if (access->fields[field])
+            values[field] = lanes_of(widener, LLVMGetOperand(access->fields[field], 0));
     move(widener, access, values, guard);
     for (unsigned field = 0; loads && field < access->length; field++)
         if (access->fields[field])

@@ -232,6 +232,40 @@ void move_records(struct widener *widener, const struct access *access, struct l
         store_records(&mover, values);
 }
 
+/* The elements of a part's stream that belong to an active lane and are no gap. */
+static LLVMValueRef stream_mask(const struct mover *mover, LLVMValueRef active)
+{
+    int indices[MOST_STREAM] = {0};
+    for (unsigned i = 0; i < mover->period * mover->lanes; i++)
+        indices[i] =
+            (int)(mover->access->fields[i % mover->period] ? i / mover->period : mover->lanes);
+    return ir_shuffle(mover->widener->ir, active, LLVMConstNull(LLVMTypeOf(active)), indices,
+                      mover->period * mover->lanes);
+}
+
+void move_records_masked(struct widener *widener, const struct access *access, struct lanes *values)
+{
+    struct mover mover = plan_move(widener, access);
+    /* These CPUs shuffle across whole registers. */
+    mover.chunk = 0;
+    bool loads = LLVMIsALoadInst(access->leader);
+    LLVMTypeRef type = LLVMVectorType(ir_access_type(access->leader), mover.period * mover.lanes);
+    for (unsigned p = 0; p < widener->parts; p++) {
+        LLVMValueRef fields[MOST_FIELDS] = {0};
+        for (unsigned i = 0; !loads && i < mover.period; i++)
+            fields[i] = access->fields[i]
+                            ? values[i].part[p]
+                            : LLVMGetPoison(wide_type(widener, ir_access_type(access->leader)));
+        LLVMValueRef moved = move_masked(
+            widener, access, type, record_address(&mover, p * mover.lanes),
+            loads ? NULL : make_stream(&mover, fields), stream_mask(&mover, widener->mask.part[p]));
+        if (loads)
+            split_stream(&mover, moved, fields);
+        for (unsigned i = 0; loads && i < access->length; i++)
+            values[i].part[p] = fields[i];
+    }
+}
+
 /* What tells the lanes' addresses apart: their narrow offsets, or else the whole pointers. */
 static LLVMValueRef place_of(const struct widener *widener, const struct access *access)
 {

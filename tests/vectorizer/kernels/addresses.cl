@@ -35,6 +35,32 @@ TRAP(stores_leave_gaps)
         ((global uchar *)out)[2048 + i] = 6;
 }
 
+/* Accesses may pass those to other fields of their record, and no others. */
+TRAP(records_updated_in_place)
+{
+    global uint *words = out + 8 * get_global_id(0);
+    global uchar *bytes = (global uchar *)(words + 6);
+    for (int k = 0; k < 3; k++)
+        words[k] ^= in[k] + k;
+    words[3] = in[3];
+    bytes[-10] += 3;
+    words[4] += words[3];
+    words[7] = in[4];
+    uchar first = bytes[1];
+    words[5] = first;
+    words[6] = first + bytes[4];
+}
+
+TRAP(records_under_a_mask)
+{
+    int i = get_global_id(0);
+    global ushort *halves = (global ushort *)out + 5 * i;
+    if (in[i] & 4) {
+        halves[0] = in[3 * i] + in[3 * i + 2];
+        halves[3] = in[3 * i + 1];
+    }
+}
+
 /* Four bytes of each record may move as one word, and the fifth of six may not. */
 TRAP(records_of_bytes)
 {

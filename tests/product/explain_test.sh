@@ -49,7 +49,7 @@ expect 1 ":4:.*'FACTOR'.*cannot build" "$weft" explain "$file"
 launch() {
     "$weft" run "$build/tests/product/debugged_host" '' <"$kernels/stepped.cl"
 }
-WEFT_LOG=vectorizer expect 0 'weft:   line 22: values\[.*store: contiguous.*results: 1294' launch
+WEFT_CPU=generic WEFT_LOG=vectorizer expect 0 'weft:   line 22: values\[.*store: contiguous.*results: 1294' launch
 # The second launch finds its code in the cache.
 for _ in 1 2; do
     WEFT_CPU=abacus expect 0 $'^weft: WEFT_CPU=abacus is not [^\n]*default\nresults: 1294' launch

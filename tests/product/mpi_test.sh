@@ -4,6 +4,7 @@
 # shellcheck source=tests/product/checks.sh
 source "$(dirname "$0")/checks.sh"
 
+[[ -x $build/examples/mpi_stencil ]] || exit 77
 export OCL_ICD_VENDORS=$build/weft.icd WEFT_LOG=threads
 unset WEFT_THREADS WEFT_AFFINITY
 

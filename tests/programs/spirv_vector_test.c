@@ -1,5 +1,6 @@
 /* A kernel from SPIR-V takes the same way through the vectorizer as its source. */
 #include "tests/programs/building.h"
+#include "tests/support/skipping.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -60,6 +61,7 @@ static void modules_become_contiguous_vector_code(void **state)
 
 int main(void)
 {
+    choose_for_named_cpu();
     setenv("WEFT_LOG", "vectorizer", 1);
     const struct CMUnitTest tests[] = {cmocka_unit_test(modules_become_contiguous_vector_code)};
     return cmocka_run_group_tests(tests, session_open, session_close);

@@ -1,6 +1,7 @@
 /* A kernel that runs for long gets a second width from a thread of its own, and the host notices
  * nothing. */
 #include "tests/programs/hosts.h"
+#include "tests/support/skipping.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -86,6 +87,7 @@ static void tuning_can_be_turned_off(void **state)
 
 int main(void)
 {
+    choose_for_named_cpu();
     const struct CMUnitTest tests[] = {
         TEST_WITH_HOSTS(results_stay_the_same_with_a_second_width),
         TEST_WITH_HOSTS(tuning_can_be_turned_off),

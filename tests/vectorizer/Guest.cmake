@@ -3,9 +3,8 @@
 set(cross_root /usr/aarch64-linux-gnu)
 find_program(WEFT_QEMU qemu-aarch64)
 file(GLOB cross_runtime /usr/lib/gcc-cross/aarch64-linux-gnu/*/libgcc.a)
-add_library(guest_source OBJECT EXCLUDE_FROM_ALL guest.c) # for the linter
 set(command "")
-if(WEFT_QEMU AND cross_runtime AND EXISTS ${cross_root}/lib/libc.so)
+if(TARGET vectorizer_target_test AND WEFT_QEMU AND cross_runtime AND EXISTS ${cross_root}/lib/libc.so)
     set(guest ${CMAKE_CURRENT_BINARY_DIR}/guest.elf)
     # A kernel for another machine does not name libm as a dependency, so the guest brings it.
     add_custom_command(OUTPUT ${guest} DEPENDS guest.c DEPFILE ${guest}.d VERBATIM

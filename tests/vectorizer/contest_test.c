@@ -1,6 +1,7 @@
 /* While scalar and vector code are timed against each other, every group still runs once. */
 #include "driver/contest.h"
 #include "tests/support/session.h"
+#include "tests/support/skipping.h"
 
 #include <string.h>
 
@@ -74,6 +75,7 @@ static void both_sides_give_the_same_results(void **state)
 
 int main(void)
 {
+    choose_for_named_cpu();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_group_runs_once),
         cmocka_unit_test(a_failure_is_passed_on),

@@ -1,11 +1,14 @@
 #include "report.h"
 
+#include "tests/support/skipping.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 void ask_for_reports(void)
 {
+    choose_for_named_cpu();
     setenv("WEFT_LOG", "vectorizer", 1);
     setenv("WEFT_CACHE", "0", 1);
 }

@@ -1,11 +1,12 @@
 #!/bin/sh
 # Checks that kernels of features.cl use a CPU's own instructions for halves, dot products and bits.
 #
-#     instructions.sh WEFT_COMMAND
+#     instructions_test.sh BUILD_FOLDER
 set -eu
+[ "$(uname -m)" = x86_64 ] || exit 77
 status=0
 while read -r cpu kernel instruction; do
-    WEFT_CPU=$cpu "$1" explain "$(dirname "$0")/features.cl" -cl-std=CL3.0 --kernel "$kernel" \
+    WEFT_CPU=$cpu "$1/bin/weft" explain "$(dirname "$0")/features.cl" -cl-std=CL3.0 --kernel "$kernel" \
         --local 64,4 --assembly | grep -Eq "$instruction" ||
         { echo "$kernel has no $instruction on $cpu" && status=1; }
 done <<'END'

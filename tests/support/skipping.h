@@ -1,0 +1,9 @@
+/* How a test program tells ctest that it could not check everything. */
+#pragma once
+
+/* The exit status of a program that skipped a case and failed none. cmocka's skip() leads to it. */
+enum { EXIT_SKIPPED = 77 };
+
+/* A test of the compiler's choices calls this before Weft is opened, because the choices differ
+ * between CPUs. It names x86-64-v3, and skips the program on a machine that cannot run that. */
+void choose_for_named_cpu(void);

@@ -131,18 +131,27 @@ static bool load(hwloc_topology_t topology)
            hwloc_topology_load(topology) == 0;
 }
 
-bool discover_machine(struct machine *machine)
+/* HWLOC_XMLFILE, HWLOC_SYNTHETIC and their kin may describe another machine, or a part of this one.
+ */
+static bool fits(hwloc_topology_t topology, hwloc_const_cpuset_t mask)
+{
+    hwloc_const_cpuset_t known = hwloc_topology_get_topology_cpuset(topology);
+    return hwloc_topology_is_thissystem(topology) ? hwloc_bitmap_intersects(mask, known)
+                                                  : hwloc_bitmap_isincluded(mask, known);
+}
+
+bool discover_machine(struct machine *machine, const struct machine *flat)
 {
     hwloc_topology_t topology;
     if (!create(&topology))
         return false;
     hwloc_cpuset_t mask = hwloc_bitmap_alloc();
-    bool is_found = mask && load(topology);
-    if (is_found) {
-        if (hwloc_get_cpubind(topology, mask, HWLOC_CPUBIND_PROCESS) != 0)
-            hwloc_bitmap_fill(mask);
-        is_found = describe_machine(machine, topology, mask);
-    }
+    for (unsigned i = 0; mask && i < flat->cpu_count; i++)
+        hwloc_bitmap_set(mask, flat->cpus[i].number);
+    bool is_found =
+        mask && load(topology) && fits(topology, mask) && describe_machine(machine, topology, mask);
+    if (is_found && (!machine->memory_bytes || !hwloc_topology_is_thissystem(topology)))
+        machine->memory_bytes = flat->memory_bytes;
     hwloc_bitmap_free(mask);
     hwloc_topology_destroy(topology);
     return is_found;

@@ -6,8 +6,10 @@
 #include "topology/placement.h"
 #include "topology/system_limits.h"
 
+#include <dirent.h>
 #include <sched.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -20,13 +22,28 @@ static struct machine machine;
 static struct placement placement;
 static uint16_t thread_on_cpu[MOST_CPUS]; /* the thread's number plus 1, or 0 */
 
+/* The union of its threads' masks: an OpenMP runtime may have pinned the caller to one CPU. */
+static void read_process_mask(cpu_mask all)
+{
+    if (sched_getaffinity(0, sizeof(cpu_mask), all) != 0)
+        CPU_SET_S(0, sizeof(cpu_mask), all);
+    DIR *threads = opendir("/proc/self/task");
+    if (!threads)
+        return;
+    for (const struct dirent *entry; (entry = readdir(threads));) {
+        cpu_mask mask;
+        if (sched_getaffinity((pid_t)strtol(entry->d_name, NULL, 10), sizeof mask, mask) == 0)
+            CPU_OR_S(sizeof mask, all, all, mask);
+    }
+    closedir(threads);
+}
+
 /* Without hwloc, the CPUs of the mask are known, and nothing about them. */
 static void assume_flat_machine(void)
 {
     static struct cpu cpus[MOST_THREADS];
     cpu_mask mask = {0};
-    if (sched_getaffinity(getpid(), sizeof mask, mask) != 0)
-        CPU_SET_S(0, sizeof mask, mask);
+    read_process_mask(mask);
     machine = (struct machine){.cpus = cpus};
     machine.memory_bytes = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
     for (unsigned number = 0; number < MOST_CPUS && machine.cpu_count < MOST_THREADS; number++) {
@@ -72,9 +89,11 @@ static void fill_in_unknowns(void)
 
 static void find_topology(void)
 {
-    bool is_machine_known = discover_machine(&machine);
-    if (!is_machine_known)
-        assume_flat_machine();
+    assume_flat_machine();
+    struct machine discovered;
+    bool is_machine_known = discover_machine(&discovered, &machine);
+    if (is_machine_known)
+        machine = discovered;
     fill_in_unknowns();
     read_system_limits(&machine, "");
     if (!place_threads(&placement, &machine, settings()->threads,

@@ -187,16 +187,6 @@ cl_int clReleaseDevice(cl_device_id device)
     return CL_SUCCESS;
 }
 
-static cl_int scheme_info(struct info info)
-{
-    if (!scheduler_can_confine())
-        return INFO_VALUE(info, cl_device_partition_property, 0);
-    cl_device_partition_property names[SCHEME_COUNT];
-    for (size_t i = 0; i < SCHEME_COUNT; i++)
-        names[i] = schemes[i].name;
-    return INFO_ARRAY(info, names, SCHEME_COUNT);
-}
-
 static cl_device_affinity_domain supported_domains(cl_device_id device)
 {
     cl_device_affinity_domain names = 0;
@@ -206,6 +196,18 @@ static cl_device_affinity_domain supported_domains(cl_device_id device)
     return names;
 }
 
+static cl_int scheme_info(cl_device_id device, struct info info)
+{
+    if (!scheduler_can_confine())
+        return INFO_VALUE(info, cl_device_partition_property, 0);
+    cl_device_partition_property names[SCHEME_COUNT];
+    size_t count = 0;
+    for (size_t i = 0; i < SCHEME_COUNT; i++)
+        if (schemes[i].name != CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN || supported_domains(device))
+            names[count++] = schemes[i].name;
+    return INFO_ARRAY(info, names, count);
+}
+
 cl_int partition_info(cl_device_id device, cl_device_info name, struct info info)
 {
     switch (name) {
@@ -213,7 +215,7 @@ cl_int partition_info(cl_device_id device, cl_device_info name, struct info info
         return INFO_VALUE(info, cl_uint,
                           scheduler_can_confine() ? device_compute_units(device) : 0);
     case CL_DEVICE_PARTITION_PROPERTIES:
-        return scheme_info(info);
+        return scheme_info(device, info);
     case CL_DEVICE_PARTITION_AFFINITY_DOMAIN:
         return INFO_VALUE(info, cl_device_affinity_domain, supported_domains(device));
     case CL_DEVICE_PARTITION_TYPE:

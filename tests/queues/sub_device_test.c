@@ -125,6 +125,31 @@ static void each_advertised_domain_covers_all_threads(void **state)
     }
 }
 
+static bool lists_domains(cl_device_id device)
+{
+    cl_device_partition_property schemes[8] = {0};
+    cl_device_affinity_domain domains;
+    assert_success(
+        clGetDeviceInfo(device, CL_DEVICE_PARTITION_PROPERTIES, sizeof schemes, schemes, NULL));
+    assert_success(clGetDeviceInfo(device, CL_DEVICE_PARTITION_AFFINITY_DOMAIN, sizeof domains,
+                                   &domains, NULL));
+    bool is_listed = false;
+    for (size_t i = 0; i < COUNT_OF(schemes); i++)
+        is_listed |= schemes[i] == CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN;
+    assert_int_equal(is_listed, domains != 0);
+    return is_listed;
+}
+
+static void only_a_device_with_domains_lists_that_partition(void **state)
+{
+    (void)state;
+    cl_device_id parts[THREADS];
+    cl_uint count = cut(session.device, PARTITION(CL_DEVICE_PARTITION_EQUALLY, 1), parts);
+    lists_domains(session.device);
+    assert_false(lists_domains(parts[0]));
+    release_devices(count, parts);
+}
+
 static void bad_partitions_are_refused(void **state)
 {
     (void)state;
@@ -204,6 +229,7 @@ int main(void)
         cmocka_unit_test(parts_are_ranges_of_threads),
         cmocka_unit_test(names_and_nesting_count_within_the_parent),
         cmocka_unit_test(each_advertised_domain_covers_all_threads),
+        cmocka_unit_test(only_a_device_with_domains_lists_that_partition),
         cmocka_unit_test(bad_partitions_are_refused),
         cmocka_unit_test(a_part_runs_what_was_built_for_its_parent),
         cmocka_unit_test(a_busy_part_does_not_block_another),

@@ -15,8 +15,6 @@ set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 add_compile_options(-Wall -Wextra -fno-semantic-interposition)
-# Otherwise a thread allocates its few thread-local bytes at first use, and glibc aborts if it cannot.
-add_compile_options(-ftls-model=initial-exec)
 add_compile_definitions(_GNU_SOURCE WEFT_VERSION="${PROJECT_VERSION}")
 if(WEFT_SANITIZE)
     add_compile_options(-g -fsanitize=${WEFT_SANITIZE} -fno-sanitize-recover=all)

@@ -3,6 +3,7 @@
 
 #include <signal.h>
 #include <stdint.h>
+#include <stdlib.h>
 
 enum { STACK_BYTES = 8 << 20 };
 
@@ -32,21 +33,34 @@ bool thread_start(pthread_t *thread, const char *name, void *(*run)(void *), voi
     return has_started;
 }
 
+struct stack {
+    void *bottom;
+    size_t bytes;
+};
+
+THREAD_VARIABLE(own_stack, free)
+
+static const struct stack *measure_stack(void)
+{
+    struct stack *stack = calloc(1, sizeof *stack);
+    if (!stack || !thread_set(&own_stack, stack)) {
+        free(stack);
+        return NULL;
+    }
+    pthread_attr_t attributes;
+    if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
+        pthread_attr_getstack(&attributes, &stack->bottom, &stack->bytes);
+        pthread_attr_destroy(&attributes);
+    }
+    return stack;
+}
+
 size_t thread_stack_room(void)
 {
-    static _Thread_local struct {
-        bool is_measured;
-        void *bottom;
-        size_t bytes;
-    } stack;
-    if (!stack.is_measured) {
-        stack.is_measured = true;
-        pthread_attr_t attributes;
-        if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
-            pthread_attr_getstack(&attributes, &stack.bottom, &stack.bytes);
-            pthread_attr_destroy(&attributes);
-        }
-    }
-    size_t room = (uintptr_t)__builtin_frame_address(0) - (uintptr_t)stack.bottom;
-    return room < stack.bytes ? room : 0;
+    const struct stack *stack = thread_get(&own_stack);
+    stack = stack ? stack : measure_stack();
+    if (!stack)
+        return 0;
+    size_t room = (uintptr_t)__builtin_frame_address(0) - (uintptr_t)stack->bottom;
+    return room < stack->bytes ? room : 0;
 }

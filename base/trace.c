@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/settings.h"
+#include "base/thread.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -103,12 +104,15 @@ write_event(const char *name, struct trace_point point, const char *format, ...)
     funlockfile(file);
 }
 
+THREAD_VARIABLE(own_number, NULL)
+
 /* Names the thread in the trace, the first time. */
 static int this_thread(void)
 {
-    static _Thread_local int thread;
+    int thread = (int)(intptr_t)thread_get(&own_number);
     if (!thread && is_open) {
         thread = gettid();
+        thread_set(&own_number, (void *)(intptr_t)thread);
         char name[16] = "";
         pthread_getname_np(pthread_self(), name, sizeof name);
         bool is_ours = strncmp(name, "weft-", 5) == 0 && !strpbrk(name, "\"\\");

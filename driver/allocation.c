@@ -37,7 +37,8 @@ static void allocation_destroy(void *record)
 void *allocation_create(cl_context context, struct allocation description, size_t alignment)
 {
     struct allocation *allocation = malloc(sizeof *allocation);
-    if (!allocation || !storage_init(&description.storage, description.size, alignment)) {
+    if (!allocation ||
+        !storage_init(&description.storage, &context->heap, description.size, alignment)) {
         free(allocation);
         return NULL;
     }
@@ -53,7 +54,7 @@ void *allocation_create(cl_context context, struct allocation description, size_
     return NULL;
 }
 
-bool allocation_free(cl_context context, void *pointer)
+bool allocation_free(cl_context context, void *pointer, struct storage *kept)
 {
     pthread_mutex_lock(&context->lock);
     struct allocation *allocation = look_up(context, pointer);
@@ -61,6 +62,10 @@ bool allocation_free(cl_context context, void *pointer)
     if (is_found)
         tdelete(allocation, &context->allocations, compare_ranges);
     pthread_mutex_unlock(&context->lock);
+    if (is_found && kept) {
+        *kept = allocation->storage;
+        allocation->storage = (struct storage){0};
+    }
     if (is_found)
         allocation_destroy(allocation);
     return is_found;

@@ -17,8 +17,9 @@ struct allocation {
 /* Allocates as `description` says, whose storage is not read. Returns NULL when out of memory. */
 void *allocation_create(cl_context context, struct allocation description, size_t alignment);
 
-/* Returns false if no allocation of the context starts at `pointer`. */
-bool allocation_free(cl_context context, void *pointer);
+/* Returns false if no allocation of the context starts at `pointer`. Unless `kept` is NULL, the
+ * storage is moved there instead of freed. */
+bool allocation_free(cl_context context, void *pointer, struct storage *kept);
 void allocation_free_all(cl_context context);
 
 /* Copies out the allocation that `pointer` points into, if there is one. */

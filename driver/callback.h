@@ -1,23 +1,20 @@
-/* The thread that calls the application's event callbacks, in the order that they fall due. They
- * may call the API, and so the dynamic loader, and may take long: no worker can afford either. */
+/* The threads that call the application back, in the order that the calls fall due. A callback may
+ * call the API, and so the dynamic loader, and may wait for a lock that the application holds while
+ * it waits for a command: no thread that runs commands can afford either. */
 #pragma once
-
-#include "weft/opencl.h"
 
 #include <stdbool.h>
 
-typedef void event_callback(cl_event event, cl_int status, void *user_data);
+/* Each kind has a thread, so that a destructor that waits holds up no event's callback. */
+enum callback_kind { CALLBACK_EVENT, CALLBACK_DESTRUCTOR, CALLBACK_KIND_COUNT };
 
+/* The first member of what describes a call. */
 struct callback {
     struct callback *next;
-    event_callback *call;
-    void *user_data;
-    cl_event event;
-    cl_int status; /* that it waits for; once it is due, that it reports */
+    void (*run)(struct callback *callback); /* may free it */
 };
 
-/* Starts the thread unless it runs. Returns false if that fails. */
-bool callback_thread_start(void);
+/* Starts the kind's thread unless it runs. Returns false if that fails. */
+bool callback_thread_start(enum callback_kind kind);
 
-/* Takes over a callback that was allocated with malloc, and a reference to its event. */
-void callback_post(struct callback *callback);
+void callback_post(enum callback_kind kind, struct callback *callback);

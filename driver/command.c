@@ -24,3 +24,14 @@ void command_release(struct command *command)
         command->release(command);
     free(command);
 }
+
+bool command_reaches(const struct command *command, struct span span)
+{
+    for (size_t i = 0; i < command->span_count; i++)
+        if (command->spans[i].start < span.end && span.start < command->spans[i].end)
+            return true;
+    for (size_t i = 0; i < command->step_count; i++)
+        if (command_reaches(command->steps[i], span))
+            return true;
+    return false;
+}

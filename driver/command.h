@@ -20,6 +20,11 @@
 
 #include <stdatomic.h>
 
+/* The addresses from `start` up to `end`. */
+struct span {
+    uintptr_t start, end;
+};
+
 struct command;
 
 /* Lets go of what the command holds, but not of its own memory. It is called on any thread, under
@@ -32,6 +37,9 @@ struct command {
     atomic_uint references;
     command_releaser *release; /* or NULL */
     const char *name;          /* of its kernel, for traces, or NULL; valid until the release */
+    /* The memory that it is known to reach by address, which its references do not keep alive. */
+    size_t span_count;
+    const struct span *spans;
     /* A command buffer has no work of its own, but commands that have, to be run in this order. */
     size_t step_count;
     struct command *const *steps;
@@ -43,3 +51,6 @@ void *command_create(size_t size, cl_command_type type, command_releaser *releas
 
 void command_retain(struct command *command);
 void command_release(struct command *command);
+
+/* Whether a span of the command, or of one of its steps, overlaps `span`. */
+bool command_reaches(const struct command *command, struct span span);

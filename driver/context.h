@@ -3,6 +3,7 @@
 
 #include "driver/destructor.h"
 #include "driver/object.h"
+#include "driver/storage.h"
 
 #include <pthread.h>
 
@@ -16,6 +17,7 @@ struct _cl_context {
     destructor_stack destructors;
     pthread_mutex_t lock; /* guards `allocations` */
     void *allocations;    /* a search tree of struct allocation */
+    struct heap heap;
     struct property_list properties;
     cl_uint device_count;
     cl_device_id devices[]; /* retained; no two alike */
@@ -29,7 +31,13 @@ static inline void context_retain(cl_context context)
     object_retain(&context->object);
 }
 
-void context_release(cl_context context);
+/* See destructor.h for who calls the destructor callbacks. */
+void context_release_as(cl_context context, enum releaser releaser);
+
+static inline void context_release(cl_context context)
+{
+    context_release_as(context, RELEASER_DRIVER);
+}
 
 bool context_has_device(cl_context context, cl_device_id device);
 

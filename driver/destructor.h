@@ -1,10 +1,15 @@
-/* The callbacks that an application attaches to the end of a context or a memory object. */
+/* The callbacks that an application attaches to the end of a context or a memory object. If its own
+ * release ends the object, they run in that call. If the driver's does, as when a command lets go
+ * of a buffer, they run on a thread of their own: the application does not expect them then, and
+ * may hold a lock that they take. */
 #pragma once
 
 #include "weft/opencl.h"
 
 #include <stdatomic.h>
 #include <stdbool.h>
+
+enum releaser { RELEASER_DRIVER, RELEASER_APPLICATION };
 
 struct destructor {
     struct destructor *next;
@@ -23,3 +28,8 @@ bool destructor_push(destructor_stack *stack, struct destructor destructor);
 
 /* For the one thread that destroys the owner. Returns false when none is left. */
 bool destructor_pop(destructor_stack *stack, struct destructor *destructor);
+
+/* For the last release of the stack's owner. Returns true if another thread will call `destroy`,
+ * and false if the caller is to. */
+bool destructor_defer(destructor_stack *stack, enum releaser releaser, void (*destroy)(void *owner),
+                      void *owner);

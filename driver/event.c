@@ -19,6 +19,7 @@ cl_event event_create(cl_command_queue queue, struct command *command, size_t ed
         .type = command->type,
         .is_observed = is_observed,
         .is_timed = is_observed && queue_has(queue, CL_QUEUE_PROFILING_ENABLE),
+        .has_spans = command->span_count || command->step_count,
         .status = CL_QUEUED,
         .command = command,
         .job = {.team = queue->team, .stream = queue},
@@ -42,13 +43,22 @@ cl_event event_create_user(cl_context context)
     return event;
 }
 
+void event_leave_failure_to_queue(cl_event event)
+{
+    if (!atomic_load_explicit(&event->has_untold_failure, memory_order_relaxed))
+        return;
+    cl_int none = CL_SUCCESS;
+    atomic_compare_exchange_strong(&event->queue->failure, &none, event_tell_status(event));
+}
+
 void event_release(cl_event event)
 {
     if (!object_release(&event->object))
         return;
+    event_leave_failure_to_queue(event);
     /* Only a user event that was never set still has any. */
     while (event->callbacks) {
-        struct callback *callback = event->callbacks;
+        struct listener *callback = event->callbacks;
         event->callbacks = callback->next;
         free(callback);
     }

@@ -19,6 +19,17 @@ struct edge {
     struct edge *next;
 };
 
+typedef void event_callback(cl_event event, cl_int status, void *user_data);
+
+struct listener {
+    struct callback callback;
+    struct listener *next; /* in the event's list, until it is due */
+    event_callback *call;
+    void *user_data;
+    cl_event event; /* retained once it is due */
+    cl_int status;  /* that it waits for; once it is due, that it reports */
+};
+
 struct _cl_event {
     /* Constant. */
     struct object object;   /* the graph holds a reference until the event has ended */
@@ -27,11 +38,14 @@ struct _cl_event {
     cl_command_type type;
     bool is_observed; /* the application has the handle, so every status must be shown */
     bool is_timed;
+    bool has_spans; /* its command may have: see graph_wait_for_users */
 
     /* Only falls. Written by whoever moves the event on; the last time under the graph's lock. */
     _Atomic cl_int status;
     /* Nanoseconds, for each status from CL_COMPLETE to CL_QUEUED. Written before that status is. */
     uint64_t times[CL_QUEUED + 1];
+    /* Its command failed by itself, and the application has not seen the status yet. */
+    atomic_bool has_untold_failure;
     atomic_bool has_callbacks; /* set before `status` is read, and read after that is written */
 
     /* Under the graph's lock. */
@@ -42,7 +56,7 @@ struct _cl_event {
     cl_event older, newer;   /* among its queue's pending events */
     struct edge *dependants;
     struct waiter *waiters;
-    struct callback *callbacks;
+    struct listener *callbacks;
 
     /* Used by the one thread that moves the event on, once nothing blocks it. */
     struct command *command;
@@ -72,6 +86,18 @@ static inline cl_int event_status(cl_event event)
 {
     return atomic_load(&event->status);
 }
+
+/* The status, for a caller that hands it to the application. */
+static inline cl_int event_tell_status(cl_event event)
+{
+    cl_int status = event_status(event);
+    if (status < 0)
+        atomic_store(&event->has_untold_failure, false);
+    return status;
+}
+
+/* For an event that the application can no longer ask. Its queue then reports a failure. */
+void event_leave_failure_to_queue(cl_event event);
 
 static inline bool event_has_ended(cl_event event)
 {

@@ -2,6 +2,7 @@
 #include "driver/free_command.h"
 
 #include "driver/allocation.h"
+#include "driver/graph.h"
 #include "driver/hold_command.h"
 #include "driver/memory.h"
 #include "driver/queue.h"
@@ -24,7 +25,7 @@ static int run_free(const struct work *work, uint64_t first, uint64_t end,
         command->callback(command->queue, command->count, command->pointers, command->user_data);
     else
         for (cl_uint i = 0; i < command->count; i++)
-            allocation_free(command->queue->context, command->pointers[i]);
+            allocation_free(command->queue->context, command->pointers[i], NULL);
     return CL_SUCCESS;
 }
 
@@ -45,15 +46,27 @@ struct command *free_command_create(cl_command_queue queue, cl_uint count, void 
     return &command->command;
 }
 
-static void finish(cl_command_queue queue, void *unused)
+static void wait_for_users(cl_command_queue queue, void *span)
 {
-    (void)unused;
-    queue_finish(queue);
+    graph_wait_for_users(queue, *(const struct span *)span);
 }
 
-void finish_pending_commands(cl_context context)
+cl_int free_after_users(cl_context context, void *pointer)
 {
-    queue_visit_busy(context, finish, NULL);
+    struct allocation allocation;
+    if (!allocation_find(context, pointer, &allocation) || allocation.storage.data != pointer)
+        return CL_INVALID_VALUE;
+    queue_visit_busy(context, wait_for_users,
+                     &(struct span){(uintptr_t)pointer, (uintptr_t)pointer + allocation.size});
+    /* A kernel may reach the bytes without having said so, so they outlive all pending commands. */
+    cl_mem keeper =
+        memory_create(context, CL_MEM_OBJECT_BUFFER, CL_MEM_USE_HOST_PTR, allocation.size, pointer);
+    if (!keeper)
+        return CL_OUT_OF_HOST_MEMORY;
+    allocation_free(context, pointer, &keeper->storage);
+    hold_for_pending_commands(keeper);
+    memory_release(keeper);
+    return CL_SUCCESS;
 }
 
 /* A marker ends after all that came before it. Without memory for one, a leak is the lesser harm.

@@ -12,8 +12,10 @@ typedef void free_callback(cl_command_queue queue, cl_uint count, void *pointers
 struct command *free_command_create(cl_command_queue queue, cl_uint count, void *const pointers[],
                                     free_callback *callback, void *user_data);
 
-/* Blocks until the commands that are pending in any queue of the context have ended. */
-void finish_pending_commands(cl_context context);
+/* Frees the allocation that starts at `pointer`, once the pending commands that are known to use it
+ * have ended. Gives CL_INVALID_VALUE if there is none, or CL_OUT_OF_HOST_MEMORY. */
+cl_int free_after_users(cl_context context, void *pointer);
 
-/* Keeps a reference to `memory` until then, and does not block. */
+/* Keeps a reference to `memory` until the commands that are pending in any queue of its context
+ * have ended, and does not block. */
 void hold_for_pending_commands(cl_mem memory);

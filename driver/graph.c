@@ -28,31 +28,40 @@ __attribute__((constructor)) static void watch_for_fork(void)
     pthread_atfork(graph_lock, graph_unlock, graph_unlock);
 }
 
+static void call_listener(struct callback *callback)
+{
+    struct listener *listener = (struct listener *)callback;
+    listener->call(listener->event, listener->status, listener->user_data);
+    event_release(listener->event);
+    free(listener);
+}
+
 /* Under the lock, so that each event's callbacks are posted in the order of its statuses. */
 static void post_due_callbacks(cl_event event)
 {
     cl_int status = event_status(event);
-    for (struct callback *callback; (callback = event->callbacks) && callback->status >= status;) {
+    for (struct listener *callback; (callback = event->callbacks) && callback->status >= status;) {
         event->callbacks = callback->next;
         if (status < 0)
-            callback->status = status;
+            callback->status = event_tell_status(event);
         event_retain(event);
-        callback_post(callback);
+        callback_post(CALLBACK_EVENT, &callback->callback);
     }
 }
 
 bool graph_add_callback(cl_event event, cl_int status, event_callback *call, void *user_data)
 {
-    struct callback *callback = callback_thread_start() ? malloc(sizeof *callback) : NULL;
+    struct listener *callback =
+        callback_thread_start(CALLBACK_EVENT) ? malloc(sizeof *callback) : NULL;
     if (!callback)
         return false;
     /* The callback may run, and release the application's reference, before this call is over. */
     event_retain(event);
     graph_lock();
-    struct callback **link = &event->callbacks;
+    struct listener **link = &event->callbacks;
     while (*link && (*link)->status > status)
         link = &(*link)->next;
-    *callback = (struct callback){*link, call, user_data, event, status};
+    *callback = (struct listener){{.run = call_listener}, *link, call, user_data, event, status};
     *link = callback;
     atomic_store(&event->has_callbacks, true);
     post_due_callbacks(event);
@@ -116,6 +125,9 @@ static void end_and_unlock(cl_event event, cl_int status, cl_event *ready)
 {
     atomic_store_explicit(&event->status, status, memory_order_release);
     post_due_callbacks(event);
+    /* The release below would do this too, but a clFinish need not wait for that. */
+    if (status < 0 && (!event->is_observed || object_references(&event->object) == 1))
+        event_leave_failure_to_queue(event);
     for (struct edge *edge = event->dependants; edge; edge = edge->next) {
         edge->dependant->is_doomed |= status < 0;
         unblock(edge->dependant, ready);
@@ -137,7 +149,15 @@ static void end_and_unlock(cl_event event, cl_int status, cl_event *ready)
 static void end_command(cl_event event, cl_int status, cl_event *ready)
 {
     record_time(event, CL_COMPLETE);
-    command_release(event->command);
+    struct command *command = event->command;
+    if (event->has_spans) {
+        graph_lock();
+        event->command = NULL;
+        graph_unlock();
+    }
+    command_release(command);
+    if (status < 0 && !event->is_doomed)
+        atomic_store(&event->has_untold_failure, true);
     graph_lock();
     end_and_unlock(event, status, ready);
 }
@@ -193,7 +213,6 @@ static struct job *advance(cl_event ready)
     return kept;
 }
 
-/* The application may have no event to learn of it from, and clFinish does not tell. */
 static void report_no_workspace(cl_event event)
 {
     const struct work *work = event->job.work;
@@ -305,6 +324,26 @@ void graph_finish(cl_command_queue queue)
         if (is_last)
             return;
         graph_lock();
+    }
+    graph_unlock();
+}
+
+void graph_wait_for_users(cl_command_queue queue, struct span span)
+{
+    graph_lock();
+    for (cl_event event = queue->newest; event;) {
+        if (!event->has_spans || !event->command || !command_reaches(event->command, span)) {
+            event = event->older;
+            continue;
+        }
+        uint64_t serial = event->job.serial;
+        struct waiter waiter;
+        attach_waiter(event, &waiter, event->awaits_turn);
+        graph_unlock();
+        scheduler_wait(&waiter, NULL);
+        graph_lock();
+        for (event = queue->newest; event && event->job.serial > serial;)
+            event = event->older;
     }
     graph_unlock();
 }

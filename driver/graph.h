@@ -19,6 +19,9 @@ void graph_wait(cl_event event);
 /* The same for all events that are pending in a queue. */
 void graph_finish(cl_command_queue queue);
 
+/* The same for those of them whose commands reach into `span`. */
+void graph_wait_for_users(cl_command_queue queue, struct span span);
+
 /* Ends a user event, or returns false if it has ended before. */
 bool graph_set_user_status(cl_event event, cl_int status);
 

@@ -44,6 +44,9 @@ cl_kernel kernel_clone(cl_kernel kernel)
     if (!clone)
         return NULL;
     clone->unset_count = kernel->unset_count;
+    clone->indirect_kinds = kernel->indirect_kinds;
+    clone->lowest_listed = kernel->lowest_listed;
+    clone->highest_listed = kernel->highest_listed;
     memcpy(clone->arguments, kernel->arguments, tail_bytes(kernel->function));
     return clone;
 }
@@ -150,6 +153,18 @@ void kernel_set_sampler(cl_kernel kernel, cl_uint index, cl_sampler sampler)
 {
     set(kernel, index, (struct argument){0}, &sampler->bits);
     set_constant(kernel, index, sampler->bits);
+}
+
+void kernel_list_pointers(cl_kernel kernel, const void *pointers, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        uintptr_t pointer;
+        memcpy(&pointer, (const char *)pointers + i * sizeof pointer, sizeof pointer);
+        if (pointer && (!kernel->lowest_listed || pointer < kernel->lowest_listed))
+            kernel->lowest_listed = pointer;
+        if (pointer > kernel->highest_listed)
+            kernel->highest_listed = pointer;
+    }
 }
 
 static uint32_t find_variant_flags(cl_kernel kernel)

@@ -20,6 +20,10 @@ struct _cl_kernel {
     uint32_t unset_count;
     /* What kernel_variant_flags found, until an address changes. Launches may write it at once. */
     _Atomic uint32_t variant_flags;
+    /* From clSetKernelExecInfo: a bit for each kind of memory that it may reach through pointers
+     * that it loads, and the first and last pointer that were listed. */
+    uint32_t indirect_kinds;
+    uintptr_t lowest_listed, highest_listed;
     uint32_t *constants; /* the formats of its images and the bits of its samplers */
     char *block;         /* the argument block, but for the offsets of local arguments */
     struct argument arguments[];
@@ -45,6 +49,9 @@ void kernel_set_buffer(cl_kernel kernel, cl_uint index, cl_mem buffer); /* or NU
 void kernel_set_pointer(cl_kernel kernel, cl_uint index, const void *pointer);
 void kernel_set_image(cl_kernel kernel, cl_uint index, cl_mem image);
 void kernel_set_sampler(cl_kernel kernel, cl_uint index, cl_sampler sampler);
+
+/* `pointers` need not be aligned. */
+void kernel_list_pointers(cl_kernel kernel, const void *pointers, size_t count);
 
 /* Those of WEFT_VARIANT_COMPACT, _DISJOINT and _STREAMING that suit the arguments. */
 uint32_t kernel_variant_flags(cl_kernel kernel);

@@ -31,7 +31,7 @@ cl_mem memory_create(cl_context context, cl_mem_object_type type, cl_mem_flags f
 {
     struct storage storage = {0};
     bool is_borrowed = flags & CL_MEM_USE_HOST_PTR;
-    if (!is_borrowed && !storage_init(&storage, size, 0))
+    if (!is_borrowed && !storage_init(&storage, &context->heap, size, 0))
         return NULL;
     cl_mem memory = memory_allocate(context, type, flags, size);
     if (!memory) {
@@ -55,25 +55,30 @@ cl_mem memory_create_view(cl_mem parent, cl_mem_object_type type, cl_mem_flags f
     return memory;
 }
 
-static void memory_destroy(cl_mem memory)
+static void memory_destroy(void *object)
 {
+    cl_mem memory = object;
     for (struct destructor destructor; destructor_pop(&memory->destructors, &destructor);)
         destructor.call.memory(memory, destructor.user_data);
     while (memory->mappings)
         memory_remove_mapping(memory, memory->mappings->pointer);
     pthread_mutex_destroy(&memory->lock);
     storage_finish(&memory->storage);
-    context_release(memory->context);
+    enum releaser releaser = memory->releaser;
+    cl_context context = memory->context;
+    cl_mem parent = memory->parent;
     free(memory);
+    memory_release_as(parent, releaser);
+    context_release_as(context, releaser);
 }
 
-void memory_release(cl_mem memory)
+void memory_release_as(cl_mem memory, enum releaser releaser)
 {
-    while (memory && object_release(&memory->object)) {
-        cl_mem parent = memory->parent;
+    if (!memory || !object_release(&memory->object))
+        return;
+    memory->releaser = releaser;
+    if (!destructor_defer(&memory->destructors, releaser, memory_destroy, memory))
         memory_destroy(memory);
-        memory = parent;
-    }
 }
 
 bool memory_add_mapping(cl_mem memory, void *pointer)

@@ -25,6 +25,7 @@ struct _cl_mem {
     size_t pixel_size;
     struct property_list properties;
     destructor_stack destructors;
+    enum releaser releaser; /* of its last reference */
 
     pthread_mutex_t lock;     /* guards the two fields below */
     struct mapping *mappings; /* that no unmap has been enqueued for */
@@ -43,8 +44,13 @@ static inline void memory_retain(cl_mem memory)
     object_retain(&memory->object);
 }
 
-/* The last release runs the application's destructor callbacks, so hold no lock. */
-void memory_release(cl_mem memory);
+/* Takes NULL too. See destructor.h for who calls the destructor callbacks. */
+void memory_release_as(cl_mem memory, enum releaser releaser);
+
+static inline void memory_release(cl_mem memory)
+{
+    memory_release_as(memory, RELEASER_DRIVER);
+}
 
 static inline bool memory_is_image(cl_mem memory)
 {

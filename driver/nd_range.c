@@ -17,7 +17,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-/* The argument block follows, in the same allocation. */
+/* The spans and the argument block follow, in the same allocation. */
 struct nd_range {
     struct command command;
     void *variables;
@@ -156,6 +156,21 @@ static struct tuned_launch choose_code(struct variant *variant, const struct wef
     return tuned;
 }
 
+static void capture_spans(struct command *command, cl_kernel kernel, struct span *spans)
+{
+    command->spans = spans;
+    if (kernel->indirect_kinds)
+        spans[command->span_count++] = (struct span){0, UINTPTR_MAX};
+    else if (kernel->highest_listed)
+        spans[command->span_count++] =
+            (struct span){kernel->lowest_listed, kernel->highest_listed + 1};
+    for (uint32_t i = 0; i < kernel->function->parameter_count; i++) {
+        const struct argument *argument = &kernel->arguments[i];
+        if (argument->start && (!argument->memory || argument->memory->flags & CL_MEM_USE_HOST_PTR))
+            spans[command->span_count++] = (struct span){argument->start, argument->end};
+    }
+}
+
 /* Returns the bytes that the local arguments take. */
 static size_t capture_arguments(struct nd_range *launch, cl_kernel kernel, char *block)
 {
@@ -234,7 +249,8 @@ cl_int nd_range_create(cl_kernel kernel, struct function *function, cl_device_id
     if (!has_groups)
         choose_hidden_groups(&tuned, device, range);
 
-    size_t head_bytes = sizeof(struct nd_range) + function->parameter_count * sizeof(cl_mem);
+    size_t span_offset = sizeof(struct nd_range) + function->parameter_count * sizeof(cl_mem);
+    size_t head_bytes = span_offset + (function->parameter_count + 1) * sizeof(struct span);
     struct nd_range *launch =
         command_create(head_bytes + WEFT_ALIGNMENT + function->block_bytes, type, release_launch);
     *command = (struct command *)launch;
@@ -245,6 +261,7 @@ cl_int nd_range_create(cl_kernel kernel, struct function *function, cl_device_id
     launch->command.name = function->name;
     launch->command.work = work_of(function, &variant->machine_code, range);
     launch->command.work.local_bytes += capture_arguments(launch, kernel, block);
+    capture_spans(&launch->command, kernel, (struct span *)((char *)launch + span_offset));
     launch->variables = variables;
     launch->range = *range;
     launch->binary = function->binary;

@@ -72,7 +72,11 @@ cl_int queue_submit(cl_command_queue queue, struct command *command, bool is_blo
         event_retain(event);
     graph_add(event, waits, is_blocking);
 
-    cl_int error = is_blocking ? event_status(event) : CL_SUCCESS;
+    cl_int error = CL_SUCCESS;
+    if (is_blocking) {
+        cl_int own = event_tell_status(event), earlier = queue_take_failure(queue);
+        error = own ? own : earlier;
+    }
     if (result && !error)
         *result = event;
     else if (result || is_blocking)

@@ -11,6 +11,8 @@ struct _cl_command_queue {
     _Atomic cl_command_queue_properties properties;
     struct property_list property_list;
     bool is_timeline_on; /* see timeline.h */
+    /* The status of the first failed command that the application has not learned of, or 0. */
+    _Atomic cl_int failure;
     /* Set in the stand-in that a command buffer records with: a command is stored here, not run. */
     struct command **recorded;
 
@@ -38,12 +40,19 @@ static inline bool queue_has(cl_command_queue queue, cl_command_queue_properties
 }
 
 /* Takes over the caller's reference to `command`, whatever the result. Gives CL_OUT_OF_HOST_MEMORY,
- * or with `is_blocking` the error that the command ended in. Only success sets `*event`. */
+ * or with `is_blocking` the error that the command ended in, or else the queue's failure. Only
+ * success sets `*event`. */
 cl_int queue_submit(cl_command_queue queue, struct command *command, bool is_blocking,
                     struct wait_list waits, cl_event *event);
 
 /* Blocks until all that was submitted before has ended. */
 void queue_finish(cl_command_queue queue);
+
+/* For a blocking call that is about to return: gives the queue's `failure`, once. */
+static inline cl_int queue_take_failure(cl_command_queue queue)
+{
+    return atomic_load(&queue->failure) ? atomic_exchange(&queue->failure, CL_SUCCESS) : CL_SUCCESS;
+}
 
 /* Whether no queue of any context has a pending command. */
 bool queues_are_idle(void);

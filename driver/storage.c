@@ -1,7 +1,8 @@
-/* Small allocations come from the heap. Large ones are mappings on huge pages, and freed mappings
- * wait in a bounded pool, because faulting fresh pages in costs more than most kernels do. */
+/* A slab is a run of pages, cut into equal cells between two margins. Small objects share a slab,
+ * and a large one is the only cell of its own. */
 #include "driver/storage.h"
 
+#include "driver/pages.h"
 #include "topology/topology.h"
 #include "weft/abi.h"
 
@@ -9,167 +10,161 @@
 #include <stdatomic.h>
 #include <stdint.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/mman.h>
 
 enum {
-    SMALLEST_MAPPED = 128 << 10,
-    HUGE_PAGE = 2 << 20,
-    MAPPING_UNIT = 64 << 10, /* a multiple of every system's page size */
-    /* Successive large allocations start a step further into their mappings. Otherwise element i
-     * of every buffer would fall in the same cache set, and loads would seem to depend on stores.
-     * None starts on a page: a copy to malloc's large blocks, 16 bytes past one, is slow on Zen 3.
-     */
+    LARGEST_CELL = WEFT_ALIGNMENT << (STORAGE_CLASSES / 2 - 1),
+    /* Successive objects start a step further into their pages. Otherwise element i of every buffer
+     * would fall in the same cache set, and loads would seem to depend on stores. No large one
+     * starts on a page: a copy to malloc's large blocks, 16 bytes past one, is slow on Zen 3. */
     STAGGER_STEP = 4096 + 9 * WEFT_ALIGNMENT,
     STAGGER_COUNT = 16,
-    POOL_SLOTS = 64,
-    POOL_MOST_BYTES = 1 << 30,
-    POOL_SHARE_OF_MEMORY = 8, /* nor does the pool hold more than this fraction of all memory */
+    /* Takes what a range that is rounded up to 1024 work-items writes past an array of double4. */
+    MARGIN = (32 << 10) + STAGGER_STEP,
+    /* Cells have margins between them too, which costs a page each, until a heap has this many. */
+    MOST_SPACED_CELLS = 4096,
+    MOST_SLAB_CELLS = 64,
+    /* A slab stays below the size of a huge page, of which its cells would touch little. */
+    MOST_SLAB_BYTES = 1 << 20,
 };
 
-struct block {
-    void *start;
-    size_t size;
+struct slab {
+    struct pages pages;
+    struct heap *heap;
+    size_t stride; /* between cells; 0 if there is only one */
+    /* Under `lock`. */
+    uint64_t all_cells, free_cells; /* a bit for each */
+    struct slab **list;             /* in the heap, which it is on while it has a free cell */
+    struct slab *next, **link;
 };
 
-static struct {
-    pthread_mutex_t lock;            /* guards the rest */
-    struct block blocks[POOL_SLOTS]; /* oldest first */
-    size_t count, bytes;
-} pool = {.lock = PTHREAD_MUTEX_INITIALIZER};
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
-static void pool_lock(void)
+static void lock_heaps(void)
 {
-    pthread_mutex_lock(&pool.lock);
+    pthread_mutex_lock(&lock);
 }
 
-static void pool_unlock(void)
+static void unlock_heaps(void)
 {
-    pthread_mutex_unlock(&pool.lock);
+    pthread_mutex_unlock(&lock);
 }
 
-__attribute__((constructor)) static void keep_pool_usable_after_fork(void)
+__attribute__((constructor)) static void watch_for_fork(void)
 {
-    pthread_atfork(pool_lock, pool_unlock, pool_unlock);
+    pthread_atfork(lock_heaps, unlock_heaps, unlock_heaps);
 }
 
-static size_t round_up(size_t value, size_t power_of_two)
+static struct slab *slab_create(struct heap *heap, size_t bytes)
 {
-    return (value + power_of_two - 1) & ~(power_of_two - 1);
+    struct slab *slab = malloc(sizeof *slab);
+    if (!slab)
+        return NULL;
+    *slab = (struct slab){.pages = pages_take(heap, bytes), .heap = heap};
+    if (slab->pages.start)
+        return slab;
+    free(slab);
+    return NULL;
 }
 
-static struct block pool_remove(size_t index)
+static void slab_open(struct slab *slab)
 {
-    struct block block = pool.blocks[index];
-    pool.count--;
-    pool.bytes -= block.size;
-    memmove(&pool.blocks[index], &pool.blocks[index + 1], (pool.count - index) * sizeof block);
-    return block;
+    slab->link = slab->list;
+    slab->next = *slab->list;
+    if (slab->next)
+        slab->next->link = &slab->next;
+    *slab->list = slab;
 }
 
-static void pool_drop_oldest(void)
+static void slab_close(struct slab *slab)
 {
-    struct block block = pool_remove(0);
-    munmap(block.start, block.size);
+    *slab->link = slab->next;
+    if (slab->next)
+        slab->next->link = slab->link;
 }
 
-/* The newest block that is at most a quarter too large: it is the likeliest to be in a cache. */
-static struct block pool_take(size_t size)
+static struct storage take_cell(struct heap *heap, size_t size)
 {
-    struct block block = {0};
-    pool_lock();
-    for (size_t i = pool.count; i-- > 0 && !block.start;)
-        if (pool.blocks[i].size >= size && pool.blocks[i].size - size <= size / 4)
-            block = pool_remove(i);
-    pool_unlock();
-    return block;
-}
-
-static void pool_give(struct block block)
-{
-    uint64_t share = topology_machine()->memory_bytes / POOL_SHARE_OF_MEMORY;
-    size_t limit = share < POOL_MOST_BYTES ? share : POOL_MOST_BYTES;
-    if (block.size > limit) {
-        munmap(block.start, block.size);
-        return;
+    size_t order = 0;
+    while ((size_t)WEFT_ALIGNMENT << order < size)
+        order++;
+    lock_heaps();
+    bool is_spaced = heap->cell_count < MOST_SPACED_CELLS;
+    struct slab **list = &heap->open[2 * order + is_spaced], *slab = *list;
+    if (!slab) {
+        unlock_heaps();
+        size_t stride = ((size_t)WEFT_ALIGNMENT << order) + (is_spaced ? MARGIN : 0);
+        size_t count = MOST_SLAB_BYTES / stride;
+        count = count < MOST_SLAB_CELLS ? count : MOST_SLAB_CELLS;
+        slab = slab_create(heap, MARGIN + count * stride + MARGIN);
+        if (!slab)
+            return (struct storage){0};
+        slab->stride = stride;
+        slab->all_cells = slab->free_cells = UINT64_MAX >> (MOST_SLAB_CELLS - count);
+        slab->list = list;
+        lock_heaps();
+        slab_open(slab);
     }
-    pool_lock();
-    while (pool.count == POOL_SLOTS || pool.bytes + block.size > limit)
-        pool_drop_oldest();
-    pool.blocks[pool.count++] = block;
-    pool.bytes += block.size;
-    pool_unlock();
+    size_t cell = (size_t)__builtin_ctzll(slab->free_cells);
+    slab->free_cells &= slab->free_cells - 1;
+    if (!slab->free_cells)
+        slab_close(slab);
+    heap->cell_count++;
+    unlock_heaps();
+    return (struct storage){slab->pages.start + MARGIN + cell * slab->stride, slab};
 }
 
-static void pool_empty(void)
+/* Returns whether the slab is empty now, and no longer the heap's. */
+static bool give_cell(struct slab *slab, const unsigned char *data)
 {
-    pool_lock();
-    while (pool.count)
-        pool_drop_oldest();
-    pool_unlock();
+    lock_heaps();
+    if (!slab->free_cells)
+        slab_open(slab);
+    slab->free_cells |= UINT64_C(1) << (size_t)(data - slab->pages.start - MARGIN) / slab->stride;
+    bool is_empty = slab->free_cells == slab->all_cells;
+    if (is_empty)
+        slab_close(slab);
+    slab->heap->cell_count--;
+    unlock_heaps();
+    return is_empty;
 }
 
-/* A block that can hold a huge page starts on one. */
-static struct block block_map(size_t size)
+static struct storage take_slab(struct heap *heap, size_t size)
 {
-    size_t slack = size >= HUGE_PAGE ? HUGE_PAGE : 0;
-    char *start =
-        mmap(NULL, size + slack, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (start == MAP_FAILED)
-        return (struct block){0};
-    if (slack) {
-        size_t before = -(uintptr_t)start % HUGE_PAGE;
-        if (before)
-            munmap(start, before);
-        start += before;
-        munmap(start + size, slack - before);
-        madvise(start, size, MADV_HUGEPAGE);
-    }
-    return (struct block){start, size};
-}
-
-static bool storage_init_mapped(struct storage *storage, size_t size, size_t alignment)
-{
-    static atomic_uint turn;
-    size_t needed = round_up(size + alignment + (size_t)STAGGER_STEP * STAGGER_COUNT, MAPPING_UNIT);
-    struct block block = pool_take(needed);
-    if (!block.start)
-        block = block_map(needed);
-    if (!block.start) {
-        pool_empty();
-        block = block_map(needed);
-    }
-    if (!block.start)
-        return false;
-    size_t steps = 1 + atomic_fetch_add_explicit(&turn, 1, memory_order_relaxed) % STAGGER_COUNT;
-    unsigned char *data = (unsigned char *)block.start + steps * STAGGER_STEP;
-    data += -(uintptr_t)data % alignment;
-    *storage = (struct storage){data, block.start, block.size};
-    return true;
+    static atomic_uint serial;
+    struct slab *slab = slab_create(heap, (size_t)STAGGER_STEP * STAGGER_COUNT + size + MARGIN);
+    size_t steps = 1 + atomic_fetch_add_explicit(&serial, 1, memory_order_relaxed) % STAGGER_COUNT;
+    return (struct storage){slab ? slab->pages.start + steps * STAGGER_STEP : NULL, slab};
 }
 
 size_t storage_largest(void)
 {
-    return topology_machine()->memory_bytes / 2 & ~(size_t)(HUGE_PAGE - 1);
+    const size_t unit = 2 << 20;
+    return topology_machine()->memory_bytes / 2 / unit * unit;
 }
 
-bool storage_init(struct storage *storage, size_t size, size_t alignment)
+bool storage_init(struct storage *storage, struct heap *heap, size_t size, size_t alignment)
 {
     if (alignment < WEFT_ALIGNMENT)
         alignment = WEFT_ALIGNMENT;
     if (size > SIZE_MAX / 4 || alignment > SIZE_MAX / 4)
         return false;
-    if (size >= SMALLEST_MAPPED)
-        return storage_init_mapped(storage, size, alignment);
-    void *block = aligned_alloc(alignment, round_up(size, alignment));
-    *storage = (struct storage){block, block, 0};
-    return block;
+    size += alignment - WEFT_ALIGNMENT;
+    *storage = size < LARGEST_CELL ? take_cell(heap, size) : take_slab(heap, size);
+    if (storage->data)
+        storage->data += -(uintptr_t)storage->data % alignment;
+    return storage->data;
 }
 
 void storage_finish(const struct storage *storage)
 {
-    if (storage->mapped_size)
-        pool_give((struct block){storage->block, storage->mapped_size});
-    else
-        free(storage->block);
+    struct slab *slab = storage->slab;
+    if (!slab || (slab->stride && !give_cell(slab, storage->data)))
+        return;
+    pages_give(slab->pages);
+    free(slab);
+}
+
+void heap_finish(struct heap *heap)
+{
+    pages_forget(heap);
 }

@@ -1,13 +1,22 @@
-/* The bytes behind buffers, images and shared allocations. */
+/* The bytes behind buffers, images and shared allocations. None lie on the host's heap, and none of
+ * the driver's bookkeeping lies among them, so a kernel that strays a little corrupts neither. */
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
 
+enum { STORAGE_CLASSES = 22 };
+
+/* Where one context's storage comes from. Heaps never pass bytes to each other. Empty when zeroed,
+ * and guarded by a lock in storage.c. */
+struct heap {
+    struct slab *open[STORAGE_CLASSES]; /* the slabs that have a free cell, by kind of cell */
+    size_t cell_count;                  /* in use */
+};
+
 struct storage {
     unsigned char *data; /* NULL when empty */
-    void *block;         /* the allocation that holds `data` */
-    size_t mapped_size;  /* of `block` if it is a mapping of its own, or 0 if it is on the heap */
+    struct slab *slab;   /* that holds `data` */
 };
 
 /* The most that one object may ask for. */
@@ -15,5 +24,8 @@ size_t storage_largest(void);
 
 /* `alignment` is 0 or a power of two; the result is aligned to at least WEFT_ALIGNMENT. The bytes
  * are not initialized. Returns false when out of memory. */
-bool storage_init(struct storage *storage, size_t size, size_t alignment);
+bool storage_init(struct storage *storage, struct heap *heap, size_t size, size_t alignment);
 void storage_finish(const struct storage *storage);
+
+/* All of its storage has been finished. */
+void heap_finish(struct heap *heap);

@@ -145,6 +145,8 @@ void timeline_follow(cl_event event, struct wait_list waits)
     for (size_t i = 0; i < count; i++) {
         const struct command *step = original->step_count ? original->steps[i] : original;
         followed->steps[i] = (struct timed_step){.command.work = step->work,
+                                                 .command.span_count = step->span_count,
+                                                 .command.spans = step->spans,
                                                  .original = step,
                                                  .name = name_of(step),
                                                  .earliest = UINT64_MAX};

@@ -25,6 +25,7 @@ struct transfer {
     struct command command;
     struct extent extent;
     struct box target, source;
+    struct span spans[2];
     unsigned char pattern[]; /* of a fill, repeated to PATTERN_BYTES */
 };
 
@@ -182,6 +183,16 @@ static struct extent join_rows(struct extent extent, struct box first, struct bo
     return extent;
 }
 
+static void hold_box(struct transfer *transfer, struct box box)
+{
+    if (box.owner)
+        memory_retain(box.owner);
+    /* A box lies within one allocation, so its first byte stands for it. */
+    if (box.start && (!box.owner || box.owner->flags & CL_MEM_USE_HOST_PTR))
+        transfer->spans[transfer->command.span_count++] =
+            (struct span){(uintptr_t)box.start, (uintptr_t)box.start + 1};
+}
+
 static struct transfer *transfer_create(cl_command_type type, struct box target, struct box source,
                                         struct extent extent, size_t pattern_bytes)
 {
@@ -198,10 +209,9 @@ static struct transfer *transfer_create(cl_command_type type, struct box target,
     transfer->extent = extent;
     transfer->target = target;
     transfer->source = source;
-    if (target.owner)
-        memory_retain(target.owner);
-    if (source.owner)
-        memory_retain(source.owner);
+    transfer->command.spans = transfer->spans;
+    hold_box(transfer, target);
+    hold_box(transfer, source);
     return transfer;
 }
 

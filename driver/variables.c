@@ -18,6 +18,9 @@ struct variables {
     struct machine_code initializer; /* stays loaded: variables may point to its constants */
 };
 
+/* A binary may outlive its context. Blocks are cleared, so one heap serves them all. */
+static struct heap heap;
+
 static bool run_initializer(const struct weft_code *code, void *block)
 {
     static const struct weft_range one_item = {.global_size = {1, 1, 1},
@@ -27,7 +30,7 @@ static bool run_initializer(const struct weft_code *code, void *block)
     size_t arena_offset = code->local_bytes + 2 * (size_t)WEFT_PADDING;
     size_t print_offset = arena_offset + weft_arena_bytes(code, one_item.local_size) + WEFT_PADDING;
     struct storage scratch;
-    if (!storage_init(&scratch, print_offset + LIMIT_PRINTF_BYTES, 0))
+    if (!storage_init(&scratch, &heap, print_offset + LIMIT_PRINTF_BYTES, 0))
         return false;
     struct print_sink sink = {(char *)scratch.data + print_offset, LIMIT_PRINTF_BYTES, 0};
     struct weft_context context = {
@@ -51,7 +54,7 @@ static bool run_initializer(const struct weft_code *code, void *block)
 static bool fill_block(struct variables *variables)
 {
     size_t size = variables->initializer.variable_bytes + WEFT_ALIGNMENT;
-    if (!storage_init(&variables->block, size, WEFT_MOST_ALIGNMENT))
+    if (!storage_init(&variables->block, &heap, size, WEFT_MOST_ALIGNMENT))
         return false;
     memset(variables->block.data, 0, size);
     if (run_initializer(&variables->initializer.code, variables->block.data))

@@ -41,7 +41,7 @@ void *clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uin
 static cl_int free_pointer(cl_context context, void *pointer)
 {
     TRY(check_context(context));
-    REQUIRE(!pointer || allocation_free(context, pointer), context, CL_INVALID_VALUE,
+    REQUIRE(!pointer || allocation_free(context, pointer, NULL), context, CL_INVALID_VALUE,
             "no allocation of this context starts at %p", pointer);
     return CL_SUCCESS;
 }
@@ -59,9 +59,10 @@ cl_int clMemFreeINTEL(cl_context context, void *pointer)
 cl_int clMemBlockingFreeINTEL(cl_context context, void *pointer)
 {
     TRY(check_context(context));
-    if (pointer)
-        finish_pending_commands(context);
-    return free_pointer(context, pointer);
+    cl_int error = pointer ? free_after_users(context, pointer) : CL_SUCCESS;
+    REQUIRE(error != CL_INVALID_VALUE, context, error, "no allocation of this context starts at %p",
+            pointer);
+    return error ? OUT_OF_HOST_MEMORY(context) : CL_SUCCESS;
 }
 
 static cl_int read_allocation_flags(cl_context context, const cl_mem_properties_intel *properties,

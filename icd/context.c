@@ -68,7 +68,7 @@ cl_int clRetainContext(cl_context context)
 cl_int clReleaseContext(cl_context context)
 {
     TRY(check_context(context));
-    context_release(context);
+    context_release_as(context, RELEASER_APPLICATION);
     return CL_SUCCESS;
 }
 

@@ -27,11 +27,20 @@ cl_int enqueue(cl_command_queue queue, struct command *command, cl_bool blocking
         return error;
     }
     error = queue_submit(queue, command, blocking, waits, event);
-    REQUIRE(error != CL_OUT_OF_HOST_MEMORY, queue->context, error,
-            "there is no memory for the command, or the driver's threads cannot start");
     REQUIRE(error != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, queue->context, error,
             "the blocking command did not run, because an event that it waited for failed");
-    REQUIRE(error == CL_SUCCESS, queue->context, error, "the blocking command failed");
+    REQUIRE(error != CL_OUT_OF_HOST_MEMORY, queue->context, error,
+            "there is no memory for the command%s, or the driver's threads cannot start",
+            blocking ? " or for an earlier one of the queue" : "");
+    REQUIRE(error == CL_SUCCESS, queue->context, error,
+            "the blocking command, or an earlier one of the queue, failed");
+    return CL_SUCCESS;
+}
+
+cl_int check_no_lost_command(cl_command_queue queue)
+{
+    cl_int failure = queue_take_failure(queue);
+    REQUIRE(!failure, queue->context, failure, "an earlier command of the queue failed");
     return CL_SUCCESS;
 }
 

@@ -21,3 +21,6 @@ cl_int enqueue(cl_command_queue queue, struct command *command, cl_bool blocking
  */
 cl_int enqueue_nothing(cl_command_queue queue, cl_command_type type, cl_bool blocking,
                        struct wait_list waits, cl_event *event);
+
+/* Ends a blocking call: fails if a command of the queue has, and no event has told of it. */
+cl_int check_no_lost_command(cl_command_queue queue);

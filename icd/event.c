@@ -1,5 +1,6 @@
 /* Entry points for events. */
 #include "driver/graph.h"
+#include "icd/enqueue.h"
 #include "icd/error.h"
 #include "icd/info.h"
 
@@ -48,9 +49,12 @@ cl_int clWaitForEvents(cl_uint count, const cl_event *events)
     for (cl_uint i = count; i-- > 0;)
         graph_wait(events[i]);
     for (cl_uint i = 0; i < count; i++)
-        REQUIRE(event_status(events[i]) == CL_COMPLETE, events[i]->context,
+        REQUIRE(event_tell_status(events[i]) == CL_COMPLETE, events[i]->context,
                 CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "event %u ended with status %d", i,
                 event_status(events[i]));
+    for (cl_uint i = 0; i < count; i++)
+        if (events[i]->queue)
+            TRY(check_no_lost_command(events[i]->queue));
     return CL_SUCCESS;
 }
 
@@ -79,7 +83,7 @@ cl_int clGetEventInfo(cl_event event, cl_event_info name, size_t size, void *val
     case CL_EVENT_COMMAND_TYPE:
         return INFO_VALUE(info, cl_command_type, event->type);
     case CL_EVENT_COMMAND_EXECUTION_STATUS:
-        return INFO_VALUE(info, cl_int, event_status(event));
+        return INFO_VALUE(info, cl_int, event_tell_status(event));
     case CL_EVENT_REFERENCE_COUNT:
         return INFO_VALUE(info, cl_uint, object_references(&event->object));
     default:

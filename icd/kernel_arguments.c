@@ -138,8 +138,18 @@ cl_int clSetKernelArgDevicePointerEXT(cl_kernel kernel, cl_uint index,
     return set_pointer(kernel, index, handle_at(&address), CL_INVALID_ARG_INDEX);
 }
 
-/* Kernels can reach all of the host's memory. What this call says matters only to what the compiler
- * may assume of their addresses. */
+static void set_indirect(cl_kernel kernel, cl_kernel_exec_info name, const void *value)
+{
+    cl_bool is_on;
+    memcpy(&is_on, value, sizeof is_on);
+    uint32_t kind = name == CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM
+                        ? 1
+                        : 2U << (name - CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL);
+    kernel->indirect_kinds = is_on ? kernel->indirect_kinds | kind : kernel->indirect_kinds & ~kind;
+}
+
+/* Kernels can reach all of the host's memory. What this call says matters only to
+ * clMemBlockingFreeINTEL. */
 cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info name, size_t size,
                            const void *value)
 {
@@ -153,6 +163,7 @@ cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info name, size_t si
     case CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT:
         REQUIRE(size % sizeof(void *) == 0, context, CL_INVALID_VALUE,
                 "param_value_size %zu is not that of a list of pointers", size);
+        kernel_list_pointers(kernel, value, size / sizeof(void *));
         break;
     case CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM:
     case CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL:
@@ -160,10 +171,10 @@ cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info name, size_t si
     case CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL:
         REQUIRE(size == sizeof(cl_bool), context, CL_INVALID_VALUE,
                 "param_value_size %zu is not that of a cl_bool", size);
+        set_indirect(kernel, name, value);
         break;
     default:
         return FAIL(context, CL_INVALID_VALUE, "param_name 0x%04X is no setting of kernels", name);
     }
-    /* A kernel can reach all memory, and the compiler takes a loaded pointer to lead anywhere. */
     return CL_SUCCESS;
 }

@@ -29,7 +29,7 @@ cl_int clReleaseMemObject(cl_mem memory)
     TRY(check_memory(memory));
     if (memory_has_device_address(memory))
         hold_for_pending_commands(memory);
-    memory_release(memory);
+    memory_release_as(memory, RELEASER_APPLICATION);
     return CL_SUCCESS;
 }
 

@@ -1,6 +1,7 @@
 /* Entry points for command queues. */
 #include "driver/queue.h"
 
+#include "icd/enqueue.h"
 #include "icd/error.h"
 #include "icd/info.h"
 #include "icd/properties.h"
@@ -140,5 +141,5 @@ cl_int clFinish(cl_command_queue queue)
 {
     TRY(check_queue(queue));
     queue_finish(queue);
-    return CL_SUCCESS;
+    return check_no_lost_command(queue);
 }

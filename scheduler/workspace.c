@@ -3,9 +3,10 @@
 #include "scheduler/workspace.h"
 
 #include "base/cpu.h"
+#include "base/thread.h"
 #include "weft/abi.h"
 
-#include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -19,21 +20,32 @@ struct mapping {
     size_t bytes;
 };
 
-static _Thread_local struct mapping own_mapping;
-static pthread_key_t exit_key; /* unmaps a thread's mapping when the thread ends */
-static bool has_exit_key;
-
-static void unmap(void *argument)
+static void unmap(struct mapping *mapping)
 {
-    struct mapping *mapping = argument;
     if (mapping->start)
         munmap(mapping->start, mapping->bytes);
     *mapping = (struct mapping){0};
 }
 
-static void create_exit_key(void)
+static void destroy(void *mapping)
 {
-    has_exit_key = pthread_key_create(&exit_key, unmap) == 0;
+    unmap(mapping);
+    free(mapping);
+}
+
+THREAD_VARIABLE(own_mapping, destroy)
+
+/* NULL when out of memory. */
+static struct mapping *find_mapping(void)
+{
+    struct mapping *mapping = thread_get(&own_mapping);
+    if (mapping)
+        return mapping;
+    mapping = calloc(1, sizeof *mapping);
+    if (thread_set(&own_mapping, mapping))
+        return mapping;
+    free(mapping);
+    return NULL;
 }
 
 static size_t round_up(size_t bytes, size_t multiple)
@@ -43,10 +55,6 @@ static size_t round_up(size_t bytes, size_t multiple)
 
 static bool grow(struct mapping *mapping, size_t bytes)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, create_exit_key);
-    if (!has_exit_key || pthread_setspecific(exit_key, mapping) != 0)
-        return false;
     unmap(mapping);
     bytes = round_up(bytes, GRANULE_BYTES);
     void *start = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -78,8 +86,8 @@ static bool lay_out(const struct work *work, struct workspace *workspace)
     size_t arena = local + padded(work->local_bytes);
     size_t print = arena + padded(work->arena_bytes);
     size_t end = print + padded(work->print_bytes);
-    struct mapping *mapping = &own_mapping;
-    if (end > mapping->bytes && !grow(mapping, end))
+    struct mapping *mapping = find_mapping();
+    if (!mapping || (end > mapping->bytes && !grow(mapping, end)))
         return false;
     char *start = mapping->start;
     touch_padding_around(start + local, work->local_bytes);
@@ -110,8 +118,9 @@ int workspace_run(const struct work *work, uint64_t first, uint64_t end)
     return status;
 }
 
-void workspace_trim(void)
+void workspace_trim(bool expects_work)
 {
-    if (own_mapping.bytes > KEPT_BYTES)
-        unmap(&own_mapping);
+    struct mapping *mapping = thread_get(&own_mapping);
+    if (mapping && mapping->bytes > (expects_work ? KEPT_BYTES : GRANULE_BYTES))
+        unmap(mapping);
 }

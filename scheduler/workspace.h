@@ -10,5 +10,6 @@ enum { WORK_OUT_OF_MEMORY = -6 };
  * it was. Returns 0 or a failure. */
 int workspace_run(const struct work *work, uint64_t first, uint64_t end);
 
-/* Gives the calling thread's workspace back to the system, if it is unusually large. */
-void workspace_trim(void);
+/* Gives the calling thread's workspace back to the system, if it is large. A thread that expects
+ * more work keeps more. */
+void workspace_trim(bool expects_work);

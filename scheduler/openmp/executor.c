@@ -1,5 +1,6 @@
 /* The scheduler's interface on the host's OpenMP pool. The thread that makes a job ready runs it in
  * a parallel region before it returns, so there is no thread of the driver's own, and no queue. */
+#include "base/thread.h"
 #include "scheduler/scheduler.h"
 #include "scheduler/workspace.h"
 
@@ -68,24 +69,25 @@ static int run_in_parallel(const struct work *work)
     return failure;
 }
 
-/* Jobs that `done` submits wait here, or a graph would recurse as deep as it is long. */
-static _Thread_local struct job *deferred;
-static _Thread_local bool is_in_done;
+/* While a thread is in a job's `done`, this points to the list where the jobs that it submits wait.
+ * Otherwise a graph would recurse as deep as it is long. */
+THREAD_VARIABLE(own_deferred, NULL)
 
 void scheduler_submit(struct job *job)
 {
-    if (is_in_done) {
-        job->newer = deferred;
-        deferred = job;
+    struct job **outer = thread_get(&own_deferred), *deferred = NULL;
+    if (outer) {
+        job->newer = *outer;
+        *outer = job;
         return;
     }
     while (job) {
         if (job->started)
             job->started(job);
         int status = run_in_parallel(job->work);
-        is_in_done = true;
+        thread_set(&own_deferred, &deferred);
         job = job->done(job, status);
-        is_in_done = false;
+        thread_set(&own_deferred, NULL);
         if (!job && deferred) {
             job = deferred;
             deferred = job->newer;
@@ -100,9 +102,9 @@ void scheduler_submit_or_run(struct job *job)
 
 void scheduler_wait(struct waiter *waiter, struct job *job)
 {
-    bool was_in_done = is_in_done;
-    is_in_done = false;
+    const void *outer = thread_get(&own_deferred);
+    thread_set(&own_deferred, NULL);
     scheduler_submit(job);
-    is_in_done = was_in_done;
+    thread_set(&own_deferred, outer);
     waiter_park(waiter);
 }

@@ -13,10 +13,6 @@
 /* Kernels keep their private arrays elsewhere, but a wide one spills many registers. */
 enum { LEAST_STACK_BYTES = 1 << 20 };
 
-/* The seat that the calling host has borrowed. Work may call the application, which may wait again.
- */
-static _Thread_local unsigned borrowed_seat = NO_SEAT;
-
 /* The seat whose CPU the caller is on. Where threads are not pinned, the last one to be called
  * stands for it. NO_SEAT means a CPU on which no work may run. */
 static unsigned seat_here(void)
@@ -35,7 +31,8 @@ static bool may_run_jobs(void)
 
 void scheduler_submit(struct job *job)
 {
-    work_queue_add(job, worker_seat() == NO_SEAT ? seat_here() : NO_SEAT);
+    bool is_host = seat_held() == NO_SEAT || seat_is_held_by_host();
+    work_queue_add(job, is_host ? seat_here() : NO_SEAT);
 }
 
 /* Handing such a job to another thread would take the caller longer than running it. */
@@ -63,7 +60,7 @@ void scheduler_submit_or_run(struct job *job)
         scheduler_submit(job);
 }
 
-static unsigned borrow_seat(void)
+static unsigned find_seat_to_borrow(void)
 {
     const struct placement *placement = topology_placement();
     if (placement->is_pinned) {
@@ -78,10 +75,20 @@ static unsigned borrow_seat(void)
     return NO_SEAT;
 }
 
+static unsigned borrow_seat(void)
+{
+    unsigned seat = find_seat_to_borrow();
+    if (seat == NO_SEAT || seat_hold(seat, true))
+        return seat;
+    seat_return(seat);
+    return NO_SEAT;
+}
+
 /* Runs `job` and the chain behind it, as far as the waiter waits for them. */
 static void follow_chain(const struct waiter *waiter, unsigned seat, struct job *job)
 {
-    while (job && !job->team->is_confined && waiter_awaits(waiter, job->stream, job->serial)) {
+    while (job && seat_held() == seat && !job->team->is_confined &&
+           waiter_awaits(waiter, job->stream, job->serial)) {
         struct outcome outcome = turn_run(work_queue_begin(job, seat), seat);
         job = outcome.job ? outcome.job->done(outcome.job, outcome.status) : NULL;
     }
@@ -94,7 +101,7 @@ static void follow_chain(const struct waiter *waiter, unsigned seat, struct job 
 static void help(const struct waiter *waiter, unsigned seat)
 {
     uint64_t next_look = 0, next_yield = 0, time_up = 0;
-    for (; !waiter_is_released(waiter); cpu_relax()) {
+    for (; !waiter_is_released(waiter) && seat_held() == seat; cpu_relax()) {
         uint64_t now = clock_nanoseconds();
         if (now >= next_look && (work_queue_has_unclaimed() || work_queue_has_ripe(now))) {
             struct turn turn;
@@ -124,13 +131,15 @@ static void help(const struct waiter *waiter, unsigned seat)
     }
 }
 
-/* A wait inside a native kernel. The thread keeps its seat, which may be the only one, so it cannot
- * leave the awaited jobs to others. */
-static void wait_in_own_seat(struct waiter *waiter, unsigned seat, struct job *job)
+/* A thread that sleeps in a seat would keep all other jobs out of it, and it may be waiting for one
+ * of them. So a host returns the seat, and a driver thread is replaced. */
+static void leave_seat(unsigned seat)
 {
-    follow_chain(waiter, seat, job);
-    help(waiter, seat);
-    waiter_park(waiter);
+    if (seat_is_held_by_host())
+        seat_return(seat);
+    else if (!worker_replace(seat))
+        return;
+    seat_hold(NO_SEAT, false);
 }
 
 void scheduler_wait(struct waiter *waiter, struct job *job)
@@ -138,20 +147,19 @@ void scheduler_wait(struct waiter *waiter, struct job *job)
     job = run_tiny(job);
     if (!job && waiter_is_released(waiter))
         return;
-    unsigned seat = borrowed_seat != NO_SEAT ? borrowed_seat : worker_seat();
+    unsigned seat = seat_held();
+    bool is_nested = seat != NO_SEAT; /* in work that has called the application */
+    if (!is_nested && may_run_jobs())
+        seat = borrow_seat();
     if (seat != NO_SEAT) {
-        wait_in_own_seat(waiter, seat, job);
-        return;
-    }
-
-    seat = may_run_jobs() ? borrow_seat() : NO_SEAT;
-    if (seat != NO_SEAT) {
-        borrowed_seat = seat;
         follow_chain(waiter, seat, job);
         help(waiter, seat);
-        borrowed_seat = NO_SEAT;
-        seat_return(seat);
-        workspace_trim();
+        if (is_nested && waiter_is_released(waiter))
+            return;
+        if (seat_held() == seat)
+            leave_seat(seat);
+        if (!is_nested)
+            workspace_trim(true);
     } else {
         seat = seat_here();
         if (job)

@@ -1,7 +1,28 @@
 /* The moves of a seat's state. */
 #include "scheduler/pool/seat.h"
 
+#include "base/thread.h"
+
 struct seat seats[MOST_THREADS];
+
+THREAD_VARIABLE(held_seat, NULL) /* 2 * (seat + 1) + is_host */
+
+unsigned seat_held(void)
+{
+    uintptr_t word = (uintptr_t)thread_get(&held_seat);
+    return word ? (unsigned)word / 2 - 1 : NO_SEAT;
+}
+
+bool seat_is_held_by_host(void)
+{
+    return (uintptr_t)thread_get(&held_seat) % 2;
+}
+
+bool seat_hold(unsigned seat, bool is_host)
+{
+    uintptr_t word = seat == NO_SEAT ? 0 : 2 * (seat + 1) + is_host;
+    return thread_set(&held_seat, (void *)word);
+}
 
 void alarms_ring(const struct alarms *alarms)
 {

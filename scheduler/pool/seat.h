@@ -51,6 +51,12 @@ struct seat {
 
 extern struct seat seats[MOST_THREADS];
 
+/* The seat that the calling thread works in, as its own thread or as a host, or NO_SEAT. Work may
+ * call the application, and if that blocks in the driver, the thread loses its seat. */
+unsigned seat_held(void);
+bool seat_is_held_by_host(void);
+bool seat_hold(unsigned seat, bool is_host); /* returns false when out of memory */
+
 /* The seats whose threads must be unparked. That is a system call, so it waits until no lock is
  * held. Only `count` needs a first value. */
 struct alarms {

@@ -5,6 +5,7 @@
 #include "scheduler/pool/timing.h"
 #include "scheduler/pool/work_queue.h"
 #include "scheduler/pool/worker.h"
+#include "scheduler/workspace.h"
 #include "topology/topology.h"
 
 static struct {
@@ -109,11 +110,23 @@ static bool start_thread(unsigned seat)
 {
     char name[16];
     snprintf(name, sizeof name, "weft-%u", seat);
-    if (!thread_start(&threads.handles[seat], name, run_thread, &seats[seat]))
+    pthread_t thread;
+    if (!thread_start(&thread, name, run_thread, &seats[seat]))
         return false;
+    threads.handles[seat] = thread;
     thread_set_add(&threads.running, seat);
     place(seat);
     return true;
+}
+
+bool worker_replace(unsigned seat)
+{
+    pthread_mutex_lock(&threads.mutex);
+    bool is_replaced = start_thread(seat);
+    pthread_mutex_unlock(&threads.mutex);
+    if (is_replaced)
+        topology_unpin(pthread_self());
+    return is_replaced;
 }
 
 bool scheduler_start(void)
@@ -140,11 +153,13 @@ void scheduler_hold(void)
 void scheduler_let_go(void)
 {
     pthread_mutex_lock(&threads.mutex);
-    if (atomic_fetch_sub(&threads.holders, 1) == 1)
-        for (unsigned seat = 0; seat < whole_team.size; seat++)
-            if (thread_set_has(&threads.running, seat))
-                unpark(&seats[seat].parking);
+    bool is_last = atomic_fetch_sub(&threads.holders, 1) == 1;
+    for (unsigned seat = 0; is_last && seat < whole_team.size; seat++)
+        if (thread_set_has(&threads.running, seat))
+            unpark(&seats[seat].parking);
     pthread_mutex_unlock(&threads.mutex);
+    if (is_last)
+        workspace_trim(false);
 }
 
 bool worker_park(unsigned seat)

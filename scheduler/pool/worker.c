@@ -9,13 +9,6 @@
 
 #include <sched.h>
 
-static _Thread_local unsigned own_seat = NO_SEAT;
-
-unsigned worker_seat(void)
-{
-    return own_seat;
-}
-
 /* Every thread that stops being busy or a watcher calls this: a job may have counted on it. */
 static bool look_once(unsigned seat, uint64_t now, struct turn *turn)
 {
@@ -85,21 +78,24 @@ static bool spin(unsigned seat, struct turn *turn)
     }
 }
 
-static void follow_chain(unsigned seat, struct turn turn)
+/* Returns false if the thread has lost its seat. */
+static bool follow_chain(unsigned seat, struct turn turn)
 {
     for (;;) {
         struct outcome outcome = turn_run(turn, seat);
         /* Before `done`: a host that it releases will submit again at once, and should find this
          * thread free instead of waking another. */
-        seat_rest(seat);
+        if (seat_held() == seat)
+            seat_rest(seat);
         struct job *next = outcome.job ? outcome.job->done(outcome.job, outcome.status) : NULL;
+        bool has_seat = seat_held() == seat;
         if (!next)
-            return;
+            return has_seat;
         /* A chain gives way to jobs that were ready before. */
-        if (work_queue_has_unclaimed() || !thread_set_has(&next->team->threads, seat) ||
-            !seat_occupy(seat)) {
+        if (!has_seat || work_queue_has_unclaimed() ||
+            !thread_set_has(&next->team->threads, seat) || !seat_occupy(seat)) {
             work_queue_add(next, NO_SEAT);
-            return;
+            return has_seat;
         }
         turn = work_queue_begin(next, seat);
     }
@@ -107,11 +103,14 @@ static void follow_chain(unsigned seat, struct turn turn)
 
 void worker_run(unsigned seat)
 {
-    own_seat = seat;
+    for (struct parking timer = PARKING_INITIALIZER; !seat_hold(seat, false);)
+        park_until(&timer, clock_nanoseconds() + UNTIMED_TIME);
+    if (seat_state(seat) == SEAT_BUSY) /* as the thread that this one replaces left it */
+        seat_rest(seat);
     do {
-        struct turn turn;
-        while (spin(seat, &turn))
-            follow_chain(seat, turn);
-        workspace_trim();
+        for (struct turn turn; spin(seat, &turn);)
+            if (!follow_chain(seat, turn))
+                return;
+        workspace_trim(true);
     } while (worker_park(seat));
 }

@@ -1,4 +1,5 @@
 /* Making, mapping and sharing buffers, and the rules of their flags. */
+#include "tests/support/patience.h"
 #include "tests/support/session.h"
 
 #include <pthread.h>
@@ -265,7 +266,7 @@ static void a_device_address_is_given_only_when_asked_for(void **state)
 static void note_end(cl_mem memory, void *has_ended)
 {
     (void)memory;
-    *(bool *)has_ended = true;
+    atomic_fetch_add((atomic_uint *)has_ended, 1);
 }
 
 static void a_buffer_outlives_the_launches_that_have_only_its_address(void **state)
@@ -275,7 +276,7 @@ static void a_buffer_outlives_the_launches_that_have_only_its_address(void **sta
     cl_int value = 77;
     cl_mem source = clCreateBufferWithProperties(session.context, properties, CL_MEM_COPY_HOST_PTR,
                                                  sizeof value, &value, NULL);
-    bool has_ended = false;
+    atomic_uint has_ended = 0;
     assert_success(clSetMemObjectDestructorCallback(source, note_end, &has_ended));
     cl_mem target = create_buffer(sizeof value, NULL);
     cl_kernel kernel =
@@ -291,7 +292,7 @@ static void a_buffer_outlives_the_launches_that_have_only_its_address(void **sta
     value = 0;
     read_buffer(target, sizeof value, &value);
     assert_int_equal(value, 77);
-    assert_true(has_ended);
+    assert_true(await_count(&has_ended, 1));
     assert_success(clReleaseEvent(gate));
     assert_success(clReleaseKernel(kernel));
     assert_success(clReleaseMemObject(target));
@@ -305,7 +306,7 @@ static void a_buffer_outlives_its_waiting_maps_unmaps_and_migrations(void **stat
     cl_command_queue queue = session.queue;
     cl_int value = 77;
     cl_mem target = create_buffer(sizeof value, NULL), buffers[BUFFER_COUNT];
-    bool has_ended[BUFFER_COUNT] = {0};
+    atomic_uint has_ended[BUFFER_COUNT] = {0};
     for (int i = 0; i < BUFFER_COUNT; i++) {
         buffers[i] = create_buffer(sizeof value, &value);
         assert_success(clSetMemObjectDestructorCallback(buffers[i], note_end, &has_ended[i]));
@@ -320,7 +321,7 @@ static void a_buffer_outlives_its_waiting_maps_unmaps_and_migrations(void **stat
                                        sizeof value, 0, NULL, NULL, NULL));
     assert_success(clEnqueueMigrateMemObjects(queue, 2, (cl_mem[]){target, buffers[MIGRATED]}, 0, 0,
                                               NULL, NULL));
-    int early_ends = 0;
+    unsigned early_ends = 0;
     for (int i = 0; i < BUFFER_COUNT; i++) {
         assert_success(clReleaseMemObject(buffers[i]));
         early_ends += has_ended[i];
@@ -330,7 +331,8 @@ static void a_buffer_outlives_its_waiting_maps_unmaps_and_migrations(void **stat
     value = 0;
     read_buffer(target, sizeof value, &value);
     assert_int_equal(value, 77);
-    assert_true(has_ended[MAPPED] && has_ended[UNMAPPED] && has_ended[MIGRATED]);
+    for (int i = 0; i < BUFFER_COUNT; i++)
+        assert_true(await_count(&has_ended[i], 1));
     assert_success(clReleaseEvent(gate));
     assert_success(clReleaseMemObject(target));
 }

@@ -10,8 +10,8 @@ for needed in $(objdump -p "$build/libweft.so" | awk '$1 == "NEEDED" { print $2 
     [[ $needed =~ ^(libc\.|libm\.|libhwloc\.|ld-linux) ]] || fail "the library needs $needed"
 done
 
-# That function may allocate, and aborts if it cannot.
-[[ $(nm --dynamic "$build/libweft.so") != *__tls_get_addr* ]] || fail "threads allocate their own variables"
+# Static TLS may be used up when the library is loaded, and glibc aborts if it cannot allocate dynamic TLS.
+[[ $(objdump -p "$build/libweft.so") != *" TLS "* ]] || fail "the library has thread-local variables"
 
 export OCL_ICD_VENDORS=$build/weft.icd
 expect 0 'Number of platforms +1.*Platform Name +Weft.*Device Type +CPU' clinfo

@@ -12,6 +12,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 
 static cpu_set_t masks[CPU_SETSIZE], own_mask;
@@ -119,14 +120,6 @@ static void expect_work_on_the_listed_cpu(void)
     }
 }
 
-static void expect_refused_pins_to_be_harmless(void)
-{
-    session_open(NULL);
-    run_a_task();
-    assert_int_equal(find_driver_threads(masks), 2);
-    assert_true(CPU_COUNT(&masks[0]) > 0 && !CPU_ISSET(1000, &masks[0]));
-}
-
 static void threads_go_where_the_settings_say(void **state)
 {
     (void)state;
@@ -134,7 +127,15 @@ static void threads_go_where_the_settings_say(void **state)
     run_in_child(expect_unpinned, "WEFT_AFFINITY", "0");
     run_in_child(expect_one_thread_in_a_narrow_mask, NULL, NULL);
     run_in_child(expect_work_on_the_listed_cpu, NULL, NULL);
-    run_in_child(expect_refused_pins_to_be_harmless, "HWLOC_SYNTHETIC", "pu:2(indexes=1000,1001)");
+}
+
+static void a_description_of_another_machine_leaves_the_mask_in_force(void **state)
+{
+    (void)state;
+    const char *const machines[] = {"pu:2(indexes=1000,1001)", "pack:2 core:64 pu:2", "pu:1"};
+    for (size_t i = 0; i < COUNT_OF(machines); i++)
+        run_in_child(expect_one_thread_in_a_narrow_mask, "HWLOC_SYNTHETIC", machines[i]);
+    run_in_child(expect_unpinned, "HWLOC_SYNTHETIC", machines[0]);
 }
 
 static void launch_often_on_one_cpu(void)
@@ -202,7 +203,7 @@ static cl_int status_of_a_task(void)
 {
     atomic_uint runs = 0;
     cl_event task = enqueue_task(session.queue, count_up, &runs, NO_WAIT_LIST);
-    assert_success(clFinish(session.queue));
+    assert_success(clFinish(session.queue)); /* the event tells */
     cl_int status = status_of(task);
     assert_int_equal(runs, status == CL_COMPLETE);
     release_events(1, &task);
@@ -229,6 +230,52 @@ static void fail_to_map_then_succeed(void)
     assert_int_equal(setrlimit(RLIMIT_AS, &limit), 0);
     assert_true(is_told);
     assert_status(status_of_a_task(), CL_COMPLETE);
+}
+
+/* Only a thread's first command maps memory, and with no address space that fails. */
+static void fail_unseen(bool has_event)
+{
+    static atomic_uint runs;
+    cl_event task = NULL, marker;
+    assert_success(clEnqueueNativeKernel(session.queue, count_up, &runs, sizeof runs, 0, NULL, NULL,
+                                         0, NULL, has_event ? &task : NULL));
+    assert_success(clEnqueueMarker(session.queue, &marker));
+    while (status_of(marker) > CL_COMPLETE)
+        usleep(POLL_MICROSECONDS);
+    release_events(1, &marker);
+    if (has_event)
+        release_events(1, &task);
+}
+
+static void expect_lost_commands_to_be_told(void)
+{
+    session_open(NULL);
+    cl_event marker;
+    char byte;
+    cl_command_queue other = create_queue(0);
+    assert_success(clEnqueueMarker(session.queue, &marker));
+    assert_int_equal(setrlimit(RLIMIT_AS, &(struct rlimit){0, RLIM_INFINITY}), 0);
+    for (int has_event = 0; has_event < 2; has_event++) {
+        fail_unseen(has_event);
+        assert_success(clFinish(other));
+        assert_status(clFinish(session.queue), CL_OUT_OF_HOST_MEMORY);
+        assert_message_has("an earlier command of the queue failed");
+        assert_success(clFinish(session.queue));
+    }
+    fail_unseen(false);
+    assert_status(clWaitForEvents(1, &marker), CL_OUT_OF_HOST_MEMORY);
+    fail_unseen(false);
+    assert_status(clEnqueueSVMMap(session.queue, CL_TRUE, CL_MAP_READ, &byte, 1, 0, NULL, NULL),
+                  CL_OUT_OF_HOST_MEMORY);
+    assert_success(clFinish(session.queue));
+}
+
+static void a_failure_without_an_event_fails_the_next_blocking_call(void **state)
+{
+    (void)state;
+    if (IS_SANITIZED)
+        skip(); /* sanitizers map memory too */
+    run_in_child(expect_lost_commands_to_be_told, NULL, NULL);
 }
 
 static void a_thread_without_its_memory_fails_the_command(void **state)
@@ -319,6 +366,68 @@ static void exit_is_clean_with_work_in_flight(void **state)
         run_in_child(keep_work_in_flight, "WEFT_THREADS", "3");
 }
 
+static atomic_uint *late_calls; /* shared with the child */
+
+static void call_late(cl_event event, cl_int status, void *unused)
+{
+    (void)event, (void)status, (void)unused;
+    usleep(20000);
+    count_up(late_calls);
+}
+
+static void end_late(cl_mem buffer, void *unused)
+{
+    (void)buffer;
+    call_late(NULL, 0, unused);
+}
+
+static void leave_with_callbacks_due(void)
+{
+    session_open(NULL);
+    cl_mem buffer = create_buffer(4, NULL);
+    cl_event gate = create_user_event(), fill;
+    assert_success(clSetMemObjectDestructorCallback(buffer, end_late, NULL));
+    assert_success(clEnqueueFillBuffer(session.queue, buffer, "", 1, 0, 4, 1, &gate, &fill));
+    assert_success(clSetEventCallback(fill, CL_RUNNING, call_late, NULL));
+    assert_success(clSetEventCallback(fill, CL_COMPLETE, call_late, NULL));
+    assert_success(clReleaseMemObject(buffer));
+    assert_success(clSetUserEventStatus(gate, CL_COMPLETE));
+    assert_success(clFinish(session.queue));
+    release_events(WAIT_LIST(gate, fill));
+}
+
+static void due_callbacks_run_before_exit(void **state)
+{
+    (void)state;
+    late_calls =
+        mmap(NULL, sizeof *late_calls, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    run_in_child(leave_with_callbacks_due, NULL, NULL);
+    assert_int_equal(*late_calls, 3);
+}
+
+static void probe_often(void)
+{
+    FILE *log = tmpfile();
+    assert_non_null(log);
+    dup2(fileno(log), STDERR_FILENO);
+    session_open(NULL);
+    for (cl_uint i = 0; i < 100; i++)
+        assert_status(clGetDeviceInfo(session.device, 0x4000 + i % 2, 0, NULL, NULL),
+                      CL_INVALID_VALUE);
+    assert_int_equal(fseek(log, 0, SEEK_SET), 0);
+    unsigned lines = 0;
+    for (char line[256]; fgets(line, sizeof line, log);)
+        lines++;
+    fclose(log);
+    assert_int_equal(lines, 2);
+}
+
+static void the_log_shows_a_repeated_error_once(void **state)
+{
+    (void)state;
+    run_in_child(probe_often, "WEFT_LOG", "errors");
+}
+
 static void note_callback(cl_event event, cl_int status, void *calls)
 {
     (void)event, (void)status;
@@ -358,13 +467,17 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_go_where_the_settings_say),
+        cmocka_unit_test(a_description_of_another_machine_leaves_the_mask_in_force),
         cmocka_unit_test(many_threads_share_one_cpu),
         cmocka_unit_test(threads_leave_signals_to_the_host),
         cmocka_unit_test(a_thread_that_cannot_start_is_an_error),
         cmocka_unit_test(a_thread_without_its_memory_fails_the_command),
+        cmocka_unit_test(a_failure_without_an_event_fails_the_next_blocking_call),
         cmocka_unit_test(queues_and_events_leave_nothing_behind),
         cmocka_unit_test(threads_end_after_the_last_queue_and_start_again),
         cmocka_unit_test(exit_is_clean_with_work_in_flight),
+        cmocka_unit_test(due_callbacks_run_before_exit),
+        cmocka_unit_test(the_log_shows_a_repeated_error_once),
         cmocka_unit_test(the_child_of_a_fork_starts_afresh),
     };
     unsetenv("WEFT_AFFINITY");

@@ -1,0 +1,18 @@
+/* Runs of pages for storage.c. A freed run waits for a moment in a bounded pool, because faulting
+ * fresh pages in costs more than most kernels do. */
+#pragma once
+
+#include <stddef.h>
+
+struct pages {
+    unsigned char *start; /* NULL when out of memory */
+    size_t size;
+    const void *owner;
+};
+
+/* At least `size` bytes, which are zeros or what the same owner left there. */
+struct pages pages_take(const void *owner, size_t size);
+void pages_give(struct pages pages);
+
+/* For an owner that ends, since another may get its address. */
+void pages_forget(const void *owner);

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 /* Data that different threads write lies this far apart, since CPUs fetch lines in pairs. */
 enum { CACHE_LINE_SPACING = 128 };
@@ -58,6 +59,36 @@ static inline struct cpu_identity cpu_identity(void)
         identity.leaves[i] = *__x86_get_cpuid_feature_leaf(i);
     identity.leaves[CPUID_INDEX_1].cpuid_array[cpuid_register_index_ebx] = 0; /* the core's id */
     return identity;
+}
+
+/* Whether two processes see the same CPU. One under Valgrind or QEMU sees the emulator's. */
+static inline bool cpu_is_same(const struct cpu_identity *one, const struct cpu_identity *other)
+{
+    for (unsigned i = 0; i <= CPUID_INDEX_7_ECX_1; i++)
+        if (memcmp(one->leaves[i].cpuid_array, other->leaves[i].cpuid_array,
+                   sizeof one->leaves[i].cpuid_array) != 0)
+            return false;
+    return true;
+}
+
+/* Each is glibc's name and LLVM's. Those that no compiled kernel can use are left out. */
+#define CPU_FEATURES(X)                                                                            \
+    X(SSE3, "sse3"), X(SSSE3, "ssse3"), X(SSE4_1, "sse4.1"), X(SSE4_2, "sse4.2"),                  \
+        X(SSE4A, "sse4a"), X(POPCNT, "popcnt"), X(LZCNT, "lzcnt"), X(BMI1, "bmi"),                 \
+        X(BMI2, "bmi2"), X(MOVBE, "movbe"), X(CLFLUSHOPT, "clflushopt"), X(AVX, "avx"),            \
+        X(AVX2, "avx2"), X(F16C, "f16c"), X(FMA, "fma"), X(GFNI, "gfni"), X(AVX_VNNI, "avxvnni"),  \
+        X(AVX512F, "avx512f"), X(AVX512BW, "avx512bw"), X(AVX512CD, "avx512cd"),                   \
+        X(AVX512DQ, "avx512dq"), X(AVX512VL, "avx512vl"), X(AVX512_VBMI, "avx512vbmi"),            \
+        X(AVX512_VBMI2, "avx512vbmi2"), X(AVX512_VNNI, "avx512vnni"),                              \
+        X(AVX512_BITALG, "avx512bitalg"), X(AVX512_VPOPCNTDQ, "avx512vpopcntdq"),                  \
+        X(AVX512_FP16, "avx512fp16")
+#define CPU_HAS(identity, feature) cpu_has(identity, x86_cpu_##feature)
+#define CPU_BASELINE "x86-64"
+
+/* glibc numbers a feature by its leaf, its register and its bit. */
+static inline bool cpu_has(const struct cpu_identity *identity, unsigned feature)
+{
+    return identity->leaves[feature / 128].active_array[feature / 32 % 4] >> feature % 32 & 1;
 }
 
 static inline unsigned cpu_vector_bytes(bool is_integer)
@@ -121,6 +152,16 @@ static inline struct cpu_identity cpu_identity(void)
 {
     return (struct cpu_identity){{getauxval(AT_HWCAP), getauxval(AT_HWCAP2)}};
 }
+
+static inline bool cpu_is_same(const struct cpu_identity *one, const struct cpu_identity *other)
+{
+    return !memcmp(one, other, sizeof *one);
+}
+
+#define CPU_FEATURES(X)                                                                            \
+    X(ATOMICS, "lse"), X(ASIMDHP, "fullfp16"), X(ASIMDDP, "dotprod"), X(SVE, "sve")
+#define CPU_HAS(identity, feature) ((identity)->capabilities[0] & HWCAP_##feature)
+#define CPU_BASELINE "generic"
 
 static inline unsigned cpu_vector_bytes(bool is_integer)
 {

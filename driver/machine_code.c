@@ -12,6 +12,8 @@
 #include "weft/protocol.h"
 
 #include <ctype.h>
+#include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -35,6 +37,27 @@ static void warn_of_unknown_cpu(const struct compilation *compilation)
             settings()->cpu);
 }
 
+static bool has_fast_gathers;
+
+/* Microcode against Gather Data Sampling slows gathers severalfold. Linux knows where it is off. */
+static void ask_about_gathers(void)
+{
+    char state[sizeof "Vulnerable"] = "";
+    FILE *file = fopen("/sys/devices/system/cpu/vulnerabilities/gather_data_sampling", "re");
+    has_fast_gathers = file && fgets(state, sizeof state, file) && !strcmp(state, "Vulnerable");
+    if (file)
+        fclose(file);
+}
+
+static void describe_host(struct record *request)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, ask_about_gathers);
+    struct cpu_identity cpu = cpu_identity();
+    record_put(request, WEFT_REQUEST_HOST_CPU, &cpu, sizeof cpu);
+    record_put_number(request, WEFT_REQUEST_FAST_GATHERS, has_fast_gathers);
+}
+
 /* All of a request but the bitcode. */
 static void describe(struct record *request, const struct function *function,
                      struct weft_variant variant, struct bytes arguments)
@@ -42,6 +65,7 @@ static void describe(struct record *request, const struct function *function,
     record_put_number(request, WEFT_REQUEST_ACTION, WEFT_ACTION_GENERATE);
     if (function)
         record_put_text(request, WEFT_REQUEST_KERNEL, function->name);
+    describe_host(request);
     if (settings()->cpu)
         request_cpu(request, settings()->cpu);
     if (variant.flags & WEFT_VARIANT_DEBUG && cache_folder())
@@ -55,9 +79,7 @@ static void describe(struct record *request, const struct function *function,
 /* The binary's digest stands for its bitcode, so a hit costs the same however large that is. */
 static struct digest key_of(struct bytes description, const struct binary *binary)
 {
-    struct cpu_identity cpu = cpu_identity();
-    const struct digest parts[] = {digest_of(description), binary->digest,
-                                   digest_of((struct bytes){(const char *)&cpu, sizeof cpu})};
+    const struct digest parts[] = {digest_of(description), binary->digest};
     return compilation_key((struct bytes){(const char *)parts, sizeof parts});
 }
 

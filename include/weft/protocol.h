@@ -21,7 +21,7 @@ enum weft_request_tag {
     WEFT_REQUEST_FLAGS,         /* number: enum weft_program_flag */
     WEFT_REQUEST_OPTION,        /* text, repeated: a word of Clang's command line */
     WEFT_REQUEST_HEADER,        /* record, repeated: enum weft_file_tag */
-    WEFT_REQUEST_VALIDATOR,     /* text: the path of spirv-val */
+    WEFT_REQUEST_VALIDATOR,     /* text: the path of spirv-val, if it is installed */
     WEFT_REQUEST_TRANSLATOR,    /* text: the path of llvm-spirv */
     WEFT_REQUEST_KERNEL,        /* text; missing for the initializer of the program's variables */
     WEFT_REQUEST_CPU,           /* text; missing for the host's */
@@ -29,6 +29,9 @@ enum weft_request_tag {
     WEFT_REQUEST_ARGUMENTS,     /* an array of struct weft_variant_argument */
     WEFT_REQUEST_SOURCE_FOLDER, /* text: where debuggers will find sources that were in memory */
     WEFT_REQUEST_DUMP_FOLDER,   /* text: where the IR goes after each pass */
+    WEFT_REQUEST_HOST_CPU,      /* a struct cpu_identity (base/cpu.h), as the host sees it */
+    WEFT_REQUEST_FAST_GATHERS,  /* number: 1 if the microcode that slows gathers is known to be off
+                                 */
 };
 
 enum weft_reply_tag {

@@ -124,6 +124,7 @@ static void generate_code(struct job *job)
         return;
     memcpy(&request.variant, variant.data, sizeof request.variant);
     bool will_run = !(request.variant.flags & WEFT_VARIANT_UNLINKED);
+    host_describe(job);
     request.cpu = choose_cpu(job, will_run);
     avoid_import_names(LLVMGetFirstFunction(module), LLVMGetNextFunction, &request.kernel);
     avoid_import_names(LLVMGetFirstGlobal(module), LLVMGetNextGlobal, &request.kernel);

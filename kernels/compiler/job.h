@@ -26,6 +26,9 @@ LLVMModuleRef programs_link(struct job *job);
 /* Checks a module and makes it the result, as a program record. */
 void program_package(struct job *job, LLVMModuleRef module);
 
+/* Passes a request's description of the host's CPU on to the back end. */
+void host_describe(const struct job *job);
+
 /* Makes a relocatable object the result, as a shared object. */
 void linker_link(struct job *job, LLVMMemoryBufferRef object);
 

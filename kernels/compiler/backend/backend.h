@@ -27,6 +27,14 @@ struct backend_request {
 LLVMMemoryBufferRef backend_compile(LLVMModuleRef module, const struct backend_request *request,
                                     char **message);
 
+struct backend_cpu {
+    const char *name, *features; /* as LLVM spells them; they must outlive the back end's use */
+    bool has_fast_gathers;       /* the microcode that slows them on some CPUs is known to be off */
+};
+
+/* Says what the host's CPU is, before any code is made for it. By default it is this process's. */
+void backend_set_host(struct backend_cpu cpu);
+
 /* Whether LLVM has a CPU of this name; if the code is to run, one of this machine's architecture.
  */
 bool backend_knows_cpu(const char *cpu, bool will_run);

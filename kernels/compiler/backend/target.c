@@ -12,7 +12,7 @@
 struct architecture {
     const char *triple;
     const char *tuning; /* features that steer LLVM's choices, and need nothing of the CPU */
-    void (*describe)(struct target *target);
+    void (*describe)(struct target *target, const struct backend_cpu *cpu);
 };
 
 static void describe_x86_natives(struct target *target, bool avx512)
@@ -36,21 +36,13 @@ static void describe_x86_natives(struct target *target, bool avx512)
 }
 
 /* Microcode against Gather Data Sampling slows gathers severalfold, from Skylake to the last cores
- * without AVX-VNNI. Linux knows where it is off. */
-static bool has_slowed_gathers(const struct target *target)
+ * without AVX-VNNI. */
+static bool may_have_slowed_gathers(const struct target *target)
 {
-    if (!bridge_has_features(target->machine, "+clflushopt") ||
-        bridge_has_features(target->machine, "+avxvnni"))
-        return false;
-    char state[sizeof "Vulnerable"] = "";
-    FILE *file = fopen("/sys/devices/system/cpu/vulnerabilities/gather_data_sampling", "r");
-    bool is_off = file && fgets(state, sizeof state, file) && !strcmp(state, "Vulnerable");
-    if (file)
-        fclose(file);
-    return !is_off;
+    return bridge_has_features(target->machine, "+clflushopt,-avxvnni");
 }
 
-static void describe_x86(struct target *target)
+static void describe_x86(struct target *target, const struct backend_cpu *cpu)
 {
     bool avx2 = bridge_has_features(target->machine, "+avx2");
     bool avx512 = bridge_has_features(target->machine, "+avx512bw,+avx512vl,+avx512dq");
@@ -63,15 +55,17 @@ static void describe_x86(struct target *target)
     target->has_masked_words = avx2;
     target->merges_halves = bridge_has_features(target->machine, "+f16c,-avx512fp16");
     /* On Zen, loading lane by lane takes half the time. */
-    target->has_gather = avx2 && !amd && !has_slowed_gathers(target);
+    target->has_gather =
+        avx2 && !amd && (cpu->has_fast_gathers || !may_have_slowed_gathers(target));
     target->gather_cycles = target->has_gather ? 0.8 : 1;
     if (bridge_has_features(target->machine, "+avx512f"))
         target->is_doubtful = has_doubtful_ternary_logic;
     describe_x86_natives(target, avx512);
 }
 
-static void describe_aarch64(struct target *target)
+static void describe_aarch64(struct target *target, const struct backend_cpu *cpu)
 {
+    (void)cpu;
     target->vector_bits = 128;
     target->vector_registers = 32;
     target->has_fma = true;
@@ -111,10 +105,11 @@ static LLVMTargetMachineRef create_machine(LLVMTargetRef generator, const char *
 }
 
 /* The CPU is described as it is, before the tuning hides any of its features. */
-static bool create(struct target *target, const struct architecture *architecture, const char *cpu,
-                   const char *features, bool optimize)
+static bool create(struct target *target, const struct architecture *architecture,
+                   const struct backend_cpu *described, bool optimize)
 {
-    const char *triple = architecture->triple;
+    const char *triple = architecture->triple, *cpu = described->name,
+               *features = described->features;
     LLVMTargetRef generator;
     char *all_features;
     if (LLVMGetTargetFromTriple(triple, &generator, NULL) ||
@@ -123,7 +118,7 @@ static bool create(struct target *target, const struct architecture *architectur
         return false;
     *target =
         (struct target){.machine = create_machine(generator, triple, cpu, features, optimize)};
-    architecture->describe(target);
+    architecture->describe(target, described);
     LLVMDisposeTargetMachine(target->machine);
     target->machine = create_machine(generator, triple, cpu, all_features, optimize);
     free(all_features);
@@ -131,22 +126,26 @@ static bool create(struct target *target, const struct architecture *architectur
 }
 
 /* A CPU's name tells its architecture. */
-static bool create_named(struct target *target, const char *cpu, const char *features,
-                         bool optimize)
+static bool create_named(struct target *target, const struct backend_cpu *cpu, bool optimize)
 {
     for (size_t i = 0; i < sizeof architectures / sizeof *architectures; i++)
-        if (create(target, &architectures[i], cpu, features, optimize))
+        if (create(target, &architectures[i], cpu, optimize))
             return true;
     return false;
 }
 
+static struct backend_cpu host;
+
+void backend_set_host(struct backend_cpu cpu)
+{
+    host = cpu;
+}
+
 static bool create_host(struct target *target, bool optimize)
 {
-    char *cpu = LLVMGetHostCPUName(), *features = LLVMGetHostCPUFeatures();
-    bool created = create_named(target, cpu, features, optimize);
-    LLVMDisposeMessage(cpu);
-    LLVMDisposeMessage(features);
-    return created;
+    if (!host.name)
+        host = (struct backend_cpu){LLVMGetHostCPUName(), LLVMGetHostCPUFeatures(), false};
+    return create_named(target, &host, optimize);
 }
 
 const struct target *target_find(const char *cpu, bool optimize)
@@ -165,8 +164,9 @@ const struct target *target_find(const char *cpu, bool optimize)
 
     initialize_llvm();
     struct known *known = malloc(sizeof *known + strlen(name) + 1);
-    if (!known || !(cpu ? create_named(&known->target, cpu, "", optimize)
-                        : create_host(&known->target, optimize))) {
+    if (!known ||
+        !(cpu ? create_named(&known->target, &(struct backend_cpu){cpu, "", false}, optimize)
+              : create_host(&known->target, optimize))) {
         free(known);
         return NULL;
     }

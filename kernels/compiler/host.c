@@ -1,0 +1,54 @@
+/* Tells the back end which CPU the host process sees. That need not be the one that the compiler
+ * sees: Valgrind and QEMU emulate a CPU with fewer instructions, and only for the host. */
+#include "base/cpu.h"
+#include "kernels/compiler/backend/backend.h"
+#include "kernels/compiler/job.h"
+#include "weft/protocol.h"
+
+#include <llvm-c/Core.h>
+#include <llvm-c/TargetMachine.h>
+#include <stdlib.h>
+
+/* A feature brings those that it implies, so the missing ones come last. */
+static char *features_of(const struct cpu_identity *cpu, const char *base)
+{
+#define FEATURE(name, llvm_name)                                                                   \
+    {                                                                                              \
+        llvm_name, CPU_HAS(cpu, name)                                                              \
+    }
+    const struct {
+        const char *name;
+        bool is_present;
+    } features[] = {CPU_FEATURES(FEATURE)};
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&text, &size);
+    if (!stream)
+        abort();
+    fputs(base, stream);
+    for (size_t i = 0; i < sizeof features / sizeof *features; i++)
+        if (features[i].is_present)
+            fprintf(stream, ",+%s", features[i].name);
+    for (size_t i = 0; i < sizeof features / sizeof *features; i++)
+        if (!features[i].is_present)
+            fprintf(stream, ",-%s", features[i].name);
+    fclose(stream);
+    return text;
+}
+
+void host_describe(const struct job *job)
+{
+    static struct backend_cpu host; /* a compiler serves one process */
+    struct bytes seen = record_get(job->request, WEFT_REQUEST_HOST_CPU);
+    struct cpu_identity theirs, ours = cpu_identity();
+    if (host.name || seen.size != sizeof theirs)
+        return;
+    memcpy(&theirs, seen.data, sizeof theirs);
+    /* LLVM knows more features than glibc, and the CPU's name, but can only ask this process. */
+    char *own_features = cpu_is_same(&theirs, &ours) ? LLVMGetHostCPUFeatures() : NULL;
+    host.name = own_features ? LLVMGetHostCPUName() : CPU_BASELINE;
+    host.features = features_of(&theirs, own_features ? own_features : "");
+    host.has_fast_gathers = record_number(job->request, WEFT_REQUEST_FAST_GATHERS);
+    LLVMDisposeMessage(own_features);
+    backend_set_host(host);
+}

@@ -1,0 +1,8 @@
+#!/usr/bin/env bash
+# A host under Valgrind, which has no AVX-512, gets code that it can run.
+# shellcheck source=tests/product/checks.sh
+source "$(dirname "$0")/checks.sh"
+
+command -v valgrind >/dev/null || exit 77
+expect 0 'results: 1294' "$build/bin/weft" run valgrind --tool=none \
+    "$build/tests/product/debugged_host" '' <"$(dirname "$0")/debugging/stepped.cl"

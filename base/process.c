@@ -8,6 +8,7 @@
 #include <sched.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -16,6 +17,7 @@
 
 enum {
     STACK_BYTES = 64 << 10,
+    MOST_UNCOLLECTED = 16,
     /* Clear of the standard streams, which a host may have closed and may open again. */
     LOWEST_DESCRIPTOR = 10,
 };
@@ -29,15 +31,15 @@ struct spawn {
     char *const *environment;
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
+    pid_t program;
     int error;
 };
 
 __attribute__((no_sanitize("address", "thread"))) static int spawn_and_leave(void *argument)
 {
     struct spawn *spawn = argument;
-    pid_t program = 0;
-    spawn->error = posix_spawn(&program, spawn->command[0], &spawn->actions, &spawn->attributes,
-                               spawn->command, spawn->environment);
+    spawn->error = posix_spawn(&spawn->program, spawn->command[0], &spawn->actions,
+                               &spawn->attributes, spawn->command, spawn->environment);
     return 0;
 }
 
@@ -90,6 +92,20 @@ static bool describe_spawn(struct spawn *spawn, int socket, int their_number, bo
     return !error && !posix_spawn_file_actions_addclosefrom_np(&spawn->actions, their_number + 1);
 }
 
+/* A container's first process adopts the programs, and may never wait for them. So each start
+ * collects those that have ended. Asking by group spares a child of the host with a reused id. */
+static void collect_ended(pid_t started)
+{
+    static _Atomic pid_t programs[MOST_UNCOLLECTED];
+    for (size_t i = 0; i < MOST_UNCOLLECTED; i++) {
+        pid_t program = programs[i];
+        if (program && waitpid(-program, NULL, WNOHANG))
+            atomic_compare_exchange_strong(&programs[i], &program, 0);
+        if (atomic_compare_exchange_strong(&programs[i], &(pid_t){0}, started))
+            started = 0;
+    }
+}
+
 static int spawn_with_socket(struct spawn spawn, int socket, int their_number, bool shares_stderr)
 {
     char *stack = malloc(STACK_BYTES);
@@ -98,6 +114,7 @@ static int spawn_with_socket(struct spawn spawn, int socket, int their_number, b
     int error = ENOMEM;
     if (stack && spawn.environment && describe_spawn(&spawn, socket, their_number, shares_stderr))
         error = spawn_through_clone(&spawn, stack);
+    collect_ended(error ? 0 : spawn.program);
     posix_spawnattr_destroy(&spawn.attributes);
     posix_spawn_file_actions_destroy(&spawn.actions);
     free(stack);

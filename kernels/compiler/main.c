@@ -1,4 +1,4 @@
-/* weft-compiler: answers the driver's requests on a socket, until the driver closes it. */
+/* weft-compiler: answers the driver's requests on a socket, until it closes or falls silent. */
 #include "base/transfer.h"
 #include "kernels/compiler/job.h"
 #include "kernels/compiler/library.h"
@@ -25,6 +25,8 @@ enum {
     HUGE_PAGE_BYTES = 2 << 20,
     /* A process that has grown past this makes way for a new one, which returns the memory. */
     RETIREMENT_KIB = 512 << 10,
+    /* A host that adopts orphans may wait for all of its children, this process among them. */
+    IDLE_MILLISECONDS = 3000,
 };
 
 /* Page faults are much of a short job, so there is one heap that grows in large steps and starts in
@@ -118,10 +120,18 @@ static bool serve_request(void)
     return sent && !last && !chdir("/");
 }
 
+/* The driver sends a request that crosses this process's end again, to a new process. That one
+ * waits without limit for its first request, so none is lost. */
+static bool is_asked_again(void)
+{
+    struct pollfd request = {.fd = WEFT_COMPILER_SOCKET, .events = POLLIN};
+    return TEMP_FAILURE_RETRY(poll(&request, 1, IDLE_MILLISECONDS)) > 0;
+}
+
 static void *serve(void *unused)
 {
     (void)unused;
-    while (serve_request()) {
+    while (serve_request() && is_asked_again()) {
     }
     _exit(EXIT_SUCCESS);
 }

@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -195,6 +196,48 @@ static void the_host_does_not_notice_the_compiler(void **state)
     run_host(watchful_host);
 }
 
+static void adopting_host(void)
+{
+    assert_int_equal(prctl(PR_SET_CHILD_SUBREAPER, 1), 0);
+    assert_gives(1);
+    siginfo_t ended;
+    assert_int_equal(waitid(P_ALL, 0, &ended, WEXITED | WNOWAIT), 0);
+    assert_gives(2);
+    assert_int_equal(waitpid(ended.si_pid, NULL, WNOHANG), -1);
+}
+
+static void an_idle_compiler_ends_and_leaves_no_zombie(void **state)
+{
+    (void)state;
+    run_host(adopting_host);
+}
+
+static void *kill_after_a_while(void *compiler)
+{
+    usleep(100000);
+    kill(*(pid_t *)compiler, SIGKILL);
+    return NULL;
+}
+
+/* The stopped compiler ends with the request unread, as one does whose idle time is just over. */
+static void crossing_host(void)
+{
+    assert_gives(1);
+    pid_t compiler = own_compiler();
+    assert_true(compiler > 0);
+    kill(compiler, SIGSTOP);
+    pthread_t killer;
+    pthread_create(&killer, NULL, kill_after_a_while, &compiler);
+    assert_gives(2);
+    pthread_join(killer, NULL);
+}
+
+static void a_request_that_crosses_the_compilers_end_is_sent_again(void **state)
+{
+    (void)state;
+    run_host(crossing_host);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -203,6 +246,8 @@ int main(void)
         TEST_WITH_HOSTS(a_compiler_past_its_memory_says_so),
         TEST_WITH_HOSTS(a_death_in_the_vectorizer_leads_to_scalar_code),
         TEST_WITH_HOSTS(the_compiler_has_the_hosts_priority_but_not_its_signals),
+        TEST_WITH_HOSTS(an_idle_compiler_ends_and_leaves_no_zombie),
+        TEST_WITH_HOSTS(a_request_that_crosses_the_compilers_end_is_sent_again),
         TEST_WITH_HOSTS(the_host_does_not_notice_the_compiler),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -38,7 +38,7 @@ static const struct option table[] = {
     {"-cl-denorms-are-zero", FORM_FLAG, BOTH, WEFT_PROGRAM_FLUSHES_DENORMALS},
     {"-cl-fp32-correctly-rounded-divide-sqrt", FORM_CLANG_FLAG, COMPILE, 0},
     {"-cl-opt-disable", FORM_FLAG, BOTH, WEFT_PROGRAM_UNOPTIMIZED},
-    {"-cl-strict-aliasing", FORM_FLAG, COMPILE, 0},
+    {"-cl-strict-aliasing", FORM_CLANG_FLAG, COMPILE, 0},
     {"-cl-uniform-work-group-size", FORM_CLANG_FLAG, COMPILE, WEFT_PROGRAM_UNIFORM_GROUPS},
     {"-cl-no-subgroup-ifp", FORM_FLAG, BOTH, 0},
     {"-cl-mad-enable", FORM_CLANG_FLAG, BOTH, 0},

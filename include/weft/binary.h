@@ -11,6 +11,10 @@ enum weft_program_tag {
     WEFT_PROGRAM_BITCODE = 5,        /* an unoptimized LLVM module for spir64 */
 };
 
+/* An attribute of functions in the bitcode. The type-based alias metadata of any other function is
+ * to be ignored: older binaries have it even where their program did not ask for it. */
+#define WEFT_STRICT_ALIASING "weft-strict-aliasing"
+
 enum weft_program_flag {
     WEFT_PROGRAM_RELAXED_MATH = 1 << 0,
     WEFT_PROGRAM_UNOPTIMIZED = 1 << 1,

@@ -3,6 +3,7 @@
 #include "bridge.h"
 #include "kernel.h"
 #include "kernels/compiler/library.h"
+#include "weft/binary.h"
 
 #include <llvm-c/Comdat.h>
 #include <llvm-c/DebugInfo.h>
@@ -31,6 +32,16 @@ static bool is_convergent(LLVMValueRef function)
            strstr(name, "__weft_sub_group_");
 }
 
+static void drop_type_based_aliasing(const struct ir *ir, LLVMValueRef function)
+{
+    unsigned scalars = LLVMGetMDKindIDInContext(ir->context, "tbaa", strlen("tbaa"));
+    unsigned copies = LLVMGetMDKindIDInContext(ir->context, "tbaa.struct", strlen("tbaa.struct"));
+    FOR_BODY(instruction, function) {
+        LLVMSetMetadata(instruction, scalars, NULL);
+        LLVMSetMetadata(instruction, copies, NULL);
+    }
+}
+
 static void retarget_function(struct kernel *kernel, LLVMValueRef function)
 {
     LLVMSetFunctionCallConv(function, LLVMCCallConv);
@@ -43,6 +54,9 @@ static void retarget_function(struct kernel *kernel, LLVMValueRef function)
     LLVMSetLinkage(function, LLVMInternalLinkage);
     LLVMSetComdat(function, NULL);
     ir_remove_attribute(function, LLVMAttributeFunctionIndex, "optnone");
+    if (!LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, WEFT_STRICT_ALIASING,
+                                       strlen(WEFT_STRICT_ALIASING)))
+        drop_type_based_aliasing(&kernel->ir, function);
     /* To LLVM, noalias promises that no barrier changes the memory. aliases.c uses `restrict`. */
     for (unsigned i = 1; i <= LLVMCountParams(function); i++)
         ir_remove_attribute(function, i, "noalias");

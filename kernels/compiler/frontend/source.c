@@ -9,6 +9,7 @@
 
 #include "base/transfer.h"
 
+#include <llvm-c/Core.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -51,6 +52,21 @@ static bool has_option(const struct job *job, const char *wanted, size_t length)
     return false;
 }
 
+static bool has_strict_aliasing(const struct job *job)
+{
+    return has_option(job, "-cl-strict-aliasing", sizeof "-cl-strict-aliasing");
+}
+
+static void mark_strict_aliasing(LLVMModuleRef module)
+{
+    LLVMAttributeRef mark = LLVMCreateStringAttribute(
+        LLVMGetModuleContext(module), WEFT_STRICT_ALIASING, strlen(WEFT_STRICT_ALIASING), "", 0);
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
+         function = LLVMGetNextFunction(function))
+        if (!LLVMIsDeclaration(function))
+            LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, mark);
+}
+
 static bool mentions(struct bytes text, const char *word)
 {
     return text.size && memmem(text.data, text.size, word, strlen(word));
@@ -70,12 +86,14 @@ static const char **command_line(const struct job *job, size_t *count)
 {
     size_t option_count = record_count(job->request, WEFT_REQUEST_OPTION);
     const char **arguments = (const char **)job_allocate(
-        COUNT(leading_arguments) + COUNT(tolerated) + option_count + 7, sizeof *arguments);
+        COUNT(leading_arguments) + COUNT(tolerated) + option_count + 8, sizeof *arguments);
     *count = 0;
     for (size_t i = 0; i < COUNT(leading_arguments); i++)
         arguments[(*count)++] = leading_arguments[i];
     for (size_t i = 0; i < COUNT(tolerated) && !has_option(job, "-Werror", sizeof "-Werror"); i++)
         arguments[(*count)++] = tolerated[i];
+    if (!has_strict_aliasing(job))
+        arguments[(*count)++] = "-relaxed-aliasing";
     bool is_cxx = has_option(job, "-cl-std=CLC++", strlen("-cl-std=CLC++"));
     arguments[(*count)++] = is_cxx ? "-xclcpp" : "-xcl";
     /* Declaring Intel's builtins takes a third of the front end's time for a small program. */
@@ -93,7 +111,8 @@ static const char **command_line(const struct job *job, size_t *count)
     }
     struct bytes rest = job->request;
     for (struct bytes option; record_next(&rest, WEFT_REQUEST_OPTION, &option);)
-        arguments[(*count)++] = option.data;
+        if (strcmp(option.data, "-cl-strict-aliasing") != 0) /* Clang would warn of it */
+            arguments[(*count)++] = option.data;
     arguments[(*count)++] = "-I.";
     return arguments;
 }
@@ -156,6 +175,8 @@ LLVMModuleRef source_compile(struct job *job)
     clang.files = files;
     note_clock_macros(job, job->request);
     LLVMModuleRef module = shim_clang(job->context, &clang, job->log);
+    if (module && has_strict_aliasing(job))
+        mark_strict_aliasing(module);
     for (size_t i = 0; i < clang.file_count; i++)
         free((char *)files[i].path);
     free(files);

@@ -88,7 +88,7 @@ int info_command(char **arguments)
     char versions[256] = "";
     library.api->clGetDeviceIDs(library.platform, CL_DEVICE_TYPE_CPU, 1, &device, NULL);
     library.api->clGetDeviceInfo(device, CL_DEVICE_IL_VERSION, sizeof versions, versions, NULL);
-    printf("SPIR-V:  %s\n", *versions ? versions : "none: install llvm-spirv and spirv-val");
+    printf("SPIR-V:  %s\n", *versions ? versions : "none: install llvm-spirv");
     printf("Loader:  %s\n", loader_state(library.platform));
     bool passes = trial_passes(library.api, device);
     printf("Kernels: %s\n", passes ? "compile and run" : "FAIL");

@@ -149,7 +149,8 @@ static void request_source(struct record *request, cl_program program,
 static void request_spirv(struct record *request, cl_program program)
 {
     record_put_number(request, WEFT_REQUEST_ACTION, WEFT_ACTION_TRANSLATE);
-    record_put_text(request, WEFT_REQUEST_VALIDATOR, spirv_tools()->validator);
+    if (spirv_tools()->validator)
+        record_put_text(request, WEFT_REQUEST_VALIDATOR, spirv_tools()->validator);
     record_put_text(request, WEFT_REQUEST_TRANSLATOR, spirv_tools()->translator);
     pthread_mutex_lock(&program->lock);
     const struct record *module =

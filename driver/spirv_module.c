@@ -5,7 +5,7 @@
 #include <spirv/unified1/spirv.h>
 #include <string.h>
 
-enum { HEADER_WORDS = 5 };
+enum { HEADER_WORDS = 5, NEWEST_MINOR = 6 };
 
 /* 0 past the module's end. */
 static uint32_t word(struct bytes module, size_t index)
@@ -26,12 +26,12 @@ static uint32_t opcode_at(struct bytes module, size_t at)
     return word(module, at) & 0xffff;
 }
 
-const char *spirv_module_fault(struct bytes module, unsigned newest_minor)
+const char *spirv_module_fault(struct bytes module)
 {
     if (word(module, 0) != SpvMagicNumber)
         return "it does not start with SPIR-V's magic number";
-    if (word(module, 1) >> 16 != 1 || (word(module, 1) >> 8 & 0xff) > newest_minor)
-        return "its version is not among those of CL_DEVICE_IL_VERSION";
+    if (word(module, 1) >> 16 != 1 || (word(module, 1) >> 8 & 0xff) > NEWEST_MINOR)
+        return "its version is not from 1.0 to 1.6";
     size_t at = HEADER_WORDS;
     while (length_at(module, at))
         at += length_at(module, at);

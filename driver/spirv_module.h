@@ -3,9 +3,9 @@
 
 #include "base/record.h"
 
-/* What keeps the bytes from being a module of a version up to 1.`newest_minor`, or NULL. The
- * validator checks the rest when the program is built. */
-const char *spirv_module_fault(struct bytes module, unsigned newest_minor);
+/* What keeps the bytes from being a module, or NULL. The translator checks the rest at the build.
+ */
+const char *spirv_module_fault(struct bytes module);
 
 /* Both take a module with no fault. The size is in bytes, and 0 if no constant has that SpecId. */
 size_t spirv_constant_size(struct bytes module, uint32_t id);

@@ -79,10 +79,10 @@ static void find_tools(void)
         tools.validator = program_in(translator, (size_t)(name - translator), "spirv-val");
         if (!tools.validator)
             tools.validator = find_program(folders, "spirv-val");
-        tools.are_installed = tools.validator != NULL;
+        tools.are_installed = true;
         bool is_complete = strtol(name + strcspn(name, "0123456789"), NULL, 10) >= COMPLETE_VERSION;
         tools.newest_minor = is_complete ? 4 : 3;
-        tools.are_complete = tools.are_installed && is_complete;
+        tools.are_complete = is_complete;
     }
     free(folders);
 }

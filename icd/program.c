@@ -80,11 +80,11 @@ static cl_int check_module(cl_context context, struct bytes module)
 {
     TRY(check_context(context));
     REQUIRE(spirv_tools()->are_installed, context, CL_INVALID_OPERATION,
-            "SPIR-V needs the programs llvm-spirv and spirv-val, and one of them is not installed");
+            "SPIR-V needs the program llvm-spirv, which is not installed");
     REQUIRE(module.data && module.size, context, CL_INVALID_VALUE, "il is NULL or length is 0");
     REQUIRE(module.size <= LIMIT_SOURCE_BYTES, context, CL_OUT_OF_RESOURCES,
             "the module passes the limit of %d MiB", LIMIT_SOURCE_BYTES >> 20);
-    const char *fault = spirv_module_fault(module, spirv_tools()->newest_minor);
+    const char *fault = spirv_module_fault(module);
     REQUIRE(!fault, context, CL_INVALID_VALUE, "il is no SPIR-V module for this device: %s", fault);
     return CL_SUCCESS;
 }

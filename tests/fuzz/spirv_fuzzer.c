@@ -10,13 +10,13 @@ int LLVMFuzzerTestOneInput(const char *data, size_t size)
     for (size_t i = 0; i < size; i++)
         record_append(&module, &(uint32_t){(uint8_t)data[i] | (data[i] > 8 ? 4 << 16 : 0)},
                       sizeof(uint32_t));
-    for (uint32_t id = 0; id < 3 && !spirv_module_fault(record_bytes(&module), 4); id++) {
+    for (uint32_t id = 0; id < 3 && !spirv_module_fault(record_bytes(&module)); id++) {
         char *value = calloc(spirv_constant_size(record_bytes(&module), id) + 1, 1);
         spirv_set_constant(&module, id, value);
-        MUST(!spirv_module_fault(record_bytes(&module), 4));
+        MUST(!spirv_module_fault(record_bytes(&module)));
         free(value);
     }
-    spirv_module_fault((struct bytes){data, size}, 4);
+    spirv_module_fault((struct bytes){data, size});
     record_finish(&module);
     return 0;
 }

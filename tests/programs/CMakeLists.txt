@@ -3,7 +3,7 @@ weft_add_tests(programs)
 weft_require(find_program WEFT_SPIRV_ASSEMBLER spirv-tools spirv-as)
 weft_require(find_program WEFT_CLANG clang-22 clang-22)
 set(spirv ${CMAKE_CURRENT_SOURCE_DIR}/spirv)
-foreach(name constants instructions extensions five)
+foreach(name constants instructions extensions five loose)
     add_custom_command(OUTPUT ${name}.spv DEPENDS spirv/${name}.spvasm VERBATIM
         COMMAND ${WEFT_SPIRV_ASSEMBLER} --target-env spv1.2 ${spirv}/${name}.spvasm -o ${name}.spv)
 endforeach()
@@ -14,6 +14,11 @@ foreach(name mixed guarded)
                     -o ${name}${level}.spv)
     endforeach()
 endforeach()
+foreach(version 1.5 1.6)
+    add_custom_command(OUTPUT printing${version}.spv DEPENDS spirv/printing.cl VERBATIM
+        COMMAND ${WEFT_CLANG} --target=spirv64v${version} -O2 -c ${spirv}/printing.cl
+                -o printing${version}.spv)
+endforeach()
 target_sources(programs_spirv_test PRIVATE constants.spv instructions.spv extensions.spv five.spv
-               mixed0.spv mixed2.spv)
+               loose.spv mixed0.spv mixed2.spv printing1.5.spv printing1.6.spv)
 target_sources(programs_spirv_vector_test PRIVATE guarded0.spv guarded2.spv)

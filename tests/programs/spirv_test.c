@@ -15,7 +15,7 @@ static int open_with_spirv(void **state)
     assert_success(
         clGetDeviceInfo(session.device, CL_DEVICE_IL_VERSION, sizeof versions, versions, NULL));
     if (!strstr(versions, "SPIR-V_1.2"))
-        fail_msg("llvm-spirv or spirv-val is not installed: run scripts/setup");
+        fail_msg("llvm-spirv is not installed: run scripts/setup");
     return 0;
 }
 
@@ -127,10 +127,55 @@ static void a_bad_module_gets_an_error(void **state)
     assert_log_has("OpFunctionEnd");
     assert_success(clReleaseProgram(program));
 
-    module[5] = 9;
+    module[5] = 7;
     assert_null(clCreateProgramWithIL(session.context, module, size, &error));
     assert_message_has("version");
     free(module);
+}
+
+/* Cut after any instruction, the module lacks its kernel or a part of it. */
+static void a_module_that_ends_early_fails_to_build(void **state)
+{
+    (void)state;
+    enum { HEADER_WORDS = 5 };
+    size_t size;
+    cl_uint *words = (cl_uint *)read_whole(MODULE("constants"), &size);
+    bool has_entry_point = false;
+    for (size_t end = HEADER_WORDS; end < size / sizeof *words;
+         end += words[end] >> SpvWordCountShift) {
+        cl_program program =
+            clCreateProgramWithIL(session.context, words, end * sizeof *words, NULL);
+        if (has_entry_point) {
+            assert_status(try_build(program, NULL), CL_BUILD_PROGRAM_FAILURE);
+            assert_non_null(strstr(build_log(program), "cut short"));
+        }
+        has_entry_point |= (words[end] & SpvOpCodeMask) == SpvOpEntryPoint;
+        assert_success(clReleaseProgram(program));
+    }
+    free(words);
+}
+
+static void expect_result(const char *path, int expected)
+{
+    cl_program program = program_of_module(path);
+    assert_success(try_build(program, NULL));
+    assert_string_equal(build_log(program), "");
+    assert_int_equal(result_of(program), expected);
+    assert_success(clReleaseProgram(program));
+}
+
+static void the_validator_is_no_gate(void **state)
+{
+    (void)state;
+    expect_result(MODULE("loose"), 7);
+}
+
+static void clangs_later_versions_run(void **state)
+{
+    (void)state;
+    skip_on_an_old_translator();
+    expect_result(MODULE("printing1.5"), 11);
+    expect_result(MODULE("printing1.6"), 11);
 }
 
 static void expect_five(cl_uint count, const cl_program *inputs)
@@ -219,6 +264,9 @@ int main(void)
         cmocka_unit_test(instructions_without_a_builtin_give_their_values),
         cmocka_unit_test(a_module_agrees_with_its_source),
         cmocka_unit_test(a_bad_module_gets_an_error),
+        cmocka_unit_test(a_module_that_ends_early_fails_to_build),
+        cmocka_unit_test(the_validator_is_no_gate),
+        cmocka_unit_test(clangs_later_versions_run),
         cmocka_unit_test(repeated_functions_link),
         cmocka_unit_test(hints_keep_the_result),
         cmocka_unit_test(every_listed_version_runs_through_the_extension),

@@ -1,16 +1,24 @@
-/* SPIR-V to a module, by Khronos's validator and translator. They run as programs, because the
- * translator exits on bad input. */
+/* SPIR-V to a module, by Khronos's translator. It runs as a program, because it exits on bad input.
+ * The validator decides nothing, since it refuses ordinary output of Clang and DPC++. */
 #include "base/transfer.h"
 #include "kernels/compiler/job.h"
 #include "kernels/compiler/module.h"
 #include "weft/protocol.h"
 
 #include <errno.h>
+#include <llvm-c/Analysis.h>
 #include <llvm-c/Core.h>
 #include <spawn.h>
+#include <spirv/unified1/spirv.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+enum { HEADER_WORDS = 5 };
+/* The translator's time for a doubtful module: many times what a sound one takes. */
+enum { LEAST_SECONDS = 3, BYTES_PER_SECOND = 32 << 10 };
 
 /* As Clang writes them. */
 static const char triple[] = "spir64-unknown-unknown";
@@ -22,7 +30,7 @@ struct streams {
     int files[3];
 };
 
-static int run_with(const char *const *command, struct streams streams)
+static int run_with(const char *const *command, struct streams streams, rlim_t cpu_seconds)
 {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
@@ -32,25 +40,30 @@ static int run_with(const char *const *command, struct streams streams)
     pid_t child = 0;
     errno = posix_spawn(&child, command[0], &actions, NULL, (char *const *)command, environ);
     posix_spawn_file_actions_destroy(&actions);
+    if (errno)
+        return -1;
+    prlimit(child, RLIMIT_CPU, &(struct rlimit){cpu_seconds, cpu_seconds}, NULL);
     int status = 0;
-    return errno || TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0 ? -1 : status;
+    return TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0 ? -1 : status;
 }
 
-static bool run_tool(struct job *job, const char *const *command, struct record *output)
+static bool run_tool(const char *const *command, struct bytes input, rlim_t cpu_seconds,
+                     struct record *output, FILE *log)
 {
     struct streams streams = {{
-        transfer_to_memory_file("input", record_get(job->request, WEFT_REQUEST_INPUT)),
+        transfer_to_memory_file("input", input),
         transfer_to_memory_file("output", (struct bytes){0}),
         transfer_to_memory_file("errors", (struct bytes){0}),
     }};
-    int status = run_with(command, streams);
+    int status = run_with(command, streams, cpu_seconds);
     struct record errors = {0};
     if (status < 0) {
-        fprintf(job->log, "error: cannot run %s: %s\n", command[0], strerror(errno));
+        fprintf(log, "error: cannot run %s: %s\n", command[0], strerror(errno));
     } else if (status) {
-        fprintf(job->log, "error: %s rejects the SPIR-V module\n", command[0]);
+        fprintf(log, "error: %s %s the SPIR-V module\n", command[0],
+                WIFSIGNALED(status) ? "crashes or stalls on" : "rejects");
         if (transfer_read_file(streams.files[STDERR_FILENO], &errors))
-            fwrite(errors.data, 1, errors.size, job->log);
+            fwrite(errors.data, 1, errors.size, log);
     }
     bool succeeded = !status && transfer_read_file(streams.files[STDOUT_FILENO], output);
     record_finish(&errors);
@@ -59,24 +72,88 @@ static bool run_tool(struct job *job, const char *const *command, struct record 
     return succeeded;
 }
 
-static LLVMModuleRef run_tools(struct job *job)
+static bool run_validator(const struct job *job, struct bytes spirv, FILE *findings)
 {
-    const char *validate[] = {record_text(job->request, WEFT_REQUEST_VALIDATOR), "/proc/self/fd/0",
-                              NULL};
-    const char *translate[] = {record_text(job->request, WEFT_REQUEST_TRANSLATOR),
-                               "-r",
-                               "--spirv-target-env=CL2.0",
-                               "/proc/self/fd/0",
-                               "-o",
-                               "-",
-                               NULL};
+    const char *command[] = {record_get(job->request, WEFT_REQUEST_VALIDATOR).data,
+                             "/proc/self/fd/0", NULL};
     struct record report = {0};
+    bool is_valid = command[0] && run_tool(command, spirv, RLIM_INFINITY, &report, findings);
+    record_finish(&report);
+    return is_valid;
+}
+
+/* Some damage sends the translator into an endless loop, so a doubtful module has limited time. */
+static LLVMModuleRef run_translator(struct job *job, struct bytes spirv, bool is_doubtful)
+{
+    const char *command[] = {record_text(job->request, WEFT_REQUEST_TRANSLATOR),
+                             "-r",
+                             "--spirv-target-env=CL2.0",
+                             "/proc/self/fd/0",
+                             "-o",
+                             "-",
+                             NULL};
+    rlim_t seconds = is_doubtful ? LEAST_SECONDS + spirv.size / BYTES_PER_SECOND : RLIM_INFINITY;
     struct record bitcode = {0};
     LLVMModuleRef module = NULL;
-    if (run_tool(job, validate, &report) && run_tool(job, translate, &bitcode))
+    if (run_tool(command, spirv, seconds, &bitcode, job->log))
         module = module_load(job->context, record_bytes(&bitcode));
-    record_finish(&report);
     record_finish(&bitcode);
+    return module;
+}
+
+/* The translator takes a module that ends between two instructions for a whole one. The driver has
+ * checked that each instruction's length is sound. */
+static bool is_whole(struct bytes spirv, FILE *log)
+{
+    const uint32_t *words = (const uint32_t *)spirv.data;
+    bool has_memory_model = false, has_entry_point = false, has_body = false;
+    int open_functions = 0;
+    for (size_t at = HEADER_WORDS; at < spirv.size / sizeof *words;
+         at += words[at] >> SpvWordCountShift) {
+        uint32_t opcode = words[at] & SpvOpCodeMask;
+        has_memory_model |= opcode == SpvOpMemoryModel;
+        has_entry_point |= opcode == SpvOpEntryPoint;
+        has_body |= opcode == SpvOpLabel;
+        open_functions += (opcode == SpvOpFunction) - (opcode == SpvOpFunctionEnd);
+    }
+    const char *missing = !has_memory_model              ? "OpMemoryModel"
+                          : open_functions               ? "an OpFunctionEnd"
+                          : has_entry_point && !has_body ? "its entry point's function"
+                                                         : NULL;
+    if (missing)
+        fprintf(log, "error: the SPIR-V module is cut short or damaged: it lacks %s\n", missing);
+    return !missing;
+}
+
+/* LLVM's passes trust their input, and the translator does not catch all damage. */
+static bool is_sound(LLVMModuleRef module, FILE *log)
+{
+    char *message = NULL;
+    bool is_broken = LLVMVerifyModule(module, LLVMReturnStatusAction, &message);
+    if (is_broken)
+        fprintf(log, "error: the SPIR-V module is damaged: %.2000s\n", message);
+    LLVMDisposeMessage(message);
+    return !is_broken;
+}
+
+/* What the validator finds goes to the log only to explain a failure. */
+static LLVMModuleRef read_module(struct job *job)
+{
+    struct bytes spirv = record_get(job->request, WEFT_REQUEST_INPUT);
+    char *findings = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&findings, &size);
+    if (!stream)
+        abort();
+    bool is_doubtful = !run_validator(job, spirv, stream);
+    fclose(stream);
+    LLVMModuleRef module =
+        is_whole(spirv, job->log) ? run_translator(job, spirv, is_doubtful) : NULL;
+    if (!module || !is_sound(module, job->log)) {
+        fputs(findings, job->log);
+        module = NULL;
+    }
+    free(findings);
     return module;
 }
 
@@ -100,7 +177,7 @@ static void unify_get_fence(LLVMModuleRef module)
 
 LLVMModuleRef spirv_translate(struct job *job)
 {
-    LLVMModuleRef module = run_tools(job);
+    LLVMModuleRef module = read_module(job);
     if (!module)
         return NULL;
     if (strncmp(LLVMGetTarget(module), triple, strlen("spir64")) != 0) {

@@ -1,5 +1,5 @@
 /* weft cache */
-#include "driver/cache.h"
+#include "driver/compiler/cache.h"
 
 #include "base/settings.h"
 #include "cli/commands.h"

@@ -3,10 +3,10 @@
 #include "base/transfer.h"
 #include "cli/commands.h"
 #include "cli/library.h"
-#include "driver/build_options.h"
-#include "driver/compilation.h"
-#include "driver/compiler_client.h"
-#include "driver/machine_code.h"
+#include "driver/code/machine_code.h"
+#include "driver/compiler/build_options.h"
+#include "driver/compiler/compilation.h"
+#include "driver/compiler/compiler_client.h"
 #include "weft/protocol.h"
 
 #include <ctype.h>

@@ -2,7 +2,7 @@
 #include "base/settings.h"
 #include "cli/commands.h"
 #include "cli/trial.h"
-#include "driver/cache.h"
+#include "driver/compiler/cache.h"
 #include "topology/topology.h"
 
 #include <dlfcn.h>

@@ -1,9 +1,9 @@
 /* Entry points that allocate, free and describe shared virtual memory and unified shared memory. */
-#include "driver/allocation.h"
+#include "driver/memory/allocation.h"
 
-#include "driver/device.h"
-#include "driver/free_command.h"
-#include "driver/limits.h"
+#include "driver/commands/free_command.h"
+#include "driver/object/device.h"
+#include "driver/object/limits.h"
 #include "icd/error.h"
 #include "icd/info.h"
 #include "icd/memory.h"

@@ -1,5 +1,5 @@
 /* Entry points that make buffers and sub-buffers. */
-#include "driver/allocation.h"
+#include "driver/memory/allocation.h"
 #include "icd/error.h"
 #include "icd/memory.h"
 #include "icd/properties.h"

@@ -2,7 +2,7 @@
  * queue. So it is checked and built by the same code as when it is enqueued. */
 #pragma once
 
-#include "driver/command_buffer.h"
+#include "driver/commands/command_buffer.h"
 
 /* The parameters that all recording functions have. */
 struct recording {

@@ -1,5 +1,5 @@
 /* Entry points of contexts. */
-#include "driver/device.h"
+#include "driver/object/device.h"
 #include "icd/error.h"
 #include "icd/info.h"
 #include "icd/platform.h"

@@ -1,9 +1,9 @@
 /* clGetDeviceInfo. Each group of queries hands the names that it does not know to the next. */
-#include "driver/device.h"
+#include "driver/object/device.h"
 
 #include "base/cpu.h"
-#include "driver/limits.h"
-#include "driver/storage.h"
+#include "driver/memory/storage.h"
+#include "driver/object/limits.h"
 #include "icd/device_constants.h"
 #include "icd/device_programs.h"
 #include "icd/error.h"

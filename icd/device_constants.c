@@ -1,7 +1,7 @@
 /* The table of the device's fixed capabilities and limits. */
 #include "icd/device_constants.h"
 
-#include "driver/limits.h"
+#include "driver/object/limits.h"
 #include "icd/command_buffer.h"
 #include "icd/platform.h"
 #include "weft/abi.h"

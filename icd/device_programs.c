@@ -1,8 +1,8 @@
 /* What the device takes of SPIR-V depends on the translator that is installed. */
 #include "icd/device_programs.h"
 
-#include "driver/built_in_kernels.h"
-#include "driver/spirv_tools.h"
+#include "driver/compiler/spirv_tools.h"
+#include "driver/program/built_in_kernels.h"
 
 #include <spirv/unified1/spirv.h>
 

@@ -1,5 +1,5 @@
 /* What the loader sees: the dispatch table and the extension functions. */
-#include "driver/object.h"
+#include "driver/object/object.h"
 #include "icd/entry_points.h"
 #include "icd/platform.h"
 #include "icd/unsupported.h"

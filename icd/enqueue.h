@@ -9,7 +9,7 @@
  * all of a call's effect belongs in its command. */
 #pragma once
 
-#include "driver/queue.h"
+#include "driver/queue/queue.h"
 
 /* Checks the wait list. Takes over `command`, whatever the result; NULL means that memory ran out.
  */

@@ -1,7 +1,7 @@
 /* How entry points refuse a call: with the specified code, and the broken rule in words. */
 #pragma once
 
-#include "driver/context.h"
+#include "driver/object/context.h"
 
 /* context_report, with the name of the call. It is not marked cold: GCC would move its callers'
  * failing branches into functions of their own, which call_name does not know. */

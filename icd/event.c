@@ -1,5 +1,5 @@
 /* Entry points for events. */
-#include "driver/graph.h"
+#include "driver/queue/graph.h"
 #include "icd/enqueue.h"
 #include "icd/error.h"
 #include "icd/info.h"

@@ -1,7 +1,7 @@
 /* The table of extensions: those of the API, then those of the language. */
 #include "icd/extensions.h"
 
-#include "driver/spirv_tools.h"
+#include "driver/compiler/spirv_tools.h"
 #include "weft/language.h"
 
 #define API_EXTENSIONS(X)                                                                          \

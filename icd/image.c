@@ -1,8 +1,8 @@
 /* Entry points that make images and answer questions about them. */
-#include "driver/image.h"
+#include "driver/memory/image.h"
 
-#include "driver/image_format.h"
-#include "driver/limits.h"
+#include "driver/memory/image_format.h"
+#include "driver/object/limits.h"
 #include "icd/error.h"
 #include "icd/info.h"
 #include "icd/memory.h"

@@ -1,7 +1,7 @@
 /* Entry points that read, write, copy, fill and map images. */
-#include "driver/image.h"
-#include "driver/image_format.h"
-#include "driver/limits.h"
+#include "driver/memory/image.h"
+#include "driver/memory/image_format.h"
+#include "driver/object/limits.h"
 #include "icd/error.h"
 #include "icd/memory.h"
 #include "icd/transfer.h"

@@ -1,5 +1,5 @@
 /* Makes, copies and releases kernel objects. */
-#include "driver/kernel.h"
+#include "driver/program/kernel.h"
 
 #include "icd/error.h"
 

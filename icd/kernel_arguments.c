@@ -1,7 +1,7 @@
 /* Sets the arguments of kernels. */
-#include "driver/kernel.h"
-#include "driver/memory.h"
-#include "driver/sampler.h"
+#include "driver/memory/memory.h"
+#include "driver/object/sampler.h"
+#include "driver/program/kernel.h"
 #include "icd/error.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Queries about kernels, their arguments, work-groups and sub-groups. None needs machine code. */
-#include "driver/kernel.h"
+#include "driver/program/kernel.h"
 #include "icd/error.h"
 #include "icd/info.h"
 

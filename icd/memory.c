@@ -1,9 +1,9 @@
 /* Entry points that take any memory object. */
 #include "icd/memory.h"
 
-#include "driver/allocation.h"
-#include "driver/free_command.h"
-#include "driver/hold_command.h"
+#include "driver/commands/free_command.h"
+#include "driver/commands/hold_command.h"
+#include "driver/memory/allocation.h"
 #include "icd/error.h"
 #include "icd/info.h"
 #include "icd/properties.h"

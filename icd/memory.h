@@ -1,7 +1,7 @@
 /* Rules that buffers, images and shared allocations have in common. */
 #pragma once
 
-#include "driver/memory.h"
+#include "driver/memory/memory.h"
 
 enum {
     KERNEL_ACCESS_FLAGS = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY,

@@ -1,6 +1,6 @@
 /* Checks of flags, ranges and patterns. */
-#include "driver/queue.h"
-#include "driver/transfer.h"
+#include "driver/commands/transfer.h"
+#include "driver/queue/queue.h"
 #include "icd/error.h"
 #include "icd/memory.h"
 

@@ -1,7 +1,7 @@
 /* Recording kernels, and changing them afterwards (cl_khr_command_buffer_mutable_dispatch). A
  * recorded launch keeps a clone of its kernel; an update sets arguments on a new clone and builds a
  * new command, so runs that are under way keep the old one. */
-#include "driver/kernel.h"
+#include "driver/program/kernel.h"
 #include "icd/command_buffer.h"
 #include "icd/error.h"
 #include "icd/info.h"

@@ -1,5 +1,5 @@
 /* The entry point for native kernels. */
-#include "driver/native_kernel.h"
+#include "driver/commands/native_kernel.h"
 
 #include "icd/enqueue.h"
 #include "icd/error.h"

@@ -1,6 +1,6 @@
 /* Checks and enqueues ND-ranges. */
-#include "driver/nd_range.h"
-#include "driver/limits.h"
+#include "driver/commands/nd_range.h"
+#include "driver/object/limits.h"
 #include "icd/enqueue.h"
 #include "icd/error.h"
 #include "icd/nd_range.h"

@@ -1,7 +1,7 @@
 /* Entry points for sub-devices. */
 #include "icd/partition.h"
 
-#include "driver/device.h"
+#include "driver/object/device.h"
 #include "icd/error.h"
 #include "scheduler/scheduler.h"
 #include "topology/partition.h"

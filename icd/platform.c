@@ -2,7 +2,7 @@
  * nothing of the machine. */
 #include "icd/platform.h"
 
-#include "driver/device.h"
+#include "driver/object/device.h"
 #include "icd/error.h"
 #include "icd/extensions.h"
 

@@ -1,7 +1,7 @@
 /* The one platform. */
 #pragma once
 
-#include "driver/object.h"
+#include "driver/object/object.h"
 
 struct _cl_platform_id {
     struct object object;

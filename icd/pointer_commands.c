@@ -1,7 +1,7 @@
 /* Entry points that enqueue commands on pointers. Shared virtual memory and unified shared memory
  * have twins of most, and any memory of the process will do for either. */
-#include "driver/allocation.h"
-#include "driver/free_command.h"
+#include "driver/commands/free_command.h"
+#include "driver/memory/allocation.h"
 #include "icd/error.h"
 #include "icd/memory.h"
 #include "icd/transfer.h"

@@ -2,11 +2,11 @@
 #include "icd/program.h"
 
 #include "base/shared_object.h"
-#include "driver/build.h"
-#include "driver/built_in_kernels.h"
-#include "driver/limits.h"
-#include "driver/spirv_module.h"
-#include "driver/spirv_tools.h"
+#include "driver/compiler/spirv_module.h"
+#include "driver/compiler/spirv_tools.h"
+#include "driver/object/limits.h"
+#include "driver/program/build.h"
+#include "driver/program/built_in_kernels.h"
 #include "icd/error.h"
 
 #include <string.h>

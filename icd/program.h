@@ -1,7 +1,7 @@
 /* A rule that the entry points for making and for building programs share. */
 #pragma once
 
-#include "driver/program.h"
+#include "driver/program/program.h"
 
 /* Gives CL_INVALID_VALUE or CL_INVALID_DEVICE unless the list is empty or holds devices of
  * `context`. */

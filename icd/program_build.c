@@ -1,6 +1,6 @@
 /* Builds, compiles and links. A build is over when its call returns, and its callback has run. */
-#include "driver/build.h"
-#include "driver/compiler_client.h"
+#include "driver/compiler/compiler_client.h"
+#include "driver/program/build.h"
 #include "icd/error.h"
 #include "icd/program.h"
 

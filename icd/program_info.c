@@ -1,5 +1,5 @@
 /* Queries about programs and their builds. */
-#include "driver/program.h"
+#include "driver/program/program.h"
 #include "icd/error.h"
 #include "icd/info.h"
 

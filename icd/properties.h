@@ -1,7 +1,7 @@
 /* Property lists: pairs of a name and a value, closed by a name of 0. */
 #pragma once
 
-#include "driver/object.h"
+#include "driver/object/object.h"
 #include "icd/info.h"
 
 /* One name that a list may hold. */

@@ -1,5 +1,5 @@
 /* Entry points for command queues. */
-#include "driver/queue.h"
+#include "driver/queue/queue.h"
 
 #include "icd/enqueue.h"
 #include "icd/error.h"

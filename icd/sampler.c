@@ -1,5 +1,5 @@
 /* Entry points of samplers. */
-#include "driver/sampler.h"
+#include "driver/object/sampler.h"
 
 #include "icd/error.h"
 #include "icd/info.h"

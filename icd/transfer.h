@@ -1,8 +1,8 @@
 /* The last steps of the commands on memory, once their operands are known to be good. */
 #pragma once
 
-#include "driver/memory.h"
-#include "driver/transfer.h"
+#include "driver/commands/transfer.h"
+#include "driver/memory/memory.h"
 #include "icd/enqueue.h"
 
 static inline struct box buffer_box(cl_mem buffer, size_t offset)

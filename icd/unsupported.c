@@ -1,7 +1,7 @@
 /* Entry points of features that Weft does not offer. */
 #include "icd/unsupported.h"
 
-#include "driver/program.h"
+#include "driver/program/program.h"
 #include "icd/error.h"
 
 #define UNUSED __attribute__((unused))

@@ -1,5 +1,5 @@
 /* Program binaries, also past their checksum: every argument lies inside its block. */
-#include "driver/binary.h"
+#include "driver/program/binary.h"
 #include "tests/fuzz/fuzzer.h"
 
 enum { HEADER_BYTES = 32 };

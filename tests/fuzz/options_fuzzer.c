@@ -1,5 +1,5 @@
 /* Build options: Clang gets nothing but options, and a refusal has a reason. */
-#include "driver/build_options.h"
+#include "driver/compiler/build_options.h"
 #include "tests/fuzz/fuzzer.h"
 #include "weft/protocol.h"
 

@@ -1,5 +1,5 @@
 /* printf formats: a call keeps to its buffer, and one that fails leaves nothing there. */
-#include "driver/print.h"
+#include "driver/code/print.h"
 #include "tests/fuzz/fuzzer.h"
 
 int LLVMFuzzerTestOneInput(const char *data, size_t size)

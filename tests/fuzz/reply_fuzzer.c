@@ -1,6 +1,6 @@
 /* Cache entries and the compiler's messages: no part of one lies outside it. */
-#include "driver/cache.h"
-#include "driver/compilation.h"
+#include "driver/compiler/cache.h"
+#include "driver/compiler/compilation.h"
 #include "tests/fuzz/fuzzer.h"
 #include "weft/protocol.h"
 

@@ -1,5 +1,5 @@
 /* SPIR-V modules: setting a specialization constant leaves the instructions whole. */
-#include "driver/spirv_module.h"
+#include "driver/compiler/spirv_module.h"
 #include "tests/fuzz/fuzzer.h"
 
 int LLVMFuzzerTestOneInput(const char *data, size_t size)

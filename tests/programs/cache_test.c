@@ -1,5 +1,5 @@
 /* The cache under races, damage and folders that cannot be written. */
-#include "driver/cache.h"
+#include "driver/compiler/cache.h"
 #include "tests/programs/hosts.h"
 
 #include <errno.h>

@@ -1,5 +1,5 @@
 /* At a stated limit a program works, and past it the call fails and names the limit. */
-#include "driver/limits.h"
+#include "driver/object/limits.h"
 #include "tests/programs/building.h"
 
 #include <stdio.h>

@@ -1,5 +1,5 @@
 /* ND-ranges: every work-item runs once with the right ids, however the groups are chosen. */
-#include "driver/local_size.h"
+#include "driver/code/local_size.h"
 #include "tests/programs/building.h"
 
 #include <stdlib.h>

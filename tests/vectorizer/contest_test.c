@@ -1,5 +1,5 @@
 /* While scalar and vector code are timed against each other, every group still runs once. */
-#include "driver/contest.h"
+#include "driver/code/contest.h"
 #include "tests/support/session.h"
 #include "tests/support/skipping.h"
 

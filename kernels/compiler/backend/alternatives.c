@@ -1,5 +1,5 @@
 /* Where the cost model may be wrong, leaves the driver something to time against its choice: see
- * driver/tuning.h. */
+ * driver/code/tuning.h. */
 #include "flow.h"
 #include "plan.h"
 

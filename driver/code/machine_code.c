@@ -1,0 +1,212 @@
+/* Asks for a kernel's shared object and loads it. */
+#include "driver/code/machine_code.h"
+
+#include "base/cpu.h"
+#include "base/log.h"
+#include "base/settings.h"
+#include "base/shared_object.h"
+#include "base/trace.h"
+#include "driver/compiler/cache.h"
+#include "driver/compiler/compilation.h"
+#include "driver/object/context.h"
+#include "weft/protocol.h"
+
+#include <ctype.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* LLVM's names are in lower case. */
+static void request_cpu(struct record *request, const char *name)
+{
+    char lowered[64] = "";
+    for (size_t i = 0; name[i] && i + 1 < sizeof lowered; i++)
+        lowered[i] = (char)tolower((unsigned char)name[i]);
+    record_put_text(request, WEFT_REQUEST_CPU, lowered);
+}
+
+/* Only the compiler knows which names are good. */
+static void warn_of_unknown_cpu(const struct compilation *compilation)
+{
+    static atomic_flag has_warned = ATOMIC_FLAG_INIT;
+    if (record_number(compilation->reply, WEFT_REPLY_UNKNOWN_CPU) &&
+        !atomic_flag_test_and_set(&has_warned))
+        log_warning(
+            "WEFT_CPU=%s is not LLVM's name for a CPU of this architecture; using the default",
+            settings()->cpu);
+}
+
+static bool has_fast_gathers;
+
+/* Microcode against Gather Data Sampling slows gathers severalfold. Linux knows where it is off. */
+static void ask_about_gathers(void)
+{
+    char state[sizeof "Vulnerable"] = "";
+    FILE *file = fopen("/sys/devices/system/cpu/vulnerabilities/gather_data_sampling", "re");
+    has_fast_gathers = file && fgets(state, sizeof state, file) && !strcmp(state, "Vulnerable");
+    if (file)
+        fclose(file);
+}
+
+static void describe_host(struct record *request)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, ask_about_gathers);
+    struct cpu_identity cpu = cpu_identity();
+    record_put(request, WEFT_REQUEST_HOST_CPU, &cpu, sizeof cpu);
+    record_put_number(request, WEFT_REQUEST_FAST_GATHERS, has_fast_gathers);
+}
+
+/* All of a request but the bitcode. */
+static void describe(struct record *request, const struct function *function,
+                     struct weft_variant variant, struct bytes arguments)
+{
+    record_put_number(request, WEFT_REQUEST_ACTION, WEFT_ACTION_GENERATE);
+    if (function)
+        record_put_text(request, WEFT_REQUEST_KERNEL, function->name);
+    describe_host(request);
+    if (settings()->cpu)
+        request_cpu(request, settings()->cpu);
+    if (variant.flags & WEFT_VARIANT_DEBUG && cache_folder())
+        record_put_text(request, WEFT_REQUEST_SOURCE_FOLDER, cache_folder());
+    if (settings()->dump_folder)
+        record_put_text(request, WEFT_REQUEST_DUMP_FOLDER, settings()->dump_folder);
+    record_put(request, WEFT_REQUEST_VARIANT, &variant, sizeof variant);
+    record_put(request, WEFT_REQUEST_ARGUMENTS, arguments.data, arguments.size);
+}
+
+/* The binary's digest stands for its bitcode, so a hit costs the same however large that is. */
+static struct digest key_of(struct bytes description, const struct binary *binary)
+{
+    const struct digest parts[] = {digest_of(description), binary->digest};
+    return compilation_key((struct bytes){(const char *)parts, sizeof parts});
+}
+
+static bool generate(struct compilation *compilation, const struct binary *binary,
+                     const struct function *function, struct weft_variant variant,
+                     struct bytes arguments)
+{
+    struct record request = {0};
+    describe(&request, function, variant, arguments);
+    struct digest key = key_of(record_bytes(&request), binary);
+    bool found = !request.failed && compilation_recall(compilation, key);
+    if (!found) {
+        struct bytes bitcode = record_get(binary->record, WEFT_PROGRAM_BITCODE);
+        record_put(&request, WEFT_REQUEST_INPUT, bitcode.data, bitcode.size);
+        found = compilation_run(compilation, key, &request);
+    }
+    record_finish(&request);
+    warn_of_unknown_cpu(compilation);
+    return found;
+}
+
+static void keep_sources(struct bytes reply)
+{
+    for (struct bytes file; record_next(&reply, WEFT_REPLY_SOURCE, &file);)
+        cache_keep_source(record_text(file, WEFT_FILE_PATH), record_get(file, WEFT_FILE_CONTENTS));
+}
+
+/* Returns the cause of a failure, or NULL. */
+static const char *load(struct machine_code *machine_code, const struct compilation *compilation)
+{
+    char *path = compilation->is_cached ? cache_trusted_path(compilation->key) : NULL;
+    const char *cause = NULL;
+    keep_sources(compilation->reply);
+    machine_code->object = shared_object_load(path, compilation->result, &cause);
+    free(path);
+    if (!machine_code->object)
+        return cause;
+    const struct weft_code *code = shared_object_symbol(machine_code->object, WEFT_CODE_SYMBOL);
+    if (!code) {
+        shared_object_retire(machine_code->object);
+        return "the compiler's result has no entry point";
+    }
+    machine_code->code = *code;
+    machine_code->nanoseconds = record_number(compilation->reply, WEFT_REPLY_NANOSECONDS);
+    machine_code->variable_bytes = record_number(compilation->reply, WEFT_REPLY_VARIABLE_BYTES);
+    return NULL;
+}
+
+static struct weft_variant completed(struct weft_variant variant, const struct binary *binary,
+                                     const struct function *function)
+{
+    if (binary->flags & WEFT_PROGRAM_RELAXED_MATH)
+        variant.flags |= WEFT_VARIANT_RELAXED_MATH;
+    if (binary->flags & WEFT_PROGRAM_UNOPTIMIZED)
+        variant.flags |= WEFT_VARIANT_UNOPTIMIZED;
+    if (binary->flags & WEFT_PROGRAM_DEBUG)
+        variant.flags |= WEFT_VARIANT_LINES | WEFT_VARIANT_DEBUG;
+    if (log_is_enabled(LOG_VECTORIZER))
+        variant.flags |= WEFT_VARIANT_LINES | WEFT_VARIANT_EXPLAIN;
+    if (!variant.width)
+        variant.width = function ? settings()->width : 1;
+    variant.sub_group_size = function_sub_group_size(function ? function : &(struct function){0});
+    return variant;
+}
+
+static void log_report(const char *report)
+{
+    for (const char *end; (end = strchr(report, '\n')); report = end + 1)
+        log_message(LOG_VECTORIZER, "%.*s", (int)(end - report), report);
+}
+
+static void end_trace_slice(const char *name, uint64_t start)
+{
+    char *label = NULL;
+    if (!trace_is_on() || asprintf(&label, "code for %s", name) < 0)
+        return;
+    trace_end(label, start);
+    free(label);
+}
+
+cl_int machine_code_init(struct machine_code *machine_code, cl_context context,
+                         const struct binary *binary, const struct function *function,
+                         struct weft_variant variant, struct bytes arguments)
+{
+    const char *name = function ? function->name : "the program's variables";
+    uint64_t start = trace_begin();
+    struct compilation compilation;
+    variant = completed(variant, binary, function);
+    if (!generate(&compilation, binary, function, variant, arguments) && variant.width != 1) {
+        log_message(LOG_BUILD | LOG_VECTORIZER | LOG_ERRORS, "%s: trying scalar code after: %s",
+                    name, compilation_log(&compilation));
+        compilation_finish(&compilation);
+        variant.width = 1;
+        generate(&compilation, binary, function, variant, arguments);
+    }
+    if (compilation.result.data)
+        log_report(compilation_log(&compilation));
+    const char *cause =
+        compilation.result.data ? load(machine_code, &compilation) : compilation_log(&compilation);
+    if (cause)
+        context_report(context, CL_OUT_OF_RESOURCES, "no machine code for %s: %s", name, cause);
+    compilation_finish(&compilation);
+    end_trace_slice(name, start);
+    return cause ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
+}
+
+bool machine_code_compile(struct compilation *compilation, const struct function *function,
+                          struct weft_variant variant, struct bytes arguments)
+{
+    return generate(compilation, function->binary, function,
+                    completed(variant, function->binary, function), arguments);
+}
+
+bool machine_code_load(struct machine_code *machine_code, const struct compilation *compilation)
+{
+    log_report(compilation_log(compilation));
+    return !load(machine_code, compilation);
+}
+
+bool machine_code_explain(struct compilation *compilation, const struct function *function,
+                          struct weft_variant variant, struct bytes arguments)
+{
+    variant.flags |= WEFT_VARIANT_LINES | WEFT_VARIANT_EXPLAIN | WEFT_VARIANT_UNLINKED;
+    return machine_code_compile(compilation, function, variant, arguments);
+}
+
+void machine_code_finish(const struct machine_code *machine_code)
+{
+    shared_object_retire(machine_code->object);
+}

@@ -1,0 +1,163 @@
+/* Chooses among a function's variants, and decides when to make another. */
+#include "driver/code/variant.h"
+
+#include "driver/object/context.h"
+#include "driver/program/kernel.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Each variant costs a compilation, so a program that sweeps sizes must not get one for each.
+ * Formats matter more to speed than sizes do, and there are fewer of them. */
+enum { MOST_WITH_LOCAL_SIZE = 4, MOST_WITH_CONSTANTS = 16 };
+
+static bool matches(const struct variant_key *one, const struct variant_key *other, size_t count)
+{
+    if (one->local_size[0] != other->local_size[0] || one->local_size[1] != other->local_size[1] ||
+        one->local_size[2] != other->local_size[2] || one->flags != other->flags)
+        return false;
+    if (!one->constants || !other->constants)
+        return one->constants == other->constants;
+    return !memcmp(one->constants, other->constants, count * sizeof *one->constants);
+}
+
+static bool has_bound_values(const struct variant *variant, const struct argument *arguments)
+{
+    for (uint64_t bound = variant->machine_code.code.bound_arguments; bound; bound &= bound - 1) {
+        int index = __builtin_ctzll(bound);
+        if (arguments[index].offer != variant->arguments[index].constant)
+            return false;
+    }
+    return true;
+}
+
+static struct variant *find(struct variant *list, const struct variant_key *key,
+                            const struct function *function)
+{
+    while (list && !(matches(&list->key, key, function->constant_count) &&
+                     has_bound_values(list, key->arguments)))
+        list = list->next;
+    return list;
+}
+
+/* Once a value that was compiled in has changed, no more are. */
+static bool values_have_held(const struct variant *list, const struct argument *arguments)
+{
+    for (; list; list = list->next)
+        if (!has_bound_values(list, arguments))
+            return false;
+    return true;
+}
+
+/* Takes out of `key` something that the function has enough variants of, if there is any. */
+static bool generalize(struct variant_key *key, const struct variant *list)
+{
+    unsigned with_local_size = 0, with_constants = 0;
+    for (; list; list = list->next) {
+        with_local_size += list->key.local_size[0] != 0;
+        with_constants += list->key.constants != NULL;
+    }
+    if (key->local_size[0] && with_local_size >= MOST_WITH_LOCAL_SIZE)
+        memset(key->local_size, 0, sizeof key->local_size);
+    else if (key->constants && with_constants >= MOST_WITH_CONSTANTS)
+        key->constants = NULL;
+    else
+        return false;
+    return true;
+}
+
+static void describe_arguments(struct weft_variant_argument *arguments,
+                               const struct function *function, const struct variant_key *key,
+                               bool offers_values)
+{
+    for (uint32_t i = 0; i < function->parameter_count; i++) {
+        const struct parameter *parameter = &function->parameters[i];
+        arguments[i] = (struct weft_variant_argument){parameter->kind, parameter->offset, 0, 0};
+        if (key->constants &&
+            (parameter->kind == WEFT_ARGUMENT_IMAGE || parameter->kind == WEFT_ARGUMENT_SAMPLER)) {
+            arguments[i].is_constant = 1;
+            arguments[i].constant = key->constants[parameter->constant_index];
+        } else if (offers_values) {
+            arguments[i].constant = key->arguments[i].offer;
+            arguments[i].is_constant = arguments[i].constant != 0;
+        }
+    }
+}
+
+static cl_int create(cl_context context, struct function *function, struct variant_key key,
+                     bool offers_values, struct variant **result)
+{
+    size_t constant_bytes = function->constant_count * sizeof(uint32_t);
+    size_t argument_bytes = function->parameter_count * sizeof(struct weft_variant_argument);
+    struct variant *variant = calloc(1, sizeof *variant + argument_bytes + constant_bytes);
+    if (!variant) {
+        context_report(context, CL_OUT_OF_HOST_MEMORY, "out of host memory");
+        return CL_OUT_OF_HOST_MEMORY;
+    }
+    variant->key = key;
+    variant->key.arguments = NULL;
+    if (key.constants)
+        variant->key.constants =
+            memcpy(variant->arguments + function->parameter_count, key.constants, constant_bytes);
+    describe_arguments(variant->arguments, function, &key, offers_values);
+    struct tuning *tuning = &variant->tuning;
+    tuning->function = function;
+    tuning->arguments = variant->arguments;
+    tuning->variant.flags = key.flags;
+    memcpy(tuning->variant.local_size, key.local_size, sizeof key.local_size);
+    cl_int status = machine_code_init(
+        &variant->machine_code, context, function->binary, function, tuning->variant,
+        (struct bytes){(const char *)variant->arguments, argument_bytes});
+    if (status == CL_SUCCESS)
+        *result = variant;
+    else
+        free(variant);
+    return status;
+}
+
+/* Returns the one that is in the list afterwards, which is another thread's if that was faster. */
+static struct variant *publish(struct function *function, const struct variant_key *key,
+                               struct variant *variant)
+{
+    struct variant *head = atomic_load(&function->variants);
+    do {
+        struct variant *earlier = find(head, key, function);
+        if (earlier) {
+            variant->next = NULL;
+            variants_destroy(variant);
+            return earlier;
+        }
+        variant->next = head;
+    } while (!atomic_compare_exchange_weak(&function->variants, &head, variant));
+    return variant;
+}
+
+cl_int variant_for(cl_context context, struct function *function, struct variant_key key,
+                   struct variant **result)
+{
+    struct variant *list = atomic_load_explicit(&function->variants, memory_order_acquire);
+    struct variant *variant = NULL;
+    do
+        variant = find(list, &key, function);
+    while (!variant && generalize(&key, list));
+    if (!variant) {
+        cl_int status =
+            create(context, function, key, values_have_held(list, key.arguments), &variant);
+        if (status != CL_SUCCESS)
+            return status;
+        variant = publish(function, &key, variant);
+    }
+    *result = variant;
+    return CL_SUCCESS;
+}
+
+void variants_destroy(struct variant *list)
+{
+    while (list) {
+        struct variant *next = list->next;
+        machine_code_finish(&list->machine_code);
+        tuning_finish(&list->tuning);
+        free(list);
+        list = next;
+    }
+}

@@ -1,0 +1,30 @@
+/* The compiled versions of a kernel function. Its first few local sizes, image formats and samplers
+ * are compiled in as constants; later launches share a general version. */
+#pragma once
+
+#include "driver/code/tuning.h"
+
+struct argument;
+
+/* What a launch could have compiled in. */
+struct variant_key {
+    uint32_t local_size[3];    /* all 0 if the groups differ in size, or the driver picks them */
+    uint32_t flags;            /* enum weft_variant_flag: those that depend on the launch */
+    const uint32_t *constants; /* one for each image and sampler, or NULL for any */
+    const struct argument *arguments; /* for their offers */
+};
+
+struct variant {
+    struct variant *next;
+    struct variant_key key; /* which has its own constants, and no arguments */
+    struct machine_code machine_code;
+    struct tuning tuning;
+    struct weft_variant_argument arguments[]; /* then the constants */
+};
+
+/* Finds code that serves the launch, without a lock, or else makes it on this thread. The code
+ * lives as long as the function's binary. A failure is reported to `context`. */
+cl_int variant_for(cl_context context, struct function *function, struct variant_key key,
+                   struct variant **result);
+
+void variants_destroy(struct variant *list);

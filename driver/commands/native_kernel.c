@@ -1,0 +1,66 @@
+/* A native kernel is work of one index. */
+#include "driver/commands/native_kernel.h"
+
+#include "driver/memory/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct native_kernel {
+    struct command command;
+    void (*function)(void *arguments);
+    char *arguments;
+    cl_uint buffer_count;
+    cl_mem buffers[];
+};
+
+static int run_native_kernel(const struct work *work, uint64_t first, uint64_t end,
+                             const struct workspace *workspace)
+{
+    (void)first, (void)end, (void)workspace;
+    const struct native_kernel *kernel = (const struct native_kernel *)work;
+    kernel->function(kernel->arguments);
+    return CL_SUCCESS;
+}
+
+static void release_native_kernel(struct command *command)
+{
+    struct native_kernel *kernel = (struct native_kernel *)command;
+    for (cl_uint i = 0; i < kernel->buffer_count; i++)
+        memory_release(kernel->buffers[i]);
+    free(kernel->arguments);
+}
+
+struct command *native_kernel_create(const struct native_call *call)
+{
+    struct native_kernel *kernel =
+        command_create(sizeof *kernel + call->buffer_count * sizeof(cl_mem),
+                       CL_COMMAND_NATIVE_KERNEL, release_native_kernel);
+    if (!kernel)
+        return NULL;
+    kernel->command.work =
+        (struct work){.run = run_native_kernel, .count = 1, .float_mode = FLOAT_MODE_IEEE};
+    kernel->function = call->function;
+    kernel->buffer_count = 0;
+    kernel->arguments = NULL;
+    if (call->size == 0)
+        return &kernel->command;
+
+    kernel->arguments = malloc(call->size);
+    if (!kernel->arguments) {
+        command_release(&kernel->command);
+        return NULL;
+    }
+    memcpy(kernel->arguments, call->arguments, call->size);
+    for (cl_uint i = 0; i < call->buffer_count; i++) {
+        cl_mem buffer = call->buffers[i];
+        void *address = buffer ? buffer->data : NULL;
+        ptrdiff_t offset = (const char *)call->places[i] - (const char *)call->arguments;
+        memcpy(kernel->arguments + offset, (const void *)&address, sizeof address);
+        if (buffer) {
+            memory_retain(buffer);
+            kernel->buffers[kernel->buffer_count++] = buffer;
+        }
+    }
+    return &kernel->command;
+}

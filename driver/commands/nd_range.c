@@ -1,0 +1,282 @@
+/* Makes and runs ND-range commands. Once the variant exists, a launch is one allocation and no
+ * lock. */
+#include "driver/commands/nd_range.h"
+
+#include "base/settings.h"
+#include "driver/code/local_size.h"
+#include "driver/code/print.h"
+#include "driver/code/variables.h"
+#include "driver/code/variant.h"
+#include "driver/commands/check.h"
+#include "driver/memory/memory.h"
+#include "driver/object/context.h"
+#include "driver/object/device.h"
+#include "driver/object/limits.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+/* The spans and the argument block follow, in the same allocation. */
+struct nd_range {
+    struct command command;
+    void *variables;
+    struct weft_range range;
+    struct binary *binary;          /* retained, for the code and the variables */
+    struct checked_launch *checked; /* or NULL */
+    struct tuned_launch tuned;      /* the code and the arguments; its tuning may be NULL */
+    uint32_t held_count;
+    cl_mem held[]; /* retained */
+};
+
+static int run_groups(const struct work *work, uint64_t first, uint64_t end,
+                      const struct workspace *workspace)
+{
+    const struct nd_range *launch = (const struct nd_range *)work;
+    const struct tuned_launch *tuned = &launch->tuned;
+    struct print_sink sink = {workspace->print_buffer, work->print_bytes, 0};
+    struct weft_context context = {
+        .local_memory = workspace->local_memory,
+        .arena = workspace->arena,
+        .variables = launch->variables,
+        .local_bytes = work->local_bytes,
+        .arena_bytes = work->arena_bytes,
+        .print = print_call,
+        .sink = &sink,
+    };
+    int32_t status;
+    if (launch->checked)
+        status = check_run(launch->checked, tuned->arguments, first, end, context);
+    else if (tuned->tuning)
+        status = tuning_run(tuned, first, end, context);
+    else
+        status = tuned->code->run(tuned->arguments, &launch->range, first, end, &context);
+    print_flush(&sink);
+    return status ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
+}
+
+static void release_launch(struct command *command)
+{
+    struct nd_range *launch = (struct nd_range *)command;
+    for (uint32_t i = 0; i < launch->held_count; i++)
+        memory_release(launch->held[i]);
+    free(launch->checked);
+    binary_release(launch->binary);
+}
+
+void nd_range_choose_local_size(const struct function *function, cl_device_id device,
+                                struct weft_range *range)
+{
+    if (!function->required_size[0]) {
+        local_size_for_application(range, function->most_group_items,
+                                   function->flags & WEFT_KERNEL_UNIFORM_GROUPS,
+                                   device_compute_units(device));
+        return;
+    }
+    for (int i = 0; i < 3; i++)
+        range->local_size[i] = function->required_size[i];
+}
+
+static uint32_t variant_flags(cl_kernel kernel, const struct weft_range *range)
+{
+    uint32_t flags = kernel_variant_flags(kernel);
+    for (int i = 0; i < 3; i++)
+        if (range->offset[i] + range->global_size[i] > WEFT_COMPACT_LIMIT)
+            flags &= ~(uint32_t)WEFT_VARIANT_COMPACT;
+    return settings()->check ? check_variant_flags(kernel, flags) : flags;
+}
+
+/* Returns whether all groups have the same size. */
+static bool count_groups(struct weft_range *range)
+{
+    bool is_uniform = true;
+    for (int i = 0; i < 3; i++) {
+        bool has_remainder = range->global_size[i] % range->local_size[i] != 0;
+        range->group_count[i] = range->global_size[i] / range->local_size[i] + has_remainder;
+        is_uniform &= !has_remainder;
+    }
+    return is_uniform;
+}
+
+/* Short launches are not worth the look at the clock. */
+static bool is_worth_tuning(const struct weft_code *code, const struct weft_range *range)
+{
+    const double least_picoseconds = 50e6;
+    double items = (double)range->global_size[0] * (double)range->global_size[1] *
+                   (double)range->global_size[2];
+    return (code->has_rival || code->challenger_width) && settings()->tuning &&
+           (code->has_loops || items * (double)code->item_cost >= least_picoseconds);
+}
+
+/* The groups must suit the challenger's tiles too. */
+static void choose_hidden_groups(const struct tuned_launch *tuned, cl_device_id device,
+                                 struct weft_range *range)
+{
+    struct weft_code code = *tuned->code;
+    if (tuned->challenger) {
+        code.row_width = MAX(code.row_width, tuned->challenger->row_width);
+        code.row_count = MAX(code.row_count, tuned->challenger->row_count);
+    }
+    local_size_for_code(range, &code, device_compute_units(device));
+    count_groups(range);
+}
+
+/* Returns false if the groups are left open, to be fitted to the code. */
+static bool choose_groups(const struct function *function, cl_device_id device,
+                          struct weft_range *range)
+{
+    if (!(function->flags & WEFT_KERNEL_OBSERVES_GROUPS))
+        return local_size_for_short_rows(range);
+    if (!range->local_size[0])
+        nd_range_choose_local_size(function, device, range);
+    return true;
+}
+
+static cl_int find_variant(cl_kernel kernel, struct function *function, struct weft_range *range,
+                           bool has_groups, struct variant **variant)
+{
+    struct variant_key key = {
+        .flags = variant_flags(kernel, range),
+        .arguments = kernel->arguments,
+        .constants = function->constant_count ? kernel->constants : NULL,
+    };
+    if (has_groups && count_groups(range))
+        for (int i = 0; i < 3; i++)
+            key.local_size[i] = (uint32_t)range->local_size[i];
+    return variant_for(kernel->program->context, function, key, variant);
+}
+
+static struct tuned_launch choose_code(struct variant *variant, const struct weft_range *range)
+{
+    struct tuned_launch tuned = {.code = &variant->machine_code.code};
+    if (is_worth_tuning(tuned.code, range)) {
+        tuned.tuning = &variant->tuning;
+        tuned.challenger = tuning_challenger(tuned.tuning, &variant->machine_code);
+    }
+    return tuned;
+}
+
+static void capture_spans(struct command *command, cl_kernel kernel, struct span *spans)
+{
+    command->spans = spans;
+    if (kernel->indirect_kinds)
+        spans[command->span_count++] = (struct span){0, UINTPTR_MAX};
+    else if (kernel->highest_listed)
+        spans[command->span_count++] =
+            (struct span){kernel->lowest_listed, kernel->highest_listed + 1};
+    for (uint32_t i = 0; i < kernel->function->parameter_count; i++) {
+        const struct argument *argument = &kernel->arguments[i];
+        if (argument->start && (!argument->memory || argument->memory->flags & CL_MEM_USE_HOST_PTR))
+            spans[command->span_count++] = (struct span){argument->start, argument->end};
+    }
+}
+
+/* Returns the bytes that the local arguments take. */
+static size_t capture_arguments(struct nd_range *launch, cl_kernel kernel, char *block)
+{
+    const struct function *function = kernel->function;
+    memcpy(block, kernel->block, function->block_bytes);
+    uint64_t local_offset = 0;
+    launch->held_count = 0;
+    for (uint32_t i = 0; i < function->parameter_count; i++) {
+        const struct argument *argument = &kernel->arguments[i];
+        if (argument->memory) {
+            memory_retain(argument->memory);
+            launch->held[launch->held_count++] = argument->memory;
+        } else if (argument->local_bytes) {
+            memcpy(block + function->parameters[i].offset, &local_offset, sizeof local_offset);
+            local_offset +=
+                (argument->local_bytes + WEFT_ALIGNMENT - 1) & -(uint64_t)WEFT_ALIGNMENT;
+        }
+    }
+    return local_offset;
+}
+
+static struct work work_of(const struct function *function, struct machine_code *machine_code,
+                           const struct weft_range *range)
+{
+    const struct weft_code *code = &machine_code->code;
+    uint64_t picoseconds = 0;
+    uint64_t items = range->global_size[0] * range->global_size[1] * range->global_size[2];
+    if (__builtin_mul_overflow(items, code->item_cost, &picoseconds))
+        picoseconds = UINT64_MAX;
+    bool prints = function->flags & WEFT_KERNEL_PRINTS;
+    bool flushes = function->binary->flags & WEFT_PROGRAM_FLUSHES_DENORMALS;
+    return (struct work){
+        .run = run_groups,
+        .count = range->group_count[0] * range->group_count[1] * range->group_count[2],
+        .local_bytes = code->local_bytes,
+        .arena_bytes = weft_arena_bytes(code, range->local_size),
+        .print_bytes = prints ? LIMIT_PRINTF_BYTES : 0,
+        .float_mode = flushes ? FLOAT_MODE_FLUSH_TO_ZERO : FLOAT_MODE_IEEE,
+        .nanoseconds = picoseconds / 1000,
+        .correction = &machine_code->correction,
+        .is_predictable = !code->has_loops,
+    };
+}
+
+/* Returns false when out of memory. */
+static bool add_checks(struct nd_range *launch, cl_kernel kernel, struct function *function,
+                       const struct weft_code *code)
+{
+    struct work *work = &launch->command.work;
+    launch->checked = check_create(kernel, function, code, &launch->range, work->local_bytes);
+    if (!launch->checked)
+        return false;
+    work->local_bytes = launch->checked->local_bytes;
+    work->is_predictable = false; /* a report calls the application, which the submitter may not */
+    return true;
+}
+
+cl_int nd_range_create(cl_kernel kernel, struct function *function, cl_device_id device,
+                       struct weft_range *range, cl_command_type type, struct command **command)
+{
+    if (!range->global_size[0] || !range->global_size[1] || !range->global_size[2]) {
+        *command = command_create(sizeof **command, type, NULL);
+        return CL_SUCCESS;
+    }
+    struct variant *variant = NULL;
+    void *variables = NULL;
+    bool has_groups = choose_groups(function, device, range);
+    cl_int status = find_variant(kernel, function, range, has_groups, &variant);
+    if (status == CL_SUCCESS && function->binary->flags & WEFT_PROGRAM_HAS_INITIALIZER)
+        status =
+            variables_block(kernel->program->context, function->binary,
+                            program_build_used_by(kernel->program, device)->device, &variables);
+    if (status != CL_SUCCESS)
+        return status;
+    struct tuned_launch tuned = choose_code(variant, range);
+    if (!has_groups)
+        choose_hidden_groups(&tuned, device, range);
+
+    size_t span_offset = sizeof(struct nd_range) + function->parameter_count * sizeof(cl_mem);
+    size_t head_bytes = span_offset + (function->parameter_count + 1) * sizeof(struct span);
+    struct nd_range *launch =
+        command_create(head_bytes + WEFT_ALIGNMENT + function->block_bytes, type, release_launch);
+    *command = (struct command *)launch;
+    if (!launch)
+        return CL_SUCCESS;
+    char *block = (char *)launch + head_bytes;
+    block += -(uintptr_t)block % WEFT_ALIGNMENT;
+    launch->command.name = function->name;
+    launch->command.work = work_of(function, &variant->machine_code, range);
+    launch->command.work.local_bytes += capture_arguments(launch, kernel, block);
+    capture_spans(&launch->command, kernel, (struct span *)((char *)launch + span_offset));
+    launch->variables = variables;
+    launch->range = *range;
+    launch->binary = function->binary;
+    binary_retain(launch->binary);
+    launch->tuned = tuned;
+    launch->tuned.arguments = block;
+    launch->tuned.range = &launch->range;
+    if (tuned.challenger)
+        launch->command.work.arena_bytes =
+            MAX(launch->command.work.arena_bytes,
+                weft_arena_bytes(tuned.challenger, range->local_size));
+    launch->checked = NULL;
+    if (settings()->check && !add_checks(launch, kernel, function, tuned.code)) {
+        command_release(*command);
+        *command = NULL;
+    }
+    return CL_SUCCESS;
+}

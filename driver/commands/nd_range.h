@@ -1,0 +1,16 @@
+/* The ND-range command: a snapshot of a kernel's arguments, its machine code and a range. */
+#pragma once
+
+#include "driver/program/kernel.h"
+#include "driver/queue/command.h"
+
+/* Fills in range->local_size, for a launch that gave none. */
+void nd_range_choose_local_size(const struct function *function, cl_device_id device,
+                                struct weft_range *range);
+
+/* `function` is the kernel's for `device`. The range is valid and lacks its group counts, and its
+ * local size is all 0 where the driver is to choose. The first launch of a variant compiles it. A
+ * failure is reported to the kernel's context, but for the command's own allocation: that leaves
+ * `command` NULL. */
+cl_int nd_range_create(cl_kernel kernel, struct function *function, cl_device_id device,
+                       struct weft_range *range, cl_command_type type, struct command **command);

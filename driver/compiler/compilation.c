@@ -1,0 +1,147 @@
+/* A cache entry is the result, the rest of the reply, and the result's size. The result comes first
+ * so that the system's loader can open a shared object where it lies. */
+#include "driver/compiler/compilation.h"
+
+#include "base/log.h"
+#include "base/trace.h"
+#include "driver/compiler/cache.h"
+#include "driver/compiler/compiler_client.h"
+#include "weft/protocol.h"
+
+#include <pthread.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* Threads that want one key take turns, so that the first compiles and the others find its entry.
+ */
+enum { TURN_COUNT = 256 };
+static pthread_mutex_t turns[TURN_COUNT];
+
+static struct digest compiler_identity;
+
+static void reset_turns(void)
+{
+    for (size_t i = 0; i < TURN_COUNT; i++)
+        pthread_mutex_init(&turns[i], NULL);
+}
+
+static void set_up(void)
+{
+    struct stat status = {0};
+    stat(compiler_path(), &status);
+    struct digest path = digest_of((struct bytes){compiler_path(), strlen(compiler_path())});
+    const uint64_t marks[] = {path.low, (uint64_t)status.st_size, (uint64_t)status.st_mtim.tv_sec,
+                              (uint64_t)status.st_mtim.tv_nsec};
+    compiler_identity = digest_of((struct bytes){(const char *)marks, sizeof marks});
+    reset_turns();
+    pthread_atfork(NULL, NULL, reset_turns);
+}
+
+struct digest compilation_key(struct bytes subject)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, set_up);
+    const struct digest parts[] = {compiler_identity, digest_of(subject)};
+    return digest_of((struct bytes){(const char *)parts, sizeof parts});
+}
+
+static bool dependencies_hold(struct bytes reply)
+{
+    for (struct bytes file; record_next(&reply, WEFT_REPLY_DEPENDENCY, &file);) {
+        const char *path = record_text(file, WEFT_FILE_PATH);
+        if (!digest_matches(digest_of_path(path), record_get(file, WEFT_FILE_DIGEST))) {
+            log_message(LOG_CACHE, "changed: %s", path);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool compilation_unpack(struct compilation *compilation, struct bytes entry)
+{
+    uint64_t size = 0;
+    if (entry.size < sizeof size)
+        return false;
+    entry.size -= sizeof size;
+    memcpy(&size, entry.data + entry.size, sizeof size);
+    if (size > entry.size)
+        return false;
+    compilation->result = (struct bytes){entry.data, size};
+    compilation->reply = (struct bytes){entry.data + size, entry.size - size};
+    return true;
+}
+
+bool compilation_recall(struct compilation *compilation, struct digest key)
+{
+    uint64_t start = trace_begin();
+    *compilation = (struct compilation){.key = key};
+    compilation->is_cached = cache_read(key, &compilation->storage) &&
+                             compilation_unpack(compilation, record_bytes(&compilation->storage)) &&
+                             dependencies_hold(compilation->reply);
+    if (!compilation->is_cached)
+        compilation_finish(compilation);
+    trace_end(compilation->is_cached ? "cache hit" : "cache miss", start);
+    return compilation->is_cached;
+}
+
+static bool store(const struct compilation *compilation)
+{
+    static const uint32_t kept[] = {
+        WEFT_REPLY_LOG,         WEFT_REPLY_DEPENDENCY, WEFT_REPLY_VARIABLE_BYTES,
+        WEFT_REPLY_NANOSECONDS, WEFT_REPLY_SOURCE,     WEFT_REPLY_UNKNOWN_CPU};
+    struct record entry = {0};
+    record_append(&entry, compilation->result.data, compilation->result.size);
+    for (size_t i = 0; i < sizeof kept / sizeof *kept; i++) {
+        struct bytes rest = compilation->reply;
+        for (struct bytes value; record_next(&rest, kept[i], &value);)
+            record_put(&entry, kept[i], value.data, value.size);
+    }
+    record_append(&entry, &(uint64_t){compilation->result.size}, sizeof(uint64_t));
+    bool stored = !entry.failed && cache_write(compilation->key, record_bytes(&entry));
+    record_finish(&entry);
+    return stored;
+}
+
+static void compile(struct compilation *compilation, struct bytes request)
+{
+    uint64_t start = trace_begin();
+    compiler_ask(request, &compilation->storage);
+    trace_end("compile", start);
+    struct bytes reply = record_bytes(&compilation->storage);
+    compilation->reply = reply;
+    compilation->result = record_get(reply, WEFT_REPLY_RESULT);
+    /* A file that changed during the build may have been read in either state. */
+    compilation->is_cached = compilation->result.data && cache_folder() &&
+                             !record_number(reply, WEFT_REPLY_TRANSIENT) &&
+                             dependencies_hold(reply) && store(compilation);
+}
+
+bool compilation_run(struct compilation *compilation, struct digest key,
+                     const struct record *request)
+{
+    *compilation = (struct compilation){.key = key};
+    if (request->failed)
+        return false;
+    /* A thread that is cancelled while it waits would keep its turn and its compiler. */
+    int cancel_state = 0;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    pthread_mutex_t *turn = &turns[key.high % TURN_COUNT];
+    pthread_mutex_lock(turn);
+    if (!compilation_recall(compilation, key))
+        compile(compilation, record_bytes(request));
+    pthread_mutex_unlock(turn);
+    pthread_setcancelstate(cancel_state, NULL);
+    return compilation->result.data != NULL;
+}
+
+const char *compilation_log(const struct compilation *compilation)
+{
+    const char *log = record_get(compilation->reply, WEFT_REPLY_LOG).data;
+    return log ? log : compilation->result.data ? "" : "error: out of host memory\n";
+}
+
+void compilation_finish(struct compilation *compilation)
+{
+    record_finish(&compilation->storage);
+    *compilation = (struct compilation){.key = compilation->key};
+}

@@ -1,0 +1,88 @@
+/* Keeps each context's allocations in a search tree, ordered by address. */
+#include "driver/memory/allocation.h"
+
+#include "driver/object/context.h"
+#include "driver/object/device.h"
+
+#include <search.h>
+#include <stdlib.h>
+
+/* Ranges that overlap are equal, so a range of one byte finds the allocation around it. */
+static int compare_ranges(const void *first, const void *second)
+{
+    const struct allocation *one = first, *other = second;
+    uintptr_t start = (uintptr_t)one->storage.data, other_start = (uintptr_t)other->storage.data;
+    if (start < other_start)
+        return other_start - start >= one->size ? -1 : 0;
+    return start - other_start >= other->size;
+}
+
+static struct allocation *look_up(cl_context context, const void *pointer)
+{
+    struct allocation key = {.storage.data = (unsigned char *)pointer, .size = 1};
+    struct allocation **node =
+        (struct allocation **)tfind(&key, &context->allocations, compare_ranges);
+    return node ? *node : NULL;
+}
+
+static void allocation_destroy(void *record)
+{
+    struct allocation *allocation = record;
+    storage_finish(&allocation->storage);
+    if (allocation->device)
+        device_release(allocation->device);
+    free(allocation);
+}
+
+void *allocation_create(cl_context context, struct allocation description, size_t alignment)
+{
+    struct allocation *allocation = malloc(sizeof *allocation);
+    if (!allocation ||
+        !storage_init(&description.storage, &context->heap, description.size, alignment)) {
+        free(allocation);
+        return NULL;
+    }
+    *allocation = description;
+    if (allocation->device)
+        device_retain(allocation->device);
+    pthread_mutex_lock(&context->lock);
+    bool is_recorded = tsearch(allocation, &context->allocations, compare_ranges);
+    pthread_mutex_unlock(&context->lock);
+    if (is_recorded)
+        return description.storage.data;
+    allocation_destroy(allocation);
+    return NULL;
+}
+
+bool allocation_free(cl_context context, void *pointer, struct storage *kept)
+{
+    pthread_mutex_lock(&context->lock);
+    struct allocation *allocation = look_up(context, pointer);
+    bool is_found = allocation && allocation->storage.data == pointer;
+    if (is_found)
+        tdelete(allocation, &context->allocations, compare_ranges);
+    pthread_mutex_unlock(&context->lock);
+    if (is_found && kept) {
+        *kept = allocation->storage;
+        allocation->storage = (struct storage){0};
+    }
+    if (is_found)
+        allocation_destroy(allocation);
+    return is_found;
+}
+
+void allocation_free_all(cl_context context)
+{
+    tdestroy(context->allocations, allocation_destroy);
+    context->allocations = NULL;
+}
+
+bool allocation_find(cl_context context, const void *pointer, struct allocation *result)
+{
+    pthread_mutex_lock(&context->lock);
+    const struct allocation *allocation = look_up(context, pointer);
+    if (allocation)
+        *result = *allocation;
+    pthread_mutex_unlock(&context->lock);
+    return allocation;
+}

@@ -1,0 +1,120 @@
+/* The life of a memory object, and the record of its mapped pointers. */
+#include "driver/memory/memory.h"
+
+#include "driver/object/context.h"
+
+#include <stdlib.h>
+
+struct mapping {
+    struct mapping *next;
+    void *pointer;
+};
+
+static cl_mem memory_allocate(cl_context context, cl_mem_object_type type, cl_mem_flags flags,
+                              size_t size)
+{
+    cl_mem memory = malloc(sizeof *memory);
+    if (!memory)
+        return NULL;
+    *memory = (struct _cl_mem){.context = context,
+                               .type = type,
+                               .flags = flags,
+                               .size = size,
+                               .lock = PTHREAD_MUTEX_INITIALIZER};
+    object_init(&memory->object, OBJECT_MEMORY);
+    context_retain(context);
+    return memory;
+}
+
+cl_mem memory_create(cl_context context, cl_mem_object_type type, cl_mem_flags flags, size_t size,
+                     void *host_pointer)
+{
+    struct storage storage = {0};
+    bool is_borrowed = flags & CL_MEM_USE_HOST_PTR;
+    if (!is_borrowed && !storage_init(&storage, &context->heap, size, 0))
+        return NULL;
+    cl_mem memory = memory_allocate(context, type, flags, size);
+    if (!memory) {
+        storage_finish(&storage);
+        return NULL;
+    }
+    memory->storage = storage;
+    memory->data = is_borrowed ? host_pointer : storage.data;
+    return memory;
+}
+
+cl_mem memory_create_view(cl_mem parent, cl_mem_object_type type, cl_mem_flags flags, size_t offset,
+                          size_t size)
+{
+    cl_mem memory = memory_allocate(parent->context, type, flags, size);
+    if (!memory)
+        return NULL;
+    memory_retain(parent);
+    memory->parent = parent;
+    memory->data = parent->data + offset;
+    return memory;
+}
+
+static void memory_destroy(void *object)
+{
+    cl_mem memory = object;
+    for (struct destructor destructor; destructor_pop(&memory->destructors, &destructor);)
+        destructor.call.memory(memory, destructor.user_data);
+    while (memory->mappings)
+        memory_remove_mapping(memory, memory->mappings->pointer);
+    pthread_mutex_destroy(&memory->lock);
+    storage_finish(&memory->storage);
+    enum releaser releaser = memory->releaser;
+    cl_context context = memory->context;
+    cl_mem parent = memory->parent;
+    free(memory);
+    memory_release_as(parent, releaser);
+    context_release_as(context, releaser);
+}
+
+void memory_release_as(cl_mem memory, enum releaser releaser)
+{
+    if (!memory || !object_release(&memory->object))
+        return;
+    memory->releaser = releaser;
+    if (!destructor_defer(&memory->destructors, releaser, memory_destroy, memory))
+        memory_destroy(memory);
+}
+
+bool memory_add_mapping(cl_mem memory, void *pointer)
+{
+    struct mapping *mapping = malloc(sizeof *mapping);
+    if (!mapping)
+        return false;
+    pthread_mutex_lock(&memory->lock);
+    *mapping = (struct mapping){memory->mappings, pointer};
+    memory->mappings = mapping;
+    memory->map_count++;
+    pthread_mutex_unlock(&memory->lock);
+    return true;
+}
+
+bool memory_remove_mapping(cl_mem memory, void *pointer)
+{
+    pthread_mutex_lock(&memory->lock);
+    struct mapping **link = &memory->mappings;
+    while (*link && (*link)->pointer != pointer)
+        link = &(*link)->next;
+    struct mapping *mapping = *link;
+    bool is_mapped = mapping;
+    if (is_mapped) {
+        *link = mapping->next;
+        memory->map_count--;
+    }
+    pthread_mutex_unlock(&memory->lock);
+    free(mapping);
+    return is_mapped;
+}
+
+cl_uint memory_map_count(cl_mem memory)
+{
+    pthread_mutex_lock(&memory->lock);
+    cl_uint count = memory->map_count;
+    pthread_mutex_unlock(&memory->lock);
+    return count;
+}

@@ -1,0 +1,71 @@
+/* Memory objects: buffers, sub-buffers and images. The host and the device share one copy of the
+ * bytes, whose address never changes. */
+#pragma once
+
+#include "driver/memory/storage.h"
+#include "driver/object/destructor.h"
+#include "driver/object/object.h"
+#include "weft/image.h"
+
+#include <pthread.h>
+
+struct mapping;
+
+struct _cl_mem {
+    struct object object;
+    cl_context context; /* retained */
+    cl_mem_object_type type;
+    cl_mem_flags flags;  /* with those inherited from the parent */
+    unsigned char *data; /* what a kernel's pointer argument is set to */
+    size_t size;
+    cl_mem parent;           /* retained: the buffer under a sub-buffer or an image, or NULL */
+    struct storage storage;  /* empty if the bytes are the parent's or the application's */
+    struct weft_image image; /* what a kernel's image argument is set to */
+    cl_image_format format;
+    size_t pixel_size;
+    struct property_list properties;
+    destructor_stack destructors;
+    enum releaser releaser; /* of its last reference */
+
+    pthread_mutex_t lock;     /* guards the two fields below */
+    struct mapping *mappings; /* that no unmap has been enqueued for */
+    cl_uint map_count;
+};
+
+/* With CL_MEM_USE_HOST_PTR the object lives at `host_pointer`; otherwise it gets storage of its
+ * own, which is not initialized. Both return NULL when out of memory. */
+cl_mem memory_create(cl_context context, cl_mem_object_type type, cl_mem_flags flags, size_t size,
+                     void *host_pointer);
+cl_mem memory_create_view(cl_mem parent, cl_mem_object_type type, cl_mem_flags flags, size_t offset,
+                          size_t size);
+
+static inline void memory_retain(cl_mem memory)
+{
+    object_retain(&memory->object);
+}
+
+/* Takes NULL too. See destructor.h for who calls the destructor callbacks. */
+void memory_release_as(cl_mem memory, enum releaser releaser);
+
+static inline void memory_release(cl_mem memory)
+{
+    memory_release_as(memory, RELEASER_DRIVER);
+}
+
+static inline bool memory_is_image(cl_mem memory)
+{
+    return memory->type != CL_MEM_OBJECT_BUFFER;
+}
+
+/* Records a pointer that a map returned. Returns false when out of memory. */
+bool memory_add_mapping(cl_mem memory, void *pointer);
+/* Returns false if `pointer` is not mapped. */
+bool memory_remove_mapping(cl_mem memory, void *pointer);
+cl_uint memory_map_count(cl_mem memory);
+
+/* A buffer has no other property. */
+static inline bool memory_has_device_address(cl_mem memory)
+{
+    cl_mem whole = memory->parent ? memory->parent : memory;
+    return !memory_is_image(memory) && whole->properties.values[1];
+}

@@ -1,4 +1,0 @@
-/* The dispatch table that new objects point at. */
-#include "driver/object.h"
-
-const cl_icd_dispatch *object_dispatch;

@@ -1,0 +1,94 @@
+/* The life of a program. build.c changes what it holds. */
+#include "driver/program/program.h"
+
+#include "driver/object/context.h"
+#include "driver/object/device.h"
+
+#include <stdlib.h>
+
+cl_program program_create(cl_context context, struct device_list devices,
+                          enum program_origin origin, struct record text)
+{
+    cl_program program =
+        text.failed ? NULL : calloc(1, sizeof *program + devices.count * sizeof *program->builds);
+    if (!program) {
+        record_finish(&text);
+        return NULL;
+    }
+    object_init(&program->object, OBJECT_PROGRAM);
+    context_retain(context);
+    program->context = context;
+    program->origin = origin;
+    program->text = text;
+    pthread_mutex_init(&program->lock, NULL);
+    for (cl_uint i = 0; i < devices.count; i++) {
+        if (program_build_for(program, devices.devices[i]))
+            continue;
+        device_retain(devices.devices[i]);
+        program->builds[program->device_count++] =
+            (struct device_build){.device = devices.devices[i], .status = CL_BUILD_NONE};
+    }
+    return program;
+}
+
+void program_release(cl_program program)
+{
+    if (!object_release(&program->object))
+        return;
+    for (cl_uint i = 0; i < program->device_count; i++) {
+        struct device_build *build = &program->builds[i];
+        binary_release(build->binary);
+        free(build->options);
+        free(build->log);
+        device_release(build->device);
+    }
+    record_finish(&program->text);
+    record_finish(&program->specialized);
+    pthread_mutex_destroy(&program->lock);
+    context_release(program->context);
+    free(program);
+}
+
+struct device_build *program_build_for(cl_program program, cl_device_id device)
+{
+    for (cl_uint i = 0; i < program->device_count; i++)
+        if (program->builds[i].device == device)
+            return &program->builds[i];
+    return NULL;
+}
+
+const struct device_build *program_build_used_by(cl_program program, cl_device_id device)
+{
+    for (cl_device_id ancestor = device; ancestor; ancestor = ancestor->parent) {
+        const struct device_build *build = program_build_for(program, ancestor);
+        if (build && build->status != CL_BUILD_NONE)
+            return build;
+    }
+    return program_build_for(program, device);
+}
+
+struct binary *program_executable(cl_program program)
+{
+    for (cl_uint i = 0; i < program->device_count; i++)
+        if (build_is_executable(&program->builds[i]))
+            return program->builds[i].binary;
+    return NULL;
+}
+
+bool program_attach(cl_program program)
+{
+    pthread_mutex_lock(&program->lock);
+    bool is_ready = program_executable(program) != NULL;
+    for (cl_uint i = 0; i < program->device_count; i++)
+        is_ready &= program->builds[i].status != CL_BUILD_IN_PROGRESS;
+    program->kernel_count += is_ready;
+    pthread_mutex_unlock(&program->lock);
+    return is_ready;
+}
+
+void program_detach(cl_program program)
+{
+    pthread_mutex_lock(&program->lock);
+    program->kernel_count--;
+    pthread_mutex_unlock(&program->lock);
+}

@@ -1,0 +1,37 @@
+/* The life of a command's base. */
+#include "driver/queue/command.h"
+
+#include <stdlib.h>
+
+void *command_create(size_t size, cl_command_type type, command_releaser *release)
+{
+    struct command *command = malloc(size);
+    if (command)
+        *command = (struct command){.type = type, .references = 1, .release = release};
+    return command;
+}
+
+void command_retain(struct command *command)
+{
+    atomic_fetch_add_explicit(&command->references, 1, memory_order_relaxed);
+}
+
+void command_release(struct command *command)
+{
+    if (atomic_fetch_sub_explicit(&command->references, 1, memory_order_acq_rel) != 1)
+        return;
+    if (command->release)
+        command->release(command);
+    free(command);
+}
+
+bool command_reaches(const struct command *command, struct span span)
+{
+    for (size_t i = 0; i < command->span_count; i++)
+        if (command->spans[i].start < span.end && span.start < command->spans[i].end)
+            return true;
+    for (size_t i = 0; i < command->step_count; i++)
+        if (command_reaches(command->steps[i], span))
+            return true;
+    return false;
+}

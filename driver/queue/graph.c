@@ -1,0 +1,365 @@
+/* One lock guards the whole graph. It is held for a few pointer moves, and never during a call into
+ * the scheduler or the application. Nothing here recurses, however long a chain is. */
+#include "driver/queue/graph.h"
+
+#include "base/clock.h"
+#include "driver/object/context.h"
+#include "driver/queue/queue.h"
+#include "scheduler/workspace.h"
+
+#include <stdlib.h>
+
+_Static_assert(WORK_OUT_OF_MEMORY == CL_OUT_OF_HOST_MEMORY, "a job's failure is an event's status");
+
+static pthread_mutex_t mutex = BRIEF_MUTEX_INITIALIZER;
+
+void graph_lock(void)
+{
+    pthread_mutex_lock(&mutex);
+}
+
+void graph_unlock(void)
+{
+    pthread_mutex_unlock(&mutex);
+}
+
+__attribute__((constructor)) static void watch_for_fork(void)
+{
+    pthread_atfork(graph_lock, graph_unlock, graph_unlock);
+}
+
+static void call_listener(struct callback *callback)
+{
+    struct listener *listener = (struct listener *)callback;
+    listener->call(listener->event, listener->status, listener->user_data);
+    event_release(listener->event);
+    free(listener);
+}
+
+/* Under the lock, so that each event's callbacks are posted in the order of its statuses. */
+static void post_due_callbacks(cl_event event)
+{
+    cl_int status = event_status(event);
+    for (struct listener *callback; (callback = event->callbacks) && callback->status >= status;) {
+        event->callbacks = callback->next;
+        if (status < 0)
+            callback->status = event_tell_status(event);
+        event_retain(event);
+        callback_post(CALLBACK_EVENT, &callback->callback);
+    }
+}
+
+bool graph_add_callback(cl_event event, cl_int status, event_callback *call, void *user_data)
+{
+    struct listener *callback =
+        callback_thread_start(CALLBACK_EVENT) ? malloc(sizeof *callback) : NULL;
+    if (!callback)
+        return false;
+    /* The callback may run, and release the application's reference, before this call is over. */
+    event_retain(event);
+    graph_lock();
+    struct listener **link = &event->callbacks;
+    while (*link && (*link)->status > status)
+        link = &(*link)->next;
+    *callback = (struct listener){{.run = call_listener}, *link, call, user_data, event, status};
+    *link = callback;
+    atomic_store(&event->has_callbacks, true);
+    post_due_callbacks(event);
+    graph_unlock();
+    event_release(event);
+    return true;
+}
+
+static void record_time(cl_event event, cl_int status)
+{
+    if (event->is_timed)
+        event->times[status] = clock_nanoseconds();
+}
+
+/* For the statuses before the last. */
+static void show_status(cl_event event, cl_int status)
+{
+    if (!event->is_observed)
+        return;
+    record_time(event, status);
+    atomic_store(&event->status, status);
+    if (atomic_load(&event->has_callbacks)) {
+        graph_lock();
+        post_due_callbacks(event);
+        graph_unlock();
+    }
+}
+
+static void unblock(cl_event event, cl_event *ready)
+{
+    if (--event->blockers > 0)
+        return;
+    event->next_ready = *ready;
+    *ready = event;
+}
+
+/* A failure dooms the events that await their turn behind it, but only those that were queued by
+ * then: the queue stays usable. Each event hands the last such serial on to the next. */
+static void leave_queue(cl_event event, bool has_failed, cl_event *ready)
+{
+    cl_command_queue queue = event->queue;
+    cl_event next = event->newer;
+    *(event->older ? &event->older->newer : &queue->oldest) = next;
+    *(next ? &next->older : &queue->newest) = event->older;
+    if (queue->barrier == event)
+        queue->barrier = NULL;
+    if (!next)
+        return;
+    bool is_passing_on = event->awaits_turn && event->job.serial <= event->doomed_through;
+    uint64_t through = has_failed && !is_passing_on ? queue->last_serial : event->doomed_through;
+    if (through > next->doomed_through)
+        next->doomed_through = through;
+    if (!event->older && next->awaits_turn) {
+        next->is_doomed |= next->job.serial <= next->doomed_through;
+        unblock(next, ready);
+    }
+}
+
+/* Gives the event its last status, and unlocks. Events that nothing blocks now go on `ready`. */
+static void end_and_unlock(cl_event event, cl_int status, cl_event *ready)
+{
+    atomic_store_explicit(&event->status, status, memory_order_release);
+    post_due_callbacks(event);
+    /* The release below would do this too, but a clFinish need not wait for that. */
+    if (status < 0 && (!event->is_observed || object_references(&event->object) == 1))
+        event_leave_failure_to_queue(event);
+    for (struct edge *edge = event->dependants; edge; edge = edge->next) {
+        edge->dependant->is_doomed |= status < 0;
+        unblock(edge->dependant, ready);
+    }
+    if (event->queue)
+        leave_queue(event, status < 0, ready);
+    struct waiter *waiter = event->waiters;
+    graph_unlock();
+
+    /* Before the waiters go on, so that they see the reference counts that they expect. */
+    event_release(event);
+    while (waiter) {
+        struct waiter *next = waiter->next;
+        waiter_release(waiter);
+        waiter = next;
+    }
+}
+
+static void end_command(cl_event event, cl_int status, cl_event *ready)
+{
+    record_time(event, CL_COMPLETE);
+    struct command *command = event->command;
+    if (event->has_spans) {
+        graph_lock();
+        event->command = NULL;
+        graph_unlock();
+    }
+    command_release(command);
+    if (status < 0 && !event->is_doomed)
+        atomic_store(&event->has_untold_failure, true);
+    graph_lock();
+    end_and_unlock(event, status, ready);
+}
+
+static cl_event event_of(struct job *job)
+{
+    return (cl_event)((char *)job - offsetof(struct _cl_event, job));
+}
+
+static void job_started(struct job *job)
+{
+    show_status(event_of(job), CL_RUNNING);
+}
+
+static struct job *job_done(struct job *job, int status);
+
+/* Gives an unblocked event to the scheduler's side, or returns NULL if there is nothing to run. */
+static struct job *job_for(cl_event event)
+{
+    const struct command *command = event->command;
+    if (command->step_count > 0)
+        command = command->steps[event->next_step++];
+    if (event->is_doomed || command->work.count == 0)
+        return NULL;
+    event->job.work = &command->work;
+    event->job.started = event->is_observed ? job_started : NULL;
+    event->job.done = job_done;
+    return &event->job;
+}
+
+/* Moves the ready events on, and those that become ready by that. Returns one job for the caller to
+ * run or submit, and submits any others. */
+static struct job *advance(cl_event ready)
+{
+    struct job *kept = NULL;
+    while (ready) {
+        cl_event event = ready;
+        ready = event->next_ready;
+        if (!event->is_doomed)
+            show_status(event, CL_SUBMITTED);
+        struct job *job = job_for(event);
+        if (job && kept) {
+            scheduler_submit(job);
+        } else if (job) {
+            kept = job;
+        } else if (event->is_doomed) {
+            end_command(event, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, &ready);
+        } else {
+            record_time(event, CL_RUNNING);
+            end_command(event, CL_COMPLETE, &ready);
+        }
+    }
+    return kept;
+}
+
+static void report_no_workspace(cl_event event)
+{
+    const struct work *work = event->job.work;
+    context_report(
+        event->context, CL_OUT_OF_HOST_MEMORY,
+        "a command did not run to its end: a thread could not map its %zu bytes of local "
+        "and %zu bytes of private memory",
+        work->local_bytes, work->arena_bytes);
+}
+
+static struct job *job_done(struct job *job, int status)
+{
+    cl_event event = event_of(job), ready = NULL;
+    if (status == 0 && event->next_step < event->command->step_count) {
+        job->work = &event->command->steps[event->next_step++]->work;
+        job->started = NULL;
+        return job;
+    }
+    if (status == WORK_OUT_OF_MEMORY)
+        report_no_workspace(event);
+    end_command(event, status, &ready);
+    return advance(ready);
+}
+
+static void depend_on(cl_event event, cl_event earlier)
+{
+    if (event_has_ended(earlier)) {
+        event->is_doomed |= event_status(earlier) < 0;
+        return;
+    }
+    struct edge *edge = &event->edges[event->blockers++];
+    *edge = (struct edge){event, earlier->dependants};
+    earlier->dependants = edge;
+}
+
+static void join_queue(cl_event event, bool has_wait_list)
+{
+    cl_command_queue queue = event->queue;
+    bool is_barrier = event->type == CL_COMMAND_BARRIER;
+    event->awaits_turn = !queue_has(queue, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) ||
+                         ((is_barrier || event->type == CL_COMMAND_MARKER) && !has_wait_list);
+    if (event->awaits_turn)
+        event->blockers += queue->newest != NULL;
+    else if (queue->barrier)
+        depend_on(event, queue->barrier);
+    if (is_barrier)
+        queue->barrier = event;
+    event->job.serial = ++queue->last_serial;
+    event->older = queue->newest;
+    *(queue->newest ? &queue->newest->newer : &queue->oldest) = event;
+    queue->newest = event;
+}
+
+/* The waiter may run what the event is sure to wait for: its own command, and with `and_earlier`
+ * those before it in its queue. */
+static void attach_waiter(cl_event event, struct waiter *waiter, bool and_earlier)
+{
+    waiter_init(waiter, event->queue, and_earlier ? 0 : event->job.serial, event->job.serial);
+    waiter->next = event->waiters;
+    event->waiters = waiter;
+}
+
+void graph_add(cl_event event, struct wait_list waits, bool is_blocking)
+{
+    struct waiter waiter;
+    graph_lock();
+    for (cl_uint i = 0; i < waits.count; i++)
+        depend_on(event, waits.events[i]);
+    join_queue(event, waits.count > 0);
+    if (is_blocking)
+        attach_waiter(event, &waiter, event->awaits_turn);
+    bool is_ready = event->blockers == 0;
+    graph_unlock();
+
+    struct job *job = is_ready ? advance(event) : NULL;
+    if (is_blocking)
+        scheduler_wait(&waiter, job);
+    else if (job)
+        scheduler_submit_or_run(job);
+}
+
+void graph_wait(cl_event event)
+{
+    if (event_has_ended(event))
+        return;
+    struct waiter waiter;
+    graph_lock();
+    bool is_pending = !event_has_ended(event);
+    if (is_pending)
+        attach_waiter(event, &waiter, event->awaits_turn);
+    graph_unlock();
+    if (is_pending)
+        scheduler_wait(&waiter, NULL);
+}
+
+void graph_finish(cl_command_queue queue)
+{
+    graph_lock();
+    uint64_t last = queue->last_serial;
+    while (queue->oldest && queue->oldest->job.serial <= last) {
+        cl_event event = queue->newest;
+        while (event->job.serial > last)
+            event = event->older;
+        struct waiter waiter;
+        attach_waiter(event, &waiter, true);
+        bool is_last = event->awaits_turn;
+        graph_unlock();
+        scheduler_wait(&waiter, NULL);
+        if (is_last)
+            return;
+        graph_lock();
+    }
+    graph_unlock();
+}
+
+void graph_wait_for_users(cl_command_queue queue, struct span span)
+{
+    graph_lock();
+    for (cl_event event = queue->newest; event;) {
+        if (!event->has_spans || !event->command || !command_reaches(event->command, span)) {
+            event = event->older;
+            continue;
+        }
+        uint64_t serial = event->job.serial;
+        struct waiter waiter;
+        attach_waiter(event, &waiter, event->awaits_turn);
+        graph_unlock();
+        scheduler_wait(&waiter, NULL);
+        graph_lock();
+        for (event = queue->newest; event && event->job.serial > serial;)
+            event = event->older;
+    }
+    graph_unlock();
+}
+
+bool graph_set_user_status(cl_event event, cl_int status)
+{
+    graph_lock();
+    if (event_has_ended(event)) {
+        graph_unlock();
+        return false;
+    }
+    cl_event ready = NULL;
+    event_retain(event);
+    end_and_unlock(event, status, &ready);
+    struct job *job = advance(ready);
+    if (job)
+        scheduler_submit(job);
+    return true;
+}

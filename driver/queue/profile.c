@@ -1,0 +1,92 @@
+/* Totals by name. */
+#include "driver/queue/profile.h"
+
+#include "base/log.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct total {
+    char *name;
+    uint64_t runs, elapsed, busy;
+};
+
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+/* Under `mutex`. */
+static struct total *totals; /* by name */
+static size_t total_count;
+
+static int by_name(const void *left, const void *right)
+{
+    return strcmp(((const struct total *)left)->name, ((const struct total *)right)->name);
+}
+
+static int by_elapsed(const void *left, const void *right)
+{
+    uint64_t a = ((const struct total *)left)->elapsed, b = ((const struct total *)right)->elapsed;
+    return (a < b) - (a > b);
+}
+
+/* The child of a fork has a profile of its own. */
+static void forget_totals(void)
+{
+    mutex = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    totals = NULL;
+    total_count = 0;
+}
+
+__attribute__((constructor)) static void watch_for_fork(void)
+{
+    pthread_atfork(NULL, NULL, forget_totals);
+}
+
+static struct total *find(const char *name)
+{
+    struct total key = {.name = (char *)name};
+    return total_count ? bsearch(&key, totals, total_count, sizeof key, by_name) : NULL;
+}
+
+static void insert(const char *name)
+{
+    struct total *grown = reallocarray(totals, total_count + 1, sizeof *totals);
+    if (!grown)
+        return;
+    totals = grown;
+    totals[total_count] = (struct total){.name = strdup(name)};
+    total_count += totals[total_count].name != NULL;
+    qsort(totals, total_count, sizeof *totals, by_name);
+}
+
+void profile_add(const char *name, uint64_t elapsed, uint64_t busy)
+{
+    pthread_mutex_lock(&mutex);
+    if (!find(name))
+        insert(name);
+    struct total *total = find(name);
+    if (total) {
+        total->runs++;
+        total->elapsed += elapsed;
+        total->busy += busy;
+    }
+    pthread_mutex_unlock(&mutex);
+}
+
+__attribute__((destructor)) static void print_profile(void)
+{
+    pthread_mutex_lock(&mutex);
+    if (total_count > 0) {
+        qsort(totals, total_count, sizeof *totals, by_elapsed);
+        log_message(LOG_PROFILE, "%10s %12s %12s %8s  %s", "runs", "total ms", "mean us", "threads",
+                    "command");
+        for (const struct total *total = totals; total < totals + total_count; total++) {
+            double elapsed = (double)total->elapsed;
+            log_message(LOG_PROFILE, "%10" PRIu64 " %12.3f %12.2f %8.2f  %s", total->runs,
+                        elapsed / 1e6, elapsed / 1e3 / (double)total->runs,
+                        total->elapsed ? (double)total->busy / elapsed : 1, total->name);
+        }
+        qsort(totals, total_count, sizeof *totals, by_name);
+    }
+    pthread_mutex_unlock(&mutex);
+}

@@ -1,0 +1,62 @@
+/* A command queue: it orders the commands that are submitted to it. They need no flush. */
+#pragma once
+
+#include "driver/queue/event.h"
+
+struct _cl_command_queue {
+    struct object object;
+    cl_context context;  /* retained */
+    cl_device_id device; /* retained */
+    struct team *team;   /* the device's */
+    _Atomic cl_command_queue_properties properties;
+    struct property_list property_list;
+    bool is_timeline_on; /* see timeline.h */
+    /* The status of the first failed command that the application has not learned of, or 0. */
+    _Atomic cl_int failure;
+    /* Set in the stand-in that a command buffer records with: a command is stored here, not run. */
+    struct command **recorded;
+
+    /* Under the graph's lock. */
+    cl_event oldest, newest; /* of the events that have not ended */
+    cl_event barrier;        /* the newest barrier among them */
+    uint64_t last_serial;
+    cl_command_queue previous, next; /* among all queues */
+};
+
+/* Returns NULL when out of memory. */
+cl_command_queue queue_create(cl_context context, cl_device_id device,
+                              cl_command_queue_properties properties);
+
+static inline void queue_retain(cl_command_queue queue)
+{
+    object_retain(&queue->object);
+}
+
+void queue_release(cl_command_queue queue);
+
+static inline bool queue_has(cl_command_queue queue, cl_command_queue_properties property)
+{
+    return atomic_load_explicit(&queue->properties, memory_order_relaxed) & property;
+}
+
+/* Takes over the caller's reference to `command`, whatever the result. Gives CL_OUT_OF_HOST_MEMORY,
+ * or with `is_blocking` the error that the command ended in, or else the queue's failure. Only
+ * success sets `*event`. */
+cl_int queue_submit(cl_command_queue queue, struct command *command, bool is_blocking,
+                    struct wait_list waits, cl_event *event);
+
+/* Blocks until all that was submitted before has ended. */
+void queue_finish(cl_command_queue queue);
+
+/* For a blocking call that is about to return: gives the queue's `failure`, once. */
+static inline cl_int queue_take_failure(cl_command_queue queue)
+{
+    return atomic_load(&queue->failure) ? atomic_exchange(&queue->failure, CL_SUCCESS) : CL_SUCCESS;
+}
+
+/* Whether no queue of any context has a pending command. */
+bool queues_are_idle(void);
+
+/* Calls `visit`, under no lock, for each queue of the context that has pending commands. */
+typedef void queue_visitor(cl_command_queue queue, void *argument);
+void queue_visit_busy(cl_context context, queue_visitor *visit, void *argument);

@@ -1,0 +1,167 @@
+/* A followed command has a timed step for the original, or for each of a command buffer's steps. */
+#include "driver/queue/timeline.h"
+
+#include "base/clock.h"
+#include "base/log.h"
+#include "driver/queue/profile.h"
+
+struct timed_step {
+    struct command command;
+    const struct command *original;
+    const char *name;
+    atomic_bool has_started;
+    struct trace_point start;  /* of a chunk that was among the first, by the thread that ran it */
+    _Atomic uint64_t earliest; /* relaxed, like the two below */
+    _Atomic uint64_t latest;
+    _Atomic uint64_t busy;
+};
+
+/* The array of steps and the wait list follow, in the same allocation. */
+struct followed {
+    struct command command;
+    struct command *original;
+    cl_event event;
+    struct wait_list waits; /* retained */
+    struct timed_step steps[];
+};
+
+bool timeline_is_on(void)
+{
+    return trace_is_on() || log_is_enabled(LOG_PROFILE);
+}
+
+static const char *name_of(const struct command *command)
+{
+    static const struct {
+        cl_command_type type;
+        const char *name;
+    } names[] = {
+#define NAME(type) {CL_COMMAND_##type, "CL_COMMAND_" #type}
+        NAME(NDRANGE_KERNEL),
+        NAME(NATIVE_KERNEL),
+        NAME(READ_BUFFER),
+        NAME(WRITE_BUFFER),
+        NAME(COPY_BUFFER),
+        NAME(FILL_BUFFER),
+        NAME(READ_BUFFER_RECT),
+        NAME(WRITE_BUFFER_RECT),
+        NAME(COPY_BUFFER_RECT),
+        NAME(READ_IMAGE),
+        NAME(WRITE_IMAGE),
+        NAME(COPY_IMAGE),
+        NAME(FILL_IMAGE),
+        NAME(COPY_IMAGE_TO_BUFFER),
+        NAME(COPY_BUFFER_TO_IMAGE),
+        NAME(MAP_BUFFER),
+        NAME(MAP_IMAGE),
+        NAME(UNMAP_MEM_OBJECT),
+        NAME(MIGRATE_MEM_OBJECTS),
+        NAME(MARKER),
+        NAME(BARRIER),
+        NAME(SVM_FREE),
+        NAME(SVM_MEMCPY),
+        NAME(SVM_MEMFILL),
+        NAME(SVM_MAP),
+        NAME(SVM_UNMAP),
+        NAME(SVM_MIGRATE_MEM),
+        NAME(MEMFILL_INTEL),
+        NAME(MEMCPY_INTEL),
+        NAME(MIGRATEMEM_INTEL),
+        NAME(MEMADVISE_INTEL),
+        NAME(COMMAND_BUFFER_KHR),
+#undef NAME
+    };
+    for (size_t i = 0; !command->name && i < sizeof names / sizeof *names; i++)
+        if (names[i].type == command->type)
+            return names[i].name;
+    return command->name ? command->name : "command";
+}
+
+static void widen(_Atomic uint64_t *bound, uint64_t time, bool is_upper)
+{
+    uint64_t old = atomic_load_explicit(bound, memory_order_relaxed);
+    while ((is_upper ? time > old : time < old) && !atomic_compare_exchange_weak(bound, &old, time))
+        continue;
+}
+
+static int run_timed(const struct work *work, uint64_t first, uint64_t end,
+                     const struct workspace *workspace)
+{
+    struct timed_step *step = (struct timed_step *)work;
+    const struct work *original = &step->original->work;
+    struct trace_point start = trace_here();
+    int status = original->run(original, first, end, workspace);
+    uint64_t now = clock_nanoseconds();
+    if (!atomic_exchange_explicit(&step->has_started, true, memory_order_relaxed))
+        step->start = start;
+    widen(&step->earliest, start.time, false);
+    widen(&step->latest, now, true);
+    atomic_fetch_add_explicit(&step->busy, now - start.time, memory_order_relaxed);
+    trace_chunk(step->name, start.time, now, first, end - first);
+    return status;
+}
+
+static void report_step(const struct timed_step *step, cl_event event, uint64_t now)
+{
+    uint64_t start = step->has_started ? step->earliest : now;
+    uint64_t end = step->has_started ? step->latest : now;
+    trace_command(step->name, event->queue, event->job.serial, start, end);
+    if (step->has_started && log_is_enabled(LOG_PROFILE))
+        profile_add(step->name, end - start, step->busy);
+}
+
+/* The event is about to end, and all that it waited for has. */
+static void report_and_release(struct command *command)
+{
+    struct followed *followed = (struct followed *)command;
+    cl_event event = followed->event;
+    uint64_t start = trace_begin();
+    event->traced_end = trace_here();
+    for (size_t i = 0; i < command->step_count; i++)
+        report_step(&followed->steps[i], event, event->traced_end.time);
+    trace_end("complete", start);
+
+    const struct timed_step *first = &followed->steps[0];
+    for (cl_uint i = 0; i < followed->waits.count; i++) {
+        cl_event earlier = followed->waits.events[i];
+        if (earlier->traced_end.thread)
+            trace_arrow(earlier->traced_end, first->has_started ? first->start : event->traced_end);
+        event_release(earlier);
+    }
+    command_release(followed->original);
+}
+
+void timeline_follow(cl_event event, struct wait_list waits)
+{
+    struct command *original = event->command;
+    size_t count = original->step_count ? original->step_count : 1;
+    struct followed *followed = command_create(
+        sizeof *followed + count * (sizeof *followed->steps + sizeof(struct command *)) +
+            waits.count * sizeof(cl_event),
+        original->type, report_and_release);
+    if (!followed)
+        return;
+    struct command **steps = (struct command **)(followed->steps + count);
+    for (size_t i = 0; i < count; i++) {
+        const struct command *step = original->step_count ? original->steps[i] : original;
+        followed->steps[i] = (struct timed_step){.command.work = step->work,
+                                                 .command.span_count = step->span_count,
+                                                 .command.spans = step->spans,
+                                                 .original = step,
+                                                 .name = name_of(step),
+                                                 .earliest = UINT64_MAX};
+        steps[i] = &followed->steps[i].command;
+        steps[i]->work.run = run_timed;
+    }
+    cl_event *events = (cl_event *)(steps + count);
+    for (cl_uint i = 0; i < waits.count; i++) {
+        events[i] = waits.events[i];
+        event_retain(events[i]);
+    }
+    followed->command.steps = steps;
+    followed->command.step_count = count;
+    followed->original = original;
+    followed->event = event;
+    followed->waits = (struct wait_list){waits.count, events};
+    event->command = &followed->command;
+}

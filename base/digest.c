@@ -21,10 +21,10 @@ struct digest digest_of_path(const char *path)
     if (stat(path, &status))
         return (struct digest){0};
     struct digest digest = {.low = status.st_mode & S_IFMT};
-    struct record contents = {0};
+    struct buffer contents = {0};
     if (S_ISREG(status.st_mode) && transfer_read_path(path, &contents))
-        digest = digest_of(record_bytes(&contents));
-    record_finish(&contents);
+        digest = digest_of(buffer_bytes(&contents));
+    buffer_finish(&contents);
     return digest;
 }
 

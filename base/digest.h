@@ -1,7 +1,7 @@
 /* 128-bit digests (XXH3), for cache keys and checksums. They guard against accidents only. */
 #pragma once
 
-#include "base/record.h"
+#include "base/buffer.h"
 
 struct digest {
     uint64_t low, high;

@@ -2,7 +2,7 @@
  * The build must list the file among the object's dependencies. */
 #pragma once
 
-#include "base/record.h"
+#include "base/buffer.h"
 
 #define EMBED(linkage, name, path)                                                                 \
     __asm__(".pushsection .rodata\n.balign 16\n" #name "_start:\n.incbin \"" path "\"\n" #name     \

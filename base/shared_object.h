@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "base/record.h"
+#include "base/buffer.h"
 
 struct shared_object;
 

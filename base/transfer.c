@@ -22,9 +22,9 @@ static bool read_exactly(int file, char *data, size_t size)
     return true;
 }
 
-static bool read_onto(int file, size_t size, struct record *record)
+static bool read_onto(int file, size_t size, struct buffer *buffer)
 {
-    char *room = record_extend(record, size);
+    char *room = buffer_extend(buffer, size);
     if (!room)
         errno = ENOMEM;
     return room && read_exactly(file, room, size);
@@ -46,14 +46,14 @@ static bool write_exactly(ssize_t (*put)(int, const void *, size_t), int file, s
     return true;
 }
 
-bool transfer_read_file(int file, struct record *contents)
+bool transfer_read_file(int file, struct buffer *contents)
 {
     struct stat status;
     return !fstat(file, &status) && lseek(file, 0, SEEK_SET) == 0 &&
            read_onto(file, (size_t)status.st_size, contents);
 }
 
-bool transfer_read_path(const char *path, struct record *contents)
+bool transfer_read_path(const char *path, struct buffer *contents)
 {
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (file < 0)
@@ -96,7 +96,7 @@ bool transfer_send(int socket, struct bytes message)
            write_exactly(send_quietly, socket, message);
 }
 
-bool transfer_receive(int socket, struct record *message)
+bool transfer_receive(int socket, struct buffer *message)
 {
     uint32_t size = 0;
     return read_exactly(socket, (char *)&size, sizeof size) && read_onto(socket, size, message);

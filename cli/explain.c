@@ -38,18 +38,18 @@ static bool parse_local_size(const char *text, uint32_t size[3])
 }
 
 /* The shell has parted the words already, and they must stay whole. */
-static void append_word(struct record *text, const char *word)
+static void append_word(struct buffer *text, const char *word)
 {
     for (; *word; word++) {
         if (strchr("\" \\", *word))
-            record_append(text, "\\", 1);
-        record_append(text, word, 1);
+            buffer_append(text, "\\", 1);
+        buffer_append(text, word, 1);
     }
-    record_append(text, " ", 1);
+    buffer_append(text, " ", 1);
 }
 
 /* Returns an exit status. Words that are not the command's own go to `build_text`. */
-static int parse_words(struct question *question, char **words, struct record *build_text)
+static int parse_words(struct question *question, char **words, struct buffer *build_text)
 {
     for (; *words; words++) {
         bool is_kernel = !strcmp(*words, "--kernel"), is_local = !strcmp(*words, "--local");
@@ -75,38 +75,38 @@ static int parse_words(struct question *question, char **words, struct record *b
 
 static int parse(struct question *question, char **words)
 {
-    struct record text = {0};
+    struct buffer text = {0};
     int status = parse_words(question, words, &text);
-    record_append(&text, "", 1);
+    buffer_append(&text, "", 1);
     if (status == EXIT_SUCCESS &&
         !(build_options_add(&question->options, text.data, BUILD_STEP_COMPILE) &&
           build_options_add(&question->options, settings()->build_flags, BUILD_STEP_COMPILE)))
         status = usage_error("%s", question->options.fault);
-    record_finish(&text);
+    buffer_finish(&text);
     return status;
 }
 
 /* Says on stderr why, if it fails. */
 static struct binary *build(const struct question *question, struct bytes source)
 {
-    struct record request = {0};
-    record_put_number(&request, WEFT_REQUEST_ACTION, WEFT_ACTION_COMPILE);
-    record_put_number(&request, WEFT_REQUEST_TYPE, CL_PROGRAM_BINARY_TYPE_EXECUTABLE);
-    record_put_number(&request, WEFT_REQUEST_FLAGS,
-                      question->options.flags | WEFT_PROGRAM_LINES | WEFT_PROGRAM_NAMES);
-    record_put(&request, WEFT_REQUEST_INPUT, source.data, source.size);
-    record_append(&request, question->options.clang_words.data, question->options.clang_words.size);
+    struct buffer request = {0};
+    message_put_number(&request, WEFT_REQUEST_ACTION, WEFT_ACTION_COMPILE);
+    message_put_number(&request, WEFT_REQUEST_TYPE, CL_PROGRAM_BINARY_TYPE_EXECUTABLE);
+    message_put_number(&request, WEFT_REQUEST_FLAGS,
+                       question->options.flags | WEFT_PROGRAM_LINES | WEFT_PROGRAM_NAMES);
+    message_put(&request, WEFT_REQUEST_INPUT, source.data, source.size);
+    buffer_append(&request, question->options.clang_words.data, question->options.clang_words.size);
     struct compilation compilation;
     struct binary *binary = NULL;
     const char *fault = NULL;
-    if (compilation_run(&compilation, compilation_key(record_bytes(&request)), &request))
-        binary = binary_from_record(compilation.result, &fault);
+    if (compilation_run(&compilation, compilation_key(buffer_bytes(&request)), &request))
+        binary = binary_from_message(compilation.result, &fault);
     fputs(compilation_log(&compilation), stderr);
     if (!binary)
         fprintf(stderr, "weft: cannot build %s%s%s\n", question->path, fault ? ": " : "",
                 fault ? fault : "");
     compilation_finish(&compilation);
-    record_finish(&request);
+    buffer_finish(&request);
     return binary;
 }
 
@@ -130,17 +130,17 @@ static bool explain_function(const struct function *function, struct weft_varian
 {
     if (!settle_local_size(variant.local_size, function))
         return false;
-    struct record arguments = {0};
+    struct buffer arguments = {0};
     for (uint32_t i = 0; i < function->parameter_count; i++) {
         struct weft_variant_argument argument = {.kind = function->parameters[i].kind,
                                                  .offset = function->parameters[i].offset};
-        record_append(&arguments, &argument, sizeof argument);
+        buffer_append(&arguments, &argument, sizeof argument);
     }
     struct compilation compilation;
-    bool compiled = machine_code_explain(&compilation, function, variant, record_bytes(&arguments));
+    bool compiled = machine_code_explain(&compilation, function, variant, buffer_bytes(&arguments));
     fputs(compilation_log(&compilation), compiled ? stdout : stderr);
     compilation_finish(&compilation);
-    record_finish(&arguments);
+    buffer_finish(&arguments);
     return compiled;
 }
 
@@ -167,15 +167,15 @@ static bool explain_file(const struct question *question)
     if (!library_open(&library))
         return false;
     compiler_use_beside(library.path);
-    struct record source = {0};
+    struct buffer source = {0};
     struct binary *binary = NULL;
     if (transfer_read_path(question->path, &source))
-        binary = build(question, record_bytes(&source));
+        binary = build(question, buffer_bytes(&source));
     else
         fprintf(stderr, "weft: cannot read %s: %s\n", question->path, strerror(errno));
     bool explained = binary && explain_binary(question, binary);
     binary_release(binary);
-    record_finish(&source);
+    buffer_finish(&source);
     return explained;
 }
 
@@ -185,6 +185,6 @@ int explain_command(char **arguments)
     int status = parse(&question, arguments);
     if (status == EXIT_SUCCESS && !explain_file(&question))
         status = EXIT_FAILURE;
-    record_finish(&question.options.clang_words);
+    buffer_finish(&question.options.clang_words);
     return status;
 }

@@ -13,7 +13,7 @@
 
 static const char *name_of(cl_kernel kernel, cl_uint index)
 {
-    return record_text(kernel->function->parameters[index].description, WEFT_PARAMETER_NAME);
+    return message_text(kernel->function->parameters[index].description, WEFT_PARAMETER_NAME);
 }
 
 static cl_int check_index(cl_kernel kernel, cl_uint index)

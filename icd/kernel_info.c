@@ -43,15 +43,16 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info na
     struct bytes parameter = function->parameters[index].description;
     switch (name) {
     case CL_KERNEL_ARG_ADDRESS_QUALIFIER:
-        return INFO_VALUE(info, cl_uint, (cl_uint)record_number(parameter, WEFT_PARAMETER_ADDRESS));
+        return INFO_VALUE(info, cl_uint,
+                          (cl_uint)message_number(parameter, WEFT_PARAMETER_ADDRESS));
     case CL_KERNEL_ARG_ACCESS_QUALIFIER:
         return INFO_VALUE(info, cl_uint, function->parameters[index].access);
     case CL_KERNEL_ARG_TYPE_NAME:
-        return info_string(info, record_text(parameter, WEFT_PARAMETER_TYPE_NAME));
+        return info_string(info, message_text(parameter, WEFT_PARAMETER_TYPE_NAME));
     case CL_KERNEL_ARG_TYPE_QUALIFIER:
-        return INFO_VALUE(info, cl_bitfield, record_number(parameter, WEFT_PARAMETER_QUALIFIERS));
+        return INFO_VALUE(info, cl_bitfield, message_number(parameter, WEFT_PARAMETER_QUALIFIERS));
     case CL_KERNEL_ARG_NAME:
-        return info_string(info, record_text(parameter, WEFT_PARAMETER_NAME));
+        return info_string(info, message_text(parameter, WEFT_PARAMETER_NAME));
     default:
         return info_unknown(info, name);
     }

@@ -25,7 +25,7 @@ static cl_int check_arguments(cl_context context, cl_kernel kernel)
     for (uint32_t i = 0; kernel->unset_count && i < function->parameter_count; i++)
         REQUIRE(kernel->arguments[i].is_set, context, CL_INVALID_KERNEL_ARGS,
                 "argument %u (%s) of kernel '%s' is not set", i,
-                record_text(function->parameters[i].description, WEFT_PARAMETER_NAME),
+                message_text(function->parameters[i].description, WEFT_PARAMETER_NAME),
                 function->name);
     return CL_SUCCESS;
 }

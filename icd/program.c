@@ -67,10 +67,10 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
                                      const size_t *lengths, cl_int *error)
 {
     TRY_CREATE(error, check_source(context, count, strings, lengths));
-    struct record text = {0};
+    struct buffer text = {0};
     for (cl_uint i = 0; i < count; i++) {
         struct bytes piece = source_piece(strings, lengths, i);
-        record_append(&text, piece.data, piece.size);
+        buffer_append(&text, piece.data, piece.size);
     }
     return created(context,
                    program_create(context, all_devices(context), PROGRAM_FROM_SOURCE, text), error);
@@ -92,8 +92,8 @@ static cl_int check_module(cl_context context, struct bytes module)
 cl_program clCreateProgramWithIL(cl_context context, const void *il, size_t length, cl_int *error)
 {
     TRY_CREATE(error, check_module(context, (struct bytes){il, length}));
-    struct record text = {0};
-    record_append(&text, il, length);
+    struct buffer text = {0};
+    buffer_append(&text, il, length);
     return created(context, program_create(context, all_devices(context), PROGRAM_FROM_IL, text),
                    error);
 }
@@ -107,21 +107,21 @@ cl_int clSetProgramSpecializationConstant(cl_program program, cl_uint id, size_t
             "the device takes no SPIR-V");
     REQUIRE(program->origin == PROGRAM_FROM_IL, context, CL_INVALID_PROGRAM,
             "the program was not made from SPIR-V");
-    size_t expected = spirv_constant_size(record_bytes(&program->text), id);
+    size_t expected = spirv_constant_size(buffer_bytes(&program->text), id);
     REQUIRE(expected, context, CL_INVALID_SPEC_ID, "the module has no constant with SpecId %u", id);
     REQUIRE(value, context, CL_INVALID_VALUE, "spec_value is NULL");
     REQUIRE(size == expected, context, CL_INVALID_VALUE,
             "spec_size is %zu, but constant %u has %zu bytes", size, id, expected);
 
     pthread_mutex_lock(&program->lock);
-    struct record *module = &program->specialized;
+    struct buffer *module = &program->specialized;
     if (!module->size)
-        record_append(module, program->text.data, program->text.size);
+        buffer_append(module, program->text.data, program->text.size);
     bool has_copy = !module->failed;
     if (has_copy)
         spirv_set_constant(module, id, value);
     else
-        record_finish(module);
+        buffer_finish(module);
     pthread_mutex_unlock(&program->lock);
     return has_copy ? CL_SUCCESS : OUT_OF_HOST_MEMORY(context);
 }
@@ -160,7 +160,7 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl
     TRY_CREATE(error, check_given_devices(context, list));
     if (!lengths || !binaries)
         return refuse(error, FAIL(context, CL_INVALID_VALUE, "lengths or binaries is NULL"));
-    cl_program program = program_create(context, list, PROGRAM_FROM_BINARY, (struct record){0});
+    cl_program program = program_create(context, list, PROGRAM_FROM_BINARY, (struct buffer){0});
     if (!program)
         return created(context, NULL, error);
     cl_int status = CL_SUCCESS;
@@ -180,7 +180,7 @@ cl_program clCreateProgramWithBuiltInKernels(cl_context context, cl_uint count,
 {
     struct device_list list = {count, devices};
     TRY_CREATE(error, check_given_devices(context, list));
-    struct record text = {0};
+    struct buffer text = {0};
     if (!names || !built_in_kernels_source(names, &text))
         return refuse(error, FAIL(context, CL_INVALID_VALUE,
                                   "kernel_names '%s' is no list of CL_DEVICE_BUILT_IN_KERNELS",

@@ -104,7 +104,7 @@ cl_program clLinkProgram(cl_context context, cl_uint count, const cl_device_id *
     TRY_CREATE(error, check_callback(context, callback, user_data));
     if (!count)
         list = (struct device_list){context->device_count, context->devices};
-    cl_program program = program_create(context, list, PROGRAM_FROM_LINK, (struct record){0});
+    cl_program program = program_create(context, list, PROGRAM_FROM_LINK, (struct buffer){0});
     if (!program)
         return created(context, NULL, error);
     cl_int status = program_link(program, options, input_count, inputs);

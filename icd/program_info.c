@@ -7,33 +7,33 @@
 
 /* An answer is put together under the program's lock and given after it, since an error goes to the
  * application's callback. */
-static cl_int give(struct info info, struct record *answer)
+static cl_int give(struct info info, struct buffer *answer)
 {
     cl_int status = answer->failed ? OUT_OF_HOST_MEMORY(info.context)
                                    : info_bytes(info, answer->data, answer->size);
-    record_finish(answer);
+    buffer_finish(answer);
     return status;
 }
 
-#define APPEND(answer, type, value) record_append(answer, &(type){value}, sizeof(type))
+#define APPEND(answer, type, value) buffer_append(answer, &(type){value}, sizeof(type))
 
-static void append_text(struct record *answer, const char *text)
+static void append_text(struct buffer *answer, const char *text)
 {
-    record_append(answer, text ? text : "", text ? strlen(text) + 1 : 1);
+    buffer_append(answer, text ? text : "", text ? strlen(text) + 1 : 1);
 }
 
 static cl_int source_info(struct info info, cl_program program)
 {
-    struct record answer = {0};
+    struct buffer answer = {0};
     if (program->origin == PROGRAM_FROM_SOURCE)
-        record_append(&answer, program->text.data, program->text.size);
+        buffer_append(&answer, program->text.data, program->text.size);
     append_text(&answer, "");
     return give(info, &answer);
 }
 
 static cl_int per_device_info(struct info info, cl_program program, cl_program_info name)
 {
-    struct record answer = {0};
+    struct buffer answer = {0};
     pthread_mutex_lock(&program->lock);
     for (cl_uint i = 0; i < program->device_count; i++) {
         const struct device_build *build = &program->builds[i];
@@ -60,15 +60,15 @@ static cl_int binaries_info(struct info info, cl_program program)
     return CL_SUCCESS;
 }
 
-static void describe_executable(struct record *answer, const struct binary *binary,
+static void describe_executable(struct buffer *answer, const struct binary *binary,
                                 cl_program_info name)
 {
     if (name == CL_PROGRAM_NUM_KERNELS) {
         APPEND(answer, size_t, binary->function_count);
     } else if (name == CL_PROGRAM_KERNEL_NAMES) {
         for (size_t i = 0; i < binary->function_count; i++) {
-            record_append(answer, ";", i > 0);
-            record_append(answer, binary->functions[i].name, strlen(binary->functions[i].name));
+            buffer_append(answer, ";", i > 0);
+            buffer_append(answer, binary->functions[i].name, strlen(binary->functions[i].name));
         }
         append_text(answer, "");
     } else {
@@ -79,7 +79,7 @@ static void describe_executable(struct record *answer, const struct binary *bina
 
 static cl_int executable_info(struct info info, cl_program program, cl_program_info name)
 {
-    struct record answer = {0};
+    struct buffer answer = {0};
     pthread_mutex_lock(&program->lock);
     const struct binary *binary = program_executable(program);
     if (binary)
@@ -122,7 +122,7 @@ cl_int clGetProgramInfo(cl_program program, cl_program_info name, size_t size, v
 }
 
 /* Returns whether it knows the query. */
-static bool describe_build(struct record *answer, const struct device_build *build,
+static bool describe_build(struct buffer *answer, const struct device_build *build,
                            cl_program_build_info name)
 {
     const struct binary *binary = build->binary;
@@ -141,7 +141,7 @@ static bool describe_build(struct record *answer, const struct device_build *bui
         return true;
     case CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE:
         APPEND(answer, size_t,
-               binary ? record_number(binary->record, WEFT_PROGRAM_VARIABLE_BYTES) : 0);
+               binary ? message_number(binary->message, WEFT_PROGRAM_VARIABLE_BYTES) : 0);
         return true;
     default:
         return false;
@@ -155,7 +155,7 @@ cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program
     REQUIRE(program_build_for(program, device), program->context, CL_INVALID_DEVICE,
             "device is no device of the program");
     struct info info = {program->context, size, value, size_result};
-    struct record answer = {0};
+    struct buffer answer = {0};
     pthread_mutex_lock(&program->lock);
     bool is_known = describe_build(&answer, program_build_used_by(program, device), name);
     pthread_mutex_unlock(&program->lock);

@@ -20,6 +20,6 @@ cl_int enqueue_exchange(cl_command_queue queue, cl_command_type type, struct box
                         struct box host, struct extent extent, cl_bool blocking,
                         struct wait_list waits, cl_event *event);
 
-/* Records `pointer` as mapped, and returns it. */
+/* Notes `pointer` as mapped, and returns it. */
 void *enqueue_map(cl_command_queue queue, cl_mem memory, void *pointer, cl_bool blocking,
                   cl_map_flags flags, struct wait_list waits, cl_event *event, cl_int *error);

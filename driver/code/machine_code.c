@@ -18,19 +18,19 @@
 #include <string.h>
 
 /* LLVM's names are in lower case. */
-static void request_cpu(struct record *request, const char *name)
+static void request_cpu(struct buffer *request, const char *name)
 {
     char lowered[64] = "";
     for (size_t i = 0; name[i] && i + 1 < sizeof lowered; i++)
         lowered[i] = (char)tolower((unsigned char)name[i]);
-    record_put_text(request, WEFT_REQUEST_CPU, lowered);
+    message_put_text(request, WEFT_REQUEST_CPU, lowered);
 }
 
 /* Only the compiler knows which names are good. */
 static void warn_of_unknown_cpu(const struct compilation *compilation)
 {
     static atomic_flag has_warned = ATOMIC_FLAG_INIT;
-    if (record_number(compilation->reply, WEFT_REPLY_UNKNOWN_CPU) &&
+    if (message_number(compilation->reply, WEFT_REPLY_UNKNOWN_CPU) &&
         !atomic_flag_test_and_set(&has_warned))
         log_warning(
             "WEFT_CPU=%s is not LLVM's name for a CPU of this architecture; using the default",
@@ -49,31 +49,31 @@ static void ask_about_gathers(void)
         fclose(file);
 }
 
-static void describe_host(struct record *request)
+static void describe_host(struct buffer *request)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, ask_about_gathers);
     struct cpu_identity cpu = cpu_identity();
-    record_put(request, WEFT_REQUEST_HOST_CPU, &cpu, sizeof cpu);
-    record_put_number(request, WEFT_REQUEST_FAST_GATHERS, has_fast_gathers);
+    message_put(request, WEFT_REQUEST_HOST_CPU, &cpu, sizeof cpu);
+    message_put_number(request, WEFT_REQUEST_FAST_GATHERS, has_fast_gathers);
 }
 
 /* All of a request but the bitcode. */
-static void describe(struct record *request, const struct function *function,
+static void describe(struct buffer *request, const struct function *function,
                      struct weft_variant variant, struct bytes arguments)
 {
-    record_put_number(request, WEFT_REQUEST_ACTION, WEFT_ACTION_GENERATE);
+    message_put_number(request, WEFT_REQUEST_ACTION, WEFT_ACTION_GENERATE);
     if (function)
-        record_put_text(request, WEFT_REQUEST_KERNEL, function->name);
+        message_put_text(request, WEFT_REQUEST_KERNEL, function->name);
     describe_host(request);
     if (settings()->cpu)
         request_cpu(request, settings()->cpu);
     if (variant.flags & WEFT_VARIANT_DEBUG && cache_folder())
-        record_put_text(request, WEFT_REQUEST_SOURCE_FOLDER, cache_folder());
+        message_put_text(request, WEFT_REQUEST_SOURCE_FOLDER, cache_folder());
     if (settings()->dump_folder)
-        record_put_text(request, WEFT_REQUEST_DUMP_FOLDER, settings()->dump_folder);
-    record_put(request, WEFT_REQUEST_VARIANT, &variant, sizeof variant);
-    record_put(request, WEFT_REQUEST_ARGUMENTS, arguments.data, arguments.size);
+        message_put_text(request, WEFT_REQUEST_DUMP_FOLDER, settings()->dump_folder);
+    message_put(request, WEFT_REQUEST_VARIANT, &variant, sizeof variant);
+    message_put(request, WEFT_REQUEST_ARGUMENTS, arguments.data, arguments.size);
 }
 
 /* The binary's digest stands for its bitcode, so a hit costs the same however large that is. */
@@ -87,24 +87,25 @@ static bool generate(struct compilation *compilation, const struct binary *binar
                      const struct function *function, struct weft_variant variant,
                      struct bytes arguments)
 {
-    struct record request = {0};
+    struct buffer request = {0};
     describe(&request, function, variant, arguments);
-    struct digest key = key_of(record_bytes(&request), binary);
+    struct digest key = key_of(buffer_bytes(&request), binary);
     bool found = !request.failed && compilation_recall(compilation, key);
     if (!found) {
-        struct bytes bitcode = record_get(binary->record, WEFT_PROGRAM_BITCODE);
-        record_put(&request, WEFT_REQUEST_INPUT, bitcode.data, bitcode.size);
+        struct bytes bitcode = message_get(binary->message, WEFT_PROGRAM_BITCODE);
+        message_put(&request, WEFT_REQUEST_INPUT, bitcode.data, bitcode.size);
         found = compilation_run(compilation, key, &request);
     }
-    record_finish(&request);
+    buffer_finish(&request);
     warn_of_unknown_cpu(compilation);
     return found;
 }
 
 static void keep_sources(struct bytes reply)
 {
-    for (struct bytes file; record_next(&reply, WEFT_REPLY_SOURCE, &file);)
-        cache_keep_source(record_text(file, WEFT_FILE_PATH), record_get(file, WEFT_FILE_CONTENTS));
+    for (struct bytes file; message_next(&reply, WEFT_REPLY_SOURCE, &file);)
+        cache_keep_source(message_text(file, WEFT_FILE_PATH),
+                          message_get(file, WEFT_FILE_CONTENTS));
 }
 
 /* Returns the cause of a failure, or NULL. */
@@ -123,8 +124,8 @@ static const char *load(struct machine_code *machine_code, const struct compilat
         return "the compiler's result has no entry point";
     }
     machine_code->code = *code;
-    machine_code->nanoseconds = record_number(compilation->reply, WEFT_REPLY_NANOSECONDS);
-    machine_code->variable_bytes = record_number(compilation->reply, WEFT_REPLY_VARIABLE_BYTES);
+    machine_code->nanoseconds = message_number(compilation->reply, WEFT_REPLY_NANOSECONDS);
+    machine_code->variable_bytes = message_number(compilation->reply, WEFT_REPLY_VARIABLE_BYTES);
     return NULL;
 }
 

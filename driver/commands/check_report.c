@@ -53,7 +53,7 @@ void check_reports_destroy(struct check_report *list)
     }
 }
 
-struct message {
+struct report {
     const struct checked_launch *launch;
     FILE *stream;
     char *text;
@@ -69,51 +69,51 @@ static void write_line(FILE *stream, const struct weft_place *place)
 }
 
 /* Returns false if there is nothing to say. */
-static bool begin(struct message *message, const struct weft_place *place,
+static bool begin(struct report *report, const struct weft_place *place,
                   const struct weft_object *object)
 {
-    struct function *function = message->launch->function;
+    struct function *function = report->launch->function;
     if (!claim(function, (struct check_report){NULL, place, object}))
         return false;
-    message->stream = open_memstream(&message->text, &message->length);
-    if (!message->stream)
+    report->stream = open_memstream(&report->text, &report->length);
+    if (!report->stream)
         return false;
-    fprintf(message->stream, "kernel %s", function->name);
+    fprintf(report->stream, "kernel %s", function->name);
     if (place->line) {
-        fputs(", ", message->stream);
-        write_line(message->stream, place);
+        fputs(", ", report->stream);
+        write_line(report->stream, place);
     }
-    fputs(": ", message->stream);
+    fputs(": ", report->stream);
     return true;
 }
 
-static void send(struct message *message)
+static void send(struct report *report)
 {
-    if (!fclose(message->stream)) {
+    if (!fclose(report->stream)) {
         if (!log_is_enabled(LOG_ERRORS))
-            log_warning("%s", message->text);
-        context_report(message->launch->context, CL_OUT_OF_RESOURCES, "%s", message->text);
+            log_warning("%s", report->text);
+        context_report(report->launch->context, CL_OUT_OF_RESOURCES, "%s", report->text);
     }
-    free(message->text);
+    free(report->text);
 }
 
-static void write_item(const struct message *message, const uint64_t global_id[3])
+static void write_item(const struct report *report, const uint64_t global_id[3])
 {
-    for (uint64_t i = 0; i < message->launch->range->dimensions && i < 3; i++)
-        fprintf(message->stream, "%s%" PRIu64, i ? ", " : "work-item (", global_id[i]);
-    fputc(')', message->stream);
+    for (uint64_t i = 0; i < report->launch->range->dimensions && i < 3; i++)
+        fprintf(report->stream, "%s%" PRIu64, i ? ", " : "work-item (", global_id[i]);
+    fputc(')', report->stream);
 }
 
-static void write_member(const struct message *message, struct group group, uint64_t linear_id)
+static void write_member(const struct report *report, struct group group, uint64_t linear_id)
 {
     for (int i = 0; i < 3; i++) {
         group.first[i] += linear_id % group.size[i];
         linear_id /= group.size[i];
     }
-    write_item(message, group.first);
+    write_item(report, group.first);
 }
 
-static void write_object(const struct message *message, const struct weft_object *object)
+static void write_object(const struct report *report, const struct weft_object *object)
 {
     static const char *const kinds[] = {
         [WEFT_OBJECT_ARGUMENT] = "argument",      [WEFT_OBJECT_PRIVATE] = "private variable",
@@ -121,29 +121,29 @@ static void write_object(const struct message *message, const struct weft_object
         [WEFT_OBJECT_LOCAL] = "local variable",   [WEFT_OBJECT_ANY_LOCAL] = "local memory",
     };
     const char *name = object->name;
-    fputs(kinds[object->kind], message->stream);
+    fputs(kinds[object->kind], report->stream);
     if (object->kind == WEFT_OBJECT_ARGUMENT) {
-        fprintf(message->stream, " %" PRIu64, object->argument);
-        name = record_text(message->launch->function->parameters[object->argument].description,
-                           WEFT_PARAMETER_NAME);
+        fprintf(report->stream, " %" PRIu64, object->argument);
+        name = message_text(report->launch->function->parameters[object->argument].description,
+                            WEFT_PARAMETER_NAME);
     }
     if (*name)
-        fprintf(message->stream, " '%s'", name);
+        fprintf(report->stream, " '%s'", name);
 }
 
-static void write_rival(const struct message *message, const struct weft_finding *finding,
+static void write_rival(const struct report *report, const struct weft_finding *finding,
                         struct group group)
 {
     static const char *const deeds[] = {"read", "wrote", "atomically accessed"};
     uint64_t own = 0, other = finding->cell % WEFT_CELL_SHARED;
     for (int i = 3; i-- > 0;)
         own = own * group.size[i] + finding->global_id[i] - group.first[i];
-    fputs(", and ", message->stream);
+    fputs(", and ", report->stream);
     if (other == own)
-        fputs("another work-item", message->stream);
+        fputs("another work-item", report->stream);
     else
-        write_member(message, group, other);
-    fprintf(message->stream, " %s there with no barrier between", deeds[finding->place->fault]);
+        write_member(report, group, other);
+    fprintf(report->stream, " %s there with no barrier between", deeds[finding->place->fault]);
 }
 
 static const char *title_of(const struct weft_finding *finding, int64_t offset)
@@ -161,47 +161,47 @@ void check_report_access(const struct checked_launch *launch, const struct weft_
                          struct group group)
 {
     static const char *const verbs[] = {"reads", "writes", "atomically accesses"};
-    struct message message = {.launch = launch};
-    if (!begin(&message, finding->place, finding->object))
+    struct report report = {.launch = launch};
+    if (!begin(&report, finding->place, finding->object))
         return;
     int64_t offset;
     if (__builtin_mul_overflow(finding->index, finding->place->scale, &offset))
         offset = finding->index < 0 ? INT64_MIN : INT64_MAX;
-    fprintf(message.stream, "%s: ", title_of(finding, offset));
-    write_item(&message, finding->global_id);
-    fprintf(message.stream, " %s %" PRIu64 " byte%s at ", verbs[finding->place->access],
+    fprintf(report.stream, "%s: ", title_of(finding, offset));
+    write_item(&report, finding->global_id);
+    fprintf(report.stream, " %s %" PRIu64 " byte%s at ", verbs[finding->place->access],
             finding->bytes, finding->bytes == 1 ? "" : "s");
     if (finding->object->kind == WEFT_OBJECT_ANY) {
-        fprintf(message.stream, "address 0x%" PRIx64, (uint64_t)offset + WEFT_NULL_BYTES);
+        fprintf(report.stream, "address 0x%" PRIx64, (uint64_t)offset + WEFT_NULL_BYTES);
     } else {
-        fprintf(message.stream, "offset %" PRId64 " of ", offset);
-        write_object(&message, finding->object);
-        fprintf(message.stream, " (size %" PRIu64 ")", finding->size);
+        fprintf(report.stream, "offset %" PRId64 " of ", offset);
+        write_object(&report, finding->object);
+        fprintf(report.stream, " (size %" PRIu64 ")", finding->size);
     }
     if (finding->place->fault != WEFT_FAULT_BOUNDS)
-        write_rival(&message, finding, group);
-    send(&message);
+        write_rival(&report, finding, group);
+    send(&report);
 }
 
 void check_report_barrier(const struct checked_launch *launch, const struct weft_place *barrier,
                           const struct weft_place *const *arrivals, struct group group)
 {
-    struct message message = {.launch = launch};
-    if (!begin(&message, barrier, NULL))
+    struct report report = {.launch = launch};
+    if (!begin(&report, barrier, NULL))
         return;
     uint64_t count = 0, absent = 0;
     for (uint64_t i = group_items(group); i-- > 0;) {
         count += arrivals[i] == barrier;
         absent = arrivals[i] == barrier ? absent : i;
     }
-    fprintf(message.stream,
+    fprintf(report.stream,
             "divergent barrier: %" PRIu64 " of the group's %" PRIu64 " work-items reach it, but ",
             count, group_items(group));
-    write_member(&message, group, absent);
-    fputs(arrivals[absent] ? " waits at another barrier" : " has returned", message.stream);
+    write_member(&report, group, absent);
+    fputs(arrivals[absent] ? " waits at another barrier" : " has returned", report.stream);
     if (arrivals[absent] && arrivals[absent]->line) {
-        fputs(", on ", message.stream);
-        write_line(message.stream, arrivals[absent]);
+        fputs(", on ", report.stream);
+        write_line(report.stream, arrivals[absent]);
     }
-    send(&message);
+    send(&report);
 }

@@ -131,7 +131,7 @@ static const char *apply_option(struct build_options *options, struct parser *pa
     if (!word)
         return "names none of CL1.0, CL1.1, CL1.2, CL2.0, CL3.0, CLC++ and CLC++2021";
     if (option->form != FORM_FLAG && option->form != FORM_PREFIX)
-        record_put_text(&options->clang_words, WEFT_REQUEST_OPTION, word);
+        message_put_text(&options->clang_words, WEFT_REQUEST_OPTION, word);
     options->flags |= option->flags;
     if (!strcmp(word, "-g0"))
         options->flags &= ~(uint64_t)WEFT_PROGRAM_DEBUG;

@@ -1,13 +1,13 @@
 /* The options of clBuildProgram, clCompileProgram and clLinkProgram. */
 #pragma once
 
-#include "base/record.h"
+#include "base/message.h"
 
 enum build_step { BUILD_STEP_COMPILE = 1 << 0, BUILD_STEP_LINK = 1 << 1 };
 
 /* Empty when zeroed. */
 struct build_options {
-    struct record clang_words; /* WEFT_REQUEST_OPTION fields; the caller finishes it */
+    struct buffer clang_words; /* WEFT_REQUEST_OPTION fields; the caller finishes it */
     uint64_t flags;            /* enum weft_program_flag */
     bool creates_library;
     char fault[256]; /* why the text was refused */

@@ -105,7 +105,7 @@ bool cache_unwrap(struct digest key, struct bytes file, struct bytes *contents)
 }
 
 /* An entry holds code, so only the user's own count. */
-static bool read_own_file(const char *path, struct record *contents)
+static bool read_own_file(const char *path, struct buffer *contents)
 {
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (file < 0)
@@ -117,19 +117,19 @@ static bool read_own_file(const char *path, struct record *contents)
     return complete;
 }
 
-bool cache_read(struct digest key, struct record *contents)
+bool cache_read(struct digest key, struct buffer *contents)
 {
     char *path = entry_path(key);
     if (!path)
         return false;
     struct bytes stored;
     bool exists = read_own_file(path, contents);
-    bool is_sound = exists && cache_unwrap(key, record_bytes(contents), &stored);
+    bool is_sound = exists && cache_unwrap(key, buffer_bytes(contents), &stored);
     log_message(LOG_CACHE, "%s: %s", is_sound ? "found" : exists ? "damaged" : "missing", path);
     if (is_sound)
         contents->size = stored.size;
     else
-        record_finish(contents);
+        buffer_finish(contents);
     free(path);
     return is_sound;
 }
@@ -261,12 +261,12 @@ uint64_t cache_trim(uint64_t most_bytes)
         close(parent);
         return 0;
     }
-    struct record list = {0};
+    struct buffer list = {0};
     uint64_t total = 0;
     for (const struct dirent *file; (file = readdir(listing));) {
         struct listed_entry entry = {0};
         if (describe_entry(parent, file->d_name, &entry))
-            record_append(&list, &entry, sizeof entry);
+            buffer_append(&list, &entry, sizeof entry);
         total += entry.bytes;
     }
     struct listed_entry *entries = (struct listed_entry *)list.data;
@@ -276,7 +276,7 @@ uint64_t cache_trim(uint64_t most_bytes)
     for (size_t i = 0; i < count && total > most_bytes; i++)
         if (remove_entry(parent, entries[i].name))
             total -= entries[i].bytes;
-    record_finish(&list);
+    buffer_finish(&list);
     closedir(listing);
     return total;
 }

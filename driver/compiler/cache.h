@@ -11,7 +11,7 @@ const char *cache_folder(void);
 bool cache_is_writable(void);
 
 /* Fills the empty `contents` and returns true if there is a sound entry. */
-bool cache_read(struct digest key, struct record *contents);
+bool cache_read(struct digest key, struct buffer *contents);
 bool cache_write(struct digest key, struct bytes contents);
 
 /* Writes a source file for debuggers, unless it is there. Its folder is named like an entry, and

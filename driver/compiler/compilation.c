@@ -47,9 +47,9 @@ struct digest compilation_key(struct bytes subject)
 
 static bool dependencies_hold(struct bytes reply)
 {
-    for (struct bytes file; record_next(&reply, WEFT_REPLY_DEPENDENCY, &file);) {
-        const char *path = record_text(file, WEFT_FILE_PATH);
-        if (!digest_matches(digest_of_path(path), record_get(file, WEFT_FILE_DIGEST))) {
+    for (struct bytes file; message_next(&reply, WEFT_REPLY_DEPENDENCY, &file);) {
+        const char *path = message_text(file, WEFT_FILE_PATH);
+        if (!digest_matches(digest_of_path(path), message_get(file, WEFT_FILE_DIGEST))) {
             log_message(LOG_CACHE, "changed: %s", path);
             return false;
         }
@@ -76,7 +76,7 @@ bool compilation_recall(struct compilation *compilation, struct digest key)
     uint64_t start = trace_begin();
     *compilation = (struct compilation){.key = key};
     compilation->is_cached = cache_read(key, &compilation->storage) &&
-                             compilation_unpack(compilation, record_bytes(&compilation->storage)) &&
+                             compilation_unpack(compilation, buffer_bytes(&compilation->storage)) &&
                              dependencies_hold(compilation->reply);
     if (!compilation->is_cached)
         compilation_finish(compilation);
@@ -89,16 +89,16 @@ static bool store(const struct compilation *compilation)
     static const uint32_t kept[] = {
         WEFT_REPLY_LOG,         WEFT_REPLY_DEPENDENCY, WEFT_REPLY_VARIABLE_BYTES,
         WEFT_REPLY_NANOSECONDS, WEFT_REPLY_SOURCE,     WEFT_REPLY_UNKNOWN_CPU};
-    struct record entry = {0};
-    record_append(&entry, compilation->result.data, compilation->result.size);
+    struct buffer entry = {0};
+    buffer_append(&entry, compilation->result.data, compilation->result.size);
     for (size_t i = 0; i < sizeof kept / sizeof *kept; i++) {
         struct bytes rest = compilation->reply;
-        for (struct bytes value; record_next(&rest, kept[i], &value);)
-            record_put(&entry, kept[i], value.data, value.size);
+        for (struct bytes value; message_next(&rest, kept[i], &value);)
+            message_put(&entry, kept[i], value.data, value.size);
     }
-    record_append(&entry, &(uint64_t){compilation->result.size}, sizeof(uint64_t));
-    bool stored = !entry.failed && cache_write(compilation->key, record_bytes(&entry));
-    record_finish(&entry);
+    buffer_append(&entry, &(uint64_t){compilation->result.size}, sizeof(uint64_t));
+    bool stored = !entry.failed && cache_write(compilation->key, buffer_bytes(&entry));
+    buffer_finish(&entry);
     return stored;
 }
 
@@ -107,17 +107,17 @@ static void compile(struct compilation *compilation, struct bytes request)
     uint64_t start = trace_begin();
     compiler_ask(request, &compilation->storage);
     trace_end("compile", start);
-    struct bytes reply = record_bytes(&compilation->storage);
+    struct bytes reply = buffer_bytes(&compilation->storage);
     compilation->reply = reply;
-    compilation->result = record_get(reply, WEFT_REPLY_RESULT);
+    compilation->result = message_get(reply, WEFT_REPLY_RESULT);
     /* A file that changed during the build may have been read in either state. */
     compilation->is_cached = compilation->result.data && cache_folder() &&
-                             !record_number(reply, WEFT_REPLY_TRANSIENT) &&
+                             !message_number(reply, WEFT_REPLY_TRANSIENT) &&
                              dependencies_hold(reply) && store(compilation);
 }
 
 bool compilation_run(struct compilation *compilation, struct digest key,
-                     const struct record *request)
+                     const struct buffer *request)
 {
     *compilation = (struct compilation){.key = key};
     if (request->failed)
@@ -128,7 +128,7 @@ bool compilation_run(struct compilation *compilation, struct digest key,
     pthread_mutex_t *turn = &turns[key.high % TURN_COUNT];
     pthread_mutex_lock(turn);
     if (!compilation_recall(compilation, key))
-        compile(compilation, record_bytes(request));
+        compile(compilation, buffer_bytes(request));
     pthread_mutex_unlock(turn);
     pthread_setcancelstate(cancel_state, NULL);
     return compilation->result.data != NULL;
@@ -136,12 +136,12 @@ bool compilation_run(struct compilation *compilation, struct digest key,
 
 const char *compilation_log(const struct compilation *compilation)
 {
-    const char *log = record_get(compilation->reply, WEFT_REPLY_LOG).data;
+    const char *log = message_get(compilation->reply, WEFT_REPLY_LOG).data;
     return log ? log : compilation->result.data ? "" : "error: out of host memory\n";
 }
 
 void compilation_finish(struct compilation *compilation)
 {
-    record_finish(&compilation->storage);
+    buffer_finish(&compilation->storage);
     *compilation = (struct compilation){.key = compilation->key};
 }

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "base/digest.h"
+#include "base/message.h"
 
 struct compilation {
     struct bytes result; /* at NULL on failure */
     struct bytes reply;  /* the other fields of enum weft_reply_tag */
     struct digest key;
     bool is_cached; /* whether the cache's file for `key` starts with the result */
-    struct record storage;
+    struct buffer storage;
 };
 
 /* `subject` tells the request apart from all others. It may be the request itself. */
@@ -16,7 +17,7 @@ struct digest compilation_key(struct bytes subject);
 
 /* Fills `compilation`, which the caller finishes, and says whether it has a result. */
 bool compilation_run(struct compilation *compilation, struct digest key,
-                     const struct record *request);
+                     const struct buffer *request);
 
 /* The same from the cache alone, for a caller whose request is costly to write. */
 bool compilation_recall(struct compilation *compilation, struct digest key);

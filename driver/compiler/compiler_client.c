@@ -137,7 +137,7 @@ static bool await_reply(int socket)
 }
 
 /* Returns 0, or the cause of the failure as an errno. */
-static int converse(struct connection *connection, struct bytes request, struct record *reply)
+static int converse(struct connection *connection, struct bytes request, struct buffer *reply)
 {
     char *folder = getcwd(NULL, 0);
     int socket = connection->socket;
@@ -149,26 +149,26 @@ static int converse(struct connection *connection, struct bytes request, struct 
     int error = answered ? 0 : errno;
     free(folder);
     if (error)
-        record_finish(reply);
-    if (error || record_number(record_bytes(reply), WEFT_REPLY_LAST))
+        buffer_finish(reply);
+    if (error || message_number(buffer_bytes(reply), WEFT_REPLY_LAST))
         hang_up(connection);
     return error;
 }
 
-__attribute__((format(printf, 2, 3))) static void fail(struct record *reply, const char *format,
+__attribute__((format(printf, 2, 3))) static void fail(struct buffer *reply, const char *format,
                                                        ...)
 {
     va_list arguments;
     va_start(arguments, format);
     char *log = NULL;
     if (vasprintf(&log, format, arguments) >= 0) {
-        record_put_text(reply, WEFT_REPLY_LOG, log);
+        message_put_text(reply, WEFT_REPLY_LOG, log);
         free(log);
     }
     va_end(arguments);
 }
 
-static void ask_through(struct connection *connection, struct bytes request, struct record *reply)
+static void ask_through(struct connection *connection, struct bytes request, struct buffer *reply)
 {
     /* A process that died while it was idle is replaced, unnoticed. */
     int error = is_still_ours(connection) ? converse(connection, request, reply) : EPIPE;
@@ -188,7 +188,7 @@ static void ask_through(struct connection *connection, struct bytes request, str
         fail(reply, "error: weft-compiler ended without an answer: it crashed or was killed\n");
 }
 
-void compiler_ask(struct bytes request, struct record *reply)
+void compiler_ask(struct bytes request, struct buffer *reply)
 {
     compiler_path();
     struct connection *connection = borrow();

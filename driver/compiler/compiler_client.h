@@ -2,14 +2,14 @@
  * when needed and kept for later requests. */
 #pragma once
 
-#include "base/record.h"
+#include "base/message.h"
 
 /* Where the compiler should be. */
 const char *compiler_path(void);
 
 /* Appends the compiler's reply to the empty `reply`. If there is none, writes one with no result
  * and a log that says why. */
-void compiler_ask(struct bytes request, struct record *reply);
+void compiler_ask(struct bytes request, struct buffer *reply);
 
 /* Ends the idle processes. */
 void compiler_unload(void);

@@ -81,9 +81,9 @@ size_t spirv_constant_size(struct bytes module, uint32_t id)
     return next_constant(module, id, &(size_t){HEADER_WORDS}, &constant) ? constant.size : 0;
 }
 
-void spirv_set_constant(struct record *module, uint32_t id, const void *value)
+void spirv_set_constant(struct buffer *module, uint32_t id, const void *value)
 {
-    struct bytes words = record_bytes(module);
+    struct bytes words = buffer_bytes(module);
     size_t size = spirv_constant_size(words, id);
     size_t cursor = HEADER_WORDS;
     for (struct constant constant; next_constant(words, id, &cursor, &constant);) {

@@ -25,9 +25,9 @@ static struct allocation *look_up(cl_context context, const void *pointer)
     return node ? *node : NULL;
 }
 
-static void allocation_destroy(void *record)
+static void allocation_destroy(void *node)
 {
-    struct allocation *allocation = record;
+    struct allocation *allocation = node;
     storage_finish(&allocation->storage);
     if (allocation->device)
         device_release(allocation->device);
@@ -46,9 +46,9 @@ void *allocation_create(cl_context context, struct allocation description, size_
     if (allocation->device)
         device_retain(allocation->device);
     pthread_mutex_lock(&context->lock);
-    bool is_recorded = tsearch(allocation, &context->allocations, compare_ranges);
+    bool is_listed = tsearch(allocation, &context->allocations, compare_ranges);
     pthread_mutex_unlock(&context->lock);
-    if (is_recorded)
+    if (is_listed)
         return description.storage.data;
     allocation_destroy(allocation);
     return NULL;

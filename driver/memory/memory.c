@@ -1,4 +1,4 @@
-/* The life of a memory object, and the record of its mapped pointers. */
+/* The life of a memory object, and the list of its mapped pointers. */
 #include "driver/memory/memory.h"
 
 #include "driver/object/context.h"

@@ -57,7 +57,7 @@ static inline bool memory_is_image(cl_mem memory)
     return memory->type != CL_MEM_OBJECT_BUFFER;
 }
 
-/* Records a pointer that a map returned. Returns false when out of memory. */
+/* Notes a pointer that a map returned. Returns false when out of memory. */
 bool memory_add_mapping(cl_mem memory, void *pointer);
 /* Returns false if `pointer` is not mapped. */
 bool memory_remove_mapping(cl_mem memory, void *pointer);

@@ -12,12 +12,12 @@
 #include <string.h>
 
 /* Every later release reads this header. The version rises only for a change that an older reader
- * must refuse. Bytes after the record are ignored. */
+ * must refuse. Bytes after the message are ignored. */
 struct header {
     char magic[8];
     uint32_t version;
-    uint32_t size;        /* of the record that follows */
-    struct digest digest; /* XXH3-128 of the record, with no seed */
+    uint32_t size;        /* of the message that follows */
+    struct digest digest; /* XXH3-128 of the message, with no seed */
 };
 _Static_assert(sizeof(struct header) == 32, "the header has no padding");
 
@@ -34,16 +34,16 @@ struct placement {
 
 static struct placement placement_of(struct bytes description)
 {
-    if (record_number(description, WEFT_PARAMETER_IMAGE_TYPE))
+    if (message_number(description, WEFT_PARAMETER_IMAGE_TYPE))
         return (struct placement){WEFT_ARGUMENT_IMAGE, sizeof(struct weft_image),
                                   _Alignof(struct weft_image)};
-    if (record_number(description, WEFT_PARAMETER_IS_SAMPLER))
+    if (message_number(description, WEFT_PARAMETER_IS_SAMPLER))
         return (struct placement){WEFT_ARGUMENT_SAMPLER, sizeof(uint32_t), sizeof(uint32_t)};
-    switch (record_number(description, WEFT_PARAMETER_ADDRESS)) {
+    switch (message_number(description, WEFT_PARAMETER_ADDRESS)) {
     case CL_KERNEL_ARG_ADDRESS_PRIVATE:
         return (struct placement){WEFT_ARGUMENT_VALUE,
-                                  record_number(description, WEFT_PARAMETER_SIZE),
-                                  record_number(description, WEFT_PARAMETER_ALIGNMENT)};
+                                  message_number(description, WEFT_PARAMETER_SIZE),
+                                  message_number(description, WEFT_PARAMETER_ALIGNMENT)};
     case CL_KERNEL_ARG_ADDRESS_LOCAL:
         return (struct placement){WEFT_ARGUMENT_LOCAL, sizeof(uint64_t), sizeof(uint64_t)};
     default:
@@ -54,8 +54,8 @@ static struct placement placement_of(struct bytes description)
 /* `const` is no promise: a kernel may cast it away. */
 static bool is_read_only(struct bytes description)
 {
-    return record_number(description, WEFT_PARAMETER_ADDRESS) == CL_KERNEL_ARG_ADDRESS_CONSTANT ||
-           record_number(description, WEFT_PARAMETER_ACCESS) == CL_KERNEL_ARG_ACCESS_READ_ONLY;
+    return message_number(description, WEFT_PARAMETER_ADDRESS) == CL_KERNEL_ARG_ADDRESS_CONSTANT ||
+           message_number(description, WEFT_PARAMETER_ACCESS) == CL_KERNEL_ARG_ACCESS_READ_ONLY;
 }
 
 /* Each of these returns a fault, or NULL. */
@@ -75,8 +75,8 @@ static const char *add_parameter(struct function *function, struct bytes descrip
         .size = (uint32_t)place.size,
         .constant_index = function->constant_count,
         .is_read_only = is_read_only(description),
-        .image_type = (cl_mem_object_type)record_number(description, WEFT_PARAMETER_IMAGE_TYPE),
-        .access = (cl_uint)record_number(description, WEFT_PARAMETER_ACCESS),
+        .image_type = (cl_mem_object_type)message_number(description, WEFT_PARAMETER_IMAGE_TYPE),
+        .access = (cl_uint)message_number(description, WEFT_PARAMETER_ACCESS),
         .description = description,
     };
     function->constant_count +=
@@ -88,7 +88,7 @@ static const char *add_parameter(struct function *function, struct bytes descrip
 static const char *read_group_limits(struct function *function, struct bytes kernel)
 {
     for (uint32_t i = 0; i < 3; i++) {
-        function->required_size[i] = record_number(kernel, WEFT_KERNEL_REQUIRED_X + i);
+        function->required_size[i] = message_number(kernel, WEFT_KERNEL_REQUIRED_X + i);
         if (function->required_size[0] && !function->required_size[i])
             function->required_size[i] = 1;
     }
@@ -96,7 +96,7 @@ static const char *read_group_limits(struct function *function, struct bytes ker
     while (function->most_group_items > 1 &&
            function->private_bytes > LIMIT_GROUP_PRIVATE_BYTES / function->most_group_items)
         function->most_group_items /= 2;
-    uint64_t sub_group_size = record_number(kernel, WEFT_KERNEL_SUB_GROUP_SIZE);
+    uint64_t sub_group_size = message_number(kernel, WEFT_KERNEL_SUB_GROUP_SIZE);
     function->required_sub_group_size = (uint32_t)sub_group_size;
     return sub_group_size > LARGEST_SUB_GROUP || __builtin_popcountll(sub_group_size) > 1
                ? malformed
@@ -105,39 +105,40 @@ static const char *read_group_limits(struct function *function, struct bytes ker
 
 static const char *read_function(struct function *function, struct bytes kernel)
 {
-    function->name = record_text(kernel, WEFT_KERNEL_NAME);
-    function->attributes = record_text(kernel, WEFT_KERNEL_ATTRIBUTES);
-    function->flags = record_number(kernel, WEFT_KERNEL_FLAGS);
+    function->name = message_text(kernel, WEFT_KERNEL_NAME);
+    function->attributes = message_text(kernel, WEFT_KERNEL_ATTRIBUTES);
+    function->flags = message_number(kernel, WEFT_KERNEL_FLAGS);
     if (function->binary->flags & WEFT_PROGRAM_UNIFORM_GROUPS)
         function->flags |= WEFT_KERNEL_UNIFORM_GROUPS;
-    function->local_bytes = record_number(kernel, WEFT_KERNEL_LOCAL_BYTES);
-    function->private_bytes = record_number(kernel, WEFT_KERNEL_PRIVATE_BYTES);
+    function->local_bytes = message_number(kernel, WEFT_KERNEL_LOCAL_BYTES);
+    function->private_bytes = message_number(kernel, WEFT_KERNEL_PRIVATE_BYTES);
     const char *fault = read_group_limits(function, kernel);
-    for (struct bytes parameter; !fault && record_next(&kernel, WEFT_KERNEL_PARAMETER, &parameter);)
+    for (struct bytes parameter;
+         !fault && message_next(&kernel, WEFT_KERNEL_PARAMETER, &parameter);)
         fault = add_parameter(function, parameter);
     return fault;
 }
 
-static bool read_record(struct binary *binary, const char **fault)
+static bool read_message(struct binary *binary, const char **fault)
 {
-    uint64_t type = record_number(binary->record, WEFT_PROGRAM_TYPE);
+    uint64_t type = message_number(binary->message, WEFT_PROGRAM_TYPE);
     if (type != CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT && type != CL_PROGRAM_BINARY_TYPE_LIBRARY &&
         type != CL_PROGRAM_BINARY_TYPE_EXECUTABLE) {
         *fault = "it is no object, library or executable";
         return false;
     }
     binary->type = (cl_program_binary_type)type;
-    binary->flags = record_number(binary->record, WEFT_PROGRAM_FLAGS);
-    struct bytes rest = binary->record;
+    binary->flags = message_number(binary->message, WEFT_PROGRAM_FLAGS);
+    struct bytes rest = binary->message;
     binary->functions =
-        calloc(record_count(rest, WEFT_PROGRAM_KERNEL) + 1, sizeof *binary->functions);
+        calloc(message_count(rest, WEFT_PROGRAM_KERNEL) + 1, sizeof *binary->functions);
     if (!binary->functions)
         return false;
-    for (struct bytes kernel; record_next(&rest, WEFT_PROGRAM_KERNEL, &kernel);) {
+    for (struct bytes kernel; message_next(&rest, WEFT_PROGRAM_KERNEL, &kernel);) {
         struct function *function = &binary->functions[binary->function_count++];
         function->binary = binary;
         function->parameters =
-            calloc(record_count(kernel, WEFT_KERNEL_PARAMETER) + 1, sizeof *function->parameters);
+            calloc(message_count(kernel, WEFT_KERNEL_PARAMETER) + 1, sizeof *function->parameters);
         if (!function->parameters)
             return false;
         *fault = read_function(function, kernel);
@@ -147,7 +148,7 @@ static bool read_record(struct binary *binary, const char **fault)
     return true;
 }
 
-static struct binary *create(struct bytes record, struct digest digest, const char **fault)
+static struct binary *create(struct bytes message, struct digest digest, const char **fault)
 {
     *fault = NULL;
     struct binary *binary = calloc(1, sizeof *binary);
@@ -156,22 +157,22 @@ static struct binary *create(struct bytes record, struct digest digest, const ch
     atomic_init(&binary->references, 1);
     binary->digest = digest;
     struct header header = current;
-    header.size = (uint32_t)record.size;
+    header.size = (uint32_t)message.size;
     header.digest = digest;
-    record_append(&binary->file, &header, sizeof header);
-    record_append(&binary->file, record.data, record.size);
+    buffer_append(&binary->file, &header, sizeof header);
+    buffer_append(&binary->file, message.data, message.size);
     if (!binary->file.failed) {
-        binary->record = (struct bytes){binary->file.data + sizeof header, record.size};
-        if (read_record(binary, fault))
+        binary->message = (struct bytes){binary->file.data + sizeof header, message.size};
+        if (read_message(binary, fault))
             return binary;
     }
     binary_release(binary);
     return NULL;
 }
 
-struct binary *binary_from_record(struct bytes record, const char **fault)
+struct binary *binary_from_message(struct bytes message, const char **fault)
 {
-    return create(record, digest_of(record), fault);
+    return create(message, digest_of(message), fault);
 }
 
 struct binary *binary_from_file(struct bytes file, const char **fault)
@@ -186,10 +187,10 @@ struct binary *binary_from_file(struct bytes file, const char **fault)
     } else if (header.size > file.size - sizeof header) {
         *fault = "it is cut short";
     } else {
-        struct bytes record = {file.data + sizeof header, header.size};
-        struct digest digest = digest_of(record);
+        struct bytes message = {file.data + sizeof header, header.size};
+        struct digest digest = digest_of(message);
         if (digest.low == header.digest.low && digest.high == header.digest.high)
-            return create(record, digest, fault);
+            return create(message, digest, fault);
         *fault = "it does not match its checksum";
     }
     return NULL;
@@ -206,7 +207,7 @@ void binary_release(struct binary *binary)
     }
     variables_destroy(binary->variables);
     free(binary->functions);
-    record_finish(&binary->file);
+    buffer_finish(&binary->file);
     free(binary);
 }
 

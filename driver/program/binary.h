@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/digest.h"
+#include "base/message.h"
 #include "weft/abi.h"
 #include "weft/binary.h"
 #include "weft/opencl.h"
@@ -42,9 +43,9 @@ struct function {
 
 struct binary {
     atomic_uint references;
-    struct record file;   /* as CL_PROGRAM_BINARIES gives it */
-    struct bytes record;  /* in `file`: enum weft_program_tag */
-    struct digest digest; /* of `record` */
+    struct buffer file;   /* as CL_PROGRAM_BINARIES gives it */
+    struct bytes message; /* in `file`: enum weft_program_tag */
+    struct digest digest; /* of `message` */
     cl_program_binary_type type;
     uint64_t flags; /* enum weft_program_flag */
     size_t function_count;
@@ -55,7 +56,7 @@ struct binary {
 
 /* Both copy their input: what the compiler made, or a file that an application kept. They return
  * NULL with a `fault`, which is itself NULL if memory ran out. */
-struct binary *binary_from_record(struct bytes record, const char **fault);
+struct binary *binary_from_message(struct bytes message, const char **fault);
 struct binary *binary_from_file(struct bytes file, const char **fault);
 
 static inline void binary_retain(struct binary *binary)

@@ -109,53 +109,53 @@ static cl_int end(cl_program program, struct device_list devices, const char *op
 }
 
 /* Finishes `request`. */
-static struct outcome submit(struct record *request, cl_program_binary_type type, cl_int failure)
+static struct outcome submit(struct buffer *request, cl_program_binary_type type, cl_int failure)
 {
-    record_put_number(request, WEFT_REQUEST_TYPE, type);
+    message_put_number(request, WEFT_REQUEST_TYPE, type);
     struct compilation compilation;
     struct outcome outcome = {.status = failure};
     const char *fault = NULL;
-    if (compilation_run(&compilation, compilation_key(record_bytes(request)), request)) {
-        outcome.binary = binary_from_record(compilation.result, &fault);
+    if (compilation_run(&compilation, compilation_key(buffer_bytes(request)), request)) {
+        outcome.binary = binary_from_message(compilation.result, &fault);
         outcome.status = CL_SUCCESS;
     }
     /* The compiler has something to say of every failure but the host's own. */
     if (compilation.result.data ? !outcome.binary
-                                : !record_count(compilation.reply, WEFT_REPLY_LOG))
+                                : !message_count(compilation.reply, WEFT_REPLY_LOG))
         outcome = failed(failure, fault);
     else
         outcome.log = strdup(compilation_log(&compilation));
     compilation_finish(&compilation);
-    record_finish(request);
+    buffer_finish(request);
     return outcome;
 }
 
-static void request_source(struct record *request, cl_program program,
+static void request_source(struct buffer *request, cl_program program,
                            const struct build_options *options, struct embedded_headers headers)
 {
-    record_put_number(request, WEFT_REQUEST_ACTION, WEFT_ACTION_COMPILE);
-    record_put(request, WEFT_REQUEST_INPUT, program->text.data, program->text.size);
-    record_append(request, options->clang_words.data, options->clang_words.size);
+    message_put_number(request, WEFT_REQUEST_ACTION, WEFT_ACTION_COMPILE);
+    message_put(request, WEFT_REQUEST_INPUT, program->text.data, program->text.size);
+    buffer_append(request, options->clang_words.data, options->clang_words.size);
     request->failed |= options->clang_words.failed;
     for (cl_uint i = 0; i < headers.count; i++) {
-        const struct record *text = &headers.programs[i]->text;
-        size_t opened = record_open(request, WEFT_REQUEST_HEADER);
-        record_put_text(request, WEFT_FILE_PATH, headers.names[i]);
-        record_put(request, WEFT_FILE_CONTENTS, text->data, text->size);
-        record_close(request, opened);
+        const struct buffer *text = &headers.programs[i]->text;
+        size_t opened = message_open(request, WEFT_REQUEST_HEADER);
+        message_put_text(request, WEFT_FILE_PATH, headers.names[i]);
+        message_put(request, WEFT_FILE_CONTENTS, text->data, text->size);
+        message_close(request, opened);
     }
 }
 
-static void request_spirv(struct record *request, cl_program program)
+static void request_spirv(struct buffer *request, cl_program program)
 {
-    record_put_number(request, WEFT_REQUEST_ACTION, WEFT_ACTION_TRANSLATE);
+    message_put_number(request, WEFT_REQUEST_ACTION, WEFT_ACTION_TRANSLATE);
     if (spirv_tools()->validator)
-        record_put_text(request, WEFT_REQUEST_VALIDATOR, spirv_tools()->validator);
-    record_put_text(request, WEFT_REQUEST_TRANSLATOR, spirv_tools()->translator);
+        message_put_text(request, WEFT_REQUEST_VALIDATOR, spirv_tools()->validator);
+    message_put_text(request, WEFT_REQUEST_TRANSLATOR, spirv_tools()->translator);
     pthread_mutex_lock(&program->lock);
-    const struct record *module =
+    const struct buffer *module =
         program->specialized.size ? &program->specialized : &program->text;
-    record_put(request, WEFT_REQUEST_INPUT, module->data, module->size);
+    message_put(request, WEFT_REQUEST_INPUT, module->data, module->size);
     pthread_mutex_unlock(&program->lock);
 }
 
@@ -171,8 +171,8 @@ static struct outcome from_text(cl_program program, const struct goal *goal,
                                 const struct build_options *options,
                                 struct embedded_headers headers)
 {
-    struct record request = {0};
-    record_put_number(&request, WEFT_REQUEST_FLAGS, options->flags | reporting_flags());
+    struct buffer request = {0};
+    message_put_number(&request, WEFT_REQUEST_FLAGS, options->flags | reporting_flags());
     if (program->origin == PROGRAM_FROM_IL)
         request_spirv(&request, program);
     else
@@ -183,15 +183,15 @@ static struct outcome from_text(cl_program program, const struct goal *goal,
 static struct outcome from_binary(struct binary *binary)
 {
     if (binary->type != CL_PROGRAM_BINARY_TYPE_EXECUTABLE) {
-        struct record request = {0};
-        record_put_number(&request, WEFT_REQUEST_ACTION, WEFT_ACTION_LINK);
-        record_put(&request, WEFT_REQUEST_INPUT, binary->record.data, binary->record.size);
+        struct buffer request = {0};
+        message_put_number(&request, WEFT_REQUEST_ACTION, WEFT_ACTION_LINK);
+        message_put(&request, WEFT_REQUEST_INPUT, binary->message.data, binary->message.size);
         return submit(&request, building.type, building.failure);
     }
     /* A build starts the variables afresh. */
     const char *fault = NULL;
     if (atomic_load(&binary->variables))
-        binary = binary_from_record(binary->record, &fault);
+        binary = binary_from_message(binary->message, &fault);
     else
         binary_retain(binary);
     return binary ? (struct outcome){.binary = binary} : failed(building.failure, fault);
@@ -235,7 +235,7 @@ static cl_int run(cl_program program, const struct goal *goal, struct device_lis
         status = build_binaries(program, devices, text);
     else
         status = end(program, devices, text, from_text(program, goal, &options, headers));
-    record_finish(&options.clang_words);
+    buffer_finish(&options.clang_words);
     return status;
 }
 
@@ -251,15 +251,15 @@ cl_int program_compile(cl_program program, struct device_list devices, const cha
 }
 
 /* Returns whether the input has an object or a library for the device. */
-static bool request_input(struct record *request, cl_program input, cl_device_id device)
+static bool request_input(struct buffer *request, cl_program input, cl_device_id device)
 {
     pthread_mutex_lock(&input->lock);
     const struct device_build *build = program_build_for(input, device);
     bool is_linkable = build && build->status != CL_BUILD_IN_PROGRESS && build->binary &&
                        build->binary->type != CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
     if (is_linkable)
-        record_put(request, WEFT_REQUEST_INPUT, build->binary->record.data,
-                   build->binary->record.size);
+        message_put(request, WEFT_REQUEST_INPUT, build->binary->message.data,
+                    build->binary->message.size);
     pthread_mutex_unlock(&input->lock);
     return is_linkable;
 }
@@ -270,7 +270,7 @@ cl_int program_link(cl_program program, const char *text, cl_uint input_count,
 {
     struct build_options options = {0};
     bool options_are_valid = build_options_add(&options, text, BUILD_STEP_LINK);
-    record_finish(&options.clang_words);
+    buffer_finish(&options.clang_words);
     if (!options_are_valid)
         return end(program, (struct device_list){0}, text,
                    failed(linking.bad_options, options.fault));
@@ -281,8 +281,8 @@ cl_int program_link(cl_program program, const char *text, cl_uint input_count,
     bool has_linked = false;
     for (cl_uint i = 0; i < program->device_count && status == CL_SUCCESS; i++) {
         struct device_list device = {1, &program->builds[i].device};
-        struct record request = {0};
-        record_put_number(&request, WEFT_REQUEST_ACTION, WEFT_ACTION_LINK);
+        struct buffer request = {0};
+        message_put_number(&request, WEFT_REQUEST_ACTION, WEFT_ACTION_LINK);
         cl_uint found = 0;
         for (cl_uint j = 0; j < input_count; j++)
             found += request_input(&request, inputs[j], *device.devices);
@@ -291,7 +291,7 @@ cl_int program_link(cl_program program, const char *text, cl_uint input_count,
         else if (found)
             status = CL_INVALID_OPERATION;
         has_linked |= found == input_count;
-        record_finish(&request);
+        buffer_finish(&request);
     }
     if (has_linked && status != CL_INVALID_OPERATION)
         return status;

@@ -10,32 +10,32 @@ EMBED(static, kernels_source, BUILT_IN_KERNELS_PATH)
 #define NAME(name, ...) #name,
 static const char *const known[] = {WEFT_BUILT_IN_KERNELS(NAME)};
 
-static bool add_kernel(struct record *source, const char *name, size_t length)
+static bool add_kernel(struct buffer *source, const char *name, size_t length)
 {
     static const char define[] = "#define WITH_";
     for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
         if (strlen(known[i]) != length || memcmp(known[i], name, length) != 0)
             continue;
-        record_append(source, define, strlen(define));
-        record_append(source, name, length);
-        record_append(source, "\n", 1);
+        buffer_append(source, define, strlen(define));
+        buffer_append(source, name, length);
+        buffer_append(source, "\n", 1);
         return true;
     }
     return false;
 }
 
-bool built_in_kernels_source(const char *names, struct record *source)
+bool built_in_kernels_source(const char *names, struct buffer *source)
 {
     static const char separators[] = "; ";
     names += strspn(names, separators);
     do {
         size_t length = strcspn(names, separators);
         if (!add_kernel(source, names, length)) {
-            record_finish(source);
+            buffer_finish(source);
             return false;
         }
         names += length + strspn(names + length, separators);
     } while (*names);
-    record_append(source, kernels_source().data, kernels_source().size);
+    buffer_append(source, kernels_source().data, kernels_source().size);
     return true;
 }

@@ -7,12 +7,12 @@
 #include <stdlib.h>
 
 cl_program program_create(cl_context context, struct device_list devices,
-                          enum program_origin origin, struct record text)
+                          enum program_origin origin, struct buffer text)
 {
     cl_program program =
         text.failed ? NULL : calloc(1, sizeof *program + devices.count * sizeof *program->builds);
     if (!program) {
-        record_finish(&text);
+        buffer_finish(&text);
         return NULL;
     }
     object_init(&program->object, OBJECT_PROGRAM);
@@ -42,8 +42,8 @@ void program_release(cl_program program)
         free(build->log);
         device_release(build->device);
     }
-    record_finish(&program->text);
-    record_finish(&program->specialized);
+    buffer_finish(&program->text);
+    buffer_finish(&program->specialized);
     pthread_mutex_destroy(&program->lock);
     context_release(program->context);
     free(program);

@@ -26,12 +26,12 @@ struct _cl_program {
     struct object object;
     cl_context context; /* retained */
     enum program_origin origin;
-    struct record text; /* the source or the SPIR-V as given; never changes */
+    struct buffer text; /* the source or the SPIR-V as given; never changes */
 
     /* Guards all below. No build starts while there is a kernel, so kernels read `builds` freely.
      */
     pthread_mutex_t lock;
-    struct record specialized; /* the SPIR-V with the constants that were set, or empty */
+    struct buffer specialized; /* the SPIR-V with the constants that were set, or empty */
     size_t kernel_count;
     cl_uint device_count; /* never changes, nor do the devices */
     struct device_build builds[];
@@ -44,7 +44,7 @@ struct device_list {
 
 /* Takes over `text`, which may be empty, whatever the result. Returns NULL when out of memory. */
 cl_program program_create(cl_context context, struct device_list devices,
-                          enum program_origin origin, struct record text);
+                          enum program_origin origin, struct buffer text);
 void program_release(cl_program program);
 
 /* NULL if the device is not the program's. */

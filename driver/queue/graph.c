@@ -70,7 +70,7 @@ bool graph_add_callback(cl_event event, cl_int status, event_callback *call, voi
     return true;
 }
 
-static void record_time(cl_event event, cl_int status)
+static void stamp_time(cl_event event, cl_int status)
 {
     if (event->is_timed)
         event->times[status] = clock_nanoseconds();
@@ -81,7 +81,7 @@ static void show_status(cl_event event, cl_int status)
 {
     if (!event->is_observed)
         return;
-    record_time(event, status);
+    stamp_time(event, status);
     atomic_store(&event->status, status);
     if (atomic_load(&event->has_callbacks)) {
         graph_lock();
@@ -148,7 +148,7 @@ static void end_and_unlock(cl_event event, cl_int status, cl_event *ready)
 
 static void end_command(cl_event event, cl_int status, cl_event *ready)
 {
-    record_time(event, CL_COMPLETE);
+    stamp_time(event, CL_COMPLETE);
     struct command *command = event->command;
     if (event->has_spans) {
         graph_lock();
@@ -206,7 +206,7 @@ static struct job *advance(cl_event ready)
         } else if (event->is_doomed) {
             end_command(event, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, &ready);
         } else {
-            record_time(event, CL_RUNNING);
+            stamp_time(event, CL_RUNNING);
             end_command(event, CL_COMPLETE, &ready);
         }
     }

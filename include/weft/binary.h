@@ -1,13 +1,13 @@
-/* The record (base/record.h) inside a program binary. Every later release must open these, so a tag
- * or a flag keeps its number and its meaning for ever. New ones may be added if an older reader can
- * ignore them. Nothing here depends on a CPU or on the work-group ABI. */
+/* The message (base/message.h) inside a program binary. Every later release must open these, so a
+ * tag or a flag keeps its number and its meaning for ever. New ones may be added if an older reader
+ * can ignore them. Nothing here depends on a CPU or on the work-group ABI. */
 #pragma once
 
 enum weft_program_tag {
     WEFT_PROGRAM_TYPE = 1,           /* number: a cl_program_binary_type */
     WEFT_PROGRAM_FLAGS = 2,          /* number: enum weft_program_flag */
     WEFT_PROGRAM_VARIABLE_BYTES = 3, /* number: of the program-scope variables, for queries */
-    WEFT_PROGRAM_KERNEL = 4,         /* record, repeated: enum weft_kernel_tag; executables only */
+    WEFT_PROGRAM_KERNEL = 4,         /* message, repeated: enum weft_kernel_tag; executables only */
     WEFT_PROGRAM_BITCODE = 5,        /* an unoptimized LLVM module for spir64 */
 };
 
@@ -36,7 +36,7 @@ enum weft_kernel_tag {
     WEFT_KERNEL_SUB_GROUP_SIZE = 7, /* number: the required size, or 0 */
     WEFT_KERNEL_LOCAL_BYTES = 8,    /* number: of its local variables */
     WEFT_KERNEL_PRIVATE_BYTES = 9,  /* number: of one work-item's arrays and structures */
-    WEFT_KERNEL_PARAMETER = 10,     /* record, repeated: enum weft_parameter_tag */
+    WEFT_KERNEL_PARAMETER = 10,     /* message, repeated: enum weft_parameter_tag */
 };
 
 enum weft_kernel_flag {

@@ -1,6 +1,6 @@
 /* What the driver and weft-compiler say to each other. The driver sends two messages, the working
- * folder and a request, and the compiler answers with a reply. Requests and replies are records
- * (base/record.h). Both ends come from one build, so any of this may change. */
+ * folder and a request, and the compiler answers with a reply. Requests and replies are messages
+ * (base/message.h). Both ends come from one build, so any of this may change. */
 #pragma once
 
 /* The compiler's descriptor for the conversation. Its one argument is its memory limit, in MiB. */
@@ -20,7 +20,7 @@ enum weft_request_tag {
     WEFT_REQUEST_TYPE,          /* number: the cl_program_binary_type to make */
     WEFT_REQUEST_FLAGS,         /* number: enum weft_program_flag */
     WEFT_REQUEST_OPTION,        /* text, repeated: a word of Clang's command line */
-    WEFT_REQUEST_HEADER,        /* record, repeated: enum weft_file_tag */
+    WEFT_REQUEST_HEADER,        /* message, repeated: enum weft_file_tag */
     WEFT_REQUEST_VALIDATOR,     /* text: the path of spirv-val, if it is installed */
     WEFT_REQUEST_TRANSLATOR,    /* text: the path of llvm-spirv */
     WEFT_REQUEST_KERNEL,        /* text; missing for the initializer of the program's variables */
@@ -37,12 +37,12 @@ enum weft_request_tag {
 enum weft_reply_tag {
     WEFT_REPLY_RESULT = 1, /* a program (binary.h) or a shared object; missing on failure */
     WEFT_REPLY_LOG,        /* text */
-    WEFT_REPLY_DEPENDENCY, /* record, repeated: a path that was read or probed, and its digest */
+    WEFT_REPLY_DEPENDENCY, /* message, repeated: a path that was read or probed, and its digest */
     WEFT_REPLY_VARIABLE_BYTES, /* number: the size of the block that an initializer fills */
     WEFT_REPLY_NANOSECONDS,    /* number: the CPU time that the machine code took to make */
     WEFT_REPLY_TRANSIENT,      /* number: 1 if the result must not be cached */
     WEFT_REPLY_LAST,           /* number: 1 if this compiler takes no further request */
-    WEFT_REPLY_SOURCE,         /* record, repeated: a path in the source folder, and its contents */
+    WEFT_REPLY_SOURCE,      /* message, repeated: a path in the source folder, and its contents */
     WEFT_REPLY_UNKNOWN_CPU, /* number: 1 if the code is for the host, and not for the named CPU */
 };
 

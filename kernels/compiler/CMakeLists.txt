@@ -33,7 +33,7 @@ BASE_HEADER_PATH=\"${clang_base_header}\";PRELUDE_PATH=\"${prelude}\"")
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
-foreach(name digest record transfer)
+foreach(name buffer digest message transfer)
     list(APPEND sources ${PROJECT_SOURCE_DIR}/base/${name}.c)
 endforeach()
 add_library(weft_compiler_core STATIC ${sources})

@@ -2,7 +2,7 @@
  * each. */
 #pragma once
 
-#include "base/record.h"
+#include "base/message.h"
 
 struct bytes embedded_builtins(void);    /* the builtin library's archive */
 struct bytes embedded_helpers(void);     /* an object with libgcc's conversions */

@@ -39,7 +39,7 @@ static char *features_of(const struct cpu_identity *cpu, const char *base)
 void host_describe(const struct job *job)
 {
     static struct backend_cpu host; /* a compiler serves one process */
-    struct bytes seen = record_get(job->request, WEFT_REQUEST_HOST_CPU);
+    struct bytes seen = message_get(job->request, WEFT_REQUEST_HOST_CPU);
     struct cpu_identity theirs, ours = cpu_identity();
     if (host.name || seen.size != sizeof theirs)
         return;
@@ -48,7 +48,7 @@ void host_describe(const struct job *job)
     char *own_features = cpu_is_same(&theirs, &ours) ? LLVMGetHostCPUFeatures() : NULL;
     host.name = own_features ? LLVMGetHostCPUName() : CPU_BASELINE;
     host.features = features_of(&theirs, own_features ? own_features : "");
-    host.has_fast_gathers = record_number(job->request, WEFT_REQUEST_FAST_GATHERS);
+    host.has_fast_gathers = message_number(job->request, WEFT_REQUEST_FAST_GATHERS);
     LLVMDisposeMessage(own_features);
     backend_set_host(host);
 }

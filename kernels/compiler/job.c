@@ -39,18 +39,18 @@ LLVMModuleRef programs_link(struct job *job)
         WEFT_PROGRAM_RELAXED_MATH | WEFT_PROGRAM_UNOPTIMIZED | WEFT_PROGRAM_FLUSHES_DENORMALS;
     /* Of a lone input to an executable, only what its kernels reach need ever be read. */
     bool is_lazy =
-        record_count(job->request, WEFT_REQUEST_INPUT) == 1 &&
-        record_number(job->request, WEFT_REQUEST_TYPE) == CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
+        message_count(job->request, WEFT_REQUEST_INPUT) == 1 &&
+        message_number(job->request, WEFT_REQUEST_TYPE) == CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
     LLVMModuleRef linked = NULL;
     struct bytes rest = job->request;
-    for (struct bytes input; record_next(&rest, WEFT_REQUEST_INPUT, &input);) {
-        struct bytes bitcode = record_get(input, WEFT_PROGRAM_BITCODE);
+    for (struct bytes input; message_next(&rest, WEFT_REQUEST_INPUT, &input);) {
+        struct bytes bitcode = message_get(input, WEFT_PROGRAM_BITCODE);
         LLVMModuleRef module = (is_lazy ? module_load_lazily : module_load)(job->context, bitcode);
         if (!module || (linked && LLVMLinkModules2(linked, module)))
             return NULL;
         linked = linked ? linked : module;
-        shared_flags &= record_number(input, WEFT_PROGRAM_FLAGS);
-        job->flags |= record_number(input, WEFT_PROGRAM_FLAGS) & WEFT_PROGRAM_DEBUG;
+        shared_flags &= message_number(input, WEFT_PROGRAM_FLAGS);
+        job->flags |= message_number(input, WEFT_PROGRAM_FLAGS) & WEFT_PROGRAM_DEBUG;
     }
     job->flags |= shared_flags;
     return linked;
@@ -78,7 +78,7 @@ static void avoid_import_names(LLVMValueRef first, LLVMValueRef (*next)(LLVMValu
 static char *place_source(void *observer, const char *name, const char *text, size_t size)
 {
     struct job *job = observer;
-    const char *folder = record_get(job->request, WEFT_REQUEST_SOURCE_FOLDER).data;
+    const char *folder = message_get(job->request, WEFT_REQUEST_SOURCE_FOLDER).data;
     if (name[*name == '/'] != '<')
         return NULL;
     name = strchr(name, '/') ? strrchr(name, '/') + 1 : "source.cl";
@@ -89,37 +89,37 @@ static char *place_source(void *observer, const char *name, const char *text, si
     if (asprintf(&path, "%s/%016" PRIx64 "%016" PRIx64 ".weft-source/%s", folder, digest.high,
                  digest.low, name) < 0)
         abort();
-    size_t opened = record_open(&job->reply, WEFT_REPLY_SOURCE);
-    record_put_text(&job->reply, WEFT_FILE_PATH, path);
-    record_put(&job->reply, WEFT_FILE_CONTENTS, text, size);
-    record_close(&job->reply, opened);
+    size_t opened = message_open(&job->reply, WEFT_REPLY_SOURCE);
+    message_put_text(&job->reply, WEFT_FILE_PATH, path);
+    message_put(&job->reply, WEFT_FILE_CONTENTS, text, size);
+    message_close(&job->reply, opened);
     return path;
 }
 
 /* Code that is only to be read may be for another architecture. */
 static const char *choose_cpu(struct job *job, bool will_run)
 {
-    const char *cpu = record_get(job->request, WEFT_REQUEST_CPU).data;
+    const char *cpu = message_get(job->request, WEFT_REQUEST_CPU).data;
     if (!cpu || backend_knows_cpu(cpu, will_run))
         return cpu;
-    record_put_number(&job->reply, WEFT_REPLY_UNKNOWN_CPU, 1);
+    message_put_number(&job->reply, WEFT_REPLY_UNKNOWN_CPU, 1);
     return NULL;
 }
 
 static void generate_code(struct job *job)
 {
-    struct bytes variant = record_get(job->request, WEFT_REQUEST_VARIANT);
-    struct bytes arguments = record_get(job->request, WEFT_REQUEST_ARGUMENTS);
+    struct bytes variant = message_get(job->request, WEFT_REQUEST_VARIANT);
+    struct bytes arguments = message_get(job->request, WEFT_REQUEST_ARGUMENTS);
     struct backend_request request = {
-        .kernel = record_get(job->request, WEFT_REQUEST_KERNEL).data,
+        .kernel = message_get(job->request, WEFT_REQUEST_KERNEL).data,
         .arguments = (const struct weft_variant_argument *)arguments.data,
         .argument_count = (unsigned)(arguments.size / sizeof *request.arguments),
-        .dump_folder = record_get(job->request, WEFT_REQUEST_DUMP_FOLDER).data,
+        .dump_folder = message_get(job->request, WEFT_REQUEST_DUMP_FOLDER).data,
         .place_source = place_source,
         .observer = job,
     };
     LLVMModuleRef module =
-        module_load_lazily(job->context, record_get(job->request, WEFT_REQUEST_INPUT));
+        module_load_lazily(job->context, message_get(job->request, WEFT_REQUEST_INPUT));
     if (!module || variant.size != sizeof request.variant)
         return;
     memcpy(&request.variant, variant.data, sizeof request.variant);
@@ -129,13 +129,13 @@ static void generate_code(struct job *job)
     avoid_import_names(LLVMGetFirstFunction(module), LLVMGetNextFunction, &request.kernel);
     avoid_import_names(LLVMGetFirstGlobal(module), LLVMGetNextGlobal, &request.kernel);
     if (!request.kernel)
-        record_put_number(&job->reply, WEFT_REPLY_VARIABLE_BYTES, backend_variable_bytes(module));
+        message_put_number(&job->reply, WEFT_REPLY_VARIABLE_BYTES, backend_variable_bytes(module));
 
     char *message = NULL;
     clock_t start = clock();
     LLVMMemoryBufferRef object = backend_compile(module, &request, &message);
-    record_put_number(&job->reply, WEFT_REPLY_NANOSECONDS,
-                      (uint64_t)(clock() - start) * (NANOSECONDS_PER_SECOND / CLOCKS_PER_SEC));
+    message_put_number(&job->reply, WEFT_REPLY_NANOSECONDS,
+                       (uint64_t)(clock() - start) * (NANOSECONDS_PER_SECOND / CLOCKS_PER_SEC));
     fprintf(job->log, object ? "%s" : "error: %s\n", message);
     free(message);
     if (!object)
@@ -143,15 +143,15 @@ static void generate_code(struct job *job)
     if (will_run)
         linker_link(job, object);
     else
-        record_put(&job->reply, WEFT_REPLY_RESULT, LLVMGetBufferStart(object),
-                   LLVMGetBufferSize(object));
+        message_put(&job->reply, WEFT_REPLY_RESULT, LLVMGetBufferStart(object),
+                    LLVMGetBufferSize(object));
     LLVMDisposeMemoryBuffer(object);
 }
 
 static void act(struct job *job)
 {
     LLVMModuleRef module = NULL;
-    switch (record_number(job->request, WEFT_REQUEST_ACTION)) {
+    switch (message_number(job->request, WEFT_REQUEST_ACTION)) {
     case WEFT_ACTION_COMPILE:
         module = source_compile(job);
         break;
@@ -178,10 +178,10 @@ void job_run(struct job *job)
     job->log = open_memstream(&log, &log_size);
     if (!job->log)
         abort();
-    job->flags = record_number(job->request, WEFT_REQUEST_FLAGS);
+    job->flags = message_number(job->request, WEFT_REQUEST_FLAGS);
     LLVMContextSetDiagnosticHandler(job->context, log_diagnostic, job->log);
     act(job);
     fclose(job->log);
-    record_put(&job->reply, WEFT_REPLY_LOG, log, log_size);
+    message_put(&job->reply, WEFT_REPLY_LOG, log, log_size);
     free(log);
 }

@@ -1,14 +1,14 @@
 /* One request from the driver, and the actions that answer it. */
 #pragma once
 
-#include "base/record.h"
+#include "base/message.h"
 
 #include <llvm-c/Types.h>
 #include <stdio.h>
 
 struct job {
     struct bytes request;   /* enum weft_request_tag */
-    struct record reply;    /* enum weft_reply_tag */
+    struct buffer reply;    /* enum weft_reply_tag */
     FILE *log;              /* becomes the reply's log */
     LLVMContextRef context; /* owns every module of the job */
     uint64_t flags;         /* enum weft_program_flag, of the program being made */
@@ -23,7 +23,7 @@ LLVMModuleRef source_compile(struct job *job);
 LLVMModuleRef spirv_translate(struct job *job);
 LLVMModuleRef programs_link(struct job *job);
 
-/* Checks a module and makes it the result, as a program record. */
+/* Checks a module and makes it the result, as a program message. */
 void program_package(struct job *job, LLVMModuleRef module);
 
 /* Passes a request's description of the host's CPU on to the back end. */

@@ -110,7 +110,7 @@ static struct memory_file memory_file_of(struct bytes contents)
 }
 
 static bool run_lld(struct job *job, struct bytes object, struct needs needs,
-                    struct record *shared_object)
+                    struct buffer *shared_object)
 {
     struct memory_file input = memory_file_of(object);
     struct memory_file support = memory_file_of(embedded_helpers());
@@ -141,11 +141,11 @@ void linker_link(struct job *job, LLVMMemoryBufferRef object)
     struct needs needs = {0};
     if (!check_imports(job, contents.data, &needs))
         return;
-    struct record shared_object = {0};
+    struct buffer shared_object = {0};
     job->spoiled = !run_lld(job, contents, needs, &shared_object);
     if (!job->spoiled)
-        record_put(&job->reply, WEFT_REPLY_RESULT, shared_object.data, shared_object.size);
-    record_finish(&shared_object);
+        message_put(&job->reply, WEFT_REPLY_RESULT, shared_object.data, shared_object.size);
+    buffer_finish(&shared_object);
 }
 
 /* Stands in for the functions that register the LLVM targets that are not linked in. */

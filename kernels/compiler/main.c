@@ -47,17 +47,17 @@ __attribute__((constructor(101))) static void prepare_heap(void)
         madvise(filler + -(uintptr_t)filler % HUGE_PAGE_BYTES, HEAP_STEP_BYTES / 2, MADV_HUGEPAGE);
 }
 
-static struct record last_reply(const char *log)
+static struct buffer last_reply(const char *log)
 {
-    struct record reply = {0};
-    record_put_text(&reply, WEFT_REPLY_LOG, log);
-    record_put_number(&reply, WEFT_REPLY_LAST, 1);
+    struct buffer reply = {0};
+    message_put_text(&reply, WEFT_REPLY_LOG, log);
+    message_put_number(&reply, WEFT_REPLY_LAST, 1);
     return reply;
 }
 
-static void end_with(struct record reply)
+static void end_with(struct buffer reply)
 {
-    transfer_send(WEFT_COMPILER_SOCKET, record_bytes(&reply));
+    transfer_send(WEFT_COMPILER_SOCKET, buffer_bytes(&reply));
     _exit(EXIT_FAILURE);
 }
 
@@ -67,7 +67,7 @@ static void report_fatal_error(const char *reason)
 }
 
 /* Made beforehand, while there is memory. */
-static struct record out_of_memory;
+static struct buffer out_of_memory;
 
 static void report_out_of_memory(void)
 {
@@ -90,33 +90,33 @@ static bool has_grown_large(void)
 
 static bool enter_working_folder(void)
 {
-    struct record folder = {0};
+    struct buffer folder = {0};
     bool received = transfer_receive(WEFT_COMPILER_SOCKET, &folder);
-    record_append(&folder, "", 1);
+    buffer_append(&folder, "", 1);
     /* Where the host's folder is gone, relative paths must find nothing here either. */
     bool entered = received && !folder.failed && (!chdir(folder.data) || !chdir("/proc/self"));
-    record_finish(&folder);
+    buffer_finish(&folder);
     return entered;
 }
 
 static bool serve_request(void)
 {
-    struct record request = {0};
+    struct buffer request = {0};
     bool received = enter_working_folder() && transfer_receive(WEFT_COMPILER_SOCKET, &request);
     if (request.failed)
         report_out_of_memory();
     if (!received)
         return false;
-    struct job job = {.request = record_bytes(&request), .context = LLVMContextCreate()};
+    struct job job = {.request = buffer_bytes(&request), .context = LLVMContextCreate()};
     job_run(&job);
     bool last = job.spoiled || has_grown_large();
-    record_put_number(&job.reply, WEFT_REPLY_LAST, last);
+    message_put_number(&job.reply, WEFT_REPLY_LAST, last);
     if (job.reply.failed)
         report_out_of_memory();
-    bool sent = transfer_send(WEFT_COMPILER_SOCKET, record_bytes(&job.reply));
+    bool sent = transfer_send(WEFT_COMPILER_SOCKET, buffer_bytes(&job.reply));
     LLVMContextDispose(job.context);
-    record_finish(&job.reply);
-    record_finish(&request);
+    buffer_finish(&job.reply);
+    buffer_finish(&request);
     return sent && !last && !chdir("/");
 }
 

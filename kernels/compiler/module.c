@@ -28,10 +28,10 @@ LLVMModuleRef module_load_lazily(LLVMContextRef context, struct bytes bitcode)
     return module;
 }
 
-void module_put(struct record *record, uint32_t tag, LLVMModuleRef module)
+void module_put(struct buffer *message, uint32_t tag, LLVMModuleRef module)
 {
     LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer(module);
-    record_put(record, tag, LLVMGetBufferStart(bitcode), LLVMGetBufferSize(bitcode));
+    message_put(message, tag, LLVMGetBufferStart(bitcode), LLVMGetBufferSize(bitcode));
     LLVMDisposeMemoryBuffer(bitcode);
 }
 

@@ -1,7 +1,7 @@
 /* LLVM modules to and from bytes. Errors go to the context's diagnostic handler. */
 #pragma once
 
-#include "base/record.h"
+#include "base/message.h"
 
 #include <llvm-c/Types.h>
 
@@ -9,6 +9,6 @@
 LLVMModuleRef module_load(LLVMContextRef context, struct bytes bitcode);
 LLVMModuleRef module_load_lazily(LLVMContextRef context, struct bytes bitcode);
 
-void module_put(struct record *record, uint32_t tag, LLVMModuleRef module);
+void module_put(struct buffer *message, uint32_t tag, LLVMModuleRef module);
 
 const char *module_name_of(LLVMValueRef value);

@@ -27,7 +27,7 @@ uint64_t expected_time(const struct work *work)
     return work->is_predictable || guess > UNTIMED_TIME ? guess : UNTIMED_TIME;
 }
 
-void record_time(const struct work *work, uint64_t nanoseconds)
+void learn_time(const struct work *work, uint64_t nanoseconds)
 {
     if (!work->correction)
         return;

@@ -42,7 +42,7 @@ struct launch {
 uint64_t expected_time(const struct work *work);
 
 /* Learns from the time that the work took, summed over threads. */
-void record_time(const struct work *work, uint64_t nanoseconds);
+void learn_time(const struct work *work, uint64_t nanoseconds);
 
 /* How many threads of its team could have a chunk at the same time. */
 unsigned most_members(const struct job *job);

@@ -17,7 +17,7 @@ int turn_run_whole(struct job *job)
     uint64_t start = is_timed ? clock_nanoseconds() : 0;
     int status = workspace_run(work, 0, work->count);
     if (is_timed && status == 0)
-        record_time(work, clock_nanoseconds() - start);
+        learn_time(work, clock_nanoseconds() - start);
     return status;
 }
 
@@ -116,8 +116,8 @@ struct outcome turn_run(struct turn turn, unsigned seat)
     struct outcome outcome = {launch->job,
                               atomic_load_explicit(&launch->status, memory_order_relaxed)};
     if (outcome.status == 0)
-        record_time(outcome.job->work,
-                    atomic_load_explicit(&launch->busy_time, memory_order_relaxed));
+        learn_time(outcome.job->work,
+                   atomic_load_explicit(&launch->busy_time, memory_order_relaxed));
     launch_release(launch, 2); /* the job's too */
     return outcome;
 }

@@ -131,9 +131,9 @@ static void try_kernel(cl_kernel kernel, const char *source)
 
 static void kernels_get_their_reports(void **state)
 {
-    struct record text = {0};
+    struct buffer text = {0};
     assert_true(transfer_read_path(*state, &text));
-    record_append(&text, "", 1);
+    buffer_append(&text, "", 1);
     cl_program program = build_program(text.data, options);
     cl_kernel kernels[MOST_KERNELS];
     cl_uint count = 0;
@@ -144,7 +144,7 @@ static void kernels_get_their_reports(void **state)
         assert_success(clReleaseKernel(kernels[i]));
     }
     assert_success(clReleaseProgram(program));
-    record_finish(&text);
+    buffer_finish(&text);
 }
 
 static const char shift_source[] = "kernel void shift(global int *out, global int *in, int by)\n"

@@ -12,7 +12,7 @@ static void check(struct binary *binary)
         for (size_t j = 0; j < function->parameter_count; j++) {
             const struct parameter *parameter = &function->parameters[j];
             MUST((uint64_t)parameter->offset + parameter->size <= function->block_bytes);
-            MUST(lies_within(parameter->description, binary->record));
+            MUST(lies_within(parameter->description, binary->message));
         }
     }
     binary_release(binary);
@@ -23,6 +23,7 @@ int LLVMFuzzerTestOneInput(const char *data, size_t size)
     const char *fault;
     check(binary_from_file((struct bytes){data, size}, &fault));
     if (size >= HEADER_BYTES)
-        check(binary_from_record((struct bytes){data + HEADER_BYTES, size - HEADER_BYTES}, &fault));
+        check(
+            binary_from_message((struct bytes){data + HEADER_BYTES, size - HEADER_BYTES}, &fault));
     return 0;
 }

@@ -1,7 +1,7 @@
 /* What libFuzzer calls, and how a target states what must hold for any input. */
 #pragma once
 
-#include "base/record.h"
+#include "base/message.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -10,10 +10,10 @@ int LLVMFuzzerTestOneInput(const char *data, size_t size)
     bool is_valid =
         build_options_add(&options, text, size % 4 ? BUILD_STEP_COMPILE : BUILD_STEP_LINK);
     MUST(is_valid == !options.fault[0]);
-    struct bytes rest = record_bytes(&options.clang_words);
-    for (struct bytes word; record_next(&rest, WEFT_REQUEST_OPTION, &word);)
+    struct bytes rest = buffer_bytes(&options.clang_words);
+    for (struct bytes word; message_next(&rest, WEFT_REQUEST_OPTION, &word);)
         MUST(word.data[0] == '-' && strchr("DUIWwc", word.data[1]));
-    record_finish(&options.clang_words);
+    buffer_finish(&options.clang_words);
     free(text);
     return 0;
 }

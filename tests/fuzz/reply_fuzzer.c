@@ -4,12 +4,12 @@
 #include "tests/fuzz/fuzzer.h"
 #include "weft/protocol.h"
 
-static void check_fields(struct bytes record, unsigned depth)
+static void check_fields(struct bytes message, unsigned depth)
 {
     for (uint32_t tag = 0; tag <= WEFT_REQUEST_ARGUMENTS; tag++) {
-        struct bytes rest = record;
-        for (struct bytes value; record_next(&rest, tag, &value);) {
-            MUST(lies_within(value, record) && strlen(value.data) <= value.size);
+        struct bytes rest = message;
+        for (struct bytes value; message_next(&rest, tag, &value);) {
+            MUST(lies_within(value, message) && strlen(value.data) <= value.size);
             if (depth)
                 check_fields(value, depth - 1);
         }

@@ -132,10 +132,10 @@ void write_text(const char *path, const char *text)
 
 unsigned char *read_whole(const char *path, size_t *size)
 {
-    struct record contents = {0};
+    struct buffer contents = {0};
     assert_true(transfer_read_path(path, &contents));
     *size = contents.size;
-    record_append(&contents, "", 1);
+    buffer_append(&contents, "", 1);
     return (unsigned char *)contents.data;
 }
 

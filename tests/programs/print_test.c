@@ -22,9 +22,9 @@ static char *output_of(const char *source, size_t items)
     clFinish(session.queue);
     dup2(saved, STDOUT_FILENO);
     assert_success(status);
-    struct record text = {0};
+    struct buffer text = {0};
     assert_true(transfer_read_file(capture, &text));
-    record_append(&text, "", 1);
+    buffer_append(&text, "", 1);
     close(capture);
     close(saved);
     assert_success(clReleaseKernel(kernel));

@@ -1,5 +1,5 @@
 /* An executable keeps nothing that its kernels have no use for, and all that they have. */
-#include "base/record.h"
+#include "base/message.h"
 #include "tests/programs/building.h"
 #include "weft/binary.h"
 
@@ -43,8 +43,8 @@ static bool observes_groups(const char *body)
     cl_program program = build_program(source, NULL);
     size_t size;
     char *binary = (char *)binary_of(program, &size);
-    struct bytes record = {binary + HEADER_BYTES, size - HEADER_BYTES};
-    uint64_t flags = record_number(record_get(record, WEFT_PROGRAM_KERNEL), WEFT_KERNEL_FLAGS);
+    struct bytes message = {binary + HEADER_BYTES, size - HEADER_BYTES};
+    uint64_t flags = message_number(message_get(message, WEFT_PROGRAM_KERNEL), WEFT_KERNEL_FLAGS);
     free(binary);
     assert_success(clReleaseProgram(program));
     return flags & WEFT_KERNEL_OBSERVES_GROUPS;

@@ -17,7 +17,7 @@ struct expectation {
     struct trap_words words;
 };
 
-static struct record launches, expectations;
+static struct buffer launches, expectations;
 
 struct weft_range emulator_range(const struct trap *trap)
 {
@@ -39,7 +39,7 @@ void emulator_add(const struct trap *trap, enum arguments arguments, struct byte
     far = far ? far : trap_map_far();
     struct expectation expectation = {.trap = trap, .arguments = arguments};
     trap_words_init(&expectation.words, trap, arguments, far);
-    record_append(&expectations, &expectation, sizeof expectation);
+    buffer_append(&expectations, &expectation, sizeof expectation);
 
     struct guest_launch launch = {.arguments = arguments,
                                   .object_bytes = shared_object.size,
@@ -50,13 +50,13 @@ void emulator_add(const struct trap *trap, enum arguments arguments, struct byte
     memcpy(launch.in, expectation.words.in, sizeof launch.in);
     memcpy(launch.far[0], far, sizeof launch.far[0]);
     memcpy(launch.far[1], far + trap_far_word, sizeof launch.far[1]);
-    record_append(&launches, &launch, sizeof launch);
-    record_append(&launches, shared_object.data, shared_object.size);
+    buffer_append(&launches, &launch, sizeof launch);
+    buffer_append(&launches, shared_object.data, shared_object.size);
 }
 
 static void run_guest(char *const *command, FILE *output)
 {
-    int input = transfer_to_memory_file("launches", record_bytes(&launches));
+    int input = transfer_to_memory_file("launches", buffer_bytes(&launches));
     assert_int_equal(lseek(input, 0, SEEK_SET), 0);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
@@ -87,6 +87,6 @@ void emulator_check(void)
         trap_words_check(&expected[i].words, expected[i].trap, expected[i].arguments, actual);
     }
     fclose(output);
-    record_finish(&launches);
-    record_finish(&expectations);
+    buffer_finish(&launches);
+    buffer_finish(&expectations);
 }

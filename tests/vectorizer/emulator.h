@@ -1,7 +1,7 @@
 /* Runs traps that were compiled for AArch64 under QEMU, all in one process of guest.c. */
 #pragma once
 
-#include "base/record.h"
+#include "base/message.h"
 #include "traps.h"
 #include "weft/abi.h"
 

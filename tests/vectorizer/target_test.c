@@ -25,17 +25,17 @@ static uint32_t emulated_width = 8;
 static int compile_source(void **state)
 {
     (void)state;
-    struct record request = {0};
-    record_put_number(&request, WEFT_REQUEST_ACTION, WEFT_ACTION_COMPILE);
-    record_put_number(&request, WEFT_REQUEST_TYPE, CL_PROGRAM_BINARY_TYPE_EXECUTABLE);
-    record_put_text(&request, WEFT_REQUEST_INPUT, TRAPS_SOURCE);
-    record_put_text(&request, WEFT_REQUEST_OPTION, "-cl-std=CL3.0");
-    record_put_text(&request, WEFT_REQUEST_OPTION, "-I" TRAPS_FOLDER);
-    front_end = (struct job){.request = record_bytes(&request), .context = LLVMContextCreate()};
+    struct buffer request = {0};
+    message_put_number(&request, WEFT_REQUEST_ACTION, WEFT_ACTION_COMPILE);
+    message_put_number(&request, WEFT_REQUEST_TYPE, CL_PROGRAM_BINARY_TYPE_EXECUTABLE);
+    message_put_text(&request, WEFT_REQUEST_INPUT, TRAPS_SOURCE);
+    message_put_text(&request, WEFT_REQUEST_OPTION, "-cl-std=CL3.0");
+    message_put_text(&request, WEFT_REQUEST_OPTION, "-I" TRAPS_FOLDER);
+    front_end = (struct job){.request = buffer_bytes(&request), .context = LLVMContextCreate()};
     job_run(&front_end);
-    record_finish(&request);
-    if (!record_count(record_bytes(&front_end.reply), WEFT_REPLY_RESULT))
-        fail_msg("%s", record_text(record_bytes(&front_end.reply), WEFT_REPLY_LOG));
+    buffer_finish(&request);
+    if (!message_count(buffer_bytes(&front_end.reply), WEFT_REPLY_RESULT))
+        fail_msg("%s", message_text(buffer_bytes(&front_end.reply), WEFT_REPLY_LOG));
     return 0;
 }
 
@@ -43,7 +43,7 @@ static int release_program(void **state)
 {
     (void)state;
     LLVMContextDispose(front_end.context);
-    record_finish(&front_end.reply);
+    buffer_finish(&front_end.reply);
     return 0;
 }
 
@@ -100,11 +100,12 @@ static LLVMMemoryBufferRef object_of(const struct trap *trap, const char *cpu,
                                       .variant = variant,
                                       .arguments = arguments,
                                       .argument_count = COUNT_OF(arguments)};
-    struct bytes program = record_get(record_bytes(&front_end.reply), WEFT_REPLY_RESULT);
+    struct bytes program = message_get(buffer_bytes(&front_end.reply), WEFT_REPLY_RESULT);
     LLVMContextRef context = LLVMContextCreate();
     char *message = NULL;
-    LLVMMemoryBufferRef object = backend_compile(
-        module_load_lazily(context, record_get(program, WEFT_PROGRAM_BITCODE)), &request, &message);
+    LLVMMemoryBufferRef object =
+        backend_compile(module_load_lazily(context, message_get(program, WEFT_PROGRAM_BITCODE)),
+                        &request, &message);
     if (!object)
         fail_msg("%s: %s", trap->name, message);
     free(message);
@@ -165,8 +166,8 @@ static void add_emulated_launch(const struct trap *trap, enum arguments argument
     linker_link(&job, object);
     dup2(saved, STDOUT_FILENO);
     close(saved);
-    emulator_add(trap, arguments, record_get(record_bytes(&job.reply), WEFT_REPLY_RESULT));
-    record_finish(&job.reply);
+    emulator_add(trap, arguments, message_get(buffer_bytes(&job.reply), WEFT_REPLY_RESULT));
+    buffer_finish(&job.reply);
     LLVMDisposeMemoryBuffer(object);
 }
 

@@ -1,4 +1,4 @@
-/* Makes a program record of a module. An executable passes every check here, so that making its
+/* Makes a program message of a module. An executable passes every check here, so that making its
  * machine code later cannot fail for a fault in the program. */
 #include "kernels/compiler/backend/backend.h"
 #include "kernels/compiler/frontend/prune.h"
@@ -26,7 +26,7 @@ static bool is_kernel(LLVMValueRef function)
            !LLVMIsDeclaration(function);
 }
 
-static bool describe_executable(struct job *job, LLVMModuleRef module, struct record *program)
+static bool describe_executable(struct job *job, LLVMModuleRef module, struct buffer *program)
 {
     if (!prune_executable(module)) {
         fputs("error: the program's bitcode is damaged\n", job->log);
@@ -40,9 +40,9 @@ static bool describe_executable(struct job *job, LLVMModuleRef module, struct re
         if (!is_kernel(function))
             continue;
         sound &= reach_of(graph, function, &reach);
-        size_t opened = record_open(program, WEFT_PROGRAM_KERNEL);
+        size_t opened = message_open(program, WEFT_PROGRAM_KERNEL);
         sound &= signature_write(program, function, reach, job->log);
-        record_close(program, opened);
+        message_close(program, opened);
     }
     LLVMValueRef constructors = LLVMGetNamedGlobal(module, "llvm.global_ctors");
     if (constructors)
@@ -50,7 +50,7 @@ static bool describe_executable(struct job *job, LLVMModuleRef module, struct re
     reference_graph_destroy(graph);
 
     uint64_t variable_bytes = backend_variable_bytes(module);
-    record_put_number(program, WEFT_PROGRAM_VARIABLE_BYTES, variable_bytes);
+    message_put_number(program, WEFT_PROGRAM_VARIABLE_BYTES, variable_bytes);
     if (variable_bytes || constructors)
         job->flags |= WEFT_PROGRAM_HAS_INITIALIZER;
     return sound;
@@ -58,15 +58,15 @@ static bool describe_executable(struct job *job, LLVMModuleRef module, struct re
 
 void program_package(struct job *job, LLVMModuleRef module)
 {
-    uint64_t type = record_number(job->request, WEFT_REQUEST_TYPE);
-    struct record program = {0};
+    uint64_t type = message_number(job->request, WEFT_REQUEST_TYPE);
+    struct buffer program = {0};
     keep_inline_definitions(module);
     if (type != CL_PROGRAM_BINARY_TYPE_EXECUTABLE || describe_executable(job, module, &program)) {
-        record_put_number(&program, WEFT_PROGRAM_TYPE, type);
-        record_put_number(&program, WEFT_PROGRAM_FLAGS, job->flags);
+        message_put_number(&program, WEFT_PROGRAM_TYPE, type);
+        message_put_number(&program, WEFT_PROGRAM_FLAGS, job->flags);
         module_put(&program, WEFT_PROGRAM_BITCODE, module);
-        record_put(&job->reply, WEFT_REPLY_RESULT, program.data, program.size);
+        message_put(&job->reply, WEFT_REPLY_RESULT, program.data, program.size);
         job->reply.failed |= program.failed;
     }
-    record_finish(&program);
+    buffer_finish(&program);
 }

@@ -86,16 +86,16 @@ static void drop_unused_queries(LLVMModuleRef module)
     }
 }
 
-static void add_root(struct record *roots, LLVMValueRef root)
+static void add_root(struct buffer *roots, LLVMValueRef root)
 {
-    record_append(roots, (const void *)&root, sizeof(LLVMValueRef));
+    buffer_append(roots, (const void *)&root, sizeof(LLVMValueRef));
     if (roots->failed)
         abort();
 }
 
 bool prune_executable(LLVMModuleRef module)
 {
-    struct record roots = {0};
+    struct buffer roots = {0};
     for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
          function = LLVMGetNextFunction(function))
         if (LLVMGetFunctionCallConv(function) == LLVMSPIRKERNELCallConv)
@@ -108,7 +108,7 @@ bool prune_executable(LLVMModuleRef module)
         add_root(&roots, alias);
     bool loaded = bridge_load_reachable(module, (const LLVMValueRef *)roots.data,
                                         roots.size / sizeof(LLVMValueRef));
-    record_finish(&roots);
+    buffer_finish(&roots);
     if (loaded)
         drop_unused_queries(module);
     return loaded;

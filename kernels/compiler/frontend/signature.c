@@ -84,7 +84,7 @@ static LLVMAttributeRef parameter_attribute(LLVMValueRef kernel, unsigned index,
     return LLVMGetEnumAttributeAtIndex(kernel, index + 1, kind);
 }
 
-static void write_value_layout(struct record *record, LLVMValueRef kernel, unsigned index)
+static void write_value_layout(struct buffer *message, LLVMValueRef kernel, unsigned index)
 {
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(kernel));
     LLVMAttributeRef by_value = parameter_attribute(kernel, index, "byval");
@@ -94,8 +94,8 @@ static void write_value_layout(struct record *record, LLVMValueRef kernel, unsig
     uint64_t alignment = LLVMABIAlignmentOfType(layout, type);
     if (aligned && LLVMGetEnumAttributeValue(aligned) > alignment)
         alignment = LLVMGetEnumAttributeValue(aligned);
-    record_put_number(record, WEFT_PARAMETER_SIZE, LLVMABISizeOfType(layout, type));
-    record_put_number(record, WEFT_PARAMETER_ALIGNMENT, alignment);
+    message_put_number(message, WEFT_PARAMETER_SIZE, LLVMABISizeOfType(layout, type));
+    message_put_number(message, WEFT_PARAMETER_ALIGNMENT, alignment);
 }
 
 static uint64_t address_qualifier(LLVMValueRef parameter)
@@ -125,7 +125,7 @@ static uint64_t qualifiers_of(LLVMValueRef kernel, unsigned index)
     return qualifiers;
 }
 
-static bool write_parameter(struct record *record, LLVMValueRef kernel, unsigned index)
+static bool write_parameter(struct buffer *message, LLVMValueRef kernel, unsigned index)
 {
     const char *base_type = metadata_text(kernel, "kernel_arg_base_type", index);
     const char *name = metadata_text(kernel, "kernel_arg_name", index);
@@ -140,21 +140,21 @@ static bool write_parameter(struct record *record, LLVMValueRef kernel, unsigned
     if (is_sampler)
         address = CL_KERNEL_ARG_ADDRESS_PRIVATE;
 
-    size_t opened = record_open(record, WEFT_KERNEL_PARAMETER);
-    record_put_text(record, WEFT_PARAMETER_NAME,
-                    *name ? name : module_name_of(LLVMGetParam(kernel, index)));
-    record_put_text(record, WEFT_PARAMETER_TYPE_NAME,
-                    metadata_text(kernel, "kernel_arg_type", index));
-    record_put_number(record, WEFT_PARAMETER_ADDRESS, address);
-    record_put_number(record, WEFT_PARAMETER_ACCESS, access ? access : CL_KERNEL_ARG_ACCESS_NONE);
-    record_put_number(record, WEFT_PARAMETER_QUALIFIERS, qualifiers);
+    size_t opened = message_open(message, WEFT_KERNEL_PARAMETER);
+    message_put_text(message, WEFT_PARAMETER_NAME,
+                     *name ? name : module_name_of(LLVMGetParam(kernel, index)));
+    message_put_text(message, WEFT_PARAMETER_TYPE_NAME,
+                     metadata_text(kernel, "kernel_arg_type", index));
+    message_put_number(message, WEFT_PARAMETER_ADDRESS, address);
+    message_put_number(message, WEFT_PARAMETER_ACCESS, access ? access : CL_KERNEL_ARG_ACCESS_NONE);
+    message_put_number(message, WEFT_PARAMETER_QUALIFIERS, qualifiers);
     if (image_type)
-        record_put_number(record, WEFT_PARAMETER_IMAGE_TYPE, image_type);
+        message_put_number(message, WEFT_PARAMETER_IMAGE_TYPE, image_type);
     else if (is_sampler)
-        record_put_number(record, WEFT_PARAMETER_IS_SAMPLER, 1);
+        message_put_number(message, WEFT_PARAMETER_IS_SAMPLER, 1);
     else if (address == CL_KERNEL_ARG_ADDRESS_PRIVATE)
-        write_value_layout(record, kernel, index);
-    record_close(record, opened);
+        write_value_layout(message, kernel, index);
+    message_close(message, opened);
     return !(qualifiers & CL_KERNEL_ARG_TYPE_PIPE) && strcmp(base_type, "queue_t") != 0;
 }
 
@@ -196,12 +196,12 @@ static void print_numbers(FILE *text, LLVMValueRef kernel, const char *kind)
     fputc(')', text);
 }
 
-static void write_attributes(struct record *record, LLVMValueRef kernel)
+static void write_attributes(struct buffer *message, LLVMValueRef kernel)
 {
     char attributes[256] = {0};
     FILE *text = fmemopen(attributes, sizeof attributes - 1, "w");
     if (!text) {
-        record->failed = true;
+        message->failed = true;
         return;
     }
     print_type_hint(text, kernel);
@@ -209,7 +209,7 @@ static void write_attributes(struct record *record, LLVMValueRef kernel)
     print_numbers(text, kernel, "reqd_work_group_size");
     print_numbers(text, kernel, "intel_reqd_sub_group_size");
     fclose(text);
-    record_put_text(record, WEFT_KERNEL_ATTRIBUTES, attributes + 1);
+    message_put_text(message, WEFT_KERNEL_ATTRIBUTES, attributes + 1);
 }
 
 static bool needs_uniform_groups(LLVMValueRef kernel)
@@ -221,7 +221,7 @@ static bool needs_uniform_groups(LLVMValueRef kernel)
     return attribute && !strncmp(LLVMGetStringAttributeValue(attribute, &length), "true", 4);
 }
 
-bool signature_write(struct record *record, LLVMValueRef kernel, struct reach reach, FILE *log)
+bool signature_write(struct buffer *message, LLVMValueRef kernel, struct reach reach, FILE *log)
 {
     const char *name = module_name_of(kernel);
     uint64_t sub_group_size = metadata_number(kernel, "intel_reqd_sub_group_size", 0);
@@ -234,18 +234,18 @@ bool signature_write(struct record *record, LLVMValueRef kernel, struct reach re
     if (needs_uniform_groups(kernel))
         reach.flags |= WEFT_KERNEL_UNIFORM_GROUPS;
 
-    record_put_text(record, WEFT_KERNEL_NAME, name);
-    write_attributes(record, kernel);
+    message_put_text(message, WEFT_KERNEL_NAME, name);
+    write_attributes(message, kernel);
     for (unsigned i = 0; i < 3; i++)
-        record_put_number(record, WEFT_KERNEL_REQUIRED_X + i,
-                          metadata_number(kernel, "reqd_work_group_size", i));
-    record_put_number(record, WEFT_KERNEL_SUB_GROUP_SIZE, sub_group_size);
-    record_put_number(record, WEFT_KERNEL_LOCAL_BYTES, reach.local_bytes);
-    record_put_number(record, WEFT_KERNEL_PRIVATE_BYTES, reach.private_bytes);
+        message_put_number(message, WEFT_KERNEL_REQUIRED_X + i,
+                           metadata_number(kernel, "reqd_work_group_size", i));
+    message_put_number(message, WEFT_KERNEL_SUB_GROUP_SIZE, sub_group_size);
+    message_put_number(message, WEFT_KERNEL_LOCAL_BYTES, reach.local_bytes);
+    message_put_number(message, WEFT_KERNEL_PRIVATE_BYTES, reach.private_bytes);
     for (unsigned i = 0; i < LLVMCountParams(kernel); i++) {
         if (address_qualifier(LLVMGetParam(kernel, i)) == CL_KERNEL_ARG_ADDRESS_LOCAL)
             reach.flags |= WEFT_KERNEL_OBSERVES_GROUPS;
-        if (write_parameter(record, kernel, i))
+        if (write_parameter(message, kernel, i))
             continue;
         fprintf(log,
                 "error: argument %u of kernel '%s' is a pipe or a queue, and the device has "
@@ -253,6 +253,6 @@ bool signature_write(struct record *record, LLVMValueRef kernel, struct reach re
                 i, name);
         supported = false;
     }
-    record_put_number(record, WEFT_KERNEL_FLAGS, reach.flags);
+    message_put_number(message, WEFT_KERNEL_FLAGS, reach.flags);
     return supported;
 }

@@ -46,7 +46,7 @@ static const char *const tolerated[] = {
 static bool has_option(const struct job *job, const char *wanted, size_t length)
 {
     struct bytes rest = job->request;
-    for (struct bytes option; record_next(&rest, WEFT_REQUEST_OPTION, &option);)
+    for (struct bytes option; message_next(&rest, WEFT_REQUEST_OPTION, &option);)
         if (!strncmp(option.data, wanted, length))
             return true;
     return false;
@@ -84,7 +84,7 @@ static const char *debug_information(const struct job *job)
 
 static const char **command_line(const struct job *job, size_t *count)
 {
-    size_t option_count = record_count(job->request, WEFT_REQUEST_OPTION);
+    size_t option_count = message_count(job->request, WEFT_REQUEST_OPTION);
     const char **arguments = (const char **)job_allocate(
         COUNT(leading_arguments) + COUNT(tolerated) + option_count + 8, sizeof *arguments);
     *count = 0;
@@ -99,7 +99,7 @@ static const char **command_line(const struct job *job, size_t *count)
     /* Declaring Intel's builtins takes a third of the front end's time for a small program. */
     if (!mentions(job->request, "intel") && !mentions(job->request, "include"))
         arguments[(*count)++] = "-D__WEFT_WITHOUT_INTEL";
-    if (record_count(job->request, WEFT_REQUEST_HEADER))
+    if (message_count(job->request, WEFT_REQUEST_HEADER))
         arguments[(*count)++] = "-I" HEADER_FOLDER;
     if (debug_information(job)) {
         arguments[(*count)++] = debug_information(job);
@@ -110,7 +110,7 @@ static const char **command_line(const struct job *job, size_t *count)
         arguments[(*count)++] = "-discard-value-names";
     }
     struct bytes rest = job->request;
-    for (struct bytes option; record_next(&rest, WEFT_REQUEST_OPTION, &option);)
+    for (struct bytes option; message_next(&rest, WEFT_REQUEST_OPTION, &option);)
         if (strcmp(option.data, "-cl-strict-aliasing") != 0) /* Clang would warn of it */
             arguments[(*count)++] = option.data;
     arguments[(*count)++] = "-I.";
@@ -121,22 +121,22 @@ static const char **command_line(const struct job *job, size_t *count)
 static void note_clock_macros(struct job *job, struct bytes text)
 {
     if (mentions(text, "__DATE__") || mentions(text, "__TIME"))
-        record_put_number(&job->reply, WEFT_REPLY_TRANSIENT, 1);
+        message_put_number(&job->reply, WEFT_REPLY_TRANSIENT, 1);
 }
 
 static void note_dependency(void *observer, const char *path)
 {
     struct job *job = observer;
     struct digest digest = digest_of_path(path);
-    size_t opened = record_open(&job->reply, WEFT_REPLY_DEPENDENCY);
-    record_put_text(&job->reply, WEFT_FILE_PATH, path);
-    record_put(&job->reply, WEFT_FILE_DIGEST, &digest, sizeof digest);
-    record_close(&job->reply, opened);
+    size_t opened = message_open(&job->reply, WEFT_REPLY_DEPENDENCY);
+    message_put_text(&job->reply, WEFT_FILE_PATH, path);
+    message_put(&job->reply, WEFT_FILE_DIGEST, &digest, sizeof digest);
+    message_close(&job->reply, opened);
 
-    struct record contents = {0};
+    struct buffer contents = {0};
     if (digest.high && transfer_read_path(path, &contents))
-        note_clock_macros(job, record_bytes(&contents));
-    record_finish(&contents);
+        note_clock_macros(job, buffer_bytes(&contents));
+    buffer_finish(&contents);
 }
 
 static struct shim_file file_at(const char *folder, const char *name, struct bytes contents)
@@ -150,20 +150,20 @@ static struct shim_file file_at(const char *folder, const char *name, struct byt
 static struct shim_file *files_in_memory(const struct job *job, size_t *count)
 {
     struct shim_file *files =
-        job_allocate(record_count(job->request, WEFT_REQUEST_HEADER) + 2, sizeof *files);
+        job_allocate(message_count(job->request, WEFT_REQUEST_HEADER) + 2, sizeof *files);
     files[0] = file_at(BUILTIN_FOLDER, "prelude.h", embedded_prelude());
     files[1] = file_at(BUILTIN_FOLDER, "opencl-c-base.h", embedded_base_header());
     *count = 2;
     struct bytes rest = job->request;
-    for (struct bytes header; record_next(&rest, WEFT_REQUEST_HEADER, &header);)
-        files[(*count)++] = file_at(HEADER_FOLDER, record_text(header, WEFT_FILE_PATH),
-                                    record_get(header, WEFT_FILE_CONTENTS));
+    for (struct bytes header; message_next(&rest, WEFT_REQUEST_HEADER, &header);)
+        files[(*count)++] = file_at(HEADER_FOLDER, message_text(header, WEFT_FILE_PATH),
+                                    message_get(header, WEFT_FILE_CONTENTS));
     return files;
 }
 
 LLVMModuleRef source_compile(struct job *job)
 {
-    struct bytes source = record_get(job->request, WEFT_REQUEST_INPUT);
+    struct bytes source = message_get(job->request, WEFT_REQUEST_INPUT);
     struct shim_clang_job clang = {
         .source = {"<source>", source.data, source.size},
         .will_access = note_dependency,

@@ -48,7 +48,7 @@ static int run_with(const char *const *command, struct streams streams, rlim_t c
 }
 
 static bool run_tool(const char *const *command, struct bytes input, rlim_t cpu_seconds,
-                     struct record *output, FILE *log)
+                     struct buffer *output, FILE *log)
 {
     struct streams streams = {{
         transfer_to_memory_file("input", input),
@@ -56,7 +56,7 @@ static bool run_tool(const char *const *command, struct bytes input, rlim_t cpu_
         transfer_to_memory_file("errors", (struct bytes){0}),
     }};
     int status = run_with(command, streams, cpu_seconds);
-    struct record errors = {0};
+    struct buffer errors = {0};
     if (status < 0) {
         fprintf(log, "error: cannot run %s: %s\n", command[0], strerror(errno));
     } else if (status) {
@@ -66,7 +66,7 @@ static bool run_tool(const char *const *command, struct bytes input, rlim_t cpu_
             fwrite(errors.data, 1, errors.size, log);
     }
     bool succeeded = !status && transfer_read_file(streams.files[STDOUT_FILENO], output);
-    record_finish(&errors);
+    buffer_finish(&errors);
     for (int i = 0; i < 3; i++)
         close(streams.files[i]);
     return succeeded;
@@ -74,18 +74,18 @@ static bool run_tool(const char *const *command, struct bytes input, rlim_t cpu_
 
 static bool run_validator(const struct job *job, struct bytes spirv, FILE *findings)
 {
-    const char *command[] = {record_get(job->request, WEFT_REQUEST_VALIDATOR).data,
+    const char *command[] = {message_get(job->request, WEFT_REQUEST_VALIDATOR).data,
                              "/proc/self/fd/0", NULL};
-    struct record report = {0};
+    struct buffer report = {0};
     bool is_valid = command[0] && run_tool(command, spirv, RLIM_INFINITY, &report, findings);
-    record_finish(&report);
+    buffer_finish(&report);
     return is_valid;
 }
 
 /* Some damage sends the translator into an endless loop, so a doubtful module has limited time. */
 static LLVMModuleRef run_translator(struct job *job, struct bytes spirv, bool is_doubtful)
 {
-    const char *command[] = {record_text(job->request, WEFT_REQUEST_TRANSLATOR),
+    const char *command[] = {message_text(job->request, WEFT_REQUEST_TRANSLATOR),
                              "-r",
                              "--spirv-target-env=CL2.0",
                              "/proc/self/fd/0",
@@ -93,11 +93,11 @@ static LLVMModuleRef run_translator(struct job *job, struct bytes spirv, bool is
                              "-",
                              NULL};
     rlim_t seconds = is_doubtful ? LEAST_SECONDS + spirv.size / BYTES_PER_SECOND : RLIM_INFINITY;
-    struct record bitcode = {0};
+    struct buffer bitcode = {0};
     LLVMModuleRef module = NULL;
     if (run_tool(command, spirv, seconds, &bitcode, job->log))
-        module = module_load(job->context, record_bytes(&bitcode));
-    record_finish(&bitcode);
+        module = module_load(job->context, buffer_bytes(&bitcode));
+    buffer_finish(&bitcode);
     return module;
 }
 
@@ -139,7 +139,7 @@ static bool is_sound(LLVMModuleRef module, FILE *log)
 /* What the validator finds goes to the log only to explain a failure. */
 static LLVMModuleRef read_module(struct job *job)
 {
-    struct bytes spirv = record_get(job->request, WEFT_REQUEST_INPUT);
+    struct bytes spirv = message_get(job->request, WEFT_REQUEST_INPUT);
     char *findings = NULL;
     size_t size = 0;
     FILE *stream = open_memstream(&findings, &size);

@@ -1,4 +1,5 @@
 /* Entry points of contexts. */
+#include "driver/memory/allocation.h"
 #include "driver/object/device.h"
 #include "icd/error.h"
 #include "icd/info.h"
@@ -38,6 +39,10 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint coun
     if (user_data && !callback)
         return refuse(error, FAIL(NULL, CL_INVALID_VALUE, "user_data is given without pfn_notify"));
     cl_context context = context_create(devices, count);
+    if (context && !context_memory_attach(context)) {
+        context_release(context);
+        context = NULL;
+    }
     if (context) {
         context->callback = callback;
         context->user_data = user_data;

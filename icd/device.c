@@ -10,7 +10,6 @@
 #include "icd/extensions.h"
 #include "icd/partition.h"
 #include "icd/platform.h"
-#include "topology/topology.h"
 #include "weft/language.h"
 
 #include <string.h>
@@ -42,28 +41,28 @@ static cl_int uuid_info(struct info info, const char *text)
 
 static cl_int hardware_info(cl_device_id device, cl_device_info name, struct info info)
 {
-    const struct machine *machine = topology_machine();
+    const struct hardware hardware = device_hardware();
     switch (name) {
     case CL_DEVICE_NAME:
-        return info_string(info, machine->name);
+        return info_string(info, hardware.name);
     case CL_DEVICE_UUID_KHR:
-        return uuid_info(info, machine->name);
+        return uuid_info(info, hardware.name);
     case CL_DEVICE_VENDOR:
-        return info_string(info, machine->vendor);
+        return info_string(info, hardware.vendor);
     case CL_DEVICE_VENDOR_ID:
-        return INFO_VALUE(info, cl_uint, vendor_id(machine->vendor));
+        return INFO_VALUE(info, cl_uint, vendor_id(hardware.vendor));
     case CL_DEVICE_MAX_COMPUTE_UNITS:
         return INFO_VALUE(info, cl_uint, device_compute_units(device));
     case CL_DEVICE_MAX_CLOCK_FREQUENCY:
-        return INFO_VALUE(info, cl_uint, machine->megahertz);
+        return INFO_VALUE(info, cl_uint, hardware.megahertz);
     case CL_DEVICE_GLOBAL_MEM_SIZE:
-        return INFO_VALUE(info, cl_ulong, machine->memory_bytes);
+        return INFO_VALUE(info, cl_ulong, hardware.memory_bytes);
     case CL_DEVICE_MAX_MEM_ALLOC_SIZE:
         return INFO_VALUE(info, cl_ulong, storage_largest());
     case CL_DEVICE_GLOBAL_MEM_CACHE_SIZE:
-        return INFO_VALUE(info, cl_ulong, machine_last_cache_bytes(machine));
+        return INFO_VALUE(info, cl_ulong, hardware.cache_bytes);
     case CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE:
-        return INFO_VALUE(info, cl_uint, machine->cache_line_bytes);
+        return INFO_VALUE(info, cl_uint, hardware.cache_line_bytes);
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR:
         return INFO_VALUE(info, cl_uint, cpu_vector_bytes(true));
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT:

@@ -1,6 +1,7 @@
 /* Entry points that make images and answer questions about them. */
 #include "driver/memory/image.h"
 
+#include "driver/commands/transfer.h"
 #include "driver/memory/image_format.h"
 #include "driver/object/limits.h"
 #include "icd/error.h"
@@ -158,6 +159,11 @@ cl_mem clCreateImageWithProperties(cl_context context, const cl_mem_properties *
     cl_mem image = image_create(context, flags, layout, description->buffer, host_pointer);
     if (image)
         image->properties = given;
+    if (image && !image->parent && flags & CL_MEM_COPY_HOST_PTR)
+        box_initialize(
+            image_box(image, (size_t[3]){0}),
+            image_pitched_box(layout.type, host_pointer, layout.row_pitch, layout.slice_pitch),
+            image_extent(image, layout.size));
     return memory_created(context, image, image_layout_bytes(&layout), error);
 }
 

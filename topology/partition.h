@@ -1,20 +1,14 @@
-/* Ways to cut a set of threads into parts. Each looks at nothing but its arguments. Threads are
- * numbered in topology order, so neighbours in a set share the most. */
+/* Cuts a set of threads into parts. A partition is an array with the part's number, or NO_PART, for
+ * each member of the set in ascending order. */
 #pragma once
 
 #include "topology/thread_set.h"
 #include "topology/topology.h"
 
-/* Moves the `count` lowest threads of `rest`, which has that many, into a part. */
-struct thread_set partition_take(struct thread_set *rest, unsigned count);
+enum { NO_PART = -1 };
 
-/* Moves the lowest thread of `rest`, which has one, and all that share its domain into a part. */
-struct thread_set partition_take_domain(struct thread_set *rest, const struct placement *placement,
-                                        enum domain domain);
+/* Makes a part of the threads of each domain. Returns how many; 0 if some thread's is unknown. */
+unsigned partition_by_domain(const struct thread_set *threads, const struct placement *placement,
+                             enum domain domain, int *part_of);
 
-/* Into how many domains the threads fall; 0 if that of some thread is unknown. */
-unsigned partition_count_domains(const struct thread_set *threads,
-                                 const struct placement *placement, enum domain domain);
-
-/* The member with `rank` members below it. */
-unsigned partition_member(const struct thread_set *threads, unsigned rank);
+struct thread_set partition_part(const struct thread_set *threads, const int *part_of, int part);

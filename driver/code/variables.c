@@ -12,6 +12,7 @@
 #include <string.h>
 
 struct variables {
+    struct attachment attachment;
     struct variables *next;
     cl_device_id device;
     struct storage block;
@@ -84,6 +85,14 @@ static cl_int create(cl_context context, const struct binary *binary, struct var
     return CL_OUT_OF_RESOURCES;
 }
 
+static void destroy(void *attachment)
+{
+    struct variables *variables = attachment;
+    storage_finish(&variables->block);
+    machine_code_finish(&variables->initializer);
+    free(variables);
+}
+
 static struct variables *find(struct variables *list, cl_device_id device)
 {
     while (list && list->device != device)
@@ -103,23 +112,13 @@ cl_int variables_block(cl_context context, struct binary *binary, cl_device_id d
         made->device = device;
         made->next = head;
         if (atomic_compare_exchange_strong(&binary->variables, &head, made)) {
+            binary_attach(binary, &made->attachment, destroy);
             *block = made->block.data;
             return CL_SUCCESS;
         }
-        made->next = NULL;
     }
-    variables_destroy(made);
+    if (made)
+        destroy(made);
     *block = found->block.data;
     return CL_SUCCESS;
-}
-
-void variables_destroy(struct variables *list)
-{
-    while (list) {
-        struct variables *next = list->next;
-        storage_finish(&list->block);
-        machine_code_finish(&list->initializer);
-        free(list);
-        list = next;
-    }
 }

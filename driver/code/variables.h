@@ -3,11 +3,7 @@
 
 #include "driver/program/binary.h"
 
-struct variables;
-
 /* The first call for a device runs the initializers, on this thread. A failure is reported to
  * `context`. */
 cl_int variables_block(cl_context context, struct binary *binary, cl_device_id device,
                        void **block);
-
-void variables_destroy(struct variables *list);

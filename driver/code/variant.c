@@ -115,6 +115,14 @@ static cl_int create(cl_context context, struct function *function, struct varia
     return status;
 }
 
+static void destroy(void *attachment)
+{
+    struct variant *variant = attachment;
+    machine_code_finish(&variant->machine_code);
+    tuning_finish(&variant->tuning);
+    free(variant);
+}
+
 /* Returns the one that is in the list afterwards, which is another thread's if that was faster. */
 static struct variant *publish(struct function *function, const struct variant_key *key,
                                struct variant *variant)
@@ -123,12 +131,12 @@ static struct variant *publish(struct function *function, const struct variant_k
     do {
         struct variant *earlier = find(head, key, function);
         if (earlier) {
-            variant->next = NULL;
-            variants_destroy(variant);
+            destroy(variant);
             return earlier;
         }
         variant->next = head;
     } while (!atomic_compare_exchange_weak(&function->variants, &head, variant));
+    binary_attach(function->binary, &variant->attachment, destroy);
     return variant;
 }
 
@@ -149,15 +157,4 @@ cl_int variant_for(cl_context context, struct function *function, struct variant
     }
     *result = variant;
     return CL_SUCCESS;
-}
-
-void variants_destroy(struct variant *list)
-{
-    while (list) {
-        struct variant *next = list->next;
-        machine_code_finish(&list->machine_code);
-        tuning_finish(&list->tuning);
-        free(list);
-        list = next;
-    }
 }

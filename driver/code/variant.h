@@ -15,6 +15,7 @@ struct variant_key {
 };
 
 struct variant {
+    struct attachment attachment;
     struct variant *next;
     struct variant_key key; /* which has its own constants, and no arguments */
     struct machine_code machine_code;
@@ -26,5 +27,3 @@ struct variant {
  * lives as long as the function's binary. A failure is reported to `context`. */
 cl_int variant_for(cl_context context, struct function *function, struct variant_key key,
                    struct variant **result);
-
-void variants_destroy(struct variant *list);

@@ -10,6 +10,7 @@
 
 /* Both point into a variant's code, which lives as long as the list. */
 struct check_report {
+    struct attachment attachment;
     struct check_report *next;
     const struct weft_place *place;
     const struct weft_object *object; /* NULL for a barrier */
@@ -39,18 +40,10 @@ static bool claim(struct function *function, struct check_report wanted)
         added = added ? added : malloc(sizeof *added);
         if (!added)
             return true;
-        *added = (struct check_report){head, wanted.place, wanted.object};
+        *added = (struct check_report){.next = head, wanted.place, wanted.object};
     } while (!atomic_compare_exchange_weak(&function->check_reports, &head, added));
+    binary_attach(function->binary, &added->attachment, free);
     return true;
-}
-
-void check_reports_destroy(struct check_report *list)
-{
-    while (list) {
-        struct check_report *next = list->next;
-        free(list);
-        list = next;
-    }
 }
 
 struct report {
@@ -73,7 +66,7 @@ static bool begin(struct report *report, const struct weft_place *place,
                   const struct weft_object *object)
 {
     struct function *function = report->launch->function;
-    if (!claim(function, (struct check_report){NULL, place, object}))
+    if (!claim(function, (struct check_report){.place = place, object}))
         return false;
     report->stream = open_memstream(&report->text, &report->length);
     if (!report->stream)

@@ -20,5 +20,3 @@ void check_report_access(const struct checked_launch *launch, const struct weft_
 /* `arrivals` has a barrier, or NULL, for each work-item. Not all are `barrier`. */
 void check_report_barrier(const struct checked_launch *launch, const struct weft_place *barrier,
                           const struct weft_place *const *arrivals, struct group group);
-
-void check_reports_destroy(struct check_report *list);

@@ -29,52 +29,6 @@ struct transfer {
     unsigned char pattern[]; /* of a fill, repeated to PATTERN_BYTES */
 };
 
-/* A place in an extent. */
-struct cursor {
-    size_t byte, row, slice;
-};
-
-static size_t extent_bytes(struct extent extent)
-{
-    return extent.row_bytes * extent.rows * extent.slices;
-}
-
-static struct cursor cursor_at(struct extent extent, size_t position)
-{
-    if (position < extent.row_bytes)
-        return (struct cursor){position, 0, 0};
-    size_t row = position / extent.row_bytes;
-    return (struct cursor){position % extent.row_bytes, row % extent.rows, row / extent.rows};
-}
-
-static struct cursor next_row(struct extent extent, struct cursor cursor)
-{
-    if (cursor.row + 1 < extent.rows)
-        return (struct cursor){0, cursor.row + 1, cursor.slice};
-    return (struct cursor){0, 0, cursor.slice + 1};
-}
-
-static unsigned char *box_address(struct box box, struct cursor cursor)
-{
-    return box.start + cursor.slice * box.slice_pitch + cursor.row * box.row_pitch + cursor.byte;
-}
-
-bool boxes_overlap(struct box first, struct box second, struct extent extent)
-{
-    struct cursor in_first = {0}, in_second = {0};
-    while (in_first.slice < extent.slices && in_second.slice < extent.slices) {
-        uintptr_t one = (uintptr_t)box_address(first, in_first);
-        uintptr_t other = (uintptr_t)box_address(second, in_second);
-        if (one + extent.row_bytes <= other)
-            in_first = next_row(extent, in_first);
-        else if (other + extent.row_bytes <= one)
-            in_second = next_row(extent, in_second);
-        else
-            return true;
-    }
-    return false;
-}
-
 typedef void piece_mover(const struct transfer *transfer, struct cursor cursor, size_t size);
 
 /* Reading a CL_MEM_USE_HOST_PTR buffer into its own memory is allowed, and has nothing to do. */

@@ -21,7 +21,7 @@ static struct allocation *look_up(cl_context context, const void *pointer)
 {
     struct allocation key = {.storage.data = (unsigned char *)pointer, .size = 1};
     struct allocation **node =
-        (struct allocation **)tfind(&key, &context->allocations, compare_ranges);
+        (struct allocation **)tfind(&key, &context->memory->allocations, compare_ranges);
     return node ? *node : NULL;
 }
 
@@ -38,16 +38,16 @@ void *allocation_create(cl_context context, struct allocation description, size_
 {
     struct allocation *allocation = malloc(sizeof *allocation);
     if (!allocation ||
-        !storage_init(&description.storage, &context->heap, description.size, alignment)) {
+        !storage_init(&description.storage, &context->memory->heap, description.size, alignment)) {
         free(allocation);
         return NULL;
     }
     *allocation = description;
     if (allocation->device)
         device_retain(allocation->device);
-    pthread_mutex_lock(&context->lock);
-    bool is_listed = tsearch(allocation, &context->allocations, compare_ranges);
-    pthread_mutex_unlock(&context->lock);
+    pthread_mutex_lock(&context->memory->lock);
+    bool is_listed = tsearch(allocation, &context->memory->allocations, compare_ranges);
+    pthread_mutex_unlock(&context->memory->lock);
     if (is_listed)
         return description.storage.data;
     allocation_destroy(allocation);
@@ -56,12 +56,12 @@ void *allocation_create(cl_context context, struct allocation description, size_
 
 bool allocation_free(cl_context context, void *pointer, struct storage *kept)
 {
-    pthread_mutex_lock(&context->lock);
+    pthread_mutex_lock(&context->memory->lock);
     struct allocation *allocation = look_up(context, pointer);
     bool is_found = allocation && allocation->storage.data == pointer;
     if (is_found)
-        tdelete(allocation, &context->allocations, compare_ranges);
-    pthread_mutex_unlock(&context->lock);
+        tdelete(allocation, &context->memory->allocations, compare_ranges);
+    pthread_mutex_unlock(&context->memory->lock);
     if (is_found && kept) {
         *kept = allocation->storage;
         allocation->storage = (struct storage){0};
@@ -71,18 +71,29 @@ bool allocation_free(cl_context context, void *pointer, struct storage *kept)
     return is_found;
 }
 
-void allocation_free_all(cl_context context)
+static void context_memory_destroy(struct context_memory *memory)
 {
-    tdestroy(context->allocations, allocation_destroy);
-    context->allocations = NULL;
+    tdestroy(memory->allocations, allocation_destroy);
+    heap_finish(&memory->heap);
+    pthread_mutex_destroy(&memory->lock);
+    free(memory);
+}
+
+bool context_memory_attach(cl_context context)
+{
+    context->memory = calloc(1, sizeof *context->memory);
+    context->destroy_memory = context_memory_destroy;
+    if (context->memory)
+        pthread_mutex_init(&context->memory->lock, NULL);
+    return context->memory;
 }
 
 bool allocation_find(cl_context context, const void *pointer, struct allocation *result)
 {
-    pthread_mutex_lock(&context->lock);
+    pthread_mutex_lock(&context->memory->lock);
     const struct allocation *allocation = look_up(context, pointer);
     if (allocation)
         *result = *allocation;
-    pthread_mutex_unlock(&context->lock);
+    pthread_mutex_unlock(&context->memory->lock);
     return allocation;
 }

@@ -6,6 +6,8 @@
 #include "driver/memory/storage.h"
 #include "weft/opencl.h"
 
+#include <pthread.h>
+
 struct allocation {
     struct storage storage;
     size_t size;
@@ -14,13 +16,21 @@ struct allocation {
     cl_device_id device; /* retained; or NULL */
 };
 
+struct context_memory {
+    struct heap heap;     /* of its memory objects too */
+    pthread_mutex_t lock; /* guards `allocations` */
+    void *allocations;    /* a search tree of struct allocation */
+};
+
+/* Completes a new context. Returns false when out of memory. */
+bool context_memory_attach(cl_context context);
+
 /* Allocates as `description` says, whose storage is not read. Returns NULL when out of memory. */
 void *allocation_create(cl_context context, struct allocation description, size_t alignment);
 
 /* Returns false if no allocation of the context starts at `pointer`. Unless `kept` is NULL, the
  * storage is moved there instead of freed. */
 bool allocation_free(cl_context context, void *pointer, struct storage *kept);
-void allocation_free_all(cl_context context);
 
 /* Copies out the allocation that `pointer` points into, if there is one. */
 bool allocation_find(cl_context context, const void *pointer, struct allocation *result);

@@ -29,10 +29,7 @@ static struct weft_image describe_to_kernels(const struct image_layout *layout, 
 cl_mem image_create(cl_context context, cl_mem_flags flags, struct image_layout layout,
                     cl_mem parent, void *host_pointer)
 {
-    struct box host =
-        image_pitched_box(layout.type, host_pointer, layout.row_pitch, layout.slice_pitch);
-    bool is_copied = !parent && flags & CL_MEM_COPY_HOST_PTR;
-    if (is_copied) {
+    if (!parent && flags & CL_MEM_COPY_HOST_PTR) {
         layout.row_pitch = layout.size[0] * layout.pixel_size;
         layout.slice_pitch = layout.row_pitch * image_slice_rows(layout.type, layout.size);
     }
@@ -44,8 +41,6 @@ cl_mem image_create(cl_context context, cl_mem_flags flags, struct image_layout 
     image->format = layout.format;
     image->pixel_size = layout.pixel_size;
     image->image = describe_to_kernels(&layout, image->data);
-    if (is_copied)
-        box_initialize(image_box(image, (size_t[3]){0}), host, image_extent(image, layout.size));
     return image;
 }
 

@@ -2,7 +2,7 @@
  * the one after its last dimension, so a 1D array's layers are the rows of its boxes. */
 #pragma once
 
-#include "driver/commands/transfer.h"
+#include "driver/memory/box.h"
 #include "driver/memory/memory.h"
 
 struct image_layout {
@@ -34,8 +34,8 @@ static inline struct box image_pitched_box(cl_mem_object_type type, const void *
                         type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? slice_pitch : row_pitch, slice_pitch};
 }
 
-/* The image views `parent` if there is one. Otherwise `flags` say what becomes of `host_pointer`,
- * whose pixels have the layout's pitches. Returns NULL when out of memory. */
+/* The image views `parent` if there is one, or else lies at `host_pointer` if `flags` say so. One
+ * that is to get a copy of the host's pixels has no padding. Returns NULL when out of memory. */
 cl_mem image_create(cl_context context, cl_mem_flags flags, struct image_layout layout,
                     cl_mem parent, void *host_pointer);
 

@@ -1,6 +1,7 @@
 /* The life of a memory object, and the list of its mapped pointers. */
 #include "driver/memory/memory.h"
 
+#include "driver/memory/allocation.h"
 #include "driver/object/context.h"
 
 #include <stdlib.h>
@@ -31,7 +32,7 @@ cl_mem memory_create(cl_context context, cl_mem_object_type type, cl_mem_flags f
 {
     struct storage storage = {0};
     bool is_borrowed = flags & CL_MEM_USE_HOST_PTR;
-    if (!is_borrowed && !storage_init(&storage, &context->heap, size, 0))
+    if (!is_borrowed && !storage_init(&storage, &context->memory->heap, size, 0))
         return NULL;
     cl_mem memory = memory_allocate(context, type, flags, size);
     if (!memory) {

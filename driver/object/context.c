@@ -3,7 +3,6 @@
 
 #include "base/digest.h"
 #include "base/log.h"
-#include "driver/memory/allocation.h"
 #include "driver/object/device.h"
 #include "driver/object/status.h"
 
@@ -18,7 +17,6 @@ cl_context context_create(const cl_device_id *devices, cl_uint count)
     if (!context)
         return NULL;
     object_init(&context->object, OBJECT_CONTEXT);
-    pthread_mutex_init(&context->lock, NULL);
     for (cl_uint i = 0; i < count; i++) {
         if (context_has_device(context, devices[i]))
             continue;
@@ -33,11 +31,10 @@ static void context_destroy(void *object)
     cl_context context = object;
     for (struct destructor destructor; destructor_pop(&context->destructors, &destructor);)
         destructor.call.context(context, destructor.user_data);
-    allocation_free_all(context);
-    heap_finish(&context->heap);
+    if (context->memory)
+        context->destroy_memory(context->memory);
     for (cl_uint i = 0; i < context->device_count; i++)
         device_release(context->devices[i]);
-    pthread_mutex_destroy(&context->lock);
     free(context);
 }
 

@@ -1,11 +1,8 @@
 /* A context: a set of devices, and the place that errors are reported to. */
 #pragma once
 
-#include "driver/memory/storage.h"
 #include "driver/object/destructor.h"
 #include "driver/object/object.h"
-
-#include <pthread.h>
 
 typedef void context_callback(const char *message, const void *details, size_t details_size,
                               void *user_data);
@@ -15,9 +12,8 @@ struct _cl_context {
     context_callback *callback; /* or NULL */
     void *user_data;
     destructor_stack destructors;
-    pthread_mutex_t lock; /* guards `allocations` */
-    void *allocations;    /* a search tree of struct allocation */
-    struct heap heap;
+    struct context_memory *memory; /* see driver/memory/allocation.h */
+    void (*destroy_memory)(struct context_memory *memory);
     struct property_list properties;
     cl_uint device_count;
     cl_device_id devices[]; /* retained; no two alike */

@@ -16,9 +16,32 @@ struct _cl_device_id {
 /* Looks at nothing of the machine, so clGetDeviceIDs may call it. */
 cl_device_id device_root(void);
 
-/* Keeps a copy of `partition`. Returns NULL when out of memory. */
-cl_device_id device_create_part(cl_device_id parent, const struct thread_set *threads,
-                                const cl_device_partition_property *partition, size_t length);
+/* What the device reports of the machine. A size or a speed is 0 where the system does not tell. */
+struct hardware {
+    const char *name, *vendor;
+    unsigned megahertz, cache_line_bytes;
+    uint64_t memory_bytes, cache_bytes;
+};
+
+struct hardware device_hardware(void);
+
+/* A cut of a device into sub-devices. */
+struct partition {
+    unsigned count;
+    int part_of[MOST_THREADS]; /* for each compute unit, its sub-device's number or a negative one
+                                */
+};
+
+bool device_can_be_cut(void);
+
+/* Gives each instance of one affinity domain a sub-device, or makes none if the device has no such
+ * domain. */
+void device_cut_by_domain(cl_device_id device, cl_device_affinity_domain domain,
+                          struct partition *partition);
+
+/* Keeps a copy of `properties`. Returns NULL when out of memory. */
+cl_device_id device_create_part(cl_device_id parent, const struct partition *partition, int part,
+                                const cl_device_partition_property *properties, size_t length);
 
 /* Neither counts references to the root device. */
 void device_retain(cl_device_id device);

@@ -2,9 +2,6 @@
 #include "driver/program/binary.h"
 
 #include "base/cpu.h"
-#include "driver/code/variables.h"
-#include "driver/code/variant.h"
-#include "driver/commands/check_report.h"
 #include "driver/object/limits.h"
 #include "weft/image.h"
 
@@ -200,15 +197,22 @@ void binary_release(struct binary *binary)
 {
     if (!binary || atomic_fetch_sub_explicit(&binary->references, 1, memory_order_acq_rel) != 1)
         return;
-    for (size_t i = 0; i < binary->function_count; i++) {
-        check_reports_destroy(binary->functions[i].check_reports);
-        variants_destroy(binary->functions[i].variants);
-        free(binary->functions[i].parameters);
+    for (struct attachment *attachment; (attachment = binary->attachments);) {
+        binary->attachments = attachment->next;
+        attachment->destroy(attachment);
     }
-    variables_destroy(binary->variables);
+    for (size_t i = 0; i < binary->function_count; i++)
+        free(binary->functions[i].parameters);
     free(binary->functions);
     buffer_finish(&binary->file);
     free(binary);
+}
+
+void binary_attach(struct binary *binary, struct attachment *attachment,
+                   void (*destroy)(void *attachment))
+{
+    attachment->destroy = destroy;
+    attachment->next = atomic_exchange(&binary->attachments, attachment);
 }
 
 struct function *binary_find(const struct binary *binary, const char *name)

@@ -41,6 +41,12 @@ struct function {
     _Atomic(struct check_report *) check_reports; /* likewise: see check_report.h */
 };
 
+/* The first member of something that was made from a binary, and ends with it. */
+struct attachment {
+    struct attachment *next;
+    void (*destroy)(void *attachment);
+};
+
 struct binary {
     atomic_uint references;
     struct buffer file;   /* as CL_PROGRAM_BINARIES gives it */
@@ -52,6 +58,7 @@ struct binary {
     struct function *functions;
     /* Only grows, by compare-and-swap, until the binary is destroyed. See variables.h. */
     _Atomic(struct variables *) variables;
+    _Atomic(struct attachment *) attachments;
 };
 
 /* Both copy their input: what the compiler made, or a file that an application kept. They return
@@ -66,6 +73,10 @@ static inline void binary_retain(struct binary *binary)
 
 /* Takes NULL too. Any thread may call it. */
 void binary_release(struct binary *binary);
+
+/* For any thread that holds the binary. */
+void binary_attach(struct binary *binary, struct attachment *attachment,
+                   void (*destroy)(void *attachment));
 
 /* NULL if there is no such kernel. */
 struct function *binary_find(const struct binary *binary, const char *name);

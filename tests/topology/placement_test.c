@@ -150,7 +150,7 @@ static void a_cpu_of_unknown_core_is_its_own(void **state)
     place(0, &automatic);
     assert_woken(0, 1, 2, 3);
     struct thread_set all = all_threads();
-    assert_int_equal(partition_count_domains(&all, &placement, DOMAIN_L2), 0);
+    assert_int_equal(partition_by_domain(&all, &placement, DOMAIN_L2, (int[4]){0}), 0);
     place(1, &automatic);
     assert_false(placement.is_pinned);
 }
@@ -163,14 +163,15 @@ static void domains_of_a_large_server_are_ranges(void **state)
     assert_int_equal(placement.thread_count, 384);
     static const unsigned sizes[] = {[DOMAIN_NUMA] = 192, [DOMAIN_L3] = 16, [DOMAIN_L2] = 2};
     for (enum domain domain = 0; domain < COUNT_OF(sizes); domain++) {
-        struct thread_set rest = all_threads(), range = rest;
-        unsigned count = partition_count_domains(&rest, &placement, domain);
+        struct thread_set all = all_threads();
+        int part_of[384];
+        unsigned count = partition_by_domain(&all, &placement, domain, part_of);
         assert_int_equal(count, sizes[domain] ? 384 / sizes[domain] : 0);
         for (unsigned i = 0; i < count; i++) {
-            struct thread_set part = partition_take_domain(&rest, &placement, domain);
-            struct thread_set expected = partition_take(&range, sizes[domain]);
+            struct thread_set part = partition_part(&all, part_of, (int)i), expected = {0};
+            for (unsigned j = 0; j < sizes[domain]; j++)
+                thread_set_add(&expected, i * sizes[domain] + j);
             assert_memory_equal(&part, &expected, sizeof part);
-            assert_int_equal(partition_member(&part, 1), i * sizes[domain] + 1);
             assert_int_equal(thread_set_rank(&part, i * sizes[domain] + 1), 1);
         }
     }

@@ -12,6 +12,10 @@
 
 enum { GRANULE_BYTES = 4 << 20, KEPT_BYTES = 64 << 20 };
 
+/* Private arrays lie up to 64 times as far apart as on a stack, where programs get away with an
+ * index that is some way out. */
+enum { ARENA_MARGIN = 4 << 20 };
+
 /* Three such parts do not overflow a size_t, and no machine maps one. */
 #define MOST_PART_BYTES (SIZE_MAX / 4)
 
@@ -83,8 +87,9 @@ static bool lay_out(const struct work *work, struct workspace *workspace)
     if ((work->local_bytes | work->arena_bytes | work->print_bytes) > MOST_PART_BYTES)
         return false;
     size_t local = round_up(WEFT_PADDING, WEFT_MOST_ALIGNMENT);
-    size_t arena = local + padded(work->local_bytes);
-    size_t print = arena + padded(work->arena_bytes);
+    size_t margin = work->arena_bytes ? ARENA_MARGIN : 0;
+    size_t arena = local + padded(work->local_bytes) + margin;
+    size_t print = arena + padded(work->arena_bytes) + margin;
     size_t end = print + padded(work->print_bytes);
     struct mapping *mapping = find_mapping();
     if (!mapping || (end > mapping->bytes && !grow(mapping, end)))

@@ -17,18 +17,14 @@
     CAST_IN_EVERY_MODE(S, _sat, limit)
 FOR_INTEGERS(FROM_INTEGER)
 
-/* The first comparison sends a NaN to the lowest value. Where S cannot hold the highest, it rounds
- * that up to the first value out of range. */
+/* The compiler clamps a cast to the reals that T can hold, and sends a NaN to the lowest. Where S
+ * cannot hold the highest value of T, it rounds that up to the first value out of range. */
 #define SATURATE_REAL(S)                                                                           \
     HELPER T saturate(S x)                                                                         \
     {                                                                                              \
-        S low = LOWEST(T), high = (S)HIGHEST(T);                                                   \
-        S limited = x > low ? x : low;                                                             \
-        if (DIGITS(T) <= DIGITS(S))                                                                \
-            limited = limited < high ? limited : high;                                             \
-        T result = limited;                                                                        \
+        T result = x;                                                                              \
         if (DIGITS(T) > DIGITS(S))                                                                 \
-            result = x >= high ? (T)HIGHEST(T) : result;                                           \
+            result = x >= (S)HIGHEST(T) ? (T)HIGHEST(T) : result;                                  \
         return IS_SIGNED(T) && x != x ? (T)0 : result;                                             \
     }
 SATURATE_REAL(float)

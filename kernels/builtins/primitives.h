@@ -9,7 +9,7 @@
 
 /* Constants, folded before any optimization. */
 PRIMITIVE int __weft_relaxed_math(void);
-PRIMITIVE int __weft_uses_sub_groups(void);
+PRIMITIVE int __weft_may_yield(void);
 PRIMITIVE int __weft_has_fma(void);
 PRIMITIVE int __weft_has_root_estimate(void);
 

@@ -7,13 +7,20 @@ endif()
 target_link_libraries(vectorizer_helpers PUBLIC builtins_helpers)
 include(Guest.cmake)
 
+# The random kernels' reference is the same source, compiled as C.
+find_program(WEFT_CLANG clang PATHS ${WEFT_LLVM_ROOT}/bin /usr/lib/llvm-22/bin NO_DEFAULT_PATH)
+set_source_files_properties(host_kernels.c TARGET_DIRECTORY vectorizer_helpers
+                            PROPERTIES COMPILE_DEFINITIONS CLANG="${WEFT_CLANG}")
+set_target_properties(vectorizer_random_test PROPERTIES ENABLE_EXPORTS ON)
+
 set(runs WEFT_WIDTH=1 WEFT_WIDTH=8 WEFT_WIDTH=32)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
-    list(APPEND runs WEFT_CPU=x86-64-v2)
+    list(APPEND runs WEFT_CPU=x86-64-v2 WEFT_CPU=x86-64-v3 WEFT_CPU=x86-64-v4)
 endif()
-weft_add_runs(vectorizer/trap ${runs})
-
-# Code from the cache, or scalar code in place of vector code that failed, would prove nothing.
-list(TRANSFORM runs PREPEND vectorizer/trap/)
-set_property(TEST vectorizer/trap ${runs} APPEND PROPERTY ENVIRONMENT WEFT_CACHE=0 WEFT_LOG=errors)
-set_property(TEST vectorizer/trap ${runs} PROPERTY FAIL_REGULAR_EXPRESSION "trying scalar code")
+foreach(test vectorizer/trap vectorizer/loose_code)
+    weft_add_runs(${test} ${runs})
+    # Code from the cache, or scalar code in place of vector code that failed, would prove nothing.
+    list(TRANSFORM runs PREPEND ${test}/ OUTPUT_VARIABLE tests)
+    set_property(TEST ${test} ${tests} APPEND PROPERTY ENVIRONMENT WEFT_CACHE=0 WEFT_LOG=errors)
+    set_property(TEST ${test} ${tests} PROPERTY FAIL_REGULAR_EXPRESSION "trying scalar code")
+endforeach()

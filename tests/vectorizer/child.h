@@ -1,6 +1,7 @@
 /* Settings are read once, so a test of several widths or CPUs runs itself again for each. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdio.h>
 
 struct child {
@@ -16,3 +17,5 @@ char *child_finish(struct child child);
 /* LLVM's names for the instruction sets that this machine runs, ending with NULL. "" is the host.
  */
 const char *const *runnable_cpus(void);
+/* False if WEFT_CPU names a level of x86-64 that this machine lacks. */
+bool named_cpu_is_runnable(void);

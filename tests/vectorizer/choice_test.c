@@ -54,7 +54,7 @@ static const struct example examples[] = {
      "after barrier 1: width", "scattered"},
     {"small_table", "static constant float table[] = {3, 1, 4, 1, 5}; out[i] = table[(int)in[i]];",
      "looked up: 1", "scattered"},
-    {"ragged_gathers", "int at = i; while (in[at] > 0) at = in[at]; out[i] = at;", "rival",
+    {"ragged_gathers", "int at = i; while (in[at] > 0) at = as_int(in[at]); out[i] = at;", "rival",
      "lane by lane"},
     {"shared_counter", "out[i] = atomic_inc((global int *)in);", "atomic: combined",
      "lane by lane"},

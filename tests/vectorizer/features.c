@@ -185,6 +185,14 @@ static const char *const packed_statements[] = {
 };
 /* NOLINTEND(bugprone-suspicious-missing-comma) */
 
+/* Their bits depend on the driver and the CPU, but not on the width. */
+static const char *const rounded_statements[] = {
+    "f = mad(f, 0.25f, (%e & 255) / 300.0f);",
+    "f = sqrt(fabs(f)) * 0.5f + exp(-fabs(f)) * 0.25f;",
+    "%v += (%{char uchar short int uint long ulong})((float)(int)%e * (%e & 7) / (%e & 3));",
+    NULL,
+};
+
 const struct feature features[FEATURE_COUNT] = {
     [IMAGES] = {"images", "int2 pixel = (int2)(x - get_global_offset(0), g / get_global_size(0));",
                 .expressions = image_expressions, .statements = image_statements},
@@ -200,4 +208,5 @@ const struct feature features[FEATURE_COUNT] = {
     [ATOMICS] = {"atomics", "START_ATOMICS", "END_ATOMICS", .statements = atomic_statements},
     [PACKED_INTEGERS] = {"dot_products", .expressions = packed_expressions,
                          .statements = packed_statements},
+    [ROUNDED_REALS] = {.statements = rounded_statements},
 };

@@ -18,16 +18,16 @@ static const char opening[] =
     "get_global_offset(0);\n"
     "global uint *mine = out + SHARED_WORDS;\n"
     "uint a = x, b = in[g % n], c = m, d = 5, own[8] = {1, 2, 3};\n"
-    "uint4 quad = (uint4)(a, b, 2, 3);\n"
+    "uint4 quad = VECTOR(uint4, a, b, 2, 3);\n"
     "float f = (b & 255) / 256.0f;\n";
 
 static const char group_opening[] =
-    "local uint shared[MOST_GROUP_ITEMS];\n"
+    "LOCAL uint shared[MOST_GROUP_ITEMS];\n"
     "uint size = get_local_size(0) * get_local_size(1) * get_local_size(2);\n"
     "uint l = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + "
     "get_local_id(0);\n";
 
-static const char ending[] = "vstore4((uint4)(a, b, c, d), g, mine + 15 * items);\n"
+static const char ending[] = "vstore4(VECTOR(uint4, a, b, c, d), g, mine + 15 * items);\n"
                              "mine[19 * items + g] = sum(quad) + own[a & 7];\n"
                              "mine[20 * items + g] = as_uint(f);\n}\n";
 
@@ -104,6 +104,57 @@ static void write_block(struct generator *generator, char kind, struct depth dep
     fputs("}", generator->output);
 }
 
+static void write_jump(struct generator *generator, unsigned number, unsigned blocks)
+{
+    fprintf(generator->output, "goto block%u_%u; ", number,
+            (unsigned)random_below(&generator->random, blocks + 1));
+}
+
+/* To one, two or four blocks, of which the last one is the end. */
+static void write_branch(struct generator *generator, unsigned number, unsigned blocks,
+                         bool is_uniform)
+{
+    const struct depth depth = {0, 1};
+    if (chance(generator, 25)) {
+        expand(generator,
+               is_uniform || chance(generator, 20) ? "switch ((%u + fuel%n) & 3) {"
+                                                   : "switch ((%e + fuel%n) & 3) {",
+               depth, number);
+        for (unsigned value = 0; value < 3; value++) {
+            fprintf(generator->output, "case %u: ", value);
+            write_jump(generator, number, blocks);
+        }
+        fputs("} ", generator->output);
+    } else if (chance(generator, 85)) {
+        expand(generator,
+               is_uniform || chance(generator, 20) ? "if ((%u + fuel%n) & %{1 2}) "
+               : chance(generator, 50)             ? "if (%v >> fuel%n & 1) "
+                                                   : "if (%c) ",
+               depth, number);
+        write_jump(generator, number, blocks);
+    }
+    write_jump(generator, number, blocks);
+}
+
+/* Any control-flow graph: loops may have several entries and exits, and overlap. Each block uses up
+ * fuel and leaves its trace in a variable. */
+static void write_graph(struct generator *generator, bool is_uniform, struct depth depth,
+                        unsigned number)
+{
+    unsigned blocks = 2 + (unsigned)random_below(&generator->random, is_uniform ? 3 : 6);
+    fprintf(generator->output, "{ uint fuel%u = 12; ", number);
+    write_branch(generator, number, blocks, is_uniform);
+    for (unsigned block = 0; block < blocks; block++) {
+        fprintf(generator->output, "\nblock%u_%u: if (!fuel%u--) goto block%u_%u; d = d * 9 + %u; ",
+                number, block, number, number, blocks, block);
+        if (chance(generator, 60))
+            write_block(generator, is_uniform ? 'B' : 'b', (struct depth){depth.statements - 1, 0},
+                        1);
+        write_branch(generator, number, blocks, is_uniform);
+    }
+    fprintf(generator->output, "\nblock%u_%u:; }", number, blocks);
+}
+
 static const char *choose_value(struct generator *generator, bool may_nest)
 {
     if (!may_nest || chance(generator, 25))
@@ -158,6 +209,8 @@ static void expand(struct generator *generator, const char *text, struct depth d
             fprintf(generator->output, "%u", number);
         } else if (*text == '{') {
             text = write_word(generator, text);
+        } else if (*text == 'g' || *text == 'G') {
+            write_graph(generator, *text == 'G', depth, number);
         } else if (strchr("bBLS", *text)) {
             write_block(generator, *text, depth, 1 + (unsigned)random_below(&generator->random, 2));
         } else {
@@ -171,10 +224,15 @@ static void expand(struct generator *generator, const char *text, struct depth d
     }
 }
 
+bool is_also_c(uint64_t seed)
+{
+    return seed % 10 >= FEATURE_COUNT;
+}
+
 static void choose_features(struct generator *generator, uint64_t seed)
 {
     for (unsigned i = 0; i < FEATURE_COUNT; i++) {
-        generator->has[i] = i == seed % 10 || chance(generator, 8);
+        generator->has[i] = i == seed % 10 || (!is_also_c(seed) && chance(generator, 8));
         if (generator->has[i])
             generator->features[generator->feature_count++] = &features[i];
     }
@@ -219,6 +277,8 @@ static void write_header(struct generator *generator)
 #define INCLUDE(file)                                                                              \
     fprintf(output, "#include \"%s/tests/vectorizer/random/%s.cl\"\n", WEFT_SOURCE_FOLDER, file)
     INCLUDE("basics");
+    if (generator->feature_count)
+        INCLUDE("values");
     for (unsigned i = 0; i < generator->feature_count; i++)
         if (generator->features[i]->file)
             INCLUDE(generator->features[i]->file);
@@ -234,8 +294,10 @@ static void write_body(struct generator *generator)
     for (unsigned i = 0; i < generator->feature_count; i++)
         if (generator->features[i]->start)
             fprintf(generator->output, "%s\n", generator->features[i]->start);
+    if (!generator->feature_count)
+        write_graph(generator, false, (struct depth){2, 0}, ++generator->statements);
     write_block(generator, generator->is_convergent ? 'B' : 'b', (struct depth){3, 0},
-                3 + (unsigned)random_below(&generator->random, 3));
+                (generator->feature_count ? 3 : 1) + (unsigned)random_below(&generator->random, 3));
     for (unsigned i = 0; i < generator->feature_count; i++)
         if (generator->features[i]->end)
             fprintf(generator->output, "%s\n", generator->features[i]->end);

@@ -27,3 +27,6 @@ struct random_kernel {
 /* A seed's last digit, if it is an `enum feature_name`, is a feature that the kernel has for sure.
  */
 struct random_kernel generate_kernel(uint64_t seed);
+/* The other kernels have no feature. They start with an arbitrary control-flow graph, and are also
+ * C with random/host_builtins.h. */
+bool is_also_c(uint64_t seed);

@@ -47,8 +47,8 @@ const char *const expressions[] = {
     "(%e ^ %e)",
     "(%e & %e)",
     "(%e | %e)",
-    "(%e << %e)",
-    "(%e >> %e)",
+    "(%e << SHIFT(%e))",
+    "(%e >> SHIFT(%e))",
     "(%e / (%e | 1))",
     "(%e %% (%u + 1))",
     "(uint)((int)%e / (int)(%e %% 9 + 1))",
@@ -97,16 +97,16 @@ const char *const simple_statements[] = {
     "own[%u & 7] += %e;",
     "((uchar *)own)[%e & 31] = %e;",
     "quad = quad.wxyz * 3 + %e;",
-    "f = mad(f, 0.25f, (%e & 255) / 300.0f);",
-    "f = sqrt(fabs(f)) * 0.5f + exp(-fabs(f)) * 0.25f;",
+    "f = fma(f, 0.25f, (%e & 255) / 300.0f);",
+    "f = sqrt(fabs(f)) * 0.5f + 0.125f;",
     "mine[g] += %e;",
     "mine[items + (items - 1 - g)] ^= %e;",
     "mine[2 * items + 2 * g + (%u & 1)] = %e;",
-    "vstore3((uint3)(%e, %e, a), g, mine + 4 * items);",
+    "vstore3(VECTOR(uint3, %e, %e, a), g, mine + 4 * items);",
     "vstore4(quad + %e, g, mine + 7 * items);",
     "((global uchar *)(mine + 11 * items))[g] = %e;",
     "((global ushort *)(mine + 12 * items))[g] += %e;",
-    "vstore2((uint2)(%e, b), (g + 3) %% items, mine + 13 * items);",
+    "vstore2(VECTOR(uint2, %e, b), (g + 3) %% items, mine + 13 * items);",
     "atomic_add(&out[%u & 1], %e);",
     "atomic_max(&out[2], %e);",
     "for (uint k = %e, p = 0, q; (q = atomic_cmpxchg(out + 3, p, p + k)) != p;) p = q;",
@@ -128,6 +128,7 @@ const char *const compound_statements[] = {
     "{ if (%c) goto past%n; for (uint k%n = 0; k%n < 3; k%n++) { %b if (%c) goto past%n; } %b "
     "past%n:; }",
     "{ uint k%n = 0; if (%c) goto middle%n; do { %b middle%n: %b } while (++k%n < 3); }",
+    "%g",
     NULL,
 };
 
@@ -149,6 +150,7 @@ const char *const convergent_statements[] = {
     "}",
     "if (%u & 1) %B else %b",
     "if (l < size + in[0] %% 2) %B",
+    "%G",
     NULL,
 };
 /* NOLINTEND(bugprone-suspicious-missing-comma) */

@@ -4,9 +4,12 @@
  *   e an expression    i an index, mostly regular    c a condition    u a uniform expression
  *   v a variable       k a small number              b a block        L a loop's block
  *   B a block that the whole group runs              S a block that a part of a sub-group runs
+ *   g blocks that jump to each other at random       G such blocks, for the whole group
  *   n this statement's number                        % itself
  *
- * `%{one two}` stands for one of its words. Expressions have no side effects. */
+ * `%{one two}` stands for one of its words. Expressions have no side effects.
+ *
+ * The templates that belong to no feature are also C, with random/host_builtins.h. */
 #pragma once
 
 extern const char *const uniform_leaves[], *const leaves[], *const group_leaves[];
@@ -25,6 +28,7 @@ enum feature_name {
     POINTERS,
     ATOMICS,
     PACKED_INTEGERS,
+    ROUNDED_REALS,
     FEATURE_COUNT
 };
 

@@ -1,34 +1,32 @@
-/* Random kernels give the same results at every width as in scalar code, on every instruction set.
+/* Random kernels give the same results at every width and on every instruction set as a reference:
+ * the same source as C where it has no feature, and otherwise Weft's scalar code.
  *
- *     vectorizer_random_test                   the quick run
- *     vectorizer_random_test compare FIRST END other seeds, at every width on every instruction set
- *     vectorizer_random_test show SEED         a kernel's source and range
- *     vectorizer_random_test run FIRST END     a checksum for each, under the current settings
- *     vectorizer_random_test model FIRST END   the same, with sub-groups emulated */
+ *     vectorizer_random_test                 the quick run
+ *     vectorizer_random_test sample SEEDS    each seed at one width, on one instruction set
+ *     vectorizer_random_test compare SEEDS   each at every width, on every instruction set
+ *     vectorizer_random_test run SEEDS       a checksum for each, under the current settings
+ *     vectorizer_random_test reference SEEDS the checksums that those must equal
+ *     vectorizer_random_test show SEED       a kernel's source and range
+ *
+ * SEEDS is FIRST END [STEP]. */
 #include "child.h"
-#include "generator.h"
+#include "host_kernels.h"
 #include "random_images.h"
 #include "tests/support/guarded.h"
 #include "tests/support/random.h"
 #include "tests/support/session.h"
 
+#include <dlfcn.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const char *first_seed = "0", *end_seed = "9";
-/* The quick run shares the widths out among the instruction sets. */
-static size_t width_step = 2;
+struct seeds {
+    uint64_t first, end, step;
+};
 
-static cl_mem create_output(size_t words)
-{
-    uint32_t *contents = calloc(words, sizeof *contents);
-    assert_non_null(contents);
-    memset(&contents[SUM_WORDS + 2 * LOW_CELLS], HIGH_BYTE, (CELLS - LOW_CELLS) * sizeof(uint64_t));
-    cl_mem out = create_guarded_buffer(words * sizeof *contents, contents);
-    free(contents);
-    return out;
-}
+static struct seeds chosen = {0, 210, 1};
+static bool tries_all_settings;
 
 static void add_to_checksum(uint64_t *checksum, const unsigned char *bytes, size_t size)
 {
@@ -38,63 +36,90 @@ static void add_to_checksum(uint64_t *checksum, const unsigned char *bytes, size
     }
 }
 
-static uint64_t run_kernel(uint64_t seed, bool is_reference)
+static void run_on_weft(const struct random_kernel *random, bool is_reference, uint32_t *words,
+                        size_t count, const uint32_t input[INPUT_WORDS], uint64_t seed,
+                        uint64_t *checksum)
 {
-    struct random_kernel random = generate_kernel(seed);
-    uint32_t input[INPUT_WORDS], n = INPUT_WORDS;
-    random_fill(&seed, input, sizeof input);
-    const size_t *size = random.global_size;
-    size_t words = SHARED_WORDS + ITEM_WORDS * size[0] * size[1] * size[2];
-    cl_mem in = create_guarded_buffer(sizeof input, input), out = create_output(words);
+    cl_mem in = create_guarded_buffer(INPUT_WORDS * sizeof *input, input);
+    cl_mem out = create_guarded_buffer(count * sizeof *words, words);
     char options[64];
-    snprintf(options, sizeof options, "-w -cl-std=%s %s", random.version,
+    snprintf(options, sizeof options, "-w -cl-std=%s %s", random->version,
              is_reference ? "-DREFERENCE" : "");
-    cl_kernel kernel = build_kernel(random.source, options, "run");
+    cl_kernel kernel = build_kernel(random->source, options, "run");
+    cl_uint n = INPUT_WORDS;
     SET_ARGUMENT(kernel, 0, out);
     SET_ARGUMENT(kernel, 1, in);
     SET_ARGUMENT(kernel, 2, n);
-    SET_ARGUMENT(kernel, 3, random.m);
+    SET_ARGUMENT(kernel, 3, random->m);
     struct random_images images = {0};
-    if (random.has_images)
-        images = random_images_create(kernel, 4, size, seed);
-    assert_success(clEnqueueNDRangeKernel(session.queue, kernel, random.dimensions, random.offset,
-                                          size, random.local_size, 0, NULL, NULL));
-    void *results = calloc(words, sizeof(uint32_t));
-    read_buffer(out, words * sizeof(uint32_t), results);
-    uint64_t checksum = 0;
-    add_to_checksum(&checksum, results, words * sizeof(uint32_t));
+    if (random->has_images)
+        images = random_images_create(kernel, 4, random->global_size, seed);
+    assert_success(clEnqueueNDRangeKernel(session.queue, kernel, random->dimensions, random->offset,
+                                          random->global_size, random->local_size, 0, NULL, NULL));
+    read_buffer(out, count * sizeof *words, words);
     for (size_t i = 0; i < RANDOM_IMAGE_COUNT; i++)
-        add_to_checksum(&checksum, images.each[i].bytes, images.each[i].size);
-    if (random.has_images)
+        add_to_checksum(checksum, images.each[i].bytes, images.each[i].size);
+    if (random->has_images)
         random_images_destroy(&images);
-    free(results);
-    free(random.source);
     assert_success(clReleaseKernel(kernel));
     assert_success(clReleaseMemObject(in));
     assert_success(clReleaseMemObject(out));
+}
+
+/* `host_kernels` is NULL unless the reference is wanted. */
+static uint64_t run_kernel(uint64_t seed, void *host_kernels)
+{
+    struct random_kernel random = generate_kernel(seed);
+    _Alignas(16) uint32_t input[INPUT_WORDS];
+    uint64_t state = seed, checksum = 0;
+    random_fill(&state, input, sizeof input);
+    const size_t *size = random.global_size;
+    size_t count = SHARED_WORDS + ITEM_WORDS * size[0] * size[1] * size[2];
+    uint32_t *words = calloc(count, sizeof *words);
+    assert_non_null(words);
+    memset(&words[SUM_WORDS + 2 * LOW_CELLS], HIGH_BYTE, (CELLS - LOW_CELLS) * sizeof(uint64_t));
+    if (host_kernels && is_also_c(seed))
+        host_kernels_run(host_kernels, seed, &random, words, input);
+    else
+        run_on_weft(&random, host_kernels, words, count, input, state, &checksum);
+    add_to_checksum(&checksum, (unsigned char *)words, count * sizeof *words);
+    free(words);
+    free(random.source);
     return checksum;
 }
 
 static int run_seeds(bool is_reference)
 {
+    size_t count = (chosen.end - chosen.first + chosen.step - 1) / chosen.step;
+    uint64_t *seeds = calloc(count, sizeof *seeds);
+    assert_non_null(seeds);
+    for (size_t i = 0; i < count; i++)
+        seeds[i] = chosen.first + i * chosen.step;
+    void *host_kernels = is_reference ? host_kernels_build(seeds, count) : NULL;
     session_open(NULL);
-    for (uint64_t seed = strtoull(first_seed, NULL, 10); seed < strtoull(end_seed, NULL, 10);
-         seed++) {
-        printf("seed %" PRIu64, seed);
+    for (size_t i = 0; i < count; i++) {
+        printf("seed %" PRIu64, seeds[i]);
         fflush(stdout);
-        printf(": %016" PRIx64 "\n", run_kernel(seed, is_reference));
+        printf(": %016" PRIx64 "\n", run_kernel(seeds[i], host_kernels));
     }
+    if (host_kernels)
+        dlclose(host_kernels);
+    free(seeds);
     return session_close(NULL);
 }
 
 /* A retry with scalar code is logged as an error, and so shows as a difference. */
-static struct child start(const char *command, const char *cpu, const char *width)
+static struct child start(const char *command, struct seeds seeds, const char *cpu,
+                          const char *width)
 {
-    char cpu_setting[64], width_setting[64];
+    char numbers[3][24], cpu_setting[64], width_setting[64];
+    const uint64_t values[] = {seeds.first, seeds.end, seeds.step};
+    for (size_t i = 0; i < COUNT_OF(values); i++)
+        snprintf(numbers[i], sizeof numbers[i], "%" PRIu64, values[i]);
     snprintf(cpu_setting, sizeof cpu_setting, "WEFT_CPU=%s", cpu);
     snprintf(width_setting, sizeof width_setting, "WEFT_WIDTH=%s", width);
     return child_start(
-        (const char *[]){"random_test", command, first_seed, end_seed, NULL},
+        (const char *[]){"random_test", command, numbers[0], numbers[1], numbers[2], NULL},
         (const char *[]){cpu_setting, width_setting, "WEFT_LOG=errors", "WEFT_CACHE=0", NULL});
 }
 
@@ -108,27 +133,34 @@ static bool report_difference(const char *expected, const char *actual, const ch
         return false;
     while (same && actual[same - 1] != '\n')
         same--;
-    print_error("WEFT_CPU=%s WEFT_WIDTH=%s differs from scalar code at %.400s\n", cpu, width,
+    print_error("WEFT_CPU=%s WEFT_WIDTH=%s differs from the reference at %.400s\n", cpu, width,
                 actual + same);
     return true;
 }
 
-static void widths_agree_with_scalar_code(void **state)
+/* The number of settings is odd, so that each gets seeds with every last digit. */
+static void all_widths_agree_with_the_reference(void **state)
 {
     (void)state;
-    static const char *const widths[] = {"", "4", "8", "16", "32", "64"};
-    unsigned differences = 0;
-    for (const char *const *cpu = runnable_cpus(); *cpu; cpu++) {
-        struct child reference = start("model", *cpu, "1"), children[COUNT_OF(widths)];
-        size_t first = **cpu ? width_step - 1 : 0;
-        for (size_t i = first; i < COUNT_OF(widths); i += width_step)
-            children[i] = start("run", *cpu, widths[i]);
+    static const char *const widths[] = {"", "1", "4", "8", "16", "32", "64"};
+    enum { CPU_TURNS = 3, SETTINGS = CPU_TURNS * COUNT_OF(widths) };
+    size_t cpus = 1, differences = 0;
+    while (runnable_cpus()[cpus])
+        cpus++;
+    for (size_t i = 0; i < (tries_all_settings ? cpus * COUNT_OF(widths) : SETTINGS); i++) {
+        size_t turn = i / COUNT_OF(widths), index = i % COUNT_OF(widths);
+        const char *cpu = runnable_cpus()[(turn + index) % cpus];
+        struct seeds seeds = chosen;
+        if (!tries_all_settings)
+            seeds =
+                (struct seeds){chosen.first + i * chosen.step, chosen.end, SETTINGS * chosen.step};
+        if (seeds.first >= seeds.end)
+            break;
+        struct child reference = start("reference", seeds, cpu, "1");
+        char *actual = child_finish(start("run", seeds, cpu, widths[index]));
         char *expected = child_finish(reference);
-        for (size_t i = first; i < COUNT_OF(widths); i += width_step) {
-            char *actual = child_finish(children[i]);
-            differences += report_difference(expected, actual, *cpu, widths[i]);
-            free(actual);
-        }
+        differences += report_difference(expected, actual, cpu, widths[index]);
+        free(actual);
         free(expected);
     }
     assert_int_equal(differences, 0);
@@ -149,14 +181,14 @@ int main(int count, char **arguments)
 {
     if (count == 3 && !strcmp(arguments[1], "show"))
         return show(strtoull(arguments[2], NULL, 10));
-    if (count == 4) {
-        first_seed = arguments[2];
-        end_seed = arguments[3];
-        width_step = 1;
-        bool is_reference = !strcmp(arguments[1], "model");
+    if (count >= 4) {
+        chosen = (struct seeds){strtoull(arguments[2], NULL, 10), strtoull(arguments[3], NULL, 10),
+                                count > 4 ? strtoull(arguments[4], NULL, 10) : 1};
+        tries_all_settings = !strcmp(arguments[1], "compare");
+        bool is_reference = !strcmp(arguments[1], "reference");
         if (is_reference || !strcmp(arguments[1], "run"))
             return run_seeds(is_reference);
     }
-    const struct CMUnitTest tests[] = {cmocka_unit_test(widths_agree_with_scalar_code)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(all_widths_agree_with_the_reference)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,8 +1,10 @@
 /* The kernels of kernels/traps.cl give what they give as C on the host, under the current settings.
  *
  *     vectorizer_trap_test [PATTERN]    only the kernels whose names match */
+#include "child.h"
 #include "tests/support/guarded.h"
 #include "tests/support/session.h"
+#include "tests/support/skipping.h"
 #include "trap_words.h"
 
 #include <stdio.h>
@@ -124,6 +126,8 @@ static void printf_happens_for_each_item(void **state)
 
 int main(int count, char **arguments)
 {
+    if (!named_cpu_is_runnable())
+        return EXIT_SKIPPED;
     if (count > 1)
         cmocka_set_test_filter(arguments[1]);
     struct CMUnitTest tests[trap_count + 2];

@@ -1,6 +1,7 @@
 /* From a sampler and coordinates to the indices of texels, as the specification's chapter "Image
  * Addressing and Filtering" has it. Whatever the coordinates are, an index lies in the image,
- * unless the sampler has a border. CLK_ADDRESS_NONE clamps to the edge. */
+ * unless the sampler has a border. CLK_ADDRESS_NONE clamps to the edge. The compiler makes a
+ * coordinate that no int holds into one that lies outside every image, as does its successor. */
 #pragma once
 
 #include "kernels/builtins/image/format.h"
@@ -34,17 +35,10 @@ HELPER float position(float coordinate, int size, uint sampler)
     return sampler & CLK_NORMALIZED_COORDS_TRUE ? coordinate * size : coordinate;
 }
 
-/* Converts a whole number. One that is out of range stays so, as does its successor. */
-HELPER int to_index(float whole)
-{
-    whole = whole > -2 ? whole : -2;
-    return whole < 0x1p30f ? whole : 0x1p30f;
-}
-
 HELPER int nearest_index(float coordinate, int size, uint sampler)
 {
     float whole = __builtin_elementwise_floor(position(coordinate, size, sampler));
-    return address_index(to_index(whole), size, sampler);
+    return address_index((int)whole, size, sampler);
 }
 
 HELPER int nearest_index(int coordinate, int size, uint sampler)
@@ -54,7 +48,7 @@ HELPER int nearest_index(int coordinate, int size, uint sampler)
 
 HELPER int layer_index(Image image, float coordinate)
 {
-    return limit_index(to_index(__builtin_elementwise_rint(coordinate)), image->layers);
+    return limit_index((int)__builtin_elementwise_rint(coordinate), image->layers);
 }
 
 HELPER int layer_index(Image image, int coordinate)
@@ -72,7 +66,7 @@ HELPER struct span linear_span(float coordinate, int size, uint sampler)
 {
     float start = position(coordinate, size, sampler) - 0.5f;
     float whole = __builtin_elementwise_floor(start);
-    int index = to_index(whole);
+    int index = (int)whole;
     return (struct span){address_index(index, size, sampler),
                          address_index(index + 1, size, sampler), start - whole};
 }

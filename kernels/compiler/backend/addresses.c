@@ -308,9 +308,9 @@ static LLVMValueRef saturated_offset(struct ir *ir, LLVMValueRef object, LLVMVal
     return ir_resize(ir, offset, ir->i32);
 }
 
-/* A pointer that is only compared may lie far outside its object, as `start + INT_MAX` does. Its
- * low bits serve for equality, but not for order. Order needs one side near an access, and the
- * other either near one too, or fixed during the loop so that it is cheap to saturate. */
+/* A pointer that is only compared may lie far outside its object, as `start + INT_MAX` does. So one
+ * side must be near an access, and the other either near one too, or fixed during the loop so that
+ * it is cheap to saturate. */
 static void narrow_comparison(struct narrower *narrower, LLVMValueRef comparison)
 {
     struct ir *ir = &narrower->kernel->ir;
@@ -324,8 +324,7 @@ static void narrow_comparison(struct narrower *narrower, LLVMValueRef comparison
     LLVMIntPredicate predicate = ir_signed_predicate(comparison);
     bool fits[2];
     for (unsigned i = 0; i < 2; i++)
-        fits[i] = predicate == LLVMIntEQ || predicate == LLVMIntNE ||
-                  is_near_access(narrower, node, sides[i]);
+        fits[i] = is_near_access(narrower, node, sides[i]);
     LLVMValueRef other = sides[fits[0]];
     bool is_fixed = !loop_contains(narrower->shapes->flow, node->level, other);
     if (fits[0] == fits[1] ? !fits[0] : !is_fixed)

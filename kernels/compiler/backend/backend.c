@@ -18,6 +18,7 @@ static const struct pass {
     PASS(link_builtins),
     PASS(find_source_function),
     PASS(mark_variables),
+    PASS(remove_poison),
     PASS(make_divisions_safe),
     PASS(lower_variables),
     PASS(make_item_function),
@@ -31,6 +32,7 @@ static const struct pass {
     PASS(simplify),
     PASS(drop_passing_checks),
     PASS(place_tallies),
+    PASS(doubt_alignment),
     /* From one work-item to a range of work-groups. */
     PASS(outline_retry_loops),
     PASS(index_private_pointers),

@@ -1,7 +1,9 @@
 #include "bridge.h"
 
+#include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
@@ -122,6 +124,13 @@ LLVMValueRef bridge_clone_function(LLVMValueRef function, LLVMValueRef parameter
     return wrap(clone);
 }
 
+bool bridge_is_irreducible(LLVMValueRef function)
+{
+    Function *body = unwrap<Function>(function);
+    ReversePostOrderTraversal<const Function *> order(body);
+    return containsIrreducibleCFG<const BasicBlock *>(order, LoopInfo(DominatorTree(*body)));
+}
+
 LLVMBasicBlockRef bridge_split_block(LLVMValueRef instruction)
 {
     auto *first = unwrap<Instruction>(instruction);
@@ -195,6 +204,11 @@ bridge_range bridge_range_of(LLVMTargetDataRef layout, LLVMValueRef integer)
 {
     KnownBits bits = computeKnownBits(unwrap(integer), *unwrap(layout));
     return {bits.getSignedMinValue().getSExtValue(), bits.getSignedMaxValue().getSExtValue()};
+}
+
+unsigned bridge_low_zeros(LLVMTargetDataRef layout, LLVMValueRef integer)
+{
+    return computeKnownBits(unwrap(integer), *unwrap(layout)).countMinTrailingZeros();
 }
 
 bool bridge_operand_stays_scalar(LLVMValueRef call, unsigned operand)

@@ -23,6 +23,8 @@ void bridge_expand_constant_users(LLVMValueRef global);
 /* A copy without what is unreachable once `parameter` is `constant`. Both may be NULL. */
 LLVMValueRef bridge_clone_function(LLVMValueRef function, LLVMValueRef parameter,
                                    LLVMValueRef constant);
+/* Whether a loop can be entered at more than one block. */
+bool bridge_is_irreducible(LLVMValueRef function);
 /* Moves an instruction and those after it to a new block, which the old one then jumps to. */
 LLVMBasicBlockRef bridge_split_block(LLVMValueRef instruction);
 /* Moves a block into a new function, which is returned, and calls that instead. NULL if it cannot.
@@ -59,6 +61,8 @@ struct bridge_range {
 };
 
 struct bridge_range bridge_range_of(LLVMTargetDataRef layout, LLVMValueRef integer);
+/* How many of its lowest bits are known to be 0. */
+unsigned bridge_low_zeros(LLVMTargetDataRef layout, LLVMValueRef integer);
 
 /* The vector form of an element-wise intrinsic, or NULL. */
 LLVMValueRef bridge_vector_intrinsic(LLVMValueRef call, unsigned lanes);

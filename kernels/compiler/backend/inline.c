@@ -61,16 +61,24 @@ static bool should_inline(const struct kernel *kernel, LLVMValueRef function,
 void inline_functions(struct kernel *kernel)
 {
     fold_query(kernel, "__weft_relaxed_math", kernel_has_flag(kernel, WEFT_VARIANT_RELAXED_MATH));
-    fold_query(kernel, "__weft_uses_sub_groups", kernel->uses_sub_groups);
+    /* Yielding would cost each work-group collective a second barrier, so a kernel that has those
+     * and knows nothing of sub-groups does without. */
+    LLVMValueRef size = LLVMGetNamedFunction(kernel->ir.module, "__weft_sub_group_size");
+    kernel->may_yield =
+        !kernel->is_ordered || kernel->uses_sub_groups || (size && LLVMGetFirstUse(size));
+    fold_query(kernel, "__weft_may_yield", kernel->may_yield);
     fold_query(kernel, "__weft_has_fma", kernel->target->has_fma);
     fold_query(kernel, "__weft_has_root_estimate",
                kernel->target->natives[NATIVE_ROOT_ESTIMATE] != NULL);
     fold_query(kernel, "__weft_sub_group_size", kernel->request->variant.sub_group_size);
     /* Checks must see the accesses that these passes would drop for being out of bounds. */
+    bool is_checked = kernel_has_flag(kernel, WEFT_VARIANT_CHECKED);
     kernel_run(kernel, NULL,
-               kernel_has_flag(kernel, WEFT_VARIANT_CHECKED)
-                   ? "globaldce,function(lower-expect,mem2reg,simplifycfg)"
-                   : "globaldce,function(lower-expect,sroa,early-cse,simplifycfg)");
+               is_checked ? "globaldce,function(lower-expect,mem2reg)"
+                          : "globaldce,function(lower-expect,sroa)");
+    FOR_FUNCTIONS(function, kernel->ir.module)
+        zero_unset_values(function);
+    kernel_run(kernel, NULL, is_checked ? "simplifycfg" : "early-cse,simplifycfg");
 
     struct map known = {0};
     kernel->is_huge = summarize(kernel, &known, kernel->item)->instructions > HUGE_INSTRUCTIONS &&

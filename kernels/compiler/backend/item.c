@@ -90,7 +90,9 @@ static LLVMValueRef argument_value(struct kernel *kernel, unsigned index)
         return point_to_argument(kernel, argument->offset, ir_bytes(ir, structure), type);
     switch (argument->kind) {
     case WEFT_ARGUMENT_LOCAL: {
-        LLVMValueRef offset = load_argument(kernel, argument->offset, ir->i64);
+        /* The mask changes no bit, but shows the alignment. */
+        LLVMValueRef offset = ir_binary_constant(
+            ir, LLVMAnd, load_argument(kernel, argument->offset, ir->i64), -WEFT_ALIGNMENT);
         return local_object(kernel,
                             ir_binary_constant(ir, LLVMAdd, offset, (int64_t)kernel->local_bytes));
     }
@@ -107,34 +109,13 @@ static LLVMValueRef argument_value(struct kernel *kernel, unsigned index)
     }
 }
 
-static bool is_exchange(LLVMValueRef instruction)
-{
-    return LLVMIsAAtomicCmpXchgInst(instruction) ||
-           (LLVMIsAAtomicRMWInst(instruction) &&
-            LLVMGetAtomicRMWBinOp(instruction) == LLVMAtomicRMWBinOpXchg);
-}
-
-/* An exchange may take a lock for one work-item, which would deadlock in a sub-group's lockstep. */
-static bool may_wait_for_others(LLVMModuleRef module)
-{
-    bool polls = false;
-    FOR_FUNCTIONS(function, module)
-        FOR_BODY(instruction, function) {
-            if (is_exchange(instruction))
-                return false;
-            polls |= ir_is_synchronizing_read(instruction);
-        }
-    return polls;
-}
-
-/* A kernel that only asks where its sub-groups are may still make one wait for another. */
+/* Whether it has operations that a sub-group makes together, and not only queries. */
 bool uses_sub_groups(LLVMModuleRef module)
 {
     FOR_FUNCTIONS(function, module)
         if (LLVMIsDeclaration(function) && LLVMGetFirstUse(function) &&
             strstr(ir_name(function), "__weft_sub_group_") &&
-            (strcmp(ir_name(function), "__weft_sub_group_size") != 0 ||
-             may_wait_for_others(module)))
+            strcmp(ir_name(function), "__weft_sub_group_size") != 0)
             return true;
     return false;
 }

@@ -19,11 +19,12 @@ enum parameter {
     PARAMETER_ARENA,       /* the block of private memory that the work-item has a lane of */
     PARAMETER_STATE_IN,    /* what the whole group kept at the last barrier */
     PARAMETER_STATE_OUT,   /* and what it keeps at the next: first of all, that barrier's number */
+    PARAMETER_HAS_YIELDED, /* an i1 that a tile sets when it must be called again */
     PARAMETER_RESUME,      /* the last barrier's number, or 0 at the start */
     PARAMETER_BLOCK_WIDTH, /* lanes in a block of private memory; a constant once inlined */
     PARAMETER_LANE,
     PARAMETER_REMAINING, /* work-items from this one to the end of its row */
-    PARAMETER_ROUND,     /* 0 unless a sub-group has yielded in this region */
+    PARAMETER_ROUND,     /* 0 unless a tile has yielded in this region */
     PARAMETER_GROUP_ID,
     PARAMETER_LOCAL_SIZE = PARAMETER_GROUP_ID + 3,
     PARAMETER_LOCAL_ID = PARAMETER_LOCAL_SIZE + 3,
@@ -80,6 +81,7 @@ struct region {
     LLVMValueRef scalar;
     struct flow *source; /* a copy, prepared for widening; NULL if it cannot be widened */
     bool is_uniform;     /* one work-item can run it for all */
+    bool yields;         /* see yield.c; its tiles are single sub-groups or work-items */
     struct tile tile;    /* of one lane where the region stays scalar */
     /* Runs a whole tile, or returns false before it has had any effect. May be NULL. */
     LLVMValueRef wide;
@@ -122,7 +124,8 @@ struct kernel {
     bool is_flat;      /* groups are walked as one row, and ids are computed from the place in it */
     bool is_ordered;   /* work-items must run in the order of their linear ids */
     bool uses_sub_groups; /* each part is one sub-group */
-    bool yields;          /* see yield.c; tiles are single sub-groups */
+    bool may_yield;       /* work-items that wait in a loop let the others run */
+    bool yields;          /* some region does */
     bool streams;         /* some stores bypass the caches */
     bool has_open_loops;  /* or printf: its running time is not known */
     bool prints;
@@ -186,6 +189,7 @@ void select_entry(struct kernel *kernel);
 void link_builtins(struct kernel *kernel);
 void find_source_function(struct kernel *kernel);
 void mark_variables(struct kernel *kernel);
+void remove_poison(struct kernel *kernel);
 void make_divisions_safe(struct kernel *kernel);
 void lower_variables(struct kernel *kernel);
 void make_item_function(struct kernel *kernel);
@@ -199,6 +203,7 @@ void lower_local_objects(struct kernel *kernel);
 void simplify(struct kernel *kernel);
 void drop_passing_checks(struct kernel *kernel);
 void place_tallies(struct kernel *kernel);
+void doubt_alignment(struct kernel *kernel);
 void outline_retry_loops(struct kernel *kernel);
 void index_private_pointers(struct kernel *kernel);
 void repeat_marks(struct kernel *kernel);
@@ -224,6 +229,8 @@ void locate_sources(struct kernel *kernel);
 /* The start of a subprogram. */
 LLVMMetadataRef kernel_location(const struct kernel *kernel, LLVMMetadataRef subprogram);
 bool uses_sub_groups(LLVMModuleRef module);
+/* Makes 0 of the variables that are read before they are set, once they are in registers. */
+void zero_unset_values(LLVMValueRef function);
 void collect_variables(struct kernel *kernel);
 LLVMValueRef make_initializer(struct kernel *kernel);
 /* Stands for the address of a local variable or argument until aliases are tagged. */
@@ -257,9 +264,10 @@ bool merge_into_words(struct kernel *kernel, struct flow *flow);
 bool find_dot_products(struct kernel *kernel, struct flow *flow);
 bool unroll_walks(struct kernel *kernel, struct flow *flow);
 bool split_crowded_loops(struct kernel *kernel, LLVMValueRef function);
-struct level;
+/* The reads that can see what another work-item does meanwhile. */
+struct list synchronizing_reads(struct kernel *kernel, LLVMValueRef function);
 struct list waiting_loops(struct kernel *kernel, const struct flow *flow);
-/* Makes a loop yield each time that it repeats. The flow must then be built again. */
-void mark_yield(struct kernel *kernel, const struct level *loop);
+/* Makes the loops that may wait yield, and returns whether there are any. */
+bool mark_yields(struct kernel *kernel, LLVMValueRef function);
 /* Gives control flow the form that flow.h needs. */
 void normalize_flow(struct kernel *kernel, LLVMValueRef function);

@@ -48,16 +48,7 @@ static void prepare(struct kernel *kernel, struct region *region)
     region->cycles = estimate_tile(kernel, flow, region->tile).cycles;
     if (kernel->unsplit)
         consider_unsplit(kernel, region);
-    struct list waiting = waiting_loops(kernel, flow);
-    if (waiting.count && !kernel->uses_sub_groups) {
-        LLVMDeleteFunction(function);
-        return;
-    }
-    if (waiting.count) {
-        FOR_EACH(const struct level *, loop, waiting)
-            mark_yield(kernel, loop);
-        flow = settle(kernel, function);
-    } else if (flow->levels.count > 1) {
+    if (!region->yields && flow->levels.count > 1) {
         add_prefetches(kernel, flow);
         if (unroll_walks(kernel, flow) || split_crowded_loops(kernel, function)) {
             normalize_flow(kernel, function);
@@ -75,7 +66,13 @@ void prepare_regions(struct kernel *kernel)
 {
     FOR_EACH(struct region *, region, kernel->regions) {
         region->cycles = region->is_uniform ? 0 : ir_instruction_count(region->scalar);
-        if (!kernel->is_reference && !region->is_uniform)
+        bool waits = mark_yields(kernel, region->scalar);
+        region->yields = waits && kernel->may_yield;
+        kernel->yields |= region->yields;
+        /* A lane that waits could keep the one that it waits for from running. */
+        if (!kernel->is_reference && !region->is_uniform && (!waits || kernel->uses_sub_groups))
             prepare(kernel, region);
     }
+    if (kernel->unsplit)
+        LLVMDeleteFunction(kernel->unsplit);
 }

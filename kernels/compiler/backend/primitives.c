@@ -216,7 +216,9 @@ void lower_primitives(struct kernel *kernel)
                 ir_replace(call, primitives[i].lower(kernel, call));
                 break;
             }
-    kernel_run(kernel, kernel->item, "sroa,early-cse");
+    kernel_run(kernel, kernel->item, "sroa");
+    zero_unset_values(kernel->item);
+    kernel_run(kernel, kernel->item, "early-cse");
     FOR_BODY(instruction, kernel->item)
         if (LLVMIsALoadInst(instruction))
             fold_image_format(kernel, instruction);

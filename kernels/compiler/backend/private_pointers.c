@@ -9,6 +9,7 @@ struct web {
     struct kernel *kernel;
     struct list pointers, consumers; /* the latter are loads, stores and comparisons */
     struct map members, offsets;
+    LLVMTypeRef offset_type;
 };
 
 static bool is_merge(LLVMValueRef value)
@@ -76,10 +77,10 @@ static LLVMValueRef compute_offset(struct web *web, LLVMValueRef pointer)
 {
     struct ir *ir = &web->kernel->ir;
     if (LLVMIsAAllocaInst(pointer))
-        return ir_constant(ir->i32, 0);
+        return ir_constant(web->offset_type, 0);
     if (LLVMIsAPHINode(pointer)) {
         ir_before(ir, pointer);
-        return LLVMBuildPhi(ir->builder, ir->i32, "");
+        return LLVMBuildPhi(ir->builder, web->offset_type, "");
     }
     if (LLVMIsASelectInst(pointer)) {
         LLVMValueRef yes = offset_of(web, LLVMGetOperand(pointer, 1));
@@ -92,13 +93,13 @@ static LLVMValueRef compute_offset(struct web *web, LLVMValueRef pointer)
     bridge_offset_of(ir->layout, pointer, &step);
     ir_before(ir, pointer);
     for (unsigned i = 0; i < step.count; i++) {
-        LLVMValueRef index = LLVMBuildIntCast2(ir->builder, step.indices[i], ir->i32, true, "");
+        LLVMValueRef index =
+            LLVMBuildIntCast2(ir->builder, step.indices[i], web->offset_type, true, "");
         sum = ir_binary(ir, LLVMAdd, sum, ir_binary_constant(ir, LLVMMul, index, step.scales[i]));
     }
     return ir_binary_constant(ir, LLVMAdd, sum, step.constant);
 }
 
-/* In 32 bits, since private memory is small. */
 static LLVMValueRef offset_of(struct web *web, LLVMValueRef pointer)
 {
     if (!map_get(&web->offsets, pointer))
@@ -125,8 +126,13 @@ static void rewrite_access(struct web *web, LLVMValueRef access)
         ir_offset(ir, web->pointers.items[0], LLVMBuildSExt(ir->builder, offset, ir->i64, "")));
 }
 
+/* Private memory is small, but a pointer that is only compared may lie far outside it. */
 static void rewrite(struct web *web)
 {
+    web->offset_type = web->kernel->ir.i32;
+    FOR_EACH(LLVMValueRef, consumer, web->consumers)
+        if (LLVMIsAICmpInst(consumer))
+            web->offset_type = web->kernel->ir.i64;
     FOR_EACH(LLVMValueRef, phi, web->pointers)
         for (unsigned i = 0; LLVMIsAPHINode(phi) && i < LLVMCountIncoming(phi); i++) {
             LLVMValueRef offset = offset_of(web, LLVMGetIncomingValue(phi, i));

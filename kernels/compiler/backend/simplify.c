@@ -109,10 +109,14 @@ void simplify(struct kernel *kernel)
     }
 }
 
+/* LLVM 22's fix-irreducible loses the values of phis when cycles are nested, so it gets none. */
 void normalize_flow(struct kernel *kernel, LLVMValueRef function)
 {
     kernel_run(kernel, function,
-               "unreachableblockelim,lower-switch,fix-irreducible,loop-simplify,lcssa");
+               bridge_is_irreducible(function)
+                   ? "unreachableblockelim,lower-switch,reg2mem,fix-irreducible,mem2reg,dce,"
+                     "loop-simplify,lcssa"
+                   : "unreachableblockelim,lower-switch,loop-simplify,lcssa");
 }
 
 /* Scalar regions get the treatment of ordinary C, with LLVM's vectorizer for their inner loops.

@@ -3,15 +3,18 @@
  * range of groups ends. Tallies lie just before local memory, so their atomic operations become
  * plain ones. */
 #include "combiners.h"
+#include "flow.h"
 #include "objects.h"
 
-enum { MOST_TALLY_BYTES = 128 << 10, MOST_DEPTH = 8 };
+enum { MOST_TALLY_BYTES = 160 << 10, MOST_DEPTH = 8 };
 
 struct tally {
     const struct atomic *atomic;
     LLVMTypeRef type;
     uint32_t argument_offset;
-    uint64_t bytes, distance; /* the latter from its start to that of local memory */
+    LLVMAtomicOrdering ordering; /* relaxed, unless a count asks for more */
+    unsigned count;              /* of its atomic instructions */
+    uint64_t bytes, distance;    /* the latter from its start to that of local memory */
 };
 
 /* All counts must be of one type, and commute. A floating-point sum does so only under relaxed
@@ -29,6 +32,9 @@ static bool add_count(const struct kernel *kernel, struct tally *tally, LLVMValu
                 (tally->atomic->combiner == atomic->combiner && tally->type == LLVMTypeOf(count));
     tally->atomic = atomic;
     tally->type = LLVMTypeOf(count);
+    tally->count++;
+    if (LLVMGetOrdering(count) != LLVMAtomicOrderingMonotonic)
+        tally->ordering = LLVMAtomicOrderingSequentiallyConsistent;
     return fits;
 }
 
@@ -52,6 +58,34 @@ static unsigned count_loads(const struct kernel *kernel, int argument)
     return count;
 }
 
+static bool is_ordered(LLVMValueRef access)
+{
+    if (LLVMIsAAtomicCmpXchgInst(access))
+        return LLVMGetCmpXchgSuccessOrdering(access) > LLVMAtomicOrderingMonotonic;
+    return LLVMGetOrdering(access) > LLVMAtomicOrderingMonotonic;
+}
+
+/* Whether the host or another kernel could tell that the counts come late: by waiting for them
+ * while this kernel waits for an answer, or by an order that the kernel has promised. */
+static bool may_be_seen_late(struct kernel *kernel, const struct tally *tally)
+{
+    unsigned synchronizing = 0;
+    bool orders = false;
+    FOR_BODY(instruction, kernel->item) {
+        if (LLVMIsAFenceInst(instruction) && !LLVMIsAtomicSingleThread(instruction))
+            return true;
+        if (ir_address_operand(instruction) < 0 || ir_is_plain_access(instruction) ||
+            points_into_local_memory(ir_address(instruction)))
+            continue;
+        synchronizing++;
+        orders |= is_ordered(instruction);
+    }
+    if (synchronizing <= tally->count)
+        return false;
+    normalize_flow(kernel, kernel->item);
+    return orders || waiting_loops(kernel, flow_build(&kernel->arena, kernel->item)).count;
+}
+
 void place_tallies(struct kernel *kernel)
 {
     struct ir *ir = &kernel->ir;
@@ -59,16 +93,24 @@ void place_tallies(struct kernel *kernel)
         kernel_has_flag(kernel, WEFT_VARIANT_CHECKED) ||
         kernel_has_flag(kernel, WEFT_VARIANT_DEBUG))
         return;
-    FOR_BODY(buffer, kernel->item) {
-        struct tally tally = {.bytes = object_bytes(kernel, buffer)};
+    struct list buffers = {0};
+    FOR_BODY(buffer, kernel->item)
+        if (object_bytes(kernel, buffer))
+            list_append(&kernel->arena, &buffers, buffer);
+    FOR_EACH(LLVMValueRef, buffer, buffers) {
+        struct tally tally = {.ordering = LLVMAtomicOrderingMonotonic,
+                              .bytes = object_bytes(kernel, buffer)};
         int argument = object_argument(kernel, buffer);
-        if (!tally.bytes || kernel->tally_bytes + tally.bytes > MOST_TALLY_BYTES ||
+        if (kernel->tally_bytes + tally.bytes > MOST_TALLY_BYTES ||
             !only_counts(kernel, &tally, buffer, 0) || !tally.atomic ||
-            tally.bytes % ir_bytes(ir, tally.type) || count_loads(kernel, argument) > 1)
+            tally.bytes % ir_bytes(ir, tally.type) || count_loads(kernel, argument) > 1 ||
+            may_be_seen_late(kernel, &tally))
             continue;
         bind_object_bytes(kernel, buffer);
         tally.argument_offset = kernel->request->arguments[argument].offset;
-        tally.distance = kernel->tally_bytes += round_up(tally.bytes, kernel->local_alignment);
+        /* An index that is a little too large lands in the padding, as it would in the buffer's. */
+        tally.distance = kernel->tally_bytes +=
+            round_up(tally.bytes + WEFT_PADDING, kernel->local_alignment);
         struct tally *kept = ARENA_NEW(&kernel->arena, struct tally, 1);
         *kept = tally;
         list_append(&kernel->arena, &kernel->tallies, kept);
@@ -146,7 +188,7 @@ static void hand_in(struct kernel *kernel, const struct tally *tally,
     LLVMBasicBlockRef next_count =
         skip_if_unused(ir, address, atomic_identity(tally->atomic, tally->type));
     LLVMBuildAtomicRMW(ir->builder, operation, ir_offset(ir, buffer, counts.counter),
-                       ir_load(ir, tally->type, address, 1), LLVMAtomicOrderingMonotonic, false);
+                       ir_load(ir, tally->type, address, 1), tally->ordering, false);
     join(ir, next_count);
     ir_loop_end(ir, counts, (int64_t)ir_bytes(ir, tally->type), end);
     join(ir, next_line);

@@ -62,7 +62,7 @@ bool tile_is_allowed(const struct kernel *kernel, struct tile tile)
         kernel->private_bytes * tile_width(tile) > MOST_BLOCK_BYTES ||
         (along && tile_parts(tile) > 1 && tile_extent(tile).columns > along))
         return false;
-    if (kernel->yields && tile_parts(tile) > 1)
+    if (kernel->yields && kernel->uses_sub_groups && tile_parts(tile) > 1)
         return false;
     if (!tile.stacked)
         return true;

@@ -75,12 +75,20 @@ static bool may_wait(struct search *search, const struct list *reads)
     return false;
 }
 
+struct list synchronizing_reads(struct kernel *kernel, LLVMValueRef function)
+{
+    struct list reads = {0};
+    FOR_BODY(instruction, function)
+        if (ir_is_synchronizing_read(instruction)
+                ? !points_into_private_memory(ir_address(instruction))
+                : ir_calls(instruction, RETRY_FUNCTION))
+            list_append(&kernel->arena, &reads, instruction);
+    return reads;
+}
+
 struct list waiting_loops(struct kernel *kernel, const struct flow *flow)
 {
-    struct list reads = {0}, loops = {0};
-    FOR_BODY(instruction, flow->function)
-        if (ir_is_synchronizing_read(instruction) || ir_calls(instruction, RETRY_FUNCTION))
-            list_append(&kernel->arena, &reads, instruction);
+    struct list reads = synchronizing_reads(kernel, flow->function), loops = {0};
     FOR_EACH(struct level *, loop, flow->levels)
         if (loop->node && !loop->trips &&
             may_wait(&(struct search){.arena = &kernel->arena, .flow = flow, .loop = loop}, &reads))

@@ -10,7 +10,6 @@ struct walk {
     LLVMValueRef sizes[3];                /* of the group, as it is walked */
     LLVMValueRef first_ids[3];            /* the global ids of its first work-item */
     LLVMValueRef arena;
-    LLVMValueRef all_finished; /* a variable, while a region's sub-groups can yield */
 };
 
 #define RANGE(walk, field, dimension)                                                              \
@@ -113,9 +112,7 @@ static void walk_tile(struct walk *walk, const struct region *region, LLVMValueR
     struct ir *ir = &walk->kernel->ir;
     if (!region->wide || !region->narrow) {
         LLVMValueRef only = region->wide ? region->wide : region->narrow;
-        LLVMValueRef finished = call_at(walk, only ? only : region->scalar, column, row, plane);
-        if (walk->kernel->yields)
-            ir_set(ir, walk->all_finished, ir_both(ir, ir_get(ir, walk->all_finished), finished));
+        call_at(walk, only ? only : region->scalar, column, row, plane);
         return;
     }
     unsigned along = walk->kernel->lane_dimension;
@@ -153,16 +150,16 @@ static void walk_until_finished(struct walk *walk, const struct region *region)
 {
     struct ir *ir = &walk->kernel->ir;
     LLVMValueRef round = ir_variable(ir, ir->i32);
-    walk->all_finished = ir_variable(ir, ir->i1);
+    LLVMValueRef has_yielded = walk->values[PARAMETER_HAS_YIELDED];
     LLVMBasicBlockRef again = ir_new_block(ir, "round"), done = ir_new_block(ir, "all_finished");
     ir_set(ir, round, ir_constant(ir->i32, 0));
     LLVMBuildBr(ir->builder, again);
     ir_at_end(ir, again);
     walk->values[PARAMETER_ROUND] = ir_get(ir, round);
     ir_set(ir, round, ir_constant(ir->i32, 1));
-    ir_set(ir, walk->all_finished, ir_constant(ir->i1, true));
+    ir_set(ir, has_yielded, ir_constant(ir->i1, false));
     walk_tiles(walk, region);
-    ir_branch_likely(ir, ir_get(ir, walk->all_finished), done, again);
+    ir_branch_likely(ir, LLVMBuildNot(ir->builder, ir_get(ir, has_yielded), ""), done, again);
     ir_at_end(ir, done);
 }
 
@@ -190,7 +187,7 @@ static void walk_region(struct walk *walk, const struct region *region)
     walk->values[PARAMETER_ROUND] = zero;
     if (region->is_uniform)
         call_at(walk, region->scalar, zero, zero, zero);
-    else if (walk->kernel->yields)
+    else if (region->yields)
         walk_until_finished(walk, region);
     else if (region->rival)
         walk_either_way(walk, region);
@@ -362,6 +359,7 @@ void make_work_group_function(struct kernel *kernel)
         ir_offset_constant(ir, local_memory, (int64_t)kernel->tally_bytes);
     walk.values[PARAMETER_STATE_IN] = state_variable(kernel);
     walk.values[PARAMETER_STATE_OUT] = state_variable(kernel);
+    walk.values[PARAMETER_HAS_YIELDED] = ir_variable(ir, ir->i1);
     walk.values[PARAMETER_RESUME] = ir_constant(ir->i32, 0);
     walk.values[PARAMETER_BLOCK_WIDTH] = ir_constant(ir->i32, kernel->block_width);
     walk.arena = aligned_arena(kernel, given[4]);

@@ -193,18 +193,6 @@ static void check_constant_overruns(struct checker *checker)
     checker->origins = (struct map){0};
 }
 
-/* A variable that was never set could otherwise have one value in a check and another after it. */
-static void define_undefined_values(LLVMValueRef function)
-{
-    FOR_BODY(instruction, function)
-        for (unsigned i = 0; i < ir_operand_count(instruction); i++) {
-            LLVMValueRef operand = LLVMGetOperand(instruction, i);
-            if (LLVMIsUndef(operand) && (ir_is_kind(LLVMTypeOf(operand), LLVMIntegerTypeKind) ||
-                                         ir_is_kind(LLVMTypeOf(operand), LLVMPointerTypeKind)))
-                LLVMSetOperand(instruction, i, LLVMConstNull(LLVMTypeOf(operand)));
-        }
-}
-
 /* Races are found between loads and stores. */
 static void expand_local_copies(struct checker *checker)
 {
@@ -226,7 +214,7 @@ void add_checks(struct kernel *kernel)
     kernel_run(kernel, kernel->item, "unreachableblockelim,mem2reg");
     check_constant_overruns(&checker);
     kernel_run(kernel, kernel->item, "simplifycfg,sroa");
-    define_undefined_values(kernel->item);
+    zero_unset_values(kernel->item);
     expand_local_copies(&checker);
     struct list accesses = find_checked_accesses(&checker);
     find_rivals(&checker, &accesses);

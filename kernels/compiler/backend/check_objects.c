@@ -51,7 +51,7 @@ static int argument_of(const struct kernel *kernel, LLVMValueRef root)
 {
     if (ir_calls(root, "__weft_local_object"))
         root = LLVMGetOperand(root, 0);
-    if (ir_opcode(root) == LLVMAdd)
+    while (ir_opcode(root) == LLVMAdd || ir_opcode(root) == LLVMAnd)
         root = LLVMGetOperand(root, 0);
     int64_t offset;
     if (!LLVMIsALoadInst(root) ||

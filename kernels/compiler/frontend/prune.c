@@ -3,7 +3,7 @@
  * variant. */
 #include "kernels/compiler/frontend/prune.h"
 
-#include "kernels/compiler/backend/bridge.h"
+#include "kernels/compiler/ir/bridge.h"
 #include "kernels/compiler/module.h"
 
 #include <llvm-c/Core.h>

@@ -1,0 +1,82 @@
+/* How each value differs among the work-items of a tile: after Karrenberg and Hack, "Whole-Function
+ * Vectorization", CGO 2011.
+ *
+ * A value is varying, or it is strided: in each row, a scalar base plus the column times a
+ * constant. A strided value is uniform if its stride is 0 and the rows agree. Shapes speak of
+ * active lanes only. A guarded value is strided unless something rare happens inside the tile, such
+ * as an index that wraps around or is clamped; its guard tests for that at run time. */
+#pragma once
+
+#include "kernels/compiler/backend/analysis/flow.h"
+#include "kernels/compiler/backend/state/kernel.h"
+
+struct shape {
+    bool is_varying;
+    bool is_guarded;
+    bool rows_differ;
+    int64_t stride; /* in bytes, for a pointer */
+};
+
+struct shapes {
+    struct kernel *kernel;
+    struct flow *flow;
+    struct tile tile;
+    struct map values; /* instruction -> struct facts */
+    bool changed, can_restart;
+};
+
+/* Also linearizes the flow. Code that `may_give_up` on a tile, as long as it has had no effect,
+ * takes guards and bounds checks for granted instead of carrying code for the other case. */
+struct shapes *shapes_analyse(struct kernel *kernel, struct flow *flow, struct tile tile,
+                              bool may_give_up);
+/* For choices that are made before a region has its tile. */
+struct shapes *shapes_of_sample_tile(struct kernel *kernel, struct flow *flow);
+/* Finds what is uniform across a whole work-group. Everything else is varying. */
+struct shapes *shapes_of_group(struct kernel *kernel, LLVMValueRef function);
+
+struct shape shape_of(const struct shapes *shapes, LLVMValueRef value);
+/* Whether the code gives up at an access if its guard fails, or at a branch if its lanes disagree.
+ */
+bool shapes_give_up_at(const struct shapes *shapes, LLVMValueRef instruction);
+/* What a parameter grows by from one row to the next. */
+int64_t shapes_row_step(const struct shapes *shapes, unsigned parameter);
+
+static inline bool shape_is_exact(struct shape shape)
+{
+    return !shape.is_varying && !shape.is_guarded;
+}
+
+/* The same all along each row. */
+static inline bool shape_is_level(struct shape shape)
+{
+    return !shape.is_varying && shape.stride == 0;
+}
+
+static inline bool shape_is_uniform(struct shape shape)
+{
+    return shape_is_exact(shape) && shape.stride == 0 && !shape.rows_differ;
+}
+
+/* How an arithmetic instruction's base and guard follow from those of its operands. */
+enum stride_rule {
+    RULE_NONE,      /* it is varying */
+    RULE_LINEAR,    /* the same operation on the bases */
+    RULE_EXTEND,    /* if the operand does not wrap */
+    RULE_COMPARE,   /* level, if the answer is the same at both ends of the row */
+    RULE_CLAMP,     /* a minimum or maximum is its strided operand, if so at both ends */
+    RULE_SELECT,    /* likewise a selection */
+    RULE_SCALE,     /* a division that the stride is a multiple of, if the dividend does not wrap */
+    RULE_QUOTIENT,  /* level, if the same at both ends */
+    RULE_REMAINDER, /* strided, if the quotient is the same at both ends */
+    RULE_KEEP_BITS, /* strided, if the bits that differ along the row pass unchanged */
+    RULE_FLIP_BITS, /* reversed, if they are all inverted */
+    RULE_DROP_BITS, /* level, if they are all cleared */
+};
+
+struct stride {
+    enum stride_rule rule;
+    unsigned carrier; /* the strided operand */
+    int64_t stride;
+};
+
+struct stride stride_of(const struct shapes *shapes, LLVMValueRef instruction);

@@ -1,0 +1,97 @@
+/* Finds the loops in which a work-item may wait for another: those whose end depends on an atomic
+ * or volatile read in them. In vector code, the other could be a lane that waits for the loop to
+ * end. */
+#include "kernels/compiler/backend/analysis/objects.h"
+#include "kernels/compiler/backend/analysis/recurrences.h"
+
+struct search {
+    struct arena *arena;
+    const struct flow *flow;
+    const struct level *loop;
+    struct list dependents;
+    struct map seen;
+    bool has_followed_memory;
+};
+
+static void add_dependent(struct search *search, LLVMValueRef instruction)
+{
+    if (map_get(&search->seen, instruction) ||
+        !loop_contains(search->flow, search->loop, instruction))
+        return;
+    map_put(search->arena, &search->seen, instruction, instruction);
+    list_append(search->arena, &search->dependents, instruction);
+}
+
+/* The phis up to where a branch's ways meet depend on it. Returns true if a way leaves the loop. */
+static bool follow_branch(struct search *search, const struct node *node)
+{
+    for (;; node = node->level->node) {
+        const struct node *meeting = node->post_dominator;
+        for (unsigned i = node->index + 1; i <= meeting->index; i++) {
+            const struct node *later = node->level->nodes.items[i];
+            if (!node_is_end(later))
+                FOR_PHIS(phi, later->block)
+                    add_dependent(search, phi);
+        }
+        if (!node_is_end(meeting) || node->level == search->loop)
+            return node_is_end(meeting);
+    }
+}
+
+/* A retry loop (retry.c) gives its results that way too. */
+static bool writes_private_memory(LLVMValueRef instruction)
+{
+    if (!LLVMIsAStoreInst(instruction) && !ir_calls(instruction, RETRY_FUNCTION))
+        return false;
+    for (unsigned i = 0; i < ir_operand_count(instruction); i++) {
+        LLVMValueRef operand = LLVMGetOperand(instruction, i);
+        if (ir_is_kind(LLVMTypeOf(operand), LLVMPointerTypeKind) &&
+            points_into_private_memory(operand))
+            return true;
+    }
+    return false;
+}
+
+static void follow_private_memory(struct search *search)
+{
+    search->has_followed_memory = true;
+    FOR_BODY(load, search->flow->function)
+        if (LLVMIsALoadInst(load) && points_into_private_memory(ir_address(load)))
+            add_dependent(search, load);
+}
+
+static bool may_wait(struct search *search, const struct list *reads)
+{
+    FOR_EACH(LLVMValueRef, read, *reads)
+        add_dependent(search, read);
+    FOR_EACH(LLVMValueRef, value, search->dependents) {
+        if (LLVMIsATerminatorInst(value) && follow_branch(search, flow_node(search->flow, value)))
+            return true;
+        if (!search->has_followed_memory && writes_private_memory(value))
+            follow_private_memory(search);
+        FOR_USERS(user, value)
+            add_dependent(search, user);
+    }
+    return false;
+}
+
+struct list synchronizing_reads(struct kernel *kernel, LLVMValueRef function)
+{
+    struct list reads = {0};
+    FOR_BODY(instruction, function)
+        if (ir_is_synchronizing_read(instruction)
+                ? !points_into_private_memory(ir_address(instruction))
+                : ir_calls(instruction, RETRY_FUNCTION))
+            list_append(&kernel->arena, &reads, instruction);
+    return reads;
+}
+
+struct list waiting_loops(struct kernel *kernel, const struct flow *flow)
+{
+    struct list reads = synchronizing_reads(kernel, flow->function), loops = {0};
+    FOR_EACH(struct level *, loop, flow->levels)
+        if (loop->node && !loop->trips &&
+            may_wait(&(struct search){.arena = &kernel->arena, .flow = flow, .loop = loop}, &reads))
+            list_append(&kernel->arena, &loops, loop);
+    return loops;
+}

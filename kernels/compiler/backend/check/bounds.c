@@ -1,0 +1,225 @@
+/* Adds the checks to the item function, and keeps each access inside its object.
+ *
+ * A store runs only if it is in bounds. A load from a known object has its index clamped instead:
+ * the vectorizer takes a clamped index for strided behind one scalar test, where a branch would
+ * cost it a mask and the sharing of loads between rows. */
+#include "kernels/compiler/backend/check/check.h"
+#include "kernels/compiler/ir/bridge.h"
+
+static void add_access(struct checker *checker, struct list *accesses, struct checked_access access)
+{
+    access.roots = roots_of(checker, checked_pointer(&access));
+    if (access.roots.is_trusted)
+        return;
+    struct checked_access *kept = ARENA_NEW(&checker->kernel->arena, struct checked_access, 1);
+    *kept = access;
+    list_append(&checker->kernel->arena, accesses, kept);
+}
+
+static enum weft_access kind_of(LLVMValueRef instruction)
+{
+    if (LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic)
+        return WEFT_ACCESS_ATOMIC;
+    return LLVMIsALoadInst(instruction) ? WEFT_ACCESS_READ : WEFT_ACCESS_WRITE;
+}
+
+static struct list find_checked_accesses(struct checker *checker)
+{
+    struct ir *ir = checker->ir;
+    struct list accesses = {0};
+    FOR_BODY(instruction, checker->kernel->item) {
+        struct checked_access access = {.instruction = instruction, .kind = WEFT_ACCESS_WRITE};
+        if (ir_address_operand(instruction) >= 0) {
+            if (ir_is_marked(ir, instruction, "invariant.load"))
+                continue;
+            access.operand = (unsigned)ir_address_operand(instruction);
+            access.kind =
+                LLVMIsAAtomicCmpXchgInst(instruction) ? WEFT_ACCESS_ATOMIC : kind_of(instruction);
+            access.bytes = ir_constant(
+                ir->i64, (int64_t)LLVMStoreSizeOfType(ir->layout, ir_access_type(instruction)));
+            add_access(checker, &accesses, access);
+        } else if (LLVMIsAMemIntrinsic(instruction)) {
+            ir_before(ir, instruction);
+            access.bytes = ir_resize(ir, LLVMGetOperand(instruction, 2), ir->i64);
+            add_access(checker, &accesses, access);
+            access.operand = 1;
+            access.kind = WEFT_ACCESS_READ;
+            if (!LLVMIsAMemSetInst(instruction))
+                add_access(checker, &accesses, access);
+        }
+    }
+    return accesses;
+}
+
+/* An access is in bounds if `index` is below `end`, both unsigned. */
+struct bound {
+    LLVMValueRef index, end;
+    int64_t scale;
+};
+
+/* `a[i]` is tested in elements, and in 32 bits if `i` has no more, which fits twice the lanes. */
+static bool bound_by_element(struct checker *checker, const struct checked_access *access,
+                             LLVMValueRef size, struct bound *bound)
+{
+    struct ir *ir = checker->ir;
+    LLVMValueRef pointer = checked_pointer(access);
+    struct bridge_offset offset;
+    int64_t bytes, constant, lead;
+    if (!bridge_offset_of(ir->layout, pointer, &offset) || offset.count != 1 || offset.constant ||
+        bridge_strip_constant_offset(ir->layout, LLVMGetOperand(pointer, 0), &constant) !=
+            access->roots.only ||
+        constant || !ir_is_constant(origin_of(checker, access->roots.only).offset, &lead) ||
+        !ir_is_constant(access->bytes, &bytes) || bytes > offset.scales[0] ||
+        offset.scales[0] <= 0 || LLVMTypeOf(offset.indices[0]) != ir->i64)
+        return false;
+    *bound = (struct bound){.index = offset.indices[0], .scale = offset.scales[0]};
+    bound->end = ir_binary_constant(
+        ir, LLVMUDiv, ir_binary_constant(ir, LLVMAdd, size, bound->scale - bytes), bound->scale);
+    LLVMOpcode opcode = ir_opcode(bound->index);
+    if ((opcode == LLVMSExt || opcode == LLVMZExt) &&
+        LLVMTypeOf(LLVMGetOperand(bound->index, 0)) == ir->i32 &&
+        kernel_has_flag(checker->kernel, WEFT_VARIANT_COMPACT)) {
+        bound->index = LLVMGetOperand(bound->index, 0);
+        bound->end = ir_resize(ir, bound->end, ir->i32);
+    }
+    return true;
+}
+
+/* LLVM folds an intrinsic only later, and constant conditions are wanted at once. */
+static LLVMValueRef subtract_or_zero(struct ir *ir, LLVMValueRef left, LLVMValueRef right)
+{
+    return ir_select(ir, ir_compare(ir, LLVMIntUGT, left, right),
+                     ir_binary(ir, LLVMSub, left, right), LLVMConstNull(LLVMTypeOf(left)));
+}
+
+static struct bound bound_of(struct checker *checker, const struct checked_access *access,
+                             struct origin origin)
+{
+    struct ir *ir = checker->ir;
+    bool reads = access->kind == WEFT_ACCESS_READ || LLVMIsALoadInst(access->instruction);
+    LLVMValueRef size = reads ? origin.readable : origin.writable;
+    struct bound bound = {.index = origin.offset, .scale = 1};
+    if (!access->roots.only || !bound_by_element(checker, access, size, &bound))
+        bound.end = subtract_or_zero(ir, ir_binary_constant(ir, LLVMAdd, size, 1), access->bytes);
+    return bound;
+}
+
+/* The start of an object must be readable even if the object is too small for the load. */
+static bool can_clamp(const struct checker *checker, const struct checked_access *access)
+{
+    return LLVMIsALoadInst(access->instruction) && access->roots.only && !access->rivals &&
+           LLVMConstIntGetZExtValue(access->bytes) <= WEFT_WIDEST_ACCESS &&
+           !kernel_has_flag(checker->kernel, WEFT_VARIANT_ODD_POINTERS);
+}
+
+static void clamp(struct ir *ir, const struct checked_access *access, struct bound bound)
+{
+    LLVMValueRef last = subtract_or_zero(ir, bound.end, ir_constant(LLVMTypeOf(bound.end), 1));
+    if (bound.scale == 1)
+        last =
+            ir_binary_constant(ir, LLVMAnd, last, -(int64_t)LLVMGetAlignment(access->instruction));
+    LLVMValueRef index = ir_operation(ir, "llvm.umin", VALUES(bound.index, last));
+    LLVMValueRef offset =
+        ir_binary_constant(ir, LLVMMul, ir_resize(ir, index, ir->i64), bound.scale);
+    LLVMSetOperand(access->instruction, access->operand,
+                   LLVMBuildPointerCast(ir->builder, ir_offset(ir, access->roots.only, offset),
+                                        LLVMTypeOf(checked_pointer(access)), ""));
+}
+
+static struct origin origin_of_access(struct checker *checker, const struct checked_access *access)
+{
+    struct origin origin = origin_of(checker, checked_pointer(access));
+    if (access->roots.only) {
+        LLVMValueRef offset = origin.offset;
+        origin = origin_of(checker, access->roots.only);
+        origin.offset = offset;
+    }
+    ir_before(checker->ir, access->instruction);
+    return origin;
+}
+
+/* Returns the condition under which the access must run, or NULL for always. */
+static LLVMValueRef check_bounds(struct checker *checker, const struct checked_access *access)
+{
+    struct ir *ir = checker->ir;
+    struct origin origin = origin_of_access(checker, access);
+    struct bound bound = bound_of(checker, access, origin);
+    LLVMValueRef holds = ir_compare(ir, LLVMIntULT, bound.index, bound.end);
+    if (!LLVMIsAConstant(access->bytes))
+        holds = ir_binary(ir, LLVMOr, holds, ir_compare_constant(ir, LLVMIntEQ, access->bytes, 0));
+    if (holds == ir_constant(ir->i1, true))
+        return NULL;
+    report_unless(
+        checker, holds,
+        (struct finding){access, WEFT_FAULT_BOUNDS, origin, bound.index, bound.scale, NULL});
+    if (!can_clamp(checker, access))
+        return holds;
+    clamp(ir, access, bound);
+    return NULL;
+}
+
+/* A copy has two accesses, and both are reported before either keeps it from running. */
+static void check_accesses(struct checker *checker, const struct list *accesses)
+{
+    LLVMValueRef condition = NULL;
+    FOR_EACH(const struct checked_access *, access, *accesses) {
+        condition = ir_both(checker->ir, condition, check_bounds(checker, access));
+        const struct checked_access *next =
+            access_index + 1 < accesses->count ? accesses->items[access_index + 1] : NULL;
+        if (next && next->instruction == access->instruction)
+            continue;
+        if (condition)
+            run_only_if(checker->ir, condition, access->instruction);
+        condition = NULL;
+        if (access->rivals)
+            check_races(checker, access, origin_of_access(checker, access));
+    }
+}
+
+/* Splitting an array into registers would drop an access at a constant index outside it. */
+static void check_constant_overruns(struct checker *checker)
+{
+    struct list all = find_checked_accesses(checker), overruns = {0};
+    FOR_EACH(struct checked_access *, access, all) {
+        int64_t offset, bytes;
+        LLVMValueRef root =
+            bridge_strip_constant_offset(checker->ir->layout, checked_pointer(access), &offset);
+        if (LLVMIsAAllocaInst(root) && ir_is_constant(access->bytes, &bytes) &&
+            (offset < 0 ||
+             (uint64_t)(offset + bytes) > ir_bytes(checker->ir, LLVMGetAllocatedType(root))))
+            list_append(&checker->kernel->arena, &overruns, access);
+    }
+    check_accesses(checker, &overruns);
+    checker->origins = (struct map){0};
+}
+
+/* Races are found between loads and stores. */
+static void expand_local_copies(struct checker *checker)
+{
+    struct list accesses = find_checked_accesses(checker);
+    LLVMValueRef last = NULL;
+    FOR_EACH(const struct checked_access *, access, accesses)
+        if (access->roots.is_local && access->instruction != last &&
+            LLVMIsAMemIntrinsic(access->instruction)) {
+            last = access->instruction;
+            expand_memory_intrinsic(checker->kernel, last);
+        }
+}
+
+void add_checks(struct kernel *kernel)
+{
+    if (!kernel_has_flag(kernel, WEFT_VARIANT_CHECKED))
+        return;
+    struct checker checker = {.kernel = kernel, .ir = &kernel->ir};
+    kernel_run(kernel, kernel->item, "unreachableblockelim,mem2reg");
+    check_constant_overruns(&checker);
+    kernel_run(kernel, kernel->item, "simplifycfg,sroa");
+    zero_unset_values(kernel->item);
+    expand_local_copies(&checker);
+    struct list accesses = find_checked_accesses(&checker);
+    find_rivals(&checker, &accesses);
+    check_accesses(&checker, &accesses);
+    check_barriers(&checker);
+    kernel_run(kernel, kernel->item, "adce,instsimplify");
+    drop_passing_checks(kernel);
+}

@@ -1,0 +1,207 @@
+/* A check's life. It starts as a call of CHECK_FUNCTION with a condition and the fields of a struct
+ * weft_finding, and once the regions are widened it becomes a cold branch to the driver. */
+#include "kernels/compiler/backend/check/check.h"
+#include "kernels/compiler/ir/bridge.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <stddef.h>
+#include <string.h>
+
+enum { FINDING_FIELDS = sizeof(struct weft_finding) / sizeof(uint64_t) };
+/* Values of LLVM's `memory` attribute. */
+enum { TOUCHES_NO_MEMORY = 0, TOUCHES_INACCESSIBLE_MEMORY = 3 << 2 };
+
+static LLVMValueRef check_of(struct kernel *kernel)
+{
+    return ir_load_invariant(&kernel->ir, kernel->ir.pointer,
+                             kernel_parameter(kernel, PARAMETER_CONTEXT),
+                             offsetof(struct weft_context, check));
+}
+
+/* The load goes to the start of the function, where those of one field become one. */
+LLVMValueRef check_field(struct kernel *kernel, LLVMTypeRef type, size_t offset)
+{
+    struct ir *ir = &kernel->ir;
+    LLVMBuilderRef builder = ir->builder;
+    ir->builder = LLVMCreateBuilderInContext(ir->context);
+    ir_before(ir, ir_first(kernel->item));
+    LLVMValueRef field = ir_load_invariant(ir, type, check_of(kernel), offset);
+    LLVMDisposeBuilder(ir->builder);
+    ir->builder = builder;
+    return field;
+}
+
+static LLVMValueRef make_constant(struct ir *ir, LLVMValueRef value)
+{
+    LLVMValueRef global = LLVMAddGlobal(ir->module, LLVMTypeOf(value), "");
+    LLVMSetInitializer(global, value);
+    LLVMSetGlobalConstant(global, true);
+    LLVMSetLinkage(global, LLVMPrivateLinkage);
+    LLVMSetUnnamedAddress(global, LLVMNoUnnamedAddr);
+    return global;
+}
+
+static LLVMValueRef make_text(struct ir *ir, const char *text, size_t length)
+{
+    LLVMValueRef global =
+        make_constant(ir, LLVMConstStringInContext2(ir->context, text, length, false));
+    LLVMSetUnnamedAddress(global, LLVMGlobalUnnamedAddr);
+    return global;
+}
+
+static LLVMValueRef make_record(struct ir *ir, LLVMValueRef *fields, unsigned count)
+{
+    return make_constant(ir, LLVMConstStructInContext(ir->context, fields, count, false));
+}
+
+LLVMValueRef make_object(struct ir *ir, const char *name, enum weft_object_kind kind,
+                         unsigned argument)
+{
+    return make_record(ir, VALUES(make_text(ir, name, strlen(name)), ir_constant(ir->i64, kind),
+                                  ir_constant(ir->i64, argument)));
+}
+
+LLVMValueRef make_place(struct ir *ir, LLVMValueRef instruction, unsigned fault,
+                        enum weft_access access, int64_t scale)
+{
+    unsigned length = 0;
+    const char *file = LLVMGetDebugLocFilename(instruction, &length);
+    return make_record(ir, VALUES(make_text(ir, length ? file : "", length),
+                                  ir_constant(ir->i64, LLVMGetDebugLocLine(instruction)),
+                                  ir_constant(ir->i64, fault), ir_constant(ir->i64, access),
+                                  ir_constant(ir->i64, scale)));
+}
+
+static LLVMValueRef declare(struct ir *ir, const char *name, LLVMTypeRef type, unsigned memory)
+{
+    LLVMValueRef function = LLVMGetOrInsertFunction(ir->module, name, strlen(name), type);
+    LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                            ir_attribute(ir, "memory", memory));
+    ir_add_attribute(ir, function, "nounwind");
+    ir_add_attribute(ir, function, "willreturn");
+    return function;
+}
+
+LLVMValueRef call_query(struct ir *ir, const char *name, LLVMTypeRef type, unsigned dimension)
+{
+    return ir_call(
+        ir, declare(ir, name, LLVMFunctionType(type, TYPES(ir->i32), false), TOUCHES_NO_MEMORY),
+        VALUES(ir_constant(ir->i32, dimension)));
+}
+
+void report_unless(struct checker *checker, LLVMValueRef holds, struct finding finding)
+{
+    struct ir *ir = checker->ir;
+    const struct checked_access *access = finding.access;
+    LLVMValueRef operands[1 + FINDING_FIELDS] = {
+        holds,
+        make_place(ir, access->instruction, finding.fault, access->kind, finding.scale),
+        finding.origin.object,
+        finding.index,
+        access->bytes,
+        finding.origin.readable,
+        finding.cell ? finding.cell : ir_constant(ir->i32, 0),
+    };
+    for (unsigned d = 0; d < 3; d++)
+        operands[COUNT_OF(operands) - 3 + d] = call_query(ir, "__weft_global_id", ir->i64, d);
+    LLVMTypeRef type = LLVMFunctionType(ir->none, TYPES(ir->i1), true);
+    ir_call(ir, declare(ir, CHECK_FUNCTION, type, TOUCHES_INACCESSIBLE_MEMORY), operands,
+            COUNT_OF(operands));
+}
+
+/* Gives an instruction a block of its own, and leaves the block before it without a branch. Returns
+ * the block after it. */
+static LLVMBasicBlockRef isolate(struct ir *ir, LLVMValueRef instruction)
+{
+    LLVMBasicBlockRef before = LLVMGetInstructionParent(instruction);
+    bridge_split_block(instruction);
+    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(before));
+    ir_at_end(ir, before);
+    return bridge_split_block(LLVMGetNextInstruction(instruction));
+}
+
+void run_only_if(struct ir *ir, LLVMValueRef condition, LLVMValueRef instruction)
+{
+    LLVMBasicBlockRef after = isolate(ir, instruction);
+    LLVMBasicBlockRef from[] = {LLVMGetInstructionParent(instruction), ir_here(ir)};
+    ir_branch_likely(ir, condition, from[0], after);
+    if (LLVMGetFirstUse(instruction)) {
+        ir_before(ir, LLVMGetFirstInstruction(after));
+        LLVMValueRef phi = LLVMBuildPhi(ir->builder, LLVMTypeOf(instruction), "");
+        LLVMReplaceAllUsesWith(instruction, phi);
+        LLVMAddIncoming(phi, (LLVMValueRef[]){instruction, LLVMConstNull(LLVMTypeOf(phi))}, from,
+                        2);
+    }
+    ir_before(ir, instruction);
+}
+
+void drop_passing_checks(struct kernel *kernel)
+{
+    LLVMValueRef function = LLVMGetNamedFunction(kernel->ir.module, CHECK_FUNCTION);
+    if (function)
+        FOR_USERS(call, function)
+            if (LLVMGetOperand(call, 0) == ir_constant(kernel->ir.i1, true))
+                LLVMInstructionEraseFromParent(call);
+}
+
+/* Takes a check's fields and a context. It is one for all checks, which keeps each of them small.
+ */
+static LLVMValueRef make_reporter(struct ir *ir)
+{
+    LLVMTypeRef types[FINDING_FIELDS + 1];
+    for (unsigned i = 0; i < COUNT_OF(types); i++)
+        types[i] = i < FINDING_FIELDS ? ir->i64 : ir->pointer;
+    LLVMValueRef function = LLVMAddFunction(
+        ir->module, "report", LLVMFunctionType(ir->none, types, COUNT_OF(types), false));
+    ir_add_attribute(ir, function, "cold");
+    ir_add_attribute(ir, function, "noinline");
+    ir_add_attribute(ir, function, "nounwind");
+    ir_at_end(ir, LLVMAppendBasicBlockInContext(ir->context, function, ""));
+    LLVMSetCurrentDebugLocation2(ir->builder, NULL);
+    LLVMValueRef finding =
+        LLVMBuildAlloca(ir->builder, LLVMArrayType2(ir->i64, FINDING_FIELDS), "");
+    for (unsigned i = 0; i < FINDING_FIELDS; i++)
+        ir_store(ir, LLVMGetParam(function, i),
+                 ir_offset_constant(ir, finding, (int64_t)(i * sizeof(uint64_t))),
+                 sizeof(uint64_t));
+    LLVMValueRef check = ir_load_invariant(ir, ir->pointer, LLVMGetLastParam(function),
+                                           offsetof(struct weft_context, check));
+    LLVMBuildCall2(ir->builder, LLVMFunctionType(ir->none, TYPES(ir->pointer, ir->pointer), false),
+                   ir_load_invariant(ir, ir->pointer, check, offsetof(struct weft_check, report)),
+                   VALUES(check, finding), "");
+    LLVMBuildRetVoid(ir->builder);
+    return function;
+}
+
+static void lower_check(struct kernel *kernel, LLVMValueRef call, LLVMValueRef reporter)
+{
+    struct ir *ir = &kernel->ir;
+    if (LLVMGetOperand(call, 0) != ir_constant(ir->i1, false)) {
+        LLVMBasicBlockRef after = isolate(ir, call);
+        ir_branch_likely(ir, LLVMGetOperand(call, 0), after, LLVMGetInstructionParent(call));
+    }
+    ir_before(ir, call);
+    LLVMValueRef arguments[FINDING_FIELDS + 1];
+    for (unsigned i = 0; i < FINDING_FIELDS; i++) {
+        LLVMValueRef field = LLVMGetOperand(call, 1 + i);
+        arguments[i] = ir_is_kind(LLVMTypeOf(field), LLVMPointerTypeKind)
+                           ? LLVMBuildPtrToInt(ir->builder, field, ir->i64, "")
+                           : LLVMBuildIntCast2(ir->builder, field, ir->i64, true, "");
+    }
+    arguments[FINDING_FIELDS] = kernel_parameter(kernel, PARAMETER_CONTEXT);
+    LLVMAddCallSiteAttribute(ir_call(ir, reporter, arguments, COUNT_OF(arguments)),
+                             LLVMAttributeFunctionIndex,
+                             ir_attribute(ir, "memory", TOUCHES_INACCESSIBLE_MEMORY));
+    LLVMInstructionEraseFromParent(call);
+}
+
+void lower_checks(struct kernel *kernel)
+{
+    LLVMValueRef function = LLVMGetNamedFunction(kernel->ir.module, CHECK_FUNCTION);
+    if (!function)
+        return;
+    drop_passing_checks(kernel);
+    LLVMValueRef reporter = make_reporter(&kernel->ir);
+    FOR_USERS(call, function)
+        lower_check(kernel, call, reporter);
+}

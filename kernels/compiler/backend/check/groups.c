@@ -1,0 +1,335 @@
+/* Checks what the work-items of a group do together.
+ *
+ * Barriers: each work-item notes where it has stopped, and the driver compares the notes.
+ *
+ * Races: for each kind of access, shadow memory has a cell (weft/check.h) for each granule of local
+ * memory. An access fails if a rival kind's cell has this epoch and another work-item. Only
+ * accesses that have a rival between the same two barriers touch the cells, so a phase that only
+ * reads a tile pays nothing. */
+#include "kernels/compiler/backend/check/check.h"
+#include "kernels/compiler/ir/bridge.h"
+
+#include <stddef.h>
+
+static bool is_barrier(LLVMValueRef instruction)
+{
+    return ir_calls(instruction, "__weft_barrier");
+}
+
+/* Whether an atomic operation may take a lock or pass a flag, and so order other accesses. */
+static bool may_synchronize(const struct checked_access *access)
+{
+    LLVMValueRef instruction = access->instruction;
+    return LLVMIsAAtomicCmpXchgInst(instruction) ||
+           LLVMGetOrdering(instruction) > LLVMAtomicOrderingMonotonic;
+}
+
+/* What runs from one instruction up to the next barriers. */
+struct phase {
+    struct list accesses; /* to local memory */
+    bool synchronizes, has_atomics, has_fences;
+};
+
+static void add_to_phase(struct arena *arena, struct phase *phase, struct checked_access *access)
+{
+    if (access->kind == WEFT_ACCESS_ATOMIC) {
+        phase->has_atomics = true;
+        phase->synchronizes |= may_synchronize(access);
+    }
+    if (access->roots.is_local)
+        list_append(arena, &phase->accesses, access);
+}
+
+static struct phase phase_from(struct arena *arena, const struct map *accesses, LLVMValueRef start)
+{
+    struct phase phase = {0};
+    struct list pending = {0};
+    struct map seen = {0};
+    list_append(arena, &pending, start);
+    FOR_EACH(LLVMValueRef, instruction, pending) {
+        for (; !is_barrier(instruction) && !LLVMIsATerminatorInst(instruction);
+             instruction = LLVMGetNextInstruction(instruction)) {
+            struct checked_access *access = map_get(accesses, instruction);
+            phase.has_fences |= LLVMIsAFenceInst(instruction) != NULL;
+            if (access)
+                add_to_phase(arena, &phase, access);
+        }
+        for (unsigned i = 0; !is_barrier(instruction) && i < LLVMGetNumSuccessors(instruction);
+             i++) {
+            LLVMBasicBlockRef next = LLVMGetSuccessor(instruction, i);
+            if (!map_get(&seen, next))
+                list_append(arena, &pending, LLVMGetFirstInstruction(next));
+            map_put(arena, &seen, next, next);
+        }
+    }
+    return phase;
+}
+
+static bool are_rivals(const struct checked_access *one, const struct checked_access *other)
+{
+    return (one->kind != other->kind || one->kind == WEFT_ACCESS_WRITE) &&
+           (!one->roots.only || !other->roots.only || one->roots.only == other->roots.only ||
+            LLVMGetOperand(one->roots.only, 0) == LLVMGetOperand(other->roots.only, 0));
+}
+
+/* The granule divides the size and the alignment of each access that has cells. */
+static void fit_granule(struct kernel *kernel, const struct checked_access *access)
+{
+    uint64_t bits = LLVMConstIntGetZExtValue(access->bytes) |
+                    LLVMGetAlignment(access->instruction) | sizeof(uint32_t) |
+                    kernel->shadow_granule;
+    kernel->shadow_granule = bits & -bits;
+}
+
+void find_rivals(struct checker *checker, const struct list *accesses)
+{
+    struct kernel *kernel = checker->kernel;
+    struct map by_instruction = {0}, ordered = {0};
+    FOR_EACH(struct checked_access *, access, *accesses)
+        if (!LLVMIsAMemIntrinsic(access->instruction))
+            map_put(&kernel->arena, &by_instruction, access->instruction, access);
+    FOR_BODY(start, kernel->item) {
+        if (!is_barrier(start) && start != ir_first(kernel->item))
+            continue;
+        struct phase phase = phase_from(&kernel->arena, &by_instruction,
+                                        is_barrier(start) ? LLVMGetNextInstruction(start) : start);
+        FOR_EACH(struct checked_access *, access, phase.accesses) {
+            if (phase.synchronizes || (phase.has_atomics && phase.has_fences))
+                map_put(&kernel->arena, &ordered, access, access);
+            FOR_EACH(const struct checked_access *, other, phase.accesses)
+                access->rivals |= (unsigned)are_rivals(access, other) << other->kind;
+        }
+    }
+    FOR_EACH(struct checked_access *, access, *accesses) {
+        if (map_get(&ordered, access))
+            access->rivals = 0;
+        if (access->rivals)
+            fit_granule(kernel, access);
+    }
+    kernel->checks_groups = kernel->shadow_granule;
+}
+
+/* A part of local memory whose offset is a field of struct weft_check. */
+static LLVMValueRef shadow_part(struct kernel *kernel, size_t field)
+{
+    return local_object(kernel, check_field(kernel, kernel->ir.i64, field));
+}
+
+static LLVMValueRef linear_local_id(struct ir *ir)
+{
+    LLVMValueRef id = call_query(ir, "__weft_local_id", ir->i32, 2);
+    for (unsigned d = 2; d-- > 0;)
+        id = ir_binary(ir, LLVMAdd,
+                       ir_binary(ir, LLVMMul, id, call_query(ir, "__weft_local_size", ir->i32, d)),
+                       call_query(ir, "__weft_local_id", ir->i32, d));
+    return id;
+}
+
+struct race {
+    struct checker *checker;
+    struct finding finding;
+    LLVMValueRef own;         /* this work-item's cell */
+    LLVMValueRef cell_offset; /* of the access's first granule */
+    unsigned granules;
+};
+
+static LLVMValueRef cell_address(const struct race *race, enum weft_access kind, unsigned granule)
+{
+    struct ir *ir = race->checker->ir;
+    LLVMValueRef cells = shadow_part(race->checker->kernel,
+                                     offsetof(struct weft_check, cells) + kind * sizeof(uint64_t));
+    return ir_offset_constant(ir, ir_offset(ir, cells, race->cell_offset),
+                              (int64_t)(granule * sizeof(uint32_t)));
+}
+
+static LLVMValueRef load_cell(const struct race *race, enum weft_access kind, unsigned granule)
+{
+    struct ir *ir = race->checker->ir;
+    return ir_load(ir, ir->i32, cell_address(race, kind, granule), sizeof(uint32_t));
+}
+
+/* Whether a cell names another work-item, and differs from this one's by less than `end`. Those of
+ * one sub-group run in lockstep and have barriers of their own, so they count as one. */
+static LLVMValueRef is_foreign(const struct race *race, LLVMValueRef cell, int64_t end)
+{
+    const struct kernel *kernel = race->checker->kernel;
+    struct ir *ir = race->checker->ir;
+    int64_t least = kernel->uses_sub_groups ? kernel->request->variant.sub_group_size : 1;
+    LLVMValueRef difference = ir_binary(ir, LLVMXor, cell, race->own);
+    return ir_compare_constant(ir, LLVMIntULT, ir_binary_constant(ir, LLVMAdd, difference, -least),
+                               end - least);
+}
+
+static void report_if(struct race *race, LLVMValueRef fails, enum weft_access rival,
+                      LLVMValueRef cell)
+{
+    race->finding.fault = rival;
+    race->finding.cell = cell;
+    report_unless(race->checker, LLVMBuildNot(race->checker->ir->builder, fails, ""),
+                  race->finding);
+}
+
+/* Looks for a rival in each granule. Shared writes stored one value, and reading it is harmless. */
+static void check_rival(struct race *race, enum weft_access rival, LLVMValueRef provided)
+{
+    struct ir *ir = race->checker->ir;
+    bool spares_shared = rival == WEFT_ACCESS_WRITE && race->finding.access->kind != rival;
+    int64_t end = spares_shared ? WEFT_CELL_SHARED : WEFT_EPOCH_STEP;
+    LLVMValueRef cell = load_cell(race, rival, 0);
+    for (unsigned granule = 1; granule < race->granules; granule++)
+        cell = ir_select(ir, is_foreign(race, cell, end), cell, load_cell(race, rival, granule));
+    report_if(race, ir_both(ir, provided, is_foreign(race, cell, end)), rival, cell);
+}
+
+/* An earlier work-item stays on record, so that a later one's own access does not hide it. */
+static void record(const struct race *race, enum weft_access kind)
+{
+    struct ir *ir = race->checker->ir;
+    for (unsigned granule = 0; granule < race->granules; granule++) {
+        LLVMValueRef cell = load_cell(race, kind, granule);
+        ir_store(ir,
+                 ir_select(ir, is_foreign(race, cell, WEFT_EPOCH_STEP),
+                           ir_binary_constant(ir, LLVMOr, cell, WEFT_CELL_SHARED), race->own),
+                 cell_address(race, kind, granule), sizeof(uint32_t));
+    }
+}
+
+static LLVMValueRef bits_differ(struct ir *ir, LLVMValueRef one, LLVMValueRef other)
+{
+    LLVMTypeRef type = LLVMTypeOf(one);
+    bool is_vector = ir_is_kind(type, LLVMVectorTypeKind);
+    if (ir_is_kind(type, LLVMStructTypeKind) || ir_is_kind(type, LLVMArrayTypeKind))
+        return ir_constant(ir->i1, false);
+    if (is_vector) {
+        LLVMValueRef any = ir_constant(ir->i1, false);
+        for (unsigned i = 0; i < LLVMGetVectorSize(type); i++)
+            any = ir_binary(ir, LLVMOr, any,
+                            bits_differ(ir, ir_member(ir, one, i), ir_member(ir, other, i)));
+        return any;
+    }
+    if (ir_is_float(type))
+        type = ir_integer_type(ir, ir_bits(ir, type));
+    return ir_compare(ir, LLVMIntNE, LLVMBuildBitCast(ir->builder, one, type, ""),
+                      LLVMBuildBitCast(ir->builder, other, type, ""));
+}
+
+static LLVMValueRef differs_from_memory(struct ir *ir, LLVMValueRef store)
+{
+    LLVMValueRef value = LLVMGetOperand(store, 0);
+    return bits_differ(ir, value,
+                       ir_load(ir, LLVMTypeOf(value), ir_address(store), LLVMGetAlignment(store)));
+}
+
+/* Lanes that store together see the same cells before. So each looks again afterwards, and finds
+ * whether another lane's value has won. The fence keeps LLVM from taking the answer for granted. */
+static void check_lanes_together(struct race *race, LLVMValueRef store)
+{
+    struct ir *ir = race->checker->ir;
+    ir_after(ir, store);
+    LLVMBuildFence(ir->builder, LLVMAtomicOrderingSequentiallyConsistent, true, "");
+    LLVMValueRef cell = load_cell(race, WEFT_ACCESS_WRITE, 0);
+    LLVMValueRef lost = is_foreign(race, cell, WEFT_EPOCH_STEP);
+    report_if(race, ir_both(ir, lost, differs_from_memory(ir, store)), WEFT_ACCESS_WRITE, cell);
+    if (race->finding.access->rivals == 1U << WEFT_ACCESS_WRITE)
+        return;
+    LLVMValueRef shared = ir_binary_constant(ir, LLVMOr, cell, WEFT_CELL_SHARED);
+    LLVMValueRef end = ir_store(ir, shared, cell_address(race, WEFT_ACCESS_WRITE, 0), 4);
+    run_only_if(ir, lost, end);
+    for (unsigned granule = 1; granule < race->granules; granule++)
+        ir_store(ir, shared, cell_address(race, WEFT_ACCESS_WRITE, granule), sizeof(uint32_t));
+}
+
+/* A store that repeats what was stored in this epoch races with nothing. */
+static void check_store(struct race *race, LLVMValueRef store)
+{
+    struct ir *ir = race->checker->ir;
+    LLVMSetOperand(store, 0, LLVMBuildFreeze(ir->builder, LLVMGetOperand(store, 0), ""));
+    LLVMValueRef changes = differs_from_memory(ir, store);
+    LLVMValueRef is_first = ir_compare_constant(
+        ir, LLVMIntUGE, ir_binary(ir, LLVMXor, load_cell(race, WEFT_ACCESS_WRITE, 0), race->own),
+        WEFT_EPOCH_STEP);
+    for (enum weft_access rival = 0; rival < WEFT_ACCESS_COUNT; rival++)
+        if (race->finding.access->rivals >> rival & 1)
+            check_rival(race, rival,
+                        rival == WEFT_ACCESS_WRITE ? changes
+                                                   : ir_binary(ir, LLVMOr, changes, is_first));
+    record(race, WEFT_ACCESS_WRITE);
+    check_lanes_together(race, store);
+}
+
+void check_races(struct checker *checker, const struct checked_access *access, struct origin origin)
+{
+    struct kernel *kernel = checker->kernel;
+    struct ir *ir = checker->ir;
+    LLVMValueRef offset =
+        access->roots.only
+            ? ir_binary(ir, LLVMAdd, origin.offset, LLVMGetOperand(access->roots.only, 0))
+            : offset_in_local_memory(checker, checked_pointer(access));
+    LLVMValueRef epoch = ir_load(
+        ir, ir->i32, shadow_part(kernel, offsetof(struct weft_check, epoch)), sizeof(uint32_t));
+    struct race race = {
+        .checker = checker,
+        .finding = {.access = access, .origin = origin, .index = origin.offset, .scale = 1},
+        .own = ir_binary(ir, LLVMAdd, epoch, linear_local_id(ir)),
+        .cell_offset = ir_binary_constant(ir, LLVMMul, offset,
+                                          (int64_t)(sizeof(uint32_t) / kernel->shadow_granule)),
+        .granules = (unsigned)(LLVMConstIntGetZExtValue(access->bytes) / kernel->shadow_granule),
+    };
+    if (access->kind == WEFT_ACCESS_WRITE) {
+        check_store(&race, access->instruction);
+        return;
+    }
+    for (enum weft_access rival = 0; rival < WEFT_ACCESS_COUNT; rival++)
+        if (access->rivals >> rival & 1)
+            check_rival(&race, rival, NULL);
+    record(&race, access->kind);
+}
+
+static void note_arrival(struct kernel *kernel, LLVMValueRef place)
+{
+    struct ir *ir = &kernel->ir;
+    LLVMValueRef offset = ir_binary_constant(
+        ir, LLVMMul, ir_resize(ir, linear_local_id(ir), ir->i64), sizeof(void *));
+    ir_store(ir, place,
+             ir_offset(ir, shadow_part(kernel, offsetof(struct weft_check, arrivals)), offset),
+             sizeof(void *));
+}
+
+void check_barriers(struct checker *checker)
+{
+    struct kernel *kernel = checker->kernel;
+    struct ir *ir = checker->ir;
+    FOR_BODY(call, kernel->item)
+        if (is_barrier(call)) {
+            ir_before(ir, call);
+            note_arrival(kernel, make_place(ir, call, WEFT_FAULT_BARRIER, 0, 0));
+            kernel->checks_groups = true;
+        }
+    FOR_BODY(instruction, kernel->item)
+        if (kernel->checks_groups && LLVMIsAReturnInst(instruction)) {
+            ir_before(ir, instruction);
+            note_arrival(kernel, LLVMConstNull(ir->pointer));
+        }
+}
+
+void synchronize_checks(struct kernel *kernel, const LLVMValueRef *parameters,
+                        LLVMBasicBlockRef done)
+{
+    struct ir *ir = &kernel->ir;
+    if (!kernel->checks_groups)
+        return;
+    LLVMValueRef arguments[4] = {ir_load_invariant(ir, ir->pointer, parameters[PARAMETER_CONTEXT],
+                                                   offsetof(struct weft_context, check))};
+    for (unsigned d = 0; d < 3; d++)
+        arguments[1 + d] = ir_resize(ir, parameters[PARAMETER_GROUP_ID + d], ir->i64);
+    LLVMValueRef goes_on = LLVMBuildCall2(
+        ir->builder,
+        LLVMFunctionType(ir->i32, TYPES(ir->pointer, ir->i64, ir->i64, ir->i64), false),
+        ir_load_invariant(ir, ir->pointer, arguments[0], offsetof(struct weft_check, synchronize)),
+        arguments, COUNT_OF(arguments), "");
+    if (!done)
+        return;
+    LLVMBasicBlockRef onward = ir_new_block(ir, "synchronized");
+    ir_branch_likely(ir, ir_compare_constant(ir, LLVMIntNE, goes_on, 0), onward, done);
+    ir_at_end(ir, onward);
+}

@@ -1,0 +1,160 @@
+/* The objects that checked pointers start from: their names, and how far they reach. */
+#include "kernels/compiler/backend/analysis/objects.h"
+#include "kernels/compiler/backend/check/check.h"
+#include "kernels/compiler/ir/bridge.h"
+
+#include <stddef.h>
+#include <string.h>
+
+/* A variable that lower_variables() has given an offset. */
+struct placed_variable {
+    const char *name;
+    uint64_t offset, bytes;
+    unsigned space;
+};
+
+/* Clang names a kernel's local and constant variables KERNEL.NAME. */
+static const char *name_of_global(struct arena *arena, LLVMValueRef global)
+{
+    const char *name = ir_name(global);
+    if (*name == '.' || !strncmp(name, "__const.", strlen("__const.")))
+        return "";
+    name = strchr(name, '.') ? strchr(name, '.') + 1 : name;
+    return arena_format(arena, "%.*s", (int)strcspn(name, "."), name);
+}
+
+void note_checked_variable(struct kernel *kernel, LLVMValueRef global, uint64_t offset)
+{
+    struct placed_variable *variable = ARENA_NEW(&kernel->arena, struct placed_variable, 1);
+    *variable = (struct placed_variable){name_of_global(&kernel->arena, global), offset,
+                                         ir_bytes(&kernel->ir, LLVMGlobalGetValueType(global)),
+                                         ir_space(global)};
+    list_append(&kernel->arena, &kernel->placed_variables, variable);
+}
+
+static const struct placed_variable *variable_of(const struct kernel *kernel, LLVMValueRef root)
+{
+    bool is_local = ir_calls(root, "__weft_local_object");
+    int64_t offset;
+    if ((!is_local && !ir_calls(root, "__weft_variable")) ||
+        !ir_is_constant(LLVMGetOperand(root, 0), &offset))
+        return NULL;
+    FOR_EACH(const struct placed_variable *, variable, kernel->placed_variables)
+        if (variable->offset == (uint64_t)offset && variable->bytes &&
+            (variable->space == SPACE_LOCAL) == is_local)
+            return variable;
+    return NULL;
+}
+
+/* The index of the buffer or local argument that `root` is, or -1. */
+static int argument_of(const struct kernel *kernel, LLVMValueRef root)
+{
+    if (ir_calls(root, "__weft_local_object"))
+        root = LLVMGetOperand(root, 0);
+    while (ir_opcode(root) == LLVMAdd || ir_opcode(root) == LLVMAnd)
+        root = LLVMGetOperand(root, 0);
+    int64_t offset;
+    if (!LLVMIsALoadInst(root) ||
+        bridge_strip_constant_offset(kernel->ir.layout, ir_address(root), &offset) !=
+            LLVMGetParam(kernel->item, PARAMETER_ARGUMENTS))
+        return -1;
+    for (unsigned i = 0; i < kernel->request->argument_count; i++) {
+        const struct weft_variant_argument *argument = &kernel->request->arguments[i];
+        if (argument->offset == offset &&
+            (argument->kind == WEFT_ARGUMENT_POINTER || argument->kind == WEFT_ARGUMENT_LOCAL))
+            return (int)i;
+    }
+    return -1;
+}
+
+bool is_known_object(const struct checker *checker, LLVMValueRef root)
+{
+    return (LLVMIsAAllocaInst(root) && LLVMIsAConstantInt(LLVMGetOperand(root, 0))) ||
+           LLVMIsAGlobalVariable(root) || variable_of(checker->kernel, root) ||
+           argument_of(checker->kernel, root) >= 0;
+}
+
+bool is_trusted_object(const struct checker *checker, LLVMValueRef root)
+{
+    int64_t offset;
+    if (LLVMIsALoadInst(root))
+        return ir_calls(
+            bridge_strip_constant_offset(checker->ir->layout, ir_address(root), &offset),
+            "_Z12__weft_image");
+    return LLVMIsAArgument(root) || ir_calls(root, "_Z12__weft_image") ||
+           ir_calls(root, "__weft_group_scratch");
+}
+
+static struct origin of_fixed_size(struct ir *ir, const char *name, enum weft_object_kind kind,
+                                   uint64_t bytes)
+{
+    LLVMValueRef size = ir_constant(ir->i64, (int64_t)bytes), zero = ir_constant(ir->i64, 0);
+    return (struct origin){make_object(ir, name, kind, 0), zero, size,
+                           kind == WEFT_OBJECT_CONSTANT ? zero : size};
+}
+
+static struct origin of_argument(struct kernel *kernel, unsigned index)
+{
+    struct ir *ir = &kernel->ir;
+    LLVMValueRef extent = ir_offset_constant(
+        ir, check_field(kernel, ir->pointer, offsetof(struct weft_check, extents)),
+        (int64_t)(index * sizeof(struct weft_extent)));
+    return (struct origin){
+        make_object(ir, "", WEFT_OBJECT_ARGUMENT, index),
+        kernel_has_flag(kernel, WEFT_VARIANT_ODD_POINTERS)
+            ? ir_load_invariant(ir, ir->i64, extent, offsetof(struct weft_extent, lead))
+            : ir_constant(ir->i64, 0),
+        ir_load_invariant(ir, ir->i64, extent, offsetof(struct weft_extent, readable)),
+        ir_load_invariant(ir, ir->i64, extent, offsetof(struct weft_extent, writable))};
+}
+
+LLVMValueRef offset_in_local_memory(struct checker *checker, LLVMValueRef pointer)
+{
+    struct ir *ir = checker->ir;
+    LLVMValueRef start = kernel_parameter(checker->kernel, PARAMETER_LOCAL_MEMORY);
+    return ir_binary(ir, LLVMSub, LLVMBuildPtrToInt(ir->builder, pointer, ir->i64, ""),
+                     LLVMBuildPtrToInt(ir->builder, start, ir->i64, ""));
+}
+
+/* A pointer that was read from memory may lead anywhere in its address space. */
+static struct origin of_unknown(struct checker *checker, LLVMValueRef root)
+{
+    struct ir *ir = checker->ir;
+    if (ir_space(root) == SPACE_LOCAL) {
+        LLVMValueRef size =
+            check_field(checker->kernel, ir->i64, offsetof(struct weft_check, local_bytes));
+        return (struct origin){make_object(ir, "", WEFT_OBJECT_ANY_LOCAL, 0),
+                               offset_in_local_memory(checker, root), size, size};
+    }
+    struct origin origin = of_fixed_size(ir, "", WEFT_OBJECT_ANY, INT64_MAX);
+    origin.offset = ir_binary_constant(
+        ir, LLVMAdd, LLVMBuildPtrToInt(ir->builder, root, ir->i64, ""), -WEFT_NULL_BYTES);
+    return origin;
+}
+
+struct origin origin_of_root(struct checker *checker, LLVMValueRef root)
+{
+    struct kernel *kernel = checker->kernel;
+    struct ir *ir = checker->ir;
+    if (!is_known_object(checker, root))
+        return of_unknown(checker, root);
+    if (LLVMIsAGlobalVariable(root))
+        return of_fixed_size(ir, name_of_global(&kernel->arena, root), WEFT_OBJECT_CONSTANT,
+                             ir_bytes(ir, LLVMGlobalGetValueType(root)));
+    if (LLVMIsAAllocaInst(root)) {
+        const char *name = ir_name(root); /* inlining adds suffixes */
+        return of_fixed_size(ir,
+                             arena_format(&kernel->arena, "%.*s", (int)strcspn(name, "."), name),
+                             WEFT_OBJECT_PRIVATE,
+                             LLVMConstIntGetZExtValue(LLVMGetOperand(root, 0)) *
+                                 ir_bytes(ir, LLVMGetAllocatedType(root)));
+    }
+    const struct placed_variable *variable = variable_of(kernel, root);
+    if (!variable)
+        return of_argument(kernel, (unsigned)argument_of(kernel, root));
+    return of_fixed_size(ir, variable->name,
+                         variable->space == SPACE_LOCAL      ? WEFT_OBJECT_LOCAL
+                         : variable->space == SPACE_CONSTANT ? WEFT_OBJECT_CONSTANT
+                                                             : WEFT_OBJECT_GLOBAL,
+                         variable->bytes);
+}

@@ -1,0 +1,58 @@
+/* Makes atomic operations cheaper, once they are widened. */
+#include "kernels/compiler/backend/analysis/combiners.h"
+#include "kernels/compiler/backend/analysis/objects.h"
+#include "kernels/compiler/ir/bridge.h"
+
+/* A group runs on one thread, so those on local memory can be plain ones. */
+static void make_plain(LLVMValueRef access)
+{
+    if (LLVMIsALoadInst(access) || LLVMIsAStoreInst(access))
+        LLVMSetOrdering(access, LLVMAtomicOrderingNotAtomic);
+    else
+        bridge_lower_atomic(access);
+}
+
+/* Minima, maxima and marks in sets of bits soon stop changing. */
+static bool often_changes_nothing(LLVMValueRef access)
+{
+    const struct atomic *atomic = atomic_of(access);
+    return atomic && atomic->combiner != WEFT_ADD && atomic->combiner != WEFT_XOR &&
+           !ir_is_float(LLVMTypeOf(access)) &&
+           LLVMGetOrdering(access) == LLVMAtomicOrderingMonotonic;
+}
+
+/* An update that would change nothing is only a load, which leaves the cache line shared. */
+static void look_first(struct ir *ir, LLVMValueRef update)
+{
+    LLVMBasicBlockRef before = LLVMGetInstructionParent(update),
+                      changing = bridge_split_block(update);
+    bridge_split_block(LLVMGetNextInstruction(update));
+    LLVMBasicBlockRef after = LLVMGetSuccessor(LLVMGetBasicBlockTerminator(changing), 0);
+    LLVMValueRef jump = LLVMGetBasicBlockTerminator(before);
+    ir_before(ir, jump);
+    LLVMValueRef old =
+        ir_load(ir, LLVMTypeOf(update), ir_address(update), LLVMGetAlignment(update));
+    LLVMSetOrdering(old, LLVMAtomicOrderingMonotonic);
+    LLVMSetVolatile(old, true);
+    LLVMValueRef new = combine(ir, atomic_of(update)->combiner, old, LLVMGetOperand(update, 1));
+    LLVMBuildCondBr(ir->builder, ir_compare(ir, LLVMIntNE, new, old), changing, after);
+    LLVMInstructionEraseFromParent(jump);
+    ir_before(ir, LLVMGetFirstInstruction(after));
+    LLVMValueRef result = LLVMBuildPhi(ir->builder, LLVMTypeOf(update), "");
+    LLVMReplaceAllUsesWith(update, result);
+    LLVMAddIncoming(result, (LLVMValueRef[]){old, update},
+                    IR_ARRAY(LLVMBasicBlockRef, before, changing));
+}
+
+void relax_atomics(struct kernel *kernel)
+{
+    struct list updates = {0};
+    FOR_FUNCTIONS(function, kernel->ir.module)
+        FOR_BODY(access, function)
+            if (ir_address_operand(access) >= 0 && points_into_local_memory(ir_address(access)))
+                make_plain(access);
+            else if (often_changes_nothing(access))
+                list_append(&kernel->arena, &updates, access);
+    FOR_EACH(LLVMValueRef, update, updates)
+        look_first(&kernel->ir, update);
+}

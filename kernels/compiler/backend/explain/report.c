@@ -1,0 +1,160 @@
+/* Says in a line for each region how it runs, and under it why, with notes on source lines.
+ * `weft explain` prints that, and the driver under WEFT_LOG=vectorizer. */
+#include "kernels/compiler/backend/explain/report.h"
+
+#include "kernels/compiler/backend/explain/notes.h"
+
+#include <stdio.h>
+
+static const char *name_of(const struct kernel *kernel)
+{
+    return kernel->request->kernel ? kernel->request->kernel : "variables";
+}
+
+void report_barriers(struct kernel *kernel)
+{
+    if (!kernel->notes.count)
+        return;
+    fprintf(kernel->report, "%s: barriers, with %llu bytes of private memory for each work-item\n",
+            name_of(kernel), (unsigned long long)kernel->private_bytes);
+    notes_write(kernel);
+}
+
+static void begin_line(const struct kernel *kernel, const struct region *region)
+{
+    unsigned index = 0;
+    while (kernel->regions.items[index] != region)
+        index++;
+    fputs(name_of(kernel), kernel->report);
+    if (index)
+        fprintf(kernel->report, ", after barrier %u", index);
+    fputs(": ", kernel->report);
+}
+
+/* What made vector code look slow. */
+static void explain_scalar(struct kernel *kernel, const struct region *region)
+{
+    fprintf(kernel->report,
+            "  why: an estimated %.1f cycles a work-item; vector code would have this:\n",
+            region->cycles);
+    const struct shapes *shapes = shapes_of_sample_tile(kernel, region->source);
+    struct map accesses = find_accesses(shapes);
+    notes_of_region(shapes, &accesses);
+    notes_write(kernel);
+}
+
+void report_scalar(struct kernel *kernel, const struct region *region)
+{
+    const char *how = "scalar, which should be faster than vector code";
+    if (region->is_uniform)
+        how = "once for each group";
+    else if (kernel->is_huge)
+        how = "scalar, since the kernel is very large";
+    else if (kernel_has_flag(kernel, WEFT_VARIANT_UNOPTIMIZED))
+        how = "scalar, since it was built with -cl-opt-disable";
+    else if (kernel->request->variant.width == 1)
+        how = "scalar, since width 1 was asked for";
+    else if (kernel->is_reference)
+        how = "scalar, since its groups are tiny";
+    else if (kernel->challenger_width && region->is_postponed)
+        how = "scalar until it has run for a while, since it has very many branches";
+    else if (!region->source)
+        how = "scalar, since a loop may wait for another work-item";
+    begin_line(kernel, region);
+    fprintf(kernel->report, "%s\n", how);
+    if (region->source && kernel_has_flag(kernel, WEFT_VARIANT_EXPLAIN))
+        explain_scalar(kernel, region);
+}
+
+static void explain_width(const struct kernel *kernel, const struct region *region)
+{
+    const char *reason = "the best tile by the cost model";
+    if (kernel->request->variant.width)
+        reason = "the nearest tile to the width that was asked for";
+    else if (kernel->uses_sub_groups)
+        reason = "the best tile of whole sub-groups";
+    fprintf(kernel->report, "  why: %s", reason);
+    if (kernel_walk_size(kernel, 0))
+        fprintf(kernel->report, " in a group of %u by %u", kernel_walk_size(kernel, 0),
+                kernel_walk_size(kernel, 1));
+    fprintf(kernel->report,
+            ", at an estimated %.1f cycles a work-item against %.1f one at a time\n",
+            region->cycles, region->scalar_cycles);
+}
+
+static void count(const struct kernel *kernel, unsigned number, const char *what)
+{
+    if (number)
+        fprintf(kernel->report, "; %s: %u", what, number);
+}
+
+void report_vector(const struct region *region, const struct shapes *shapes,
+                   const struct map *accesses)
+{
+    static const char *const pattern_names[] = {
+        [ACCESS_LEVEL] = "shared",      [ACCESS_CONTIGUOUS] = "contiguous",
+        [ACCESS_REVERSED] = "reversed", [ACCESS_INTERLEAVED] = "interleaved",
+        [ACCESS_SPACED] = "spaced",     [ACCESS_SCATTERED] = "scattered",
+        [ACCESS_TABLE] = "looked up",   [ACCESS_BY_LANE] = "lane by lane",
+    };
+    struct kernel *kernel = shapes->kernel;
+    unsigned patterns[COUNT_OF(pattern_names)] = {0}, streamed = 0, branches = 0, loops = 0;
+    FOR_BODY(instruction, shapes->flow->function) {
+        const struct access *access = map_get(accesses, instruction);
+        if (access && access->leader == instruction &&
+            !shape_is_uniform(shape_of(shapes, ir_address(instruction)))) {
+            patterns[access->pattern]++;
+            streamed += access->streams;
+        }
+    }
+    FOR_EACH(const struct level *, level, shapes->flow->levels)
+        FOR_EACH(const struct node *, node, level->nodes)
+            *(node->loop ? &loops : &branches) += node->is_divergent;
+
+    struct tile extent = tile_extent(shapes->tile);
+    begin_line(kernel, region);
+    fprintf(kernel->report, "width %u (%u by %u along dimension %u, %u lanes a register)",
+            tile_width(extent), extent.columns, extent.rows, kernel->lane_dimension, extent.lanes);
+    for (size_t i = 0; i < COUNT_OF(patterns); i++)
+        count(kernel, patterns[i], pattern_names[i]);
+    count(kernel, streamed, "streamed");
+    count(kernel, branches, "divergent branches");
+    count(kernel, loops, "divergent loops");
+    if (region->rival)
+        fputs(region->rival == SCALAR_RIVAL ? "; timed against a scalar rival"
+                                            : "; the rival of scalar code, which should be faster",
+              kernel->report);
+    fputc('\n', kernel->report);
+    if (!kernel_has_flag(kernel, WEFT_VARIANT_EXPLAIN))
+        return;
+    explain_width(kernel, region);
+    notes_of_region(shapes, accesses);
+    notes_write(kernel);
+}
+
+static void report_assembly(struct kernel *kernel)
+{
+    LLVMModuleRef copy = LLVMCloneModule(kernel->ir.module);
+    LLVMMemoryBufferRef text = NULL;
+    char *message = NULL;
+    if (LLVMTargetMachineEmitToMemoryBuffer(kernel->target->machine, copy, LLVMAssemblyFile,
+                                            &message, &text)) {
+        kernel_fail(kernel, "%s", message);
+    } else {
+        fwrite(LLVMGetBufferStart(text), 1, LLVMGetBufferSize(text), kernel->report);
+        LLVMDisposeMemoryBuffer(text);
+    }
+    LLVMDisposeMessage(message);
+    LLVMDisposeModule(copy);
+}
+
+void report_code(struct kernel *kernel)
+{
+    if (kernel_has_flag(kernel, WEFT_VARIANT_SHOW_IR)) {
+        char *text = LLVMPrintModuleToString(kernel->ir.module);
+        fputs(text, kernel->report);
+        LLVMDisposeMessage(text);
+    }
+    if (kernel_has_flag(kernel, WEFT_VARIANT_SHOW_ASSEMBLY))
+        report_assembly(kernel);
+}

@@ -1,0 +1,161 @@
+/* Makes the item function, which takes the kernel's arguments from their block and calls it. */
+#include "kernels/compiler/backend/state/kernel.h"
+#include "weft/image.h"
+
+#include <string.h>
+
+static LLVMTypeRef parameter_type(const struct kernel *kernel, unsigned parameter)
+{
+    const struct ir *ir = &kernel->ir;
+    if (parameter == PARAMETER_LOCAL_MEMORY)
+        return LLVMPointerTypeInContext(ir->context, SPACE_LOCAL);
+    if (parameter < PARAMETER_RESUME)
+        return ir->pointer;
+    bool is_group_id = parameter >= PARAMETER_GROUP_ID && parameter < PARAMETER_LOCAL_SIZE;
+    return is_group_id || parameter >= PARAMETER_GLOBAL_ID ? kernel_id_type(kernel) : ir->i32;
+}
+
+static void add_to_parameter(struct kernel *kernel, unsigned parameter, const char *name,
+                             uint64_t value)
+{
+    LLVMAddAttributeAtIndex(kernel->item, parameter + 1, ir_attribute(&kernel->ir, name, value));
+}
+
+static void bound_parameter(struct kernel *kernel, unsigned parameter, uint64_t least, uint64_t end)
+{
+    unsigned kind = ir_attribute_kind("range");
+    LLVMAddAttributeAtIndex(
+        kernel->item, parameter + 1,
+        LLVMCreateConstantRangeAttribute(kernel->ir.context, kind, 32, &least, &end));
+}
+
+static void describe_parameters(struct kernel *kernel)
+{
+    const uint64_t compact_end = WEFT_COMPACT_LIMIT + 1;
+    for (unsigned d = 0; d < 3; d++) {
+        unsigned size = kernel_walk_size(kernel, d);
+        bound_parameter(kernel, PARAMETER_LOCAL_ID + d, 0, size ? size : compact_end);
+        bound_parameter(kernel, PARAMETER_LOCAL_SIZE + d, 1, compact_end);
+        if (kernel_has_flag(kernel, WEFT_VARIANT_COMPACT)) {
+            bound_parameter(kernel, PARAMETER_GROUP_ID + d, 0, compact_end);
+            bound_parameter(kernel, PARAMETER_GLOBAL_ID + d, 0, compact_end);
+        }
+    }
+    for (unsigned parameter = 0; parameter < PARAMETER_COUNT; parameter++)
+        add_to_parameter(kernel, parameter, "noundef", 0);
+    /* A structure that is passed by value and never changed is then read in place. */
+    add_to_parameter(kernel, PARAMETER_ARGUMENTS, "noalias", 0);
+    add_to_parameter(kernel, PARAMETER_ARGUMENTS, "readonly", 0);
+    add_to_parameter(kernel, PARAMETER_ARGUMENTS, "align", WEFT_ALIGNMENT);
+    add_to_parameter(kernel, PARAMETER_LOCAL_MEMORY, "align", WEFT_ALIGNMENT);
+}
+
+/* The type of a structure that is passed by value, or NULL. */
+static LLVMTypeRef structure_type(const struct kernel *kernel, unsigned index)
+{
+    unsigned kind = ir_attribute_kind("byval");
+    LLVMAttributeRef attribute = LLVMGetEnumAttributeAtIndex(kernel->entry, index + 1, kind);
+    return attribute ? LLVMGetTypeAttributeValue(attribute) : NULL;
+}
+
+static void note_argument_end(struct kernel *kernel, uint64_t end)
+{
+    if (end > kernel->argument_bytes)
+        kernel->argument_bytes = end;
+}
+
+static LLVMValueRef load_argument(struct kernel *kernel, unsigned offset, LLVMTypeRef type)
+{
+    note_argument_end(kernel, offset + ir_bytes(&kernel->ir, type));
+    return ir_load_invariant(&kernel->ir, type, kernel_parameter(kernel, PARAMETER_ARGUMENTS),
+                             offset);
+}
+
+static LLVMValueRef point_to_argument(struct kernel *kernel, unsigned offset, uint64_t bytes,
+                                      LLVMTypeRef type)
+{
+    note_argument_end(kernel, offset + bytes);
+    LLVMValueRef block = kernel_parameter(kernel, PARAMETER_ARGUMENTS);
+    return LLVMBuildPointerCast(kernel->ir.builder, ir_offset_constant(&kernel->ir, block, offset),
+                                type, "");
+}
+
+static LLVMValueRef argument_value(struct kernel *kernel, unsigned index)
+{
+    struct ir *ir = &kernel->ir;
+    const struct weft_variant_argument *argument = &kernel->request->arguments[index];
+    LLVMTypeRef type = LLVMTypeOf(LLVMGetParam(kernel->entry, index));
+    LLVMTypeRef structure = structure_type(kernel, index);
+    if (structure)
+        return point_to_argument(kernel, argument->offset, ir_bytes(ir, structure), type);
+    switch (argument->kind) {
+    case WEFT_ARGUMENT_LOCAL: {
+        /* The mask changes no bit, but shows the alignment. */
+        LLVMValueRef offset = ir_binary_constant(
+            ir, LLVMAnd, load_argument(kernel, argument->offset, ir->i64), -WEFT_ALIGNMENT);
+        return local_object(kernel,
+                            ir_binary_constant(ir, LLVMAdd, offset, (int64_t)kernel->local_bytes));
+    }
+    case WEFT_ARGUMENT_IMAGE:
+        return point_to_argument(kernel, argument->offset, sizeof(struct weft_image), type);
+    case WEFT_ARGUMENT_SAMPLER: {
+        LLVMValueRef bits = argument->is_constant
+                                ? ir_constant(ir->i32, argument->constant)
+                                : load_argument(kernel, argument->offset, ir->i32);
+        return LLVMBuildIntToPtr(ir->builder, ir_resize(ir, bits, ir->i64), type, "");
+    }
+    default:
+        return load_argument(kernel, argument->offset, type);
+    }
+}
+
+/* Whether it has operations that a sub-group makes together, and not only queries. */
+bool uses_sub_groups(LLVMModuleRef module)
+{
+    FOR_FUNCTIONS(function, module)
+        if (LLVMIsDeclaration(function) && LLVMGetFirstUse(function) &&
+            strstr(ir_name(function), "__weft_sub_group_") &&
+            strcmp(ir_name(function), "__weft_sub_group_size") != 0)
+            return true;
+    return false;
+}
+
+/* Rows fill vectors badly when they are very short, and sub-groups run across rows. */
+static bool should_flatten(const struct kernel *kernel)
+{
+    const struct weft_variant *variant = &kernel->request->variant;
+    const uint32_t *size = variant->local_size;
+    if (size[1] == 1 && size[2] == 1)
+        return false;
+    if (kernel->uses_sub_groups)
+        return !size[0] || size[0] % variant->sub_group_size;
+    return !kernel->is_reference && size[0] && size[0] < 4;
+}
+
+void make_item_function(struct kernel *kernel)
+{
+    struct ir *ir = &kernel->ir;
+    kernel->uses_sub_groups = uses_sub_groups(ir->module);
+    kernel->is_reference &= !kernel->uses_sub_groups;
+    kernel->is_flat = should_flatten(kernel);
+
+    LLVMTypeRef types[PARAMETER_COUNT];
+    for (unsigned parameter = 0; parameter < PARAMETER_COUNT; parameter++)
+        types[parameter] = parameter_type(kernel, parameter);
+    kernel->item = LLVMAddFunction(ir->module, ITEM_FUNCTION,
+                                   LLVMFunctionType(ir->none, types, PARAMETER_COUNT, false));
+    ir_add_attribute(ir, kernel->item, "nounwind");
+    describe_parameters(kernel);
+
+    ir_at_end(ir, LLVMAppendBasicBlockInContext(ir->context, kernel->item, ""));
+    unsigned count = kernel->request->argument_count;
+    LLVMValueRef *arguments = ARENA_NEW(&kernel->arena, LLVMValueRef, count);
+    for (unsigned i = 0; i < count; i++)
+        arguments[i] = argument_value(kernel, i);
+    ir_call(ir, kernel->entry, arguments, count);
+    LLVMBuildRetVoid(ir->builder);
+    if (kernel->argument_bytes)
+        add_to_parameter(kernel, PARAMETER_ARGUMENTS, "dereferenceable", kernel->argument_bytes);
+    add_to_parameter(kernel, PARAMETER_RANGE, "dereferenceable", sizeof(struct weft_range));
+    add_to_parameter(kernel, PARAMETER_RANGE, "align", sizeof(uint64_t));
+}

@@ -1,0 +1,229 @@
+/* Replaces the library's primitives (kernels/builtins/primitives.h) with the item function's
+ * parameters, and with what the variant holds constant. Barriers and sub-group operations remain.
+ */
+#include "kernels/compiler/backend/state/kernel.h"
+#include "kernels/compiler/ir/bridge.h"
+#include "weft/image.h"
+
+#include <stddef.h>
+#include <string.h>
+
+static unsigned dimension_of(LLVMValueRef call)
+{
+    int64_t dimension = 0;
+    ir_is_constant(LLVMGetOperand(call, 0), &dimension);
+    return (unsigned)dimension;
+}
+
+static LLVMValueRef range_field(struct kernel *kernel, size_t field, LLVMValueRef call,
+                                unsigned dimension)
+{
+    LLVMValueRef range = kernel_parameter(kernel, PARAMETER_RANGE);
+    return ir_resize(&kernel->ir, kernel_range_field(kernel, range, field, dimension),
+                     LLVMTypeOf(call));
+}
+
+static LLVMValueRef local_size_in(struct kernel *kernel, unsigned dimension)
+{
+    unsigned size = kernel->request->variant.local_size[dimension];
+    return size ? ir_constant(kernel->ir.i32, size)
+                : kernel_parameter(kernel, PARAMETER_LOCAL_SIZE + dimension);
+}
+
+static LLVMValueRef local_id_in(struct kernel *kernel, unsigned dimension)
+{
+    if (!kernel->is_flat)
+        return kernel_parameter(kernel, PARAMETER_LOCAL_ID + dimension);
+    LLVMValueRef id = kernel_parameter(kernel, PARAMETER_LOCAL_ID);
+    for (unsigned d = 0; d < dimension; d++)
+        id = ir_binary(&kernel->ir, LLVMUDiv, id, local_size_in(kernel, d));
+    return dimension == 2 ? id
+                          : ir_binary(&kernel->ir, LLVMURem, id, local_size_in(kernel, dimension));
+}
+
+static LLVMValueRef dimensions(struct kernel *kernel, LLVMValueRef call)
+{
+    return range_field(kernel, offsetof(struct weft_range, dimensions), call, 0);
+}
+
+/* In a flat walk, the parameter is the id of the group's first work-item. */
+static LLVMValueRef global_id(struct kernel *kernel, LLVMValueRef call)
+{
+    struct ir *ir = &kernel->ir;
+    LLVMValueRef id = kernel_parameter(kernel, PARAMETER_GLOBAL_ID + dimension_of(call));
+    if (kernel->is_flat) {
+        LLVMValueRef local = local_id_in(kernel, dimension_of(call));
+        id = LLVMBuildNUWAdd(ir->builder, id, ir_resize(ir, local, LLVMTypeOf(id)), "");
+    }
+    return ir_resize(ir, id, ir->i64);
+}
+
+#define RANGE_QUERY(name, field)                                                                   \
+    static LLVMValueRef name(struct kernel *kernel, LLVMValueRef call)                             \
+    {                                                                                              \
+        return range_field(kernel, offsetof(struct weft_range, field), call, dimension_of(call));  \
+    }
+RANGE_QUERY(global_offset, offset)
+RANGE_QUERY(global_size, global_size)
+RANGE_QUERY(group_count, group_count)
+RANGE_QUERY(requested_local_size, local_size)
+
+static LLVMValueRef group_id(struct kernel *kernel, LLVMValueRef call)
+{
+    LLVMValueRef id = kernel_parameter(kernel, PARAMETER_GROUP_ID + dimension_of(call));
+    return ir_resize(&kernel->ir, id, kernel->ir.i64);
+}
+
+static LLVMValueRef local_id(struct kernel *kernel, LLVMValueRef call)
+{
+    return local_id_in(kernel, dimension_of(call));
+}
+
+static LLVMValueRef local_size(struct kernel *kernel, LLVMValueRef call)
+{
+    return local_size_in(kernel, dimension_of(call));
+}
+
+static LLVMValueRef enqueued_local_size(struct kernel *kernel, LLVMValueRef call)
+{
+    return kernel->request->variant.local_size[0] ? local_size(kernel, call)
+                                                  : requested_local_size(kernel, call);
+}
+
+static LLVMValueRef group_scratch(struct kernel *kernel, LLVMValueRef call)
+{
+    (void)call;
+    return local_object(kernel, ir_constant(kernel->ir.i64, 0));
+}
+
+static LLVMValueRef context_field(struct kernel *kernel, LLVMTypeRef type, size_t offset)
+{
+    return ir_load_invariant(&kernel->ir, type, kernel_parameter(kernel, PARAMETER_CONTEXT),
+                             offset);
+}
+
+static LLVMValueRef variable(struct kernel *kernel, LLVMValueRef call)
+{
+    LLVMValueRef block =
+        context_field(kernel, LLVMTypeOf(call), offsetof(struct weft_context, variables));
+    return ir_offset(&kernel->ir, block, LLVMGetOperand(call, 0));
+}
+
+static LLVMValueRef lies_in(struct kernel *kernel, LLVMValueRef call, size_t start, size_t bytes)
+{
+    struct ir *ir = &kernel->ir;
+    LLVMValueRef distance =
+        ir_binary(ir, LLVMSub, LLVMGetOperand(call, 0), context_field(kernel, ir->i64, start));
+    return ir_resize(
+        ir, ir_compare(ir, LLVMIntULT, distance, context_field(kernel, ir->i64, bytes)), ir->i32);
+}
+
+static LLVMValueRef is_local(struct kernel *kernel, LLVMValueRef call)
+{
+    return lies_in(kernel, call, offsetof(struct weft_context, local_memory),
+                   offsetof(struct weft_context, local_bytes));
+}
+
+static LLVMValueRef is_private(struct kernel *kernel, LLVMValueRef call)
+{
+    return lies_in(kernel, call, offsetof(struct weft_context, arena),
+                   offsetof(struct weft_context, arena_bytes));
+}
+
+static LLVMValueRef image(struct kernel *kernel, LLVMValueRef call)
+{
+    return LLVMBuildPointerCast(kernel->ir.builder, LLVMGetOperand(call, 0), LLVMTypeOf(call), "");
+}
+
+/* A sampler is a pointer only in name: its address is its bits. */
+static LLVMValueRef sampler_bits(struct kernel *kernel, LLVMValueRef call)
+{
+    return LLVMBuildPtrToInt(kernel->ir.builder, LLVMGetOperand(call, 0), kernel->ir.i32, "");
+}
+
+static LLVMValueRef sampler_from_bits(struct kernel *kernel, LLVMValueRef call)
+{
+    LLVMValueRef bits = ir_resize(&kernel->ir, LLVMGetOperand(call, 0), kernel->ir.i64);
+    return LLVMBuildIntToPtr(kernel->ir.builder, bits, LLVMTypeOf(call), "");
+}
+
+static const struct primitive {
+    const char *name; /* for an overloaded one, what its mangled names start with */
+    LLVMValueRef (*lower)(struct kernel *kernel, LLVMValueRef call);
+} primitives[] = {
+    {"__weft_dimensions", dimensions},
+    {"__weft_global_id", global_id},
+    {"__weft_global_offset", global_offset},
+    {"__weft_global_size", global_size},
+    {"__weft_group_id", group_id},
+    {"__weft_group_count", group_count},
+    {"__weft_local_id", local_id},
+    {"__weft_local_size", local_size},
+    {"__weft_enqueued_local_size", enqueued_local_size},
+    {"__weft_group_scratch", group_scratch},
+    {"__weft_variable", variable},
+    {"__weft_is_local", is_local},
+    {"__weft_is_private", is_private},
+    {"_Z12__weft_image", image},
+    {"__weft_sampler", sampler_bits},
+    {"__translate_sampler_initializer", sampler_from_bits},
+};
+
+bool backend_implements(const char *function)
+{
+    return strstr(function, "__weft_") || !strcmp(function, "printf") ||
+           !strcmp(function, "__translate_sampler_initializer");
+}
+
+static void fold_image_format(struct kernel *kernel, LLVMValueRef load)
+{
+    int64_t offset;
+    if (bridge_strip_constant_offset(kernel->ir.layout, ir_address(load), &offset) !=
+        LLVMGetParam(kernel->item, PARAMETER_ARGUMENTS))
+        return;
+    ir_mark(&kernel->ir, load, "invariant.load");
+    for (unsigned i = 0; i < kernel->request->argument_count; i++) {
+        const struct weft_variant_argument *argument = &kernel->request->arguments[i];
+        if (argument->kind == WEFT_ARGUMENT_IMAGE && argument->is_constant &&
+            (uint64_t)offset == argument->offset + offsetof(struct weft_image, format)) {
+            ir_replace(load, ir_constant(LLVMTypeOf(load), argument->constant));
+            return;
+        }
+    }
+}
+
+/* One rounding or two must not depend on the width. */
+static void lower_multiply_add(struct kernel *kernel, LLVMValueRef call)
+{
+    struct ir *ir = &kernel->ir;
+    LLVMValueRef a = LLVMGetOperand(call, 0), b = LLVMGetOperand(call, 1);
+    LLVMValueRef c = LLVMGetOperand(call, 2);
+    bool fuses = kernel->target->has_fma && ir_bits(ir, ir_element_type(LLVMTypeOf(call))) >= 32;
+    ir_before(ir, call);
+    LLVMValueRef result = fuses ? ir_operation(ir, "llvm.fma", VALUES(a, b, c))
+                                : ir_binary(ir, LLVMFAdd, ir_binary(ir, LLVMFMul, a, b), c);
+    if (LLVMIsAInstruction(result))
+        LLVMSetFastMathFlags(result, LLVMGetFastMathFlags(call));
+    ir_replace(call, result);
+}
+
+void lower_primitives(struct kernel *kernel)
+{
+    FOR_BODY(call, kernel->item)
+        for (size_t i = 0; i < COUNT_OF(primitives); i++)
+            if (ir_calls(call, primitives[i].name)) {
+                ir_before(&kernel->ir, call);
+                ir_replace(call, primitives[i].lower(kernel, call));
+                break;
+            }
+    kernel_run(kernel, kernel->item, "sroa");
+    zero_unset_values(kernel->item);
+    kernel_run(kernel, kernel->item, "early-cse");
+    FOR_BODY(instruction, kernel->item)
+        if (LLVMIsALoadInst(instruction))
+            fold_image_format(kernel, instruction);
+    FOR_FUNCTIONS(function, kernel->ir.module)
+        FOR_BODY(call, function)
+            if (ir_calls(call, "llvm.fmuladd."))
+                lower_multiply_add(kernel, call);
+}

@@ -1,0 +1,398 @@
+/* One round of a loop, or one tile, takes the longest of: the sum of its instructions' throughputs,
+ * the chain that it carries to the next round, and its own longest chain as far as the CPU's window
+ * cannot overlap that with the next round. More parts hide chains, until registers run out. */
+#include "kernels/compiler/backend/plan/cost.h"
+
+#include "kernels/compiler/backend/analysis/objects.h"
+#include "kernels/compiler/backend/analysis/recurrences.h"
+#include "kernels/compiler/backend/widen/natives.h"
+#include "kernels/compiler/backend/widen/widen.h"
+#include "kernels/compiler/ir/bridge.h"
+
+#include <math.h>
+#include <string.h>
+
+static const double window_cycles = 28; /* of throughput: how far ahead the CPU finds work */
+static const double most_walks = 16;
+static const double misprediction_cycles = 16;
+
+struct cost {
+    double cycles, latency;
+};
+
+/* The longest chains that end at an instruction. `carried` starts at one of the loop's phis. */
+struct chains {
+    const struct level *level;
+    double any, carried;
+};
+
+struct model {
+    struct kernel *kernel;
+    const struct shapes *shapes;
+    struct map accesses, chains;
+    struct tile tile;
+    bool is_scalar;
+    double size;
+    bool gives_up, is_irregular;
+};
+
+static struct cost scalar_cost(LLVMValueRef instruction)
+{
+    bool is_float = ir_is_float(LLVMTypeOf(instruction));
+    switch (ir_opcode(instruction)) {
+    case LLVMPHI:
+    case LLVMBitCast:
+    case LLVMFreeze:
+    case LLVMAddrSpaceCast:
+    case LLVMGetElementPtr:
+    case LLVMExtractValue:
+        return (struct cost){0, 0};
+    case LLVMLoad:
+        return (struct cost){0.4, 6};
+    case LLVMStore:
+        return (struct cost){0.7, 1};
+    case LLVMAtomicRMW:
+    case LLVMAtomicCmpXchg:
+        return (struct cost){points_into_local_memory(ir_address(instruction)) ? 1.5 : 12, 8};
+    case LLVMFDiv:
+        return (struct cost){4, 12};
+    case LLVMMul:
+        return (struct cost){0.5, 3};
+    case LLVMCall:
+        if (ir_calls(instruction, "llvm.sqrt."))
+            return (struct cost){5, 15};
+        if (is_native_operation(instruction))
+            return (struct cost){1.2, 4};
+        if (!ir_calls(instruction, "llvm."))
+            return (struct cost){30, 30};
+        break;
+    default:
+        if (ir_is_division(instruction))
+            return bridge_is_speculatable(instruction) ? (struct cost){1.5, 6}
+                                                       : (struct cost){6, 14};
+    }
+    return is_float ? (struct cost){0.45, 4} : (struct cost){0.28, 1};
+}
+
+/* The registers that one part of a value takes. */
+static double registers_of(const struct model *model, LLVMValueRef value)
+{
+    LLVMTypeRef type = LLVMTypeOf(value);
+    if (!LLVMTypeIsSized(type))
+        return 1;
+    double bits = (double)ir_bits(&model->kernel->ir, type) * model->tile.lanes;
+    return fmax(1, bits / model->kernel->target->vector_bits);
+}
+
+/* Rows that agree share their registers. */
+static double parts_of(const struct model *model, struct shape shape)
+{
+    return (double)(shape.rows_differ ? tile_width(model->tile) : model->tile.columns) /
+           model->tile.lanes;
+}
+
+/* For one part. The fields of a record share what they cost together. */
+static struct cost access_cost(const struct model *model, LLVMValueRef instruction)
+{
+    const struct access *access = map_get(&model->accesses, instruction);
+    const struct target *target = model->kernel->target;
+    bool stores = LLVMIsAStoreInst(instruction);
+    double lanes = model->tile.lanes;
+    const struct node *loop = flow_node(model->shapes->flow, instruction)->level->node;
+    /* There the lanes that have left still take their turns, and the others miss the caches. */
+    if (loop && loop->is_divergent)
+        lanes *= 1.2;
+    double registers = registers_of(model, stores ? LLVMGetOperand(instruction, 0) : instruction);
+    /* Each lane then walks its own memory, and the caches follow only so many walks. */
+    if (loop && access->length * access->bytes >= 8 && access->pattern >= ACCESS_SPACED &&
+        step_of(&model->kernel->ir, model->shapes->flow, loop->loop, ir_address(instruction))
+                .kind == STEP_CONSTANT)
+        lanes *= fmax(1, parts_of(model, shape_of(model->shapes, ir_address(instruction))) *
+                             model->tile.lanes / most_walks);
+    switch (access->pattern) {
+    case ACCESS_LEVEL:
+    case ACCESS_CONTIGUOUS:
+        return (struct cost){(stores ? 1 : 0.5) * registers, 7};
+    case ACCESS_REVERSED:
+        return (struct cost){1.5 * registers, 10};
+    case ACCESS_INTERLEAVED:
+        return (struct cost){2.2 * registers, 12};
+    case ACCESS_SPACED:
+        return (struct cost){lanes * (stores ? 1 : 0.6) / access->length + 1, 14};
+    case ACCESS_SCATTERED:
+        return (struct cost){lanes * (stores ? 1.6 : target->gather_cycles) / access->length + 1,
+                             24};
+    case ACCESS_TABLE:
+        return (struct cost){1.3 * table_registers(target, access->table) + (access->bytes < 4),
+                             12};
+    default:
+        return (struct cost){lanes * 2, lanes * 2};
+    }
+}
+
+static struct cost vector_cost(const struct model *model, LLVMValueRef instruction)
+{
+    struct cost cost = scalar_cost(instruction);
+    if (atomic_combines(model->shapes, instruction))
+        return (struct cost){2 + cost.cycles / tile_parts(model->tile), 12};
+    if (strstr(ir_callee_name(instruction), "__weft_sub_group_"))
+        return (struct cost){3, 10};
+    if (!LLVMIsAPHINode(instruction) && !has_vector_form(model->shapes, instruction))
+        return (struct cost){(cost.cycles + 1) * model->tile.lanes, cost.latency};
+    double registers = registers_of(model, instruction);
+    if (LLVMGetNumOperands(instruction))
+        registers = fmax(registers, registers_of(model, LLVMGetOperand(instruction, 0)));
+    bool is_long = LLVMTypeOf(instruction) == model->kernel->ir.i64;
+    if (is_long && ir_is_division(instruction))
+        return (struct cost){(cost.cycles + 2) * model->tile.lanes, cost.latency};
+    cost.cycles = fmax(cost.cycles, cost.cycles ? 0.35 : 0) * registers *
+                  (is_long && ir_opcode(instruction) == LLVMMul ? 3 : 1);
+    return cost;
+}
+
+static struct cost check_cost(const struct model *model, LLVMValueRef call)
+{
+    struct shape shape = shape_of(model->shapes, LLVMGetOperand(call, 0));
+    return (struct cost){
+        shape.is_varying && !model->is_scalar ? 1 + parts_of(model, shape) / 2 : 0.5, 0};
+}
+
+/* An instruction of one work-item may still have a vector type. */
+static struct cost item_cost(const struct model *model, LLVMValueRef instruction)
+{
+    struct cost cost = scalar_cost(instruction);
+    cost.cycles *= registers_of(
+        model, LLVMIsAStoreInst(instruction) ? LLVMGetOperand(instruction, 0) : instruction);
+    return cost;
+}
+
+/* A load can fill all lanes by itself. */
+static bool needs_broadcast(const struct model *model, LLVMValueRef scalar)
+{
+    FOR_USERS(user, scalar)
+        if (!LLVMIsALoadInst(scalar) && !LLVMIsAGetElementPtrInst(user) &&
+            ir_address_operand(user) < 0 && shape_of(model->shapes, user).is_varying &&
+            !LLVMIsATerminatorInst(user))
+            return true;
+    return false;
+}
+
+static struct cost cost_of(const struct model *model, LLVMValueRef instruction)
+{
+    if (ir_calls(instruction, "llvm.prefetch"))
+        return (struct cost){0, 0};
+    if (ir_calls(instruction, CHECK_FUNCTION))
+        return check_cost(model, instruction);
+    if (model->is_scalar || (LLVMIsAFenceInst(instruction) && model->kernel->checks_groups))
+        return item_cost(model, instruction);
+    struct shape shape = shape_of(model->shapes, instruction);
+    bool accesses = LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction);
+    if (LLVMIsAStoreInst(instruction))
+        shape = (struct shape){
+            .is_varying = !shape_is_uniform(shape_of(model->shapes, ir_address(instruction))),
+            .rows_differ = true};
+    struct cost cost = !shape.is_varying ? scalar_cost(instruction)
+                       : accesses        ? access_cost(model, instruction)
+                                         : vector_cost(model, instruction);
+    if (!shape.is_varying && needs_broadcast(model, instruction))
+        cost.cycles += 1;
+    if (shape.is_varying)
+        cost.cycles *= parts_of(model, shape);
+    else
+        cost.cycles *= (shape.rows_differ ? model->tile.rows : 1) * (shape.is_guarded ? 2 : 1);
+    return cost;
+}
+
+static struct chains extend_chains(struct model *model, const struct node *node,
+                                   LLVMValueRef instruction, double latency)
+{
+    struct chains *chains = ARENA_NEW(&model->kernel->arena, struct chains, 1);
+    *chains = (struct chains){node->level, 0, -INFINITY};
+    if (LLVMIsAPHINode(instruction) && node->index == 0) {
+        if (shape_of(model->shapes, instruction).is_varying)
+            chains->carried = 0;
+    } else {
+        for (unsigned i = 0; i < ir_operand_count(instruction); i++) {
+            const struct chains *operand = map_get(&model->chains, LLVMGetOperand(instruction, i));
+            if (operand && operand->level == node->level) {
+                chains->any = fmax(chains->any, operand->any + latency);
+                chains->carried = fmax(chains->carried, operand->carried + latency);
+            }
+        }
+    }
+    map_put(&model->kernel->arena, &model->chains, instruction, chains);
+    return *chains;
+}
+
+static double carried_latency(const struct model *model, const struct level *loop)
+{
+    double latency = 0;
+    FOR_PHIS(phi, loop->node->block) {
+        const struct chains *chains = map_get(&model->chains, ir_incoming(phi, loop_latch(loop)));
+        if (chains && chains->level == loop)
+            latency = fmax(latency, chains->carried);
+    }
+    return latency;
+}
+
+/* The vector registers that a value takes. A mask is as large as its lanes, or has its own
+ * register. */
+static double room_for(const struct model *model, LLVMValueRef value)
+{
+    struct shape shape = shape_of(model->shapes, value);
+    LLVMTypeRef type = LLVMTypeOf(value);
+    if (!shape.is_varying || !LLVMTypeIsSized(type) || LLVMIsAGetElementPtrInst(value) ||
+        (type == model->kernel->ir.i1 && model->kernel->target->has_mask_registers))
+        return 0;
+    return parts_of(model, shape) * registers_of(model, value);
+}
+
+/* Walks a level backwards, and charges for each value that is made while too many are live. Values
+ * from outside a loop are left out: reading them from memory is nearly free. */
+static double spill_cycles(const struct model *model, const struct level *level)
+{
+    const struct flow *flow = model->shapes->flow;
+    struct arena *arena = &model->kernel->arena;
+    struct map is_live = {0};
+    struct list order = {0};
+    FOR_OWN_INSTRUCTIONS(instruction, level)
+        list_append(arena, &order, instruction);
+    /* A divergent loop has its mask, and a value to leave with. */
+    double live = 2 + (level->node && level->node->is_divergent ? 2 * tile_parts(model->tile) : 0);
+    if (level->node)
+        FOR_PHIS(phi, level->node->block) {
+            map_put(arena, &is_live, ir_incoming(phi, loop_latch(level)), phi);
+            live += room_for(model, phi);
+        }
+    double cycles = 0, registers = model->kernel->target->vector_registers;
+    for (unsigned i = order.count; i-- > 0;) {
+        LLVMValueRef instruction = order.items[i];
+        if (LLVMIsAPHINode(instruction) && !flow_node(flow, instruction)->index)
+            break;
+        double room = room_for(model, instruction);
+        cycles += flow_node(flow, instruction)->share * room * fmax(0, 1 - registers / live);
+        live -= map_get(&is_live, instruction) ? room : 0;
+        for (unsigned j = 0; j < ir_operand_count(instruction); j++) {
+            LLVMValueRef operand = LLVMGetOperand(instruction, j);
+            if (LLVMIsAInstruction(operand) && flow_node(flow, operand)->level == level &&
+                !map_get(&is_live, operand)) {
+                map_put(arena, &is_live, operand, operand);
+                live += room_for(model, operand);
+            }
+        }
+    }
+    return 1.3 * cycles;
+}
+
+static double branch_cycles(const struct model *model, const struct node *node)
+{
+    if (!node->is_divergent)
+        return node->edges.count > 1 ? 0.5 : 0;
+    return model->is_scalar ? 0.1 * misprediction_cycles : 1.5 + 1.2 * tile_parts(model->tile);
+}
+
+/* How often a node runs in one round of its level. For a tile, one lane is enough. */
+static double likelihood(const struct model *model, const struct node *node)
+{
+    if (model->is_scalar || !node->skip)
+        return node->share;
+    return 1 - pow(1 - fmin(node->share, 1), log2(tile_width(model->tile)));
+}
+
+static bool is_irregular(const struct model *model, const struct node *node,
+                         LLVMValueRef instruction)
+{
+    const struct access *access = map_get(&model->accesses, instruction);
+    bool is_repeated = node->level->depth || model->shapes->flow->levels.count == 1;
+    return is_repeated &&
+           (node->is_divergent || LLVMIsAAtomicRMWInst(instruction) ||
+            (access && access->pattern >= ACCESS_SPACED && access->pattern != ACCESS_TABLE));
+}
+
+static double level_cycles(struct model *model, const struct level *level);
+
+/* What LLVM's own vectorizer gains on a loop of scalar code. It needs contiguous accesses, and may
+ * not reorder floating-point sums. */
+static double loop_vectorizer_gain(const struct model *model, const struct level *loop)
+{
+    const struct ir *ir = &model->kernel->ir;
+    uint64_t smallest = UINT64_MAX;
+    if (loop->nodes.count != 2 || !loop_is_innermost(loop) || (loop->trips && loop->trips < 16))
+        return 1;
+    FOR_INSTRUCTIONS(instruction, loop->node->block) {
+        if (ir_is_plain_access(instruction)) {
+            struct step step = step_of(ir, model->shapes->flow, loop, ir_address(instruction));
+            uint64_t bytes = ir_bytes(ir, ir_access_type(instruction));
+            if (step.kind != STEP_CONSTANT || (step.constant && (uint64_t)step.constant != bytes))
+                return 1;
+            smallest = step.constant && bytes < smallest ? bytes : smallest;
+        } else if (bridge_writes_memory(instruction)) {
+            return 1;
+        } else if (LLVMIsAPHINode(instruction) &&
+                   !counter_increment(model->shapes->flow, loop, instruction)) {
+            LLVMValueRef next = ir_incoming(instruction, loop->node->block);
+            bool is_exact = !ir_is_float(LLVMTypeOf(next)) ||
+                            kernel_has_flag(model->kernel, WEFT_VARIANT_RELAXED_MATH);
+            if (!is_exact || LLVMGetNextUse(LLVMGetFirstUse(instruction)))
+                return 1;
+        }
+    }
+    return smallest == UINT64_MAX ? 1
+                                  : model->kernel->target->vector_bits /
+                                        (smallest < 4 ? 32.0 : 16.0 * (double)smallest);
+}
+
+static double loop_cycles(struct model *model, const struct node *node)
+{
+    double trips = node->loop->weight / node->level->weight;
+    if (model->is_scalar)
+        trips /= loop_vectorizer_gain(model, node->loop);
+    if (!node->is_divergent)
+        return trips * level_cycles(model, node->loop);
+    /* A tile stays as long as its slowest lane. */
+    return trips * (1 + 0.1 * log2(tile_width(model->tile))) * level_cycles(model, node->loop) +
+           misprediction_cycles;
+}
+
+static double level_cycles(struct model *model, const struct level *level)
+{
+    double cycles = 1, longest = 0, inner = 0;
+    FOR_EACH(const struct node *, node, level->nodes) {
+        if (node_is_end(node))
+            break;
+        double share = likelihood(model, node);
+        if (node->loop) {
+            inner += share * loop_cycles(model, node);
+            continue;
+        }
+        cycles += share * branch_cycles(model, node);
+        FOR_INSTRUCTIONS(instruction, node->block) {
+            model->gives_up |= shapes_give_up_at(model->shapes, instruction);
+            model->is_irregular |= is_irregular(model, node, instruction);
+            if (LLVMIsATerminatorInst(instruction))
+                continue;
+            struct cost cost = cost_of(model, instruction);
+            cycles += share * cost.cycles;
+            model->size += fmin(3 * cost.cycles, 3 * tile_width(model->tile));
+            longest =
+                fmax(longest, extend_chains(model, node, instruction, share * cost.latency).any);
+        }
+    }
+    cycles += model->is_scalar ? 0 : spill_cycles(model, level);
+    double least = longest * fmin(1, cycles / window_cycles);
+    if (level->node)
+        least = fmax(least, carried_latency(model, level));
+    return fmax(cycles, least) + inner;
+}
+
+struct estimate estimate_tile(struct kernel *kernel, struct flow *flow, struct tile tile)
+{
+    struct model model = {.kernel = kernel, .tile = tile, .is_scalar = tile.lanes == 1};
+    model.shapes = shapes_analyse(kernel, flow, model.is_scalar ? (struct tile){0} : tile,
+                                  !model.is_scalar && tile_parts(tile) > 1);
+    if (!model.is_scalar)
+        model.accesses = find_accesses(model.shapes);
+    double cycles = level_cycles(&model, flow->top);
+    return (struct estimate){cycles / tile_width(tile), model.size, model.gives_up,
+                             model.is_irregular};
+}

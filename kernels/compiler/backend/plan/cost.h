@@ -1,0 +1,14 @@
+/* A rough model of a CPU, good enough to rank the ways of running one region. */
+#pragma once
+
+#include "kernels/compiler/backend/state/kernel.h"
+
+struct estimate {
+    double cycles;       /* for each work-item */
+    double instructions; /* of code */
+    bool gives_up;       /* on tiles where a guard fails */
+    bool is_irregular;   /* its time depends on its data, through divergence or gathers */
+};
+
+/* A tile of one lane stands for scalar code. */
+struct estimate estimate_tile(struct kernel *kernel, struct flow *flow, struct tile tile);

@@ -1,0 +1,385 @@
+/* Rewrites an address that differs among work-items as its object, plus a constant, plus an offset
+ * that is computed in 32 bits.
+ *
+ * That is sound when the object is no larger than WEFT_COMPACT_LIMIT. An access that is really made
+ * lies inside the object, so its offset is known from its low 32 bits. Extensions and wrap-around
+ * in the index then no longer matter: a strided offset is a strided address, even where the first
+ * lane is off and its own index has wrapped. Gathers get 32-bit indices too, and so do pointers
+ * that move through their object. */
+#include "kernels/compiler/backend/analysis/objects.h"
+#include "kernels/compiler/backend/analysis/recurrences.h"
+#include "kernels/compiler/backend/analysis/shapes.h"
+#include "kernels/compiler/ir/bridge.h"
+
+#include <math.h>
+
+/* Constants stay this small, so that an offset without them still fits. */
+static const int64_t most_constant = WEFT_COMPACT_LIMIT / 4;
+
+enum { MOST_DEPTH = 24 };
+
+/* `variable` + `constant`, modulo 2^32. `variable` may be NULL. */
+struct sum {
+    LLVMValueRef variable;
+    int32_t constant;
+};
+
+struct narrower {
+    struct kernel *kernel;
+    const struct shapes *shapes;
+    struct map sums;    /* integer -> its low bits, computed right after it */
+    struct map offsets; /* pointer -> its distance from its object, likewise */
+};
+
+static struct sum add(struct ir *ir, struct sum a, struct sum b)
+{
+    int32_t constant = (int32_t)((uint32_t)a.constant + (uint32_t)b.constant);
+    if (!a.variable || !b.variable)
+        return (struct sum){a.variable ? a.variable : b.variable, constant};
+    return (struct sum){ir_binary(ir, LLVMAdd, a.variable, b.variable), constant};
+}
+
+static struct sum scale(struct ir *ir, struct sum sum, int64_t factor)
+{
+    return (struct sum){sum.variable ? ir_binary_constant(ir, LLVMMul, sum.variable, factor) : NULL,
+                        (int32_t)((uint32_t)sum.constant * (uint32_t)factor)};
+}
+
+static LLVMValueRef total(struct ir *ir, struct sum sum)
+{
+    return sum.variable ? ir_binary_constant(ir, LLVMAdd, sum.variable, sum.constant)
+                        : ir_constant(ir->i32, sum.constant);
+}
+
+static struct sum low_bits(struct narrower *narrower, LLVMValueRef value, unsigned depth);
+
+/* The operand whose low 32 bits an instruction keeps, or NULL. */
+static LLVMValueRef same_low_bits(LLVMValueRef value)
+{
+    LLVMOpcode opcode = ir_opcode(value);
+    int64_t right, left;
+    if (opcode == LLVMSExt || opcode == LLVMZExt || opcode == LLVMTrunc)
+        return LLVMGetOperand(value, 0);
+    if (!LLVMIsABinaryOperator(value) || !ir_is_constant(LLVMGetOperand(value, 1), &right))
+        return NULL;
+    LLVMValueRef inner = LLVMGetOperand(value, 0);
+    if (opcode == LLVMAnd && (uint32_t)right == UINT32_MAX)
+        return inner;
+    bool shifts_back = (opcode == LLVMAShr || opcode == LLVMLShr) && ir_opcode(inner) == LLVMShl &&
+                       ir_is_constant(LLVMGetOperand(inner, 1), &left) && left == right;
+    return shifts_back && LLVMGetIntTypeWidth(LLVMTypeOf(value)) - right >= 32
+               ? LLVMGetOperand(inner, 0)
+               : NULL;
+}
+
+/* LLVM writes `(long)(int)x * 4` as `x << 32 >> 30`, and `(long)((int)x + 1)` with a sum inside. */
+static bool is_shifted_back(LLVMValueRef value, int64_t shift, unsigned depth)
+{
+    int64_t right;
+    if (ir_is_constant(value, &right))
+        return !(right & ((INT64_C(1) << shift) - 1));
+    if (!depth || !LLVMIsABinaryOperator(value))
+        return false;
+    LLVMValueRef a = LLVMGetOperand(value, 0), b = LLVMGetOperand(value, 1);
+    switch (ir_opcode(value)) {
+    case LLVMShl:
+        return ir_is_constant(b, &right) && right >= shift && right < 64;
+    case LLVMMul:
+        return LLVMIsAConstantInt(b) && is_shifted_back(b, shift, 0);
+    case LLVMAdd:
+        return is_shifted_back(a, shift, depth - 1) && is_shifted_back(b, shift, depth - 1);
+    default:
+        return false;
+    }
+}
+
+/* The low bits of `value >> shift`, where is_shifted_back() holds, computed before `user`. */
+static struct sum shift_back(struct narrower *narrower, LLVMValueRef user, LLVMValueRef value,
+                             int64_t shift, unsigned depth)
+{
+    struct ir *ir = &narrower->kernel->ir;
+    int64_t right = 0;
+    if (ir_is_constant(value, &right))
+        return (struct sum){NULL, (int32_t)(right >> shift)};
+    LLVMValueRef a = LLVMGetOperand(value, 0), b = LLVMGetOperand(value, 1);
+    if (ir_opcode(value) == LLVMAdd) {
+        struct sum first = shift_back(narrower, user, a, shift, depth);
+        struct sum second = shift_back(narrower, user, b, shift, depth);
+        ir_before(ir, user);
+        return add(ir, first, second);
+    }
+    struct sum operand = low_bits(narrower, a, depth + 1);
+    ir_is_constant(b, &right);
+    ir_before(ir, user);
+    return scale(ir, operand,
+                 ir_opcode(value) == LLVMMul ? right >> shift : INT64_C(1) << (right - shift));
+}
+
+static bool narrow_operation(struct narrower *narrower, LLVMValueRef value, unsigned depth,
+                             struct sum *result)
+{
+    struct ir *ir = &narrower->kernel->ir;
+    LLVMOpcode opcode = ir_opcode(value);
+    bool is_wide = LLVMTypeOf(value) == ir->i64;
+    int64_t right = 0;
+    if (!LLVMIsABinaryOperator(value))
+        return false;
+    bool has_constant = ir_is_constant(LLVMGetOperand(value, 1), &right);
+    if ((opcode == LLVMAShr || opcode == LLVMLShr) && is_wide && has_constant && right > 0 &&
+        right <= 32 && is_shifted_back(LLVMGetOperand(value, 0), right, 3)) {
+        *result = shift_back(narrower, value, LLVMGetOperand(value, 0), right, depth);
+        return true;
+    }
+    if (opcode == LLVMOr && LLVMGetIsDisjoint(value))
+        opcode = LLVMAdd;
+    bool scales =
+        has_constant && (opcode == LLVMMul || (opcode == LLVMShl && (uint64_t)right < 63));
+    bool is_bitwise =
+        opcode == LLVMMul || opcode == LLVMAnd || opcode == LLVMOr || opcode == LLVMXor;
+    if (!scales && opcode != LLVMAdd && opcode != LLVMSub && !(is_wide && is_bitwise))
+        return false;
+
+    struct sum a = low_bits(narrower, LLVMGetOperand(value, 0), depth + 1);
+    struct sum b = low_bits(narrower, LLVMGetOperand(value, 1), depth + 1);
+    ir_before(ir, value);
+    if (scales)
+        *result = scale(ir, a, opcode == LLVMMul ? right : INT64_C(1) << right);
+    else if (is_bitwise && opcode != LLVMAdd)
+        *result = (struct sum){ir_binary(ir, opcode, total(ir, a), total(ir, b)), 0};
+    else
+        *result = add(ir, a, opcode == LLVMSub ? scale(ir, b, -1) : b);
+    return true;
+}
+
+/* `value` has at least 32 bits. */
+static struct sum low_bits(struct narrower *narrower, LLVMValueRef value, unsigned depth)
+{
+    struct ir *ir = &narrower->kernel->ir;
+    int64_t constant;
+    if (ir_is_constant(value, &constant))
+        return (struct sum){NULL, (int32_t)constant};
+    struct sum *sum = map_get(&narrower->sums, value);
+    if (sum)
+        return *sum;
+    sum = ARENA_NEW(&narrower->kernel->arena, struct sum, 1);
+    LLVMValueRef inner = depth < MOST_DEPTH ? same_low_bits(value) : NULL;
+    if (inner && LLVMGetIntTypeWidth(LLVMTypeOf(inner)) >= 32) {
+        *sum = low_bits(narrower, inner, depth + 1);
+    } else if (inner) {
+        ir_before(ir, value);
+        sum->variable = LLVMBuildCast(ir->builder, ir_opcode(value), inner, ir->i32, "");
+    } else if (depth >= MOST_DEPTH || !narrow_operation(narrower, value, depth, sum)) {
+        if (!LLVMIsAConstant(value))
+            ir_after(ir, value);
+        sum->variable = ir_resize(ir, value, ir->i32);
+    }
+    map_put(&narrower->kernel->arena, &narrower->sums, value, sum);
+    return *sum;
+}
+
+static bool is_walkable(const struct ir *ir, LLVMValueRef pointer, struct bridge_offset *offset)
+{
+    *offset = (struct bridge_offset){0};
+    if (ir_opcode(pointer) == LLVMAddrSpaceCast)
+        return true;
+    if (!bridge_offset_of(ir->layout, pointer, offset))
+        return false;
+    for (unsigned i = 0; i < offset->count; i++)
+        if (LLVMGetIntTypeWidth(LLVMTypeOf(offset->indices[i])) < 32)
+            return false;
+    return true;
+}
+
+static struct sum index_term(struct narrower *narrower, const struct bridge_offset *offset,
+                             unsigned i, LLVMValueRef user)
+{
+    struct sum index = low_bits(narrower, offset->indices[i], 0);
+    ir_before(&narrower->kernel->ir, user);
+    return scale(&narrower->kernel->ir, index, offset->scales[i]);
+}
+
+static LLVMValueRef offset_from(struct narrower *narrower, LLVMValueRef object,
+                                LLVMValueRef pointer);
+
+static LLVMValueRef merge_offsets(struct narrower *narrower, LLVMValueRef object, LLVMValueRef phi)
+{
+    struct ir *ir = &narrower->kernel->ir;
+    ir_before(ir, phi);
+    LLVMValueRef merged = LLVMBuildPhi(ir->builder, ir->i32, "");
+    map_put(&narrower->kernel->arena, &narrower->offsets, phi, merged);
+    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+        LLVMValueRef offset = offset_from(narrower, object, LLVMGetIncomingValue(phi, i));
+        LLVMBasicBlockRef block = LLVMGetIncomingBlock(phi, i);
+        LLVMAddIncoming(merged, &offset, &block, 1);
+    }
+    return merged;
+}
+
+static LLVMValueRef compute_offset(struct narrower *narrower, LLVMValueRef object,
+                                   LLVMValueRef pointer)
+{
+    struct ir *ir = &narrower->kernel->ir;
+    struct bridge_offset step;
+    int64_t constant;
+    if (bridge_strip_constant_offset(ir->layout, pointer, &constant) == object)
+        return ir_constant(ir->i32, constant);
+    if (LLVMIsAPHINode(pointer))
+        return merge_offsets(narrower, object, pointer);
+    if (LLVMIsASelectInst(pointer)) {
+        LLVMValueRef yes = offset_from(narrower, object, LLVMGetOperand(pointer, 1));
+        LLVMValueRef no = offset_from(narrower, object, LLVMGetOperand(pointer, 2));
+        ir_before(ir, pointer);
+        return ir_select(ir, LLVMGetOperand(pointer, 0), yes, no);
+    }
+    if (!is_walkable(ir, pointer, &step)) {
+        ir_after(ir, pointer);
+        return ir_binary(ir, LLVMSub, LLVMBuildPtrToInt(ir->builder, pointer, ir->i32, ""),
+                         LLVMBuildPtrToInt(ir->builder, object, ir->i32, ""));
+    }
+    struct sum sum = {offset_from(narrower, object, LLVMGetOperand(pointer, 0)),
+                      (int32_t)step.constant};
+    for (unsigned i = 0; i < step.count; i++)
+        sum = add(ir, sum, index_term(narrower, &step, i, pointer));
+    ir_before(ir, pointer);
+    return total(ir, sum);
+}
+
+/* For a pointer that moves through its object, whose lanes would otherwise take 64 bits each. */
+static LLVMValueRef offset_from(struct narrower *narrower, LLVMValueRef object,
+                                LLVMValueRef pointer)
+{
+    if (!map_get(&narrower->offsets, pointer))
+        map_put(&narrower->kernel->arena, &narrower->offsets, pointer,
+                compute_offset(narrower, object, pointer));
+    return map_get(&narrower->offsets, pointer);
+}
+
+/* NULL unless a pointer differs among work-items, and stays in one compact object. */
+static LLVMValueRef object_of_varying(const struct narrower *narrower, LLVMValueRef pointer)
+{
+    LLVMValueRef object =
+        shape_is_uniform(shape_of(narrower->shapes, pointer)) ? NULL : only_object(pointer);
+    return object && object != pointer && is_compact_object(narrower->kernel, object) ? object
+                                                                                      : NULL;
+}
+
+static bool is_accessed_at(const struct flow *flow, const struct node *node, LLVMValueRef pointer)
+{
+    FOR_USERS(user, pointer)
+        if (ir_address_operand(user) >= 0 && ir_address(user) == pointer)
+            for (const struct node *above = node; above; above = above->dominator)
+                if (above->block == flow_node(flow, user)->block)
+                    return true;
+    return false;
+}
+
+/* Whether a pointer is a short way from one that every work-item at `node` has accessed. Its offset
+ * then fits in 32 bits. */
+static bool is_near_access(const struct narrower *narrower, const struct node *node,
+                           LLVMValueRef pointer)
+{
+    LLVMTargetDataRef layout = narrower->kernel->ir.layout;
+    double distance = 0;
+    struct bridge_offset step;
+    while (LLVMIsAInstruction(pointer) && distance <= (double)most_constant) {
+        if (is_accessed_at(narrower->shapes->flow, node, pointer))
+            return true;
+        if (!is_walkable(&narrower->kernel->ir, pointer, &step))
+            return false;
+        distance += fabs((double)step.constant);
+        for (unsigned i = 0; i < step.count; i++) {
+            struct bridge_range range = bridge_range_of(layout, step.indices[i]);
+            distance +=
+                fmax(-(double)range.least, (double)range.most) * fabs((double)step.scales[i]);
+        }
+        pointer = LLVMGetOperand(pointer, 0);
+    }
+    return false;
+}
+
+/* The true offset, or the nearest one that fits in 32 bits. */
+static LLVMValueRef saturated_offset(struct ir *ir, LLVMValueRef object, LLVMValueRef pointer)
+{
+    LLVMValueRef offset =
+        ir_binary(ir, LLVMSub, LLVMBuildPtrToInt(ir->builder, pointer, ir->i64, ""),
+                  LLVMBuildPtrToInt(ir->builder, object, ir->i64, ""));
+    offset = ir_operation(ir, "llvm.smax", VALUES(offset, ir_constant(ir->i64, INT32_MIN)));
+    offset = ir_operation(ir, "llvm.smin", VALUES(offset, ir_constant(ir->i64, INT32_MAX)));
+    return ir_resize(ir, offset, ir->i32);
+}
+
+/* A pointer that is only compared may lie far outside its object, as `start + INT_MAX` does. So one
+ * side must be near an access, and the other either near one too, or fixed during the loop so that
+ * it is cheap to saturate. */
+static void narrow_comparison(struct narrower *narrower, LLVMValueRef comparison)
+{
+    struct ir *ir = &narrower->kernel->ir;
+    LLVMValueRef sides[] = {LLVMGetOperand(comparison, 0), LLVMGetOperand(comparison, 1)};
+    LLVMValueRef object = ir_is_kind(LLVMTypeOf(sides[0]), LLVMPointerTypeKind)
+                              ? object_of_varying(narrower, sides[0])
+                              : NULL;
+    if (!object || only_object(sides[1]) != object)
+        return;
+    const struct node *node = flow_node(narrower->shapes->flow, comparison);
+    LLVMIntPredicate predicate = ir_signed_predicate(comparison);
+    bool fits[2];
+    for (unsigned i = 0; i < 2; i++)
+        fits[i] = is_near_access(narrower, node, sides[i]);
+    LLVMValueRef other = sides[fits[0]];
+    bool is_fixed = !loop_contains(narrower->shapes->flow, node->level, other);
+    if (fits[0] == fits[1] ? !fits[0] : !is_fixed)
+        return;
+    for (unsigned i = 0; i < 2; i++) {
+        ir_before(ir, comparison);
+        if (!fits[i] && LLVMIsAInstruction(other))
+            ir_after(ir, other);
+        sides[i] =
+            fits[i] ? offset_from(narrower, object, sides[i]) : saturated_offset(ir, object, other);
+    }
+    ir_before(ir, comparison);
+    LLVMReplaceAllUsesWith(comparison, ir_compare(ir, predicate, sides[0], sides[1]));
+}
+
+static void narrow_access(struct narrower *narrower, LLVMValueRef access)
+{
+    struct ir *ir = &narrower->kernel->ir;
+    LLVMValueRef pointer = ir_address(access);
+    struct sum parts[2] = {0}; /* of the uniform terms, and of the others */
+    struct bridge_offset offset;
+    for (; is_walkable(ir, pointer, &offset); pointer = LLVMGetOperand(pointer, 0)) {
+        parts[0] = add(ir, parts[0], (struct sum){NULL, (int32_t)offset.constant});
+        for (unsigned i = 0; i < offset.count; i++) {
+            struct sum *part =
+                &parts[!shape_is_uniform(shape_of(narrower->shapes, offset.indices[i]))];
+            *part = add(ir, *part, index_term(narrower, &offset, i, access));
+        }
+    }
+    LLVMValueRef object = object_of_varying(narrower, pointer);
+    if (object) {
+        struct sum moved = {offset_from(narrower, object, pointer), 0};
+        ir_before(ir, access);
+        parts[1] = add(ir, parts[1], moved);
+        pointer = object;
+    }
+    ir_before(ir, access);
+    struct sum sum = add(ir, parts[1], parts[0]);
+    if (sum.constant > most_constant || sum.constant < -most_constant)
+        sum = (struct sum){total(ir, sum), 0};
+    pointer = ir_offset_constant(ir, pointer, sum.constant);
+    LLVMSetOperand(access, ir_address_operand(access),
+                   sum.variable ? ir_offset(ir, pointer, sum.variable) : pointer);
+}
+
+void narrow_addresses(struct kernel *kernel, LLVMValueRef function)
+{
+    struct narrower narrower = {kernel, shapes_of_group(kernel, function), {0}, {0}};
+    /* Comparisons go first, since they look for the accesses of their own pointers. */
+    FOR_BODY(instruction, function)
+        if (LLVMIsAICmpInst(instruction))
+            narrow_comparison(&narrower, instruction);
+    FOR_BODY(instruction, function)
+        if (ir_address_operand(instruction) >= 0 &&
+            !shape_is_uniform(shape_of(narrower.shapes, ir_address(instruction))) &&
+            points_into_compact_object(kernel, ir_address(instruction)))
+            narrow_access(&narrower, instruction);
+}

@@ -1,0 +1,153 @@
+/* Splits a loop that carries more independent sums than there are registers into several loops that
+ * each carry a share. Kernels that were tuned for a GPU's large register file have such loops. */
+#include "kernels/compiler/backend/analysis/recurrences.h"
+#include "kernels/compiler/backend/analysis/shapes.h"
+#include "kernels/compiler/ir/bridge.h"
+
+/* Varying phis that mix, as in `x = x * y; y = y + x`, form one sum. */
+struct sum {
+    struct sum *merged_into; /* or NULL */
+    unsigned phis, share;    /* the latter is the number of the loop that carries it */
+};
+
+static struct sum *sum_of(const struct map *sums, LLVMValueRef value)
+{
+    struct sum *sum = map_get(sums, value);
+    while (sum && sum->merged_into)
+        sum = sum->merged_into;
+    return sum;
+}
+
+/* The sum that an instruction's operands belong to, once they have been merged; or NULL. */
+static struct sum *merge_operands(const struct map *sums, LLVMValueRef instruction)
+{
+    struct sum *sum = sum_of(sums, instruction);
+    for (unsigned i = 0; i < ir_operand_count(instruction); i++) {
+        struct sum *other = sum_of(sums, LLVMGetOperand(instruction, i));
+        if (sum && other && other != sum) {
+            other->merged_into = sum;
+            sum->phis += other->phis;
+        }
+        sum = sum ? sum : other;
+    }
+    return sum;
+}
+
+/* Maps the instructions of a loop to their sums. Returns false if it does much else. */
+static bool find_sums(const struct shapes *shapes, LLVMBasicBlockRef block, struct map *sums)
+{
+    struct arena *arena = &shapes->kernel->arena;
+    unsigned shared = 0, own = 0;
+    FOR_INSTRUCTIONS(instruction, block) {
+        struct sum *sum = NULL;
+        if (bridge_writes_memory(instruction))
+            return false;
+        if (!LLVMIsAPHINode(instruction)) {
+            sum = merge_operands(sums, instruction);
+            own += sum != NULL;
+            shared += !sum && ir_is_float(LLVMTypeOf(instruction)) && !LLVMIsALoadInst(instruction);
+        } else if (!shape_is_uniform(shape_of(shapes, instruction))) {
+            sum = ARENA_NEW(arena, struct sum, 1);
+            sum->phis = 1;
+        }
+        map_put(arena, sums, instruction, sum);
+    }
+    FOR_PHIS(phi, block)
+        if (map_get(sums, phi))
+            merge_operands(sums, phi);
+    /* What the sums share is computed again in each loop. */
+    return 2 * shared <= own;
+}
+
+/* Returns the number of loops, which is 1 where registers are enough. */
+static unsigned deal_sums(LLVMBasicBlockRef block, const struct map *sums, unsigned registers)
+{
+    unsigned total = 0, filled = 0, share = 0;
+    FOR_PHIS(phi, block) {
+        struct sum *sum = map_get(sums, phi);
+        if (!sum || sum->merged_into)
+            continue;
+        if (filled && filled + sum->phis > registers / 2) {
+            share++;
+            filled = 0;
+        }
+        sum->share = share;
+        filled += sum->phis;
+        total += sum->phis;
+    }
+    return 4 * total <= 3 * registers ? 1 : share + 1;
+}
+
+static LLVMValueRef copy_of(const struct map *copies, LLVMValueRef value)
+{
+    LLVMValueRef copy = map_get(copies, value);
+    return copy ? copy : value;
+}
+
+/* Puts a copy of a one-block loop before it. */
+static struct map copy_loop(struct kernel *kernel, LLVMBasicBlockRef block)
+{
+    struct ir *ir = &kernel->ir;
+    LLVMValueRef first = LLVMGetFirstInstruction(block);
+    LLVMBasicBlockRef before = LLVMGetIncomingBlock(first, LLVMGetIncomingBlock(first, 0) == block);
+    LLVMBasicBlockRef between = bridge_split_block(LLVMGetBasicBlockTerminator(before));
+    ir_at_end(ir, before);
+    LLVMBasicBlockRef loop = ir_new_block(ir, "share");
+    LLVMSetSuccessor(LLVMGetBasicBlockTerminator(before), 0, loop);
+
+    struct map copies = {0};
+    ir_at_end(ir, loop);
+    FOR_INSTRUCTIONS(instruction, block) {
+        LLVMValueRef copy = LLVMIsAPHINode(instruction)
+                                ? LLVMBuildPhi(ir->builder, LLVMTypeOf(instruction), "")
+                                : LLVMInstructionClone(instruction);
+        for (int i = 0; i < LLVMGetNumOperands(copy); i++)
+            LLVMSetOperand(copy, i, copy_of(&copies, LLVMGetOperand(copy, i)));
+        if (!LLVMIsAPHINode(copy))
+            LLVMInsertIntoBuilder(ir->builder, copy);
+        map_put(&kernel->arena, &copies, instruction, copy);
+    }
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(loop);
+    for (unsigned i = 0; i < 2; i++)
+        LLVMSetSuccessor(branch, i, LLVMGetSuccessor(branch, i) == block ? loop : between);
+    FOR_PHIS(phi, block)
+        LLVMAddIncoming(
+            copy_of(&copies, phi),
+            (LLVMValueRef[]){ir_incoming(phi, between), copy_of(&copies, ir_incoming(phi, block))},
+            IR_ARRAY(LLVMBasicBlockRef, before, loop));
+    return copies;
+}
+
+/* Each copy serves the uses of some sums after the loop. The rest of it is dead code. */
+static void split(struct kernel *kernel, LLVMBasicBlockRef block, const struct map *sums,
+                  unsigned shares)
+{
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+    LLVMBasicBlockRef exit = LLVMGetSuccessor(branch, LLVMGetSuccessor(branch, 0) == block);
+    for (unsigned share = 1; share < shares; share++) {
+        struct map copies = copy_loop(kernel, block);
+        FOR_PHIS(result, exit) {
+            const struct sum *sum = sum_of(sums, LLVMGetOperand(result, 0));
+            if (sum && sum->share == share)
+                LLVMSetOperand(result, 0, copy_of(&copies, LLVMGetOperand(result, 0)));
+        }
+    }
+}
+
+bool split_crowded_loops(struct kernel *kernel, LLVMValueRef function)
+{
+    const struct shapes *shapes = shapes_of_group(kernel, function);
+    bool any = false;
+    FOR_EACH(const struct level *, loop, shapes->flow->levels) {
+        if (!loop_is_innermost(loop) || loop->nodes.count != 2 || loop->node->is_divergent ||
+            loop->node->edges.count != 1)
+            continue;
+        struct map sums = {0};
+        if (!find_sums(shapes, loop->node->block, &sums))
+            continue;
+        unsigned shares = deal_sums(loop->node->block, &sums, kernel->target->vector_registers);
+        split(kernel, loop->node->block, &sums, shares);
+        any |= shares > 1;
+    }
+    return any;
+}

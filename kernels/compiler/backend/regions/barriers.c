@@ -1,0 +1,131 @@
+/* Makes the item function return at each barrier, and resume there when it is called again. */
+#include "kernels/compiler/backend/regions/barriers.h"
+
+#include "kernels/compiler/backend/explain/notes.h"
+#include "kernels/compiler/backend/explain/report.h"
+#include "kernels/compiler/ir/bridge.h"
+
+/* The specification lets no work-item return while others go on to a barrier. But programs that
+ * were written for GPUs do, and such a work-item must not be resumed. */
+static void skip_finished_items(struct cutter *cutter)
+{
+    struct kernel *kernel = cutter->kernel;
+    struct ir *ir = &kernel->ir;
+    const struct slot *alive = slot_create(kernel, ir->i32, false);
+    FOR_BODY(instruction, kernel->item)
+        if (LLVMIsAReturnInst(instruction)) {
+            ir_before(ir, instruction);
+            slot_save(kernel, alive, ir_constant(ir->i32, 0));
+        }
+    FOR_EACH(struct barrier *, barrier, cutter->barriers) {
+        ir_before(ir, LLVMGetBasicBlockTerminator(barrier->before));
+        slot_save(kernel, alive, ir_constant(ir->i32, 1));
+        LLVMBasicBlockRef check = ir_new_block(ir, "check"),
+                          finished = ir_new_block(ir, "finished");
+        ir_at_end(ir, check);
+        LLVMBuildCondBr(ir->builder,
+                        ir_compare_constant(ir, LLVMIntNE, slot_load(kernel, alive, ir->i32), 0),
+                        barrier->after, finished);
+        ir_at_end(ir, finished);
+        LLVMBuildRetVoid(ir->builder);
+        barrier->after = check;
+    }
+}
+
+static void return_and_resume(struct cutter *cutter, LLVMBasicBlockRef start)
+{
+    struct kernel *kernel = cutter->kernel;
+    struct ir *ir = &kernel->ir;
+    LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(kernel->item);
+    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(entry));
+    ir_at_end(ir, entry);
+    LLVMValueRef dispatch = LLVMBuildSwitch(ir->builder, kernel_parameter(kernel, PARAMETER_RESUME),
+                                            start, cutter->barriers.count);
+    FOR_EACH(struct barrier *, barrier, cutter->barriers) {
+        LLVMValueRef number = ir_constant(ir->i32, barrier->number);
+        LLVMAddCase(dispatch, number, barrier->after);
+        LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(barrier->before));
+        ir_at_end(ir, barrier->before);
+        LLVMBuildStore(ir->builder, number, kernel_parameter(kernel, PARAMETER_STATE_OUT));
+        LLVMBuildRetVoid(ir->builder);
+    }
+}
+
+static void split_at(struct cutter *cutter, LLVMValueRef call)
+{
+    struct arena *arena = &cutter->kernel->arena;
+    struct barrier *barrier = ARENA_NEW(arena, struct barrier, 1);
+    barrier->number = cutter->barriers.count + 1;
+    barrier->before = LLVMGetInstructionParent(call);
+    barrier->resumed = call;
+    note_barrier(cutter->kernel, call, barrier->number);
+    barrier->after = bridge_split_block(call);
+    list_append(arena, &cutter->barriers, barrier);
+    map_put(arena, &cutter->barrier_before, barrier->after, barrier);
+}
+
+static struct list find_barriers(struct kernel *kernel)
+{
+    struct list calls = {0};
+    FOR_BODY(instruction, kernel->item)
+        if (ir_calls(instruction, "__weft_barrier"))
+            list_append(&kernel->arena, &calls, instruction);
+    return calls;
+}
+
+/* Whether work-items may go round a loop without this barrier, and so reach it in different rounds.
+ */
+static bool may_be_bypassed(const struct node *node)
+{
+    for (; node->level->node; node = node->level->node)
+        if ((node->skip && !node_is_end(node->skip)) ||
+            (node->level->depth > 1 && node->level->node->is_divergent))
+            return true;
+    return false;
+}
+
+/* Shapes assume that work-items run in lockstep. NULL where they may not be at a barrier. */
+static const struct shapes *shapes_at_barriers(struct kernel *kernel, const struct list *calls)
+{
+    if (kernel->is_reference)
+        return NULL;
+    const struct shapes *shapes = shapes_of_group(kernel, kernel->item);
+    if (waiting_loops(kernel, shapes->flow).count)
+        return NULL;
+    FOR_EACH(LLVMValueRef, call, *calls)
+        if (may_be_bypassed(flow_node(shapes->flow, call)))
+            return NULL;
+    split_inductions(kernel, kernel->item, true);
+    return shapes_of_group(kernel, kernel->item);
+}
+
+static void cut(struct kernel *kernel)
+{
+    struct cutter cutter = {.kernel = kernel};
+    normalize_flow(kernel, kernel->item);
+    struct list calls = find_barriers(kernel);
+    cutter.shapes = shapes_at_barriers(kernel, &calls);
+    bool all_arrive = cutter.shapes;
+    FOR_EACH(LLVMValueRef, call, calls)
+        all_arrive = all_arrive && node_has_all_lanes(flow_node(cutter.shapes->flow, call));
+
+    LLVMBasicBlockRef start = bridge_split_block(ir_first(kernel->item));
+    FOR_EACH(LLVMValueRef, call, calls)
+        split_at(&cutter, call);
+    kernel->barrier_count = calls.count;
+    kernel->state_bytes = sizeof(uint32_t);
+    carry_values(&cutter);
+    report_barriers(kernel);
+    FOR_EACH(LLVMValueRef, call, calls)
+        LLVMInstructionEraseFromParent(call);
+    if (!all_arrive)
+        skip_finished_items(&cutter);
+    return_and_resume(&cutter, start);
+}
+
+void cut_at_barriers(struct kernel *kernel)
+{
+    if (find_barriers(kernel).count)
+        cut(kernel);
+    make_regions(kernel);
+}

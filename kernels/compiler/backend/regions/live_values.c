@@ -1,0 +1,266 @@
+/* A value that is live across a barrier is recomputed if that is cheap, kept once for the group if
+ * it is uniform, and otherwise kept in the work-item's private memory. */
+#include "kernels/compiler/backend/analysis/objects.h"
+#include "kernels/compiler/backend/explain/notes.h"
+#include "kernels/compiler/backend/regions/barriers.h"
+#include "kernels/compiler/ir/bridge.h"
+
+enum { MOST_RECOMPUTED_DEPTH = 10 };
+
+enum recomputation { UNDECIDED, KEEP, FROM_KEPT_OPERANDS, FROM_IDS };
+
+struct value {
+    enum recomputation recomputation;
+    LLVMValueRef variable; /* holds its latest copy, if it crosses a barrier */
+    struct slot *slot;
+    /* Values that are joined by phis share slots, which saves copying from one to another. */
+    struct value *web;
+    struct list web_slots;
+};
+
+static struct value *facts_of(struct cutter *cutter, LLVMValueRef value)
+{
+    struct value *facts = map_get(&cutter->values, value);
+    if (!facts) {
+        facts = ARENA_NEW(&cutter->kernel->arena, struct value, 1);
+        map_put(&cutter->kernel->arena, &cutter->values, value, facts);
+    }
+    return facts;
+}
+
+static struct value *web_of(struct value *value)
+{
+    while (value->web) {
+        if (value->web->web)
+            value->web = value->web->web;
+        value = value->web;
+    }
+    return value;
+}
+
+static void join_webs(struct cutter *cutter, LLVMValueRef phi)
+{
+    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+        if (!LLVMIsAInstruction(LLVMGetIncomingValue(phi, i)))
+            continue;
+        struct value *a = web_of(facts_of(cutter, phi));
+        struct value *b = web_of(facts_of(cutter, LLVMGetIncomingValue(phi, i)));
+        if (a != b)
+            b->web = a;
+    }
+}
+
+static bool is_uniform(const struct cutter *cutter, LLVMValueRef value)
+{
+    return cutter->shapes && shape_is_uniform(shape_of(cutter->shapes, value));
+}
+
+/* Other memory may have changed by the time the barrier is passed. */
+static bool is_cheap(LLVMValueRef instruction)
+{
+    if (LLVMIsALoadInst(instruction))
+        return points_into_parameter(ir_address(instruction), PARAMETER_ARGUMENTS) ||
+               points_into_parameter(ir_address(instruction), PARAMETER_RANGE) ||
+               points_into_parameter(ir_address(instruction), PARAMETER_CONTEXT);
+    if (LLVMIsAPHINode(instruction) || ir_is_float(LLVMTypeOf(instruction)))
+        return false;
+    return !LLVMIsACallInst(instruction) ? ir_address_operand(instruction) < 0
+                                         : bridge_is_speculatable(instruction);
+}
+
+static enum recomputation recomputation_of(struct cutter *cutter, LLVMValueRef value,
+                                           unsigned depth)
+{
+    if (!LLVMIsAInstruction(value))
+        return FROM_IDS;
+    struct value *facts = facts_of(cutter, value);
+    if (facts->recomputation)
+        return facts->recomputation;
+    if (depth > MOST_RECOMPUTED_DEPTH || !is_cheap(value))
+        return facts->recomputation = KEEP;
+    bool from_ids = true;
+    for (unsigned i = 0; i < ir_operand_count(value); i++) {
+        LLVMValueRef operand = LLVMGetOperand(value, i);
+        from_ids &=
+            recomputation_of(cutter, operand, depth + 1) == FROM_IDS || is_uniform(cutter, operand);
+    }
+    /* An index is smaller than the address made from it, and leaves the object in sight. */
+    LLVMOpcode opcode = ir_opcode(value);
+    bool widens = opcode == LLVMGetElementPtr || opcode == LLVMSExt || opcode == LLVMZExt;
+    return facts->recomputation = from_ids ? FROM_IDS : widens ? FROM_KEPT_OPERANDS : KEEP;
+}
+
+static LLVMTypeRef kept_type(const struct ir *ir, LLVMTypeRef type)
+{
+    if (!ir_is_kind(type, LLVMIntegerTypeKind) || LLVMGetIntTypeWidth(type) > 64)
+        return type;
+    return LLVMGetIntTypeWidth(type) > 32 ? ir->i64 : ir->i32;
+}
+
+struct slot *slot_create(struct kernel *kernel, LLVMTypeRef type, bool uniform)
+{
+    struct slot *slot = ARENA_NEW(&kernel->arena, struct slot, 1);
+    uint64_t bytes = ir_bytes(&kernel->ir, type);
+    uint64_t alignment = LLVMABIAlignmentOfType(kernel->ir.layout, type);
+    slot->is_uniform = uniform;
+    if (uniform) {
+        slot->offset = round_up(kernel->state_bytes, alignment);
+        kernel->state_bytes = slot->offset + bytes;
+    } else {
+        slot->offset = private_reserve(kernel, bytes, alignment);
+    }
+    return slot;
+}
+
+/* Any slot that is free at this barrier will do: a region restores all it needs before it saves. */
+static struct slot *choose_slot(struct cutter *cutter, const struct barrier *barrier,
+                                LLVMValueRef value, LLVMTypeRef type)
+{
+    struct value *facts = facts_of(cutter, value), *web = web_of(facts);
+    bool uniform = is_uniform(cutter, value);
+    FOR_EACH(struct slot *, slot, web->web_slots)
+        if ((!facts->slot || facts->slot->taken_at == barrier) && slot->is_uniform == uniform)
+            facts->slot = slot;
+    if (!facts->slot || facts->slot->taken_at == barrier) {
+        facts->slot = slot_create(cutter->kernel, type, uniform);
+        list_append(&cutter->kernel->arena, &web->web_slots, facts->slot);
+    }
+    facts->slot->taken_at = barrier;
+    return facts->slot;
+}
+
+static LLVMValueRef slot_address(struct kernel *kernel, const struct slot *slot, LLVMTypeRef type,
+                                 enum parameter state)
+{
+    if (!slot->is_uniform)
+        return private_address(kernel, slot->offset, ir_bytes(&kernel->ir, type));
+    return ir_offset_constant(&kernel->ir, kernel_parameter(kernel, state), (int64_t)slot->offset);
+}
+
+void slot_save(struct kernel *kernel, const struct slot *slot, LLVMValueRef value)
+{
+    struct ir *ir = &kernel->ir;
+    LLVMValueRef address = slot_address(kernel, slot, LLVMTypeOf(value), PARAMETER_STATE_OUT);
+    LLVMValueRef store = LLVMBuildStore(ir->builder, value, address);
+    ir_mark(ir, store, SAVE_METADATA);
+    ir_mark(ir, store, INTERLEAVED_METADATA);
+}
+
+LLVMValueRef slot_load(struct kernel *kernel, const struct slot *slot, LLVMTypeRef type)
+{
+    struct ir *ir = &kernel->ir;
+    LLVMValueRef load =
+        LLVMBuildLoad2(ir->builder, type, slot_address(kernel, slot, type, PARAMETER_STATE_IN), "");
+    if (kernel_has_flag(kernel, WEFT_VARIANT_EXPLAIN))
+        LLVMSetMetadata(load, ir_metadata_kind(ir, RESTORE_METADATA),
+                        LLVMMDNodeInContext(ir->context, NULL, 0));
+    return load;
+}
+
+static LLVMValueRef keep(struct cutter *cutter, const struct barrier *barrier, LLVMValueRef value)
+{
+    struct ir *ir = &cutter->kernel->ir;
+    LLVMTypeRef type = LLVMTypeOf(value), kept = kept_type(ir, type);
+    const struct slot *slot = choose_slot(cutter, barrier, value, kept);
+    note_kept_value(cutter->kernel, barrier->resumed, value, slot->is_uniform);
+    ir_before(ir, LLVMGetBasicBlockTerminator(barrier->before));
+    slot_save(cutter->kernel, slot, kept == type ? value : ir_resize(ir, value, kept));
+    ir_before(ir, barrier->resumed);
+    LLVMValueRef loaded = slot_load(cutter->kernel, slot, kept);
+    return kept == type ? loaded : ir_resize(ir, loaded, type);
+}
+
+static LLVMValueRef restore(struct cutter *cutter, struct barrier *barrier, LLVMValueRef value)
+{
+    struct kernel *kernel = cutter->kernel;
+    LLVMValueRef copy = LLVMIsAInstruction(value) ? map_get(&barrier->restored, value) : value;
+    if (copy)
+        return copy;
+    if (recomputation_of(cutter, value, 0) == KEEP) {
+        copy = keep(cutter, barrier, value);
+    } else {
+        LLVMValueRef *operands = ARENA_NEW(&kernel->arena, LLVMValueRef, ir_operand_count(value));
+        for (unsigned i = 0; i < ir_operand_count(value); i++)
+            operands[i] = restore(cutter, barrier, LLVMGetOperand(value, i));
+        ir_before(&kernel->ir, barrier->resumed);
+        copy = ir_copy(&kernel->ir, value, operands);
+    }
+    struct value *facts = facts_of(cutter, value);
+    if (!facts->variable) {
+        facts->variable = ir_variable(&kernel->ir, LLVMTypeOf(value));
+        list_append(&kernel->arena, &cutter->crossing, value);
+    }
+    ir_set(&kernel->ir, facts->variable, copy);
+    map_put(&kernel->arena, &barrier->restored, value, copy);
+    return copy;
+}
+
+/* Where an operand is read: for a phi, at the end of the block that it comes from. */
+static LLVMValueRef place_of_use(LLVMValueRef user, unsigned operand)
+{
+    return LLVMIsAPHINode(user) ? LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(user, operand))
+                                : user;
+}
+
+/* Walks back from each use to the definition. `visited` maps a block to the last value live in it.
+ */
+static void find_live_range(struct cutter *cutter, LLVMValueRef value, struct map *visited,
+                            struct list *pending)
+{
+    struct arena *arena = &cutter->kernel->arena;
+    FOR_USERS(user, value)
+        for (int i = 0; i < LLVMGetNumOperands(user); i++)
+            if (LLVMGetOperand(user, i) == value)
+                list_append(arena, pending, LLVMGetInstructionParent(place_of_use(user, i)));
+    while (pending->count) {
+        LLVMBasicBlockRef block = pending->items[--pending->count];
+        if (block == LLVMGetInstructionParent(value) || map_get(visited, block) == value)
+            continue;
+        map_put(arena, visited, block, value);
+        struct barrier *barrier = map_get(&cutter->barrier_before, block);
+        if (barrier)
+            list_append(arena, &barrier->live, value);
+        FOR_USERS(branch, LLVMBasicBlockAsValue(block))
+            list_append(arena, pending, LLVMGetInstructionParent(branch));
+    }
+}
+
+static void read_through_variable(struct cutter *cutter, LLVMValueRef value)
+{
+    struct kernel *kernel = cutter->kernel;
+    LLVMValueRef variable = facts_of(cutter, value)->variable;
+    struct list users = {0};
+    struct map reads = {0}; /* a phi must get one value from each block */
+    FOR_USERS(user, value)
+        list_append(&kernel->arena, &users, user);
+    FOR_EACH(LLVMValueRef, user, users)
+        for (int i = 0; i < LLVMGetNumOperands(user); i++) {
+            LLVMValueRef place = place_of_use(user, i);
+            if (LLVMGetOperand(user, i) != value ||
+                LLVMGetInstructionParent(place) == LLVMGetInstructionParent(value))
+                continue;
+            if (!map_get(&reads, place)) {
+                ir_before(&kernel->ir, place);
+                map_put(&kernel->arena, &reads, place, ir_get(&kernel->ir, variable));
+            }
+            LLVMSetOperand(user, i, map_get(&reads, place));
+        }
+    ir_after(&kernel->ir, value);
+    ir_set(&kernel->ir, variable, value);
+}
+
+void carry_values(struct cutter *cutter)
+{
+    struct map visited = {0};
+    struct list pending = {0};
+    FOR_BODY(instruction, cutter->kernel->item) {
+        find_live_range(cutter, instruction, &visited, &pending);
+        if (LLVMIsAPHINode(instruction))
+            join_webs(cutter, instruction);
+    }
+    FOR_EACH(struct barrier *, barrier, cutter->barriers)
+        FOR_EACH(LLVMValueRef, value, barrier->live)
+            restore(cutter, barrier, value);
+    FOR_EACH(LLVMValueRef, value, cutter->crossing)
+        read_through_variable(cutter, value);
+}

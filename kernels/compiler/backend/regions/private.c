@@ -1,0 +1,138 @@
+/* Moves private variables from the stack to the arena, which holds blocks of work-items side by
+ * side.
+ *
+ * A variable at offset V of a work-item's private memory starts at V * width in the block. If all
+ * of its accesses can be seen, it is interleaved: element E of lane L is at (E * width + L) *
+ * element size, so that work-items that use the same index make one vector access. Otherwise each
+ * lane has its bytes in one piece. */
+#include "kernels/compiler/backend/state/kernel.h"
+#include "kernels/compiler/ir/bridge.h"
+
+uint64_t private_reserve(struct kernel *kernel, uint64_t bytes, uint64_t alignment)
+{
+    uint64_t offset = round_up(kernel->private_bytes, alignment);
+    kernel->private_bytes = offset + bytes;
+    if (alignment > kernel->private_alignment)
+        kernel->private_alignment = alignment;
+    return offset;
+}
+
+static LLVMValueRef wide_parameter(struct kernel *kernel, enum parameter parameter)
+{
+    return ir_resize(&kernel->ir, kernel_parameter(kernel, parameter), kernel->ir.i64);
+}
+
+static LLVMValueRef lane_address(struct kernel *kernel, LLVMValueRef offset, uint64_t bytes)
+{
+    struct ir *ir = &kernel->ir;
+    LLVMValueRef start =
+        ir_binary(ir, LLVMMul, offset, wide_parameter(kernel, PARAMETER_BLOCK_WIDTH));
+    LLVMValueRef lane =
+        ir_binary_constant(ir, LLVMMul, wide_parameter(kernel, PARAMETER_LANE), (int64_t)bytes);
+    return ir_offset(ir, ir_offset(ir, kernel_parameter(kernel, PARAMETER_ARENA), lane), start);
+}
+
+LLVMValueRef private_address(struct kernel *kernel, uint64_t offset, uint64_t bytes)
+{
+    return lane_address(kernel, ir_constant(kernel->ir.i64, (int64_t)offset), bytes);
+}
+
+/* Lists the loads and stores through a pointer. Returns false if anything else is done with it, or
+ * if one might straddle two elements. */
+static bool collect_accesses(struct kernel *kernel, LLVMValueRef pointer, struct list *accesses)
+{
+    struct ir *ir = &kernel->ir;
+    FOR_USERS(user, pointer) {
+        struct bridge_offset offset;
+        if (ir_opcode(user) == LLVMAddrSpaceCast || bridge_offset_of(ir->layout, user, &offset)) {
+            if (!collect_accesses(kernel, user, accesses))
+                return false;
+        } else if (!ir_is_plain_access(user) ||
+                   (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) == pointer) ||
+                   LLVMGetAlignment(user) < ir_bytes(ir, ir_access_type(user))) {
+            return false;
+        } else {
+            list_append(&kernel->arena, accesses, user);
+        }
+    }
+    return true;
+}
+
+static LLVMValueRef offset_within(struct ir *ir, LLVMValueRef pointer, LLVMValueRef start)
+{
+    LLVMValueRef sum = start;
+    for (; !LLVMIsAAllocaInst(pointer); pointer = LLVMGetOperand(pointer, 0)) {
+        struct bridge_offset offset = {0};
+        bridge_offset_of(ir->layout, pointer, &offset);
+        for (unsigned i = 0; i < offset.count; i++) {
+            LLVMValueRef index =
+                LLVMBuildIntCast2(ir->builder, offset.indices[i], ir->i64, true, "");
+            sum = ir_binary(ir, LLVMAdd, ir_binary_constant(ir, LLVMMul, index, offset.scales[i]),
+                            sum);
+        }
+        sum = ir_binary_constant(ir, LLVMAdd, sum, offset.constant);
+    }
+    return sum;
+}
+
+/* The elements are as large as the largest access. */
+static void interleave(struct kernel *kernel, LLVMValueRef variable, const struct list *accesses,
+                       uint64_t bytes)
+{
+    struct ir *ir = &kernel->ir;
+    uint64_t element = 1;
+    FOR_EACH(LLVMValueRef, access, *accesses)
+        while (element < ir_bytes(ir, ir_access_type(access)))
+            element *= 2;
+    uint64_t start = private_reserve(kernel, round_up(bytes, element), element);
+    FOR_EACH(LLVMValueRef, access, *accesses) {
+        ir_before(ir, access);
+        LLVMValueRef offset =
+            offset_within(ir, ir_address(access), ir_constant(ir->i64, (int64_t)start));
+        LLVMValueRef address;
+        if (ir_bytes(ir, ir_access_type(access)) == element) {
+            address = lane_address(kernel, offset, element);
+        } else {
+            LLVMValueRef whole = ir_binary_constant(ir, LLVMAnd, offset, -(int64_t)element);
+            address = ir_offset(ir, lane_address(kernel, whole, element),
+                                ir_binary_constant(ir, LLVMAnd, offset, (int64_t)element - 1));
+        }
+        LLVMSetOperand(access, ir_address_operand(access), address);
+        ir_mark(ir, access, INTERLEAVED_METADATA);
+        LLVMSetAlignment(access, ir_bytes(ir, ir_access_type(access)));
+    }
+    ir_replace(variable, LLVMGetPoison(LLVMTypeOf(variable)));
+}
+
+static void keep_whole(struct kernel *kernel, LLVMValueRef variable, uint64_t bytes)
+{
+    uint64_t alignment = LLVMGetAlignment(variable);
+    bytes = round_up(bytes, alignment);
+    ir_before(&kernel->ir, variable);
+    ir_replace(variable, private_address(kernel, private_reserve(kernel, bytes, alignment), bytes));
+}
+
+void place_private_memory(struct kernel *kernel)
+{
+    struct ir *ir = &kernel->ir;
+    struct list variables = {0};
+    kernel->private_alignment = 1;
+    FOR_BODY(instruction, kernel->item)
+        if (ir_calls(instruction, "llvm.lifetime."))
+            LLVMInstructionEraseFromParent(instruction);
+        else if (LLVMIsAAllocaInst(instruction))
+            list_append(&kernel->arena, &variables, instruction);
+    FOR_EACH(LLVMValueRef, variable, variables) {
+        int64_t count = 1;
+        if (!ir_is_constant(LLVMGetOperand(variable, 0), &count))
+            kernel_fail(kernel, "a private array's length is not a constant");
+        uint64_t bytes = (uint64_t)count * ir_bytes(ir, LLVMGetAllocatedType(variable));
+        struct list accesses = {0};
+        if (!kernel->is_reference && collect_accesses(kernel, variable, &accesses))
+            interleave(kernel, variable, &accesses, bytes);
+        else
+            keep_whole(kernel, variable, bytes);
+    }
+    if (variables.count)
+        kernel_run(kernel, kernel->item, "early-cse");
+}

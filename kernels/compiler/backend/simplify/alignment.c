@@ -1,0 +1,41 @@
+/* Lowers the alignment of each load and store to what its offset from its object shows. Programs
+ * cast a pointer to bytes into one to words wherever it points, and x86 CPUs forgive them. But an
+ * interleaved array and a table in registers are only right for accesses that stay in one element.
+ */
+#include "kernels/compiler/backend/state/kernel.h"
+#include "kernels/compiler/ir/bridge.h"
+
+/* Has every bit that may be the lowest of the pointer's offset from its object. */
+static uint64_t lowest_bits(struct kernel *kernel, LLVMValueRef pointer, struct map *merges)
+{
+    LLVMTargetDataRef layout = kernel->ir.layout;
+    struct bridge_offset offset;
+    uint64_t bits = 0;
+    for (;; pointer = LLVMGetOperand(pointer, 0)) {
+        if (ir_opcode(pointer) == LLVMAddrSpaceCast)
+            continue;
+        if (!bridge_offset_of(layout, pointer, &offset))
+            break;
+        bits |= (uint64_t)offset.constant;
+        for (unsigned i = 0; i < offset.count; i++)
+            bits |= (uint64_t)offset.scales[i] << bridge_low_zeros(layout, offset.indices[i]) % 64;
+    }
+    if ((!LLVMIsAPHINode(pointer) && !LLVMIsASelectInst(pointer)) || map_get(merges, pointer))
+        return bits;
+    map_put(&kernel->arena, merges, pointer, pointer);
+    for (unsigned i = LLVMIsASelectInst(pointer) != NULL; i < ir_operand_count(pointer); i++)
+        bits |= lowest_bits(kernel, LLVMGetOperand(pointer, i), merges);
+    return bits;
+}
+
+void doubt_alignment(struct kernel *kernel)
+{
+    FOR_FUNCTIONS(function, kernel->ir.module)
+        FOR_BODY(access, function) {
+            if (!ir_is_plain_access(access))
+                continue;
+            uint64_t bits = LLVMGetAlignment(access) |
+                            lowest_bits(kernel, ir_address(access), &(struct map){0});
+            LLVMSetAlignment(access, bits & -bits);
+        }
+}

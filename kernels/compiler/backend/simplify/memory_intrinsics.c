@@ -1,0 +1,142 @@
+/* Turns memcpy and memset of a constant length into loads and stores, which can be widened. They
+ * come from structure copies and array initializers. Those of any length over a private array
+ * become loops: optimizers that make SPIR-V turn loops into them. */
+#include "kernels/compiler/backend/state/kernel.h"
+#include "kernels/compiler/ir/bridge.h"
+
+enum { MOST_UNROLLED = 32 };
+
+static uint64_t least(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+/* A private array is laid out best when all of its accesses have the size of its elements. */
+static uint64_t preferred_bytes(const struct ir *ir, LLVMValueRef pointer)
+{
+    LLVMValueRef objects[BRIDGE_MOST];
+    if (bridge_underlying_objects(pointer, objects) != 1 || !LLVMIsAAllocaInst(objects[0]))
+        return UINT64_MAX;
+    LLVMTypeRef type = LLVMGetAllocatedType(objects[0]);
+    while (ir_is_kind(type, LLVMArrayTypeKind) || ir_is_kind(type, LLVMVectorTypeKind))
+        type = LLVMGetElementType(type);
+    return ir_is_kind(type, LLVMStructTypeKind) ? UINT64_MAX : ir_bytes(ir, type);
+}
+
+static uint64_t alignment_of(LLVMValueRef call, unsigned operand)
+{
+    unsigned kind = ir_attribute_kind("align");
+    LLVMAttributeRef attribute = LLVMGetCallSiteEnumAttribute(call, operand + 1, kind);
+    return attribute ? LLVMGetEnumAttributeValue(attribute) : 1;
+}
+
+static uint64_t piece_bytes(const struct ir *ir, LLVMValueRef call, unsigned pointers,
+                            uint64_t length)
+{
+    uint64_t bytes = UINT64_MAX, alignment = length & -length;
+    for (unsigned i = 0; i < pointers; i++) {
+        bytes = least(bytes, preferred_bytes(ir, LLVMGetOperand(call, i)));
+        alignment = least(alignment, alignment_of(call, i));
+    }
+    return least(bytes == UINT64_MAX ? sizeof(uint32_t) : bytes, alignment);
+}
+
+static LLVMValueRef read_piece(struct ir *ir, LLVMValueRef source, LLVMValueRef offset,
+                               unsigned bytes)
+{
+    LLVMTypeRef type = ir_integer_type(ir, 8 * bytes);
+    if (ir_is_kind(LLVMTypeOf(source), LLVMPointerTypeKind))
+        return ir_load(ir, type, ir_offset(ir, source, offset), bytes);
+    return ir_binary_constant(ir, LLVMMul, ir_resize(ir, source, type), 0x0101010101010101);
+}
+
+static void expand_to_loop(struct ir *ir, LLVMValueRef call, unsigned bytes)
+{
+    LLVMValueRef target = LLVMGetOperand(call, 0), source = LLVMGetOperand(call, 1);
+    LLVMValueRef length = LLVMGetOperand(call, 2);
+    LLVMBasicBlockRef before = LLVMGetInstructionParent(call), after = bridge_split_block(call);
+    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(before));
+    ir_locate(ir, call);
+    ir_at_end(ir, before);
+    if (!LLVMIsAConstant(length)) {
+        LLVMBasicBlockRef some = ir_new_block(ir, "some_bytes");
+        LLVMBuildCondBr(ir->builder, ir_compare_constant(ir, LLVMIntNE, length, 0), some, after);
+        ir_at_end(ir, some);
+    }
+    struct ir_loop loop = ir_loop_begin(ir, ir_constant(ir->i64, 0));
+    ir_store(ir, read_piece(ir, source, loop.counter, bytes), ir_offset(ir, target, loop.counter),
+             bytes);
+    ir_loop_end(ir, loop, bytes, length);
+    LLVMBuildBr(ir->builder, after);
+    ir_locate(ir, NULL);
+}
+
+static void expand(struct ir *ir, LLVMValueRef call, unsigned pointers, int64_t length)
+{
+    LLVMValueRef target = LLVMGetOperand(call, 0), source = LLVMGetOperand(call, 1);
+    unsigned bytes = (unsigned)piece_bytes(ir, call, pointers, (uint64_t)length);
+    if (length / bytes <= MOST_UNROLLED) {
+        LLVMValueRef pieces[MOST_UNROLLED];
+        ir_before(ir, call);
+        for (int64_t i = 0; i < length / bytes; i++)
+            pieces[i] = read_piece(ir, source, ir_constant(ir->i64, i * bytes), bytes);
+        for (int64_t i = 0; i < length / bytes; i++)
+            ir_store(ir, pieces[i], ir_offset_constant(ir, target, i * bytes), bytes);
+    } else {
+        expand_to_loop(ir, call, bytes);
+    }
+    LLVMInstructionEraseFromParent(call);
+}
+
+/* A number that divides the length. */
+static uint64_t known_factor(LLVMValueRef length)
+{
+    int64_t right;
+    if (!LLVMIsABinaryOperator(length) || !ir_is_constant(LLVMGetOperand(length, 1), &right))
+        return 1;
+    if (ir_opcode(length) == LLVMShl && (uint64_t)right < 64)
+        return UINT64_C(1) << right;
+    bool keeps_low_zeros = ir_opcode(length) == LLVMMul || ir_opcode(length) == LLVMAnd;
+    return keeps_low_zeros && right ? (uint64_t)(right & -right) : 1;
+}
+
+/* Only where it can go by whole elements, since the C library is faster than a loop over bytes. */
+static void expand_over_private_array(struct ir *ir, LLVMValueRef call, unsigned pointers)
+{
+    LLVMValueRef length = LLVMGetOperand(call, 2);
+    uint64_t bytes = piece_bytes(ir, call, pointers, known_factor(length));
+    if (LLVMTypeOf(length) != ir->i64 ||
+        (bytes != preferred_bytes(ir, LLVMGetOperand(call, 0)) &&
+         bytes != preferred_bytes(ir, LLVMGetOperand(call, pointers - 1))))
+        return;
+    expand_to_loop(ir, call, (unsigned)bytes);
+    LLVMInstructionEraseFromParent(call);
+}
+
+/* Hints that have served, and that would be wrong or in the way from here on. */
+static bool is_hint(LLVMValueRef call)
+{
+    return ir_calls(call, "llvm.lifetime.") || ir_calls(call, "llvm.assume") ||
+           ir_calls(call, "llvm.experimental.noalias.") || ir_calls(call, "llvm.prefetch");
+}
+
+void expand_memory_intrinsic(struct kernel *kernel, LLVMValueRef call)
+{
+    bool copies = ir_calls(call, "llvm.memcpy.");
+    int64_t length;
+    if (!copies && !ir_calls(call, "llvm.memset."))
+        return;
+    if (!LLVMIsAConstant(LLVMGetOperand(call, 2)))
+        expand_over_private_array(&kernel->ir, call, copies ? 2 : 1);
+    else if (ir_is_constant(LLVMGetOperand(call, 2), &length) && length > 0)
+        expand(&kernel->ir, call, copies ? 2 : 1, length);
+}
+
+void expand_memory_intrinsics(struct kernel *kernel)
+{
+    FOR_BODY(call, kernel->item)
+        if (is_hint(call))
+            LLVMInstructionEraseFromParent(call);
+        else
+            expand_memory_intrinsic(kernel, call);
+}

@@ -1,0 +1,61 @@
+/* Compiles in the small integer arguments that shape the code: a stride between work-items, a
+ * divisor of their ids, or a loop's length. The driver offers their values at a kernel's first
+ * launch, and has a general version made if one that was taken ever changes. */
+#include "kernels/compiler/backend/analysis/shapes.h"
+#include "kernels/compiler/ir/bridge.h"
+
+enum { MOST_DEPTH = 5 };
+
+static bool shapes_code(const struct shapes *shapes, LLVMValueRef value, unsigned depth)
+{
+    bool is_uniform = shape_is_uniform(shape_of(shapes, value));
+    FOR_USERS(user, value) {
+        LLVMOpcode opcode = ir_opcode(user);
+        if (opcode == LLVMBr && node_is_exit(flow_node(shapes->flow, user)))
+            return true;
+        bool scales = opcode == LLVMMul || opcode == LLVMShl || ir_is_division(user);
+        if (scales && is_uniform && !shape_is_uniform(shape_of(shapes, user)))
+            return true;
+        bool passes_on = ir_is_kind(LLVMTypeOf(user), LLVMIntegerTypeKind) &&
+                         !LLVMIsAPHINode(user) && !bridge_reads_memory(user);
+        if (passes_on && depth < MOST_DEPTH && shapes_code(shapes, user, depth + 1))
+            return true;
+    }
+    return false;
+}
+
+/* The index of the offered argument that an instruction loads, or -1. */
+static int offered_argument(const struct kernel *kernel, LLVMValueRef load)
+{
+    int64_t offset;
+    if (!LLVMIsALoadInst(load) || LLVMTypeOf(load) != kernel->ir.i32 ||
+        bridge_strip_constant_offset(kernel->ir.layout, ir_address(load), &offset) !=
+            LLVMGetParam(kernel->item, PARAMETER_ARGUMENTS))
+        return -1;
+    for (unsigned i = 0; i < kernel->request->argument_count && i < MOST_BOUND_ARGUMENTS; i++) {
+        const struct weft_variant_argument *argument = &kernel->request->arguments[i];
+        if (argument->kind == WEFT_ARGUMENT_VALUE && argument->is_constant &&
+            argument->offset == offset)
+            return (int)i;
+    }
+    return -1;
+}
+
+void bind_arguments(struct kernel *kernel)
+{
+    struct list loads = {0};
+    FOR_INSTRUCTIONS(load, LLVMGetEntryBasicBlock(kernel->item))
+        if (offered_argument(kernel, load) >= 0)
+            list_append(&kernel->arena, &loads, load);
+    if (!loads.count || kernel->is_reference)
+        return;
+    normalize_flow(kernel, kernel->item);
+    const struct shapes *shapes = shapes_of_group(kernel, kernel->item);
+    FOR_EACH(LLVMValueRef, load, loads) {
+        int index = offered_argument(kernel, load);
+        if (!shapes_code(shapes, load, 0))
+            continue;
+        kernel->bound_arguments |= UINT64_C(1) << index;
+        ir_replace(load, ir_constant(kernel->ir.i32, kernel->request->arguments[index].constant));
+    }
+}

@@ -1,0 +1,97 @@
+/* Asks LLVM to unroll the loops that gain more from it than its own limits allow for. */
+#include "kernels/compiler/backend/analysis/objects.h"
+#include "kernels/compiler/backend/analysis/recurrences.h"
+#include "kernels/compiler/ir/bridge.h"
+
+enum { MOST_TRIPS = 32, MOST_UNROLLED_INSTRUCTIONS = 1000, MOST_DEPTH = 8 };
+
+static bool is_short(const struct level *loop)
+{
+    return loop->trips && loop->trips <= MOST_TRIPS;
+}
+
+static bool becomes_constant(const struct flow *flow, LLVMValueRef value, unsigned depth)
+{
+    if (LLVMIsAConstant(value) || LLVMIsAAllocaInst(value))
+        return true;
+    if (!LLVMIsAInstruction(value) || depth == MOST_DEPTH)
+        return false;
+    if (LLVMIsAPHINode(value)) {
+        const struct node *node = flow_node(flow, value);
+        if (node->index || !is_short(node->level))
+            return false;
+        bool is_first = LLVMGetIncomingBlock(value, 0) != loop_latch(node->level);
+        return becomes_constant(flow, LLVMGetIncomingValue(value, !is_first), depth + 1);
+    }
+    if (LLVMIsALoadInst(value) && ir_space(ir_address(value)) != SPACE_CONSTANT)
+        return false;
+    for (unsigned i = 0; i < ir_operand_count(value); i++)
+        if (!becomes_constant(flow, LLVMGetOperand(value, i), depth + 1))
+            return false;
+    return true;
+}
+
+/* Whether a loop keeps a private array out of registers, by indexing it with what will be constants
+ * afterwards. */
+static bool should_unroll(const struct flow *flow, const struct level *loop)
+{
+    unsigned instructions = 0;
+    bool indexes = false;
+    if (!loop_is_innermost(loop) || !is_short(loop))
+        return false;
+    FOR_OWN_INSTRUCTIONS(instruction, loop) {
+        instructions++;
+        if (ir_is_plain_access(instruction) && loop_contains(flow, loop, ir_address(instruction)) &&
+            points_into_private_memory(ir_address(instruction)))
+            indexes |= becomes_constant(flow, ir_address(instruction), 0);
+    }
+    return indexes && instructions * loop->trips <= MOST_UNROLLED_INSTRUCTIONS;
+}
+
+bool mark_array_loops(struct kernel *kernel)
+{
+    bool has_arrays = false, any = false;
+    FOR_INSTRUCTIONS(instruction, LLVMGetEntryBasicBlock(kernel->item))
+        has_arrays |= LLVMIsAAllocaInst(instruction) != NULL;
+    if (!has_arrays)
+        return false;
+    normalize_flow(kernel, kernel->item);
+    const struct flow *flow = flow_build(&kernel->arena, kernel->item);
+    FOR_EACH(const struct level *, loop, flow->levels)
+        if (should_unroll(flow, loop)) {
+            loop_ask_to_unroll(&kernel->ir, loop, loop->trips);
+            any = true;
+        }
+    return any;
+}
+
+/* Such as a search for the highest bit of a byte. Unrolled, it becomes a chain of selections. */
+static bool is_short_search(const struct level *loop)
+{
+    enum { MOST_SEARCH_TRIPS = 16, MOST_SEARCH_INSTRUCTIONS = 160 };
+    unsigned instructions = 0;
+    if (!loop_is_innermost(loop) || loop->trips || !loop->most_trips ||
+        loop->most_trips > MOST_SEARCH_TRIPS)
+        return false;
+    FOR_OWN_INSTRUCTIONS(instruction, loop) {
+        if (LLVMIsAPHINode(instruction) || LLVMIsATerminatorInst(instruction))
+            continue;
+        if (!bridge_is_speculatable(instruction))
+            return false;
+        instructions++;
+    }
+    return instructions * loop->most_trips <= MOST_SEARCH_INSTRUCTIONS;
+}
+
+bool mark_short_searches(struct kernel *kernel)
+{
+    bool any = false;
+    normalize_flow(kernel, kernel->item);
+    const struct flow *flow = flow_build(&kernel->arena, kernel->item);
+    FOR_EACH(const struct level *, loop, flow->levels)
+        if (is_short_search(loop)) {
+            loop_ask_to_unroll(&kernel->ir, loop, loop->most_trips);
+            any = true;
+        }
+    return any;
+}

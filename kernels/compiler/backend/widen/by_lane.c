@@ -1,0 +1,169 @@
+/* What has no vector form (atomics, calls, printf) runs in a loop over the active lanes, in order.
+ * Its operands and its result pass through arrays on the stack. */
+#include "kernels/compiler/backend/widen/widen.h"
+
+enum { MOST_LANE_BYTES = 16 };
+
+/* A value's lanes in memory: an array for a scalar, or one such for each member. */
+struct spread {
+    LLVMTypeRef type;
+    LLVMValueRef array;
+    struct spread *members;
+};
+
+struct loop {
+    struct widener *widener;
+    unsigned arrays_taken;
+};
+
+/* An array of odd-sized integers is not laid out like their vector. */
+static LLVMTypeRef stored_type(const struct ir *ir, LLVMTypeRef type)
+{
+    return ir_is_kind(type, LLVMIntegerTypeKind) ? ir_integer_type(ir, 8 * ir_bytes(ir, type))
+                                                 : type;
+}
+
+static LLVMValueRef convert(struct ir *ir, LLVMValueRef value, LLVMTypeRef type)
+{
+    return LLVMTypeOf(value) == type ? value : ir_resize(ir, value, type);
+}
+
+static struct spread reserve(struct loop *loop, LLVMTypeRef type)
+{
+    struct widener *widener = loop->widener;
+    struct arena *arena = &widener->kernel->arena;
+    struct spread spread = {.type = type};
+    if (member_count(type)) {
+        spread.members = ARENA_NEW(arena, struct spread, member_count(type));
+        for (unsigned i = 0; i < member_count(type); i++)
+            spread.members[i] = reserve(loop, member_type(type, i));
+        return spread;
+    }
+    if (ir_bytes(widener->ir, type) > MOST_LANE_BYTES)
+        kernel_fail(widener->kernel, "an integer of more than 128 bits cannot be vectorized");
+    if (loop->arrays_taken == widener->scratch.count) {
+        uint64_t bytes = (uint64_t)MOST_LANE_BYTES * tile_width(widener->tile);
+        LLVMValueRef array = ir_variable(widener->ir, LLVMArrayType2(widener->ir->i8, bytes));
+        LLVMSetAlignment(array, widener->kernel->target->vector_bits / 8);
+        list_append(arena, &widener->scratch, array);
+    }
+    spread.array = widener->scratch.items[loop->arrays_taken++];
+    return spread;
+}
+
+static LLVMTypeRef moved_type(const struct widener *widener, LLVMTypeRef type, bool whole_part)
+{
+    return whole_part ? wide_type(widener, type) : type;
+}
+
+static LLVMValueRef address_of(struct ir *ir, const struct spread *spread, LLVMValueRef lane)
+{
+    return LLVMBuildGEP2(ir->builder, stored_type(ir, spread->type), spread->array, &lane, 1, "");
+}
+
+/* Writes one lane's value or, from that lane on, a whole part. */
+static void put(struct widener *widener, const struct spread *spread, LLVMValueRef lane,
+                LLVMValueRef value, bool whole_part)
+{
+    struct ir *ir = widener->ir;
+    for (unsigned i = 0; i < member_count(spread->type); i++)
+        put(widener, &spread->members[i], lane, ir_member(ir, value, i), whole_part);
+    if (spread->array) {
+        LLVMTypeRef stored = moved_type(widener, stored_type(ir, spread->type), whole_part);
+        ir_store(ir, convert(ir, value, stored), address_of(ir, spread, lane), 1);
+    }
+}
+
+static LLVMValueRef get(struct widener *widener, const struct spread *spread, LLVMValueRef lane,
+                        bool whole_part)
+{
+    struct ir *ir = widener->ir;
+    LLVMTypeRef type = moved_type(widener, spread->type, whole_part);
+    if (spread->array) {
+        LLVMTypeRef stored = moved_type(widener, stored_type(ir, spread->type), whole_part);
+        return convert(ir, ir_load(ir, stored, address_of(ir, spread, lane), 1), type);
+    }
+    LLVMValueRef value = LLVMGetPoison(type);
+    for (unsigned i = 0; i < member_count(spread->type); i++)
+        value = ir_with_member(ir, value, i, get(widener, &spread->members[i], lane, whole_part));
+    return value;
+}
+
+static LLVMValueRef first_lane(const struct widener *widener, unsigned part)
+{
+    return ir_constant(widener->ir->i64, (int64_t)part * widener->tile.lanes);
+}
+
+static struct spread spread_out(struct loop *loop, LLVMValueRef value)
+{
+    struct widener *widener = loop->widener;
+    struct spread spread = reserve(loop, LLVMTypeOf(value));
+    struct lanes lanes = lanes_of(widener, value);
+    for (unsigned p = 0; p < widener->parts; p++)
+        put(widener, &spread, first_lane(widener, p), lanes.part[p], true);
+    return spread;
+}
+
+LLVMValueRef last_active_lane(struct widener *widener, LLVMValueRef value)
+{
+    struct ir *ir = widener->ir;
+    if (mask_is_full(&widener->mask))
+        return ir_member(ir, lanes_of(widener, value).part[widener->parts - 1],
+                         widener->tile.lanes - 1);
+    struct spread spread = spread_out(&(struct loop){widener, 0}, value);
+    LLVMValueRef zeros = ir_operation(
+        ir, "llvm.ctlz", VALUES(mask_bits(widener, &widener->mask), ir_constant(ir->i1, true)));
+    return get(widener, &spread, ir_binary_constant(ir, LLVMXor, zeros, 63), false);
+}
+
+static LLVMValueRef operand_in_lane(struct widener *widener, LLVMValueRef operand,
+                                    const struct spread *spread, LLVMValueRef lane)
+{
+    if (!spread->type)
+        return base_of(widener, operand, 0);
+    LLVMValueRef value = get(widener, spread, lane, false);
+    if (!is_narrow_address(widener->shapes, operand))
+        return value;
+    return ir_offset(widener->ir, base_of(widener, LLVMGetOperand(operand, 0), 0), value);
+}
+
+void widen_by_lane(struct widener *widener, LLVMValueRef instruction)
+{
+    struct ir *ir = widener->ir;
+    struct loop loop = {widener, 0};
+    unsigned count = LLVMGetNumOperands(instruction); /* with a call's callee */
+    struct spread *inputs = ARENA_NEW(&widener->kernel->arena, struct spread, count);
+    for (unsigned i = 0; i < count; i++) {
+        LLVMValueRef operand = LLVMGetOperand(instruction, i);
+        if (!shape_is_uniform(shape_of(widener->shapes, operand)))
+            inputs[i] = spread_out(&loop, is_narrow_address(widener->shapes, operand)
+                                              ? LLVMGetOperand(operand, 1)
+                                              : operand);
+    }
+    bool has_result = LLVMGetFirstUse(instruction);
+    struct spread result =
+        has_result ? reserve(&loop, LLVMTypeOf(instruction)) : (struct spread){0};
+
+    LLVMValueRef pending = ir_variable(ir, ir->i64);
+    ir_set(ir, pending, mask_bits(widener, &widener->mask));
+    LLVMBasicBlockRef body = ir_new_block(ir, "lane"), done = ir_new_block(ir, "lanes_done");
+    LLVMBuildBr(ir->builder, body);
+    ir_at_end(ir, body);
+    LLVMValueRef bits = ir_get(ir, pending);
+    LLVMValueRef lane = ir_operation(ir, "llvm.cttz", VALUES(bits, ir_constant(ir->i1, true)));
+    LLVMValueRef copy = LLVMInstructionClone(instruction);
+    for (unsigned i = 0; i < count; i++)
+        LLVMSetOperand(copy, i,
+                       operand_in_lane(widener, LLVMGetOperand(instruction, i), &inputs[i], lane));
+    LLVMInsertIntoBuilder(ir->builder, copy);
+    if (has_result)
+        put(widener, &result, lane, copy, false);
+    bits = ir_binary(ir, LLVMAnd, bits, ir_binary_constant(ir, LLVMAdd, bits, -1));
+    ir_set(ir, pending, bits);
+    LLVMBuildCondBr(ir->builder, ir_compare_constant(ir, LLVMIntNE, bits, 0), body, done);
+
+    ir_at_end(ir, done);
+    for (unsigned p = 0; has_result && p < widener->parts; p++)
+        widened_of(widener, instruction)->lanes.part[p] =
+            get(widener, &result, first_lane(widener, p), true);
+}

@@ -1,0 +1,365 @@
+/* Widens loads and stores. An access has a fast form that suits its pattern. Where that needs a
+ * guard to hold or every lane to be on, a test chooses between it and the general form. */
+#include "kernels/compiler/backend/analysis/objects.h"
+#include "kernels/compiler/backend/widen/widen.h"
+
+#include <stddef.h>
+#include <stdlib.h>
+
+void widen_prefetch(struct widener *widener, LLVMValueRef call)
+{
+    LLVMValueRef pointer = LLVMGetOperand(call, 0), operands[4];
+    struct shape shape = shape_of(widener->shapes, pointer);
+    for (unsigned i = 1; i < COUNT_OF(operands); i++)
+        operands[i] = LLVMGetOperand(call, i);
+    if (shape.is_varying || shape.stride <= 0 || shape.stride > CACHE_LINE_BYTES / 4)
+        return;
+    for (unsigned row = 0; row < (shape.rows_differ ? widener->tile.rows : 1); row++)
+        for (int64_t offset = 0; offset < shape.stride * widener->tile.columns;
+             offset += CACHE_LINE_BYTES) {
+            operands[0] = ir_offset_constant(widener->ir, base_of(widener, pointer, row), offset);
+            ir_copy(widener->ir, call, operands);
+        }
+}
+
+/* Memory that this thread alone uses, with padding around it (weft/abi.h): the lanes beside an
+ * active one may be read and written back. */
+static bool is_padded(const struct widener *widener, const struct access *access)
+{
+    LLVMValueRef pointer = ir_address(access->leader);
+    return llabs(shape_of(widener->shapes, pointer).stride) * MOST_WIDTH <= WEFT_PADDING / 2 &&
+           (points_into_local_memory(pointer) || points_into_private_memory(pointer));
+}
+
+/* A row with no lane on may point anywhere, and is sent to the padding before the arena. */
+static LLVMValueRef safe_base(struct widener *widener, LLVMValueRef pointer, unsigned row)
+{
+    struct ir *ir = widener->ir;
+    LLVMValueRef base = base_of(widener, pointer, row);
+    if (mask_is_full(&widener->mask) || !shape_of(widener->shapes, pointer).rows_differ)
+        return base;
+    LLVMValueRef arena = ir_load_invariant(ir, LLVMTypeOf(base),
+                                           kernel_parameter(widener->kernel, PARAMETER_CONTEXT),
+                                           offsetof(struct weft_context, arena));
+    return ir_select(ir, mask_any_in_row(widener, &widener->mask, row), base,
+                     ir_offset_constant(ir, arena, -WEFT_PADDING / 2));
+}
+
+static LLVMValueRef tagged(struct widener *widener, const struct access *access, LLVMValueRef made)
+{
+    copy_alias_tags(widener->ir, access->leader, made);
+    return made;
+}
+
+LLVMValueRef store_vector(struct widener *widener, const struct access *access, LLVMValueRef value,
+                          LLVMValueRef address)
+{
+    struct ir *ir = widener->ir;
+    LLVMValueRef store = tagged(widener, access, ir_store(ir, value, address, 1));
+    if (widener->is_streaming) {
+        uint64_t bytes = LLVMStoreSizeOfType(ir->layout, LLVMTypeOf(value));
+        LLVMSetAlignment(store, bytes % CACHE_LINE_BYTES ? bytes & -bytes : CACHE_LINE_BYTES);
+        LLVMSetMetadata(store, ir_metadata_kind(ir, "nontemporal"),
+                        LLVMMDNodeInContext(ir->context, VALUES(ir_constant(ir->i32, 1))));
+    }
+    return store;
+}
+
+static bool has_masked_form(const struct widener *widener, const struct access *access)
+{
+    const struct target *target = widener->kernel->target;
+    return target->has_mask_registers || (target->has_masked_words && access->bytes >= 4);
+}
+
+static LLVMValueRef in_memory_order(struct widener *widener, const struct access *access,
+                                    LLVMValueRef vector)
+{
+    if (access->pattern != ACCESS_REVERSED)
+        return vector;
+    int indices[MOST_WIDTH] = {0};
+    for (unsigned lane = 0; lane < widener->tile.lanes; lane++)
+        indices[lane] = (int)(widener->tile.lanes - 1 - lane);
+    return ir_shuffle(widener->ir, vector, NULL, indices, widener->tile.lanes);
+}
+
+static LLVMValueRef move_vector(struct widener *widener, const struct access *access,
+                                LLVMValueRef address, LLVMValueRef value, LLVMValueRef mask)
+{
+    struct ir *ir = widener->ir;
+    LLVMTypeRef type = wide_type(widener, ir_access_type(access->leader));
+    unsigned alignment = LLVMGetAlignment(access->leader) < access->bytes ? 1 : access->bytes;
+    bool has_room = ir_is_marked(ir, access->leader, INTERLEAVED_METADATA) &&
+                    node_has_all_lanes(flow_node(widener->shapes->flow, access->leader));
+    if (mask_is_full(&widener->mask) || has_room)
+        return value ? store_vector(widener, access, value, address)
+                     : tagged(widener, access, ir_load(ir, type, address, alignment));
+    if (!is_padded(widener, access))
+        return move_masked(widener, access, type, address, value, mask);
+    /* CPUs do not forward a masked store to a later load, so these are plain. They may reach into a
+     * neighbouring variable, and so get no alias tags. */
+    LLVMValueRef old = ir_load(ir, type, address, alignment);
+    /* Or LLVM would make a masked store of it after all. */
+    LLVMSetVolatile(old, value != NULL);
+    return value ? ir_store(ir, ir_select(ir, mask, value, old), address, alignment) : old;
+}
+
+static void move_contiguous(struct widener *widener, const struct access *access,
+                            struct lanes *values)
+{
+    LLVMValueRef pointer = ir_address(access->leader);
+    bool stores = LLVMIsAStoreInst(access->leader);
+    int64_t stride = shape_of(widener->shapes, pointer).stride;
+    for (unsigned p = 0; p < widener->parts; p++) {
+        unsigned row = p / widener->row_parts;
+        int64_t column =
+            (int64_t)(p % widener->row_parts + (stride < 0)) * widener->tile.lanes - (stride < 0);
+        LLVMValueRef base = is_padded(widener, access) ? safe_base(widener, pointer, row)
+                                                       : base_of(widener, pointer, row);
+        LLVMValueRef moved =
+            move_vector(widener, access, ir_offset_constant(widener->ir, base, column * stride),
+                        stores ? in_memory_order(widener, access, values->part[p]) : NULL,
+                        in_memory_order(widener, access, widener->mask.part[p]));
+        if (!stores)
+            values->part[p] = in_memory_order(widener, access, moved);
+    }
+}
+
+static LLVMValueRef load_row(struct widener *widener, const struct access *access, unsigned row)
+{
+    LLVMValueRef load = access->leader, pointer = ir_address(load);
+    if (shape_is_uniform(shape_of(widener->shapes, pointer)))
+        return ir_copy(widener->ir, load, (LLVMValueRef[]){base_of(widener, pointer, 0)});
+    return tagged(widener, access,
+                  ir_load(widener->ir, LLVMTypeOf(load), safe_base(widener, pointer, row),
+                          LLVMGetAlignment(load)));
+}
+
+/* Of the lanes that store to one address, the last wins, as it does in scalar code. */
+static void store_rows(struct widener *widener, const struct access *access)
+{
+    LLVMValueRef store = access->leader, value = LLVMGetOperand(store, 0);
+    bool is_uniform = shape_is_uniform(shape_of(widener->shapes, value));
+    unsigned rows =
+        shape_of(widener->shapes, ir_address(store)).rows_differ ? widener->tile.rows : 1;
+    for (unsigned row = 0; row < rows; row++) {
+        LLVMValueRef winner;
+        if (is_uniform)
+            winner = base_of(widener, value, 0);
+        else if (rows == 1)
+            winner = last_active_lane(widener, value);
+        else
+            winner = ir_member(widener->ir,
+                               lanes_of(widener, value).part[(row + 1) * widener->row_parts - 1],
+                               widener->tile.lanes - 1);
+        ir_copy(widener->ir, store,
+                (LLVMValueRef[]){winner, base_of(widener, ir_address(store), row)});
+    }
+}
+
+static void move_fast(struct widener *widener, const struct access *access, struct lanes *values)
+{
+    if (access->pattern == ACCESS_CONTIGUOUS || access->pattern == ACCESS_REVERSED)
+        move_contiguous(widener, access, values);
+    else if (access->is_sparse)
+        move_records_masked(widener, access, values);
+    else if (access->pattern != ACCESS_LEVEL)
+        move_records(widener, access, values);
+    else if (LLVMIsAStoreInst(access->leader))
+        store_rows(widener, access);
+    else
+        for (unsigned p = 0; p < widener->parts; p++)
+            values->part[p] =
+                ir_splat(widener->ir, load_row(widener, access, p / widener->row_parts),
+                         widener->tile.lanes);
+}
+
+/* A store that fills whole cache lines need not read them first. */
+static void move_or_stream(struct widener *widener, const struct access *access,
+                           struct lanes *values)
+{
+    struct ir *ir = widener->ir;
+    LLVMValueRef pointer = ir_address(access->leader), starts = ir_constant(ir->i64, 0);
+    if (!access->streams || !mask_is_full(&widener->mask)) {
+        move_fast(widener, access, values);
+        return;
+    }
+    for (unsigned row = 0; row < widener->tile.rows; row++) {
+        LLVMValueRef start = ir_offset_constant(ir, base_of(widener, pointer, row),
+                                                -(int64_t)access->leader_field * access->bytes);
+        starts = ir_binary(ir, LLVMOr, starts, LLVMBuildPtrToInt(ir->builder, start, ir->i64, ""));
+    }
+    LLVMBasicBlockRef ways[] = {ir_new_block(ir, "streamed"), ir_new_block(ir, "cached")};
+    LLVMBasicBlockRef done = ir_new_block(ir, "stored");
+    LLVMValueRef skew = ir_binary_constant(ir, LLVMAnd, starts, CACHE_LINE_BYTES - 1);
+    ir_branch_likely(ir, ir_compare_constant(ir, LLVMIntEQ, skew, 0), ways[0], ways[1]);
+    for (unsigned way = 0; way < 2; way++) {
+        ir_at_end(ir, ways[way]);
+        widener->is_streaming = way == 0;
+        move_fast(widener, access, values);
+        LLVMBuildBr(ir->builder, done);
+    }
+    ir_at_end(ir, done);
+    widener->kernel->streams = true;
+}
+
+static bool fast_form_takes_mask(const struct widener *widener, const struct access *access)
+{
+    bool loads = LLVMIsALoadInst(access->leader);
+    bool rows_differ = shape_of(widener->shapes, ir_address(access->leader)).rows_differ;
+    switch (access->pattern) {
+    case ACCESS_LEVEL:
+        return loads || !rows_differ;
+    case ACCESS_CONTIGUOUS:
+    case ACCESS_REVERSED:
+        /* Without mask registers, a masked store is many times slower than a plain one. */
+        return is_padded(widener, access) || widener->kernel->target->has_mask_registers ||
+               (loads && has_masked_form(widener, access));
+    case ACCESS_INTERLEAVED:
+        return access->is_sparse || (loads && !rows_differ && is_padded(widener, access));
+    default:
+        return false;
+    }
+}
+
+static bool can_scatter(const struct widener *widener, const struct access *access)
+{
+    return widener->kernel->target->has_scatter && access->bytes >= 4;
+}
+
+/* A loop over the active lanes ends in a misprediction, which takes as long as this many stores.
+ * It would also store a record field by field. */
+static bool stores_from_every_lane(const struct widener *widener, const struct access *access)
+{
+    enum { MOST_LANES = 16 };
+    if (!LLVMIsAStoreInst(access->leader) || can_scatter(widener, access) || access->is_sparse ||
+        access->pattern < ACCESS_INTERLEAVED)
+        return false;
+    return tile_width(widener->tile) <= MOST_LANES ||
+           (access->length > 1 && mask_is_full(&widener->mask));
+}
+
+static void move_generally(struct widener *widener, const struct access *access,
+                           struct lanes *values, bool guard_holds)
+{
+    bool is_contiguous = access->pattern == ACCESS_CONTIGUOUS || access->pattern == ACCESS_REVERSED;
+    if (is_contiguous && guard_holds && has_masked_form(widener, access)) {
+        move_contiguous(widener, access, values);
+        return;
+    }
+    if (access->pattern == ACCESS_INTERLEAVED && guard_holds &&
+        widener->kernel->target->has_mask_registers) {
+        move_records_masked(widener, access, values);
+        return;
+    }
+    if (LLVMIsALoadInst(access->leader) && !widener->kernel->target->has_gather) {
+        load_records_by_lane(widener, access, values);
+        return;
+    }
+    if (stores_from_every_lane(widener, access)) {
+        store_records_by_lane(widener, access, values);
+        return;
+    }
+    for (unsigned field = 0; field < access->length; field++) {
+        if (!access->fields[field])
+            continue;
+        if (LLVMIsALoadInst(access->leader) || can_scatter(widener, access))
+            move_scattered(widener, access, field, &values[field]);
+        else
+            widen_by_lane(widener, access->fields[field]);
+    }
+}
+
+static bool has_fast_form(const struct widener *widener, const struct access *access)
+{
+    const struct target *target = widener->kernel->target;
+    if (access->pattern != ACCESS_SCATTERED)
+        return true;
+    if (LLVMIsALoadInst(access->leader))
+        return target->has_gather && access->length > 1;
+    return !stores_from_every_lane(widener, access) &&
+           (!can_scatter(widener, access) || access->length > 1);
+}
+
+/* Joins what two branches have loaded. The builder stands where they meet. */
+static void merge(struct widener *widener, const struct access *access, struct lanes *values,
+                  const struct lanes *others, LLVMBasicBlockRef *blocks)
+{
+    for (unsigned field = 0; field < access->length; field++)
+        for (unsigned p = 0; access->fields[field] && p < widener->parts; p++) {
+            LLVMValueRef *value = &values[field].part[p];
+            LLVMValueRef phi = LLVMBuildPhi(widener->ir->builder, LLVMTypeOf(*value), "");
+            LLVMAddIncoming(phi, (LLVMValueRef[]){*value, others[field].part[p]}, blocks, 2);
+            *value = phi;
+        }
+}
+
+static void move(struct widener *widener, const struct access *access, struct lanes *values,
+                 LLVMValueRef guard)
+{
+    struct ir *ir = widener->ir;
+    const struct lanes mask = widener->mask;
+    bool needs_all = !mask_is_full(&mask) && !fast_form_takes_mask(widener, access);
+    if (!has_fast_form(widener, access)) {
+        move_generally(widener, access, values, false);
+        return;
+    }
+    if (!guard && !needs_all) {
+        move_or_stream(widener, access, values);
+        return;
+    }
+    struct lanes general[MOST_FIELDS];
+    for (unsigned field = 0; field < access->length; field++)
+        general[field] = values[field];
+    LLVMBasicBlockRef ways[] = {ir_new_block(ir, "fast"), ir_new_block(ir, "general")};
+    LLVMBasicBlockRef done = ir_new_block(ir, "moved");
+    ir_branch_likely(ir, ir_both(ir, guard, needs_all ? mask_all(widener, &mask) : NULL), ways[0],
+                     ways[1]);
+    for (unsigned way = 0; way < 2; way++) {
+        ir_at_end(ir, ways[way]);
+        widener->mask = needs_all && !way ? mask_constant(widener, true) : mask;
+        if (way)
+            move_generally(widener, access, general, !guard);
+        else
+            move_or_stream(widener, access, values);
+        ways[way] = ir_here(ir);
+        LLVMBuildBr(ir->builder, done);
+    }
+    ir_at_end(ir, done);
+    if (LLVMIsALoadInst(access->leader))
+        merge(widener, access, values, general, ways);
+}
+
+void widen_access(struct widener *widener, LLVMValueRef instruction)
+{
+    const struct access *access = map_get(&widener->accesses, instruction);
+    if (access->pattern == ACCESS_BY_LANE) {
+        widen_by_lane(widener, instruction);
+        return;
+    }
+    if (access->pattern == ACCESS_TABLE) {
+        look_up(widener, access);
+        return;
+    }
+    if (access->leader != instruction)
+        return;
+    LLVMValueRef guard = guard_of(widener, ir_address(instruction));
+    if (shapes_give_up_at(widener->shapes, instruction)) {
+        give_up_unless(widener, guard);
+        guard = NULL;
+    }
+    bool loads = LLVMIsALoadInst(instruction);
+    struct shape shape = shape_of(widener->shapes, instruction);
+    if (loads && shape_is_exact(shape)) {
+        for (unsigned row = 0; row < (shape.rows_differ ? widener->tile.rows : 1); row++)
+            widened_of(widener, instruction)->base[row] = load_row(widener, access, row);
+        return;
+    }
+    struct lanes values[MOST_FIELDS] = {0};
+    for (unsigned field = 0; !loads && field < access->length; field++)
+        if (access->fields[field])
+            values[field] = lanes_of(widener, LLVMGetOperand(access->fields[field], 0));
+    move(widener, access, values, guard);
+    for (unsigned field = 0; loads && field < access->length; field++)
+        if (access->fields[field])
+            widened_of(widener, access->fields[field])->lanes = values[field];
+}

@@ -1,0 +1,192 @@
+/* Computes the bases of a strided value, and the guard that its rule (shapes.h) calls for. A guard
+ * looks at the first and the last lane of each row, whether or not they are active. */
+#include "kernels/compiler/backend/widen/widen.h"
+#include "kernels/compiler/ir/bridge.h"
+
+#include <string.h>
+
+/* One row of one instruction. */
+struct row {
+    struct widener *widener;
+    LLVMValueRef instruction;
+    struct stride stride;
+    LLVMValueRef *first; /* the operands in the first lane */
+    LLVMValueRef guard;
+};
+
+static int64_t operand_stride(const struct row *row, unsigned operand)
+{
+    return shape_of(row->widener->shapes, LLVMGetOperand(row->instruction, operand)).stride;
+}
+
+static LLVMValueRef last_of(const struct row *row, unsigned operand)
+{
+    return ir_binary_constant(row->widener->ir, LLVMAdd, row->first[operand],
+                              operand_stride(row, operand) * (row->widener->tile.columns - 1));
+}
+
+/* A row with no lane on may have a poison base, which must not hide another row's failure. */
+static void require(struct row *row, LLVMIntPredicate predicate, LLVMValueRef left,
+                    LLVMValueRef right)
+{
+    struct ir *ir = row->widener->ir;
+    LLVMValueRef holds = LLVMBuildFreeze(ir->builder, ir_compare(ir, predicate, left, right), "");
+    row->guard = ir_both(ir, row->guard, holds);
+}
+
+static void require_no_wrap(struct row *row, unsigned operand, bool is_signed)
+{
+    LLVMValueRef first = row->first[operand];
+    int64_t stride = operand_stride(row, operand);
+    if (!stride)
+        return;
+    uint64_t least = is_signed ? UINT64_C(1) << (LLVMGetIntTypeWidth(LLVMTypeOf(first)) - 1) : 0;
+    uint64_t span = (uint64_t)(stride * (row->widener->tile.columns - 1));
+    LLVMIntPredicate below = is_signed ? LLVMIntSLT : LLVMIntULT;
+    LLVMIntPredicate from = is_signed ? LLVMIntSGE : LLVMIntUGE;
+    require(row, stride > 0 ? below : from, first,
+            ir_constant(LLVMTypeOf(first), (int64_t)(least - span)));
+}
+
+/* The instruction's promises hold for active lanes only. */
+static LLVMValueRef apply(const struct row *row, const LLVMValueRef *operands)
+{
+    struct ir *ir = row->widener->ir;
+    if (ir_opcode(row->instruction) == LLVMOr && LLVMGetIsDisjoint(row->instruction))
+        return ir_binary(ir, LLVMAdd, operands[0], operands[1]);
+    LLVMValueRef copy = ir_copy(ir, row->instruction, operands);
+    for (unsigned i = 0; i < ir_operand_count(copy); i++)
+        if (!shape_is_uniform(shape_of(row->widener->shapes, LLVMGetOperand(row->instruction, i))))
+            bridge_drop_poison_flags(copy);
+    return copy;
+}
+
+static LLVMValueRef apply_to_last(const struct row *row)
+{
+    return apply(row, (LLVMValueRef[]){last_of(row, 0), last_of(row, 1)});
+}
+
+static LLVMValueRef compare(struct row *row)
+{
+    struct ir *ir = row->widener->ir;
+    LLVMIntPredicate predicate = LLVMGetICmpPredicate(row->instruction);
+    LLVMValueRef result = apply(row, row->first);
+    if (predicate != LLVMIntEQ && predicate != LLVMIntNE) {
+        require_no_wrap(row, 0, predicate >= LLVMIntSGT);
+        require_no_wrap(row, 1, predicate >= LLVMIntSGT);
+        require(row, LLVMIntEQ, result, apply_to_last(row));
+        return result;
+    }
+    /* The difference must not reach 0, which is to say that one less than it does not wrap. */
+    int64_t stride = operand_stride(row, 0) - operand_stride(row, 1);
+    if (!stride)
+        return result;
+    LLVMValueRef difference = ir_binary(ir, LLVMSub, row->first[0], row->first[1]);
+    int64_t span = stride * (row->widener->tile.columns - 1);
+    LLVMValueRef lowest = ir_binary_constant(ir, LLVMAdd, difference, (stride > 0 ? 0 : span) - 1);
+    require(row, LLVMIntULT, lowest,
+            ir_constant(LLVMTypeOf(lowest), -(stride > 0 ? span : -span) - 1));
+    return ir_constant(ir->i1, predicate == LLVMIntNE);
+}
+
+static LLVMValueRef clamp(struct row *row)
+{
+    unsigned carrier = row->stride.carrier;
+    bool is_signed = ir_calls(row->instruction, "llvm.s");
+    bool is_maximum = strstr(ir_callee_name(row->instruction), "max");
+    LLVMValueRef extreme =
+        is_maximum == (row->stride.stride > 0) ? row->first[carrier] : last_of(row, carrier);
+    LLVMIntPredicate predicate =
+        is_maximum ? (is_signed ? LLVMIntSGE : LLVMIntUGE) : (is_signed ? LLVMIntSLE : LLVMIntULE);
+    require_no_wrap(row, carrier, is_signed);
+    require(row, predicate, extreme, row->first[1 - carrier]);
+    return row->first[carrier];
+}
+
+/* A signed division is taken for an unsigned one, which cannot trap, where the two agree. */
+static LLVMValueRef divide(struct row *row)
+{
+    struct ir *ir = row->widener->ir;
+    LLVMOpcode opcode = ir_opcode(row->instruction);
+    LLVMValueRef dividend = row->first[0], divisor = row->first[1];
+    bool is_signed = opcode == LLVMSDiv || opcode == LLVMSRem;
+    if (is_signed) {
+        LLVMValueRef signs =
+            ir_binary(ir, LLVMOr, ir_binary(ir, LLVMOr, dividend, last_of(row, 0)), divisor);
+        require(row, LLVMIntSGE, signs, LLVMConstNull(LLVMTypeOf(signs)));
+    } else {
+        require_no_wrap(row, 0, opcode == LLVMAShr);
+    }
+    LLVMOpcode quotient = ir_is_division(row->instruction) ? LLVMUDiv : opcode;
+    LLVMValueRef result = ir_binary(ir, quotient, dividend, divisor);
+    if (row->stride.rule != RULE_SCALE)
+        require(row, LLVMIntEQ, result, ir_binary(ir, quotient, last_of(row, 0), divisor));
+    if (row->stride.rule != RULE_REMAINDER)
+        return result;
+    return ir_binary(ir, LLVMSub, dividend, ir_binary(ir, LLVMMul, result, divisor));
+}
+
+/* Between the ends of a row, no bit changes above the highest in which they differ, nor below the
+ * lowest of the stride. */
+static LLVMValueRef combine_bits(struct row *row)
+{
+    struct ir *ir = row->widener->ir;
+    unsigned carrier = row->stride.carrier;
+    int64_t stride = operand_stride(row, carrier);
+    LLVMValueRef ends = ir_binary(ir, LLVMXor, row->first[carrier], last_of(row, carrier));
+    LLVMValueRef zeros = ir_operation(ir, "llvm.ctlz", VALUES(ends, ir_constant(ir->i1, true)));
+    LLVMValueRef below = ir_binary(ir, LLVMLShr, LLVMConstAllOnes(LLVMTypeOf(ends)), zeros);
+    LLVMValueRef changing = ir_binary_constant(ir, LLVMAnd, below, -(stride & -stride));
+    bool needs_ones = row->stride.rule ==
+                      (ir_opcode(row->instruction) == LLVMAnd ? RULE_KEEP_BITS : RULE_FLIP_BITS);
+    require(row, LLVMIntEQ, ir_binary(ir, LLVMAnd, row->first[1 - carrier], changing),
+            needs_ones ? changing : LLVMConstNull(LLVMTypeOf(ends)));
+    return apply(row, row->first);
+}
+
+static LLVMValueRef base_of_row(struct row *row)
+{
+    switch (row->stride.rule) {
+    case RULE_EXTEND:
+        require_no_wrap(row, 0, ir_opcode(row->instruction) == LLVMSExt);
+        return apply(row, row->first);
+    case RULE_COMPARE:
+        return compare(row);
+    case RULE_CLAMP:
+        return clamp(row);
+    case RULE_SELECT:
+        require(row, LLVMIntEQ, row->first[0],
+                ir_constant(row->widener->ir->i1, row->stride.carrier == 1));
+        return row->first[row->stride.carrier];
+    case RULE_SCALE:
+    case RULE_QUOTIENT:
+    case RULE_REMAINDER:
+        return divide(row);
+    case RULE_KEEP_BITS:
+    case RULE_FLIP_BITS:
+    case RULE_DROP_BITS:
+        return combine_bits(row);
+    default:
+        return apply(row, row->first);
+    }
+}
+
+void widen_strided(struct widener *widener, LLVMValueRef instruction)
+{
+    unsigned count = ir_operand_count(instruction);
+    struct row row = {.widener = widener,
+                      .instruction = instruction,
+                      .stride = stride_of(widener->shapes, instruction),
+                      .first = ARENA_NEW(&widener->kernel->arena, LLVMValueRef, count)};
+    for (unsigned i = 0; i < count; i++)
+        row.guard =
+            ir_both(widener->ir, row.guard, guard_of(widener, LLVMGetOperand(instruction, i)));
+    struct widened *result = widened_of(widener, instruction);
+    unsigned rows = shape_of(widener->shapes, instruction).rows_differ ? widener->tile.rows : 1;
+    for (unsigned r = 0; r < rows; r++) {
+        for (unsigned i = 0; i < count; i++)
+            row.first[i] = base_of(widener, LLVMGetOperand(instruction, i), r);
+        result->base[r] = base_of_row(&row);
+    }
+    result->guard = row.guard;
+}

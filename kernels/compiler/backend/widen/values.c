@@ -1,0 +1,301 @@
+/* The forms that a value takes in vector code, and the widening of arithmetic. */
+#include "kernels/compiler/backend/analysis/recurrences.h"
+#include "kernels/compiler/backend/widen/natives.h"
+#include "kernels/compiler/backend/widen/widen.h"
+#include "kernels/compiler/ir/bridge.h"
+
+enum { MOST_OPERANDS = BRIDGE_MOST * 4 };
+
+unsigned member_count(LLVMTypeRef type)
+{
+    switch (LLVMGetTypeKind(type)) {
+    case LLVMStructTypeKind:
+        return LLVMCountStructElementTypes(type);
+    case LLVMArrayTypeKind:
+        return (unsigned)LLVMGetArrayLength2(type);
+    case LLVMVectorTypeKind:
+        return LLVMGetVectorSize(type);
+    default:
+        return 0;
+    }
+}
+
+LLVMTypeRef member_type(LLVMTypeRef type, unsigned member)
+{
+    return ir_is_kind(type, LLVMStructTypeKind) ? LLVMStructGetTypeAtIndex(type, member)
+                                                : LLVMGetElementType(type);
+}
+
+/* What has members becomes a structure of their vectors. */
+LLVMTypeRef wide_type(const struct widener *widener, LLVMTypeRef type)
+{
+    unsigned count = member_count(type);
+    if (!count)
+        return LLVMVectorType(type, widener->tile.lanes);
+    LLVMTypeRef *members = ARENA_NEW(&widener->kernel->arena, LLVMTypeRef, count);
+    for (unsigned i = 0; i < count; i++)
+        members[i] = wide_type(widener, member_type(type, i));
+    return LLVMStructTypeInContext(widener->ir->context, members, count, false);
+}
+
+struct widened *widened_of(struct widener *widener, LLVMValueRef value)
+{
+    struct widened *widened = map_get(&widener->values, value);
+    if (!widened) {
+        widened = ARENA_NEW(&widener->kernel->arena, struct widened, 1);
+        map_put(&widener->kernel->arena, &widener->values, value, widened);
+    }
+    return widened;
+}
+
+LLVMValueRef base_of(struct widener *widener, LLVMValueRef value, unsigned row)
+{
+    const struct widened *widened = map_get(&widener->values, value);
+    if (!widened)
+        return value;
+    return widened->base[shape_of(widener->shapes, value).rows_differ ? row : 0];
+}
+
+LLVMValueRef guard_of(struct widener *widener, LLVMValueRef value)
+{
+    const struct widened *widened = map_get(&widener->values, value);
+    return widened ? widened->guard : NULL;
+}
+
+LLVMValueRef ramp(const struct widener *widener, LLVMTypeRef type, int64_t first, int64_t step)
+{
+    LLVMValueRef lanes[MOST_WIDTH];
+    for (unsigned lane = 0; lane < widener->tile.lanes; lane++)
+        lanes[lane] = ir_constant(type, first + lane * step);
+    return LLVMConstVector(lanes, widener->tile.lanes);
+}
+
+static LLVMValueRef broadcast(struct widener *widener, LLVMValueRef scalar)
+{
+    struct ir *ir = widener->ir;
+    LLVMTypeRef type = LLVMTypeOf(scalar);
+    if (!member_count(type))
+        return ir_splat(ir, scalar, widener->tile.lanes);
+    LLVMValueRef result = LLVMGetPoison(wide_type(widener, type));
+    for (unsigned i = 0; i < member_count(type); i++)
+        result = LLVMBuildInsertValue(ir->builder, result,
+                                      broadcast(widener, ir_member(ir, scalar, i)), i, "");
+    return result;
+}
+
+struct lanes lanes_of(struct widener *widener, LLVMValueRef value)
+{
+    struct ir *ir = widener->ir;
+    struct shape shape = shape_of(widener->shapes, value);
+    if (!shape_is_exact(shape))
+        return widened_of(widener, value)->lanes;
+    struct lanes lanes = {0};
+    LLVMValueRef start = NULL;
+    for (unsigned p = 0; p < widener->parts; p++) {
+        LLVMValueRef base = base_of(widener, value, p / widener->row_parts);
+        int64_t first = (int64_t)(p % widener->row_parts) * widener->tile.lanes * shape.stride;
+        if (shape.stride && ir_is_kind(LLVMTypeOf(base), LLVMPointerTypeKind)) {
+            lanes.part[p] = ir_offset(ir, base, ramp(widener, ir->i32, first, shape.stride));
+            continue;
+        }
+        if (p == 0 || (shape.rows_differ && p % widener->row_parts == 0))
+            start = broadcast(widener, base);
+        lanes.part[p] = shape.stride
+                            ? ir_binary(ir, LLVMAdd, start,
+                                        ramp(widener, LLVMTypeOf(base), first, shape.stride))
+                            : start;
+    }
+    return lanes;
+}
+
+void give_up_unless(struct widener *widener, LLVMValueRef condition)
+{
+    if (!condition)
+        return;
+    LLVMBasicBlockRef onward = ir_new_block(widener->ir, "holds");
+    ir_branch_likely(widener->ir, condition, onward, widener->give_up);
+    ir_at_end(widener->ir, onward);
+}
+
+/* Whether one reciprocal serves many lanes, or many rounds of a loop. */
+static bool shares_divisor(const struct widener *widener, LLVMValueRef division)
+{
+    const struct flow *flow = widener->shapes->flow;
+    const struct level *level = flow_node(flow, division)->level;
+    LLVMValueRef divisor = LLVMGetOperand(division, 1);
+    return shape_is_uniform(shape_of(widener->shapes, divisor)) ||
+           (level->depth && !loop_contains(flow, level, divisor));
+}
+
+/* The reciprocal is enlarged by more than the rounding errors, so that a whole quotient is reached,
+ * and by less than one part in any dividend, so that no other reaches the next whole number. */
+static LLVMValueRef times_reciprocal(struct ir *ir, LLVMValueRef dividend, LLVMValueRef divisor)
+{
+    LLVMTypeRef type = LLVMTypeOf(divisor);
+    double excess = ir_bits(ir, ir_element_type(type)) == 64 ? 0x1p-42 : 0x1p-20;
+    LLVMValueRef one =
+        ir_splat(ir, LLVMConstReal(ir_element_type(type), 1 + excess), LLVMGetVectorSize(type));
+    return ir_binary(ir, LLVMFMul, dividend, ir_binary(ir, LLVMFDiv, one, divisor));
+}
+
+/* CPUs have no vector division for integers, but a floating-point one with enough bits is exact. */
+static LLVMValueRef divide(struct widener *widener, LLVMValueRef division, LLVMValueRef dividend,
+                           LLVMValueRef divisor, LLVMValueRef active)
+{
+    struct ir *ir = widener->ir;
+    LLVMOpcode opcode = ir_opcode(division);
+    LLVMTypeRef type = LLVMTypeOf(dividend);
+    unsigned bits = LLVMGetIntTypeWidth(LLVMGetElementType(type));
+    if (bits > 32)
+        return ir_binary(ir, opcode, dividend,
+                         mask_blend(widener, active, divisor, ir_constant(type, 1)));
+    bool is_signed = opcode == LLVMSDiv || opcode == LLVMSRem;
+    LLVMTypeRef real = ir_with_element(type, bits > 16 ? LLVMDoubleTypeInContext(ir->context)
+                                                       : LLVMFloatTypeInContext(ir->context));
+    LLVMOpcode convert = is_signed ? LLVMSIToFP : LLVMUIToFP;
+    LLVMValueRef above = LLVMBuildCast(ir->builder, convert, dividend, real, "");
+    LLVMValueRef below = LLVMBuildCast(ir->builder, convert, divisor, real, "");
+    LLVMValueRef ratio = shares_divisor(widener, division) ? times_reciprocal(ir, above, below)
+                                                           : ir_binary(ir, LLVMFDiv, above, below);
+    LLVMValueRef quotient =
+        LLVMBuildCast(ir->builder, is_signed ? LLVMFPToSI : LLVMFPToUI, ratio, type, "");
+    if (opcode == LLVMSDiv || opcode == LLVMUDiv)
+        return quotient;
+    return ir_binary(ir, LLVMSub, dividend, ir_binary(ir, LLVMMul, quotient, divisor));
+}
+
+static LLVMValueRef call_intrinsic(struct widener *widener, LLVMValueRef call,
+                                   LLVMValueRef *operands)
+{
+    LLVMValueRef result = ir_call(widener->ir, bridge_vector_intrinsic(call, widener->tile.lanes),
+                                  operands, ir_operand_count(call));
+    if (LLVMCanValueUseFastMathFlags(call) && LLVMCanValueUseFastMathFlags(result))
+        LLVMSetFastMathFlags(result, LLVMGetFastMathFlags(call));
+    return result;
+}
+
+/* Flags such as nsw stay. They can make an inactive lane poison, which masks are guarded against.
+ */
+static LLVMValueRef widen_part(struct widener *widener, LLVMValueRef instruction,
+                               LLVMValueRef *operands, unsigned part)
+{
+    struct ir *ir = widener->ir;
+    LLVMOpcode opcode = ir_opcode(instruction);
+    int64_t member = 0;
+    switch (opcode) {
+    case LLVMCall:
+        return is_native_operation(instruction)
+                   ? native_operation(widener->kernel, instruction, operands)
+                   : call_intrinsic(widener, instruction, operands);
+    case LLVMExtractElement:
+        ir_is_constant(LLVMGetOperand(instruction, 1), &member);
+        return LLVMBuildExtractValue(ir->builder, operands[0], member, "");
+    case LLVMInsertElement:
+        ir_is_constant(LLVMGetOperand(instruction, 2), &member);
+        return LLVMBuildInsertValue(ir->builder, operands[0], operands[1], member, "");
+    case LLVMSelect:
+        if (member_count(LLVMTypeOf(instruction)) && LLVMTypeOf(operands[0]) != ir->i1)
+            return mask_blend(widener, operands[0], operands[1], operands[2]);
+        break;
+    default:
+        if (ir_is_division(instruction) && !bridge_is_speculatable(instruction))
+            return divide(widener, instruction, operands[0], operands[1], widener->mask.part[part]);
+    }
+    LLVMValueRef copy = ir_copy(ir, instruction, operands);
+    bridge_set_type(copy, wide_type(widener, LLVMTypeOf(instruction)));
+    return copy;
+}
+
+static bool stays_scalar(const struct widener *widener, LLVMValueRef instruction, unsigned operand)
+{
+    if (LLVMIsACallInst(instruction))
+        return bridge_operand_stays_scalar(instruction, operand);
+    return (LLVMIsAGetElementPtrInst(instruction) ||
+            (LLVMIsASelectInst(instruction) && !operand)) &&
+           shape_is_uniform(shape_of(widener->shapes, LLVMGetOperand(instruction, operand)));
+}
+
+static void widen_arithmetic(struct widener *widener, LLVMValueRef instruction)
+{
+    unsigned count = ir_operand_count(instruction);
+    struct lanes *inputs = ARENA_NEW(&widener->kernel->arena, struct lanes, count);
+    struct lanes *result = &widened_of(widener, instruction)->lanes;
+    for (unsigned i = 0; i < count; i++) {
+        LLVMValueRef operand = LLVMGetOperand(instruction, i);
+        if (!stays_scalar(widener, instruction, i))
+            inputs[i] = lanes_of(widener, operand);
+        else
+            for (unsigned p = 0; p < widener->parts; p++)
+                inputs[i].part[p] = base_of(widener, operand, 0);
+    }
+    for (unsigned p = 0; p < widener->parts; p++) {
+        LLVMValueRef operands[MOST_OPERANDS] = {0};
+        for (unsigned i = 0; i < count; i++)
+            operands[i] = inputs[i].part[p];
+        result->part[p] = widen_part(widener, instruction, operands, p);
+    }
+}
+
+bool has_vector_form(const struct shapes *shapes, LLVMValueRef instruction)
+{
+    unsigned count = ir_operand_count(instruction);
+    int64_t member;
+    if (count > MOST_OPERANDS || bridge_reads_memory(instruction) ||
+        bridge_writes_memory(instruction))
+        return false;
+    switch (ir_opcode(instruction)) {
+    case LLVMExtractElement:
+    case LLVMInsertElement:
+        return ir_is_constant(LLVMGetOperand(instruction, count - 1), &member) &&
+               (uint64_t)member < member_count(LLVMTypeOf(LLVMGetOperand(instruction, 0)));
+    case LLVMExtractValue:
+    case LLVMInsertValue:
+    case LLVMFreeze:
+        return true;
+    case LLVMSelect:
+        return !member_count(LLVMTypeOf(LLVMGetOperand(instruction, 0)));
+    case LLVMCall:
+        for (unsigned i = 0; i < count; i++)
+            if (member_count(LLVMTypeOf(LLVMGetOperand(instruction, i))) ||
+                (bridge_operand_stays_scalar(instruction, i) &&
+                 !shape_is_uniform(shape_of(shapes, LLVMGetOperand(instruction, i)))))
+                return false;
+        return is_native_operation(instruction) ||
+               bridge_vector_intrinsic(instruction, shapes->tile.lanes);
+    default:
+        return !member_count(LLVMTypeOf(instruction)) &&
+               !member_count(LLVMTypeOf(LLVMGetOperand(instruction, 0)));
+    }
+}
+
+void widen_instruction(struct widener *widener, LLVMValueRef instruction)
+{
+    struct shape shape = shape_of(widener->shapes, instruction);
+    if (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)) {
+        widen_access(widener, instruction);
+        return;
+    }
+    if (ir_calls(instruction, "llvm.prefetch")) {
+        widen_prefetch(widener, instruction);
+        return;
+    }
+    if (ir_calls(instruction, CHECK_FUNCTION)) {
+        widen_check(widener, instruction);
+        return;
+    }
+    if (LLVMIsAFenceInst(instruction) || ir_calls(instruction, YIELD_FUNCTION)) {
+        ir_copy(widener->ir, instruction, NULL);
+        return;
+    }
+    if (widen_combined_atomic(widener, instruction) ||
+        widen_sub_group_operation(widener, instruction))
+        return;
+    if (!shape.is_varying)
+        widen_strided(widener, instruction);
+    if (shape_is_exact(shape))
+        return;
+    if (has_vector_form(widener->shapes, instruction))
+        widen_arithmetic(widener, instruction);
+    else
+        widen_by_lane(widener, instruction);
+}

@@ -1,0 +1,427 @@
+/* Widens each region's control flow, as flow.h has linearized it.
+ *
+ * Phis and masks go through variables: taking an edge writes its values and its lanes to the
+ * variables of its target, which reads them when its turn comes. LLVM makes registers of them
+ * again. Other values need no such care, since linearizing preserves dominance. */
+#include "kernels/compiler/backend/widen/widen.h"
+
+#include "kernels/compiler/backend/explain/report.h"
+#include "kernels/compiler/backend/widen/phi_webs.h"
+#include "kernels/compiler/ir/bridge.h"
+
+enum { MOST_UNGUARDED_INSTRUCTIONS = 6 };
+static const double rare_share = 0.05;
+
+struct visit {
+    LLVMBasicBlockRef entry;
+    struct lanes mask;     /* as it was when the node ran */
+    struct lanes arrivals; /* variables for the lanes that have reached it, if it needs them */
+    bool may_be_empty;
+};
+
+struct walker {
+    struct widener widener;
+    struct map visits;    /* node -> struct visit */
+    struct map variables; /* a phi or its web -> struct widened, of variables */
+    struct webs webs;
+    LLVMBasicBlockRef finish;
+};
+
+static struct lanes new_variables(struct widener *widener, LLVMTypeRef type)
+{
+    struct lanes variables = {0};
+    for (unsigned p = 0; p < widener->parts; p++)
+        variables.part[p] = ir_variable(widener->ir, wide_type(widener, type));
+    return variables;
+}
+
+static struct lanes read_variables(struct widener *widener, const struct lanes *variables)
+{
+    struct lanes lanes = {0};
+    for (unsigned p = 0; p < widener->parts; p++)
+        lanes.part[p] = ir_get(widener->ir, variables->part[p]);
+    return lanes;
+}
+
+static void write_variables(struct widener *widener, const struct lanes *variables,
+                            struct lanes lanes)
+{
+    for (unsigned p = 0; p < widener->parts; p++)
+        ir_set(widener->ir, variables->part[p], lanes.part[p]);
+}
+
+static bool is_divergent_header(const struct node *node)
+{
+    return node->index == 0 && node->level->node && node->level->node->is_divergent;
+}
+
+static struct visit *visit_of(struct walker *walker, const struct node *node)
+{
+    struct widener *widener = &walker->widener;
+    struct visit *visit = map_get(&walker->visits, node);
+    if (visit)
+        return visit;
+    visit = ARENA_NEW(&widener->kernel->arena, struct visit, 1);
+    visit->entry = ir_new_block(widener->ir, ir_name(LLVMBasicBlockAsValue(node->block)));
+    if ((node->skip && !node_inherits_mask(node)) || is_divergent_header(node))
+        visit->arrivals = new_variables(widener, widener->ir->i1);
+    map_put(&widener->kernel->arena, &walker->visits, node, visit);
+    return visit;
+}
+
+static unsigned base_count(const struct widener *widener, struct shape shape)
+{
+    return shape.is_varying ? 0 : shape.rows_differ ? widener->tile.rows : 1;
+}
+
+static const struct widened *variables_of(struct walker *walker, LLVMValueRef phi)
+{
+    struct widener *widener = &walker->widener;
+    const void *web = map_get(&walker->webs.of_phi, phi), *owner = web ? web : phi;
+    struct widened *variables = map_get(&walker->variables, owner);
+    if (variables)
+        return variables;
+    variables = ARENA_NEW(&widener->kernel->arena, struct widened, 1);
+    struct shape shape = shape_of(widener->shapes, phi);
+    if (shape.is_varying)
+        variables->lanes = new_variables(widener, LLVMTypeOf(phi));
+    for (unsigned row = 0; row < base_count(widener, shape); row++)
+        variables->base[row] = ir_variable(widener->ir, LLVMTypeOf(phi));
+    map_put(&widener->kernel->arena, &walker->variables, owner, variables);
+    return variables;
+}
+
+static void read_phi(struct walker *walker, LLVMValueRef phi)
+{
+    struct widener *widener = &walker->widener;
+    const struct widened *variables = variables_of(walker, phi);
+    struct shape shape = shape_of(widener->shapes, phi);
+    if (shape.is_varying)
+        widened_of(widener, phi)->lanes = read_variables(widener, &variables->lanes);
+    for (unsigned row = 0; row < base_count(widener, shape); row++)
+        widened_of(widener, phi)->base[row] = ir_get(widener->ir, variables->base[row]);
+}
+
+/* `mask` is NULL where no other lanes' values need to be kept. */
+static void write_phi(struct walker *walker, LLVMValueRef phi, LLVMValueRef value,
+                      const struct lanes *mask)
+{
+    struct widener *widener = &walker->widener;
+    const struct widened *variables = variables_of(walker, phi);
+    struct shape shape = shape_of(widener->shapes, phi);
+    for (unsigned row = 0; row < base_count(widener, shape); row++)
+        ir_set(widener->ir, variables->base[row], base_of(widener, value, row));
+    if (!shape.is_varying)
+        return;
+    struct lanes lanes = lanes_of(widener, value);
+    for (unsigned p = 0; mask && p < widener->parts; p++)
+        lanes.part[p] = mask_blend(widener, mask->part[p], lanes.part[p],
+                                   ir_get(widener->ir, variables->lanes.part[p]));
+    write_variables(widener, &variables->lanes, lanes);
+}
+
+static void take_edge(struct walker *walker, const struct edge *edge, const struct lanes *mask)
+{
+    struct widener *widener = &walker->widener;
+    if (!edge->to)
+        return;
+    const struct node *target = map_get(&widener->shapes->flow->nodes, edge->to);
+    FOR_PHIS(phi, edge->to) {
+        bool is_shared = map_get(&walker->webs.of_phi, phi);
+        if (!is_shared || !is_passed_on(&walker->webs, phi, edge->from))
+            write_phi(walker, phi, ir_incoming(phi, edge->from),
+                      is_shared || target->is_join ? mask : NULL);
+    }
+    const struct lanes *arrivals = &visit_of(walker, target)->arrivals;
+    if (!arrivals->part[0])
+        return;
+    struct lanes lanes = *mask;
+    for (unsigned p = 0; target->index && p < widener->parts; p++)
+        lanes.part[p] =
+            ir_binary(widener->ir, LLVMOr, ir_get(widener->ir, arrivals->part[p]), lanes.part[p]);
+    write_variables(widener, arrivals, lanes);
+}
+
+static void clear_phi(struct walker *walker, LLVMValueRef phi)
+{
+    write_phi(walker, phi, LLVMGetPoison(LLVMTypeOf(phi)), NULL);
+}
+
+/* No lane has yet reached the nodes that this one dominates. */
+static void clear_dominated(struct walker *walker, const struct node *node)
+{
+    struct widener *widener = &walker->widener;
+    FOR_EACH(const struct node *, child, node->dominated) {
+        const struct lanes *arrivals = &visit_of(walker, child)->arrivals;
+        if (arrivals->part[0])
+            write_variables(widener, arrivals, mask_constant(widener, false));
+        if (child->loop || !child->is_join)
+            continue;
+        FOR_PHIS(phi, child->block)
+            if (!map_get(&walker->webs.of_phi, phi))
+                clear_phi(walker, phi);
+    }
+    const struct list *webs = map_get(&walker->webs.anchored, node);
+    if (webs)
+        FOR_EACH(const struct web *, web, *webs)
+            clear_phi(walker, web->phis.items[0]);
+}
+
+/* The block at which `next` starts. The latch comes last in a loop, so to reach the end in any
+ * other way is to leave. `edge` is NULL if no lane is on. */
+static LLVMBasicBlockRef destination(struct walker *walker, const struct node *next,
+                                     const struct edge *edge)
+{
+    if (!node_is_end(next))
+        return visit_of(walker, next)->entry;
+    const struct node *loop = next->level->node;
+    if (!loop)
+        return walker->finish;
+    if (edge && edge->to == loop->block)
+        return visit_of(walker, next->level->nodes.items[0])->entry;
+    const struct edge *exit = loop->is_divergent || !edge ? loop->edges.items[0] : edge->outer;
+    return destination(walker, exit->next, loop->is_divergent ? NULL : exit);
+}
+
+static void branch_divergently(struct walker *walker, const struct node *node,
+                               LLVMValueRef condition)
+{
+    struct widener *widener = &walker->widener;
+    struct lanes holds = lanes_of(widener, condition);
+    const struct edge *back = NULL, *first = node->edges.items[0];
+    LLVMValueRef repeats = NULL;
+    FOR_EACH(const struct edge *, edge, node->edges) {
+        struct lanes mask = mask_where(widener, &holds, edge == first);
+        take_edge(walker, edge, &mask);
+        if (edge_is_back(node, edge)) {
+            back = edge;
+            repeats = mask_any(widener, &mask);
+        }
+    }
+    LLVMBasicBlockRef onward = destination(walker, first->next, NULL);
+    if (back)
+        LLVMBuildCondBr(widener->ir->builder, repeats, destination(walker, back->next, back),
+                        onward);
+    else
+        LLVMBuildBr(widener->ir->builder, onward);
+}
+
+/* The condition that all lanes share, where the tile is given up unless they do. */
+static LLVMValueRef agreed_condition(struct widener *widener, LLVMValueRef condition)
+{
+    struct ir *ir = widener->ir;
+    LLVMValueRef first = LLVMBuildFreeze(ir->builder, base_of(widener, condition, 0), "");
+    LLVMValueRef agree = guard_of(widener, condition);
+    for (unsigned row = 1; row < base_count(widener, shape_of(widener->shapes, condition)); row++) {
+        LLVMValueRef other = LLVMBuildFreeze(ir->builder, base_of(widener, condition, row), "");
+        agree = ir_both(ir, agree, ir_compare(ir, LLVMIntEQ, first, other));
+    }
+    give_up_unless(widener, agree);
+    return first;
+}
+
+static void branch(struct walker *walker, const struct node *node)
+{
+    struct widener *widener = &walker->widener;
+    struct ir *ir = widener->ir;
+    LLVMValueRef original = LLVMGetBasicBlockTerminator(node->block);
+    if (node->is_divergent) {
+        branch_divergently(walker, node, LLVMGetCondition(original));
+        return;
+    }
+    LLVMBasicBlockRef ways[2] = {ir_here(ir)};
+    if (node->edges.count == 2) {
+        LLVMValueRef condition = shapes_give_up_at(widener->shapes, original)
+                                     ? agreed_condition(widener, LLVMGetCondition(original))
+                                     : base_of(widener, LLVMGetCondition(original), 0);
+        ways[0] = ir_new_block(ir, "yes");
+        ways[1] = ir_new_block(ir, "no");
+        LLVMBuildCondBr(ir->builder, condition, ways[0], ways[1]);
+    }
+    FOR_EACH(const struct edge *, edge, node->edges) {
+        ir_at_end(ir, ways[edge_index % 2]);
+        take_edge(walker, edge, &widener->mask);
+        LLVMBuildBr(ir->builder, destination(walker, edge->next, edge));
+    }
+}
+
+static bool is_rare(const struct node *node)
+{
+    return node->share < rare_share * node->dominator->share;
+}
+
+/* Whether a node is harmless with no lane on, and too short to be worth skipping. */
+static bool runs_unguarded(const struct widener *widener, const struct node *node)
+{
+    if (node->loop || is_rare(node) ||
+        (!node->is_divergent &&
+         (node->edges.count > 1 || edge_is_back(node, node->edges.items[0]))))
+        return false;
+    unsigned count = 0;
+    FOR_INSTRUCTIONS(instruction, node->block) {
+        if (LLVMIsAPHINode(instruction) || LLVMIsATerminatorInst(instruction))
+            continue;
+        if (++count > MOST_UNGUARDED_INSTRUCTIONS || !bridge_is_speculatable(instruction) ||
+            !has_vector_form(widener->shapes, instruction))
+            return false;
+    }
+    return true;
+}
+
+static void enter(struct walker *walker, const struct node *node, const struct lanes *level_mask)
+{
+    struct widener *widener = &walker->widener;
+    struct visit *visit = visit_of(walker, node);
+    ir_at_end(widener->ir, visit->entry);
+    LLVMMoveBasicBlockAfter(visit->entry,
+                            LLVMGetLastBasicBlock(LLVMGetBasicBlockParent(visit->entry)));
+    if (visit->arrivals.part[0]) {
+        visit->mask = read_variables(widener, &visit->arrivals);
+        visit->may_be_empty = node->skip;
+    } else if (node->skip) {
+        const struct visit *dominator = visit_of(walker, node->dominator);
+        visit->mask = dominator->mask;
+        visit->may_be_empty = dominator->may_be_empty;
+    } else {
+        visit->mask = *level_mask;
+    }
+    widener->mask = visit->mask;
+    if (visit->may_be_empty && !runs_unguarded(widener, node)) {
+        LLVMBasicBlockRef taken = ir_new_block(widener->ir, "some_lane");
+        LLVMValueRef any = mask_any(widener, &visit->mask);
+        LLVMBasicBlockRef skipped = destination(walker, node->skip, NULL);
+        if (is_rare(node))
+            ir_branch_likely(widener->ir, LLVMBuildNot(widener->ir->builder, any, ""), skipped,
+                             taken);
+        else
+            LLVMBuildCondBr(widener->ir->builder, any, taken, skipped);
+        ir_at_end(widener->ir, taken);
+        visit->may_be_empty = false;
+    }
+    clear_dominated(walker, node);
+}
+
+static void widen_level(struct walker *walker, const struct level *level, struct lanes mask)
+{
+    struct widener *widener = &walker->widener;
+    LLVMBuildBr(widener->ir->builder, visit_of(walker, level->nodes.items[0])->entry);
+    FOR_EACH(const struct node *, node, level->nodes) {
+        if (node_is_end(node))
+            break;
+        enter(walker, node, &mask);
+        if (node->index == 0)
+            mask = widener->mask;
+        if (node->loop) {
+            widen_level(walker, node->loop, widener->mask);
+            continue;
+        }
+        FOR_INSTRUCTIONS(instruction, node->block) {
+            ir_locate(widener->ir, instruction);
+            if (LLVMIsAPHINode(instruction))
+                read_phi(walker, instruction);
+            else if (!LLVMIsATerminatorInst(instruction))
+                widen_instruction(widener, instruction);
+        }
+        branch(walker, node);
+        ir_locate(widener->ir, NULL);
+    }
+}
+
+static LLVMValueRef declare(struct kernel *kernel, LLVMValueRef source, const char *name)
+{
+    LLVMTypeRef types[PARAMETER_COUNT];
+    LLVMGetParamTypes(LLVMGlobalGetValueType(source), types);
+    LLVMValueRef function = LLVMAddFunction(
+        kernel->ir.module, name, LLVMFunctionType(kernel->ir.i1, types, PARAMETER_COUNT, false));
+    ir_at_end(&kernel->ir, LLVMAppendBasicBlockInContext(kernel->ir.context, function, ""));
+    return function;
+}
+
+static void bind_parameters(struct widener *widener, LLVMValueRef function)
+{
+    for (unsigned i = 0; i < PARAMETER_COUNT; i++) {
+        LLVMValueRef given = LLVMGetParam(function, i);
+        struct widened *widened =
+            widened_of(widener, LLVMGetParam(widener->shapes->flow->function, i));
+        int64_t step = shapes_row_step(widener->shapes, i);
+        for (unsigned row = 0; row < widener->tile.rows; row++)
+            widened->base[row] =
+                step && row ? LLVMBuildNUWAdd(widener->ir->builder, given,
+                                              ir_constant(LLVMTypeOf(given), row * step), "")
+                            : given;
+    }
+}
+
+static LLVMBasicBlockRef returning(struct ir *ir, const char *name, bool result)
+{
+    LLVMBasicBlockRef here = ir_here(ir), block = ir_new_block(ir, name);
+    ir_at_end(ir, block);
+    LLVMBuildRet(ir->builder, ir_constant(ir->i1, result));
+    ir_at_end(ir, here);
+    return block;
+}
+
+static bool leaves_remainder(const struct kernel *kernel, unsigned dimension, unsigned count)
+{
+    unsigned size = kernel_walk_size(kernel, dimension);
+    return count > 1 && (!size || size % count);
+}
+
+/* Sets `*gives_up` if the function can. */
+static LLVMValueRef widen(struct kernel *kernel, const struct region *region, struct tile tile,
+                          bool *gives_up)
+{
+    struct flow *source = region->source;
+    bool is_wide = tile_parts(tile) > 1;
+    struct ir *ir = &kernel->ir;
+    struct walker walker = {.widener = {.kernel = kernel,
+                                        .ir = ir,
+                                        .shapes = shapes_analyse(kernel, source, tile, is_wide),
+                                        .tile = tile,
+                                        .parts = tile_parts(tile),
+                                        .row_parts = tile.columns / tile.lanes}};
+    struct widener *widener = &walker.widener;
+    widener->accesses = find_accesses(widener->shapes);
+    walker.webs = find_webs(widener->shapes);
+    if (!region->wide)
+        report_vector(region, widener->shapes, &widener->accesses);
+    LLVMValueRef function = declare(kernel, source->function,
+                                    is_wide ? ITEM_FUNCTION ".wide" : ITEM_FUNCTION ".narrow");
+    bind_parameters(widener, function);
+    walker.finish = returning(ir, "finish", true);
+    widener->give_up = returning(ir, "give_up", false);
+
+    struct lanes mask = mask_constant(widener, true);
+    if (!is_wide && leaves_remainder(kernel, kernel->lane_dimension, tile.lanes))
+        mask.part[0] =
+            ir_compare(ir, LLVMIntSLT, ramp(widener, ir->i32, 0, 1),
+                       ir_splat(ir, LLVMGetParam(function, PARAMETER_REMAINING), tile.lanes));
+    widen_level(&walker, source->top, mask);
+    *gives_up = LLVMGetFirstUse(LLVMBasicBlockAsValue(widener->give_up));
+    return function;
+}
+
+static void widen_region(struct kernel *kernel, struct region *region)
+{
+    struct tile tile = region->tile, extent = tile_extent(tile);
+    bool gives_up = true;
+    if (tile_parts(tile) > 1)
+        region->wide = widen(kernel, region, tile, &gives_up);
+    if (gives_up || leaves_remainder(kernel, kernel->lane_dimension, extent.columns) ||
+        leaves_remainder(kernel, 1 - kernel->lane_dimension, extent.rows))
+        region->narrow =
+            widen(kernel, region, (struct tile){tile.lanes, tile.lanes, 1, false}, &gives_up);
+}
+
+void widen_regions(struct kernel *kernel)
+{
+    FOR_EACH(struct region *, region, kernel->regions) {
+        if (region->tile.lanes > 1)
+            widen_region(kernel, region);
+        else
+            report_scalar(kernel, region);
+        if (region->source)
+            LLVMDeleteFunction(region->source->function);
+        region->source = NULL;
+    }
+}

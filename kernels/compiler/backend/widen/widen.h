@@ -1,0 +1,121 @@
+/* The widener writes a function that does for a tile what a region does for one work-item. */
+#pragma once
+
+#include "kernels/compiler/backend/analysis/accesses.h"
+
+/* A vector for each part of the tile, row by row. Masks have this form too. */
+struct lanes {
+    LLVMValueRef part[MOST_PARTS];
+};
+
+/* A strided value has its bases, and a varying one its lanes. A guarded one has both, and whichever
+ * turns out to be unused is deleted later. */
+struct widened {
+    LLVMValueRef base[MOST_ROWS];
+    LLVMValueRef guard; /* NULL stands for true */
+    struct lanes lanes;
+};
+
+struct widener {
+    struct kernel *kernel;
+    struct ir *ir;
+    const struct shapes *shapes;
+    struct tile tile;
+    unsigned parts, row_parts;
+    struct map values, accesses;
+    struct lanes mask; /* the active lanes. There is one, unless the block is cheap and harmless. */
+    bool is_streaming; /* stores bypass the caches */
+    LLVMBasicBlockRef give_up;
+    struct list scratch; /* stack arrays with room for one value in every lane */
+};
+
+/* widen_values.c */
+
+LLVMTypeRef wide_type(const struct widener *widener, LLVMTypeRef type);
+/* The members of a structure, array or vector; 0 for a scalar. */
+unsigned member_count(LLVMTypeRef type);
+LLVMTypeRef member_type(LLVMTypeRef type, unsigned member);
+struct widened *widened_of(struct widener *widener, LLVMValueRef value);
+LLVMValueRef base_of(struct widener *widener, LLVMValueRef value, unsigned row);
+LLVMValueRef guard_of(struct widener *widener, LLVMValueRef value);
+struct lanes lanes_of(struct widener *widener, LLVMValueRef value);
+/* first, first + step, ... in one part. */
+LLVMValueRef ramp(const struct widener *widener, LLVMTypeRef type, int64_t first, int64_t step);
+void give_up_unless(struct widener *widener, LLVMValueRef condition);
+/* Whether an instruction that is not strided can do without widen_by_lane(). */
+bool has_vector_form(const struct shapes *shapes, LLVMValueRef instruction);
+void widen_instruction(struct widener *widener, LLVMValueRef instruction);
+
+/* widen_strides.c */
+
+void widen_strided(struct widener *widener, LLVMValueRef instruction);
+
+/* masks.c */
+
+struct lanes mask_constant(const struct widener *widener, bool on);
+bool mask_is_full(const struct lanes *mask);
+/* The active lanes in which `condition` is `wanted`. It may be poison in the others. */
+struct lanes mask_where(struct widener *widener, const struct lanes *condition, bool wanted);
+LLVMValueRef mask_any(struct widener *widener, const struct lanes *mask);
+LLVMValueRef mask_any_in_row(struct widener *widener, const struct lanes *mask, unsigned row);
+LLVMValueRef mask_all(struct widener *widener, const struct lanes *mask);
+LLVMValueRef mask_part_bits(struct widener *widener, LLVMValueRef part, LLVMTypeRef type);
+/* An i64 with a bit for each lane of the tile. */
+LLVMValueRef mask_bits(struct widener *widener, const struct lanes *mask);
+LLVMValueRef mask_blend(struct widener *widener, LLVMValueRef part, LLVMValueRef on,
+                        LLVMValueRef off);
+
+/* widen_by_lane.c */
+
+/* Repeats an instruction for each active lane in turn. */
+void widen_by_lane(struct widener *widener, LLVMValueRef instruction);
+LLVMValueRef last_active_lane(struct widener *widener, LLVMValueRef value);
+
+/* widen_checks.c */
+
+void widen_check(struct widener *widener, LLVMValueRef call);
+
+/* widen_memory.c */
+
+void widen_access(struct widener *widener, LLVMValueRef instruction);
+void widen_prefetch(struct widener *widener, LLVMValueRef call);
+LLVMValueRef store_vector(struct widener *widener, const struct access *access, LLVMValueRef value,
+                          LLVMValueRef address);
+
+/* widen_gathers.c */
+
+LLVMValueRef lane_address(struct widener *widener, LLVMValueRef pointer, unsigned lane);
+/* A masked load or store of one part, or a gather or scatter. `value` is NULL for a load. */
+LLVMValueRef move_masked(struct widener *widener, const struct access *access, LLVMTypeRef type,
+                         LLVMValueRef address, LLVMValueRef value, LLVMValueRef mask);
+/* What a load finds at `offsets`, given the aligned words that they lie in. */
+LLVMValueRef element_of_words(struct widener *widener, const struct access *access,
+                              LLVMValueRef words, LLVMValueRef offsets);
+/* Gathers or scatters one field. */
+void move_scattered(struct widener *widener, const struct access *access, unsigned field,
+                    struct lanes *values);
+
+/* widen_records.c */
+
+/* Loads or stores records with every lane on. `values` holds the lanes of each field. */
+void move_records(struct widener *widener, const struct access *access, struct lanes *values);
+/* The same for interleaved records under any mask, where the CPU has mask registers. */
+void move_records_masked(struct widener *widener, const struct access *access,
+                         struct lanes *values);
+/* And under any mask, from anywhere. */
+void load_records_by_lane(struct widener *widener, const struct access *access,
+                          struct lanes *values);
+void store_records_by_lane(struct widener *widener, const struct access *access,
+                           const struct lanes *values);
+
+/* widen_tables.c */
+
+void look_up(struct widener *widener, const struct access *access);
+
+/* widen_collectives.c */
+
+/* These return false if the instruction is not theirs. */
+bool widen_combined_atomic(struct widener *widener, LLVMValueRef instruction);
+bool widen_sub_group_operation(struct widener *widener, LLVMValueRef instruction);
+/* Whether an atomic operation is made once for the tile, with its lanes' operands combined. */
+bool atomic_combines(const struct shapes *shapes, LLVMValueRef instruction);

@@ -1,0 +1,212 @@
+/* Lets a tile that waits in a loop make way for the others of its group, so that each makes
+ * progress on its own. The tile is one sub-group if the kernel has their operations, and else one
+ * work-item.
+ *
+ * The region's function becomes a coroutine. At a yield it saves its values in a frame in the
+ * tile's private memory, sets a flag and returns; the work-group function calls all tiles again
+ * until the flag stays clear. The frame starts with the number of the yield to go on from. */
+#include "kernels/compiler/backend/analysis/recurrences.h"
+#include "kernels/compiler/backend/state/kernel.h"
+#include "kernels/compiler/ir/bridge.h"
+
+#include <string.h>
+
+enum { FINISHED = -1, FRAME_ALIGNMENT = 8 };
+/* Most loops that may wait, such as a probe of a hash table, end long before. */
+enum { ROUNDS_PER_YIELD = 64 };
+
+bool mark_yields(struct kernel *kernel, LLVMValueRef function)
+{
+    struct ir *ir = &kernel->ir;
+    if (!synchronizing_reads(kernel, function).count)
+        return false;
+    normalize_flow(kernel, function);
+    struct list loops = waiting_loops(kernel, flow_build(&kernel->arena, function));
+    FOR_EACH(const struct level *, loop, loops) {
+        if (!kernel->may_yield)
+            break;
+        LLVMValueRef yield =
+            LLVMGetOrInsertFunction(ir->module, YIELD_FUNCTION, strlen(YIELD_FUNCTION),
+                                    LLVMFunctionType(ir->none, NULL, 0, false));
+        ir_before(ir, bridge_split_edge(loop_latch(loop), loop->node->block));
+        ir_call(ir, yield, NULL, 0);
+    }
+    return loops.count;
+}
+
+struct yield {
+    LLVMValueRef call;
+    LLVMBasicBlockRef before, after;
+    struct list live; /* variables */
+};
+
+struct coroutine {
+    struct kernel *kernel;
+    LLVMValueRef frame, dispatch;
+    LLVMValueRef rounds;     /* a variable that counts up to the next yield */
+    struct map yield_before; /* block -> the struct yield that it follows */
+};
+
+static bool is_written_first(LLVMValueRef variable, LLVMValueRef load)
+{
+    while ((load = LLVMGetPreviousInstruction(load)))
+        if (LLVMIsAStoreInst(load) && ir_address(load) == variable)
+            return true;
+    return false;
+}
+
+/* Walks back from each load to the stores. The maps give the last variable that a block was found
+ * to write, and to need at its start. */
+static void find_live_range(struct coroutine *coroutine, LLVMValueRef variable, struct map *writes,
+                            struct map *needs)
+{
+    struct arena *arena = &coroutine->kernel->arena;
+    struct list pending = {0};
+    FOR_USERS(access, variable)
+        if (LLVMIsAStoreInst(access))
+            map_put(arena, writes, LLVMGetInstructionParent(access), variable);
+        else if (!is_written_first(variable, access))
+            list_append(arena, &pending, LLVMGetInstructionParent(access));
+    FOR_EACH(LLVMBasicBlockRef, block, pending) {
+        if (map_get(needs, block) == variable)
+            continue;
+        map_put(arena, needs, block, variable);
+        struct yield *yield = map_get(&coroutine->yield_before, block);
+        if (yield)
+            list_append(arena, &yield->live, variable);
+        FOR_USERS(branch, LLVMBasicBlockAsValue(block))
+            if (map_get(writes, LLVMGetInstructionParent(branch)) != variable)
+                list_append(arena, &pending, LLVMGetInstructionParent(branch));
+    }
+}
+
+static struct yield *split_at(struct coroutine *coroutine, LLVMValueRef call)
+{
+    struct yield *yield = ARENA_NEW(&coroutine->kernel->arena, struct yield, 1);
+    yield->call = call;
+    yield->before = LLVMGetInstructionParent(call);
+    yield->after = bridge_split_block(call);
+    map_put(&coroutine->kernel->arena, &coroutine->yield_before, yield->after, yield);
+    return yield;
+}
+
+/* Vector functions return whether they have run their tile. */
+static void leave(struct ir *ir)
+{
+    LLVMValueRef function = LLVMGetBasicBlockParent(ir_here(ir));
+    bool has_result = LLVMGetReturnType(LLVMGlobalGetValueType(function)) == ir->i1;
+    LLVMBuildRet(ir->builder, has_result ? ir_constant(ir->i1, true) : NULL);
+}
+
+static void suspend_at(struct coroutine *coroutine, const struct yield *yield, int number)
+{
+    struct ir *ir = &coroutine->kernel->ir;
+    LLVMInstructionEraseFromParent(yield->call);
+    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(yield->before));
+    ir_at_end(ir, yield->before);
+    LLVMBasicBlockRef suspend = ir_new_block(ir, "suspend"), resume = ir_new_block(ir, "resume");
+    LLVMValueRef rounds = ir_binary_constant(ir, LLVMAdd, ir_get(ir, coroutine->rounds), 1);
+    ir_set(ir, coroutine->rounds, rounds);
+    ir_branch_likely(ir, ir_compare_constant(ir, LLVMIntULT, rounds, ROUNDS_PER_YIELD),
+                     yield->after, suspend);
+    LLVMAddCase(coroutine->dispatch, ir_constant(ir->i32, number), resume);
+    int64_t offset = FRAME_ALIGNMENT;
+    FOR_EACH(LLVMValueRef, variable, yield->live) {
+        LLVMTypeRef type = LLVMGetAllocatedType(variable);
+        ir_at_end(ir, suspend);
+        ir_store(ir, ir_get(ir, variable), ir_offset_constant(ir, coroutine->frame, offset), 1);
+        ir_at_end(ir, resume);
+        ir_set(ir, variable,
+               ir_load(ir, type, ir_offset_constant(ir, coroutine->frame, offset), 1));
+        offset += (int64_t)ir_bytes(ir, type);
+    }
+    ir_at_end(ir, resume);
+    LLVMBuildBr(ir->builder, yield->after);
+    ir_at_end(ir, suspend);
+    ir_store(ir, ir_constant(ir->i32, number), coroutine->frame, 1);
+    ir_store(ir, ir_constant(ir->i1, true),
+             kernel_parameter(coroutine->kernel, PARAMETER_HAS_YIELDED), 1);
+    leave(ir);
+}
+
+/* Each lane of the tile gives its part of the frame. */
+static LLVMValueRef reserve_frame(struct kernel *kernel, const struct list *yields, unsigned lanes)
+{
+    uint64_t most = 0;
+    FOR_EACH(const struct yield *, yield, *yields) {
+        uint64_t bytes = FRAME_ALIGNMENT;
+        FOR_EACH(LLVMValueRef, variable, yield->live)
+            bytes += ir_bytes(&kernel->ir, LLVMGetAllocatedType(variable));
+        most = bytes > most ? bytes : most;
+    }
+    uint64_t part = round_up(most + FRAME_ALIGNMENT, (uint64_t)lanes * FRAME_ALIGNMENT) / lanes;
+    return private_address(kernel, private_reserve(kernel, part, FRAME_ALIGNMENT), part);
+}
+
+/* The entry block holds nothing but variables. */
+static void add_dispatch(struct coroutine *coroutine, LLVMValueRef function,
+                         const struct list *yields, unsigned lanes)
+{
+    struct kernel *kernel = coroutine->kernel;
+    struct ir *ir = &kernel->ir;
+    LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(function);
+    LLVMBasicBlockRef start = LLVMGetSuccessor(LLVMGetBasicBlockTerminator(entry), 0);
+    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(entry));
+    ir_at_end(ir, entry);
+    coroutine->frame = reserve_frame(kernel, yields, lanes);
+    coroutine->rounds = ir_variable(ir, ir->i32);
+    ir_set(ir, coroutine->rounds, ir_constant(ir->i32, 0));
+    LLVMValueRef is_first =
+        ir_compare_constant(ir, LLVMIntEQ, kernel_parameter(kernel, PARAMETER_ROUND), 0);
+    LLVMValueRef number =
+        ir_select(ir, is_first, ir_constant(ir->i32, 0), ir_load(ir, ir->i32, coroutine->frame, 1));
+    LLVMBasicBlockRef finished = ir_new_block(ir, "finished");
+    coroutine->dispatch = LLVMBuildSwitch(ir->builder, number, finished, 2);
+    LLVMAddCase(coroutine->dispatch, ir_constant(ir->i32, 0), start);
+    ir_at_end(ir, finished);
+    leave(ir);
+}
+
+static void make_coroutine(struct kernel *kernel, LLVMValueRef function, unsigned lanes)
+{
+    struct ir *ir = &kernel->ir;
+    struct coroutine coroutine = {.kernel = kernel};
+    struct list variables = {0}, calls = {0}, yields = {0}, returns = {0};
+    struct map writes = {0}, needs = {0};
+    /* With every value in a variable, any block can be entered afresh. */
+    kernel_run(kernel, function, "unreachableblockelim,mem2reg,adce");
+    LLVMValueRef first = ir_first(function);
+    while (LLVMIsAAllocaInst(first))
+        first = LLVMGetNextInstruction(first);
+    bridge_split_block(first);
+    kernel_run(kernel, function, "reg2mem");
+    FOR_BODY(instruction, function) {
+        if (LLVMIsAAllocaInst(instruction) &&
+            !ir_is_kind(LLVMGetAllocatedType(instruction), LLVMArrayTypeKind))
+            list_append(&kernel->arena, &variables, instruction);
+        else if (ir_calls(instruction, YIELD_FUNCTION))
+            list_append(&kernel->arena, &calls, instruction);
+        else if (LLVMIsAReturnInst(instruction))
+            list_append(&kernel->arena, &returns, instruction);
+    }
+    FOR_EACH(LLVMValueRef, call, calls)
+        list_append(&kernel->arena, &yields, split_at(&coroutine, call));
+    FOR_EACH(LLVMValueRef, variable, variables)
+        find_live_range(&coroutine, variable, &writes, &needs);
+    add_dispatch(&coroutine, function, &yields, lanes);
+    FOR_EACH(LLVMValueRef, instruction, returns) {
+        ir_before(ir, instruction);
+        ir_store(ir, ir_constant(ir->i32, FINISHED), coroutine.frame, 1);
+    }
+    FOR_EACH(const struct yield *, yield, yields)
+        suspend_at(&coroutine, yield, (int)yield_index + 1);
+    kernel_run(kernel, function, "mem2reg,adce");
+}
+
+void make_coroutines(struct kernel *kernel)
+{
+    FOR_EACH(struct region *, region, kernel->regions)
+        if (region->yields)
+            make_coroutine(kernel, region->narrow ? region->narrow : region->scalar,
+                           region->tile.lanes);
+}

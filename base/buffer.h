@@ -1,6 +1,7 @@
 /* Runs of bytes. */
 #pragma once
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -22,6 +23,15 @@ struct buffer {
 /* Adds `size` bytes, and returns them for the caller to fill; or NULL. */
 char *buffer_extend(struct buffer *buffer, size_t size);
 void buffer_append(struct buffer *buffer, const void *data, size_t size);
+
+/* Adds text as printf makes it. A zero byte follows, which the size does not count. */
+__attribute__((format(printf, 2, 3))) void buffer_print(struct buffer *buffer, const char *format,
+                                                        ...);
+__attribute__((format(printf, 2, 0))) void buffer_vprint(struct buffer *buffer, const char *format,
+                                                         va_list arguments);
+
+/* Such text alone, to free; or NULL. */
+__attribute__((format(printf, 1, 2))) char *text_format(const char *format, ...);
 
 /* Leaves the buffer empty. */
 void buffer_finish(struct buffer *buffer);

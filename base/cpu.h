@@ -4,7 +4,6 @@
 
 #include <stdbool.h>
 #include <stdint.h>
-#include <string.h>
 
 /* Data that different threads write lies this far apart, since CPUs fetch lines in pairs. */
 enum { CACHE_LINE_SPACING = 128 };
@@ -13,12 +12,15 @@ enum { CACHE_LINE_SPACING = 128 };
  * into the cache. Other threads are sure to see them only after cpu_stream_finish. */
 enum { STREAM_LINE = 64 };
 
+/* The CPU that this process sees. One under Valgrind or QEMU sees the emulator's. */
+const struct cpu_identity *cpu_identity(void);
+
 /* FLOAT_CONTROL_IEEE rounds to nearest, keeps denormals and traps on nothing.
  * FLOAT_CONTROL_FLAGS are the bits of `control` that record exceptions and steer nothing. */
 #if defined(__x86_64__)
 
+#include <cpuid.h>
 #include <emmintrin.h>
-#include <sys/platform/x86.h>
 
 enum {
     FLOAT_CONTROL_IEEE = 0x1f80,
@@ -47,55 +49,63 @@ static inline void float_state_set(struct float_state state)
     __asm__ volatile("ldmxcsr %0" : : "m"(state.control) : "memory");
 }
 
+/* The registers of CPUID that tell CPUs apart, by leaf. */
+enum { LEAF_1_EAX, LEAF_1_ECX, LEAF_7_EBX, LEAF_7_ECX, LEAF_7_EDX, LEAF_7_1_EAX, EXTENDED_ECX };
+
 struct cpu_identity {
-    struct cpuid_feature leaves[CPUID_INDEX_7_ECX_1 + 1];
+    uint32_t words[EXTENDED_ECX + 1];
 };
 
-/* From glibc's copy, because CPUID is slow under a hypervisor. */
-static inline struct cpu_identity cpu_identity(void)
+static inline struct cpu_identity cpu_read_identity(void)
 {
-    struct cpu_identity identity;
-    for (unsigned i = 0; i <= CPUID_INDEX_7_ECX_1; i++)
-        identity.leaves[i] = *__x86_get_cpuid_feature_leaf(i);
-    identity.leaves[CPUID_INDEX_1].cpuid_array[cpuid_register_index_ebx] = 0; /* the core's id */
-    return identity;
+    enum { SAVES_AVX = 0x06, SAVES_AVX512 = 0xe6 };
+    struct cpu_identity cpu = {0};
+    uint32_t *words = cpu.words, unused, saved = 0;
+    __cpuid_count(1, 0, words[LEAF_1_EAX], unused, words[LEAF_1_ECX], unused);
+    __cpuid_count(0x80000001, 0, unused, unused, words[EXTENDED_ECX], unused);
+    uint32_t last_subleaf = 0;
+    __get_cpuid_count(7, 0, &last_subleaf, &words[LEAF_7_EBX], &words[LEAF_7_ECX],
+                      &words[LEAF_7_EDX]);
+    if (last_subleaf)
+        __cpuid_count(7, 1, words[LEAF_7_1_EAX], unused, unused, unused);
+    /* Registers that the system does not save are of no use, nor are the features that need them.
+     */
+    if (words[LEAF_1_ECX] & bit_OSXSAVE)
+        __asm__ volatile("xgetbv" : "=a"(saved), "=d"(unused) : "c"(0));
+    if (~saved & SAVES_AVX)
+        words[LEAF_1_ECX] &= ~(uint32_t)bit_AVX;
+    if (~saved & SAVES_AVX512)
+        words[LEAF_7_EBX] &= ~(uint32_t)bit_AVX512F;
+    return cpu;
 }
 
-/* Whether two processes see the same CPU. One under Valgrind or QEMU sees the emulator's. */
-static inline bool cpu_is_same(const struct cpu_identity *one, const struct cpu_identity *other)
-{
-    for (unsigned i = 0; i <= CPUID_INDEX_7_ECX_1; i++)
-        if (memcmp(one->leaves[i].cpuid_array, other->leaves[i].cpuid_array,
-                   sizeof one->leaves[i].cpuid_array) != 0)
-            return false;
-    return true;
-}
-
-/* Each is glibc's name and LLVM's. Those that no compiled kernel can use are left out. */
+/* X(word, mask, LLVM's name). Those that no compiled kernel can use are left out. */
 #define CPU_FEATURES(X)                                                                            \
-    X(SSE3, "sse3"), X(SSSE3, "ssse3"), X(SSE4_1, "sse4.1"), X(SSE4_2, "sse4.2"),                  \
-        X(SSE4A, "sse4a"), X(POPCNT, "popcnt"), X(LZCNT, "lzcnt"), X(BMI1, "bmi"),                 \
-        X(BMI2, "bmi2"), X(MOVBE, "movbe"), X(CLFLUSHOPT, "clflushopt"), X(AVX, "avx"),            \
-        X(AVX2, "avx2"), X(F16C, "f16c"), X(FMA, "fma"), X(GFNI, "gfni"), X(AVX_VNNI, "avxvnni"),  \
-        X(AVX512F, "avx512f"), X(AVX512BW, "avx512bw"), X(AVX512CD, "avx512cd"),                   \
-        X(AVX512DQ, "avx512dq"), X(AVX512VL, "avx512vl"), X(AVX512_VBMI, "avx512vbmi"),            \
-        X(AVX512_VBMI2, "avx512vbmi2"), X(AVX512_VNNI, "avx512vnni"),                              \
-        X(AVX512_BITALG, "avx512bitalg"), X(AVX512_VPOPCNTDQ, "avx512vpopcntdq"),                  \
-        X(AVX512_FP16, "avx512fp16")
-#define CPU_HAS(identity, feature) cpu_has(identity, x86_cpu_##feature)
+    X(LEAF_1_ECX, bit_SSE3, "sse3"), X(LEAF_1_ECX, bit_SSSE3, "ssse3"),                            \
+        X(LEAF_1_ECX, bit_SSE4_1, "sse4.1"), X(LEAF_1_ECX, bit_SSE4_2, "sse4.2"),                  \
+        X(LEAF_1_ECX, bit_POPCNT, "popcnt"), X(LEAF_1_ECX, bit_MOVBE, "movbe"),                    \
+        X(LEAF_1_ECX, bit_AVX, "avx"), X(LEAF_1_ECX, bit_F16C, "f16c"),                            \
+        X(LEAF_1_ECX, bit_FMA, "fma"), X(EXTENDED_ECX, bit_SSE4a, "sse4a"),                        \
+        X(EXTENDED_ECX, bit_ABM, "lzcnt"), X(LEAF_7_EBX, bit_BMI, "bmi"),                          \
+        X(LEAF_7_EBX, bit_BMI2, "bmi2"), X(LEAF_7_EBX, bit_CLFLUSHOPT, "clflushopt"),              \
+        X(LEAF_7_EBX, bit_AVX2, "avx2"), X(LEAF_7_EBX, bit_AVX512F, "avx512f"),                    \
+        X(LEAF_7_EBX, bit_AVX512BW, "avx512bw"), X(LEAF_7_EBX, bit_AVX512CD, "avx512cd"),          \
+        X(LEAF_7_EBX, bit_AVX512DQ, "avx512dq"), X(LEAF_7_EBX, bit_AVX512VL, "avx512vl"),          \
+        X(LEAF_7_ECX, bit_GFNI, "gfni"), X(LEAF_7_ECX, bit_AVX512VBMI, "avx512vbmi"),              \
+        X(LEAF_7_ECX, bit_AVX512VBMI2, "avx512vbmi2"),                                             \
+        X(LEAF_7_ECX, bit_AVX512VNNI, "avx512vnni"),                                               \
+        X(LEAF_7_ECX, bit_AVX512BITALG, "avx512bitalg"),                                           \
+        X(LEAF_7_ECX, bit_AVX512VPOPCNTDQ, "avx512vpopcntdq"),                                     \
+        X(LEAF_7_EDX, bit_AVX512FP16, "avx512fp16"), X(LEAF_7_1_EAX, bit_AVXVNNI, "avxvnni")
 #define CPU_BASELINE "x86-64"
-
-/* glibc numbers a feature by its leaf, its register and its bit. */
-static inline bool cpu_has(const struct cpu_identity *identity, unsigned feature)
-{
-    return identity->leaves[feature / 128].active_array[feature / 32 % 4] >> feature % 32 & 1;
-}
+#define CPU_ARCHITECTURE "x86_64"
 
 static inline unsigned cpu_vector_bytes(bool is_integer)
 {
-    if (CPU_FEATURE_ACTIVE(AVX512BW))
+    const uint32_t *words = cpu_identity()->words;
+    if (words[LEAF_7_EBX] & bit_AVX512F && words[LEAF_7_EBX] & bit_AVX512BW)
         return 64;
-    return (is_integer ? CPU_FEATURE_ACTIVE(AVX2) : CPU_FEATURE_ACTIVE(AVX)) ? 32 : 16;
+    return words[LEAF_1_ECX] & bit_AVX && (!is_integer || words[LEAF_7_EBX] & bit_AVX2) ? 32 : 16;
 }
 
 static inline void cpu_stream_line(void *target, const void *source)
@@ -112,7 +122,7 @@ static inline void cpu_stream_finish(void)
 
 #elif defined(__aarch64__)
 
-#include <sys/auxv.h>
+#include "base/os/system.h"
 
 enum { FLOAT_CONTROL_IEEE = 0, FLOAT_CONTROL_FLUSH_TO_ZERO = 1 << 24, FLOAT_CONTROL_FLAGS = 0 };
 
@@ -145,22 +155,19 @@ static inline void float_state_set(struct float_state state)
 }
 
 struct cpu_identity {
-    unsigned long capabilities[2];
+    uint64_t words[2];
 };
 
-static inline struct cpu_identity cpu_identity(void)
+static inline struct cpu_identity cpu_read_identity(void)
 {
-    return (struct cpu_identity){{getauxval(AT_HWCAP), getauxval(AT_HWCAP2)}};
-}
-
-static inline bool cpu_is_same(const struct cpu_identity *one, const struct cpu_identity *other)
-{
-    return !memcmp(one, other, sizeof *one);
+    struct cpu_identity cpu;
+    system_cpu_capabilities(cpu.words);
+    return cpu;
 }
 
 #define CPU_FEATURES(X)                                                                            \
-    X(ATOMICS, "lse"), X(ASIMDHP, "fullfp16"), X(ASIMDDP, "dotprod"), X(SVE, "sve")
-#define CPU_HAS(identity, feature) ((identity)->capabilities[0] & HWCAP_##feature)
+    X(0, 1 << 8, "lse"), X(0, 1 << 10, "fullfp16"), X(0, 1 << 20, "dotprod"), X(0, 1 << 22, "sve")
+#define CPU_ARCHITECTURE "aarch64"
 #define CPU_BASELINE "generic"
 
 static inline unsigned cpu_vector_bytes(bool is_integer)

@@ -1,10 +1,9 @@
 /* Digests of memory and of files. */
 #include "base/digest.h"
 
-#include "base/transfer.h"
+#include "base/os/file.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -17,12 +16,10 @@ struct digest digest_of(struct bytes bytes)
 
 struct digest digest_of_path(const char *path)
 {
-    struct stat status;
-    if (stat(path, &status))
-        return (struct digest){0};
-    struct digest digest = {.low = status.st_mode & S_IFMT};
+    enum file_kind kind = file_status(path).kind;
+    struct digest digest = {.low = kind};
     struct buffer contents = {0};
-    if (S_ISREG(status.st_mode) && transfer_read_path(path, &contents))
+    if (kind == FILE_REGULAR && file_read(path, false, &contents))
         digest = digest_of(buffer_bytes(&contents));
     buffer_finish(&contents);
     return digest;

@@ -1,6 +1,7 @@
 /* Writes log lines, each in one piece. */
 #include "base/log.h"
 
+#include "base/os/file.h"
 #include "base/settings.h"
 
 #include <stdarg.h>
@@ -13,11 +14,11 @@ bool log_is_enabled(enum log_topic topic)
 
 __attribute__((format(printf, 1, 0))) static void write_line(const char *format, va_list arguments)
 {
-    flockfile(stderr);
+    stream_lock(stderr);
     fputs("weft: ", stderr);
     vfprintf(stderr, format, arguments);
     fputc('\n', stderr);
-    funlockfile(stderr);
+    stream_unlock(stderr);
 }
 
 void log_message(enum log_topic topic, const char *format, ...)

@@ -2,13 +2,13 @@
 #include "base/setting_values.h"
 
 #include "base/log.h"
+#include "base/os/file.h"
 #include "base/settings.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
-#include <strings.h>
-#include <sys/stat.h>
+#include <string.h>
 
 /* Each take_* function moves `text` past what it matched and the blanks after that. */
 static bool take_symbol(const char **text, char symbol)
@@ -53,8 +53,7 @@ bool parse_path(const char *text, void *field)
 
 bool parse_existing_folder(const char *text, void *field)
 {
-    struct stat status;
-    return stat(text, &status) == 0 && S_ISDIR(status.st_mode) && parse_text(text, field);
+    return file_status(text).kind == FILE_FOLDER && parse_text(text, field);
 }
 
 /* Compilers call this machine's CPU "native". */

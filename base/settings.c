@@ -1,10 +1,11 @@
 /* The table of settings, and the reading of the environment by it. */
 #include "base/settings.h"
 
+#include "base/buffer.h"
+#include "base/os/lock.h"
+#include "base/os/system.h"
 #include "base/setting_values.h"
 
-#include <pthread.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -124,16 +125,11 @@ void settings_document(FILE *output)
     }
 }
 
-static const char *variable(const char *name)
-{
-    return secure_getenv(name);
-}
-
 void settings_show(FILE *output)
 {
     for (const struct setting *setting = table; setting < table_end; setting++) {
         fprintf(output, "  %-22s", setting->names[0]);
-        const char *value, *name = find_value(setting, variable, &value);
+        const char *value, *name = find_value(setting, environment_get, &value);
         if (name)
             fprintf(output, " %s (from %s)\n", value, name);
         else
@@ -149,13 +145,13 @@ static const char *copy_variable(const char *name)
 {
     static char *copies[sizeof table / sizeof *table * MOST_NAMES];
     static size_t copy_count;
-    const char *value = variable(name);
+    const char *value = environment_get(name);
     if (!value)
         return NULL;
     size_t length = strlen(value);
     while (length > 0 && strchr(BLANKS, value[length - 1]))
         length--;
-    return copies[copy_count++] = strndup(value, length);
+    return copies[copy_count++] = text_format("%.*s", (int)length, value);
 }
 
 static void read_environment(void)
@@ -165,11 +161,7 @@ static void read_environment(void)
 
 const struct settings *settings(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    static atomic_bool is_read; /* spares each launch its calls into libc */
-    if (!atomic_load_explicit(&is_read, memory_order_acquire)) {
-        pthread_once(&once, read_environment);
-        atomic_store_explicit(&is_read, true, memory_order_release);
-    }
+    static struct once once;
+    run_once(&once, read_environment);
     return &current;
 }

@@ -1,20 +1,19 @@
 /* Writes trace events, each under the stream's lock. */
 #include "base/trace.h"
 
-#include "base/clock.h"
 #include "base/log.h"
+#include "base/os/clock.h"
+#include "base/os/file.h"
+#include "base/os/lock.h"
+#include "base/os/system.h"
+#include "base/os/thread.h"
 #include "base/settings.h"
-#include "base/thread.h"
 
 #include <errno.h>
 #include <inttypes.h>
-#include <limits.h>
-#include <pthread.h>
 #include <stdarg.h>
 #include <stdatomic.h>
-#include <stdio_ext.h>
 #include <string.h>
-#include <unistd.h>
 
 /* The format counts in microseconds, and takes a fraction. */
 #define TIME "%" PRIu64 ".%03u"
@@ -28,7 +27,7 @@ static int process;
 static void forget_file(void)
 {
     is_open = false;
-    __fpurge(file);
+    stream_discard(file);
 }
 
 static void open_file(void)
@@ -36,25 +35,25 @@ static void open_file(void)
     const char *pattern = settings()->trace;
     if (!pattern)
         return;
-    process = getpid();
-    char path[PATH_MAX];
+    process = system_process_id();
+    char path[MOST_PATH_BYTES];
     const char *mark = strstr(pattern, "%p");
     if (mark)
         snprintf(path, sizeof path, "%.*s%d%s", (int)(mark - pattern), pattern, process, mark + 2);
-    file = fopen(mark ? path : pattern, "we");
+    file = stream_create(mark ? path : pattern);
     if (!file) {
         log_warning("WEFT_TRACE=%s cannot be written: %s", pattern, strerror(errno));
         return;
     }
     fputs("[\n", file);
-    pthread_atfork(NULL, NULL, forget_file);
+    watch_for_fork(NULL, NULL, forget_file);
     is_open = true;
 }
 
 bool trace_is_on(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, open_file);
+    static struct once once;
+    run_once(&once, open_file);
     return is_open;
 }
 
@@ -63,14 +62,14 @@ __attribute__((destructor)) static void end_file(void)
 {
     if (!is_open)
         return;
-    flockfile(file);
+    stream_lock(file);
     is_open = false;
     fprintf(file,
             "{\"name\":\"process_name\",\"ph\":\"M\",\"pid\":%d,\"args\":{\"name\":\"Weft\"}}\n]\n",
             process);
     if (fflush(file) != 0 || ferror(file))
         log_warning("WEFT_TRACE=%s could not be written to its end", settings()->trace);
-    funlockfile(file);
+    stream_unlock(file);
 }
 
 static void write_name(const char *name)
@@ -90,7 +89,7 @@ write_event(const char *name, struct trace_point point, const char *format, ...)
 {
     if (!is_open)
         return;
-    flockfile(file);
+    stream_lock(file);
     if (is_open) {
         write_name(name);
         fprintf(file, "\"pid\":%d,\"tid\":%d,\"ts\":" TIME ",", process, point.thread,
@@ -101,7 +100,7 @@ write_event(const char *name, struct trace_point point, const char *format, ...)
         va_end(arguments);
         fputs("},\n", file);
     }
-    funlockfile(file);
+    stream_unlock(file);
 }
 
 THREAD_VARIABLE(own_number, NULL)
@@ -111,10 +110,9 @@ static int this_thread(void)
 {
     int thread = (int)(intptr_t)thread_get(&own_number);
     if (!thread && is_open) {
-        thread = gettid();
+        char name[THREAD_NAME_BYTES] = "";
+        thread = thread_identify(name);
         thread_set(&own_number, (void *)(intptr_t)thread);
-        char name[16] = "";
-        pthread_getname_np(pthread_self(), name, sizeof name);
         bool is_ours = strncmp(name, "weft-", 5) == 0 && !strpbrk(name, "\"\\");
         write_event("thread_name", (struct trace_point){0, thread},
                     "\"ph\":\"M\",\"args\":{\"name\":\"%s\"}", is_ours ? name : "host");

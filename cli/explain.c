@@ -1,6 +1,6 @@
 /* weft explain: builds a file and asks the compiler about each kernel, with no launch. */
+#include "base/os/file.h"
 #include "base/settings.h"
-#include "base/transfer.h"
 #include "cli/commands.h"
 #include "cli/library.h"
 #include "driver/code/machine_code.h"
@@ -169,7 +169,7 @@ static bool explain_file(const struct question *question)
     compiler_use_beside(library.path);
     struct buffer source = {0};
     struct binary *binary = NULL;
-    if (transfer_read_path(question->path, &source))
+    if (file_read(question->path, false, &source))
         binary = build(question, buffer_bytes(&source));
     else
         fprintf(stderr, "weft: cannot read %s: %s\n", question->path, strerror(errno));

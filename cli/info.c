@@ -1,11 +1,12 @@
 /* weft info */
+#include "base/os/shared_object.h"
+#include "base/os/system.h"
 #include "base/settings.h"
 #include "cli/commands.h"
 #include "cli/trial.h"
 #include "driver/compiler/cache.h"
 #include "topology/topology.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -54,9 +55,9 @@ static void show_cache(void)
 static const char *loader_state(cl_platform_id platform)
 {
     enum { MOST_PLATFORMS = 64 };
-    void *loader = dlopen("libOpenCL.so.1", RTLD_NOW);
+    struct shared_object *loader = shared_object_find("libOpenCL.so.1", &(const char *){NULL});
     clIcdGetPlatformIDsKHR_fn list_platforms =
-        loader ? (clIcdGetPlatformIDsKHR_fn)dlsym(loader, "clGetPlatformIDs") : NULL;
+        loader ? (clIcdGetPlatformIDsKHR_fn)shared_object_symbol(loader, "clGetPlatformIDs") : NULL;
     if (!list_platforms)
         return "libOpenCL.so.1 is missing: install ocl-icd-libopencl1";
     cl_platform_id platforms[MOST_PLATFORMS] = {0};
@@ -83,7 +84,7 @@ int info_command(char **arguments)
 
     /* The library has yet to read its settings. A cache could hide a compiler that does not work.
      */
-    setenv("WEFT_CACHE", "0", 1);
+    environment_set("WEFT_CACHE", "0");
     cl_device_id device;
     char versions[256] = "";
     library.api->clGetDeviceIDs(library.platform, CL_DEVICE_TYPE_CPU, 1, &device, NULL);

@@ -1,21 +1,20 @@
 /* Loads the driver as a loader would, from the folder that the command's run path names. */
 #include "cli/library.h"
 
-#include <dlfcn.h>
+#include "base/os/shared_object.h"
+
 #include <stdio.h>
-#include <stdlib.h>
 
 bool library_open(struct library *library)
 {
-    void *handle = dlopen("libweft.so", RTLD_NOW);
-    void *list_platforms = handle ? dlsym(handle, "clIcdGetPlatformIDsKHR") : NULL;
-    if (!list_platforms) {
-        fprintf(stderr, "weft: cannot load the driver: %s\n", dlerror());
-        return false;
-    }
-    Dl_info origin;
-    if (!dladdr(list_platforms, &origin) || !realpath(origin.dli_fname, library->path)) {
-        perror("weft: cannot tell where the driver is");
+    const char *cause = NULL;
+    struct shared_object *object = shared_object_find("libweft.so", &cause);
+    const void *list_platforms =
+        object ? shared_object_symbol(object, "clIcdGetPlatformIDsKHR") : NULL;
+    library->path = list_platforms ? shared_object_path_of(list_platforms) : NULL;
+    if (!library->path) {
+        fprintf(stderr, "weft: cannot load the driver: %s\n",
+                object ? "it is no OpenCL driver" : cause);
         return false;
     }
     ((clIcdGetPlatformIDsKHR_fn)list_platforms)(1, &library->platform, NULL);

@@ -3,11 +3,10 @@
 
 #include "weft/opencl.h"
 
-#include <limits.h>
 #include <stdbool.h>
 
 struct library {
-    char path[PATH_MAX];
+    const char *path;
     cl_platform_id platform;
     const cl_icd_dispatch *api;
 };

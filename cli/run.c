@@ -1,4 +1,6 @@
 /* weft run */
+#include "base/os/process.h"
+#include "base/os/system.h"
 #include "cli/commands.h"
 #include "cli/library.h"
 
@@ -6,7 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* As env(1) has them. */
 enum { EXIT_OWN_FAILURE = 125, EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
@@ -22,9 +23,9 @@ int run_command(char **arguments)
         return EXIT_OWN_FAILURE;
     /* ocl-icd loads just the library that the first names. Khronos's loader, which some programs
      * bring along, finds no folder of drivers there and loads the second. */
-    setenv("OCL_ICD_VENDORS", library.path, 1);
-    setenv("OCL_ICD_FILENAMES", library.path, 1);
-    execvp(arguments[0], arguments);
+    environment_set("OCL_ICD_VENDORS", library.path);
+    environment_set("OCL_ICD_FILENAMES", library.path);
+    process_become(arguments);
     int cause = errno;
     fprintf(stderr, "weft: cannot run %s: %s\n", arguments[0], strerror(cause));
     return cause == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;

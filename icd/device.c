@@ -2,6 +2,7 @@
 #include "driver/object/device.h"
 
 #include "base/cpu.h"
+#include "base/digest.h"
 #include "driver/memory/storage.h"
 #include "driver/object/limits.h"
 #include "icd/device_constants.h"
@@ -13,9 +14,6 @@
 #include "weft/language.h"
 
 #include <string.h>
-
-#define XXH_INLINE_ALL
-#include <xxhash.h>
 
 static cl_uint vendor_id(const char *vendor)
 {
@@ -32,11 +30,13 @@ static cl_uint vendor_id(const char *vendor)
 /* A UUID of version 8 (RFC 9562), made from a hash of `text`. */
 static cl_int uuid_info(struct info info, const char *text)
 {
-    XXH128_canonical_t uuid;
-    XXH128_canonicalFromHash(&uuid, XXH3_128bits(text, strlen(text)));
-    uuid.digest[6] = (uuid.digest[6] & 0x0F) | 0x80;
-    uuid.digest[8] = (uuid.digest[8] & 0x3F) | 0x80;
-    return INFO_LIST(info, uuid.digest);
+    struct digest digest = digest_of((struct bytes){text, strlen(text)});
+    cl_uchar uuid[CL_UUID_SIZE_KHR];
+    for (int i = 0; i < CL_UUID_SIZE_KHR; i++)
+        uuid[i] = (cl_uchar)((i < 8 ? digest.high : digest.low) >> (56 - i % 8 * 8));
+    uuid[6] = (uuid[6] & 0x0F) | 0x80;
+    uuid[8] = (uuid[8] & 0x3F) | 0x80;
+    return INFO_LIST(info, uuid);
 }
 
 static cl_int hardware_info(cl_device_id device, cl_device_info name, struct info info)

@@ -1,25 +1,22 @@
 /* Says which call has failed, and what is wrong with a handle. */
 #include "icd/error.h"
 
+#include "base/buffer.h"
 #include "icd/call_name.h"
-
-#include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 void report_failure(cl_context context, cl_int code, const char *format, ...)
 {
     if (!context_has_listener(context))
         return;
-    char *reason;
+    struct buffer reason = {0};
     va_list arguments;
     va_start(arguments, format);
-    if (vasprintf(&reason, format, arguments) < 0)
-        reason = NULL;
+    buffer_vprint(&reason, format, arguments);
     va_end(arguments);
     const char *name = call_name();
-    context_report(context, code, "%s (in %s)", reason ? reason : format, name ? name : "a call");
-    free(reason);
+    context_report(context, code, "%s (in %s)", reason.data ? reason.data : format,
+                   name ? name : "a call");
+    buffer_finish(&reason);
 }
 
 static const char *kind_name(enum object_kind kind)

@@ -38,9 +38,10 @@ cl_int info_joined_names(struct info info, const cl_name_version *list, size_t c
     TRY(info_reserve(info, size));
     char *end = info.value;
     for (size_t i = 0; end && i < count; i++) {
-        end = stpcpy(end, list[i].name);
-        if (i + 1 < count)
-            *end++ = separator;
+        size_t length = strlen(list[i].name);
+        memcpy(end, list[i].name, length);
+        end += length;
+        *end++ = i + 1 < count ? separator : '\0';
     }
     return CL_SUCCESS;
 }

@@ -1,7 +1,7 @@
 /* Makes programs from source, SPIR-V, binaries and built-in kernels. */
 #include "icd/program.h"
 
-#include "base/shared_object.h"
+#include "base/os/shared_object.h"
 #include "driver/compiler/spirv_module.h"
 #include "driver/compiler/spirv_tools.h"
 #include "driver/object/limits.h"
@@ -113,7 +113,7 @@ cl_int clSetProgramSpecializationConstant(cl_program program, cl_uint id, size_t
     REQUIRE(size == expected, context, CL_INVALID_VALUE,
             "spec_size is %zu, but constant %u has %zu bytes", size, id, expected);
 
-    pthread_mutex_lock(&program->lock);
+    mutex_lock(&program->lock);
     struct buffer *module = &program->specialized;
     if (!module->size)
         buffer_append(module, program->text.data, program->text.size);
@@ -122,7 +122,7 @@ cl_int clSetProgramSpecializationConstant(cl_program program, cl_uint id, size_t
         spirv_set_constant(module, id, value);
     else
         buffer_finish(module);
-    pthread_mutex_unlock(&program->lock);
+    mutex_unlock(&program->lock);
     return has_copy ? CL_SUCCESS : OUT_OF_HOST_MEMORY(context);
 }
 

@@ -34,7 +34,7 @@ static cl_int source_info(struct info info, cl_program program)
 static cl_int per_device_info(struct info info, cl_program program, cl_program_info name)
 {
     struct buffer answer = {0};
-    pthread_mutex_lock(&program->lock);
+    mutex_lock(&program->lock);
     for (cl_uint i = 0; i < program->device_count; i++) {
         const struct device_build *build = &program->builds[i];
         if (name == CL_PROGRAM_DEVICES)
@@ -42,7 +42,7 @@ static cl_int per_device_info(struct info info, cl_program program, cl_program_i
         else
             APPEND(&answer, size_t, build->binary ? build->binary->file.size : 0);
     }
-    pthread_mutex_unlock(&program->lock);
+    mutex_unlock(&program->lock);
     return give(info, &answer);
 }
 
@@ -50,13 +50,13 @@ static cl_int binaries_info(struct info info, cl_program program)
 {
     TRY(info_reserve(info, program->device_count * sizeof(unsigned char *)));
     unsigned char **targets = (unsigned char **)info.value;
-    pthread_mutex_lock(&program->lock);
+    mutex_lock(&program->lock);
     for (cl_uint i = 0; targets && i < program->device_count; i++) {
         const struct binary *binary = program->builds[i].binary;
         if (targets[i] && binary)
             memcpy(targets[i], binary->file.data, binary->file.size);
     }
-    pthread_mutex_unlock(&program->lock);
+    mutex_unlock(&program->lock);
     return CL_SUCCESS;
 }
 
@@ -80,11 +80,11 @@ static void describe_executable(struct buffer *answer, const struct binary *bina
 static cl_int executable_info(struct info info, cl_program program, cl_program_info name)
 {
     struct buffer answer = {0};
-    pthread_mutex_lock(&program->lock);
+    mutex_lock(&program->lock);
     const struct binary *binary = program_executable(program);
     if (binary)
         describe_executable(&answer, binary, name);
-    pthread_mutex_unlock(&program->lock);
+    mutex_unlock(&program->lock);
     REQUIRE(binary, info.context, CL_INVALID_PROGRAM_EXECUTABLE, "the program has not been built");
     return give(info, &answer);
 }
@@ -156,8 +156,8 @@ cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program
             "device is no device of the program");
     struct info info = {program->context, size, value, size_result};
     struct buffer answer = {0};
-    pthread_mutex_lock(&program->lock);
+    mutex_lock(&program->lock);
     bool is_known = describe_build(&answer, program_build_used_by(program, device), name);
-    pthread_mutex_unlock(&program->lock);
+    mutex_unlock(&program->lock);
     return is_known ? give(info, &answer) : info_unknown(info, name);
 }

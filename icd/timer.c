@@ -1,5 +1,5 @@
 /* Entry points that tell the time: of a command, of the host and of the device. */
-#include "base/clock.h"
+#include "base/os/clock.h"
 #include "driver/queue/event.h"
 #include "icd/error.h"
 #include "icd/info.h"

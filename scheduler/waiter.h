@@ -1,7 +1,7 @@
 /* A thread that blocks until another releases it. It lives on that thread's stack. */
 #pragma once
 
-#include "base/lock.h"
+#include "base/parking.h"
 
 #include <stdatomic.h>
 
@@ -42,10 +42,10 @@ static inline void waiter_park(struct waiter *waiter)
 {
     if (waiter_is_released(waiter))
         return;
-    waiter->parking = (struct parking)PARKING_INITIALIZER;
+    waiter->parking = (struct parking){0};
     enum waiter_state awake = WAITER_AWAKE;
     if (atomic_compare_exchange_strong(&waiter->state, &awake, WAITER_PARKED))
-        park(&waiter->parking);
+        park(&waiter->parking, NEVER);
 }
 
 /* The waiter may be gone when this returns. */

@@ -3,12 +3,12 @@
 #include "scheduler/workspace.h"
 
 #include "base/cpu.h"
-#include "base/thread.h"
+#include "base/os/pages.h"
+#include "base/os/thread.h"
 #include "weft/abi.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 enum { GRANULE_BYTES = 4 << 20, KEPT_BYTES = 64 << 20 };
 
@@ -27,7 +27,7 @@ struct mapping {
 static void unmap(struct mapping *mapping)
 {
     if (mapping->start)
-        munmap(mapping->start, mapping->bytes);
+        pages_unmap(mapping->start, mapping->bytes);
     *mapping = (struct mapping){0};
 }
 
@@ -61,8 +61,8 @@ static bool grow(struct mapping *mapping, size_t bytes)
 {
     unmap(mapping);
     bytes = round_up(bytes, GRANULE_BYTES);
-    void *start = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (start == MAP_FAILED)
+    void *start = pages_map(bytes, false);
+    if (!start)
         return false;
     *mapping = (struct mapping){start, bytes};
     return true;

@@ -3,8 +3,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/single_threaded.h>
-#include <unistd.h>
 
 static const hwloc_obj_type_t domain_types[DOMAIN_COUNT] = {
     [DOMAIN_NUMA] = HWLOC_OBJ_NUMANODE, [DOMAIN_L4] = HWLOC_OBJ_L4CACHE,
@@ -99,29 +97,6 @@ bool describe_machine(struct machine *machine, hwloc_topology_t topology, hwloc_
     return true;
 }
 
-/* hwloc_topology_init loads every plugin that is installed, and with them X11, libxml2 and a C++
- * runtime, which triples the time to open the device. Only a variable turns that off:
- * hwloc_topology_set_components comes too late. The host's environment is not ours to change, but
- * while there is no other thread to see it, hwloc can be shown a copy. */
-static bool create(hwloc_topology_t *topology)
-{
-    char **original = environ;
-    size_t count = 0;
-    while (__libc_single_threaded && original && original[count])
-        count++;
-    char **copy = __libc_single_threaded ? (char **)calloc(count + 2, sizeof *copy) : NULL;
-    if (!copy)
-        return hwloc_topology_init(topology) == 0;
-    for (size_t i = 0; i < count; i++)
-        copy[i] = original[i];
-    copy[count] = "HWLOC_PLUGINS_PATH=";
-    environ = copy;
-    int error = hwloc_topology_init(topology);
-    environ = original;
-    free((void *)copy);
-    return !error;
-}
-
 /* Discovery must not move the caller between CPUs, nor run hwloc's OpenCL plugin, which would call
  * back into the loader. */
 static bool load(hwloc_topology_t topology)
@@ -140,18 +115,19 @@ static bool fits(hwloc_topology_t topology, hwloc_const_cpuset_t mask)
                                                   : hwloc_bitmap_isincluded(mask, known);
 }
 
-bool discover_machine(struct machine *machine, const struct machine *flat)
+bool discover_machine(struct machine *machine, const struct cpu_mask *allowed)
 {
     hwloc_topology_t topology;
-    if (!create(&topology))
+    if (hwloc_topology_init(&topology) != 0)
         return false;
     hwloc_cpuset_t mask = hwloc_bitmap_alloc();
-    for (unsigned i = 0; mask && i < flat->cpu_count; i++)
-        hwloc_bitmap_set(mask, flat->cpus[i].number);
+    for (unsigned cpu = 0; mask && cpu < MOST_CPUS; cpu++)
+        if (allowed->words[cpu / 64] >> cpu % 64 & 1)
+            hwloc_bitmap_set(mask, cpu);
     bool is_found =
         mask && load(topology) && fits(topology, mask) && describe_machine(machine, topology, mask);
-    if (is_found && (!machine->memory_bytes || !hwloc_topology_is_thissystem(topology)))
-        machine->memory_bytes = flat->memory_bytes;
+    if (is_found && !hwloc_topology_is_thissystem(topology))
+        machine->memory_bytes = 0;
     hwloc_bitmap_free(mask);
     hwloc_topology_destroy(topology);
     return is_found;

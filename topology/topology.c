@@ -1,53 +1,27 @@
-/* This process's machine and placement, found once, and pinning on Linux. */
+/* This process's machine and placement, found once. */
 #include "topology/topology.h"
 
+#include "base/cpu.h"
 #include "base/log.h"
+#include "base/os/lock.h"
+#include "base/os/system.h"
 #include "topology/discovery.h"
 #include "topology/placement.h"
-#include "topology/system_limits.h"
 
-#include <dirent.h>
-#include <sched.h>
-#include <stdatomic.h>
-#include <stdlib.h>
-#include <sys/utsname.h>
-#include <unistd.h>
-
-enum { MOST_CPUS = 8192 }; /* Linux's own limit */
 enum { USUAL_LINE_BYTES = 64 };
 
-typedef cpu_set_t cpu_mask[MOST_CPUS / CPU_SETSIZE];
-
+static struct cpu_mask allowed;
 static struct machine machine;
 static struct placement placement;
 static uint16_t thread_on_cpu[MOST_CPUS]; /* the thread's number plus 1, or 0 */
-
-/* The union of its threads' masks: an OpenMP runtime may have pinned the caller to one CPU. */
-static void read_process_mask(cpu_mask all)
-{
-    if (sched_getaffinity(0, sizeof(cpu_mask), all) != 0)
-        CPU_SET_S(0, sizeof(cpu_mask), all);
-    DIR *threads = opendir("/proc/self/task");
-    if (!threads)
-        return;
-    for (const struct dirent *entry; (entry = readdir(threads));) {
-        cpu_mask mask;
-        if (sched_getaffinity((pid_t)strtol(entry->d_name, NULL, 10), sizeof mask, mask) == 0)
-            CPU_OR_S(sizeof mask, all, all, mask);
-    }
-    closedir(threads);
-}
 
 /* Without hwloc, the CPUs of the mask are known, and nothing about them. */
 static void assume_flat_machine(void)
 {
     static struct cpu cpus[MOST_THREADS];
-    cpu_mask mask = {0};
-    read_process_mask(mask);
     machine = (struct machine){.cpus = cpus};
-    machine.memory_bytes = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
     for (unsigned number = 0; number < MOST_CPUS && machine.cpu_count < MOST_THREADS; number++) {
-        if (!CPU_ISSET_S(number, sizeof mask, mask))
+        if (!(allowed.words[number / 64] >> number % 64 & 1))
             continue;
         struct cpu *cpu = &cpus[machine.cpu_count++];
         *cpu = (struct cpu){.number = number, .is_allowed = true};
@@ -78,9 +52,8 @@ static const struct affinity_setting *checked_affinity(bool is_machine_known)
  * line. */
 static void fill_in_unknowns(void)
 {
-    struct utsname system;
-    if (!*machine.name && uname(&system) == 0)
-        snprintf(machine.name, sizeof machine.name, "%.32s CPU", system.machine);
+    if (!*machine.name)
+        snprintf(machine.name, sizeof machine.name, CPU_ARCHITECTURE " CPU");
     if (!*machine.vendor)
         snprintf(machine.vendor, sizeof machine.vendor, "Unknown");
     if (!machine.cache_line_bytes)
@@ -89,13 +62,16 @@ static void fill_in_unknowns(void)
 
 static void find_topology(void)
 {
-    assume_flat_machine();
-    struct machine discovered;
-    bool is_machine_known = discover_machine(&discovered, &machine);
-    if (is_machine_known)
-        machine = discovered;
+    allowed = process_cpus();
+    bool is_machine_known = discover_machine(&machine, &allowed);
+    if (!is_machine_known)
+        assume_flat_machine();
     fill_in_unknowns();
-    read_system_limits(&machine, "");
+    struct system_limits limits = system_limits("");
+    if (!machine.memory_bytes || limits.memory_bytes < machine.memory_bytes)
+        machine.memory_bytes = limits.memory_bytes;
+    machine.cpu_quota = limits.cpu_quota;
+    machine.megahertz = limits.megahertz;
     if (!place_threads(&placement, &machine, settings()->threads,
                        checked_affinity(is_machine_known)))
         placement = (struct placement){.thread_count = 1, .cpu_count = 1, .cpus = {machine.cpus}};
@@ -108,12 +84,8 @@ static void find_topology(void)
 
 const struct placement *topology_placement(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    static atomic_bool is_found; /* spares each launch a few calls into libc */
-    if (!atomic_load_explicit(&is_found, memory_order_acquire)) {
-        pthread_once(&once, find_topology);
-        atomic_store_explicit(&is_found, true, memory_order_release);
-    }
+    static struct once once;
+    run_once(&once, find_topology);
     return &placement;
 }
 
@@ -125,22 +97,19 @@ const struct machine *topology_machine(void)
 
 unsigned topology_thread_here(void)
 {
-    unsigned cpu = (unsigned)sched_getcpu();
+    unsigned cpu = thread_current_cpu();
     return cpu < MOST_CPUS && thread_on_cpu[cpu] ? thread_on_cpu[cpu] - 1U : MOST_THREADS;
 }
 
-bool topology_pin(pthread_t thread, const struct cpu *cpu)
+bool topology_pin(thread_handle thread, const struct cpu *cpu)
 {
-    cpu_mask mask = {0};
-    CPU_SET_S(cpu->number, sizeof mask, mask);
-    return pthread_setaffinity_np(thread, sizeof mask, mask) == 0;
+    struct cpu_mask mask = {0};
+    if (cpu->number < MOST_CPUS)
+        mask.words[cpu->number / 64] = UINT64_C(1) << cpu->number % 64;
+    return thread_set_cpus(thread, &mask);
 }
 
-void topology_unpin(pthread_t thread)
+void topology_unpin(thread_handle thread)
 {
-    cpu_mask mask = {0};
-    for (unsigned i = 0; i < machine.cpu_count; i++)
-        if (machine.cpus[i].is_allowed)
-            CPU_SET_S(machine.cpus[i].number, sizeof mask, mask);
-    pthread_setaffinity_np(thread, sizeof mask, mask);
+    thread_set_cpus(thread, &allowed);
 }

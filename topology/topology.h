@@ -1,9 +1,9 @@
 /* The machine as this process may use it, and where the driver's threads go on it. */
 #pragma once
 
+#include "base/os/thread.h"
 #include "base/settings.h"
 
-#include <pthread.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -62,7 +62,7 @@ const struct placement *topology_placement(void);
 unsigned topology_thread_here(void);
 
 /* Returns false if the system refuses. */
-bool topology_pin(pthread_t thread, const struct cpu *cpu);
+bool topology_pin(thread_handle thread, const struct cpu *cpu);
 
 /* Lets the thread run on all of the process's CPUs, whatever its creator's mask. */
-void topology_unpin(pthread_t thread);
+void topology_unpin(thread_handle thread);

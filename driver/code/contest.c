@@ -1,8 +1,8 @@
 /* A sign test on pairs of timings, which a thread that is descheduled for a while cannot upset. */
 #include "driver/code/contest.h"
 
-#include "base/clock.h"
 #include "base/log.h"
+#include "base/os/clock.h"
 
 #include <stdlib.h>
 

@@ -3,8 +3,10 @@
 
 #include "base/cpu.h"
 #include "base/log.h"
+#include "base/os/lock.h"
+#include "base/os/shared_object.h"
+#include "base/os/system.h"
 #include "base/settings.h"
-#include "base/shared_object.h"
 #include "base/trace.h"
 #include "driver/compiler/cache.h"
 #include "driver/compiler/compilation.h"
@@ -12,7 +14,6 @@
 #include "weft/protocol.h"
 
 #include <ctype.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,22 +40,16 @@ static void warn_of_unknown_cpu(const struct compilation *compilation)
 
 static bool has_fast_gathers;
 
-/* Microcode against Gather Data Sampling slows gathers severalfold. Linux knows where it is off. */
 static void ask_about_gathers(void)
 {
-    char state[sizeof "Vulnerable"] = "";
-    FILE *file = fopen("/sys/devices/system/cpu/vulnerabilities/gather_data_sampling", "re");
-    has_fast_gathers = file && fgets(state, sizeof state, file) && !strcmp(state, "Vulnerable");
-    if (file)
-        fclose(file);
+    has_fast_gathers = system_has_fast_gathers();
 }
 
 static void describe_host(struct buffer *request)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, ask_about_gathers);
-    struct cpu_identity cpu = cpu_identity();
-    message_put(request, WEFT_REQUEST_HOST_CPU, &cpu, sizeof cpu);
+    static struct once once;
+    run_once(&once, ask_about_gathers);
+    message_put(request, WEFT_REQUEST_HOST_CPU, cpu_identity(), sizeof(struct cpu_identity));
     message_put_number(request, WEFT_REQUEST_FAST_GATHERS, has_fast_gathers);
 }
 
@@ -154,8 +149,8 @@ static void log_report(const char *report)
 
 static void end_trace_slice(const char *name, uint64_t start)
 {
-    char *label = NULL;
-    if (!trace_is_on() || asprintf(&label, "code for %s", name) < 0)
+    char *label = trace_is_on() ? text_format("code for %s", name) : NULL;
+    if (!label)
         return;
     trace_end(label, start);
     free(label);

@@ -3,10 +3,10 @@
 #include "driver/code/print.h"
 
 #include "base/log.h"
+#include "base/os/system.h"
 #include "weft/opencl.h"
 
 #include <CL/cl_half.h>
-#include <locale.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -184,21 +184,19 @@ int32_t print_call(void *sink, const char *format, const struct weft_print_argum
                    uint32_t count, const void *values)
 {
     /* A decimal point, whatever the host's locale: commas part a vector's elements. */
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain)
+    void *hosts_locale = locale_enter_plain();
+    if (!hosts_locale)
         return -1;
-    locale_t hosts = uselocale(plain);
     enum outcome outcome = put_call(sink, format, arguments, count, values);
     if (outcome == FULL) {
         print_flush(sink);
         outcome = put_call(sink, format, arguments, count, values);
     }
-    uselocale(hosts);
+    locale_leave(hosts_locale);
     if (outcome == FULL)
         log_message(LOG_ERRORS,
                     "printf: the text of one call is longer than the limit of %zu bytes",
                     ((struct print_sink *)sink)->capacity);
-    freelocale(plain);
     return outcome == PRINTED ? 0 : -1;
 }
 

@@ -1,7 +1,7 @@
 #include "driver/code/tuning.h"
 
-#include "base/clock.h"
-#include "base/thread.h"
+#include "base/os/clock.h"
+#include "base/os/thread.h"
 
 /* A challenger takes two or three times as long to compile as the first code did, and slows the
  * kernel meanwhile. So the kernel must have run for this many times that first compilation. */
@@ -25,8 +25,7 @@ static void ask_for_challenger(struct tuning *tuning, const struct weft_code *co
 {
     tuning->variant.width = code->challenger_width;
     binary_retain(tuning->function->binary);
-    pthread_t thread;
-    if (!thread_start(&thread, "weft-tuning", compile_challenger, tuning))
+    if (!thread_start("weft-tuning", compile_challenger, tuning))
         binary_release(tuning->function->binary);
 }
 

@@ -4,7 +4,6 @@
 #include "driver/object/context.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -48,17 +47,15 @@ static bool claim(struct function *function, struct check_report wanted)
 
 struct report {
     const struct checked_launch *launch;
-    FILE *stream;
-    char *text;
-    size_t length;
+    struct buffer text;
 };
 
-static void write_line(FILE *stream, const struct weft_place *place)
+static void write_line(struct buffer *text, const struct weft_place *place)
 {
-    fprintf(stream, "line %" PRIu64, place->line);
+    buffer_print(text, "line %" PRIu64, place->line);
     const char *embedded = strstr(place->file, "<headers>/");
     if (*place->file && !strstr(place->file, "<source>"))
-        fprintf(stream, " of %s", embedded ? embedded + strlen("<headers>/") : place->file);
+        buffer_print(text, " of %s", embedded ? embedded + strlen("<headers>/") : place->file);
 }
 
 /* Returns false if there is nothing to say. */
@@ -68,36 +65,33 @@ static bool begin(struct report *report, const struct weft_place *place,
     struct function *function = report->launch->function;
     if (!claim(function, (struct check_report){.place = place, object}))
         return false;
-    report->stream = open_memstream(&report->text, &report->length);
-    if (!report->stream)
-        return false;
-    fprintf(report->stream, "kernel %s", function->name);
+    buffer_print(&report->text, "kernel %s", function->name);
     if (place->line) {
-        fputs(", ", report->stream);
-        write_line(report->stream, place);
+        buffer_print(&report->text, ", ");
+        write_line(&report->text, place);
     }
-    fputs(": ", report->stream);
+    buffer_print(&report->text, ": ");
     return true;
 }
 
-static void send(struct report *report)
+static void publish(struct report *report)
 {
-    if (!fclose(report->stream)) {
+    if (!report->text.failed) {
         if (!log_is_enabled(LOG_ERRORS))
-            log_warning("%s", report->text);
-        context_report(report->launch->context, CL_OUT_OF_RESOURCES, "%s", report->text);
+            log_warning("%s", report->text.data);
+        context_report(report->launch->context, CL_OUT_OF_RESOURCES, "%s", report->text.data);
     }
-    free(report->text);
+    buffer_finish(&report->text);
 }
 
-static void write_item(const struct report *report, const uint64_t global_id[3])
+static void write_item(struct report *report, const uint64_t global_id[3])
 {
     for (uint64_t i = 0; i < report->launch->range->dimensions && i < 3; i++)
-        fprintf(report->stream, "%s%" PRIu64, i ? ", " : "work-item (", global_id[i]);
-    fputc(')', report->stream);
+        buffer_print(&report->text, "%s%" PRIu64, i ? ", " : "work-item (", global_id[i]);
+    buffer_print(&report->text, ")");
 }
 
-static void write_member(const struct report *report, struct group group, uint64_t linear_id)
+static void write_member(struct report *report, struct group group, uint64_t linear_id)
 {
     for (int i = 0; i < 3; i++) {
         group.first[i] += linear_id % group.size[i];
@@ -106,7 +100,7 @@ static void write_member(const struct report *report, struct group group, uint64
     write_item(report, group.first);
 }
 
-static void write_object(const struct report *report, const struct weft_object *object)
+static void write_object(struct report *report, const struct weft_object *object)
 {
     static const char *const kinds[] = {
         [WEFT_OBJECT_ARGUMENT] = "argument",      [WEFT_OBJECT_PRIVATE] = "private variable",
@@ -114,29 +108,29 @@ static void write_object(const struct report *report, const struct weft_object *
         [WEFT_OBJECT_LOCAL] = "local variable",   [WEFT_OBJECT_ANY_LOCAL] = "local memory",
     };
     const char *name = object->name;
-    fputs(kinds[object->kind], report->stream);
+    buffer_print(&report->text, "%s", kinds[object->kind]);
     if (object->kind == WEFT_OBJECT_ARGUMENT) {
-        fprintf(report->stream, " %" PRIu64, object->argument);
+        buffer_print(&report->text, " %" PRIu64, object->argument);
         name = message_text(report->launch->function->parameters[object->argument].description,
                             WEFT_PARAMETER_NAME);
     }
     if (*name)
-        fprintf(report->stream, " '%s'", name);
+        buffer_print(&report->text, " '%s'", name);
 }
 
-static void write_rival(const struct report *report, const struct weft_finding *finding,
+static void write_rival(struct report *report, const struct weft_finding *finding,
                         struct group group)
 {
     static const char *const deeds[] = {"read", "wrote", "atomically accessed"};
     uint64_t own = 0, other = finding->cell % WEFT_CELL_SHARED;
     for (int i = 3; i-- > 0;)
         own = own * group.size[i] + finding->global_id[i] - group.first[i];
-    fputs(", and ", report->stream);
+    buffer_print(&report->text, ", and ");
     if (other == own)
-        fputs("another work-item", report->stream);
+        buffer_print(&report->text, "another work-item");
     else
         write_member(report, group, other);
-    fprintf(report->stream, " %s there with no barrier between", deeds[finding->place->fault]);
+    buffer_print(&report->text, " %s there with no barrier between", deeds[finding->place->fault]);
 }
 
 static const char *title_of(const struct weft_finding *finding, int64_t offset)
@@ -160,20 +154,20 @@ void check_report_access(const struct checked_launch *launch, const struct weft_
     int64_t offset;
     if (__builtin_mul_overflow(finding->index, finding->place->scale, &offset))
         offset = finding->index < 0 ? INT64_MIN : INT64_MAX;
-    fprintf(report.stream, "%s: ", title_of(finding, offset));
+    buffer_print(&report.text, "%s: ", title_of(finding, offset));
     write_item(&report, finding->global_id);
-    fprintf(report.stream, " %s %" PRIu64 " byte%s at ", verbs[finding->place->access],
-            finding->bytes, finding->bytes == 1 ? "" : "s");
+    buffer_print(&report.text, " %s %" PRIu64 " byte%s at ", verbs[finding->place->access],
+                 finding->bytes, finding->bytes == 1 ? "" : "s");
     if (finding->object->kind == WEFT_OBJECT_ANY) {
-        fprintf(report.stream, "address 0x%" PRIx64, (uint64_t)offset + WEFT_NULL_BYTES);
+        buffer_print(&report.text, "address 0x%" PRIx64, (uint64_t)offset + WEFT_NULL_BYTES);
     } else {
-        fprintf(report.stream, "offset %" PRId64 " of ", offset);
+        buffer_print(&report.text, "offset %" PRId64 " of ", offset);
         write_object(&report, finding->object);
-        fprintf(report.stream, " (size %" PRIu64 ")", finding->size);
+        buffer_print(&report.text, " (size %" PRIu64 ")", finding->size);
     }
     if (finding->place->fault != WEFT_FAULT_BOUNDS)
         write_rival(&report, finding, group);
-    send(&report);
+    publish(&report);
 }
 
 void check_report_barrier(const struct checked_launch *launch, const struct weft_place *barrier,
@@ -187,14 +181,16 @@ void check_report_barrier(const struct checked_launch *launch, const struct weft
         count += arrivals[i] == barrier;
         absent = arrivals[i] == barrier ? absent : i;
     }
-    fprintf(report.stream,
-            "divergent barrier: %" PRIu64 " of the group's %" PRIu64 " work-items reach it, but ",
-            count, group_items(group));
+    buffer_print(&report.text,
+                 "divergent barrier: %" PRIu64 " of the group's %" PRIu64
+                 " work-items reach it, but ",
+                 count, group_items(group));
     write_member(&report, group, absent);
-    fputs(arrivals[absent] ? " waits at another barrier" : " has returned", report.stream);
+    buffer_print(&report.text, "%s",
+                 arrivals[absent] ? " waits at another barrier" : " has returned");
     if (arrivals[absent] && arrivals[absent]->line) {
-        fputs(", on ", report.stream);
-        write_line(report.stream, arrivals[absent]);
+        buffer_print(&report.text, ", on ");
+        write_line(&report.text, arrivals[absent]);
     }
-    send(&report);
+    publish(&report);
 }

@@ -50,7 +50,6 @@ cl_command_buffer_khr command_buffer_create(cl_command_queue queue)
     if (!buffer)
         return NULL;
     *buffer = (struct _cl_command_buffer_khr){.queue = queue,
-                                              .mutex = PTHREAD_MUTEX_INITIALIZER,
                                               .state = CL_COMMAND_BUFFER_STATE_RECORDING_KHR};
     object_init(&buffer->object, OBJECT_COMMAND_BUFFER);
     queue_retain(queue);
@@ -76,7 +75,7 @@ static bool make_room(cl_command_buffer_khr buffer)
         return true;
     size_t capacity = 2 * buffer->capacity + 16;
     struct recorded *entries =
-        capacity < CL_UINT_MAX ? reallocarray(buffer->entries, capacity, sizeof *entries) : NULL;
+        capacity < CL_UINT_MAX ? realloc(buffer->entries, capacity * sizeof *entries) : NULL;
     if (!entries)
         return false;
     buffer->entries = entries;
@@ -87,7 +86,7 @@ static bool make_room(cl_command_buffer_khr buffer)
 cl_int command_buffer_append(cl_command_buffer_khr buffer, struct recorded entry,
                              cl_sync_point_khr *sync_point)
 {
-    pthread_mutex_lock(&buffer->mutex);
+    mutex_lock(&buffer->mutex);
     cl_int error = CL_INVALID_OPERATION;
     if (buffer->state == CL_COMMAND_BUFFER_STATE_RECORDING_KHR)
         error = make_room(buffer) ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
@@ -97,7 +96,7 @@ cl_int command_buffer_append(cl_command_buffer_khr buffer, struct recorded entry
         if (sync_point)
             *sync_point = buffer->count;
     }
-    pthread_mutex_unlock(&buffer->mutex);
+    mutex_unlock(&buffer->mutex);
     if (error)
         release_entry(entry);
     return error;
@@ -111,10 +110,10 @@ static void settle_state(cl_command_buffer_khr buffer)
 
 bool command_buffer_finalize(cl_command_buffer_khr buffer)
 {
-    pthread_mutex_lock(&buffer->mutex);
+    mutex_lock(&buffer->mutex);
     bool was_recording = buffer->state == CL_COMMAND_BUFFER_STATE_RECORDING_KHR;
     settle_state(buffer);
-    pthread_mutex_unlock(&buffer->mutex);
+    mutex_unlock(&buffer->mutex);
     return was_recording;
 }
 
@@ -150,13 +149,13 @@ static struct command *create_sequence(cl_command_buffer_khr buffer)
 
 struct command *command_buffer_sequence(cl_command_buffer_khr buffer)
 {
-    pthread_mutex_lock(&buffer->mutex);
+    mutex_lock(&buffer->mutex);
     if (!buffer->sequence)
         buffer->sequence = create_sequence(buffer);
     struct command *sequence = buffer->sequence;
     if (sequence)
         command_retain(sequence);
-    pthread_mutex_unlock(&buffer->mutex);
+    mutex_unlock(&buffer->mutex);
     return sequence;
 }
 
@@ -165,7 +164,7 @@ void command_buffer_commit(cl_mutable_command_khr launch)
     if (!launch->pending.kernel)
         return;
     cl_command_buffer_khr buffer = launch->buffer;
-    pthread_mutex_lock(&buffer->mutex);
+    mutex_lock(&buffer->mutex);
     struct launch_state old = launch->state;
     struct command *stale = buffer->sequence;
     launch->state = launch->pending;
@@ -173,7 +172,7 @@ void command_buffer_commit(cl_mutable_command_khr launch)
     buffer->sequence = NULL;
     buffer->incomplete_count -= !old.command && launch->state.command;
     settle_state(buffer);
-    pthread_mutex_unlock(&buffer->mutex);
+    mutex_unlock(&buffer->mutex);
     if (stale)
         command_release(stale);
     launch_state_clear(&old);

@@ -2,6 +2,7 @@
  * They run in the order of recording, which satisfies any sync points. */
 #pragma once
 
+#include "base/os/lock.h"
 #include "driver/queue/queue.h"
 
 /* All that an update can change of a recorded launch. */
@@ -37,7 +38,7 @@ struct _cl_command_buffer_khr {
     cl_mutable_dispatch_asserts_khr asserts;
     struct property_list properties;
 
-    pthread_mutex_t mutex;
+    struct mutex mutex;
     /* Written under `mutex`. */
     _Atomic cl_command_buffer_state_khr state;
     atomic_uint count; /* an entry's sync point is its place, from 1 */

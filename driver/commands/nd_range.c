@@ -15,7 +15,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
 
 /* The spans and the argument block follow, in the same allocation. */
 struct nd_range {
@@ -107,6 +106,8 @@ static bool is_worth_tuning(const struct weft_code *code, const struct weft_rang
     return (code->has_rival || code->challenger_width) && settings()->tuning &&
            (code->has_loops || items * (double)code->item_cost >= least_picoseconds);
 }
+
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
 
 /* The groups must suit the challenger's tiles too. */
 static void choose_hidden_groups(const struct tuned_launch *tuned, cl_device_id device,

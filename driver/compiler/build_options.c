@@ -7,7 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum { COMPILE = BUILD_STEP_COMPILE, LINK = BUILD_STEP_LINK, BOTH = COMPILE | LINK };
 

@@ -3,44 +3,41 @@
 #include "driver/compiler/compilation.h"
 
 #include "base/log.h"
+#include "base/os/file.h"
+#include "base/os/lock.h"
+#include "base/os/thread.h"
 #include "base/trace.h"
 #include "driver/compiler/cache.h"
 #include "driver/compiler/compiler_client.h"
 #include "weft/protocol.h"
 
-#include <pthread.h>
 #include <string.h>
-#include <sys/stat.h>
 
-/* Threads that want one key take turns, so that the first compiles and the others find its entry.
+/* Threads that want one key share a lock, so that the first compiles and the others find its entry.
  */
-enum { TURN_COUNT = 256 };
-static pthread_mutex_t turns[TURN_COUNT];
+enum { STRIPE_COUNT = 256 };
+static struct mutex stripes[STRIPE_COUNT];
 
 static struct digest compiler_identity;
 
-static void reset_turns(void)
+static void reset_stripes(void)
 {
-    for (size_t i = 0; i < TURN_COUNT; i++)
-        pthread_mutex_init(&turns[i], NULL);
+    memset(stripes, 0, sizeof stripes);
 }
 
 static void set_up(void)
 {
-    struct stat status = {0};
-    stat(compiler_path(), &status);
+    struct file_status status = file_status(compiler_path());
     struct digest path = digest_of((struct bytes){compiler_path(), strlen(compiler_path())});
-    const uint64_t marks[] = {path.low, (uint64_t)status.st_size, (uint64_t)status.st_mtim.tv_sec,
-                              (uint64_t)status.st_mtim.tv_nsec};
+    const uint64_t marks[] = {path.low, status.bytes, status.modified};
     compiler_identity = digest_of((struct bytes){(const char *)marks, sizeof marks});
-    reset_turns();
-    pthread_atfork(NULL, NULL, reset_turns);
+    watch_for_fork(NULL, NULL, reset_stripes);
 }
 
 struct digest compilation_key(struct bytes subject)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, set_up);
+    static struct once once;
+    run_once(&once, set_up);
     const struct digest parts[] = {compiler_identity, digest_of(subject)};
     return digest_of((struct bytes){(const char *)parts, sizeof parts});
 }
@@ -122,15 +119,14 @@ bool compilation_run(struct compilation *compilation, struct digest key,
     *compilation = (struct compilation){.key = key};
     if (request->failed)
         return false;
-    /* A thread that is cancelled while it waits would keep its turn and its compiler. */
-    int cancel_state = 0;
-    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
-    pthread_mutex_t *turn = &turns[key.high % TURN_COUNT];
-    pthread_mutex_lock(turn);
+    /* A thread that is cancelled while it waits would keep its lock and its compiler. */
+    bool was_cancellable = thread_allow_cancelling(false);
+    struct mutex *stripe = &stripes[key.high % STRIPE_COUNT];
+    mutex_lock(stripe);
     if (!compilation_recall(compilation, key))
         compile(compilation, buffer_bytes(request));
-    pthread_mutex_unlock(turn);
-    pthread_setcancelstate(cancel_state, NULL);
+    mutex_unlock(stripe);
+    thread_allow_cancelling(was_cancellable);
     return compilation->result.data != NULL;
 }
 

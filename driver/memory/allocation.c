@@ -45,9 +45,9 @@ void *allocation_create(cl_context context, struct allocation description, size_
     *allocation = description;
     if (allocation->device)
         device_retain(allocation->device);
-    pthread_mutex_lock(&context->memory->lock);
+    mutex_lock(&context->memory->lock);
     bool is_listed = tsearch(allocation, &context->memory->allocations, compare_ranges);
-    pthread_mutex_unlock(&context->memory->lock);
+    mutex_unlock(&context->memory->lock);
     if (is_listed)
         return description.storage.data;
     allocation_destroy(allocation);
@@ -56,12 +56,12 @@ void *allocation_create(cl_context context, struct allocation description, size_
 
 bool allocation_free(cl_context context, void *pointer, struct storage *kept)
 {
-    pthread_mutex_lock(&context->memory->lock);
+    mutex_lock(&context->memory->lock);
     struct allocation *allocation = look_up(context, pointer);
     bool is_found = allocation && allocation->storage.data == pointer;
     if (is_found)
         tdelete(allocation, &context->memory->allocations, compare_ranges);
-    pthread_mutex_unlock(&context->memory->lock);
+    mutex_unlock(&context->memory->lock);
     if (is_found && kept) {
         *kept = allocation->storage;
         allocation->storage = (struct storage){0};
@@ -73,9 +73,12 @@ bool allocation_free(cl_context context, void *pointer, struct storage *kept)
 
 static void context_memory_destroy(struct context_memory *memory)
 {
-    tdestroy(memory->allocations, allocation_destroy);
+    while (memory->allocations) {
+        struct allocation *root = *(struct allocation **)memory->allocations;
+        tdelete(root, &memory->allocations, compare_ranges);
+        allocation_destroy(root);
+    }
     heap_finish(&memory->heap);
-    pthread_mutex_destroy(&memory->lock);
     free(memory);
 }
 
@@ -83,17 +86,15 @@ bool context_memory_attach(cl_context context)
 {
     context->memory = calloc(1, sizeof *context->memory);
     context->destroy_memory = context_memory_destroy;
-    if (context->memory)
-        pthread_mutex_init(&context->memory->lock, NULL);
     return context->memory;
 }
 
 bool allocation_find(cl_context context, const void *pointer, struct allocation *result)
 {
-    pthread_mutex_lock(&context->memory->lock);
+    mutex_lock(&context->memory->lock);
     const struct allocation *allocation = look_up(context, pointer);
     if (allocation)
         *result = *allocation;
-    pthread_mutex_unlock(&context->memory->lock);
+    mutex_unlock(&context->memory->lock);
     return allocation;
 }

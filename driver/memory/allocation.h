@@ -3,10 +3,9 @@
  * and answer queries about them. */
 #pragma once
 
+#include "base/os/lock.h"
 #include "driver/memory/storage.h"
 #include "weft/opencl.h"
-
-#include <pthread.h>
 
 struct allocation {
     struct storage storage;
@@ -17,9 +16,9 @@ struct allocation {
 };
 
 struct context_memory {
-    struct heap heap;     /* of its memory objects too */
-    pthread_mutex_t lock; /* guards `allocations` */
-    void *allocations;    /* a search tree of struct allocation */
+    struct heap heap;  /* of its memory objects too */
+    struct mutex lock; /* guards `allocations` */
+    void *allocations; /* a search tree of struct allocation */
 };
 
 /* Completes a new context. Returns false when out of memory. */

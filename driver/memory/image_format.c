@@ -7,7 +7,7 @@
 #include <stdint.h>
 #include <string.h>
 
-enum encoding { UNORM, SNORM, UNSIGNED, SIGNED, HALF, FLOAT, PACKED };
+enum encoding { UNORM, SNORM, UNSIGNED, SIGNED, HALF, SINGLE, PACKED };
 
 static const struct channel_type {
     cl_channel_type name;
@@ -26,7 +26,7 @@ static const struct channel_type {
     {CL_SIGNED_INT16, SIGNED, 2, {0}},
     {CL_SIGNED_INT32, SIGNED, 4, {0}},
     {CL_HALF_FLOAT, HALF, 2, {0}},
-    {CL_FLOAT, FLOAT, 4, {0}},
+    {CL_FLOAT, SINGLE, 4, {0}},
     {CL_UNORM_SHORT_565, PACKED, 2, {5, 6, 5}},
     {CL_UNORM_SHORT_555, PACKED, 2, {5, 5, 5}},
     {CL_UNORM_INT_101010, PACKED, 4, {10, 10, 10}},
@@ -136,11 +136,16 @@ bool image_orders_are_compatible(cl_channel_order first, cl_channel_order second
            find_order(second)->linear == first;
 }
 
+static float round_to_even(float value)
+{
+    return value - remainderf(value, 1); /* in any rounding mode, unlike rintf */
+}
+
 /* A NaN becomes 0. */
 static uint32_t normalize(float value, float lowest, unsigned bits)
 {
     float clamped = isnan(value) ? 0 : fminf(fmaxf(value, lowest), 1);
-    return (uint32_t)(int32_t)roundevenf(clamped * (float)((1U << bits) - 1));
+    return (uint32_t)(int32_t)round_to_even(clamped * (float)((1U << bits) - 1));
 }
 
 static int64_t saturate(int64_t value, int64_t lowest, int64_t highest)

@@ -17,11 +17,7 @@ static cl_mem memory_allocate(cl_context context, cl_mem_object_type type, cl_me
     cl_mem memory = malloc(sizeof *memory);
     if (!memory)
         return NULL;
-    *memory = (struct _cl_mem){.context = context,
-                               .type = type,
-                               .flags = flags,
-                               .size = size,
-                               .lock = PTHREAD_MUTEX_INITIALIZER};
+    *memory = (struct _cl_mem){.context = context, .type = type, .flags = flags, .size = size};
     object_init(&memory->object, OBJECT_MEMORY);
     context_retain(context);
     return memory;
@@ -63,7 +59,6 @@ static void memory_destroy(void *object)
         destructor.call.memory(memory, destructor.user_data);
     while (memory->mappings)
         memory_remove_mapping(memory, memory->mappings->pointer);
-    pthread_mutex_destroy(&memory->lock);
     storage_finish(&memory->storage);
     enum releaser releaser = memory->releaser;
     cl_context context = memory->context;
@@ -87,17 +82,17 @@ bool memory_add_mapping(cl_mem memory, void *pointer)
     struct mapping *mapping = malloc(sizeof *mapping);
     if (!mapping)
         return false;
-    pthread_mutex_lock(&memory->lock);
+    mutex_lock(&memory->lock);
     *mapping = (struct mapping){memory->mappings, pointer};
     memory->mappings = mapping;
     memory->map_count++;
-    pthread_mutex_unlock(&memory->lock);
+    mutex_unlock(&memory->lock);
     return true;
 }
 
 bool memory_remove_mapping(cl_mem memory, void *pointer)
 {
-    pthread_mutex_lock(&memory->lock);
+    mutex_lock(&memory->lock);
     struct mapping **link = &memory->mappings;
     while (*link && (*link)->pointer != pointer)
         link = &(*link)->next;
@@ -107,15 +102,15 @@ bool memory_remove_mapping(cl_mem memory, void *pointer)
         *link = mapping->next;
         memory->map_count--;
     }
-    pthread_mutex_unlock(&memory->lock);
+    mutex_unlock(&memory->lock);
     free(mapping);
     return is_mapped;
 }
 
 cl_uint memory_map_count(cl_mem memory)
 {
-    pthread_mutex_lock(&memory->lock);
+    mutex_lock(&memory->lock);
     cl_uint count = memory->map_count;
-    pthread_mutex_unlock(&memory->lock);
+    mutex_unlock(&memory->lock);
     return count;
 }

@@ -2,12 +2,11 @@
  * bytes, whose address never changes. */
 #pragma once
 
+#include "base/os/lock.h"
 #include "driver/memory/storage.h"
 #include "driver/object/destructor.h"
 #include "driver/object/object.h"
 #include "weft/image.h"
-
-#include <pthread.h>
 
 struct mapping;
 
@@ -27,7 +26,7 @@ struct _cl_mem {
     destructor_stack destructors;
     enum releaser releaser; /* of its last reference */
 
-    pthread_mutex_t lock;     /* guards the two fields below */
+    struct mutex lock;        /* guards the two fields below */
     struct mapping *mappings; /* that no unmap has been enqueued for */
     cl_uint map_count;
 };

@@ -2,11 +2,11 @@
  * and a large one is the only cell of its own. */
 #include "driver/memory/storage.h"
 
-#include "driver/memory/pages.h"
+#include "base/os/lock.h"
+#include "driver/memory/page_pool.h"
 #include "topology/topology.h"
 #include "weft/abi.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -37,21 +37,21 @@ struct slab {
     struct slab *next, **link;
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct mutex lock;
 
 static void lock_heaps(void)
 {
-    pthread_mutex_lock(&lock);
+    mutex_lock(&lock);
 }
 
 static void unlock_heaps(void)
 {
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&lock);
 }
 
-__attribute__((constructor)) static void watch_for_fork(void)
+__attribute__((constructor)) static void prepare_for_fork(void)
 {
-    pthread_atfork(lock_heaps, unlock_heaps, unlock_heaps);
+    watch_for_fork(lock_heaps, unlock_heaps, unlock_heaps);
 }
 
 static struct slab *slab_create(struct heap *heap, size_t bytes)
@@ -59,7 +59,7 @@ static struct slab *slab_create(struct heap *heap, size_t bytes)
     struct slab *slab = malloc(sizeof *slab);
     if (!slab)
         return NULL;
-    *slab = (struct slab){.pages = pages_take(heap, bytes), .heap = heap};
+    *slab = (struct slab){.pages = page_pool_take(heap, bytes), .heap = heap};
     if (slab->pages.start)
         return slab;
     free(slab);
@@ -160,11 +160,11 @@ void storage_finish(const struct storage *storage)
     struct slab *slab = storage->slab;
     if (!slab || (slab->stride && !give_cell(slab, storage->data)))
         return;
-    pages_give(slab->pages);
+    page_pool_give(slab->pages);
     free(slab);
 }
 
 void heap_finish(struct heap *heap)
 {
-    pages_forget(heap);
+    page_pool_forget(heap);
 }

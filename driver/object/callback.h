@@ -6,7 +6,7 @@
 #include <stdbool.h>
 
 /* Each kind has a thread, so that a destructor that waits holds up no event's callback. */
-enum callback_kind { CALLBACK_EVENT, CALLBACK_DESTRUCTOR, CALLBACK_KIND_COUNT };
+enum callback_kind { EVENT_CALLBACK, DESTRUCTOR_CALLBACK, CALLBACK_KIND_COUNT };
 
 /* The first member of what describes a call. */
 struct callback {

@@ -83,7 +83,7 @@ void context_report(cl_context context, cl_int code, const char *format, ...)
     char *whole = size > sizeof brief ? malloc(size) : NULL;
     if (whole) {
         va_start(arguments, format);
-        vsnprintf(mempcpy(whole, brief, start), size - start, format, arguments);
+        vsnprintf((char *)memcpy(whole, brief, start) + start, size - start, format, arguments);
         va_end(arguments);
     }
     if (log_is_enabled(LOG_ERRORS) && is_new_to_the_log(whole ? whole : brief))

@@ -35,10 +35,10 @@ bool destructor_defer(destructor_stack *stack, enum releaser releaser, void (*de
                       void *owner)
 {
     struct node *node = (struct node *)atomic_load_explicit(stack, memory_order_relaxed);
-    if (!node || releaser == RELEASER_APPLICATION || !callback_thread_start(CALLBACK_DESTRUCTOR))
+    if (!node || releaser == RELEASER_APPLICATION || !callback_thread_start(DESTRUCTOR_CALLBACK))
         return false;
     node->deferral = (struct deferral){{.run = run_deferral}, destroy, owner};
-    callback_post(CALLBACK_DESTRUCTOR, &node->deferral.callback);
+    callback_post(DESTRUCTOR_CALLBACK, &node->deferral.callback);
     return true;
 }
 

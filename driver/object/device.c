@@ -1,6 +1,7 @@
 /* The root device, and the life of sub-devices. */
 #include "driver/object/device.h"
 
+#include "base/os/lock.h"
 #include "scheduler/scheduler.h"
 #include "topology/partition.h"
 
@@ -16,8 +17,8 @@ static void init_root(void)
 
 cl_device_id device_root(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, init_root);
+    static struct once once;
+    run_once(&once, init_root);
     return &root;
 }
 

@@ -40,8 +40,8 @@ static char *copy_text(const char *text)
 
 static struct outcome failed(cl_int status, const char *fault)
 {
-    char *log = NULL;
-    if (!fault || asprintf(&log, "error: %s\n", fault) < 0)
+    char *log = fault ? text_format("error: %s\n", fault) : NULL;
+    if (!log)
         return (struct outcome){.status = CL_OUT_OF_HOST_MEMORY};
     return (struct outcome){.status = status, .log = log};
 }
@@ -56,7 +56,7 @@ static bool is_listed(struct device_list list, cl_device_id device)
 
 static cl_int begin(cl_program program, struct device_list devices)
 {
-    pthread_mutex_lock(&program->lock);
+    mutex_lock(&program->lock);
     const char *fault = program->kernel_count ? "the program has kernel objects" : NULL;
     for (cl_uint i = 0; i < program->device_count; i++)
         if (is_listed(devices, program->builds[i].device) &&
@@ -65,7 +65,7 @@ static cl_int begin(cl_program program, struct device_list devices)
     for (cl_uint i = 0; i < program->device_count && !fault; i++)
         if (is_listed(devices, program->builds[i].device))
             program->builds[i].status = CL_BUILD_IN_PROGRESS;
-    pthread_mutex_unlock(&program->lock);
+    mutex_unlock(&program->lock);
     if (fault)
         context_report(program->context, CL_INVALID_OPERATION, "%s", fault);
     return fault ? CL_INVALID_OPERATION : CL_SUCCESS;
@@ -91,12 +91,12 @@ static void store_outcome(struct device_build *build, const char *options, struc
 static cl_int end(cl_program program, struct device_list devices, const char *options,
                   struct outcome outcome)
 {
-    pthread_mutex_lock(&program->lock);
+    mutex_lock(&program->lock);
     for (cl_uint i = 0; i < program->device_count; i++)
         if (is_listed(devices, program->builds[i].device))
             store_outcome(&program->builds[i], options, outcome,
                           program->origin == PROGRAM_FROM_BINARY);
-    pthread_mutex_unlock(&program->lock);
+    mutex_unlock(&program->lock);
     const char *log = outcome.log ? outcome.log : "";
     log_message(LOG_BUILD, "%s a program with options '%s'%s%s",
                 outcome.binary ? "built" : "failed to build", options ? options : "",
@@ -152,11 +152,11 @@ static void request_spirv(struct buffer *request, cl_program program)
     if (spirv_tools()->validator)
         message_put_text(request, WEFT_REQUEST_VALIDATOR, spirv_tools()->validator);
     message_put_text(request, WEFT_REQUEST_TRANSLATOR, spirv_tools()->translator);
-    pthread_mutex_lock(&program->lock);
+    mutex_lock(&program->lock);
     const struct buffer *module =
         program->specialized.size ? &program->specialized : &program->text;
     message_put(request, WEFT_REQUEST_INPUT, module->data, module->size);
-    pthread_mutex_unlock(&program->lock);
+    mutex_unlock(&program->lock);
 }
 
 /* What the settings ask of the front end, for reports that name places in the source. */
@@ -253,14 +253,14 @@ cl_int program_compile(cl_program program, struct device_list devices, const cha
 /* Returns whether the input has an object or a library for the device. */
 static bool request_input(struct buffer *request, cl_program input, cl_device_id device)
 {
-    pthread_mutex_lock(&input->lock);
+    mutex_lock(&input->lock);
     const struct device_build *build = program_build_for(input, device);
     bool is_linkable = build && build->status != CL_BUILD_IN_PROGRESS && build->binary &&
                        build->binary->type != CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
     if (is_linkable)
         message_put(request, WEFT_REQUEST_INPUT, build->binary->message.data,
                     build->binary->message.size);
-    pthread_mutex_unlock(&input->lock);
+    mutex_unlock(&input->lock);
     return is_linkable;
 }
 

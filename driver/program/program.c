@@ -20,7 +20,6 @@ cl_program program_create(cl_context context, struct device_list devices,
     program->context = context;
     program->origin = origin;
     program->text = text;
-    pthread_mutex_init(&program->lock, NULL);
     for (cl_uint i = 0; i < devices.count; i++) {
         if (program_build_for(program, devices.devices[i]))
             continue;
@@ -44,7 +43,6 @@ void program_release(cl_program program)
     }
     buffer_finish(&program->text);
     buffer_finish(&program->specialized);
-    pthread_mutex_destroy(&program->lock);
     context_release(program->context);
     free(program);
 }
@@ -77,18 +75,18 @@ struct binary *program_executable(cl_program program)
 
 bool program_attach(cl_program program)
 {
-    pthread_mutex_lock(&program->lock);
+    mutex_lock(&program->lock);
     bool is_ready = program_executable(program) != NULL;
     for (cl_uint i = 0; i < program->device_count; i++)
         is_ready &= program->builds[i].status != CL_BUILD_IN_PROGRESS;
     program->kernel_count += is_ready;
-    pthread_mutex_unlock(&program->lock);
+    mutex_unlock(&program->lock);
     return is_ready;
 }
 
 void program_detach(cl_program program)
 {
-    pthread_mutex_lock(&program->lock);
+    mutex_lock(&program->lock);
     program->kernel_count--;
-    pthread_mutex_unlock(&program->lock);
+    mutex_unlock(&program->lock);
 }

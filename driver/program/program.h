@@ -1,10 +1,9 @@
 /* A program: its source or SPIR-V, and for each of its devices the outcome of the last build. */
 #pragma once
 
+#include "base/os/lock.h"
 #include "driver/object/object.h"
 #include "driver/program/binary.h"
-
-#include <pthread.h>
 
 enum program_origin {
     PROGRAM_FROM_SOURCE,
@@ -30,7 +29,7 @@ struct _cl_program {
 
     /* Guards all below. No build starts while there is a kernel, so kernels read `builds` freely.
      */
-    pthread_mutex_t lock;
+    struct mutex lock;
     struct buffer specialized; /* the SPIR-V with the constants that were set, or empty */
     size_t kernel_count;
     cl_uint device_count; /* never changes, nor do the devices */

@@ -1,7 +1,7 @@
 /* Making and freeing events. */
 #include "driver/queue/event.h"
 
-#include "base/clock.h"
+#include "base/os/clock.h"
 #include "driver/object/context.h"
 #include "driver/queue/queue.h"
 

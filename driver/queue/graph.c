@@ -2,7 +2,8 @@
  * the scheduler or the application. Nothing here recurses, however long a chain is. */
 #include "driver/queue/graph.h"
 
-#include "base/clock.h"
+#include "base/os/clock.h"
+#include "base/os/lock.h"
 #include "driver/object/context.h"
 #include "driver/queue/queue.h"
 #include "scheduler/workspace.h"
@@ -11,21 +12,21 @@
 
 _Static_assert(WORK_OUT_OF_MEMORY == CL_OUT_OF_HOST_MEMORY, "a job's failure is an event's status");
 
-static pthread_mutex_t mutex = BRIEF_MUTEX_INITIALIZER;
+static struct mutex mutex;
 
 void graph_lock(void)
 {
-    pthread_mutex_lock(&mutex);
+    mutex_lock_spinning(&mutex);
 }
 
 void graph_unlock(void)
 {
-    pthread_mutex_unlock(&mutex);
+    mutex_unlock(&mutex);
 }
 
-__attribute__((constructor)) static void watch_for_fork(void)
+__attribute__((constructor)) static void prepare_for_fork(void)
 {
-    pthread_atfork(graph_lock, graph_unlock, graph_unlock);
+    watch_for_fork(graph_lock, graph_unlock, graph_unlock);
 }
 
 static void call_listener(struct callback *callback)
@@ -45,14 +46,14 @@ static void post_due_callbacks(cl_event event)
         if (status < 0)
             callback->status = event_tell_status(event);
         event_retain(event);
-        callback_post(CALLBACK_EVENT, &callback->callback);
+        callback_post(EVENT_CALLBACK, &callback->callback);
     }
 }
 
 bool graph_add_callback(cl_event event, cl_int status, event_callback *call, void *user_data)
 {
     struct listener *callback =
-        callback_thread_start(CALLBACK_EVENT) ? malloc(sizeof *callback) : NULL;
+        callback_thread_start(EVENT_CALLBACK) ? malloc(sizeof *callback) : NULL;
     if (!callback)
         return false;
     /* The callback may run, and release the application's reference, before this call is over. */

@@ -2,9 +2,9 @@
 #include "driver/queue/profile.h"
 
 #include "base/log.h"
+#include "base/os/lock.h"
 
 #include <inttypes.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,7 +13,7 @@ struct total {
     uint64_t runs, elapsed, busy;
 };
 
-static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static struct mutex mutex;
 /* Under `mutex`. */
 static struct total *totals; /* by name */
 static size_t total_count;
@@ -32,14 +32,14 @@ static int by_elapsed(const void *left, const void *right)
 /* The child of a fork has a profile of its own. */
 static void forget_totals(void)
 {
-    mutex = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    mutex = (struct mutex){0};
     totals = NULL;
     total_count = 0;
 }
 
-__attribute__((constructor)) static void watch_for_fork(void)
+__attribute__((constructor)) static void prepare_for_fork(void)
 {
-    pthread_atfork(NULL, NULL, forget_totals);
+    watch_for_fork(NULL, NULL, forget_totals);
 }
 
 static struct total *find(const char *name)
@@ -50,7 +50,7 @@ static struct total *find(const char *name)
 
 static void insert(const char *name)
 {
-    struct total *grown = reallocarray(totals, total_count + 1, sizeof *totals);
+    struct total *grown = realloc(totals, (total_count + 1) * sizeof *totals);
     if (!grown)
         return;
     totals = grown;
@@ -61,7 +61,7 @@ static void insert(const char *name)
 
 void profile_add(const char *name, uint64_t elapsed, uint64_t busy)
 {
-    pthread_mutex_lock(&mutex);
+    mutex_lock(&mutex);
     if (!find(name))
         insert(name);
     struct total *total = find(name);
@@ -70,12 +70,12 @@ void profile_add(const char *name, uint64_t elapsed, uint64_t busy)
         total->elapsed += elapsed;
         total->busy += busy;
     }
-    pthread_mutex_unlock(&mutex);
+    mutex_unlock(&mutex);
 }
 
 __attribute__((destructor)) static void print_profile(void)
 {
-    pthread_mutex_lock(&mutex);
+    mutex_lock(&mutex);
     if (total_count > 0) {
         qsort(totals, total_count, sizeof *totals, by_elapsed);
         log_message(LOG_PROFILE, "%10s %12s %12s %8s  %s", "runs", "total ms", "mean us", "threads",
@@ -88,5 +88,5 @@ __attribute__((destructor)) static void print_profile(void)
         }
         qsort(totals, total_count, sizeof *totals, by_name);
     }
-    pthread_mutex_unlock(&mutex);
+    mutex_unlock(&mutex);
 }

@@ -1,8 +1,8 @@
 /* A followed command has a timed step for the original, or for each of a command buffer's steps. */
 #include "driver/queue/timeline.h"
 
-#include "base/clock.h"
 #include "base/log.h"
+#include "base/os/clock.h"
 #include "driver/queue/profile.h"
 
 struct timed_step {

@@ -1,10 +1,8 @@
-/* What the driver and weft-compiler say to each other. The driver sends two messages, the working
+/* What the driver and weft-compiler say to each other. The driver sends two packets, the working
  * folder and a request, and the compiler answers with a reply. Requests and replies are messages
- * (base/message.h). Both ends come from one build, so any of this may change. */
+ * (base/message.h). Both ends come from one build, so any of this may change. The compiler's one
+ * argument is its memory limit, in MiB. */
 #pragma once
-
-/* The compiler's descriptor for the conversation. Its one argument is its memory limit, in MiB. */
-enum { WEFT_COMPILER_SOCKET = 3 };
 
 enum weft_action {
     WEFT_ACTION_COMPILE = 1, /* OpenCL C to a program */

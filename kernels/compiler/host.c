@@ -8,13 +8,14 @@
 #include <llvm-c/Core.h>
 #include <llvm-c/TargetMachine.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* A feature brings those that it implies, so the missing ones come last. */
 static char *features_of(const struct cpu_identity *cpu, const char *base)
 {
-#define FEATURE(name, llvm_name)                                                                   \
+#define FEATURE(word, mask, llvm_name)                                                             \
     {                                                                                              \
-        llvm_name, CPU_HAS(cpu, name)                                                              \
+        llvm_name, cpu->words[word] & (mask)                                                       \
     }
     const struct {
         const char *name;
@@ -40,12 +41,13 @@ void host_describe(const struct job *job)
 {
     static struct backend_cpu host; /* a compiler serves one process */
     struct bytes seen = message_get(job->request, WEFT_REQUEST_HOST_CPU);
-    struct cpu_identity theirs, ours = cpu_identity();
+    struct cpu_identity theirs;
     if (host.name || seen.size != sizeof theirs)
         return;
     memcpy(&theirs, seen.data, sizeof theirs);
-    /* LLVM knows more features than glibc, and the CPU's name, but can only ask this process. */
-    char *own_features = cpu_is_same(&theirs, &ours) ? LLVMGetHostCPUFeatures() : NULL;
+    /* LLVM knows more features than cpu.h, and the CPU's name, but can only ask this process. */
+    char *own_features =
+        !memcmp(&theirs, cpu_identity(), sizeof theirs) ? LLVMGetHostCPUFeatures() : NULL;
     host.name = own_features ? LLVMGetHostCPUName() : CPU_BASELINE;
     host.features = features_of(&theirs, own_features ? own_features : "");
     host.has_fast_gathers = message_number(job->request, WEFT_REQUEST_FAST_GATHERS);

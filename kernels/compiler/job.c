@@ -1,8 +1,8 @@
 /* Sends each request to its action. */
 #include "kernels/compiler/job.h"
 
-#include "base/clock.h"
 #include "base/digest.h"
+#include "base/os/clock.h"
 #include "kernels/compiler/backend/backend.h"
 #include "kernels/compiler/module.h"
 #include "weft/binary.h"
@@ -14,6 +14,7 @@
 #include <llvm-c/Linker.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 void *job_allocate(size_t count, size_t size)
 {

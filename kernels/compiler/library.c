@@ -4,6 +4,7 @@
  * the symbols' names. The numbers are 32 bits and big-endian. */
 #include "kernels/compiler/library.h"
 
+#include "base/os/lock.h"
 #include "kernels/compiler/embedded.h"
 #include "kernels/compiler/module.h"
 #include "kernels/compiler/shims/shims.h"
@@ -11,7 +12,6 @@
 #include <ar.h>
 #include <endian.h>
 #include <llvm-c/Core.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -65,8 +65,8 @@ static void index_archive(void)
 
 void library_prepare(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, index_archive);
+    static struct once once;
+    run_once(&once, index_archive);
 }
 
 /* The offset of the member that defines a symbol, or 0. */

@@ -1,17 +1,14 @@
 /* Turns a kernel's object file into a shared object, with LLD and files in memory. */
-#include "base/transfer.h"
+#include "base/os/file.h"
+#include "base/os/shared_object.h"
 #include "kernels/compiler/embedded.h"
 #include "kernels/compiler/job.h"
 #include "kernels/compiler/shims/shims.h"
 #include "weft/protocol.h"
 
-#include <dlfcn.h>
 #include <elf.h>
-#include <gnu/lib-names.h>
-#include <link.h>
 #include <llvm-c/Core.h>
 #include <string.h>
-#include <unistd.h>
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
@@ -89,31 +86,11 @@ static bool is_for_this_machine(const char *object)
     return ((const Elf64_Ehdr *)object)->e_machine == native->e_machine;
 }
 
-/* The host may not have libm in its global scope, so a kernel names it as a dependency. */
-static const char *math_library_path(void)
-{
-    void *library = dlopen(LIBM_SO, RTLD_LAZY);
-    struct link_map *map = NULL;
-    return library && !dlinfo(library, RTLD_DI_LINKMAP, &map) ? map->l_name : LIBM_SO;
-}
-
-struct memory_file {
-    int descriptor;
-    char path[32];
-};
-
-static struct memory_file memory_file_of(struct bytes contents)
-{
-    struct memory_file file = {.descriptor = transfer_to_memory_file("object", contents)};
-    snprintf(file.path, sizeof file.path, "/proc/self/fd/%d", file.descriptor);
-    return file;
-}
-
 static bool run_lld(struct job *job, struct bytes object, struct needs needs,
                     struct buffer *shared_object)
 {
-    struct memory_file input = memory_file_of(object);
-    struct memory_file support = memory_file_of(embedded_helpers());
+    struct scratch_file input = scratch_file_open(object);
+    struct scratch_file support = scratch_file_open(embedded_helpers());
     /* Few segments, because a process can hold only so many mappings. */
     const char *arguments[16] = {"ld.lld",           "--shared",  "--threads=1", "-Bsymbolic",
                                  "--no-rosegment",   "-znorelro", "-znow",       "--gc-sections",
@@ -124,14 +101,14 @@ static bool run_lld(struct job *job, struct bytes object, struct needs needs,
     if (needs.helpers && is_for_this_machine(object.data))
         arguments[count++] = support.path;
     if (needs.math && is_for_this_machine(object.data))
-        arguments[count++] = math_library_path();
+        arguments[count++] = shared_object_math_path();
     /* LLD insists on a folder for any output but the standard one, which has no other use here. */
-    int output = transfer_to_memory_file("shared object", (struct bytes){0});
-    bool linked = dup2(output, STDOUT_FILENO) >= 0 && shim_lld(arguments, count, job->log) &&
-                  transfer_read_file(output, shared_object);
-    close(output);
-    close(input.descriptor);
-    close(support.descriptor);
+    struct scratch_file output = scratch_file_open((struct bytes){0});
+    bool linked = scratch_file_take_stdout(&output) && shim_lld(arguments, count, job->log) &&
+                  scratch_file_read(&output, shared_object);
+    scratch_file_close(&output);
+    scratch_file_close(&input);
+    scratch_file_close(&support);
     return linked;
 }
 

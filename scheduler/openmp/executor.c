@@ -1,6 +1,7 @@
 /* The scheduler's interface on the host's OpenMP pool. The thread that makes a job ready runs it in
  * a parallel region before it returns, so there is no thread of the driver's own, and no queue. */
-#include "base/thread.h"
+#include "base/os/lock.h"
+#include "base/os/thread.h"
 #include "scheduler/scheduler.h"
 #include "scheduler/workspace.h"
 
@@ -24,8 +25,8 @@ static void form_whole_team(void)
 
 struct team *scheduler_team(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, form_whole_team);
+    static struct once once;
+    run_once(&once, form_whole_team);
     return &whole_team;
 }
 

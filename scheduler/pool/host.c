@@ -1,14 +1,12 @@
 /* The pool as the application's threads see it: submitting, and helping while they wait. */
-#include "base/clock.h"
-#include "base/thread.h"
+#include "base/os/clock.h"
+#include "base/os/thread.h"
 #include "scheduler/pool/launch.h"
 #include "scheduler/pool/timing.h"
 #include "scheduler/pool/turn.h"
 #include "scheduler/pool/worker.h"
 #include "scheduler/workspace.h"
 #include "topology/topology.h"
-
-#include <sched.h>
 
 /* Kernels keep their private arrays elsewhere, but a wide one spills many registers. */
 enum { LEAST_STACK_BYTES = 1 << 20 };
@@ -125,7 +123,7 @@ static void help(const struct waiter *waiter, unsigned seat)
         } else if (now >= time_up) {
             return;
         } else if (now >= next_yield && work_queue_is_crowded(seat)) {
-            sched_yield();
+            thread_yield();
             next_yield = now + LOOK_TIME;
         }
     }

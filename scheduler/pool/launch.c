@@ -1,7 +1,7 @@
 /* Planning a launch, and counting its indices out and back in. */
 #include "scheduler/pool/launch.h"
 
-#include "base/clock.h"
+#include "base/os/clock.h"
 #include "scheduler/pool/seat.h"
 #include "scheduler/pool/timing.h"
 

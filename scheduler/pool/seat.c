@@ -1,7 +1,7 @@
 /* The moves of a seat's state. */
 #include "scheduler/pool/seat.h"
 
-#include "base/thread.h"
+#include "base/os/thread.h"
 
 struct seat seats[MOST_THREADS];
 

@@ -9,7 +9,7 @@
 #pragma once
 
 #include "base/cpu.h"
-#include "base/lock.h"
+#include "base/parking.h"
 #include "base/settings.h"
 
 #include <stdalign.h>

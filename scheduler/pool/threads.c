@@ -1,7 +1,8 @@
 /* When the driver's threads start and end, where they are pinned, and what fork leaves of them. */
-#include "base/clock.h"
 #include "base/log.h"
-#include "base/thread.h"
+#include "base/os/clock.h"
+#include "base/os/lock.h"
+#include "base/os/thread.h"
 #include "scheduler/pool/timing.h"
 #include "scheduler/pool/work_queue.h"
 #include "scheduler/pool/worker.h"
@@ -9,35 +10,35 @@
 #include "topology/topology.h"
 
 static struct {
-    pthread_mutex_t mutex;
+    struct mutex mutex;
     /* Under `mutex`. */
     struct thread_set running;
     struct thread_set confined; /* those that have been in a sub-device */
-    pthread_t handles[MOST_THREADS];
+    thread_handle handles[MOST_THREADS];
     /* Written under `mutex`, and read without it too. */
     atomic_uint holders;
     atomic_bool are_all_running;
-} threads = {.mutex = PTHREAD_MUTEX_INITIALIZER};
+} threads;
 
 static struct team whole_team;
 
 static void lock_for_fork(void)
 {
-    pthread_mutex_lock(&threads.mutex);
+    mutex_lock(&threads.mutex);
     work_queue_lock();
 }
 
 static void unlock_after_fork(void)
 {
     work_queue_unlock();
-    pthread_mutex_unlock(&threads.mutex);
+    mutex_unlock(&threads.mutex);
 }
 
 static void reset_seats(void)
 {
     for (unsigned seat = 0; seat < whole_team.size; seat++) {
         atomic_init(&seats[seat].state, SEAT_PARKED);
-        seats[seat].parking = (struct parking)PARKING_INITIALIZER;
+        seats[seat].parking = (struct parking){0};
     }
 }
 
@@ -57,13 +58,13 @@ static void form_whole_team(void)
     for (unsigned seat = 0; seat < whole_team.size; seat++)
         thread_set_add(&whole_team.threads, seat);
     reset_seats();
-    pthread_atfork(lock_for_fork, unlock_after_fork, forget_threads);
+    watch_for_fork(lock_for_fork, unlock_after_fork, forget_threads);
 }
 
 struct team *scheduler_team(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, form_whole_team);
+    static struct once once;
+    run_once(&once, form_whole_team);
     return &whole_team;
 }
 
@@ -89,7 +90,7 @@ bool scheduler_can_confine(void)
 
 void scheduler_confine(const struct team *team)
 {
-    pthread_mutex_lock(&threads.mutex);
+    mutex_lock(&threads.mutex);
     for (unsigned seat = 0; seat < whole_team.size; seat++) {
         if (!thread_set_has(&team->threads, seat) || thread_set_has(&threads.confined, seat))
             continue;
@@ -97,7 +98,7 @@ void scheduler_confine(const struct team *team)
         if (thread_set_has(&threads.running, seat))
             place(seat);
     }
-    pthread_mutex_unlock(&threads.mutex);
+    mutex_unlock(&threads.mutex);
 }
 
 static void *run_thread(void *seat)
@@ -108,10 +109,10 @@ static void *run_thread(void *seat)
 
 static bool start_thread(unsigned seat)
 {
-    char name[16];
+    char name[THREAD_NAME_BYTES];
     snprintf(name, sizeof name, "weft-%u", seat);
-    pthread_t thread;
-    if (!thread_start(&thread, name, run_thread, &seats[seat]))
+    thread_handle thread = thread_start(name, run_thread, &seats[seat]);
+    if (!thread)
         return false;
     threads.handles[seat] = thread;
     thread_set_add(&threads.running, seat);
@@ -121,11 +122,11 @@ static bool start_thread(unsigned seat)
 
 bool worker_replace(unsigned seat)
 {
-    pthread_mutex_lock(&threads.mutex);
+    mutex_lock(&threads.mutex);
     bool is_replaced = start_thread(seat);
-    pthread_mutex_unlock(&threads.mutex);
+    mutex_unlock(&threads.mutex);
     if (is_replaced)
-        topology_unpin(pthread_self());
+        topology_unpin(thread_self());
     return is_replaced;
 }
 
@@ -134,30 +135,30 @@ bool scheduler_start(void)
     if (atomic_load_explicit(&threads.are_all_running, memory_order_acquire))
         return true;
     unsigned count = scheduler_team()->size, seat = 0;
-    pthread_mutex_lock(&threads.mutex);
+    mutex_lock(&threads.mutex);
     while (seat < count && (thread_set_has(&threads.running, seat) || start_thread(seat)))
         seat++;
     atomic_store(&threads.are_all_running, seat == count);
-    pthread_mutex_unlock(&threads.mutex);
+    mutex_unlock(&threads.mutex);
     return seat == count;
 }
 
 void scheduler_hold(void)
 {
     scheduler_team();
-    pthread_mutex_lock(&threads.mutex);
+    mutex_lock(&threads.mutex);
     atomic_fetch_add(&threads.holders, 1);
-    pthread_mutex_unlock(&threads.mutex);
+    mutex_unlock(&threads.mutex);
 }
 
 void scheduler_let_go(void)
 {
-    pthread_mutex_lock(&threads.mutex);
+    mutex_lock(&threads.mutex);
     bool is_last = atomic_fetch_sub(&threads.holders, 1) == 1;
     for (unsigned seat = 0; is_last && seat < whole_team.size; seat++)
         if (thread_set_has(&threads.running, seat))
             unpark(&seats[seat].parking);
-    pthread_mutex_unlock(&threads.mutex);
+    mutex_unlock(&threads.mutex);
     if (is_last)
         workspace_trim(false);
 }
@@ -165,17 +166,17 @@ void scheduler_let_go(void)
 bool worker_park(unsigned seat)
 {
     if (atomic_load(&threads.holders) > 0) {
-        park(&seats[seat].parking);
+        park(&seats[seat].parking, NEVER);
         return true;
     }
-    if (park_until(&seats[seat].parking, clock_nanoseconds() + LINGER_TIME))
+    if (park(&seats[seat].parking, clock_nanoseconds() + LINGER_TIME))
         return true;
-    pthread_mutex_lock(&threads.mutex);
+    mutex_lock(&threads.mutex);
     bool is_ending = atomic_load(&threads.holders) == 0 && seat_state(seat) == SEAT_PARKED;
     if (is_ending) {
         thread_set_remove(&threads.running, seat);
         atomic_store(&threads.are_all_running, false);
     }
-    pthread_mutex_unlock(&threads.mutex);
+    mutex_unlock(&threads.mutex);
     return !is_ending;
 }

@@ -1,7 +1,7 @@
 /* The chunk loop, and the members' duty to call more threads when the plan proves wrong. */
 #include "scheduler/pool/turn.h"
 
-#include "base/clock.h"
+#include "base/os/clock.h"
 #include "scheduler/pool/launch.h"
 #include "scheduler/pool/timing.h"
 #include "scheduler/pool/wake.h"

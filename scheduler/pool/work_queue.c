@@ -1,7 +1,8 @@
 /* The work queue, and the decision how many threads a job is worth. */
 #include "scheduler/pool/work_queue.h"
 
-#include "base/clock.h"
+#include "base/os/clock.h"
+#include "base/os/lock.h"
 #include "scheduler/pool/launch.h"
 #include "scheduler/pool/timing.h"
 #include "scheduler/pool/wake.h"
@@ -14,10 +15,8 @@ enum {
     MOST_JOBS_SEARCHED = 64,
 };
 
-#define NEVER UINT64_MAX
-
 static struct {
-    alignas(CACHE_LINE_SPACING) pthread_mutex_t mutex;
+    alignas(CACHE_LINE_SPACING) struct mutex mutex;
     struct team *teams; /* under `mutex`: those with jobs */
     /* Hints, relaxed. */
     atomic_uint host_seat;        /* where a host last submitted, unless it has gone to sleep */
@@ -26,16 +25,16 @@ static struct {
     /* The summary: written under `mutex`, read by idle threads without it (see seat.state). */
     alignas(CACHE_LINE_SPACING) _Atomic uint64_t ripe_at;    /* of no job earlier; NEVER if empty */
     alignas(CACHE_LINE_SPACING) atomic_uint unclaimed_count; /* a called launch leaves it alone */
-} queue = {.mutex = BRIEF_MUTEX_INITIALIZER, .host_seat = NO_SEAT, .ripe_at = NEVER};
+} queue = {.host_seat = NO_SEAT, .ripe_at = NEVER};
 
 void work_queue_lock(void)
 {
-    pthread_mutex_lock(&queue.mutex);
+    mutex_lock_spinning(&queue.mutex);
 }
 
 void work_queue_unlock(void)
 {
-    pthread_mutex_unlock(&queue.mutex);
+    mutex_unlock(&queue.mutex);
 }
 
 bool work_queue_is_empty(void)

@@ -1,13 +1,12 @@
 /* A driver thread's life: wait for a turn, run it, and follow the chain of jobs behind it. */
 #include "scheduler/pool/worker.h"
 
-#include "base/clock.h"
+#include "base/os/clock.h"
+#include "base/os/thread.h"
 #include "scheduler/pool/launch.h"
 #include "scheduler/pool/timing.h"
 #include "scheduler/pool/turn.h"
 #include "scheduler/workspace.h"
-
-#include <sched.h>
 
 /* Every thread that stops being busy or a watcher calls this: a job may have counted on it. */
 static bool look_once(unsigned seat, uint64_t now, struct turn *turn)
@@ -73,7 +72,7 @@ static bool spin(unsigned seat, struct turn *turn)
         if (owes_look && step_down(seat, state))
             time_up = now + SPIN_TIME;
         if (work_queue_is_crowded(seat))
-            sched_yield();
+            thread_yield();
         next_look = now + LOOK_TIME;
     }
 }
@@ -103,8 +102,8 @@ static bool follow_chain(unsigned seat, struct turn turn)
 
 void worker_run(unsigned seat)
 {
-    for (struct parking timer = PARKING_INITIALIZER; !seat_hold(seat, false);)
-        park_until(&timer, clock_nanoseconds() + UNTIMED_TIME);
+    while (!seat_hold(seat, false))
+        park(&(struct parking){0}, clock_nanoseconds() + UNTIMED_TIME);
     if (seat_state(seat) == SEAT_BUSY) /* as the thread that this one replaces left it */
         seat_rest(seat);
     do {

@@ -2,7 +2,7 @@
  * with
  * `//!` is a pattern for the one report that its line must get in the kernel that it is in or
  * before, and there may be no other reports. */
-#include "base/transfer.h"
+#include "base/os/file.h"
 #include "tests/support/session.h"
 
 #include <fnmatch.h>
@@ -132,7 +132,7 @@ static void try_kernel(cl_kernel kernel, const char *source)
 static void kernels_get_their_reports(void **state)
 {
     struct buffer text = {0};
-    assert_true(transfer_read_path(*state, &text));
+    assert_true(file_read(*state, false, &text));
     buffer_append(&text, "", 1);
     cl_program program = build_program(text.data, options);
     cl_kernel kernels[MOST_KERNELS];

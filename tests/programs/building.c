@@ -1,7 +1,7 @@
 /* Builds programs and handles files for the tests of this folder. */
 #include "tests/programs/building.h"
 
-#include "base/transfer.h"
+#include "base/os/file.h"
 
 #include <fcntl.h>
 #include <ftw.h>
@@ -125,15 +125,15 @@ const char *path_in(const struct folder *folder, const char *name)
 
 void write_text(const char *path, const char *text)
 {
-    int file = creat(path, S_IRUSR | S_IWUSR);
-    assert_true(file >= 0 && transfer_write_file(file, (struct bytes){text, strlen(text)}) &&
-                !close(file));
+    FILE *file = fopen(path, "w");
+    assert_true(file && fputs(text, file) >= 0);
+    assert_true(file && !fclose(file));
 }
 
 unsigned char *read_whole(const char *path, size_t *size)
 {
     struct buffer contents = {0};
-    assert_true(transfer_read_path(path, &contents));
+    assert_true(file_read(path, false, &contents));
     *size = contents.size;
     buffer_append(&contents, "", 1);
     return (unsigned char *)contents.data;

@@ -1,5 +1,5 @@
 /* printf in kernels. */
-#include "base/transfer.h"
+#include "base/os/file.h"
 #include "tests/programs/building.h"
 
 #include <stdio.h>
@@ -11,21 +11,21 @@
 static char *output_of(const char *source, size_t items)
 {
     cl_kernel kernel = build_kernel(source, "-w", "k");
-    int capture = transfer_to_memory_file("stdout", (struct bytes){0});
+    struct scratch_file capture = scratch_file_open((struct bytes){0});
     int saved = dup(STDOUT_FILENO);
-    if (capture < 0 || saved < 0)
+    if (saved < 0)
         abort();
     fflush(stdout);
-    dup2(capture, STDOUT_FILENO);
+    assert_true(scratch_file_take_stdout(&capture));
     cl_int status =
         clEnqueueNDRangeKernel(session.queue, kernel, 1, NULL, &items, NULL, 0, NULL, NULL);
     clFinish(session.queue);
     dup2(saved, STDOUT_FILENO);
     assert_success(status);
     struct buffer text = {0};
-    assert_true(transfer_read_file(capture, &text));
+    assert_true(scratch_file_read(&capture, &text));
     buffer_append(&text, "", 1);
-    close(capture);
+    scratch_file_close(&capture);
     close(saved);
     assert_success(clReleaseKernel(kernel));
     return text.data;

@@ -9,6 +9,7 @@
 
 #include <fenv.h>
 #include <float.h>
+#include <pthread.h>
 #include <string.h>
 
 enum { MOST_INDICES = 2500, SECOND = 1000000000 };

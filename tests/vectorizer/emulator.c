@@ -1,6 +1,6 @@
 #include "emulator.h"
 
-#include "base/transfer.h"
+#include "base/os/file.h"
 #include "guest.h"
 #include "tests/support/session.h"
 #include "trap_words.h"
@@ -56,7 +56,7 @@ void emulator_add(const struct trap *trap, enum arguments arguments, struct byte
 
 static void run_guest(char *const *command, FILE *output)
 {
-    int input = transfer_to_memory_file("launches", buffer_bytes(&launches));
+    int input = scratch_file_open(buffer_bytes(&launches)).descriptor;
     assert_int_equal(lseek(input, 0, SEEK_SET), 0);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);

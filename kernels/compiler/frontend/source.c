@@ -7,7 +7,7 @@
 #include "weft/language.h"
 #include "weft/protocol.h"
 
-#include "base/transfer.h"
+#include "base/os/file.h"
 
 #include <llvm-c/Core.h>
 #include <stdlib.h>
@@ -134,7 +134,7 @@ static void note_dependency(void *observer, const char *path)
     message_close(&job->reply, opened);
 
     struct buffer contents = {0};
-    if (digest.high && transfer_read_path(path, &contents))
+    if (digest.high && file_read(path, false, &contents))
         note_clock_macros(job, buffer_bytes(&contents));
     buffer_finish(&contents);
 }

@@ -1,6 +1,6 @@
 /* SPIR-V to a module, by Khronos's translator. It runs as a program, because it exits on bad input.
  * The validator decides nothing, since it refuses ordinary output of Clang and DPC++. */
-#include "base/transfer.h"
+#include "base/os/helper.h"
 #include "kernels/compiler/job.h"
 #include "kernels/compiler/module.h"
 #include "weft/protocol.h"
@@ -8,13 +8,9 @@
 #include <errno.h>
 #include <llvm-c/Analysis.h>
 #include <llvm-c/Core.h>
-#include <spawn.h>
 #include <spirv/unified1/spirv.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 enum { HEADER_WORDS = 5 };
 /* The translator's time for a doubtful module: many times what a sound one takes. */
@@ -25,59 +21,26 @@ static const char triple[] = "spir64-unknown-unknown";
 static const char data_layout[] = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-"
                                   "v512:512-v1024:1024-G1";
 
-/* A tool's standard input, output and error, in memory. */
-struct streams {
-    int files[3];
-};
-
-static int run_with(const char *const *command, struct streams streams, rlim_t cpu_seconds)
-{
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    for (int i = 0; i < 3; i++)
-        posix_spawn_file_actions_adddup2(&actions, streams.files[i], i);
-    posix_spawn_file_actions_addclose(&actions, WEFT_COMPILER_SOCKET);
-    pid_t child = 0;
-    errno = posix_spawn(&child, command[0], &actions, NULL, (char *const *)command, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    if (errno)
-        return -1;
-    prlimit(child, RLIMIT_CPU, &(struct rlimit){cpu_seconds, cpu_seconds}, NULL);
-    int status = 0;
-    return TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0 ? -1 : status;
-}
-
-static bool run_tool(const char *const *command, struct bytes input, rlim_t cpu_seconds,
+static bool run_tool(const char *const *command, struct bytes input, unsigned cpu_seconds,
                      struct buffer *output, FILE *log)
 {
-    struct streams streams = {{
-        transfer_to_memory_file("input", input),
-        transfer_to_memory_file("output", (struct bytes){0}),
-        transfer_to_memory_file("errors", (struct bytes){0}),
-    }};
-    int status = run_with(command, streams, cpu_seconds);
     struct buffer errors = {0};
-    if (status < 0) {
+    enum tool_outcome outcome = helper_run_tool(command, input, cpu_seconds, output, &errors);
+    if (outcome == TOOL_NOT_STARTED)
         fprintf(log, "error: cannot run %s: %s\n", command[0], strerror(errno));
-    } else if (status) {
-        fprintf(log, "error: %s %s the SPIR-V module\n", command[0],
-                WIFSIGNALED(status) ? "crashes or stalls on" : "rejects");
-        if (transfer_read_file(streams.files[STDERR_FILENO], &errors))
-            fwrite(errors.data, 1, errors.size, log);
-    }
-    bool succeeded = !status && transfer_read_file(streams.files[STDOUT_FILENO], output);
+    else if (outcome != TOOL_SUCCEEDED)
+        fprintf(log, "error: %s %s the SPIR-V module\n%.*s", command[0],
+                outcome == TOOL_KILLED ? "crashes or stalls on" : "rejects", (int)errors.size,
+                errors.data);
     buffer_finish(&errors);
-    for (int i = 0; i < 3; i++)
-        close(streams.files[i]);
-    return succeeded;
+    return outcome == TOOL_SUCCEEDED;
 }
 
 static bool run_validator(const struct job *job, struct bytes spirv, FILE *findings)
 {
-    const char *command[] = {message_get(job->request, WEFT_REQUEST_VALIDATOR).data,
-                             "/proc/self/fd/0", NULL};
+    const char *command[] = {message_get(job->request, WEFT_REQUEST_VALIDATOR).data, NULL};
     struct buffer report = {0};
-    bool is_valid = command[0] && run_tool(command, spirv, RLIM_INFINITY, &report, findings);
+    bool is_valid = command[0] && run_tool(command, spirv, 0, &report, findings);
     buffer_finish(&report);
     return is_valid;
 }
@@ -88,11 +51,10 @@ static LLVMModuleRef run_translator(struct job *job, struct bytes spirv, bool is
     const char *command[] = {message_text(job->request, WEFT_REQUEST_TRANSLATOR),
                              "-r",
                              "--spirv-target-env=CL2.0",
-                             "/proc/self/fd/0",
                              "-o",
                              "-",
                              NULL};
-    rlim_t seconds = is_doubtful ? LEAST_SECONDS + spirv.size / BYTES_PER_SECOND : RLIM_INFINITY;
+    unsigned seconds = is_doubtful ? LEAST_SECONDS + spirv.size / BYTES_PER_SECOND : 0;
     struct buffer bitcode = {0};
     LLVMModuleRef module = NULL;
     if (run_tool(command, spirv, seconds, &bitcode, job->log))

@@ -1,10 +1,14 @@
 /* posix_spawn alone shows in the host's wait() and SIGCHLD, and a double fork copies the host's
  * page tables. So a clone that shares the host's memory, and sends no signal when it ends, does the
  * spawning and leaves the program an orphan. */
-#include "base/process.h"
+#include "base/os/process.h"
+
+#include "base/os/clock.h"
+#include "base/os/linux/descriptor.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <sched.h>
 #include <signal.h>
 #include <spawn.h>
@@ -12,6 +16,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -75,7 +80,7 @@ char **process_copy_environment(void)
     return copy;
 }
 
-static bool describe_spawn(struct spawn *spawn, int socket, int their_number, bool shares_stderr)
+static bool describe_spawn(struct spawn *spawn, int socket, bool shares_stderr)
 {
     sigset_t all, none;
     sigfillset(&all);
@@ -86,10 +91,10 @@ static bool describe_spawn(struct spawn *spawn, int socket, int their_number, bo
      * CPU time between sessions without regard to nice values (sched(7), "autogroup"). */
     posix_spawnattr_setflags(&spawn->attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF |
                                                      POSIX_SPAWN_SETSIGMASK);
-    int error = posix_spawn_file_actions_adddup2(&spawn->actions, socket, their_number);
+    int error = posix_spawn_file_actions_adddup2(&spawn->actions, socket, HELPER_SOCKET);
     for (int stream = 0; stream < (shares_stderr ? STDERR_FILENO : STDERR_FILENO + 1); stream++)
         error |= posix_spawn_file_actions_addopen(&spawn->actions, stream, "/dev/null", O_RDWR, 0);
-    return !error && !posix_spawn_file_actions_addclosefrom_np(&spawn->actions, their_number + 1);
+    return !error;
 }
 
 /* A container's first process adopts the programs, and may never wait for them. So each start
@@ -106,13 +111,13 @@ static void collect_ended(pid_t started)
     }
 }
 
-static int spawn_with_socket(struct spawn spawn, int socket, int their_number, bool shares_stderr)
+static int spawn_with_socket(struct spawn spawn, int socket, bool shares_stderr)
 {
     char *stack = malloc(STACK_BYTES);
     posix_spawn_file_actions_init(&spawn.actions);
     posix_spawnattr_init(&spawn.attributes);
     int error = ENOMEM;
-    if (stack && spawn.environment && describe_spawn(&spawn, socket, their_number, shares_stderr))
+    if (stack && spawn.environment && describe_spawn(&spawn, socket, shares_stderr))
         error = spawn_through_clone(&spawn, stack);
     collect_ended(error ? 0 : spawn.program);
     posix_spawnattr_destroy(&spawn.attributes);
@@ -121,18 +126,78 @@ static int spawn_with_socket(struct spawn spawn, int socket, int their_number, b
     return error;
 }
 
-int process_start(char *const *command, char *const *environment, int their_number,
-                  bool shares_stderr)
+/* Not HELPER_SOCKET either, which old versions of glibc would close on exec. */
+static int move_up(int descriptor)
+{
+    int moved = fcntl(descriptor, F_DUPFD_CLOEXEC, LOWEST_DESCRIPTOR);
+    close(descriptor);
+    return moved;
+}
+
+bool process_start(char *const *command, char *const *environment, bool shares_stderr,
+                   struct channel *channel)
 {
     int ends[2];
+    *channel = (struct channel){0};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
-        return -1;
+        return false;
+    int ours = move_up(ends[0]), theirs = move_up(ends[1]);
     const struct spawn spawn = {.command = command, .environment = environment};
-    int error = spawn_with_socket(spawn, ends[1], their_number, shares_stderr);
-    int ours = error ? -1 : fcntl(ends[0], F_DUPFD_CLOEXEC, LOWEST_DESCRIPTOR);
-    error = error ? error : errno;
-    close(ends[0]);
-    close(ends[1]);
+    struct stat status = {0};
+    int error = ours < 0 || theirs < 0 || fstat(ours, &status)
+                    ? EMFILE
+                    : spawn_with_socket(spawn, theirs, shares_stderr);
+    close(theirs);
+    if (error)
+        close(ours);
+    else
+        *channel = (struct channel){ours, status.st_ino};
     errno = error;
-    return ours;
+    return !error;
+}
+
+bool channel_is_open(const struct channel *channel)
+{
+    struct stat status;
+    return channel->handle && !fstat((int)channel->handle, &status) && S_ISSOCK(status.st_mode) &&
+           status.st_ino == channel->identity;
+}
+
+void channel_close(struct channel *channel)
+{
+    if (channel_is_open(channel))
+        close((int)channel->handle);
+    *channel = (struct channel){0};
+}
+
+/* A packet is its 32-bit size and its bytes. */
+bool channel_send(const struct channel *channel, struct bytes packet)
+{
+    uint32_t size = (uint32_t)packet.size;
+    return descriptor_write((int)channel->handle, true,
+                            (struct bytes){(char *)&size, sizeof size}) &&
+           descriptor_write((int)channel->handle, true, packet);
+}
+
+bool channel_receive(const struct channel *channel, uint64_t deadline, struct buffer *packet)
+{
+    struct pollfd readable = {.fd = (int)channel->handle, .events = POLLIN};
+    for (bool is_ready = deadline == NEVER; !is_ready;) {
+        uint64_t now = clock_nanoseconds();
+        errno = ETIMEDOUT;
+        if (now >= deadline)
+            return false;
+        is_ready = poll(&readable, 1, (int)((deadline - now) / 1000000) + 1) > 0;
+    }
+    uint32_t size = 0;
+    if (!descriptor_read(readable.fd, sizeof size, packet))
+        return false;
+    packet->size -= sizeof size;
+    memcpy(&size, packet->data + packet->size, sizeof size);
+    return descriptor_read(readable.fd, size, packet);
+}
+
+void process_become(char *const *command)
+{
+    execvp(command[0], command);
 }

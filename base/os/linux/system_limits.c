@@ -1,9 +1,11 @@
 /* Reads cgroups of version 1 and 2, cpufreq and /proc/cpuinfo. */
-#include "topology/system_limits.h"
+#include "base/os/system.h"
 
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static FILE *open_in(const char *folder, const char *name)
 {
@@ -28,41 +30,41 @@ static uint64_t read_number(const char *folder, const char *name, unsigned index
     return number > 0 ? (uint64_t)number : 0;
 }
 
-static void lower_quota(struct machine *machine, uint64_t time, uint64_t period)
+static void lower_quota(struct system_limits *limits, uint64_t time, uint64_t period)
 {
     if (time == 0 || period == 0)
         return;
     uint64_t cpus = (time + period - 1) / period;
-    if (cpus <= MOST_THREADS && (machine->cpu_quota == 0 || cpus < machine->cpu_quota))
-        machine->cpu_quota = (unsigned)cpus;
+    if (cpus <= UINT16_MAX && (limits->cpu_quota == 0 || cpus < limits->cpu_quota))
+        limits->cpu_quota = (unsigned)cpus;
 }
 
-static void lower_memory(struct machine *machine, uint64_t bytes)
+static void lower_memory(struct system_limits *limits, uint64_t bytes)
 {
-    if (bytes > 0 && bytes < machine->memory_bytes)
-        machine->memory_bytes = bytes;
+    if (bytes > 0 && bytes < limits->memory_bytes)
+        limits->memory_bytes = bytes;
 }
 
-static void read_unified(struct machine *machine, const char *folder)
+static void read_unified(struct system_limits *limits, const char *folder)
 {
-    lower_quota(machine, read_number(folder, "cpu.max", 0), read_number(folder, "cpu.max", 1));
-    lower_memory(machine, read_number(folder, "memory.max", 0));
+    lower_quota(limits, read_number(folder, "cpu.max", 0), read_number(folder, "cpu.max", 1));
+    lower_memory(limits, read_number(folder, "memory.max", 0));
 }
 
-static void read_cpu_controller(struct machine *machine, const char *folder)
+static void read_cpu_controller(struct system_limits *limits, const char *folder)
 {
-    lower_quota(machine, read_number(folder, "cpu.cfs_quota_us", 0),
+    lower_quota(limits, read_number(folder, "cpu.cfs_quota_us", 0),
                 read_number(folder, "cpu.cfs_period_us", 0));
 }
 
-static void read_memory_controller(struct machine *machine, const char *folder)
+static void read_memory_controller(struct system_limits *limits, const char *folder)
 {
-    lower_memory(machine, read_number(folder, "memory.limit_in_bytes", 0));
+    lower_memory(limits, read_number(folder, "memory.limit_in_bytes", 0));
 }
 
 static const struct hierarchy {
     const char *controller; /* also the name of its folder; empty in version 2 */
-    void (*read)(struct machine *machine, const char *folder);
+    void (*read)(struct system_limits *limits, const char *folder);
 } hierarchies[] = {
     {"", read_unified},
     {"cpu", read_cpu_controller},
@@ -70,7 +72,7 @@ static const struct hierarchy {
 };
 
 /* Every ancestor's limit counts. A container may see its own group at the top, and none below. */
-static void read_ancestors(struct machine *machine, const char *root,
+static void read_ancestors(struct system_limits *limits, const char *root,
                            const struct hierarchy *hierarchy, const char *group)
 {
     char folder[PATH_MAX];
@@ -81,12 +83,12 @@ static void read_ancestors(struct machine *machine, const char *root,
     const char *top = folder + strlen(root) + strlen("/sys/fs/cgroup/");
     for (char *slash; (slash = strrchr(folder, '/')) >= top;) {
         *slash = '\0';
-        hierarchy->read(machine, folder);
+        hierarchy->read(limits, folder);
     }
 }
 
 /* A line is "number:controller,controller:path". */
-static void read_membership(struct machine *machine, const char *root, char *line)
+static void read_membership(struct system_limits *limits, const char *root, char *line)
 {
     strsep(&line, ":");
     char *controllers = strsep(&line, ":");
@@ -94,7 +96,7 @@ static void read_membership(struct machine *machine, const char *root, char *lin
     for (const char *name; group && (name = strsep(&controllers, ","));)
         for (size_t i = 0; i < sizeof hierarchies / sizeof *hierarchies; i++)
             if (strcmp(name, hierarchies[i].controller) == 0)
-                read_ancestors(machine, root, &hierarchies[i], group);
+                read_ancestors(limits, root, &hierarchies[i], group);
 }
 
 static unsigned read_megahertz(const char *root)
@@ -113,13 +115,15 @@ static unsigned read_megahertz(const char *root)
     return megahertz;
 }
 
-void read_system_limits(struct machine *machine, const char *root)
+struct system_limits system_limits(const char *root)
 {
-    machine->megahertz = read_megahertz(root);
+    struct system_limits limits = {(uint64_t)sysconf(_SC_PHYS_PAGES) *
+                                       (uint64_t)sysconf(_SC_PAGESIZE),
+                                   .megahertz = read_megahertz(root)};
     FILE *file = open_in(root, "proc/self/cgroup");
-    if (!file)
-        return;
-    for (char line[PATH_MAX]; fgets(line, sizeof line, file);)
-        read_membership(machine, root, line);
-    fclose(file);
+    for (char line[PATH_MAX]; file && fgets(line, sizeof line, file);)
+        read_membership(&limits, root, line);
+    if (file)
+        fclose(file);
+    return limits;
 }

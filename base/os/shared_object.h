@@ -13,6 +13,9 @@ struct shared_object;
  * Returns NULL and a cause, good until this thread's next load, on failure. */
 struct shared_object *shared_object_load(const char *path, struct bytes contents,
                                          const char **cause);
+/* Loads a library by its name, as the system finds it, for good. */
+struct shared_object *shared_object_find(const char *name, const char **cause);
+
 const void *shared_object_symbol(struct shared_object *object, const char *name);
 
 /* The object is unloaded by the next load or shared_object_unload_retired. */
@@ -21,3 +24,9 @@ void shared_object_unload_retired(void);
 
 /* The folder that holds the driver's own file, without a final slash. */
 const char *shared_object_own_folder(void);
+
+/* The absolute path of the file that holds `address`, to free; or NULL. */
+char *shared_object_path_of(const void *address);
+
+/* The C math library, which kernels name as a dependency: a host need not have it loaded. */
+const char *shared_object_math_path(void);

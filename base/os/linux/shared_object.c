@@ -1,11 +1,13 @@
 /* dlopen, from a file or from memory. */
-#include "base/shared_object.h"
+#include "base/os/shared_object.h"
 
-#include "base/transfer.h"
+#include "base/os/file.h"
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <gnu/lib-names.h>
 #include <limits.h>
+#include <link.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -56,7 +58,7 @@ static void unique_path(char *path, size_t capacity, int file)
 
 static void *open_from_memory(struct bytes contents, const char **cause)
 {
-    int file = transfer_to_memory_file("weft-kernel", contents);
+    int file = scratch_file_open(contents).descriptor;
     if (file < 0) {
         *cause = strerror(errno);
         return NULL;
@@ -86,6 +88,14 @@ struct shared_object *shared_object_load(const char *path, struct bytes contents
     return NULL;
 }
 
+struct shared_object *shared_object_find(const char *name, const char **cause)
+{
+    struct shared_object found = {.handle = dlopen(name, RTLD_NOW)};
+    *cause = found.handle ? "out of memory" : dlerror();
+    struct shared_object *object = found.handle ? malloc(sizeof found) : NULL;
+    return object ? memcpy(object, &found, sizeof found) : NULL;
+}
+
 const void *shared_object_symbol(struct shared_object *object, const char *name)
 {
     return dlsym(object->handle, name);
@@ -107,4 +117,17 @@ void shared_object_unload_retired(void)
         free(object);
         object = next;
     }
+}
+
+char *shared_object_path_of(const void *address)
+{
+    Dl_info origin;
+    return dladdr(address, &origin) ? realpath(origin.dli_fname, NULL) : NULL;
+}
+
+const char *shared_object_math_path(void)
+{
+    void *library = dlopen(LIBM_SO, RTLD_LAZY);
+    struct link_map *map = NULL;
+    return library && !dlinfo(library, RTLD_DI_LINKMAP, &map) ? map->l_name : LIBM_SO;
 }

@@ -1,17 +1,15 @@
 /* The pool, and the thread that returns its idle runs to the system. */
-#include "driver/memory/pages.h"
+#include "driver/memory/page_pool.h"
 
-#include "base/clock.h"
-#include "base/lock.h"
-#include "base/thread.h"
+#include "base/os/clock.h"
+#include "base/os/pages.h"
+#include "base/os/thread.h"
+#include "base/parking.h"
 #include "topology/topology.h"
 
 #include <string.h>
-#include <sys/mman.h>
 
 enum {
-    HUGE_PAGE = 2 << 20,
-    MAPPING_UNIT = 64 << 10, /* a multiple of every system's page size */
     POOL_SLOTS = 64,
     POOL_MOST_BYTES = 1 << 30,
     POOL_FRACTION = 8, /* nor does the pool hold more than this fraction of all memory */
@@ -24,20 +22,20 @@ struct idle_pages {
 };
 
 static struct {
-    pthread_mutex_t lock;               /* guards the rest */
+    struct mutex lock;                  /* guards the rest */
     struct idle_pages idle[POOL_SLOTS]; /* oldest first */
     size_t count, bytes;
     bool is_trimming; /* the thread runs */
-} pool = {.lock = PTHREAD_MUTEX_INITIALIZER};
+} pool;
 
 static void pool_lock(void)
 {
-    pthread_mutex_lock(&pool.lock);
+    mutex_lock(&pool.lock);
 }
 
 static void pool_unlock(void)
 {
-    pthread_mutex_unlock(&pool.lock);
+    mutex_unlock(&pool.lock);
 }
 
 static struct pages pool_remove(size_t index)
@@ -52,7 +50,7 @@ static struct pages pool_remove(size_t index)
 static void pool_drop(size_t index)
 {
     struct pages pages = pool_remove(index);
-    munmap(pages.start, pages.size);
+    pages_unmap(pages.start, pages.size);
 }
 
 /* The child of a fork starts so too: it has no thread to trim the pool. */
@@ -69,16 +67,15 @@ static void reset_in_child(void)
     empty_and_unlock();
 }
 
-__attribute__((constructor)) static void watch_for_fork(void)
+__attribute__((constructor)) static void prepare_for_fork(void)
 {
-    pthread_atfork(pool_lock, pool_unlock, reset_in_child);
+    watch_for_fork(pool_lock, pool_unlock, reset_in_child);
 }
 
 static void *trim_until_empty(void *unused)
 {
-    struct parking timer = PARKING_INITIALIZER;
     for (uint64_t next = clock_nanoseconds() + IDLE_NANOSECONDS; next;) {
-        park_until(&timer, next);
+        park(&(struct parking){0}, next);
         pool_lock();
         while (pool.count && pool.idle[0].expires_at <= clock_nanoseconds())
             pool_drop(0);
@@ -89,14 +86,13 @@ static void *trim_until_empty(void *unused)
     return unused;
 }
 
-void pages_give(struct pages pages)
+void page_pool_give(struct pages pages)
 {
     uint64_t fraction = topology_machine()->memory_bytes / POOL_FRACTION;
     size_t limit = fraction < POOL_MOST_BYTES ? fraction : POOL_MOST_BYTES;
-    pthread_t thread;
     pool_lock();
     if (!pool.is_trimming && pages.size <= limit)
-        pool.is_trimming = thread_start(&thread, "weft-memory", trim_until_empty, NULL);
+        pool.is_trimming = thread_start("weft-memory", trim_until_empty, NULL);
     bool is_kept = pool.is_trimming && pages.size <= limit;
     if (is_kept) {
         while (pool.count == POOL_SLOTS || pool.bytes + pages.size > limit)
@@ -107,10 +103,10 @@ void pages_give(struct pages pages)
     }
     pool_unlock();
     if (!is_kept)
-        munmap(pages.start, pages.size);
+        pages_unmap(pages.start, pages.size);
 }
 
-void pages_forget(const void *owner)
+void page_pool_forget(const void *owner)
 {
     pool_lock();
     for (size_t i = pool.count; i-- > 0;)
@@ -133,35 +129,16 @@ static struct pages pool_take(const void *owner, size_t size)
     return found;
 }
 
-/* A run that can hold a huge page starts on one. */
-static unsigned char *map(size_t size)
+struct pages page_pool_take(const void *owner, size_t size)
 {
-    size_t slack = size >= HUGE_PAGE ? HUGE_PAGE : 0;
-    unsigned char *start =
-        mmap(NULL, size + slack, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (start == MAP_FAILED)
-        return NULL;
-    if (slack) {
-        size_t before = -(uintptr_t)start % HUGE_PAGE;
-        if (before)
-            munmap(start, before);
-        start += before;
-        munmap(start + size, slack - before);
-        madvise(start, size, MADV_HUGEPAGE);
-    }
-    return start;
-}
-
-struct pages pages_take(const void *owner, size_t size)
-{
-    size += -size % MAPPING_UNIT;
+    size += -size % PAGES_UNIT;
     struct pages pages = pool_take(owner, size);
     if (!pages.start)
-        pages = (struct pages){map(size), size, owner};
+        pages = (struct pages){pages_map(size, true), size, owner};
     if (!pages.start) {
         pool_lock();
         empty_and_unlock();
-        pages.start = map(size);
+        pages.start = pages_map(size, true);
     }
     return pages;
 }

@@ -1,10 +1,11 @@
 /* Limits and the clock, read from made-up trees of proc/ and sys/. */
-#include "topology/system_limits.h"
+#include "base/os/system.h"
 
 #include "tests/support/session.h"
 
 #include <ftw.h>
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -43,21 +44,21 @@ static void put(const char *name, const char *text)
     assert_true(file && fclose(file) == 0);
 }
 
-static struct machine read_limits(void)
+static struct system_limits read_limits(void)
 {
-    struct machine machine = {.memory_bytes = 1 << 30};
-    read_system_limits(&machine, root);
-    return machine;
+    return system_limits(root);
 }
 
 static void the_tightest_ancestor_counts(void **state)
 {
     (void)state;
+    uint64_t physical = read_limits().memory_bytes;
+    assert_true(physical > 1 << 20);
     put("proc/self/cgroup", "0::/jobs/my job\n");
     put("sys/fs/cgroup/jobs/my job/cpu.max", "max 100000\n");
     put("sys/fs/cgroup/jobs/my job/memory.max", "max\n");
     assert_int_equal(read_limits().cpu_quota, 0);
-    assert_int_equal(read_limits().memory_bytes, 1 << 30);
+    assert_int_equal(read_limits().memory_bytes, physical);
     put("sys/fs/cgroup/jobs/cpu.max", "250000 100000\n");
     put("sys/fs/cgroup/cpu.max", "800000 100000\n");
     put("sys/fs/cgroup/memory.max", "4096\n");

@@ -11,8 +11,8 @@ struct pages {
 };
 
 /* At least `size` bytes, which are zeros or what the same owner left there. */
-struct pages pages_take(const void *owner, size_t size);
-void pages_give(struct pages pages);
+struct pages page_pool_take(const void *owner, size_t size);
+void page_pool_give(struct pages pages);
 
 /* For an owner that ends, since another may get its address. */
-void pages_forget(const void *owner);
+void page_pool_forget(const void *owner);

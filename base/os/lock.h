@@ -1,0 +1,42 @@
+/* Locks. Each is ready when zeroed and needs no finishing. Its words are the system's to use. */
+#pragma once
+
+#include "base/os/clock.h"
+
+#include <stdatomic.h>
+#include <stdbool.h>
+
+struct mutex {
+    uint64_t words[6];
+};
+
+void mutex_lock(struct mutex *mutex);
+void mutex_unlock(struct mutex *mutex);
+
+/* For sections of some tens of nanoseconds: waking a thread costs a hundred times as much. */
+void mutex_lock_spinning(struct mutex *mutex);
+
+struct condition {
+    uint64_t words[7];
+};
+
+/* Both need the mutex. A wait may end for no reason, and gives false at the deadline. */
+bool condition_wait(struct condition *condition, struct mutex *mutex, uint64_t deadline);
+void condition_signal(struct condition *condition);
+
+struct once {
+    atomic_bool is_done;
+    uintptr_t word;
+};
+
+void once_wait(struct once *once, void (*function)(void));
+
+/* Returns when the first call's `function` has. */
+static inline void run_once(struct once *once, void (*function)(void))
+{
+    if (!atomic_load_explicit(&once->is_done, memory_order_acquire))
+        once_wait(once, function);
+}
+
+/* Any of the three may be NULL. It does nothing on a system without fork. */
+void watch_for_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void));

@@ -1,0 +1,29 @@
+/* Other programs. Failures leave their cause in errno. */
+#pragma once
+
+#include "base/buffer.h"
+
+/* One end of the conversation between a process and its helper. Closed when zeroed. */
+struct channel {
+    intptr_t handle;
+    uint64_t identity; /* a host may close the handle, and give its number to another file */
+};
+
+/* The host's environment as it is now, never freed, for programs that are started while the host
+ * may be changing it. NULL when out of memory. */
+char **process_copy_environment(void);
+
+/* Starts a helper (helper.h) that the host does not notice: it is no child of the host, raises no
+ * signal, and keeps none of its files. The helper ends when the channel closes. */
+bool process_start(char *const *command, char *const *environment, bool shares_stderr,
+                   struct channel *channel);
+
+bool channel_is_open(const struct channel *channel);
+void channel_close(struct channel *channel);
+
+/* A packet arrives whole. A closed peer is EPIPE, and a passed deadline (clock.h) ETIMEDOUT. */
+bool channel_send(const struct channel *channel, struct bytes packet);
+bool channel_receive(const struct channel *channel, uint64_t deadline, struct buffer *packet);
+
+/* Gives this process over to a program, which is found as by the shell. Returns only on failure. */
+void process_become(char *const *command);

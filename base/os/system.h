@@ -1,0 +1,33 @@
+/* The process's surroundings, and what the system tells of the machine and hwloc does not. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* NULL if it is unset, or if the process runs with more rights than its user has. */
+const char *environment_get(const char *name);
+void environment_set(const char *name, const char *value); /* not for a library */
+
+int system_process_id(void);
+
+/* Between these two, the calling thread formats numbers as C does. The first gives NULL on failure.
+ */
+void *locale_enter_plain(void);
+void locale_leave(void *previous);
+
+/* A number is 0 where the system does not tell it. */
+struct system_limits {
+    uint64_t memory_bytes; /* within the process's limit */
+    unsigned cpu_quota;    /* in whole CPUs, rounded up */
+    unsigned megahertz;
+};
+
+/* `root` is the folder that holds Linux's proc/ and sys/: "" for this machine. */
+struct system_limits system_limits(const char *root);
+
+/* Microcode against Gather Data Sampling slows gathers severalfold. This says that it is off. */
+bool system_has_fast_gathers(void);
+
+/* On AArch64 only the system knows the CPU's features. These are numbered like Linux's HWCAP bits.
+ */
+void system_cpu_capabilities(uint64_t words[2]);

@@ -5,7 +5,8 @@
 source "$(dirname "$0")/checks.sh"
 
 [[ -x $build/examples/mpi_stencil ]] || exit 77
-export OCL_ICD_VENDORS=$build/weft.icd WEFT_LOG=threads
+# On a busy machine, tuning would add an entry to the cache.
+export OCL_ICD_VENDORS=$build/weft.icd WEFT_LOG=threads WEFT_TUNING=0
 unset WEFT_THREADS WEFT_AFFINITY
 
 # Ranks talk through shared memory, and their launcher through the loopback interface.

@@ -2,10 +2,6 @@ file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(weft SHARED ${sources})
 target_link_libraries(weft PRIVATE weft_driver)
 
-# For call_name.c. With the unwinder linked in, the library needs no libgcc_s.
-target_compile_options(weft PRIVATE -fno-optimize-sibling-calls)
-target_link_options(weft PRIVATE -static-libgcc)
-
 # -Bsymbolic: the exported names are also the loader's, and calls must stay inside the library.
 # nodelete: the driver's threads and exit handlers outlive a dlclose.
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

@@ -1,4 +1,5 @@
 /* Entry points that read, write, copy, fill and map buffers. */
+#include "icd/command_buffer.h"
 #include "icd/error.h"
 #include "icd/memory.h"
 #include "icd/transfer.h"
@@ -130,16 +131,49 @@ cl_int clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool b
         (struct wait_list){wait_count, wait_list}, event);
 }
 
+static cl_int build_range_copy(cl_command_queue queue, struct command **command, cl_mem source,
+                               cl_mem target, size_t source_offset, size_t target_offset,
+                               size_t size)
+{
+    TRY(check_buffer_range(queue, source, source_offset, size));
+    TRY(check_buffer_range(queue, target, target_offset, size));
+    return build_copy(queue, command, CL_COMMAND_COPY_BUFFER, buffer_box(target, target_offset),
+                      buffer_box(source, source_offset), linear_extent(size));
+}
+
 cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem source, cl_mem target,
                            size_t source_offset, size_t target_offset, size_t size,
                            cl_uint wait_count, const cl_event *wait_list, cl_event *event)
 {
-    TRY(check_queue(queue));
-    TRY(check_buffer_range(queue, source, source_offset, size));
-    TRY(check_buffer_range(queue, target, target_offset, size));
-    return enqueue_copy(queue, CL_COMMAND_COPY_BUFFER, buffer_box(target, target_offset),
-                        buffer_box(source, source_offset), linear_extent(size), CL_NON_BLOCKING,
-                        (struct wait_list){wait_count, wait_list}, event);
+    ENQUEUE_WITH(build_range_copy, CL_NON_BLOCKING, source, target, source_offset, target_offset,
+                 size);
+}
+
+cl_int clCommandCopyBufferKHR(WEFT_RECORD_TARGET, cl_mem source, cl_mem target,
+                              size_t source_offset, size_t target_offset, size_t size,
+                              WEFT_RECORD_ORDER)
+{
+    RECORD_WITH(build_range_copy, source, target, source_offset, target_offset, size);
+}
+
+static cl_int build_rectangle_copy(cl_command_queue queue, struct command **command, cl_mem source,
+                                   cl_mem target, const size_t *source_origin,
+                                   const size_t *target_origin, const size_t *region,
+                                   size_t source_row_pitch, size_t source_slice_pitch,
+                                   size_t target_row_pitch, size_t target_slice_pitch)
+{
+    struct rectangle in_source = {source_origin, source_row_pitch, source_slice_pitch};
+    struct rectangle in_target = {target_origin, target_row_pitch, target_slice_pitch};
+    struct extent extent;
+    struct box from, to;
+    TRY(check_region(queue->context, region, &extent));
+    TRY(locate_in_buffer(queue, source, in_source, extent, &from));
+    TRY(locate_in_buffer(queue, target, in_target, extent, &to));
+    REQUIRE(source != target || from.row_pitch == to.row_pitch ||
+                from.slice_pitch == to.slice_pitch,
+            queue->context, CL_INVALID_VALUE,
+            "a copy within one buffer has two row pitches and two slice pitches");
+    return build_copy(queue, command, CL_COMMAND_COPY_BUFFER_RECT, to, from, extent);
 }
 
 cl_int clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem source, cl_mem target,
@@ -149,32 +183,43 @@ cl_int clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem source, cl_mem tar
                                size_t target_slice_pitch, cl_uint wait_count,
                                const cl_event *wait_list, cl_event *event)
 {
-    struct rectangle in_source = {source_origin, source_row_pitch, source_slice_pitch};
-    struct rectangle in_target = {target_origin, target_row_pitch, target_slice_pitch};
-    struct extent extent;
-    struct box from, to;
-    TRY(check_queue(queue));
-    TRY(check_region(queue->context, region, &extent));
-    TRY(locate_in_buffer(queue, source, in_source, extent, &from));
-    TRY(locate_in_buffer(queue, target, in_target, extent, &to));
-    REQUIRE(source != target || from.row_pitch == to.row_pitch ||
-                from.slice_pitch == to.slice_pitch,
-            queue->context, CL_INVALID_VALUE,
-            "a copy within one buffer has two row pitches and two slice pitches");
-    return enqueue_copy(queue, CL_COMMAND_COPY_BUFFER_RECT, to, from, extent, CL_NON_BLOCKING,
-                        (struct wait_list){wait_count, wait_list}, event);
+    ENQUEUE_WITH(build_rectangle_copy, CL_NON_BLOCKING, source, target, source_origin,
+                 target_origin, region, source_row_pitch, source_slice_pitch, target_row_pitch,
+                 target_slice_pitch);
+}
+
+cl_int clCommandCopyBufferRectKHR(WEFT_RECORD_TARGET, cl_mem source, cl_mem target,
+                                  const size_t *source_origin, const size_t *target_origin,
+                                  const size_t *region, size_t source_row_pitch,
+                                  size_t source_slice_pitch, size_t target_row_pitch,
+                                  size_t target_slice_pitch, WEFT_RECORD_ORDER)
+{
+    RECORD_WITH(build_rectangle_copy, source, target, source_origin, target_origin, region,
+                source_row_pitch, source_slice_pitch, target_row_pitch, target_slice_pitch);
+}
+
+static cl_int build_buffer_fill(cl_command_queue queue, struct command **command, cl_mem buffer,
+                                const void *pattern, size_t pattern_size, size_t offset,
+                                size_t size)
+{
+    TRY(check_buffer_range(queue, buffer, offset, size));
+    TRY(check_pattern(queue->context, pattern, pattern_size, offset, size));
+    *command = fill_command_create(CL_COMMAND_FILL_BUFFER, buffer_box(buffer, offset),
+                                   linear_extent(size), pattern, pattern_size);
+    return CL_SUCCESS;
 }
 
 cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pattern,
                            size_t pattern_size, size_t offset, size_t size, cl_uint wait_count,
                            const cl_event *wait_list, cl_event *event)
 {
-    TRY(check_queue(queue));
-    TRY(check_buffer_range(queue, buffer, offset, size));
-    TRY(check_pattern(queue->context, pattern, pattern_size, offset, size));
-    struct command *fill = fill_command_create(CL_COMMAND_FILL_BUFFER, buffer_box(buffer, offset),
-                                               linear_extent(size), pattern, pattern_size);
-    return enqueue(queue, fill, CL_NON_BLOCKING, (struct wait_list){wait_count, wait_list}, event);
+    ENQUEUE_WITH(build_buffer_fill, CL_NON_BLOCKING, buffer, pattern, pattern_size, offset, size);
+}
+
+cl_int clCommandFillBufferKHR(WEFT_RECORD_TARGET, cl_mem buffer, const void *pattern,
+                              size_t pattern_size, size_t offset, size_t size, WEFT_RECORD_ORDER)
+{
+    RECORD_WITH(build_buffer_fill, buffer, pattern, pattern_size, offset, size);
 }
 
 void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking,

@@ -1,4 +1,4 @@
-/* Entry points of cl_khr_command_buffer, but for the recording of kernels (mutable_dispatch.c). */
+/* Entry points of cl_khr_command_buffer. Those that record stand beside their clEnqueue* twins. */
 #include "icd/command_buffer.h"
 
 #include "icd/enqueue.h"
@@ -148,17 +148,16 @@ cl_int record(const struct recording *recording, struct recorded entry)
     return error ? refuse_finalized(buffer) : CL_SUCCESS;
 }
 
-struct _cl_command_queue stand_in_queue(cl_command_buffer_khr buffer, struct command **command)
+cl_int record_command(const struct recording *recording, struct command *command)
 {
-    return (struct _cl_command_queue){.object.kind = OBJECT_QUEUE,
-                                      .context = buffer->queue->context,
-                                      .device = buffer->queue->device,
-                                      .recorded = command};
+    if (!command)
+        return OUT_OF_HOST_MEMORY(recording->buffer->queue->context);
+    return record(recording, (struct recorded){.command = command});
 }
 
-static cl_int check_fixed_recording(const struct recording *recording,
-                                    const cl_command_properties_khr *properties,
-                                    const cl_mutable_command_khr *handle)
+cl_int check_fixed_recording(const struct recording *recording,
+                             const cl_command_properties_khr *properties,
+                             const cl_mutable_command_khr *handle)
 {
     TRY(check_recording(recording));
     cl_context context = recording->buffer->queue->context;
@@ -168,77 +167,10 @@ static cl_int check_fixed_recording(const struct recording *recording,
     return CL_SUCCESS;
 }
 
-/* The body of a recording function: calls `entry_point` with its own arguments. */
-#define RECORD_AS(entry_point, ...)                                                                \
-    struct recording recording = {command_buffer, queue, wait_count, wait_list, sync_point};       \
-    TRY(check_fixed_recording(&recording, properties, mutable_handle));                            \
-    struct recorded entry = {0};                                                                   \
-    struct _cl_command_queue stand_in = stand_in_queue(command_buffer, &entry.command);            \
-    TRY(entry_point(&stand_in, ##__VA_ARGS__, 0, NULL, NULL));                                     \
-    return record(&recording, entry)
-
 cl_int clCommandBarrierWithWaitListKHR(WEFT_RECORD_TARGET, WEFT_RECORD_ORDER)
 {
-    RECORD_AS(clEnqueueBarrierWithWaitList);
-}
-
-cl_int clCommandCopyBufferKHR(WEFT_RECORD_TARGET, cl_mem source, cl_mem target,
-                              size_t source_offset, size_t target_offset, size_t size,
-                              WEFT_RECORD_ORDER)
-{
-    RECORD_AS(clEnqueueCopyBuffer, source, target, source_offset, target_offset, size);
-}
-
-cl_int clCommandCopyBufferRectKHR(WEFT_RECORD_TARGET, cl_mem source, cl_mem target,
-                                  const size_t *source_origin, const size_t *target_origin,
-                                  const size_t *region, size_t source_row_pitch,
-                                  size_t source_slice_pitch, size_t target_row_pitch,
-                                  size_t target_slice_pitch, WEFT_RECORD_ORDER)
-{
-    RECORD_AS(clEnqueueCopyBufferRect, source, target, source_origin, target_origin, region,
-              source_row_pitch, source_slice_pitch, target_row_pitch, target_slice_pitch);
-}
-
-cl_int clCommandCopyBufferToImageKHR(WEFT_RECORD_TARGET, cl_mem buffer, cl_mem image, size_t offset,
-                                     const size_t *origin, const size_t *region, WEFT_RECORD_ORDER)
-{
-    RECORD_AS(clEnqueueCopyBufferToImage, buffer, image, offset, origin, region);
-}
-
-cl_int clCommandCopyImageKHR(WEFT_RECORD_TARGET, cl_mem source, cl_mem target,
-                             const size_t *source_origin, const size_t *target_origin,
-                             const size_t *region, WEFT_RECORD_ORDER)
-{
-    RECORD_AS(clEnqueueCopyImage, source, target, source_origin, target_origin, region);
-}
-
-cl_int clCommandCopyImageToBufferKHR(WEFT_RECORD_TARGET, cl_mem image, cl_mem buffer,
-                                     const size_t *origin, const size_t *region, size_t offset,
-                                     WEFT_RECORD_ORDER)
-{
-    RECORD_AS(clEnqueueCopyImageToBuffer, image, buffer, origin, region, offset);
-}
-
-cl_int clCommandFillBufferKHR(WEFT_RECORD_TARGET, cl_mem buffer, const void *pattern,
-                              size_t pattern_size, size_t offset, size_t size, WEFT_RECORD_ORDER)
-{
-    RECORD_AS(clEnqueueFillBuffer, buffer, pattern, pattern_size, offset, size);
-}
-
-cl_int clCommandFillImageKHR(WEFT_RECORD_TARGET, cl_mem image, const void *color,
-                             const size_t *origin, const size_t *region, WEFT_RECORD_ORDER)
-{
-    RECORD_AS(clEnqueueFillImage, image, color, origin, region);
-}
-
-cl_int clCommandSVMMemcpyKHR(WEFT_RECORD_TARGET, void *target, const void *source, size_t size,
-                             WEFT_RECORD_ORDER)
-{
-    RECORD_AS(clEnqueueSVMMemcpy, CL_NON_BLOCKING, target, source, size);
-}
-
-cl_int clCommandSVMMemFillKHR(WEFT_RECORD_TARGET, void *target, const void *pattern,
-                              size_t pattern_size, size_t size, WEFT_RECORD_ORDER)
-{
-    RECORD_AS(clEnqueueSVMMemFill, target, pattern, pattern_size, size);
+    struct recording recording = {command_buffer, queue, wait_count, wait_list, sync_point};
+    TRY(check_fixed_recording(&recording, properties, mutable_handle));
+    return record_command(&recording,
+                          command_create(sizeof(struct command), CL_COMMAND_BARRIER, NULL));
 }

@@ -1,5 +1,8 @@
-/* How a command is recorded: its clEnqueue* entry point is called on a stand-in for the buffer's
- * queue. So it is checked and built by the same code as when it is enqueued. */
+/* How a command is recorded. Its clEnqueue* and clCommand* entry points share a builder, which
+ * checks the operands and makes the command, or leaves it NULL when out of memory:
+ *
+ *     static cl_int build_fill(cl_command_queue queue, struct command **command, OPERAND...);
+ */
 #pragma once
 
 #include "driver/commands/command_buffer.h"
@@ -19,8 +22,24 @@ cl_int check_recording(const struct recording *recording);
 /* Takes over the entry, whatever the result. */
 cl_int record(const struct recording *recording, struct recorded entry);
 
-/* A queue that stores a command in `*command` in place of running it. It needs no release. */
-struct _cl_command_queue stand_in_queue(cl_command_buffer_khr buffer, struct command **command);
+/* For any command but a kernel. */
+cl_int check_fixed_recording(const struct recording *recording,
+                             const cl_command_properties_khr *properties,
+                             const cl_mutable_command_khr *handle);
+cl_int record_command(const struct recording *recording, struct command *command);
+
+/* The bodies of the two entry points. */
+#define ENQUEUE_WITH(build, blocking, ...)                                                         \
+    struct command *command = NULL;                                                                \
+    TRY(check_queue(queue));                                                                       \
+    TRY(build(queue, &command, __VA_ARGS__));                                                      \
+    return enqueue(queue, command, blocking, (struct wait_list){wait_count, wait_list}, event)
+#define RECORD_WITH(build, ...)                                                                    \
+    struct command *command = NULL;                                                                \
+    struct recording recording = {command_buffer, queue, wait_count, wait_list, sync_point};       \
+    TRY(check_fixed_recording(&recording, properties, mutable_handle));                            \
+    TRY(build(command_buffer->queue, &command, __VA_ARGS__));                                      \
+    return record_command(&recording, command)
 
 enum {
     MUTABLE_FIELDS = CL_MUTABLE_DISPATCH_GLOBAL_OFFSET_KHR | CL_MUTABLE_DISPATCH_GLOBAL_SIZE_KHR |

@@ -47,6 +47,7 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint coun
         context->callback = callback;
         context->user_data = user_data;
         context->properties = given;
+        note_audience(context);
     }
     return created(NULL, context, error);
 }

@@ -1,35 +1,68 @@
 /* What the loader sees: the dispatch table and the extension functions. */
-#include "driver/object/object.h"
+#include "driver/commands/free_command.h"
+#include "driver/queue/event.h"
 #include "icd/entry_points.h"
+#include "icd/error.h"
+#include "icd/parameters.h"
 #include "icd/platform.h"
-#include "icd/unsupported.h"
 
 #include <string.h>
 
-#define SLOT(name) .name = (name),
-#define REFUSED_SLOT(name, refusal)                                                                \
-    .name = (__typeof__(dispatch_table.name))(void (*)(void))(refusal),
+/* The application calls a thunk, which names the call for error messages. Entry points that call
+ * each other keep that name. */
+#define THUNK(result, name, ...)                                                                   \
+    static result thunk_##name(PARAMETERS(__VA_ARGS__))                                            \
+    {                                                                                              \
+        if (call_names_are_unread())                                                               \
+            return name(ARGUMENTS(__VA_ARGS__));                                                   \
+        __attribute__((cleanup(call_leave), unused)) const char *outer = call_enter(#name);        \
+        return name(ARGUMENTS(__VA_ARGS__));                                                       \
+    }
+CORE_ENTRY_POINTS(THUNK)
+EXTENSION_ENTRY_POINTS(THUNK)
 
-const cl_icd_dispatch dispatch_table = {.clGetKernelSubGroupInfoKHR = clGetKernelSubGroupInfo,
-                                        CORE_ENTRY_POINTS(SLOT)
-                                            UNSUPPORTED_ENTRY_POINTS(REFUSED_SLOT)};
+static cl_int refuse_call(const char *name)
+{
+    __attribute__((cleanup(call_leave), unused)) const char *outer = call_enter(name);
+    return FAIL(NULL, CL_INVALID_OPERATION, "the function belongs to an unsupported extension");
+}
+
+#define REFUSED_CALL(result, name, ...)                                                            \
+    static result thunk_##name(PARAMETERS(__VA_ARGS__))                                            \
+    {                                                                                              \
+        return refuse_call(#name);                                                                 \
+    }
+#define REFUSED_CREATION(result, name, ...)                                                        \
+    static result thunk_##name(PARAMETERS(__VA_ARGS__), cl_int *error)                             \
+    {                                                                                              \
+        return refuse(error, refuse_call(#name));                                                  \
+    }
+REFUSED_CALLS(REFUSED_CALL)
+REFUSED_CREATIONS(REFUSED_CREATION)
+
+#define SLOT(result, name, ...) .name = thunk_##name,
+
+const cl_icd_dispatch dispatch_table = {.clUnloadCompiler = clUnloadCompiler,
+                                        .clGetKernelSubGroupInfoKHR = thunk_clGetKernelSubGroupInfo,
+                                        CORE_ENTRY_POINTS(SLOT) REFUSED_CALLS(SLOT)
+                                            REFUSED_CREATIONS(SLOT)};
 
 __attribute__((constructor)) static void hand_down_dispatch_table(void)
 {
     object_dispatch = &dispatch_table;
 }
 
-#define NAMED(name) {#name, (void *)(name)},
+#define NAMED(result, name, ...) {#name, (void *)thunk_##name},
 
 static const struct {
     const char *name;
     void *function;
 } extension_functions[] = {
-    {"clIcdGetPlatformIDsKHR", (void *)clGetPlatformIDs},
-    {"clGetPlatformInfo", (void *)clGetPlatformInfo},
-    {"clCreateCommandQueueWithPropertiesKHR", (void *)clCreateCommandQueueWithProperties},
-    {"clCreateProgramWithILKHR", (void *)clCreateProgramWithIL},
-    {"clGetKernelSubGroupInfoKHR", (void *)clGetKernelSubGroupInfo},
+    {"clIcdGetPlatformIDsKHR", (void *)thunk_clGetPlatformIDs},
+    {"clGetPlatformInfo", (void *)thunk_clGetPlatformInfo},
+    {"clCreateCommandQueueWithPropertiesKHR", (void *)thunk_clCreateCommandQueueWithProperties},
+    {"clCreateProgramWithILKHR", (void *)thunk_clCreateProgramWithIL},
+    {"clGetKernelSubGroupInfoKHR", (void *)thunk_clGetKernelSubGroupInfo},
     EXTENSION_ENTRY_POINTS(NAMED)};
 
 void *clGetExtensionFunctionAddress(const char *name)

@@ -5,8 +5,7 @@
  *     struct wait_list waits = {wait_count, wait_list};
  *     return enqueue(queue, fill, CL_NON_BLOCKING, waits, event);
  *
- * clCommand*KHR records by calling the same entry points on a queue that keeps their commands. So
- * all of a call's effect belongs in its command. */
+ * A command that can be recorded too has a builder: see command_buffer.h. */
 #pragma once
 
 #include "driver/queue/queue.h"

@@ -2,7 +2,32 @@
 #include "icd/error.h"
 
 #include "base/buffer.h"
-#include "icd/call_name.h"
+#include "base/os/thread.h"
+
+THREAD_VARIABLE(call_name, NULL)
+
+const char *call_enter(const char *name)
+{
+    const char *outer = thread_get(&call_name);
+    thread_set(&call_name, name);
+    return outer;
+}
+
+void call_leave(const char *const *outer)
+{
+    thread_set(&call_name, *outer);
+}
+
+_Atomic enum audience call_audience;
+
+void note_audience(cl_context context)
+{
+    if (context_has_listener(context))
+        call_audience = AUDIENCE_SOME;
+    else
+        atomic_compare_exchange_strong(&call_audience, &(enum audience){AUDIENCE_UNKNOWN},
+                                       AUDIENCE_NONE);
+}
 
 void report_failure(cl_context context, cl_int code, const char *format, ...)
 {
@@ -13,7 +38,7 @@ void report_failure(cl_context context, cl_int code, const char *format, ...)
     va_start(arguments, format);
     buffer_vprint(&reason, format, arguments);
     va_end(arguments);
-    const char *name = call_name();
+    const char *name = thread_get(&call_name);
     context_report(context, code, "%s (in %s)", reason.data ? reason.data : format,
                    name ? name : "a call");
     buffer_finish(&reason);

@@ -3,10 +3,24 @@
 
 #include "driver/object/context.h"
 
-/* context_report, with the name of the call. It is not marked cold: GCC would move its callers'
- * failing branches into functions of their own, which call_name does not know. */
-__attribute__((format(printf, 3, 4))) void report_failure(cl_context context, cl_int code,
-                                                          const char *format, ...);
+/* Around a call of the application's. A callback may make another inside it. */
+const char *call_enter(const char *name);
+void call_leave(const char *const *outer);
+
+/* Whether the log, or any context so far, takes messages. If not, calls need not be named. */
+enum audience { AUDIENCE_UNKNOWN, AUDIENCE_NONE, AUDIENCE_SOME };
+extern _Atomic enum audience call_audience;
+
+void note_audience(cl_context context); /* for each new one */
+
+static inline bool call_names_are_unread(void)
+{
+    return atomic_load_explicit(&call_audience, memory_order_relaxed) == AUDIENCE_NONE;
+}
+
+/* context_report, with the name of the call. */
+__attribute__((cold, format(printf, 3, 4))) void report_failure(cl_context context, cl_int code,
+                                                                const char *format, ...);
 
 /* Is `code`, after a message like "local size %zu does not divide global size %zu" has gone to
  * WEFT_LOG=errors and to the callback of `context`, which may be NULL. */

@@ -2,6 +2,7 @@
 #include "driver/memory/image.h"
 #include "driver/memory/image_format.h"
 #include "driver/object/limits.h"
+#include "icd/command_buffer.h"
 #include "icd/error.h"
 #include "icd/memory.h"
 #include "icd/transfer.h"
@@ -74,23 +75,37 @@ cl_int clEnqueueWriteImage(cl_command_queue queue, cl_mem image, cl_bool blockin
                            (struct wait_list){wait_count, wait_list}, event);
 }
 
-cl_int clEnqueueCopyImage(cl_command_queue queue, cl_mem source, cl_mem target,
-                          const size_t *source_origin, const size_t *target_origin,
-                          const size_t *region, cl_uint wait_count, const cl_event *wait_list,
-                          cl_event *event)
+static cl_int build_image_copy(cl_command_queue queue, struct command **command, cl_mem source,
+                               cl_mem target, const size_t *source_origin,
+                               const size_t *target_origin, const size_t *region)
 {
     TRY(check_image_region(queue, source, source_origin, region));
     TRY(check_image_region(queue, target, target_origin, region));
     REQUIRE(memcmp(&source->format, &target->format, sizeof source->format) == 0, queue->context,
             CL_IMAGE_FORMAT_MISMATCH, "the two images differ in format");
-    return enqueue_copy(queue, CL_COMMAND_COPY_IMAGE, image_box(target, target_origin),
-                        image_box(source, source_origin), image_extent(source, region),
-                        CL_NON_BLOCKING, (struct wait_list){wait_count, wait_list}, event);
+    return build_copy(queue, command, CL_COMMAND_COPY_IMAGE, image_box(target, target_origin),
+                      image_box(source, source_origin), image_extent(source, region));
 }
 
-static cl_int copy_with_buffer(cl_command_queue queue, cl_command_type type, cl_mem image,
-                               cl_mem buffer, const size_t *origin, const size_t *region,
-                               size_t offset, struct wait_list waits, cl_event *event)
+cl_int clEnqueueCopyImage(cl_command_queue queue, cl_mem source, cl_mem target,
+                          const size_t *source_origin, const size_t *target_origin,
+                          const size_t *region, cl_uint wait_count, const cl_event *wait_list,
+                          cl_event *event)
+{
+    ENQUEUE_WITH(build_image_copy, CL_NON_BLOCKING, source, target, source_origin, target_origin,
+                 region);
+}
+
+cl_int clCommandCopyImageKHR(WEFT_RECORD_TARGET, cl_mem source, cl_mem target,
+                             const size_t *source_origin, const size_t *target_origin,
+                             const size_t *region, WEFT_RECORD_ORDER)
+{
+    RECORD_WITH(build_image_copy, source, target, source_origin, target_origin, region);
+}
+
+static cl_int build_mixed_copy(cl_command_queue queue, struct command **command,
+                               cl_command_type type, cl_mem image, cl_mem buffer,
+                               const size_t *origin, const size_t *region, size_t offset)
 {
     TRY(check_image_region(queue, image, origin, region));
     struct extent extent = image_extent(image, region);
@@ -101,38 +116,64 @@ static cl_int copy_with_buffer(cl_command_queue queue, cl_command_type type, cl_
     struct box bytes = {buffer, buffer->data + offset, extent.row_bytes,
                         extent.row_bytes * extent.rows};
     bool is_to_image = type == CL_COMMAND_COPY_BUFFER_TO_IMAGE;
-    return enqueue_copy(queue, type, is_to_image ? pixels : bytes, is_to_image ? bytes : pixels,
-                        extent, CL_NON_BLOCKING, waits, event);
+    return build_copy(queue, command, type, is_to_image ? pixels : bytes,
+                      is_to_image ? bytes : pixels, extent);
 }
 
 cl_int clEnqueueCopyImageToBuffer(cl_command_queue queue, cl_mem image, cl_mem buffer,
                                   const size_t *origin, const size_t *region, size_t offset,
                                   cl_uint wait_count, const cl_event *wait_list, cl_event *event)
 {
-    return copy_with_buffer(queue, CL_COMMAND_COPY_IMAGE_TO_BUFFER, image, buffer, origin, region,
-                            offset, (struct wait_list){wait_count, wait_list}, event);
+    ENQUEUE_WITH(build_mixed_copy, CL_NON_BLOCKING, CL_COMMAND_COPY_IMAGE_TO_BUFFER, image, buffer,
+                 origin, region, offset);
+}
+
+cl_int clCommandCopyImageToBufferKHR(WEFT_RECORD_TARGET, cl_mem image, cl_mem buffer,
+                                     const size_t *origin, const size_t *region, size_t offset,
+                                     WEFT_RECORD_ORDER)
+{
+    RECORD_WITH(build_mixed_copy, CL_COMMAND_COPY_IMAGE_TO_BUFFER, image, buffer, origin, region,
+                offset);
 }
 
 cl_int clEnqueueCopyBufferToImage(cl_command_queue queue, cl_mem buffer, cl_mem image,
                                   size_t offset, const size_t *origin, const size_t *region,
                                   cl_uint wait_count, const cl_event *wait_list, cl_event *event)
 {
-    return copy_with_buffer(queue, CL_COMMAND_COPY_BUFFER_TO_IMAGE, image, buffer, origin, region,
-                            offset, (struct wait_list){wait_count, wait_list}, event);
+    ENQUEUE_WITH(build_mixed_copy, CL_NON_BLOCKING, CL_COMMAND_COPY_BUFFER_TO_IMAGE, image, buffer,
+                 origin, region, offset);
+}
+
+cl_int clCommandCopyBufferToImageKHR(WEFT_RECORD_TARGET, cl_mem buffer, cl_mem image, size_t offset,
+                                     const size_t *origin, const size_t *region, WEFT_RECORD_ORDER)
+{
+    RECORD_WITH(build_mixed_copy, CL_COMMAND_COPY_BUFFER_TO_IMAGE, image, buffer, origin, region,
+                offset);
+}
+
+static cl_int build_image_fill(cl_command_queue queue, struct command **command, cl_mem image,
+                               const void *color, const size_t *origin, const size_t *region)
+{
+    TRY(check_image_region(queue, image, origin, region));
+    REQUIRE(color, queue->context, CL_INVALID_VALUE, "fill_color is NULL");
+    unsigned char pixel[LARGEST_PIXEL];
+    image_format_pack(image->format, color, pixel);
+    *command = fill_command_create(CL_COMMAND_FILL_IMAGE, image_box(image, origin),
+                                   image_extent(image, region), pixel, image->pixel_size);
+    return CL_SUCCESS;
 }
 
 cl_int clEnqueueFillImage(cl_command_queue queue, cl_mem image, const void *color,
                           const size_t *origin, const size_t *region, cl_uint wait_count,
                           const cl_event *wait_list, cl_event *event)
 {
-    TRY(check_image_region(queue, image, origin, region));
-    REQUIRE(color, queue->context, CL_INVALID_VALUE, "fill_color is NULL");
-    unsigned char pixel[LARGEST_PIXEL];
-    image_format_pack(image->format, color, pixel);
-    struct command *fill =
-        fill_command_create(CL_COMMAND_FILL_IMAGE, image_box(image, origin),
-                            image_extent(image, region), pixel, image->pixel_size);
-    return enqueue(queue, fill, CL_NON_BLOCKING, (struct wait_list){wait_count, wait_list}, event);
+    ENQUEUE_WITH(build_image_fill, CL_NON_BLOCKING, image, color, origin, region);
+}
+
+cl_int clCommandFillImageKHR(WEFT_RECORD_TARGET, cl_mem image, const void *color,
+                             const size_t *origin, const size_t *region, WEFT_RECORD_ORDER)
+{
+    RECORD_WITH(build_image_fill, image, color, origin, region);
 }
 
 static cl_int report_pitches(cl_mem image, size_t *row_pitch, size_t *slice_pitch)

@@ -27,13 +27,13 @@ static void set_range(struct launch_state *state, struct given_range given)
 /* Makes the state's command, or only checks it if it may wait for its arguments. */
 static cl_int build(cl_mutable_command_khr launch, struct launch_state *state)
 {
-    struct _cl_command_queue queue = stand_in_queue(launch->buffer, &state->command);
+    cl_command_queue queue = launch->buffer->queue;
     struct given_range range = {launch->dimensions, state->offset, state->global_size,
                                 state->has_local_size ? state->local_size : NULL};
     if (state->kernel->unset_count && launch->fields & CL_MUTABLE_DISPATCH_ARGUMENTS_KHR)
-        return check_nd_range(&queue, state->kernel, range);
-    return clEnqueueNDRangeKernel(&queue, state->kernel, range.dimensions, range.offset,
-                                  range.global_size, range.local_size, 0, NULL, NULL);
+        return check_nd_range(queue, state->kernel, range);
+    TRY(build_nd_range(queue, &state->command, state->kernel, CL_COMMAND_NDRANGE_KERNEL, range));
+    return state->command ? CL_SUCCESS : OUT_OF_HOST_MEMORY(queue->context);
 }
 
 static cl_int read_launch_properties(cl_mutable_command_khr launch,

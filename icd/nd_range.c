@@ -1,6 +1,7 @@
 /* Checks and enqueues ND-ranges. */
 #include "driver/commands/nd_range.h"
 #include "driver/object/limits.h"
+#include "icd/command_buffer.h"
 #include "icd/enqueue.h"
 #include "icd/error.h"
 #include "icd/nd_range.h"
@@ -110,19 +111,17 @@ cl_int check_nd_range(cl_command_queue queue, cl_kernel kernel, struct given_ran
     return read_local_size(queue->context, function, given, &range);
 }
 
-static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_command_type type,
-                     struct given_range given, struct wait_list waits, cl_event *event)
+cl_int build_nd_range(cl_command_queue queue, struct command **command, cl_kernel kernel,
+                      cl_command_type type, struct given_range given)
 {
     struct function *function = NULL;
     struct weft_range range;
-    struct command *command = NULL;
     TRY(find_function(queue, kernel, &function));
     TRY(check_arguments(queue->context, kernel));
     TRY(read_global_range(queue->context, given, &range));
     TRY(read_local_size(queue->context, function, given, &range));
     TRY(check_memory_needs(queue->context, kernel, function));
-    TRY(nd_range_create(kernel, function, queue->device, &range, type, &command));
-    return enqueue(queue, command, CL_NON_BLOCKING, waits, event);
+    return nd_range_create(kernel, function, queue->device, &range, type, command);
 }
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
@@ -130,17 +129,16 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
                               const size_t *local_size, cl_uint wait_count,
                               const cl_event *wait_list, cl_event *event)
 {
-    return launch(queue, kernel, CL_COMMAND_NDRANGE_KERNEL,
-                  (struct given_range){dimensions, offset, global_size, local_size},
-                  (struct wait_list){wait_count, wait_list}, event);
+    ENQUEUE_WITH(build_nd_range, CL_NON_BLOCKING, kernel, CL_COMMAND_NDRANGE_KERNEL,
+                 (struct given_range){dimensions, offset, global_size, local_size});
 }
 
 cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint wait_count,
                      const cl_event *wait_list, cl_event *event)
 {
     const size_t one = 1;
-    return launch(queue, kernel, CL_COMMAND_TASK, (struct given_range){1, NULL, &one, &one},
-                  (struct wait_list){wait_count, wait_list}, event);
+    ENQUEUE_WITH(build_nd_range, CL_NON_BLOCKING, kernel, CL_COMMAND_TASK,
+                 (struct given_range){1, NULL, &one, &one});
 }
 
 cl_int clGetKernelSuggestedLocalWorkSizeKHR(cl_command_queue queue, cl_kernel kernel,

@@ -1,7 +1,7 @@
-/* The checks of a launch, for one that is recorded before its arguments are set. */
+/* What enqueued and recorded launches share. */
 #pragma once
 
-#include "weft/opencl.h"
+#include "driver/queue/command.h"
 
 /* An ND-range as the application gives it. Any of the three arrays may be NULL. */
 struct given_range {
@@ -13,3 +13,7 @@ struct given_range {
 
 /* Checks all that clEnqueueNDRangeKernel does, but for the arguments and the wait list. */
 cl_int check_nd_range(cl_command_queue queue, cl_kernel kernel, struct given_range given);
+
+/* A builder: see command_buffer.h. */
+cl_int build_nd_range(cl_command_queue queue, struct command **command, cl_kernel kernel,
+                      cl_command_type type, struct given_range given);

@@ -2,6 +2,7 @@
  * have twins of most, and any memory of the process will do for either. */
 #include "driver/commands/free_command.h"
 #include "driver/memory/allocation.h"
+#include "icd/command_buffer.h"
 #include "icd/error.h"
 #include "icd/memory.h"
 #include "icd/transfer.h"
@@ -15,57 +16,67 @@ static cl_int check_pointer(cl_command_queue queue, const void *pointer, size_t 
     return CL_SUCCESS;
 }
 
-static cl_int copy_pointers(cl_command_queue queue, cl_command_type type, cl_bool blocking,
-                            void *target, const void *source, size_t size, struct wait_list waits,
-                            cl_event *event)
+static cl_int build_pointer_copy(cl_command_queue queue, struct command **command,
+                                 cl_command_type type, void *target, const void *source,
+                                 size_t size)
 {
     TRY(check_pointer(queue, target, size));
     TRY(check_pointer(queue, source, size));
-    return enqueue_copy(queue, type, host_box(target), host_box(source), linear_extent(size),
-                        blocking, waits, event);
+    return build_copy(queue, command, type, host_box(target), host_box(source),
+                      linear_extent(size));
 }
 
 cl_int clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocking, void *target,
                           const void *source, size_t size, cl_uint wait_count,
                           const cl_event *wait_list, cl_event *event)
 {
-    return copy_pointers(queue, CL_COMMAND_SVM_MEMCPY, blocking, target, source, size,
-                         (struct wait_list){wait_count, wait_list}, event);
+    ENQUEUE_WITH(build_pointer_copy, blocking, CL_COMMAND_SVM_MEMCPY, target, source, size);
+}
+
+cl_int clCommandSVMMemcpyKHR(WEFT_RECORD_TARGET, void *target, const void *source, size_t size,
+                             WEFT_RECORD_ORDER)
+{
+    RECORD_WITH(build_pointer_copy, CL_COMMAND_SVM_MEMCPY, target, source, size);
 }
 
 cl_int clEnqueueMemcpyINTEL(cl_command_queue queue, cl_bool blocking, void *target,
                             const void *source, size_t size, cl_uint wait_count,
                             const cl_event *wait_list, cl_event *event)
 {
-    return copy_pointers(queue, CL_COMMAND_MEMCPY_INTEL, blocking, target, source, size,
-                         (struct wait_list){wait_count, wait_list}, event);
+    ENQUEUE_WITH(build_pointer_copy, blocking, CL_COMMAND_MEMCPY_INTEL, target, source, size);
 }
 
-static cl_int fill_pointer(cl_command_queue queue, cl_command_type type, void *target,
-                           const void *pattern, size_t pattern_size, size_t size,
-                           struct wait_list waits, cl_event *event)
+static cl_int build_pointer_fill(cl_command_queue queue, struct command **command,
+                                 cl_command_type type, void *target, const void *pattern,
+                                 size_t pattern_size, size_t size)
 {
     TRY(check_pointer(queue, target, size));
     TRY(check_pattern(queue->context, pattern, pattern_size, (uintptr_t)target, size));
-    struct command *fill =
+    *command =
         fill_command_create(type, host_box(target), linear_extent(size), pattern, pattern_size);
-    return enqueue(queue, fill, CL_NON_BLOCKING, waits, event);
+    return CL_SUCCESS;
 }
 
 cl_int clEnqueueSVMMemFill(cl_command_queue queue, void *target, const void *pattern,
                            size_t pattern_size, size_t size, cl_uint wait_count,
                            const cl_event *wait_list, cl_event *event)
 {
-    return fill_pointer(queue, CL_COMMAND_SVM_MEMFILL, target, pattern, pattern_size, size,
-                        (struct wait_list){wait_count, wait_list}, event);
+    ENQUEUE_WITH(build_pointer_fill, CL_NON_BLOCKING, CL_COMMAND_SVM_MEMFILL, target, pattern,
+                 pattern_size, size);
+}
+
+cl_int clCommandSVMMemFillKHR(WEFT_RECORD_TARGET, void *target, const void *pattern,
+                              size_t pattern_size, size_t size, WEFT_RECORD_ORDER)
+{
+    RECORD_WITH(build_pointer_fill, CL_COMMAND_SVM_MEMFILL, target, pattern, pattern_size, size);
 }
 
 cl_int clEnqueueMemFillINTEL(cl_command_queue queue, void *target, const void *pattern,
                              size_t pattern_size, size_t size, cl_uint wait_count,
                              const cl_event *wait_list, cl_event *event)
 {
-    return fill_pointer(queue, CL_COMMAND_MEMFILL_INTEL, target, pattern, pattern_size, size,
-                        (struct wait_list){wait_count, wait_list}, event);
+    ENQUEUE_WITH(build_pointer_fill, CL_NON_BLOCKING, CL_COMMAND_MEMFILL_INTEL, target, pattern,
+                 pattern_size, size);
 }
 
 cl_int clEnqueueMemsetINTEL(cl_command_queue queue, void *target, cl_int value, size_t size,

@@ -12,16 +12,15 @@ static cl_mem whole_object(cl_mem memory)
     return memory;
 }
 
-cl_int enqueue_copy(cl_command_queue queue, cl_command_type type, struct box target,
-                    struct box source, struct extent extent, cl_bool blocking,
-                    struct wait_list waits, cl_event *event)
+cl_int build_copy(cl_command_queue queue, struct command **command, cl_command_type type,
+                  struct box target, struct box source, struct extent extent)
 {
     REQUIRE(whole_object(target.owner) != whole_object(source.owner) ||
                 !boxes_overlap(target, source, extent),
             queue->context, CL_MEM_COPY_OVERLAP,
             "the source and the destination of the copy overlap");
-    return enqueue(queue, copy_command_create(type, target, source, extent), blocking, waits,
-                   event);
+    *command = copy_command_create(type, target, source, extent);
+    return CL_SUCCESS;
 }
 
 cl_int enqueue_exchange(cl_command_queue queue, cl_command_type type, struct box device,
@@ -32,8 +31,9 @@ cl_int enqueue_exchange(cl_command_queue queue, cl_command_type type, struct box
                    type == CL_COMMAND_READ_IMAGE;
     REQUIRE(host.start, queue->context, CL_INVALID_VALUE, "ptr is NULL");
     TRY(check_host_access(device.owner, is_read ? CL_MAP_READ : CL_MAP_WRITE));
-    return enqueue_copy(queue, type, is_read ? host : device, is_read ? device : host, extent,
-                        blocking, waits, event);
+    struct command *copy = NULL;
+    TRY(build_copy(queue, &copy, type, is_read ? host : device, is_read ? device : host, extent));
+    return enqueue(queue, copy, blocking, waits, event);
 }
 
 void *enqueue_map(cl_command_queue queue, cl_mem memory, void *pointer, cl_bool blocking,

@@ -11,9 +11,8 @@ static inline struct box buffer_box(cl_mem buffer, size_t offset)
 }
 
 /* Gives CL_MEM_COPY_OVERLAP if the boxes share a byte of one object or of the host's memory. */
-cl_int enqueue_copy(cl_command_queue queue, cl_command_type type, struct box target,
-                    struct box source, struct extent extent, cl_bool blocking,
-                    struct wait_list waits, cl_event *event);
+cl_int build_copy(cl_command_queue queue, struct command **command, cl_command_type type,
+                  struct box target, struct box source, struct extent extent);
 
 /* A read or a write by the host, as `type` says. */
 cl_int enqueue_exchange(cl_command_queue queue, cl_command_type type, struct box device,

@@ -1,36 +1,8 @@
 /* Entry points of features that Weft does not offer. */
-#include "icd/unsupported.h"
-
 #include "driver/program/program.h"
 #include "icd/error.h"
 
 #define UNUSED __attribute__((unused))
-
-cl_int refuse_call(void)
-{
-    return FAIL(NULL, CL_INVALID_OPERATION, "the function belongs to an unsupported extension");
-}
-
-void *refuse_create_3(UNUSED void *a, UNUSED void *b, cl_int *error)
-{
-    return refuse(error, refuse_call());
-}
-
-void *refuse_create_4(UNUSED void *a, UNUSED void *b, UNUSED void *c, cl_int *error)
-{
-    return refuse(error, refuse_call());
-}
-
-void *refuse_create_5(UNUSED void *a, UNUSED void *b, UNUSED void *c, UNUSED void *d, cl_int *error)
-{
-    return refuse(error, refuse_call());
-}
-
-void *refuse_create_6(UNUSED void *a, UNUSED void *b, UNUSED void *c, UNUSED void *d,
-                      UNUSED void *e, cl_int *error)
-{
-    return refuse(error, refuse_call());
-}
 
 cl_mem clCreatePipe(cl_context context, UNUSED cl_mem_flags flags, UNUSED cl_uint packet_size,
                     UNUSED cl_uint packet_count, UNUSED const cl_pipe_properties *properties,

@@ -56,10 +56,6 @@ void queue_release(cl_command_queue queue)
 cl_int queue_submit(cl_command_queue queue, struct command *command, bool is_blocking,
                     struct wait_list waits, cl_event *result)
 {
-    if (queue->recorded) {
-        *queue->recorded = command;
-        return CL_SUCCESS;
-    }
     cl_event event =
         scheduler_start() ? event_create(queue, command, (size_t)waits.count + 1, result) : NULL;
     if (!event) {

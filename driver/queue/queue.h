@@ -13,8 +13,6 @@ struct _cl_command_queue {
     bool is_timeline_on; /* see timeline.h */
     /* The status of the first failed command that the application has not learned of, or 0. */
     _Atomic cl_int failure;
-    /* Set in the stand-in that a command buffer records with: a command is stored here, not run. */
-    struct command **recorded;
 
     /* Under the graph's lock. */
     cl_event oldest, newest; /* of the events that have not ended */

@@ -27,11 +27,13 @@ HELPER T arccosine(T x, T half_turn)
     return a > HALF ? multiply_add(angle, 2, has_sign(x) ? half_turn : 0) : half_turn / 2 - angle;
 }
 
-/* The angle of a slope between 0 and 1, measured from the y axis if `steep`. */
+/* The angle of a slope between 0 and 1, measured from the y axis if `steep`. The rounding of
+ * pi / 2 would add a third of an ULP, so it is made good among the small terms. */
 HELPER T slope_angle(T slope, bool steep, T half_turn)
 {
     T z = slope * slope;
-    T angle = in_unit(multiply_add(slope * z, atan_terms(z), slope), half_turn);
+    T excess = steep && half_turn != 1 ? (PI - PI_HIGH - PI_LOW) / 2 : 0;
+    T angle = in_unit(slope + multiply_add(slope * z, atan_terms(z), excess), half_turn);
     return steep ? half_turn / 2 - angle : angle;
 }
 

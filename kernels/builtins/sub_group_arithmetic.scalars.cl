@@ -19,12 +19,23 @@ DECLARE_SUB_GROUP_PRIMITIVES(T);
         return combine(prefix##_scan_exclusive_##name(x), operand);                                \
     }
 
+/* The primitive needs a constant size. A program should give one, and then one call remains. */
+#define CLUSTER(size, ...)                                                                         \
+    if (size < __weft_sub_group_size() && cluster <= size)                                         \
+        return __weft_sub_group_reduce(__VA_ARGS__, size);
+#define CLUSTERS(...)                                                                              \
+    CLUSTER(1, __VA_ARGS__)                                                                        \
+    CLUSTER(2, __VA_ARGS__)                                                                        \
+    CLUSTER(4, __VA_ARGS__)                                                                        \
+    CLUSTER(8, __VA_ARGS__)                                                                        \
+    CLUSTER(16, __VA_ARGS__)                                                                       \
+    return __weft_sub_group_reduce(__VA_ARGS__, __weft_sub_group_size());
+
 #define NON_UNIFORM(name, combiner, identity, combine, operand)                                    \
     COLLECTIVES(sub_group_non_uniform, name, combiner, (T)identity, combine, operand)              \
     BUILTIN T sub_group_clustered_reduce_##name(T x, uint cluster)                                 \
     {                                                                                              \
-        cluster = LEAST(cluster, __weft_sub_group_size());                                         \
-        return __weft_sub_group_reduce(operand, (T)identity, combiner, cluster);                   \
+        CLUSTERS(operand, (T)identity, combiner)                                                   \
     }
 
 #define BOTH_KINDS(name, combiner, identity, combine)                                              \

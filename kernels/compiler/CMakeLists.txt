@@ -14,14 +14,26 @@ function(ask_llvm variable)
     set(${variable} ${answer} PARENT_SCOPE)
 endfunction()
 
-# The conversions that code generation calls where the CPU has no instruction, from libgcc.
-set(helpers __extendhfsf2 __extendhfdf2 __truncsfhf2 __truncdfhf2 __powisf2 __powidf2)
-list(JOIN helpers "\",\"" helper_names)
-set_source_files_properties(linker.c PROPERTIES COMPILE_DEFINITIONS "HELPER_NAMES=\"${helper_names}\"")
-list(TRANSFORM helpers PREPEND -u)
+# The routines of libgcc that code generation calls where the CPU has no instruction. A literal such
+# as 1LL or 1.0L has 128 bits. The modes are si, di and ti for integers of 32, 64 and 128 bits, and
+# hf, sf, df and tf for reals of 16 to 128. An architecture's libgcc lacks those that it never needs.
+set(helpers divti3 udivti3 modti3 umodti3 multi3 ashlti3 ashrti3 lshrti3 addtf3 subtf3 multf3 divtf3
+    eqtf2 netf2 lttf2 letf2 gttf2 getf2 unordtf2 powisf2 powidf2 powitf2)
+foreach(real hf sf df tf)
+    foreach(narrower IN LISTS narrower_reals)
+        list(APPEND helpers extend${narrower}${real}2 trunc${real}${narrower}2)
+    endforeach()
+    list(APPEND narrower_reals ${real})
+    foreach(integer si di ti)
+        list(APPEND helpers fix${real}${integer} fixuns${real}${integer} float${integer}${real}
+                            floatun${integer}${real})
+    endforeach()
+endforeach()
+list(TRANSFORM helpers PREPEND -u__)
+# Each keeps its own section, so that a kernel gets only those that it calls.
 set(helper_object ${CMAKE_CURRENT_BINARY_DIR}/helpers.o)
-add_custom_command(OUTPUT ${helper_object}
-    COMMAND ${CMAKE_C_COMPILER} -r -nostdlib ${helpers} -lgcc -o ${helper_object} VERBATIM)
+add_custom_command(OUTPUT ${helper_object} VERBATIM
+    COMMAND ${CMAKE_C_COMPILER} -r -nostdlib -Wl,--unique=.text ${helpers} -lgcc -o ${helper_object})
 
 set(builtins_archive ${CMAKE_BINARY_DIR}/kernels/builtins/builtins.a)
 set(clang_base_header ${WEFT_LLVM_ROOT}/lib/clang/22/include/opencl-c-base.h)

@@ -1,7 +1,4 @@
-/* Finds builtins through the symbol table of the embedded archive, and links in those in use.
- *
- * A GNU archive starts with a member that holds a count, the offset of each symbol's member, and
- * the symbols' names. The numbers are 32 bits and big-endian. */
+/* Finds builtins through the index of the embedded archive, and links in those in use. */
 #include "kernels/compiler/library.h"
 
 #include "base/os/lock.h"
@@ -9,8 +6,6 @@
 #include "kernels/compiler/module.h"
 #include "kernels/compiler/shims/shims.h"
 
-#include <ar.h>
-#include <endian.h>
 #include <llvm-c/Core.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,49 +13,40 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-/* Both are offsets in the archive, and 0 in an empty slot. */
 struct symbol {
-    uint32_t name;
-    uint32_t member;
+    uint32_t name;   /* an offset in the archive, or 0 in an empty slot */
+    uint32_t number; /* in the archive's index */
 };
 
-/* An open-addressed hash table, at most half full. */
+static struct shim_archive *archive;
+/* An open-addressed hash table, at most half full: LLVM would search the index from its start. */
 static struct symbol *symbols;
 static size_t slot_mask;
 
-static uint32_t read_number(const char *data)
-{
-    uint32_t number = 0;
-    memcpy(&number, data, sizeof number);
-    return be32toh(number);
-}
-
 static struct symbol *find_slot(const char *name, size_t length)
 {
-    const char *archive = embedded_builtins().data;
+    const char *names = embedded_builtins().data;
     size_t slot = XXH3_64bits(name, length) & slot_mask;
-    while (symbols[slot].name && strcmp(archive + symbols[slot].name, name) != 0)
+    while (symbols[slot].name && strcmp(names + symbols[slot].name, name) != 0)
         slot = (slot + 1) & slot_mask;
     return &symbols[slot];
 }
 
+static void add_symbol(const char *name, size_t length, uint32_t number)
+{
+    *find_slot(name, length) = (struct symbol){(uint32_t)(name - embedded_builtins().data), number};
+}
+
 static void index_archive(void)
 {
-    const char *archive = embedded_builtins().data;
-    const char *table = archive + SARMAG + sizeof(struct ar_hdr);
-    size_t count = read_number(table);
-    for (slot_mask = 1; slot_mask < 2 * count;)
+    uint32_t count = 0;
+    archive = shim_archive_open(embedded_builtins().data, embedded_builtins().size, &count);
+    for (slot_mask = 1; slot_mask < 2 * (size_t)count;)
         slot_mask = slot_mask * 2 + 1;
     symbols = calloc(slot_mask + 1, sizeof *symbols);
     if (!symbols)
         abort();
-    const char *name = table + 4 * (count + 1);
-    for (size_t i = 1; i <= count; i++) {
-        size_t length = strlen(name);
-        *find_slot(name, length) =
-            (struct symbol){(uint32_t)(name - archive), read_number(table + 4 * i)};
-        name += length + 1;
-    }
+    shim_archive_visit(archive, add_symbol);
 }
 
 void library_prepare(void)
@@ -69,40 +55,34 @@ void library_prepare(void)
     run_once(&once, index_archive);
 }
 
-/* The offset of the member that defines a symbol, or 0. */
-static uint32_t find_member(const char *symbol)
+static const struct symbol *find_symbol(const char *name)
 {
     library_prepare();
-    return find_slot(symbol, strlen(symbol))->member;
+    const struct symbol *symbol = find_slot(name, strlen(name));
+    return symbol->name ? symbol : NULL;
 }
 
 bool library_defines(const char *symbol)
 {
-    return find_member(symbol) != 0;
+    return find_symbol(symbol) != NULL;
 }
 
-static uint32_t member_needed_by(LLVMValueRef global)
+static const struct symbol *symbol_needed_by(LLVMValueRef global)
 {
     bool needed = LLVMIsDeclaration(global) && LLVMGetFirstUse(global);
-    return needed ? find_member(module_name_of(global)) : 0;
+    return needed ? find_symbol(module_name_of(global)) : NULL;
 }
 
-static uint32_t next_needed_member(LLVMModuleRef module)
+static const struct symbol *next_needed_symbol(LLVMModuleRef module)
 {
-    uint32_t member = 0;
-    for (LLVMValueRef function = LLVMGetFirstFunction(module); function && !member;
+    const struct symbol *symbol = NULL;
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function && !symbol;
          function = LLVMGetNextFunction(function))
-        member = member_needed_by(function);
-    for (LLVMValueRef variable = LLVMGetFirstGlobal(module); variable && !member;
+        symbol = symbol_needed_by(function);
+    for (LLVMValueRef variable = LLVMGetFirstGlobal(module); variable && !symbol;
          variable = LLVMGetNextGlobal(variable))
-        member = member_needed_by(variable);
-    return member;
-}
-
-static struct bytes member_contents(uint32_t offset)
-{
-    const struct ar_hdr *header = (const struct ar_hdr *)(embedded_builtins().data + offset);
-    return (struct bytes){(const char *)(header + 1), strtoul(header->ar_size, NULL, 10)};
+        symbol = symbol_needed_by(variable);
+    return symbol;
 }
 
 /* The linker would define every function that is declared, called or not. */
@@ -118,9 +98,10 @@ static void drop_unused_declarations(LLVMModuleRef module)
 bool library_link(LLVMModuleRef module, char **message)
 {
     drop_unused_declarations(module);
-    for (uint32_t member; (member = next_needed_member(module));) {
-        LLVMModuleRef definitions =
-            module_load_lazily(LLVMGetModuleContext(module), member_contents(member));
+    for (const struct symbol *symbol; (symbol = next_needed_symbol(module));) {
+        struct bytes member;
+        member.data = shim_archive_member(archive, symbol->number, &member.size);
+        LLVMModuleRef definitions = module_load_lazily(LLVMGetModuleContext(module), member);
         if (definitions) {
             LLVMSetTarget(definitions, LLVMGetTarget(module));
             LLVMSetDataLayout(definitions, LLVMGetDataLayoutStr(module));

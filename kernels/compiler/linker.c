@@ -6,27 +6,28 @@
 #include "kernels/compiler/shims/shims.h"
 #include "weft/protocol.h"
 
-#include <elf.h>
 #include <llvm-c/Core.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
-/* All that a kernel may import. The math functions also come with the suffix f. */
+/* All that a kernel may import. The math functions also come with the suffixes of other types. */
 static const char *const string_imports[] = {"memcpy", "memmove", "memset", "memcmp", "bcmp"};
 static const char *const math_imports[] = {
-    "acos",  "acosh",     "asin",   "asinh",  "atan",      "atan2",  "atanh", "cbrt",
-    "ceil",  "cos",       "cosh",   "erf",    "erfc",      "exp",    "exp10", "exp2",
-    "expm1", "floor",     "fma",    "fmax",   "fmin",      "fmod",   "frexp", "hypot",
-    "ldexp", "log",       "log10",  "log1p",  "log2",      "modf",   "pow",   "nearbyint",
-    "rint",  "remainder", "remquo", "round",  "roundeven", "sin",    "sinh",  "sincos",
-    "sqrt",  "tan",       "tanh",   "tgamma", "trunc",     "lgamma", "scalbn"};
-/* Linked in from embedded_helpers(). */
-static const char *const helpers[] = {HELPER_NAMES};
+    "acos",   "acosh",     "asin",     "asinh",     "atan",         "atan2",       "atanh",
+    "cbrt",   "ceil",      "cos",      "cosh",      "erf",          "erfc",        "exp",
+    "exp10",  "exp2",      "expm1",    "floor",     "fma",          "fmax",        "fmin",
+    "fmod",   "frexp",     "hypot",    "ldexp",     "log",          "log10",       "log1p",
+    "log2",   "modf",      "pow",      "nearbyint", "rint",         "remainder",   "remquo",
+    "round",  "roundeven", "sin",      "sinh",      "sincos",       "sqrt",        "tan",
+    "tanh",   "tgamma",    "trunc",    "lgamma",    "scalbn",       "lrint",       "llrint",
+    "lround", "llround",   "fmaximum", "fminimum",  "fmaximum_num", "fminimum_num"};
 
 struct needs {
     bool math;
     bool helpers;
+    bool is_native; /* whether this machine's libraries can meet them */
 };
 
 static bool is_listed(const char *symbol, const char *const *list, size_t count, const char *suffix)
@@ -43,6 +44,8 @@ static bool is_listed(const char *symbol, const char *const *list, size_t count,
 static bool is_math(const char *symbol)
 {
     return is_listed(symbol, math_imports, COUNT(math_imports), "f") ||
+           is_listed(symbol, math_imports, COUNT(math_imports), "l") ||
+           is_listed(symbol, math_imports, COUNT(math_imports), "f128") ||
            !strcmp(symbol, "lgamma_r") || !strcmp(symbol, "lgammaf_r");
 }
 
@@ -51,46 +54,43 @@ bool linker_imports(const char *symbol)
     return is_math(symbol) || is_listed(symbol, string_imports, COUNT(string_imports), "");
 }
 
+static bool is_helper(const char *symbol)
+{
+    static struct shim_symbols helpers;
+    if (!helpers.names)
+        helpers = shim_object_symbols(embedded_helpers().data, embedded_helpers().size, true);
+    return is_listed(symbol, helpers.names, helpers.count, "");
+}
+
 static bool note_import(struct job *job, const char *symbol, struct needs *needs)
 {
-    bool is_helper = is_listed(symbol, helpers, COUNT(helpers), "");
-    needs->helpers |= is_helper;
     needs->math |= is_math(symbol);
-    if (is_helper || linker_imports(symbol) || !strcmp(symbol, "_GLOBAL_OFFSET_TABLE_"))
+    if (linker_imports(symbol) || !strcmp(symbol, "_GLOBAL_OFFSET_TABLE_"))
+        return true;
+    needs->helpers = true;
+    if (is_helper(symbol))
         return true;
     fprintf(job->log, "error: the machine code needs '%s', which kernels cannot import\n", symbol);
     return false;
 }
 
-/* The object is the back end's own, so its tables are trusted. */
-static bool check_imports(struct job *job, const char *object, struct needs *needs)
+static bool check_imports(struct job *job, struct bytes object, struct needs *needs)
 {
-    const Elf64_Ehdr *header = (const Elf64_Ehdr *)object;
-    const Elf64_Shdr *sections = (const Elf64_Shdr *)(object + header->e_shoff);
+    struct shim_symbols imports = shim_object_symbols(object.data, object.size, false);
     bool allowed = true;
-    for (const Elf64_Shdr *table = sections; table < sections + header->e_shnum; table++) {
-        if (table->sh_type != SHT_SYMTAB)
-            continue;
-        const Elf64_Sym *symbols = (const Elf64_Sym *)(object + table->sh_offset);
-        const char *names = object + sections[table->sh_link].sh_offset;
-        for (size_t i = 1; i < table->sh_size / sizeof *symbols; i++)
-            if (symbols[i].st_shndx == SHN_UNDEF)
-                allowed &= note_import(job, names + symbols[i].st_name, needs);
-    }
+    for (size_t i = 0; i < imports.count; i++)
+        allowed &= note_import(job, imports.names[i], needs);
+    needs->is_native = imports.is_native;
+    free((void *)imports.names);
     return allowed;
-}
-
-static bool is_for_this_machine(const char *object)
-{
-    const Elf64_Ehdr *native = (const Elf64_Ehdr *)embedded_helpers().data;
-    return ((const Elf64_Ehdr *)object)->e_machine == native->e_machine;
 }
 
 static bool run_lld(struct job *job, struct bytes object, struct needs needs,
                     struct buffer *shared_object)
 {
     struct scratch_file input = scratch_file_open(object);
-    struct scratch_file support = scratch_file_open(embedded_helpers());
+    struct scratch_file support =
+        scratch_file_open(needs.helpers ? embedded_helpers() : (struct bytes){0});
     /* Few segments, because a process can hold only so many mappings. */
     const char *arguments[16] = {"ld.lld",           "--shared",  "--threads=1", "-Bsymbolic",
                                  "--no-rosegment",   "-znorelro", "-znow",       "--gc-sections",
@@ -98,9 +98,9 @@ static bool run_lld(struct job *job, struct bytes object, struct needs needs,
     size_t count = 0;
     while (arguments[count])
         count++;
-    if (needs.helpers && is_for_this_machine(object.data))
+    if (needs.helpers && needs.is_native)
         arguments[count++] = support.path;
-    if (needs.math && is_for_this_machine(object.data))
+    if (needs.math && needs.is_native)
         arguments[count++] = shared_object_math_path();
     /* LLD insists on a folder for any output but the standard one, which has no other use here. */
     struct scratch_file output = scratch_file_open((struct bytes){0});
@@ -116,7 +116,7 @@ void linker_link(struct job *job, LLVMMemoryBufferRef object)
 {
     struct bytes contents = {LLVMGetBufferStart(object), LLVMGetBufferSize(object)};
     struct needs needs = {0};
-    if (!check_imports(job, contents.data, &needs))
+    if (!check_imports(job, contents, &needs))
         return;
     struct buffer shared_object = {0};
     job->spoiled = !run_lld(job, contents, needs, &shared_object);

@@ -1,4 +1,6 @@
 weft_add_tests(programs)
+# The oldest CPU of its architecture calls the most routines.
+weft_add_runs(programs/language WEFT_CPU=generic)
 
 weft_require(find_program WEFT_SPIRV_ASSEMBLER spirv-tools spirv-as)
 weft_require(find_program WEFT_CLANG clang-22 clang-22)

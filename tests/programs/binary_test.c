@@ -81,15 +81,28 @@ static void run_everything(cl_kernel kernel)
     assert_success(clReleaseSampler(sampler));
 }
 
-static void a_binary_of_version_1_runs(void **state)
+static cl_program build_stored(const char *path)
 {
-    (void)state;
     size_t size;
-    unsigned char *binary =
-        read_whole(WEFT_SOURCE_FOLDER "/tests/programs/binaries/version1.bin", &size);
+    unsigned char *binary = read_whole(path, &size);
     cl_program program = load(binary, size, CL_SUCCESS);
     free(binary);
     assert_success(try_build(program, NULL));
+    return program;
+}
+
+static void unasked_alias_metadata_is_ignored(void **state)
+{
+    (void)state;
+    cl_program program = build_stored(WEFT_SOURCE_FOLDER "/tests/programs/binaries/punned.bin");
+    assert_int_equal(result_of(program), 9);
+    assert_success(clReleaseProgram(program));
+}
+
+static void a_binary_of_version_1_runs(void **state)
+{
+    (void)state;
+    cl_program program = build_stored(WEFT_SOURCE_FOLDER "/tests/programs/binaries/version1.bin");
     assert_int_equal(result_of(program), 101);
     assert_int_equal(result_of(program), 102);
 
@@ -110,6 +123,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_binary_keeps_its_code_and_options),
         cmocka_unit_test(any_damage_is_refused),
+        cmocka_unit_test(unasked_alias_metadata_is_ignored),
         cmocka_unit_test(a_binary_of_version_1_runs),
     };
     return cmocka_run_group_tests(tests, session_open, session_close);

@@ -71,9 +71,6 @@ static void faults_in_source_are_in_the_log(void **state)
         {"#include \"absent.h\"", "'absent.h' file not found"},
         {"int helper(int);" GIVES("helper(1)"), "'helper' is used but not defined"},
         {"extern constant int table[];" GIVES("table[1]"), "'table' is used but not defined"},
-        {"int f(int); int g(int n) { return f(n); } int f(int n) { return n ? g(n - 1) : 0; "
-         "}" GIVES("f(3)"),
-         "no recursion"},
         {"kernel void k(void) { __asm__(\"nop\"); }", "inline assembly"},
         {"__attribute__((intel_reqd_sub_group_size(5)))" GIVES("1"), "sub-groups of 5"},
     };

@@ -1,7 +1,9 @@
 /* Makes a program message of a module. An executable passes every check here, so that making its
  * machine code later cannot fail for a fault in the program. */
 #include "kernels/compiler/backend/backend.h"
+#include "kernels/compiler/frontend/assembly.h"
 #include "kernels/compiler/frontend/prune.h"
+#include "kernels/compiler/frontend/recursion.h"
 #include "kernels/compiler/frontend/signature.h"
 #include "kernels/compiler/job.h"
 #include "kernels/compiler/module.h"
@@ -9,6 +11,7 @@
 #include "weft/protocol.h"
 
 #include "weft/opencl.h"
+#include <llvm-c/Analysis.h>
 #include <llvm-c/Core.h>
 
 /* C99 gives a plain `inline` function no definition of its own, but programs count on one. */
@@ -20,10 +23,49 @@ static void keep_inline_definitions(LLVMModuleRef module)
             LLVMSetLinkage(function, LLVMWeakODRLinkage);
 }
 
+/* The back end follows calls of functions, not of their other names. */
+static void resolve_aliases(LLVMModuleRef module)
+{
+    for (LLVMValueRef alias = LLVMGetFirstGlobalAlias(module); alias;
+         alias = LLVMGetNextGlobalAlias(alias)) {
+        LLVMReplaceAllUsesWith(alias, LLVMAliasGetAliasee(alias));
+        LLVMSetLinkage(alias, LLVMInternalLinkage);
+    }
+}
+
 static bool is_kernel(LLVMValueRef function)
 {
     return LLVMGetFunctionCallConv(function) == LLVMSPIRKERNELCallConv &&
            !LLVMIsDeclaration(function);
+}
+
+static LLVMValueRef find_recursion(struct reference_graph *graph, LLVMModuleRef module)
+{
+    LLVMValueRef constructors = LLVMGetNamedGlobal(module, "llvm.global_ctors");
+    LLVMValueRef found = constructors ? reach_find_recursion(graph, constructors) : NULL;
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function && !found;
+         function = LLVMGetNextFunction(function))
+        if (is_kernel(function))
+            found = reach_find_recursion(graph, function);
+    return found;
+}
+
+/* NULL if some recursion is no loop. */
+static struct reference_graph *graph_without_recursion(LLVMModuleRef module, FILE *log)
+{
+    for (;;) {
+        struct reference_graph *graph = reference_graph_create(module, log);
+        LLVMValueRef function = find_recursion(graph, module);
+        if (!function)
+            return graph;
+        bool is_removed = recursion_remove(function);
+        if (!is_removed)
+            reach_refuse(graph, function,
+                         "calls itself before its last step, and OpenCL has no recursion");
+        reference_graph_destroy(graph);
+        if (!is_removed)
+            return NULL;
+    }
 }
 
 static bool describe_executable(struct job *job, LLVMModuleRef module, struct buffer *program)
@@ -32,7 +74,17 @@ static bool describe_executable(struct job *job, LLVMModuleRef module, struct bu
         fputs("error: the program's bitcode is damaged\n", job->log);
         return false;
     }
-    struct reference_graph *graph = reference_graph_create(module, job->log);
+    resolve_aliases(module);
+    assembly_lower_empty(module);
+    size_t assembly_length = 0;
+    LLVMGetModuleInlineAsm(module, &assembly_length);
+    if (assembly_length) {
+        fputs("error: assembly outside a function is not supported\n", job->log);
+        return false;
+    }
+    struct reference_graph *graph = graph_without_recursion(module, job->log);
+    if (!graph)
+        return false;
     struct reach reach;
     bool sound = true;
     for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
@@ -56,6 +108,18 @@ static bool describe_executable(struct job *job, LLVMModuleRef module, struct bu
     return sound;
 }
 
+/* Some of Clang's own builtins assume that `long long` has 64 bits, and give ill-typed code. */
+static bool can_be_read_back(struct job *job, LLVMModuleRef module, struct bytes program)
+{
+    if (!LLVMVerifyModule(module, LLVMReturnStatusAction, NULL) ||
+        module_load(job->context, message_get(program, WEFT_PROGRAM_BITCODE)))
+        return true;
+    fputs("error: Clang made invalid code of the program; look for a __builtin_ function that "
+          "returns long long, and cast its result to ulong\n",
+          job->log);
+    return false;
+}
+
 void program_package(struct job *job, LLVMModuleRef module)
 {
     uint64_t type = message_number(job->request, WEFT_REQUEST_TYPE);
@@ -65,7 +129,8 @@ void program_package(struct job *job, LLVMModuleRef module)
         message_put_number(&program, WEFT_PROGRAM_TYPE, type);
         message_put_number(&program, WEFT_PROGRAM_FLAGS, job->flags);
         module_put(&program, WEFT_PROGRAM_BITCODE, module);
-        message_put(&job->reply, WEFT_REPLY_RESULT, program.data, program.size);
+        if (can_be_read_back(job, module, buffer_bytes(&program)))
+            message_put(&job->reply, WEFT_REPLY_RESULT, program.data, program.size);
         job->reply.failed |= program.failed;
     }
     buffer_finish(&program);

@@ -2,7 +2,6 @@
  * however many kernels share it. */
 #include "kernels/compiler/frontend/reach.h"
 
-#include "kernels/compiler/backend/backend.h"
 #include "kernels/compiler/job.h"
 #include "kernels/compiler/library.h"
 #include "kernels/compiler/module.h"
@@ -28,6 +27,8 @@ struct node {
     struct reach own;
     const char *fault; /* why it cannot be compiled, or NULL */
     unsigned search;   /* the last one that came here, or 0 */
+    bool is_read;
+    bool is_acyclic;
     bool on_path;
     bool reported;
 };
@@ -78,12 +79,45 @@ static void add_references(struct reference_graph *graph, struct node *from, LLV
     }
 }
 
+static LLVMTypeRef accessed_type(LLVMValueRef access)
+{
+    if (LLVMIsALoadInst(access))
+        return LLVMTypeOf(access);
+    return LLVMTypeOf(LLVMGetOperand(access, LLVMIsAStoreInst(access) ? 0 : 1));
+}
+
+/* What Clang's extensions allow, and the back end makes no code for. */
+static const char *fault_of(LLVMTargetDataRef layout, LLVMValueRef instruction)
+{
+    switch (LLVMGetInstructionOpcode(instruction)) {
+    case LLVMCall:
+    case LLVMCallBr:
+        if (LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)))
+            return "has inline assembly with instructions or labels, which is not supported";
+        return NULL;
+    case LLVMLoad:
+    case LLVMStore:
+    case LLVMAtomicRMW:
+    case LLVMAtomicCmpXchg:
+        return LLVMIsAtomic(instruction) &&
+                       LLVMSizeOfTypeInBits(layout, accessed_type(instruction)) > 64
+                   ? "has an atomic operation on more than 64 bits"
+                   : NULL;
+    case LLVMAlloca:
+        return LLVMIsAConstantInt(LLVMGetOperand(instruction, 0))
+                   ? NULL
+                   : "has a private array whose length is not a constant";
+    default:
+        return NULL;
+    }
+}
+
 static void read_instruction(struct reference_graph *graph, struct node *node,
                              LLVMValueRef instruction)
 {
     add_references(graph, node, instruction);
-    if (LLVMIsACallInst(instruction) && LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)))
-        node->fault = "has inline assembly, which is not supported";
+    if (!node->fault)
+        node->fault = fault_of(graph->layout, instruction);
     if (!LLVMIsAAllocaInst(instruction))
         return;
     LLVMTypeRef type = LLVMGetAllocatedType(instruction);
@@ -105,15 +139,19 @@ static uint64_t builtin_flags(const char *name)
 static void read_declaration(struct node *node)
 {
     const char *name = module_name_of(node->global);
-    if (LLVMIsAFunction(node->global) && LLVMGetIntrinsicID(node->global))
+    if (LLVMIsAFunction(node->global) && shim_is_portable_intrinsic(node->global))
         return;
     node->own.flags = builtin_flags(name);
-    if (!backend_implements(name) && !library_defines(name))
+    bool is_lowered = !strcmp(name, "printf") || !strcmp(name, "__translate_sampler_initializer");
+    if (!is_lowered && !library_defines(name))
         node->fault = "is used but not defined";
 }
 
 static void read_node(struct reference_graph *graph, struct node *node)
 {
+    if (node->is_read)
+        return;
+    node->is_read = true;
     LLVMValueRef global = node->global;
     _Static_assert(WEFT_MOST_ALIGNMENT == 4096, "the message has it");
     if (LLVMIsAGlobalVariable(global) && !LLVMIsGlobalConstant(global) &&
@@ -151,23 +189,42 @@ static bool report(struct reference_graph *graph, struct node *node, const char 
 
 static bool visit(struct reference_graph *graph, struct node *node, struct reach *reach)
 {
-    if (node->on_path && LLVMIsAFunction(node->global))
-        return report(graph, node, "calls itself, and OpenCL has no recursion");
     if (node->search == graph->search)
         return true;
-    if (!node->search)
-        read_node(graph, node);
+    read_node(graph, node);
     node->search = graph->search;
     reach->flags |= node->own.flags;
     reach->local_bytes += node->own.local_bytes;
     reach->private_bytes += node->own.private_bytes;
 
     bool sound = !node->fault || report(graph, node, node->fault);
-    node->on_path = true;
     for (struct edge *edge = node->edges; edge; edge = edge->next)
         sound &= visit(graph, edge->to, reach);
-    node->on_path = false;
     return sound;
+}
+
+static LLVMValueRef find_cycle(struct reference_graph *graph, struct node *node)
+{
+    if (node->on_path || node->is_acyclic)
+        return node->on_path ? LLVMIsAFunction(node->global) : NULL;
+    read_node(graph, node);
+    LLVMValueRef found = NULL;
+    node->on_path = true;
+    for (struct edge *edge = node->edges; edge && !found; edge = edge->next)
+        found = find_cycle(graph, edge->to);
+    node->on_path = false;
+    node->is_acyclic = !found;
+    return found;
+}
+
+LLVMValueRef reach_find_recursion(struct reference_graph *graph, LLVMValueRef root)
+{
+    return find_cycle(graph, node_of(graph, root));
+}
+
+void reach_refuse(struct reference_graph *graph, LLVMValueRef global, const char *fault)
+{
+    report(graph, node_of(graph, global), fault);
 }
 
 bool reach_of(struct reference_graph *graph, LLVMValueRef root, struct reach *reach)

@@ -17,5 +17,11 @@ struct reach {
 struct reference_graph *reference_graph_create(LLVMModuleRef module, FILE *log);
 void reference_graph_destroy(struct reference_graph *graph);
 
-/* Fails, with a line in the log, on an undefined symbol or on recursion. */
+/* A function that `root` reaches and that reaches itself, or NULL. */
+LLVMValueRef reach_find_recursion(struct reference_graph *graph, LLVMValueRef root);
+
+/* Logs that a function or a variable has a fault, such as "is too large". */
+void reach_refuse(struct reference_graph *graph, LLVMValueRef global, const char *fault);
+
+/* Fails, with a line in the log, on an undefined symbol or on what the back end cannot compile. */
 bool reach_of(struct reference_graph *graph, LLVMValueRef root, struct reach *reach);

@@ -1,6 +1,7 @@
 /* OpenCL C to a module: Clang's command line, the files that it sees and those that it read. */
 #include "base/digest.h"
 #include "kernels/compiler/embedded.h"
+#include "kernels/compiler/frontend/cxx_runtime.h"
 #include "kernels/compiler/job.h"
 #include "kernels/compiler/shims/shims.h"
 #include "weft/binary.h"
@@ -28,6 +29,7 @@ static const char *const leading_arguments[] = {
     "-O2", /* for alias metadata and inline definitions: no pass is run */
     "-fdeclare-opencl-builtins",
     "-cl-kernel-arg-info",
+    "-fc++-static-destructors=none", /* no kernel could see what they do */
     "-cl-ext=-all" WEFT_LANGUAGE_EXTENSIONS(ENABLE) WEFT_LANGUAGE_FEATURES(ENABLE),
     WEFT_LANGUAGE_EXTENSIONS(DEFINE) "-D__OPENCL_VERSION__=300",
     "-nostdsysteminc",
@@ -175,6 +177,8 @@ LLVMModuleRef source_compile(struct job *job)
     clang.files = files;
     note_clock_macros(job, job->request);
     LLVMModuleRef module = shim_clang(job->context, &clang, job->log);
+    if (module)
+        cxx_runtime_lower(module);
     if (module && has_strict_aliasing(job))
         mark_strict_aliasing(module);
     for (size_t i = 0; i < clang.file_count; i++)

@@ -1,10 +1,12 @@
 /* Runs Clang's parser and code generator, and none of its LLVM pipeline. */
 #include "kernels/compiler/shims/shims.h"
 
+#include <clang/AST/ASTMutationListener.h>
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <clang/Sema/Lookup.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
@@ -34,6 +36,47 @@ class ObservedFiles : public vfs::ProxyFileSystem
     }
 };
 
+/* Clang declares OpenCL's builtins only for a name that it finds nothing under, so a function of
+ * the program would hide them. They are declared for good when the program first uses their name.
+ */
+class BuiltinOverloads : public clang::ASTMutationListener
+{
+    clang::CompilerInstance &instance;
+    DenseSet<const clang::IdentifierInfo *> names;
+
+    void declare_builtins(clang::NamedDecl &own)
+    {
+        clang::Sema &sema = instance.getSema();
+        clang::LookupResult builtins(sema, own.getDeclName(), own.getLocation(),
+                                     clang::Sema::LookupOrdinaryName);
+        builtins.suppressDiagnostics();
+        sema.LookupBuiltin(builtins);
+        auto *function = dyn_cast<clang::FunctionDecl>(&own);
+        for (clang::NamedDecl *builtin : builtins) {
+            if (function && !sema.IsOverload(function, builtin->getAsFunction(), false))
+                continue;
+            sema.getASTContext().getTranslationUnitDecl()->addDecl(builtin);
+            sema.PushOnScopeChains(builtin, sema.TUScope, false);
+        }
+    }
+    void AddedVisibleDecl(const clang::DeclContext *context, const clang::Decl *added) override
+    {
+        auto *own = dyn_cast<clang::NamedDecl>(const_cast<clang::Decl *>(added));
+        if (!context->isTranslationUnit() || !own || !own->getIdentifier() ||
+            !own->getUnderlyingDecl()->getAsFunction() || own->getUnderlyingDecl()->isImplicit())
+            return;
+        unsigned id = own->getIdentifier()->getBuiltinID();
+        bool is_clangs_own = id && !own->getASTContext().BuiltinInfo.isPredefinedLibFunction(id);
+        if (!is_clangs_own && names.insert(own->getIdentifier()).second)
+            declare_builtins(*own);
+    }
+
+  public:
+    explicit BuiltinOverloads(clang::CompilerInstance &instance) : instance(instance)
+    {
+    }
+};
+
 class GenerateModule : public clang::ASTFrontendAction
 {
     LLVMContext &context;
@@ -48,6 +91,13 @@ class GenerateModule : public clang::ASTFrontendAction
             instance.getCodeGenOpts(), context));
         generator = consumer.get();
         return consumer;
+    }
+    void ExecuteAction() override
+    {
+        BuiltinOverloads overloads(getCompilerInstance());
+        getCompilerInstance().getASTContext().setASTMutationListener(&overloads);
+        ASTFrontendAction::ExecuteAction();
+        getCompilerInstance().getASTContext().setASTMutationListener(nullptr);
     }
     void EndSourceFileAction() override
     {

@@ -1,10 +1,12 @@
-/* LLD, LLVM's module linker and its demangler. */
+/* LLD, and LLVM's utilities for modules and symbols. */
 #include "kernels/compiler/shims/shims.h"
 
 #include <lld/Common/Driver.h>
 #include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/Intrinsics.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Linker/Linker.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 
 LLD_HAS_DRIVER(elf)
 
@@ -23,6 +25,20 @@ bool shim_link_needed(LLVMModuleRef module, LLVMModuleRef definitions)
     return !llvm::Linker::linkModules(*llvm::unwrap(module),
                                       std::unique_ptr<llvm::Module>(llvm::unwrap(definitions)),
                                       llvm::Linker::LinkOnlyNeeded);
+}
+
+bool shim_is_portable_intrinsic(LLVMValueRef function)
+{
+    auto *declared = llvm::unwrap<llvm::Function>(function);
+    llvm::SmallVector<llvm::Type *> overloads;
+    return !declared->isTargetIntrinsic() &&
+           llvm::Intrinsic::getIntrinsicSignature(declared, overloads);
+}
+
+bool shim_inline(LLVMValueRef call)
+{
+    llvm::InlineFunctionInfo info;
+    return llvm::InlineFunction(*llvm::unwrap<llvm::CallBase>(call), info).isSuccess();
 }
 
 char *shim_demangle(const char *symbol)

@@ -1,10 +1,11 @@
-/* The parts of Clang, LLD and LLVM's linker that have no C interface. */
+/* The parts of Clang, LLD and LLVM that have no C interface. */
 #pragma once
 
 #include <llvm-c/ExternC.h>
 #include <llvm-c/Types.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <stdio.h>
 
 LLVM_C_EXTERN_C_BEGIN
@@ -35,6 +36,29 @@ bool shim_lld(const char *const *arguments, size_t count, FILE *log);
 
 /* Moves into `module` the definitions that it declares, and destroys `definitions`. */
 bool shim_link_needed(LLVMModuleRef module, LLVMModuleRef definitions);
+
+struct shim_symbols {
+    const char **names; /* to free; they point into the file */
+    size_t count;
+    bool is_native; /* whether the file is for this machine's architecture */
+};
+
+/* The global symbols that an object file defines, or those that it only uses. The file must be
+ * sound, as must an archive below. */
+struct shim_symbols shim_object_symbols(const char *object, size_t size, bool are_defined);
+
+/* An archive, which stays open. Its index numbers the symbols from 0. */
+struct shim_archive *shim_archive_open(const char *contents, size_t size, uint32_t *symbol_count);
+void shim_archive_visit(const struct shim_archive *archive,
+                        void (*visit)(const char *name, size_t length, uint32_t symbol));
+/* The contents of the member that defines a symbol. */
+const char *shim_archive_member(const struct shim_archive *archive, uint32_t symbol, size_t *size);
+
+/* Whether a function is an intrinsic that LLVM has for every target, declared rightly. */
+bool shim_is_portable_intrinsic(LLVMValueRef function);
+
+/* Replaces a call with the body of its function, or returns false. */
+bool shim_inline(LLVMValueRef call);
 
 /* The handler must not return. */
 void shim_on_failed_allocation(void (*handler)(void));

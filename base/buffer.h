@@ -30,7 +30,7 @@ __attribute__((format(printf, 2, 3))) void buffer_print(struct buffer *buffer, c
 __attribute__((format(printf, 2, 0))) void buffer_vprint(struct buffer *buffer, const char *format,
                                                          va_list arguments);
 
-/* Such text alone, to free; or NULL. */
+/* Text as printf makes it, to free; or NULL. */
 __attribute__((format(printf, 1, 2))) char *text_format(const char *format, ...);
 
 /* Leaves the buffer empty. */

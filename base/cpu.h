@@ -176,7 +176,7 @@ static inline unsigned cpu_vector_bytes(bool is_integer)
     return 16;
 }
 
-/* These cores notice a run of whole lines by themselves. */
+/* AArch64 cores notice a run of whole lines by themselves. */
 static inline void cpu_stream_line(void *target, const void *source)
 {
     __builtin_memcpy(target, source, STREAM_LINE);

@@ -18,6 +18,6 @@ bool log_is_enabled(enum log_topic topic);
 __attribute__((format(printf, 2, 3))) void log_message(enum log_topic topic, const char *format,
                                                        ...);
 
-/* The same, always. It is only for a setting that cannot be honoured, and for what WEFT_CHECK
- * finds. */
+/* Writes such a line whatever WEFT_LOG says. That is only for a setting that cannot be honoured,
+ * and for what WEFT_CHECK finds. */
 __attribute__((format(printf, 1, 2))) void log_warning(const char *format, ...);

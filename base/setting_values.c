@@ -121,7 +121,7 @@ bool parse_bytes(const char *text, void *field)
     return true;
 }
 
-/* In less than the least, the compiler cannot start. */
+/* With less than 64 MiB, the compiler cannot start. */
 bool parse_compiler_bytes(const char *text, void *field)
 {
     uint64_t bytes;

@@ -16,11 +16,11 @@ struct trace_point {
 
 struct trace_point trace_here(void);
 
-/* Around something that the calling thread does. */
+/* Mark the start and the end of a slice on the calling thread's track. */
 uint64_t trace_begin(void);
 void trace_end(const char *name, uint64_t start);
 
-/* The same for a part of a range, and with the time that it ended. */
+/* A slice for a chunk of a command. */
 void trace_chunk(const char *name, uint64_t start, uint64_t end, uint64_t first, uint64_t count);
 
 /* A command from its start to its end, on no thread's track: commands overlap. */

@@ -3,7 +3,7 @@
 #include "base/os/system.h"
 #include "base/settings.h"
 #include "cli/commands.h"
-#include "cli/trial.h"
+#include "cli/self_test.h"
 #include "driver/compiler/cache.h"
 #include "topology/topology.h"
 
@@ -91,7 +91,7 @@ int info_command(char **arguments)
     library.api->clGetDeviceInfo(device, CL_DEVICE_IL_VERSION, sizeof versions, versions, NULL);
     printf("SPIR-V:  %s\n", *versions ? versions : "none: install llvm-spirv");
     printf("Loader:  %s\n", loader_state(library.platform));
-    bool passes = trial_passes(library.api, device);
+    bool passes = self_test_passes(library.api, device);
     printf("Kernels: %s\n", passes ? "compile and run" : "FAIL");
     return passes ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -22,7 +22,7 @@ cl_int check_recording(const struct recording *recording);
 /* Takes over the entry, whatever the result. */
 cl_int record(const struct recording *recording, struct recorded entry);
 
-/* For any command but a kernel. */
+/* Check and record any command but a kernel. */
 cl_int check_fixed_recording(const struct recording *recording,
                              const cl_command_properties_khr *properties,
                              const cl_mutable_command_khr *handle);

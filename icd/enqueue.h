@@ -15,9 +15,8 @@
 cl_int enqueue(cl_command_queue queue, struct command *command, cl_bool blocking,
                struct wait_list waits, cl_event *event);
 
-/* A command that only takes its turn: a marker or, as the host shares the devices' memory, an SVM
- * map.
- */
+/* A command that only has a place in the order: a marker or, as the host shares the devices'
+ * memory, an SVM map. */
 cl_int enqueue_nothing(cl_command_queue queue, cl_command_type type, cl_bool blocking,
                        struct wait_list waits, cl_event *event);
 

@@ -3,7 +3,8 @@
 
 #include "driver/object/context.h"
 
-/* Around a call of the application's. A callback may make another inside it. */
+/* Name the application's call, and restore the outer one's name: a callback may make another inside
+ * it. */
 const char *call_enter(const char *name);
 void call_leave(const char *const *outer);
 

@@ -18,7 +18,7 @@
     X(cl_khr_image2d_from_buffer, 1, 0, 0)                                                         \
     X(cl_khr_suggested_local_work_size, 1, 0, 0)
 
-/* These need a SPIR-V translator, and the second list needs a recent one. */
+/* These extensions need a SPIR-V translator, and the second list needs a recent one. */
 #define SPIRV_EXTENSIONS(X)                                                                        \
     X(cl_khr_il_program, 1, 0, 0)                                                                  \
     X(cl_khr_spirv_linkonce_odr, 1, 0, 0)                                                          \

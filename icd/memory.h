@@ -9,7 +9,7 @@ enum {
     HOST_POINTER_FLAGS = CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR,
 };
 
-/* For a new object. */
+/* Checks of a new object. */
 cl_int check_memory_flags(cl_context context, cl_mem_flags flags);
 cl_int check_allocation_size(cl_context context, size_t size);
 cl_int check_host_pointer(cl_context context, cl_mem_flags flags, const void *host_pointer);
@@ -20,7 +20,7 @@ cl_int inherit_memory_flags(cl_mem parent, cl_mem_flags *flags);
 /* Ends an entry point that makes an object of `size` bytes. NULL means that memory ran out. */
 cl_mem memory_created(cl_context context, cl_mem memory, size_t size, cl_int *error);
 
-/* For an object in a command: it is of that kind, and of the queue's context. */
+/* Check that an object in a command is of that kind, and of the queue's context. */
 cl_int check_buffer(cl_command_queue queue, cl_mem buffer);
 cl_int check_image(cl_command_queue queue, cl_mem image);
 cl_int check_buffer_range(cl_command_queue queue, cl_mem buffer, size_t offset, size_t size);

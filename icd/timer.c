@@ -7,7 +7,8 @@
 cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t size, void *value,
                                size_t *size_result)
 {
-    /* From CL_PROFILING_COMMAND_QUEUED on. No command has children, so it ends when complete. */
+    /* The status of each query from CL_PROFILING_COMMAND_QUEUED on. No command has children, so it
+     * ends when complete. */
     static const cl_int statuses[] = {CL_QUEUED, CL_SUBMITTED, CL_RUNNING, CL_COMPLETE,
                                       CL_COMPLETE};
     TRY(check_event(event));

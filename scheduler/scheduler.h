@@ -1,5 +1,5 @@
-/* Runs jobs on threads. It knows nothing of OpenCL: a job is a range of work and two callbacks.
- * pool/ implements this interface with the driver's own threads, and openmp/ with the host's. */
+/* Runs jobs on threads. It knows nothing of OpenCL: a job is some work and two callbacks. pool/
+ * implements this interface with the driver's own threads, and openmp/ with the host's. */
 #pragma once
 
 #include "scheduler/team.h"
@@ -21,8 +21,9 @@ struct job {
 
     /* The scheduler's own. Written under the work queue's lock while the job is in that queue. */
     struct job *older, *newer;
-    struct launch *launch; /* deals its indices to several threads; NULL if one runs them all */
-    uint64_t ripe_at;      /* the time until which other threads leave it to its submitter */
+    struct parallel_for
+        *loop; /* distributes its indices among several threads; NULL if one runs them all */
+    uint64_t stealable_at; /* the time until which other threads leave it to its submitter */
     bool is_claimed;       /* a thread is on it, or on the way */
 };
 
@@ -46,7 +47,7 @@ bool scheduler_start(void);
 /* The job runs without any further call. */
 void scheduler_submit(struct job *job);
 
-/* The same, but a tiny job, and the tiny ones that follow it, are run before this returns. */
+/* Submits the job, but runs a tiny one, and the tiny ones that follow it, before this returns. */
 void scheduler_submit_or_run(struct job *job);
 
 /* Submits `job`, unless it is NULL, and returns once the waiter is released. Meanwhile the caller

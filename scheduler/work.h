@@ -1,4 +1,4 @@
-/* What the scheduler runs: a range of indices, and what a thread needs to run a part of it. */
+/* What the scheduler runs: a number of indices, and what a thread needs to run some of them. */
 #pragma once
 
 #include <stdatomic.h>

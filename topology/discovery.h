@@ -11,6 +11,6 @@
 bool describe_machine(struct machine *machine, hwloc_topology_t topology,
                       hwloc_const_cpuset_t mask);
 
-/* The same for the machine that the process runs on. Returns false if hwloc fails, or describes a
+/* Describes the machine that the process runs on. Returns false if hwloc fails, or describes a
  * machine without the allowed CPUs. */
 bool discover_machine(struct machine *machine, const struct cpu_mask *allowed);

@@ -53,8 +53,9 @@ struct placement {
     uint16_t clusters[MOST_THREADS];   /* of each thread: a few that share a cache */
 };
 
-/* Both are found by the first call of either, which must not come from clGetPlatformIDs or
- * clGetDeviceIDs: the loader calls those inside its own pthread_once. Neither fails. */
+/* The machine and the placement are found by the first call of either, which must not come from
+ * clGetPlatformIDs or clGetDeviceIDs: the loader calls those inside its own pthread_once. Neither
+ * fails. */
 const struct machine *topology_machine(void);
 const struct placement *topology_placement(void);
 

@@ -32,8 +32,8 @@ void folder_list(const char *path, void (*visit)(const char *name, void *state),
 /* Whether code may be mapped from there: no other user can write in it, nor another machine. */
 bool folder_is_private(const char *path);
 
-/* These return an absolute path to free, or NULL. "" is the working folder. A program is looked for
- * in `first_folder`, unless that is NULL, and then where the system's shell would. */
+/* The next three return an absolute path to free, or NULL. "" is the working folder. A program is
+ * looked for in `first_folder`, unless that is NULL, and then where the system's shell would. */
 char *path_make_absolute(const char *path);
 char *user_cache_folder(const char *name);
 char *program_find(const char *name, const char *first_folder);

@@ -13,14 +13,16 @@ struct mutex {
 void mutex_lock(struct mutex *mutex);
 void mutex_unlock(struct mutex *mutex);
 
-/* For sections of some tens of nanoseconds: waking a thread costs a hundred times as much. */
+/* Spins before it sleeps, for sections of some tens of nanoseconds: waking a thread costs a hundred
+ * times as much. */
 void mutex_lock_spinning(struct mutex *mutex);
 
 struct condition {
     uint64_t words[7];
 };
 
-/* Both need the mutex. A wait may end for no reason, and gives false at the deadline. */
+/* Waiting and signalling need the mutex. A wait may end for no reason, and gives false at the
+ * deadline. */
 bool condition_wait(struct condition *condition, struct mutex *mutex, uint64_t deadline);
 void condition_signal(struct condition *condition);
 

@@ -6,13 +6,13 @@
 
 #include <stdbool.h>
 
-/* For a kernel that cannot observe its groups. Those at the range's edges may be smaller. */
+/* Picks groups for a kernel that cannot observe them. Those at the range's edges may be smaller. */
 void local_size_for_code(struct weft_range *range, const struct weft_code *code, unsigned threads);
 
-/* For a kernel that can, launched with no local size. */
+/* Picks groups for a kernel that can observe them, and is launched with no local size. */
 void local_size_for_application(struct weft_range *range, uint64_t most_items, bool must_divide,
                                 unsigned threads);
 
-/* For the same kind of kernel as local_size_for_code(), before its code is made: if a large range
- * has short rows, picks groups of whole rows, so that the compiler can fit its tiles to them. */
+/* Picks groups of whole rows if a large range has short rows, so that the compiler can fit its
+ * tiles to them. The kernel cannot observe its groups, and has no code yet. */
 bool local_size_for_short_rows(struct weft_range *range);

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Both point into a variant's code, which lives as long as the list. */
+/* The place and the object point into a variant's code, which lives as long as the list. */
 struct check_report {
     struct attachment attachment;
     struct check_report *next;
@@ -118,8 +118,8 @@ static void write_object(struct report *report, const struct weft_object *object
         buffer_print(&report->text, " '%s'", name);
 }
 
-static void write_rival(struct report *report, const struct weft_finding *finding,
-                        struct group group)
+static void write_conflict(struct report *report, const struct weft_finding *finding,
+                           struct group group)
 {
     static const char *const deeds[] = {"read", "wrote", "atomically accessed"};
     uint64_t own = 0, other = finding->cell % WEFT_CELL_SHARED;
@@ -166,7 +166,7 @@ void check_report_access(const struct checked_launch *launch, const struct weft_
         buffer_print(&report.text, " (size %" PRIu64 ")", finding->size);
     }
     if (finding->place->fault != WEFT_FAULT_BOUNDS)
-        write_rival(&report, finding, group);
+        write_conflict(&report, finding, group);
     publish(&report);
 }
 

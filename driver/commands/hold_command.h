@@ -1,4 +1,4 @@
-/* A command that has no work, but keeps memory objects alive until its turn has come. */
+/* A command that has no work, but keeps memory objects alive until it ends. */
 #pragma once
 
 #include "driver/queue/command.h"

@@ -109,14 +109,14 @@ static bool is_worth_tuning(const struct weft_code *code, const struct weft_rang
 
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 
-/* The groups must suit the challenger's tiles too. */
+/* The groups must suit the candidate's tiles too. */
 static void choose_hidden_groups(const struct tuned_launch *tuned, cl_device_id device,
                                  struct weft_range *range)
 {
     struct weft_code code = *tuned->code;
-    if (tuned->challenger) {
-        code.row_width = MAX(code.row_width, tuned->challenger->row_width);
-        code.row_count = MAX(code.row_count, tuned->challenger->row_count);
+    if (tuned->candidate) {
+        code.row_width = MAX(code.row_width, tuned->candidate->row_width);
+        code.row_count = MAX(code.row_count, tuned->candidate->row_count);
     }
     local_size_for_code(range, &code, device_compute_units(device));
     count_groups(range);
@@ -152,7 +152,7 @@ static struct tuned_launch choose_code(struct variant *variant, const struct wef
     struct tuned_launch tuned = {.code = &variant->machine_code.code};
     if (is_worth_tuning(tuned.code, range)) {
         tuned.tuning = &variant->tuning;
-        tuned.challenger = tuning_challenger(tuned.tuning, &variant->machine_code);
+        tuned.candidate = tuning_candidate(tuned.tuning, &variant->machine_code);
     }
     return tuned;
 }
@@ -270,10 +270,9 @@ cl_int nd_range_create(cl_kernel kernel, struct function *function, cl_device_id
     launch->tuned = tuned;
     launch->tuned.arguments = block;
     launch->tuned.range = &launch->range;
-    if (tuned.challenger)
-        launch->command.work.arena_bytes =
-            MAX(launch->command.work.arena_bytes,
-                weft_arena_bytes(tuned.challenger, range->local_size));
+    if (tuned.candidate)
+        launch->command.work.arena_bytes = MAX(
+            launch->command.work.arena_bytes, weft_arena_bytes(tuned.candidate, range->local_size));
     launch->checked = NULL;
     if (settings()->check && !add_checks(launch, kernel, function, tuned.code)) {
         command_release(*command);

@@ -1,5 +1,5 @@
 /* A copy or a fill numbers the bytes of its box in order and cuts them into blocks, which the
- * threads share out like work-groups. */
+ * threads take like work-groups. */
 #include "driver/commands/transfer.h"
 
 #include "base/cpu.h"
@@ -198,7 +198,8 @@ struct command *fill_command_create(cl_command_type type, struct box target, str
     return &fill->command;
 }
 
-/* Only among idle threads: a kernel may keep them for long, or wait for the caller. */
+/* The copy uses the threads only while they are idle: a kernel may keep them for long, or wait for
+ * the caller. */
 static bool copy_among_threads(struct box target, struct box source, struct extent extent)
 {
     cl_context context = target.owner->context;

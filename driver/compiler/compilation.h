@@ -19,7 +19,7 @@ struct digest compilation_key(struct bytes subject);
 bool compilation_run(struct compilation *compilation, struct digest key,
                      const struct buffer *request);
 
-/* The same from the cache alone, for a caller whose request is costly to write. */
+/* compilation_run from the cache alone, for a caller whose request is costly to write. */
 bool compilation_recall(struct compilation *compilation, struct digest key);
 
 const char *compilation_log(const struct compilation *compilation);

@@ -59,7 +59,7 @@ const char *compiler_path(void)
     return path;
 }
 
-/* One whose process runs already, if there is any. */
+/* A free connection: one whose process runs already, if there is any. */
 static struct connection *find_free(void)
 {
     struct connection *found = NULL;

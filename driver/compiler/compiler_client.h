@@ -14,6 +14,6 @@ void compiler_ask(struct bytes request, struct buffer *reply);
 /* Ends the idle processes. */
 void compiler_unload(void);
 
-/* For a program that links the driver in and lies elsewhere: use the compiler beside the library at
- * this absolute path. Call it before any request. */
+/* Chooses the compiler beside the library at this absolute path, for a program that links the
+ * driver in and lies elsewhere. Call it before any request. */
 void compiler_use_beside(const char *library);

@@ -7,6 +7,7 @@
  */
 const char *spirv_module_fault(struct bytes module);
 
-/* Both take a module with no fault. The size is in bytes, and 0 if no constant has that SpecId. */
+/* The next two take a module with no fault. The size is in bytes, and 0 if no constant has that
+ * SpecId. */
 size_t spirv_constant_size(struct bytes module, uint32_t id);
 void spirv_set_constant(struct buffer *module, uint32_t id, const void *value);

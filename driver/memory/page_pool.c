@@ -10,7 +10,7 @@
 #include <string.h>
 
 enum {
-    POOL_SLOTS = 64,
+    POOL_CAPACITY = 64,
     POOL_MOST_BYTES = 1 << 30,
     POOL_FRACTION = 8, /* nor does the pool hold more than this fraction of all memory */
     IDLE_NANOSECONDS = 1000000000,
@@ -22,8 +22,8 @@ struct idle_pages {
 };
 
 static struct {
-    struct mutex lock;                  /* guards the rest */
-    struct idle_pages idle[POOL_SLOTS]; /* oldest first */
+    struct mutex lock;                     /* guards the rest */
+    struct idle_pages idle[POOL_CAPACITY]; /* oldest first */
     size_t count, bytes;
     bool is_trimming; /* the thread runs */
 } pool;
@@ -95,7 +95,7 @@ void page_pool_give(struct pages pages)
         pool.is_trimming = thread_start("weft-memory", trim_until_empty, NULL);
     bool is_kept = pool.is_trimming && pages.size <= limit;
     if (is_kept) {
-        while (pool.count == POOL_SLOTS || pool.bytes + pages.size > limit)
+        while (pool.count == POOL_CAPACITY || pool.bytes + pages.size > limit)
             pool_drop(0);
         pool.idle[pool.count++] =
             (struct idle_pages){pages, clock_nanoseconds() + IDLE_NANOSECONDS};

@@ -14,5 +14,5 @@ struct pages {
 struct pages page_pool_take(const void *owner, size_t size);
 void page_pool_give(struct pages pages);
 
-/* For an owner that ends, since another may get its address. */
+/* Unmaps the runs of an owner that ends, since another may get its address. */
 void page_pool_forget(const void *owner);

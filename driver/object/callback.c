@@ -11,7 +11,7 @@
 /* A callback may wait for something that an exiting host will never do. */
 static const uint64_t exit_patience = UINT64_C(3) * NANOSECONDS_PER_SECOND;
 
-struct lane {
+struct due_list {
     struct parking parking;
     /* Under `mutex`. */
     struct callback *first, *last;
@@ -19,7 +19,7 @@ struct lane {
 };
 
 static struct mutex mutex;
-static struct lane lanes[CALLBACK_KIND_COUNT];
+static struct due_list lists[CALLBACK_KIND_COUNT];
 /* Under `mutex`. */
 static size_t unfinished_count; /* posted, and not yet returned */
 static bool is_finalized;
@@ -27,35 +27,35 @@ static struct parking *exiting_thread; /* while one waits for the count to reach
 
 static void *call_forever(void *argument)
 {
-    struct lane *lane = argument;
+    struct due_list *list = argument;
     topology_unpin(thread_self());
     for (bool has_called = false;;) {
         mutex_lock(&mutex);
         if (has_called && --unfinished_count == 0 && exiting_thread)
             unpark(exiting_thread);
-        struct callback *callback = is_finalized ? NULL : lane->first;
+        struct callback *callback = is_finalized ? NULL : list->first;
         if (callback)
-            lane->first = callback->next;
+            list->first = callback->next;
         mutex_unlock(&mutex);
         has_called = callback;
         if (callback)
             callback->run(callback);
         else
-            park(&lane->parking, NEVER);
+            park(&list->parking, NEVER);
     }
     return NULL;
 }
 
 void callback_post(enum callback_kind kind, struct callback *callback)
 {
-    struct lane *lane = &lanes[kind];
+    struct due_list *list = &lists[kind];
     callback->next = NULL;
     mutex_lock(&mutex);
-    *(lane->first ? &lane->last->next : &lane->first) = callback;
-    lane->last = callback;
+    *(list->first ? &list->last->next : &list->first) = callback;
+    list->last = callback;
     unfinished_count++;
     mutex_unlock(&mutex);
-    unpark(&lane->parking);
+    unpark(&list->parking);
 }
 
 /* An exit handler, registered with the first callback. It thus runs before the destructors of the
@@ -67,7 +67,7 @@ static void await_due_callbacks(void)
     mutex_lock(&mutex);
     bool must_wait = unfinished_count > 0 && !has_given_up;
     for (size_t i = 0; i < CALLBACK_KIND_COUNT; i++)
-        must_wait &= lanes[i].thread != thread_self();
+        must_wait &= lists[i].thread != thread_self();
     exiting_thread = &parking;
     mutex_unlock(&mutex);
     if (must_wait)
@@ -94,7 +94,7 @@ static void reset(void)
     unfinished_count = 0;
     exiting_thread = NULL;
     for (size_t i = 0; i < CALLBACK_KIND_COUNT; i++)
-        lanes[i] = (struct lane){0};
+        lists[i] = (struct due_list){0};
 }
 
 static void set_up(void)
@@ -109,11 +109,11 @@ bool callback_thread_start(enum callback_kind kind)
     static struct once once;
     run_once(&once, set_up);
     topology_placement();
-    struct lane *lane = &lanes[kind];
+    struct due_list *list = &lists[kind];
     mutex_lock(&mutex);
-    if (!lane->thread)
-        lane->thread = thread_start(names[kind], call_forever, lane);
-    bool is_running = lane->thread;
+    if (!list->thread)
+        list->thread = thread_start(names[kind], call_forever, list);
+    bool is_running = list->thread;
     mutex_unlock(&mutex);
     return is_running;
 }

@@ -26,10 +26,10 @@ typedef _Atomic(struct destructor *) destructor_stack;
 /* Any thread may push. Returns false when out of memory. */
 bool destructor_push(destructor_stack *stack, struct destructor destructor);
 
-/* For the one thread that destroys the owner. Returns false when none is left. */
+/* Only the thread that destroys the owner pops. Returns false when none is left. */
 bool destructor_pop(destructor_stack *stack, struct destructor *destructor);
 
-/* For the last release of the stack's owner. Returns true if another thread will call `destroy`,
- * and false if the caller is to. */
+/* Follows the last release of the stack's owner. Returns true if another thread will call
+ * `destroy`, and false if the caller is to. */
 bool destructor_defer(destructor_stack *stack, enum releaser releaser, void (*destroy)(void *owner),
                       void *owner);

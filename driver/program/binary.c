@@ -55,7 +55,7 @@ static bool is_read_only(struct bytes description)
            message_number(description, WEFT_PARAMETER_ACCESS) == CL_KERNEL_ARG_ACCESS_READ_ONLY;
 }
 
-/* Each of these returns a fault, or NULL. */
+/* The readers below return a fault, or NULL. */
 static const char *add_parameter(struct function *function, struct bytes description)
 {
     struct placement place = placement_of(description);

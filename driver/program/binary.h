@@ -36,7 +36,7 @@ struct function {
     uint32_t constant_count; /* of images and samplers */
     uint32_t block_bytes;
     struct parameter *parameters;
-    /* Only grows, by compare-and-swap, until the binary is destroyed. See variant.h. */
+    /* The list only grows, by compare-and-swap, until the binary is destroyed. See variant.h. */
     _Atomic(struct variant *) variants;
     _Atomic(struct check_report *) check_reports; /* likewise: see check_report.h */
 };
@@ -56,13 +56,13 @@ struct binary {
     uint64_t flags; /* enum weft_program_flag */
     size_t function_count;
     struct function *functions;
-    /* Only grows, by compare-and-swap, until the binary is destroyed. See variables.h. */
+    /* The list only grows, by compare-and-swap, until the binary is destroyed. See variables.h. */
     _Atomic(struct variables *) variables;
     _Atomic(struct attachment *) attachments;
 };
 
-/* Both copy their input: what the compiler made, or a file that an application kept. They return
- * NULL with a `fault`, which is itself NULL if memory ran out. */
+/* The next two copy their input: what the compiler made, or a file that an application kept. They
+ * return NULL with a `fault`, which is itself NULL if memory ran out. */
 struct binary *binary_from_message(struct bytes message, const char **fault);
 struct binary *binary_from_file(struct bytes file, const char **fault);
 
@@ -74,7 +74,7 @@ static inline void binary_retain(struct binary *binary)
 /* Takes NULL too. Any thread may call it. */
 void binary_release(struct binary *binary);
 
-/* For any thread that holds the binary. */
+/* Any thread that holds the binary may attach. */
 void binary_attach(struct binary *binary, struct attachment *attachment,
                    void (*destroy)(void *attachment));
 

@@ -11,8 +11,8 @@
 #include <string.h>
 
 /* Small values and the sizes of small buffers are offered to the compiler, which may build them in:
- * as strides or loop lengths, tables in registers, or tallies. An offer is part of the cache's key,
- * so few are made. */
+ * as strides or loop lengths, tables in registers, or privatized counters. An offer is part of the
+ * cache's key, so few are made. */
 enum { MOST_OFFERED_VALUE = 32, MOST_TABLE_BYTES = 512, MOST_COUNTER_BYTES = 64 << 10 };
 
 /* The arguments, the constants and the block follow the kernel in one allocation. */

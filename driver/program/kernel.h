@@ -20,8 +20,8 @@ struct _cl_kernel {
     uint32_t unset_count;
     /* What kernel_variant_flags found, until an address changes. Launches may write it at once. */
     _Atomic uint32_t variant_flags;
-    /* From clSetKernelExecInfo: a bit for each kind of memory that it may reach through pointers
-     * that it loads, and the first and last pointer that were listed. */
+    /* From clSetKernelExecInfo: a bit for each kind of memory that the kernel may reach through
+     * pointers that it loads, and the first and last pointer that were listed. */
     uint32_t indirect_kinds;
     uintptr_t lowest_listed, highest_listed;
     uint32_t *constants; /* the formats of its images and the bits of its samplers */

@@ -56,9 +56,9 @@ void event_release(cl_event event)
     if (!object_release(&event->object))
         return;
     event_leave_failure_to_queue(event);
-    /* Only a user event that was never set still has any. */
+    /* Only a user event that was never set still has callbacks. */
     while (event->callbacks) {
-        struct listener *callback = event->callbacks;
+        struct status_callback *callback = event->callbacks;
         event->callbacks = callback->next;
         free(callback);
     }

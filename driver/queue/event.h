@@ -21,9 +21,9 @@ struct edge {
 
 typedef void event_callback(cl_event event, cl_int status, void *user_data);
 
-struct listener {
+struct status_callback {
     struct callback callback;
-    struct listener *next; /* in the event's list, until it is due */
+    struct status_callback *next; /* in the event's list, until it is due */
     event_callback *call;
     void *user_data;
     cl_event event; /* retained once it is due */
@@ -40,7 +40,8 @@ struct _cl_event {
     bool is_timed;
     bool has_spans; /* its command may have: see graph_wait_for_users */
 
-    /* Only falls. Written by whoever moves the event on; the last time under the graph's lock. */
+    /* The status only falls. Written by whoever moves the event on; the last time under the graph's
+     * lock. */
     _Atomic cl_int status;
     /* Nanoseconds, for each status from CL_COMPLETE to CL_QUEUED. Written before that status is. */
     uint64_t times[CL_QUEUED + 1];
@@ -49,14 +50,14 @@ struct _cl_event {
     atomic_bool has_callbacks; /* set before `status` is read, and read after that is written */
 
     /* Under the graph's lock. */
-    size_t blockers;         /* the edges, and the turn, that it still waits for */
-    bool awaits_turn;        /* it waits until all that came before it in its queue has ended */
-    bool is_doomed;          /* something that it waited for has failed */
-    uint64_t doomed_through; /* the queue's last serial when an earlier command of it failed */
-    cl_event older, newer;   /* among its queue's pending events */
+    size_t blockers;            /* the edges, and the place in its queue, that it still waits for */
+    bool awaits_earlier;        /* it waits until all that came before it in its queue has ended */
+    bool has_failed_dependency; /* something that it waited for has failed */
+    uint64_t failed_through;    /* the queue's last serial when an earlier command of it failed */
+    cl_event older, newer;      /* among its queue's pending events */
     struct edge *dependants;
     struct waiter *waiters;
-    struct listener *callbacks;
+    struct status_callback *callbacks;
 
     /* Used by the one thread that moves the event on, once nothing blocks it. */
     struct command *command;
@@ -96,7 +97,7 @@ static inline cl_int event_tell_status(cl_event event)
     return status;
 }
 
-/* For an event that the application can no longer ask. Its queue then reports a failure. */
+/* Hands an untold failure to the queue, once the application can no longer ask the event. */
 void event_leave_failure_to_queue(cl_event event);
 
 static inline bool event_has_ended(cl_event event)

@@ -29,19 +29,20 @@ __attribute__((constructor)) static void prepare_for_fork(void)
     watch_for_fork(graph_lock, graph_unlock, graph_unlock);
 }
 
-static void call_listener(struct callback *callback)
+static void run_status_callback(struct callback *callback)
 {
-    struct listener *listener = (struct listener *)callback;
-    listener->call(listener->event, listener->status, listener->user_data);
-    event_release(listener->event);
-    free(listener);
+    struct status_callback *due = (struct status_callback *)callback;
+    due->call(due->event, due->status, due->user_data);
+    event_release(due->event);
+    free(due);
 }
 
 /* Under the lock, so that each event's callbacks are posted in the order of its statuses. */
 static void post_due_callbacks(cl_event event)
 {
     cl_int status = event_status(event);
-    for (struct listener *callback; (callback = event->callbacks) && callback->status >= status;) {
+    for (struct status_callback *callback;
+         (callback = event->callbacks) && callback->status >= status;) {
         event->callbacks = callback->next;
         if (status < 0)
             callback->status = event_tell_status(event);
@@ -52,17 +53,18 @@ static void post_due_callbacks(cl_event event)
 
 bool graph_add_callback(cl_event event, cl_int status, event_callback *call, void *user_data)
 {
-    struct listener *callback =
+    struct status_callback *callback =
         callback_thread_start(EVENT_CALLBACK) ? malloc(sizeof *callback) : NULL;
     if (!callback)
         return false;
     /* The callback may run, and release the application's reference, before this call is over. */
     event_retain(event);
     graph_lock();
-    struct listener **link = &event->callbacks;
+    struct status_callback **link = &event->callbacks;
     while (*link && (*link)->status > status)
         link = &(*link)->next;
-    *callback = (struct listener){{.run = call_listener}, *link, call, user_data, event, status};
+    *callback = (struct status_callback){
+        {.run = run_status_callback}, *link, call, user_data, event, status};
     *link = callback;
     atomic_store(&event->has_callbacks, true);
     post_due_callbacks(event);
@@ -77,7 +79,7 @@ static void stamp_time(cl_event event, cl_int status)
         event->times[status] = clock_nanoseconds();
 }
 
-/* For the statuses before the last. */
+/* Shows the application a status that is not the last. */
 static void show_status(cl_event event, cl_int status)
 {
     if (!event->is_observed)
@@ -99,8 +101,8 @@ static void unblock(cl_event event, cl_event *ready)
     *ready = event;
 }
 
-/* A failure dooms the events that await their turn behind it, but only those that were queued by
- * then: the queue stays usable. Each event hands the last such serial on to the next. */
+/* A failure also fails the events that wait behind it in its queue, but only those that were queued
+ * by then: the queue stays usable. Each event hands the last such serial on to the next. */
 static void leave_queue(cl_event event, bool has_failed, cl_event *ready)
 {
     cl_command_queue queue = event->queue;
@@ -111,12 +113,12 @@ static void leave_queue(cl_event event, bool has_failed, cl_event *ready)
         queue->barrier = NULL;
     if (!next)
         return;
-    bool is_passing_on = event->awaits_turn && event->job.serial <= event->doomed_through;
-    uint64_t through = has_failed && !is_passing_on ? queue->last_serial : event->doomed_through;
-    if (through > next->doomed_through)
-        next->doomed_through = through;
-    if (!event->older && next->awaits_turn) {
-        next->is_doomed |= next->job.serial <= next->doomed_through;
+    bool is_passing_on = event->awaits_earlier && event->job.serial <= event->failed_through;
+    uint64_t through = has_failed && !is_passing_on ? queue->last_serial : event->failed_through;
+    if (through > next->failed_through)
+        next->failed_through = through;
+    if (!event->older && next->awaits_earlier) {
+        next->has_failed_dependency |= next->job.serial <= next->failed_through;
         unblock(next, ready);
     }
 }
@@ -130,7 +132,7 @@ static void end_and_unlock(cl_event event, cl_int status, cl_event *ready)
     if (status < 0 && (!event->is_observed || object_references(&event->object) == 1))
         event_leave_failure_to_queue(event);
     for (struct edge *edge = event->dependants; edge; edge = edge->next) {
-        edge->dependant->is_doomed |= status < 0;
+        edge->dependant->has_failed_dependency |= status < 0;
         unblock(edge->dependant, ready);
     }
     if (event->queue)
@@ -138,7 +140,8 @@ static void end_and_unlock(cl_event event, cl_int status, cl_event *ready)
     struct waiter *waiter = event->waiters;
     graph_unlock();
 
-    /* Before the waiters go on, so that they see the reference counts that they expect. */
+    /* The reference goes before the waiters go on, so that they see the reference counts that they
+     * expect. */
     event_release(event);
     while (waiter) {
         struct waiter *next = waiter->next;
@@ -157,7 +160,7 @@ static void end_command(cl_event event, cl_int status, cl_event *ready)
         graph_unlock();
     }
     command_release(command);
-    if (status < 0 && !event->is_doomed)
+    if (status < 0 && !event->has_failed_dependency)
         atomic_store(&event->has_untold_failure, true);
     graph_lock();
     end_and_unlock(event, status, ready);
@@ -181,7 +184,7 @@ static struct job *job_for(cl_event event)
     const struct command *command = event->command;
     if (command->step_count > 0)
         command = command->steps[event->next_step++];
-    if (event->is_doomed || command->work.count == 0)
+    if (event->has_failed_dependency || command->work.count == 0)
         return NULL;
     event->job.work = &command->work;
     event->job.started = event->is_observed ? job_started : NULL;
@@ -197,14 +200,14 @@ static struct job *advance(cl_event ready)
     while (ready) {
         cl_event event = ready;
         ready = event->next_ready;
-        if (!event->is_doomed)
+        if (!event->has_failed_dependency)
             show_status(event, CL_SUBMITTED);
         struct job *job = job_for(event);
         if (job && kept) {
             scheduler_submit(job);
         } else if (job) {
             kept = job;
-        } else if (event->is_doomed) {
+        } else if (event->has_failed_dependency) {
             end_command(event, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, &ready);
         } else {
             stamp_time(event, CL_RUNNING);
@@ -241,7 +244,7 @@ static struct job *job_done(struct job *job, int status)
 static void depend_on(cl_event event, cl_event earlier)
 {
     if (event_has_ended(earlier)) {
-        event->is_doomed |= event_status(earlier) < 0;
+        event->has_failed_dependency |= event_status(earlier) < 0;
         return;
     }
     struct edge *edge = &event->edges[event->blockers++];
@@ -253,9 +256,9 @@ static void join_queue(cl_event event, bool has_wait_list)
 {
     cl_command_queue queue = event->queue;
     bool is_barrier = event->type == CL_COMMAND_BARRIER;
-    event->awaits_turn = !queue_has(queue, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) ||
-                         ((is_barrier || event->type == CL_COMMAND_MARKER) && !has_wait_list);
-    if (event->awaits_turn)
+    event->awaits_earlier = !queue_has(queue, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) ||
+                            ((is_barrier || event->type == CL_COMMAND_MARKER) && !has_wait_list);
+    if (event->awaits_earlier)
         event->blockers += queue->newest != NULL;
     else if (queue->barrier)
         depend_on(event, queue->barrier);
@@ -284,7 +287,7 @@ void graph_add(cl_event event, struct wait_list waits, bool is_blocking)
         depend_on(event, waits.events[i]);
     join_queue(event, waits.count > 0);
     if (is_blocking)
-        attach_waiter(event, &waiter, event->awaits_turn);
+        attach_waiter(event, &waiter, event->awaits_earlier);
     bool is_ready = event->blockers == 0;
     graph_unlock();
 
@@ -303,7 +306,7 @@ void graph_wait(cl_event event)
     graph_lock();
     bool is_pending = !event_has_ended(event);
     if (is_pending)
-        attach_waiter(event, &waiter, event->awaits_turn);
+        attach_waiter(event, &waiter, event->awaits_earlier);
     graph_unlock();
     if (is_pending)
         scheduler_wait(&waiter, NULL);
@@ -319,7 +322,7 @@ void graph_finish(cl_command_queue queue)
             event = event->older;
         struct waiter waiter;
         attach_waiter(event, &waiter, true);
-        bool is_last = event->awaits_turn;
+        bool is_last = event->awaits_earlier;
         graph_unlock();
         scheduler_wait(&waiter, NULL);
         if (is_last)
@@ -339,7 +342,7 @@ void graph_wait_for_users(cl_command_queue queue, struct span span)
         }
         uint64_t serial = event->job.serial;
         struct waiter waiter;
-        attach_waiter(event, &waiter, event->awaits_turn);
+        attach_waiter(event, &waiter, event->awaits_earlier);
         graph_unlock();
         scheduler_wait(&waiter, NULL);
         graph_lock();

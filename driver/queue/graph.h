@@ -1,9 +1,9 @@
 /* The command graph: which events wait for which, and what happens when one ends.
  *
  * An event waits for the events of its wait list and for its queue's latest barrier, each by an
- * edge. In an in-order queue, and as a marker or barrier with no wait list, it also waits for its
- * turn: until it is the oldest pending event of its queue. When nothing blocks it any more, it goes
- * to the scheduler; or it ends at once, if it has no work or something that it waited for failed.
+ * edge. In an in-order queue, and as a marker or barrier with no wait list, it also waits until it
+ * is the oldest pending event of its queue. When nothing blocks it any more, it goes to the
+ * scheduler; or it ends at once, if it has no work or something that it waited for failed.
  */
 #pragma once
 
@@ -16,10 +16,10 @@ void graph_add(cl_event event, struct wait_list waits, bool is_blocking);
 /* Blocks until the event has ended. The caller may run commands meanwhile. */
 void graph_wait(cl_event event);
 
-/* The same for all events that are pending in a queue. */
+/* Blocks until all events that are pending in a queue have ended. */
 void graph_finish(cl_command_queue queue);
 
-/* The same for those of them whose commands reach into `span`. */
+/* Blocks until the queue's commands that reach into `span` have ended. */
 void graph_wait_for_users(cl_command_queue queue, struct span span);
 
 /* Ends a user event, or returns false if it has ended before. */

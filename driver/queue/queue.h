@@ -46,7 +46,7 @@ cl_int queue_submit(cl_command_queue queue, struct command *command, bool is_blo
 /* Blocks until all that was submitted before has ended. */
 void queue_finish(cl_command_queue queue);
 
-/* For a blocking call that is about to return: gives the queue's `failure`, once. */
+/* Gives the queue's `failure`, once, to a blocking call that is about to return. */
 static inline cl_int queue_take_failure(cl_command_queue queue)
 {
     return atomic_load(&queue->failure) ? atomic_exchange(&queue->failure, CL_SUCCESS) : CL_SUCCESS;

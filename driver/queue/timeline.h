@@ -6,5 +6,5 @@
 
 bool timeline_is_on(void);
 
-/* For an event that is not yet in the graph. Without memory, the command goes untimed. */
+/* Times an event that is not yet in the graph. Without memory, the command goes untimed. */
 void timeline_follow(cl_event event, struct wait_list waits);

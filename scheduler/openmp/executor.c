@@ -7,7 +7,7 @@
 
 #include <omp.h>
 
-/* OMP_SCHEDULE deals blocks of indices, since a call of the work for each would be slow. */
+/* OMP_SCHEDULE distributes blocks of indices, since a call of the work for each would be slow. */
 enum { BLOCKS_PER_THREAD = 64 };
 
 /* Nanoseconds of work that do not pay for a parallel region. */

@@ -34,11 +34,11 @@ static void unlock_after_fork(void)
     mutex_unlock(&threads.mutex);
 }
 
-static void reset_seats(void)
+static void reset_slots(void)
 {
-    for (unsigned seat = 0; seat < whole_team.size; seat++) {
-        atomic_init(&seats[seat].state, SEAT_PARKED);
-        seats[seat].parking = (struct parking){0};
+    for (unsigned slot = 0; slot < whole_team.size; slot++) {
+        atomic_init(&slots[slot].state, SLOT_PARKED);
+        slots[slot].parking = (struct parking){0};
     }
 }
 
@@ -47,7 +47,7 @@ static void forget_threads(void)
 {
     threads.running = (struct thread_set){0};
     atomic_store(&threads.are_all_running, false);
-    reset_seats();
+    reset_slots();
     work_queue_clear();
     unlock_after_fork();
 }
@@ -55,9 +55,9 @@ static void forget_threads(void)
 static void form_whole_team(void)
 {
     whole_team.size = topology_placement()->thread_count;
-    for (unsigned seat = 0; seat < whole_team.size; seat++)
-        thread_set_add(&whole_team.threads, seat);
-    reset_seats();
+    for (unsigned slot = 0; slot < whole_team.size; slot++)
+        thread_set_add(&whole_team.threads, slot);
+    reset_slots();
     watch_for_fork(lock_for_fork, unlock_after_fork, forget_threads);
 }
 
@@ -68,17 +68,17 @@ struct team *scheduler_team(void)
     return &whole_team;
 }
 
-static void place(unsigned seat)
+static void place(unsigned slot)
 {
     const struct placement *placement = topology_placement();
-    const struct cpu *cpu = placement->cpus[seat];
+    const struct cpu *cpu = placement->cpus[slot];
     bool should_pin =
-        placement->is_pinned || (placement->may_pin && thread_set_has(&threads.confined, seat));
-    if (should_pin && topology_pin(threads.handles[seat], cpu)) {
-        log_message(LOG_THREADS, "thread %u is pinned to CPU %u", seat, cpu->number);
+        placement->is_pinned || (placement->may_pin && thread_set_has(&threads.confined, slot));
+    if (should_pin && topology_pin(threads.handles[slot], cpu)) {
+        log_message(LOG_THREADS, "thread %u is pinned to CPU %u", slot, cpu->number);
     } else {
-        topology_unpin(threads.handles[seat]);
-        log_message(LOG_THREADS, "thread %u is not pinned%s", seat,
+        topology_unpin(threads.handles[slot]);
+        log_message(LOG_THREADS, "thread %u is not pinned%s", slot,
                     should_pin ? ": the system refused" : "");
     }
 }
@@ -91,39 +91,39 @@ bool scheduler_can_confine(void)
 void scheduler_confine(const struct team *team)
 {
     mutex_lock(&threads.mutex);
-    for (unsigned seat = 0; seat < whole_team.size; seat++) {
-        if (!thread_set_has(&team->threads, seat) || thread_set_has(&threads.confined, seat))
+    for (unsigned slot = 0; slot < whole_team.size; slot++) {
+        if (!thread_set_has(&team->threads, slot) || thread_set_has(&threads.confined, slot))
             continue;
-        thread_set_add(&threads.confined, seat);
-        if (thread_set_has(&threads.running, seat))
-            place(seat);
+        thread_set_add(&threads.confined, slot);
+        if (thread_set_has(&threads.running, slot))
+            place(slot);
     }
     mutex_unlock(&threads.mutex);
 }
 
-static void *run_thread(void *seat)
+static void *run_thread(void *slot)
 {
-    worker_run((unsigned)((struct seat *)seat - seats));
+    worker_run((unsigned)((struct slot *)slot - slots));
     return NULL;
 }
 
-static bool start_thread(unsigned seat)
+static bool start_thread(unsigned slot)
 {
     char name[THREAD_NAME_BYTES];
-    snprintf(name, sizeof name, "weft-%u", seat);
-    thread_handle thread = thread_start(name, run_thread, &seats[seat]);
+    snprintf(name, sizeof name, "weft-%u", slot);
+    thread_handle thread = thread_start(name, run_thread, &slots[slot]);
     if (!thread)
         return false;
-    threads.handles[seat] = thread;
-    thread_set_add(&threads.running, seat);
-    place(seat);
+    threads.handles[slot] = thread;
+    thread_set_add(&threads.running, slot);
+    place(slot);
     return true;
 }
 
-bool worker_replace(unsigned seat)
+bool worker_replace(unsigned slot)
 {
     mutex_lock(&threads.mutex);
-    bool is_replaced = start_thread(seat);
+    bool is_replaced = start_thread(slot);
     mutex_unlock(&threads.mutex);
     if (is_replaced)
         topology_unpin(thread_self());
@@ -134,13 +134,13 @@ bool scheduler_start(void)
 {
     if (atomic_load_explicit(&threads.are_all_running, memory_order_acquire))
         return true;
-    unsigned count = scheduler_team()->size, seat = 0;
+    unsigned count = scheduler_team()->size, slot = 0;
     mutex_lock(&threads.mutex);
-    while (seat < count && (thread_set_has(&threads.running, seat) || start_thread(seat)))
-        seat++;
-    atomic_store(&threads.are_all_running, seat == count);
+    while (slot < count && (thread_set_has(&threads.running, slot) || start_thread(slot)))
+        slot++;
+    atomic_store(&threads.are_all_running, slot == count);
     mutex_unlock(&threads.mutex);
-    return seat == count;
+    return slot == count;
 }
 
 void scheduler_hold(void)
@@ -155,26 +155,26 @@ void scheduler_let_go(void)
 {
     mutex_lock(&threads.mutex);
     bool is_last = atomic_fetch_sub(&threads.holders, 1) == 1;
-    for (unsigned seat = 0; is_last && seat < whole_team.size; seat++)
-        if (thread_set_has(&threads.running, seat))
-            unpark(&seats[seat].parking);
+    for (unsigned slot = 0; is_last && slot < whole_team.size; slot++)
+        if (thread_set_has(&threads.running, slot))
+            unpark(&slots[slot].parking);
     mutex_unlock(&threads.mutex);
     if (is_last)
         workspace_trim(false);
 }
 
-bool worker_park(unsigned seat)
+bool worker_park(unsigned slot)
 {
     if (atomic_load(&threads.holders) > 0) {
-        park(&seats[seat].parking, NEVER);
+        park(&slots[slot].parking, NEVER);
         return true;
     }
-    if (park(&seats[seat].parking, clock_nanoseconds() + LINGER_TIME))
+    if (park(&slots[slot].parking, clock_nanoseconds() + LINGER_TIME))
         return true;
     mutex_lock(&threads.mutex);
-    bool is_ending = atomic_load(&threads.holders) == 0 && seat_state(seat) == SEAT_PARKED;
+    bool is_ending = atomic_load(&threads.holders) == 0 && slot_state(slot) == SLOT_PARKED;
     if (is_ending) {
-        thread_set_remove(&threads.running, seat);
+        thread_set_remove(&threads.running, slot);
         atomic_store(&threads.are_all_running, false);
     }
     mutex_unlock(&threads.mutex);

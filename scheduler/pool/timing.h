@@ -13,11 +13,11 @@ enum {
     OVERSUBSCRIBED_SLICE_TIME = 200000,
     /* and the least that pays for waking a parked thread that nothing else will need. */
     WAKE_TIME = 30000,
-    /* Shares are not cut into chunks much shorter than this: a thief would gain less than it costs
+    /* Ranges are not cut into chunks much shorter than this: a thief would gain less than it costs
      * to move the chunk's data between caches. */
     CHUNK_TIME = 5000,
     /* The thread with the job's objects in its cache waits this long to be the one to end it. */
-    OUTSTAY_TIME = 20000,
+    AWAIT_OTHERS_TIME = 20000,
     /* Assumed of unpredictable work that has never been timed. */
     UNTIMED_TIME = 1000000,
     /* A host that has submitted a job has this long to come and wait for it. */

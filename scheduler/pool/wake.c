@@ -3,120 +3,120 @@
 
 #include "topology/topology.h"
 
-/* Reserved seats. They are called together, so that the launch's counter is written once. */
+/* Reserved slots. They are called together, so that the loop's counter is written once. */
 struct callees {
     unsigned count;
-    uint16_t seats[MOST_THREADS];
+    uint16_t slots[MOST_THREADS];
 };
 
-static bool reserve(struct callees *callees, unsigned seat, struct alarms *alarms)
+static bool reserve(struct callees *callees, unsigned slot, struct wakeups *wakeups)
 {
-    if (!seat_reserve(seat, alarms))
+    if (!slot_reserve(slot, wakeups))
         return false;
-    callees->seats[callees->count++] = (uint16_t)seat;
+    callees->slots[callees->count++] = (uint16_t)slot;
     return true;
 }
 
-static void call_all(struct launch *launch, const struct callees *callees, unsigned reach)
+static void call_all(struct parallel_for *loop, const struct callees *callees, unsigned reach)
 {
     if (callees->count > 0)
-        launch_retain(launch, callees->count);
+        parallel_for_retain(loop, callees->count);
     for (unsigned i = 0; i < callees->count; i++) {
-        unsigned rank = thread_set_rank(&launch->job->team->threads, callees->seats[i]);
-        seat_call(callees->seats[i], (struct call){launch, launch->work, rank, reach});
+        unsigned rank = thread_set_rank(&loop->job->team->threads, callees->slots[i]);
+        slot_call(callees->slots[i], (struct call){loop, loop->work, rank, reach});
     }
 }
 
-void wake_seat(struct launch *launch, unsigned seat, struct alarms *alarms)
+void wake_slot(struct parallel_for *loop, unsigned slot, struct wakeups *wakeups)
 {
     struct callees callees;
     callees.count = 0;
-    reserve(&callees, seat, alarms);
-    call_all(launch, &callees, 0);
+    reserve(&callees, slot, wakeups);
+    call_all(loop, &callees, 0);
 }
 
-static bool is_candidate(const struct launch *launch, unsigned seat)
+static bool is_candidate(const struct parallel_for *loop, unsigned slot)
 {
-    return thread_set_has(&launch->job->team->threads, seat) &&
-           seat != atomic_load_explicit(&launch->spared_seat, memory_order_relaxed);
+    return thread_set_has(&loop->job->team->threads, slot) &&
+           slot != atomic_load_explicit(&loop->spared_slot, memory_order_relaxed);
 }
 
 /* The place in the wake order that has `count` free candidates before it. */
-static unsigned find_reach(const struct launch *launch, unsigned count)
+static unsigned find_reach(const struct parallel_for *loop, unsigned count)
 {
     const struct placement *placement = topology_placement();
-    if (count + 1 >= launch->deal.thread_count)
+    if (count + 1 >= loop->distribution.thread_count)
         return placement->thread_count;
     unsigned reach = 0;
     for (; count > 0 && reach < placement->thread_count; reach++) {
-        unsigned seat = placement->wake_order[reach];
-        count -= is_candidate(launch, seat) && seat_is_free(seat_state(seat));
+        unsigned slot = placement->wake_order[reach];
+        count -= is_candidate(loop, slot) && slot_is_free(slot_state(slot));
     }
     return reach;
 }
 
-bool wake_members(struct launch *launch, unsigned count, struct alarms *alarms)
+bool wake_members(struct parallel_for *loop, unsigned count, struct wakeups *wakeups)
 {
     const struct placement *placement = topology_placement();
-    unsigned reach = find_reach(launch, count);
+    unsigned reach = find_reach(loop, count);
     struct thread_set led_clusters = {0};
     struct callees leaders;
     leaders.count = 0;
     for (unsigned place = 0; place < reach; place++) {
-        unsigned seat = placement->wake_order[place], cluster = placement->clusters[seat];
-        if (!thread_set_has(&led_clusters, cluster) && is_candidate(launch, seat) &&
-            reserve(&leaders, seat, alarms))
+        unsigned slot = placement->wake_order[place], cluster = placement->clusters[slot];
+        if (!thread_set_has(&led_clusters, cluster) && is_candidate(loop, slot) &&
+            reserve(&leaders, slot, wakeups))
             thread_set_add(&led_clusters, cluster);
     }
-    call_all(launch, &leaders, reach);
+    call_all(loop, &leaders, reach);
     return leaders.count > 0;
 }
 
-void wake_cluster(struct launch *launch, unsigned seat, unsigned reach, struct alarms *alarms)
+void wake_cluster(struct parallel_for *loop, unsigned slot, unsigned reach, struct wakeups *wakeups)
 {
     const struct placement *placement = topology_placement();
     struct callees followers;
     followers.count = 0;
     for (unsigned place = 0; place < reach; place++) {
         unsigned other = placement->wake_order[place];
-        if (other != seat && placement->clusters[other] == placement->clusters[seat] &&
-            is_candidate(launch, other))
-            reserve(&followers, other, alarms);
+        if (other != slot && placement->clusters[other] == placement->clusters[slot] &&
+            is_candidate(loop, other))
+            reserve(&followers, other, wakeups);
     }
-    call_all(launch, &followers, 0);
+    call_all(loop, &followers, 0);
 }
 
 /* A called thread counts as a watcher: it finds another before it settles down to work. */
-static bool enlist(unsigned seat, bool may_be_parked, struct alarms *alarms)
+static bool enlist(unsigned slot, bool may_be_parked, struct wakeups *wakeups)
 {
-    unsigned state = seat_state(seat);
-    if (state == SEAT_RESERVED || state == SEAT_CALLED)
+    unsigned state = slot_state(slot);
+    if (state == SLOT_RESERVED || state == SLOT_CALLED)
         return true;
-    return (may_be_parked || state != SEAT_PARKED) && seat_watch(seat, alarms);
+    return (may_be_parked || state != SLOT_PARKED) && slot_watch(slot, wakeups);
 }
 
-static unsigned enlist_some(const struct team *team, unsigned count, unsigned host_seat,
-                            bool may_be_parked, struct alarms *alarms)
+static unsigned enlist_some(const struct team *team, unsigned count, unsigned host_slot,
+                            bool may_be_parked, struct wakeups *wakeups)
 {
     const struct placement *placement = topology_placement();
     unsigned found = 0;
     for (unsigned place = 0; found < count && place < placement->thread_count; place++) {
-        unsigned seat = placement->wake_order[place];
-        found += seat != host_seat && thread_set_has(&team->threads, seat) &&
-                 enlist(seat, may_be_parked, alarms);
+        unsigned slot = placement->wake_order[place];
+        found += slot != host_slot && thread_set_has(&team->threads, slot) &&
+                 enlist(slot, may_be_parked, wakeups);
     }
     return found;
 }
 
-bool wake_watchers(const struct team *team, unsigned count, unsigned host_seat,
-                   struct alarms *alarms)
+bool wake_watchers(const struct team *team, unsigned count, unsigned host_slot,
+                   struct wakeups *wakeups)
 {
-    return enlist_some(team, count, host_seat, false, alarms) == count ||
-           enlist_some(team, count, host_seat, true, alarms) > 0;
+    return enlist_some(team, count, host_slot, false, wakeups) == count ||
+           enlist_some(team, count, host_slot, true, wakeups) > 0;
 }
 
-void wake_watcher(const struct team *team, unsigned seat, struct alarms *alarms)
+void wake_watcher(const struct team *team, unsigned slot, struct wakeups *wakeups)
 {
-    if (seat != NO_SEAT && thread_set_has(&team->threads, seat))
-        enlist(seat, true, alarms);
+    if (slot != NO_SLOT && thread_set_has(&team->threads, slot))
+        enlist(slot, true, wakeups);
 }

@@ -3,7 +3,7 @@
 
 #include "base/os/clock.h"
 #include "base/os/lock.h"
-#include "scheduler/pool/launch.h"
+#include "scheduler/pool/parallel_for.h"
 #include "scheduler/pool/timing.h"
 #include "scheduler/pool/wake.h"
 #include "topology/topology.h"
@@ -19,13 +19,15 @@ static struct {
     alignas(CACHE_LINE_SPACING) struct mutex mutex;
     struct team *teams; /* under `mutex`: those with jobs */
     /* Hints, relaxed. */
-    atomic_uint host_seat;        /* where a host last submitted, unless it has gone to sleep */
+    atomic_uint host_slot;        /* where a host last submitted, unless it has gone to sleep */
     _Atomic uint64_t last_shared; /* when a job was last worth several threads */
 
-    /* The summary: written under `mutex`, read by idle threads without it (see seat.state). */
-    alignas(CACHE_LINE_SPACING) _Atomic uint64_t ripe_at;    /* of no job earlier; NEVER if empty */
-    alignas(CACHE_LINE_SPACING) atomic_uint unclaimed_count; /* a called launch leaves it alone */
-} queue = {.host_seat = NO_SEAT, .ripe_at = NEVER};
+    /* The summary: written under `mutex`, read by idle threads without it (see slot.state). */
+    alignas(CACHE_LINE_SPACING) _Atomic uint64_t
+        stealable_at; /* of no job earlier; NEVER if empty */
+    alignas(CACHE_LINE_SPACING)
+        atomic_uint unclaimed_count; /* not of loops whose members were called */
+} queue = {.host_slot = NO_SLOT, .stealable_at = NEVER};
 
 void work_queue_lock(void)
 {
@@ -39,7 +41,7 @@ void work_queue_unlock(void)
 
 bool work_queue_is_empty(void)
 {
-    return atomic_load(&queue.ripe_at) == NEVER;
+    return atomic_load(&queue.stealable_at) == NEVER;
 }
 
 bool work_queue_has_unclaimed(void)
@@ -47,24 +49,24 @@ bool work_queue_has_unclaimed(void)
     return atomic_load(&queue.unclaimed_count) > 0;
 }
 
-bool work_queue_has_ripe(uint64_t now)
+bool work_queue_has_stealable(uint64_t now)
 {
-    return atomic_load(&queue.ripe_at) <= now;
+    return atomic_load(&queue.stealable_at) <= now;
 }
 
-static unsigned host_seat(void)
+static unsigned host_slot(void)
 {
-    return atomic_load_explicit(&queue.host_seat, memory_order_relaxed);
+    return atomic_load_explicit(&queue.host_slot, memory_order_relaxed);
 }
 
-bool work_queue_is_crowded(unsigned seat)
+bool work_queue_is_crowded(unsigned slot)
 {
     const struct placement *placement = topology_placement();
     return !placement->is_pinned || placement->is_oversubscribed ||
-           (seat == host_seat() && !(seat_state(seat) & SEAT_LENT));
+           (slot == host_slot() && !(slot_state(slot) & SLOT_LENT));
 }
 
-static void link_job(struct job *job, uint64_t ripe_at)
+static void link_job(struct job *job, uint64_t stealable_at)
 {
     struct team *team = job->team;
     if (!team->oldest) {
@@ -76,9 +78,9 @@ static void link_job(struct job *job, uint64_t ripe_at)
     *(team->newest ? &team->newest->newer : &team->oldest) = job;
     team->newest = job;
     job->is_claimed = true;
-    job->ripe_at = ripe_at;
-    if (ripe_at < atomic_load(&queue.ripe_at))
-        atomic_store(&queue.ripe_at, ripe_at);
+    job->stealable_at = stealable_at;
+    if (stealable_at < atomic_load(&queue.stealable_at))
+        atomic_store(&queue.stealable_at, stealable_at);
 }
 
 static void unlink_job(struct job *job)
@@ -93,7 +95,7 @@ static void unlink_job(struct job *job)
         link = &(*link)->next_with_jobs;
     *link = team->next_with_jobs;
     if (!queue.teams)
-        atomic_store(&queue.ripe_at, NEVER);
+        atomic_store(&queue.stealable_at, NEVER);
 }
 
 static void set_claimed(struct job *job, bool is_claimed)
@@ -108,11 +110,11 @@ static void set_claimed(struct job *job, bool is_claimed)
 
 static bool has_indices(const struct job *job)
 {
-    return !job->launch ||
-           atomic_load_explicit(&job->launch->deal.open_shares, memory_order_relaxed) > 0;
+    return !job->loop ||
+           atomic_load_explicit(&job->loop->distribution.open_ranges, memory_order_relaxed) > 0;
 }
 
-/* Its first job with indices to deal. No more are dealt out than there are threads. */
+/* The team's first job with indices left. No more jobs come before it than there are threads. */
 static const struct job *first_open(const struct team *team)
 {
     const struct job *job = team->oldest;
@@ -121,30 +123,30 @@ static const struct job *first_open(const struct team *team)
     return job;
 }
 
-/* A launch that is planned for one thread. If the plan is wrong, that thread is held up in a chunk
- * and cannot call others. */
+/* A parallel loop that is planned for one thread. If the plan is wrong, that thread is held up in a
+ * chunk and cannot call others. */
 static bool is_solo(const struct job *job)
 {
-    return job->launch && job->launch->deal.share_count == 1;
+    return job->loop && job->loop->distribution.range_count == 1;
 }
 
-/* The thread in the host's seat would take the CPU from the host, so it is the last resort. */
-static void cover(const struct team *team, struct alarms *alarms)
+/* The thread in the host's slot would take the CPU from the host, so it is the last resort. */
+static void ensure_watchers(const struct team *team, struct wakeups *wakeups)
 {
     unsigned count = team->unclaimed_count < MOST_WATCHERS ? team->unclaimed_count : MOST_WATCHERS;
-    if (count > 0 && !wake_watchers(team, count, host_seat(), alarms))
-        wake_watcher(team, host_seat(), alarms);
+    if (count > 0 && !wake_watchers(team, count, host_slot(), wakeups))
+        wake_watcher(team, host_slot(), wakeups);
     else if (count == 0 && is_solo(team->newest))
-        wake_watchers(team, 1, host_seat(), alarms);
+        wake_watchers(team, 1, host_slot(), wakeups);
 }
 
 /* Restores the rule of work_queue.h, unlocks, and wakes those that were called meanwhile. */
-static void cover_and_unlock(struct alarms *alarms)
+static void ensure_watchers_and_unlock(struct wakeups *wakeups)
 {
     for (const struct team *team = queue.teams; team; team = team->next_with_jobs)
-        cover(team, alarms);
+        ensure_watchers(team, wakeups);
     work_queue_unlock();
-    alarms_ring(alarms);
+    wakeups_send(wakeups);
 }
 
 static unsigned worthwhile_members(const struct job *job, uint64_t expected)
@@ -165,8 +167,8 @@ static bool is_in_a_burst(uint64_t now)
     return now < last + SPIN_TIME + WAKE_TIME;
 }
 
-/* Gives the job a launch, unless one thread is sure to run it all. Returns the threads to plan
- * for. */
+/* Gives the job a parallel loop, unless one thread is sure to run it all. Returns the threads to
+ * plan for. */
 static unsigned plan(struct job *job, bool has_member, uint64_t now)
 {
     uint64_t expected = expected_time(job->work);
@@ -174,101 +176,103 @@ static unsigned plan(struct job *job, bool has_member, uint64_t now)
     if (members > 1 && !is_in_a_burst(now) && has_member && expected < WAKE_TIME)
         members = 1;
     bool is_whole = most_members(job) == 1 || (members == 1 && job->work->is_predictable);
-    job->launch = is_whole ? NULL : launch_create(job, members, expected, now);
-    return job->launch ? members : 1;
+    job->loop = is_whole ? NULL : parallel_for_create(job, members, expected, now);
+    return job->loop ? members : 1;
 }
 
-/* Calls the threads that a new launch lacks. A host that still runs will most likely wait for the
- * job in a moment, so its seat is kept for it. */
-static bool call_members(struct job *job, unsigned count, unsigned caller_seat,
-                         struct alarms *alarms)
+/* Calls the threads that a new parallel loop lacks. A host that still runs will most likely wait
+ * for the job in a moment, so its slot is kept for it. */
+static bool call_members(struct job *job, unsigned count, unsigned caller_slot,
+                         struct wakeups *wakeups)
 {
-    unsigned seat = host_seat();
-    if (seat != NO_SEAT && seat != caller_seat && !job->team->is_confined &&
-        seat_state(seat) == SEAT_PARKED)
-        atomic_store_explicit(&job->launch->spared_seat, seat, memory_order_relaxed);
-    return wake_members(job->launch, count, alarms);
+    unsigned slot = host_slot();
+    if (slot != NO_SLOT && slot != caller_slot && !job->team->is_confined &&
+        slot_state(slot) == SLOT_PARKED)
+        atomic_store_explicit(&job->loop->spared_slot, slot, memory_order_relaxed);
+    return wake_members(job->loop, count, wakeups);
 }
 
-void work_queue_add(struct job *job, unsigned seat)
+void work_queue_add(struct job *job, unsigned slot)
 {
     uint64_t now = clock_nanoseconds();
     unsigned members = plan(job, false, now);
-    bool expects_host = seat != NO_SEAT && !job->team->is_confined;
-    if (seat != NO_SEAT) {
-        atomic_store_explicit(&queue.host_seat, seat, memory_order_relaxed);
-        /* Its thread only seems to spin: this one has the CPU. */
+    bool expects_host = slot != NO_SLOT && !job->team->is_confined;
+    if (slot != NO_SLOT) {
+        atomic_store_explicit(&queue.host_slot, slot, memory_order_relaxed);
+        /* The slot's thread only seems to spin: the host has the CPU. */
         if (topology_placement()->is_pinned && job->team->size > 1)
-            seat_dismiss(seat);
+            slot_dismiss(slot);
     }
-    struct alarms alarms;
-    alarms.count = 0;
+    struct wakeups wakeups;
+    wakeups.count = 0;
     work_queue_lock();
     link_job(job, expects_host && members == 1 ? now + GRACE_TIME : 0);
-    set_claimed(job, members > 1 && call_members(job, members - expects_host, NO_SEAT, &alarms));
-    cover_and_unlock(&alarms);
+    set_claimed(job, members > 1 && call_members(job, members - expects_host, NO_SLOT, &wakeups));
+    ensure_watchers_and_unlock(&wakeups);
 }
 
-static struct turn turn_in(struct job *job, unsigned seat, bool is_keeper)
+static struct assignment assign(struct job *job, unsigned slot, bool should_end_job)
 {
-    if (!job->launch)
-        return (struct turn){.job = job};
-    launch_retain(job->launch, 1);
-    return (struct turn){.call = {job->launch, .rank = thread_set_rank(&job->team->threads, seat)},
-                         .is_keeper = is_keeper};
+    if (!job->loop)
+        return (struct assignment){.job = job};
+    parallel_for_retain(job->loop, 1);
+    return (struct assignment){
+        .call = {job->loop, .rank = thread_set_rank(&job->team->threads, slot)},
+        .should_end_job = should_end_job};
 }
 
-struct turn work_queue_begin(struct job *job, unsigned seat)
+struct assignment work_queue_begin(struct job *job, unsigned slot)
 {
     if (most_members(job) == 1)
-        return (struct turn){.job = job};
+        return (struct assignment){.job = job};
     uint64_t now = clock_nanoseconds();
     unsigned members = plan(job, true, now);
-    struct turn turn = turn_in(job, seat, true);
-    if (!job->launch)
-        return turn;
-    struct alarms alarms;
-    alarms.count = 0;
+    struct assignment assignment = assign(job, slot, true);
+    if (!job->loop)
+        return assignment;
+    struct wakeups wakeups;
+    wakeups.count = 0;
     work_queue_lock();
-    link_job(job, members == 1 ? job->launch->overdue_at : 0);
+    link_job(job, members == 1 ? job->loop->overdue_at : 0);
     if (members > 1)
-        call_members(job, members - 1, seat, &alarms);
-    cover_and_unlock(&alarms);
-    return turn;
+        call_members(job, members - 1, slot, &wakeups);
+    ensure_watchers_and_unlock(&wakeups);
+    return assignment;
 }
 
-/* Unlocks. */
-static enum look claim(struct job *job, unsigned seat, bool is_guest, struct turn *turn)
+/* Assigns the job to the slot, and unlocks the queue. */
+static enum look claim(struct job *job, unsigned slot, bool is_helping_host,
+                       struct assignment *assignment)
 {
     if (!job->is_claimed && is_solo(job))
-        job->ripe_at = job->launch->overdue_at;
+        job->stealable_at = job->loop->overdue_at;
     set_claimed(job, true);
-    if (!job->launch)
+    if (!job->loop)
         unlink_job(job);
-    *turn = turn_in(job, seat, is_guest);
-    struct alarms alarms;
-    alarms.count = 0;
-    cover_and_unlock(&alarms);
-    return LOOK_TURN;
+    *assignment = assign(job, slot, is_helping_host);
+    struct wakeups wakeups;
+    wakeups.count = 0;
+    ensure_watchers_and_unlock(&wakeups);
+    return LOOK_ASSIGNMENT;
 }
 
 static bool wants_a_thread(const struct job *job, uint64_t now)
 {
-    return job->ripe_at <= now && has_indices(job);
+    return job->stealable_at <= now && has_indices(job);
 }
 
-/* A team's oldest ripe job that nobody has claimed, or else its oldest ripe launch. Independent
- * jobs thus run side by side. There are no more claimed jobs than threads. */
+/* A team's oldest stealable job that nobody has claimed, or else its oldest stealable parallel
+ * loop. Independent jobs thus run side by side. There are no more claimed jobs than threads. */
 static struct job *best_of_team(const struct team *team, uint64_t now)
 {
-    struct job *launch = NULL;
+    struct job *loop = NULL;
     for (struct job *job = team->oldest; job; job = job->newer) {
         if (!job->is_claimed)
-            return job->ripe_at <= now ? job : launch;
-        if (!launch && wants_a_thread(job, now))
-            launch = job;
+            return job->stealable_at <= now ? job : loop;
+        if (!loop && wants_a_thread(job, now))
+            loop = job;
     }
-    return launch;
+    return loop;
 }
 
 static bool is_better(const struct job *job, const struct job *than)
@@ -278,41 +282,41 @@ static bool is_better(const struct job *job, const struct job *than)
     return job->team->size <= than->team->size; /* fewer others can run it */
 }
 
-enum look work_queue_take(unsigned seat, uint64_t now, struct turn *turn)
+enum look work_queue_take(unsigned slot, uint64_t now, struct assignment *assignment)
 {
     enum look look = LOOK_NOTHING;
     struct job *best = NULL;
     work_queue_lock();
     for (struct team *team = queue.teams; team; team = team->next_with_jobs) {
-        if (!thread_set_has(&team->threads, seat) || !first_open(team))
+        if (!thread_set_has(&team->threads, slot) || !first_open(team))
             continue;
-        look = LOOK_UNRIPE;
+        look = LOOK_NOT_YET;
         struct job *job = best_of_team(team, now);
         if (job && is_better(job, best))
             best = job;
     }
-    if (best && seat_occupy(seat))
-        return claim(best, seat, false, turn);
+    if (best && slot_occupy(slot))
+        return claim(best, slot, false, assignment);
     work_queue_unlock();
     return look;
 }
 
-enum look work_queue_take_awaited(unsigned seat, const struct waiter *waiter, uint64_t now,
-                                  struct turn *turn)
+enum look work_queue_take_awaited(unsigned slot, const struct waiter *waiter, uint64_t now,
+                                  struct assignment *assignment)
 {
     enum look look = LOOK_NOTHING;
     work_queue_lock();
     for (struct team *team = queue.teams; team; team = team->next_with_jobs) {
-        if (!thread_set_has(&team->threads, seat))
+        if (!thread_set_has(&team->threads, slot))
             continue;
         struct job *job = team->oldest;
         for (unsigned i = 0; job && i < MOST_JOBS_SEARCHED; i++, job = job->newer) {
-            bool is_ripe = wants_a_thread(job, now);
+            bool is_stealable = wants_a_thread(job, now);
             if (team->is_confined || !waiter_awaits(waiter, job->stream, job->serial)) {
-                if (is_ripe)
+                if (is_stealable)
                     look = LOOK_FOREIGN;
-            } else if (is_ripe || !job->is_claimed) {
-                return claim(job, seat, true, turn);
+            } else if (is_stealable || !job->is_claimed) {
+                return claim(job, slot, true, assignment);
             }
         }
     }
@@ -327,38 +331,38 @@ void work_queue_remove(struct job *job)
     work_queue_unlock();
 }
 
-void work_queue_cover(void)
+void work_queue_ensure_watchers(void)
 {
     if (!work_queue_has_unclaimed())
         return;
-    struct alarms alarms;
-    alarms.count = 0;
+    struct wakeups wakeups;
+    wakeups.count = 0;
     work_queue_lock();
-    cover_and_unlock(&alarms);
+    ensure_watchers_and_unlock(&wakeups);
 }
 
-static bool has_use_for(unsigned seat, bool counts_unclaimed)
+static bool has_use_for(unsigned slot, bool counts_unclaimed)
 {
     for (const struct team *team = queue.teams; team; team = team->next_with_jobs) {
-        const struct job *job = thread_set_has(&team->threads, seat) ? first_open(team) : NULL;
+        const struct job *job = thread_set_has(&team->threads, slot) ? first_open(team) : NULL;
         if (job && (counts_unclaimed || job->is_claimed))
             return true;
     }
     return false;
 }
 
-void work_queue_vacate(unsigned seat, bool is_falling_asleep)
+void work_queue_vacate(unsigned slot, bool is_falling_asleep)
 {
-    if (is_falling_asleep && host_seat() == seat)
-        atomic_store_explicit(&queue.host_seat, NO_SEAT, memory_order_relaxed);
+    if (is_falling_asleep && host_slot() == slot)
+        atomic_store_explicit(&queue.host_slot, NO_SLOT, memory_order_relaxed);
     if (work_queue_is_empty())
         return;
-    struct alarms alarms;
-    alarms.count = 0;
+    struct wakeups wakeups;
+    wakeups.count = 0;
     work_queue_lock();
-    if (has_use_for(seat, is_falling_asleep))
-        seat_watch(seat, &alarms);
-    cover_and_unlock(&alarms);
+    if (has_use_for(slot, is_falling_asleep))
+        slot_watch(slot, &wakeups);
+    ensure_watchers_and_unlock(&wakeups);
 }
 
 void work_queue_clear(void)

@@ -1,4 +1,4 @@
-/* Properties of dealing, with threads simulated one step at a time. */
+/* Properties of the distribution, with threads simulated one step at a time. */
 #include "scheduler/chunk.h"
 
 #include "tests/support/random.h"
@@ -6,7 +6,7 @@
 
 enum { MOST_SIMULATED = 512 };
 
-static struct share shares[MOST_SIMULATED];
+static struct range ranges[MOST_SIMULATED];
 
 static void sizes_follow_the_rule(void **state)
 {
@@ -20,38 +20,39 @@ static void sizes_follow_the_rule(void **state)
     assert_int_equal(chunk_size(UINT64_MAX, 512), 256 * 512);
 }
 
-static struct deal deal;
-static struct route routes[MOST_SIMULATED];
+static struct distribution distribution;
+static struct cursor routes[MOST_SIMULATED];
 
-static void start_deal(uint64_t count, unsigned threads, unsigned share_count)
+static void start_distribution(uint64_t count, unsigned threads, unsigned range_count)
 {
-    deal = (struct deal){threads, share_count, 1, .shares = shares};
-    deal_cut(&deal, count);
+    distribution = (struct distribution){threads, range_count, 1, .ranges = ranges};
+    distribution_init(&distribution, count);
     for (unsigned i = 0; i < threads; i++)
-        routes[i] = (struct route){i % share_count, share_count};
+        routes[i] = (struct cursor){i % range_count, range_count};
 }
 
-/* Threads take turns at random. Each share must hand out its range without gap or overlap. */
+/* Threads take turns at random. Each range must hand out its indices without gap or overlap. */
 static void assert_dealt_once(uint64_t count, unsigned threads, uint64_t *seed)
 {
-    start_deal(count, threads, 1 + (unsigned)random_below(seed, count < threads ? count : threads));
+    start_distribution(count, threads,
+                       1 + (unsigned)random_below(seed, count < threads ? count : threads));
     uint64_t next[MOST_SIMULATED] = {0};
-    for (unsigned i = 1; i < deal.share_count; i++)
-        next[i] = shares[i - 1].end;
-    assert_int_equal(shares[deal.share_count - 1].end, count);
+    for (unsigned i = 1; i < distribution.range_count; i++)
+        next[i] = ranges[i - 1].end;
+    assert_int_equal(ranges[distribution.range_count - 1].end, count);
     struct chunk chunk;
     for (uint64_t left = count; left > 0;) {
-        struct route *route = &routes[random_below(seed, threads)];
-        bool is_dealt = deal_next(&deal, route, false, &chunk);
+        struct cursor *cursor = &routes[random_below(seed, threads)];
+        bool is_dealt = distribution_next(&distribution, cursor, false, &chunk);
         uint64_t size = chunk.end - chunk.first;
-        assert_true(is_dealt && (deal.open_shares == 0) == (size == left) && size > 0 &&
-                    size <= UINT64_C(256) * threads && chunk.first == next[route->share] &&
-                    chunk.end <= shares[route->share].end);
-        next[route->share] = chunk.end;
+        assert_true(is_dealt && (distribution.open_ranges == 0) == (size == left) && size > 0 &&
+                    size <= UINT64_C(256) * threads && chunk.first == next[cursor->range] &&
+                    chunk.end <= ranges[cursor->range].end);
+        next[cursor->range] = chunk.end;
         left -= size;
     }
     for (unsigned i = 0; i < threads; i++)
-        assert_false(deal_next(&deal, &routes[i], i % 2, &chunk));
+        assert_false(distribution_next(&distribution, &routes[i], i % 2, &chunk));
 }
 
 static void every_index_is_dealt_once(void **state)
@@ -79,14 +80,14 @@ static uint64_t cost_of(enum shape shape, uint64_t index, uint64_t count)
 /* The work over what the threads could have done until the last one ended, in percent. */
 static uint64_t simulate(enum shape shape, uint64_t count, unsigned threads)
 {
-    start_deal(count, threads, threads);
+    start_distribution(count, threads, threads);
     uint64_t clocks[MOST_SIMULATED] = {0}, total = 0, longest = 1;
     for (uint64_t dealt = 0; dealt < count;) {
         unsigned thread = 0;
         for (unsigned i = 1; i < threads; i++)
             thread = clocks[i] < clocks[thread] ? i : thread;
         struct chunk chunk;
-        assert_true(deal_next(&deal, &routes[thread], false, &chunk));
+        assert_true(distribution_next(&distribution, &routes[thread], false, &chunk));
         for (uint64_t index = chunk.first; index < chunk.end; index++, dealt++) {
             clocks[thread] += cost_of(shape, index, count);
             total += cost_of(shape, index, count);

@@ -131,8 +131,9 @@ bool file_remove(const char *path)
     DIR *listing = errno == EISDIR ? opendir(path) : NULL;
     if (!listing)
         return false;
-    for (const struct dirent *file; (file = readdir(listing));)
-        unlinkat(dirfd(listing), file->d_name, 0);
+    int folder = dirfd(listing);
+    for (const struct dirent *file; folder >= 0 && (file = readdir(listing));)
+        unlinkat(folder, file->d_name, 0);
     closedir(listing);
     return !rmdir(path);
 }

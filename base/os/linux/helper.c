@@ -124,11 +124,11 @@ enum tool_outcome helper_run_tool(const char *const *command, struct bytes input
                                   unsigned cpu_seconds, struct buffer *output,
                                   struct buffer *errors)
 {
-    const char *words[MOST_TOOL_WORDS + 2] = {0};
-    for (size_t i = 0; i < MOST_TOOL_WORDS && command[i]; i++) {
-        words[i] = command[i];
-        words[i + 1] = "/proc/self/fd/0";
-    }
+    const char *words[MOST_TOOL_WORDS + 2] = {command[0]};
+    size_t count = 1;
+    for (; count < MOST_TOOL_WORDS && command[count]; count++)
+        words[count] = command[count];
+    words[count] = "/proc/self/fd/0";
     struct scratch_file streams[3];
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);

@@ -126,7 +126,7 @@ static int spawn_with_socket(struct spawn spawn, int socket, bool shares_stderr)
     return error;
 }
 
-/* Not HELPER_SOCKET either, which old versions of glibc would close on exec. */
+/* The new number is not HELPER_SOCKET either, which old versions of glibc would close on exec. */
 static int move_up(int descriptor)
 {
     int moved = fcntl(descriptor, F_DUPFD_CLOEXEC, LOWEST_DESCRIPTOR);

@@ -24,7 +24,8 @@ static _Atomic(struct shared_object *) retired;
 
 static char own_folder[PATH_MAX];
 
-/* At load time, since the library's path may be relative to a working folder that changes. */
+/* The folder is found at load time, since the library's path may be relative to a working folder
+ * that changes. */
 __attribute__((constructor)) static void find_own_folder(void)
 {
     Dl_info self;

@@ -1,6 +1,6 @@
 /* Runs one small kernel through the dispatch table. A failed step leaves a NULL handle, which the
  * steps that need it refuse. */
-#include "cli/trial.h"
+#include "cli/self_test.h"
 
 #include <stdio.h>
 
@@ -24,7 +24,7 @@ static cl_kernel build_kernel(const cl_icd_dispatch *api, cl_context context)
     return kernel;
 }
 
-bool trial_passes(const cl_icd_dispatch *api, cl_device_id device)
+bool self_test_passes(const cl_icd_dispatch *api, cl_device_id device)
 {
     cl_int results[ITEMS] = {0};
     cl_context context = api->clCreateContext(NULL, 1, &device, print_reason, NULL, NULL);

@@ -1,5 +1,5 @@
 /* While scalar and vector code are timed against each other, every group still runs once. */
-#include "driver/code/contest.h"
+#include "driver/code/trial.h"
 #include "tests/support/session.h"
 #include "tests/support/skipping.h"
 
@@ -9,26 +9,26 @@ enum { GROUPS = 1000, FAILING_GROUP = 40 };
 
 static unsigned runs[GROUPS], groups_run_by[2];
 
-static int32_t count_runs(void *fails, bool rival, uint64_t first, uint64_t end)
+static int32_t count_runs(void *fails, bool candidate, uint64_t first, uint64_t end)
 {
     assert_true(first < end);
     for (uint64_t group = first; group < end; group++)
         runs[group]++;
-    groups_run_by[rival] += end - first;
+    groups_run_by[candidate] += end - first;
     return fails && first <= FAILING_GROUP && FAILING_GROUP < end;
 }
 
 static void each_group_runs_once(void **state)
 {
     (void)state;
-    const struct contestants contestants = {"run", "the rival", count_runs, NULL};
+    const struct trial_sides trial_sides = {"run", "the candidate", count_runs, NULL};
     for (uint64_t chunk = 1; chunk <= GROUPS; chunk += 1 + chunk / 3) {
-        struct contest contest = {0};
+        struct trial trial = {0};
         memset(runs, 0, sizeof runs);
         memset(groups_run_by, 0, sizeof groups_run_by);
         for (uint64_t first = 0; first < GROUPS; first += chunk)
-            assert_success(contest_run(&contest, &contestants, first,
-                                       first + chunk < GROUPS ? first + chunk : GROUPS));
+            assert_success(trial_run(&trial, &trial_sides, first,
+                                     first + chunk < GROUPS ? first + chunk : GROUPS));
         for (size_t group = 0; group < GROUPS; group++)
             assert_int_equal(runs[group], 1);
         assert_true(groups_run_by[0] > 0);
@@ -39,11 +39,11 @@ static void each_group_runs_once(void **state)
 static void a_failure_is_passed_on(void **state)
 {
     (void)state;
-    const struct contestants contestants = {"run", "the rival", count_runs, "fails"};
-    assert_int_equal(contest_run(&(struct contest){0}, &contestants, 0, GROUPS), 1);
+    const struct trial_sides trial_sides = {"run", "the candidate", count_runs, "fails"};
+    assert_int_equal(trial_run(&(struct trial){0}, &trial_sides, 0, GROUPS), 1);
 }
 
-/* A ragged loop of gathers has a rival. A group that ran twice would add twice. */
+/* A ragged loop of gathers has a candidate. A group that ran twice would add twice. */
 static void both_sides_give_the_same_results(void **state)
 {
     (void)state;

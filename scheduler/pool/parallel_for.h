@@ -1,20 +1,20 @@
-/* A launch deals the indices of one job to the threads that take part in it.
+/* A parallel loop distributes the indices of one job among its members: the threads that take part.
  *
- * It may outlive its job. The job is done when its last index is, and does not wait for a thread
- * that was called but is still waking up: that one finds the shares empty. So a thread may follow
- * `job` and `work` only while it has unreported indices, or the work queue's lock with the job in
- * the queue. */
+ * The loop may outlive its job. The job is done when its last index is, and does not wait for a
+ * thread that was called but is still waking up: that one finds the ranges empty. So a thread may
+ * follow `job` and `work` only while it has unreported indices, or the work queue's lock with the
+ * job in the queue. */
 #pragma once
 
 #include "scheduler/chunk.h"
 #include "scheduler/scheduler.h"
 
-struct launch {
-    /* Constant once another thread can see the launch, but for the deal's counters. */
+struct parallel_for {
+    /* Constant once another thread can see the loop, but for the distribution's counters. */
     struct job *job;
     const struct work *work; /* the job's, like the next: members then need not fetch the job */
     void (*started)(struct job *job);
-    struct deal deal;
+    struct distribution distribution;
     uint64_t index_time; /* expected of one index, in nanoseconds */
     uint64_t spared_until;
     uint64_t overdue_at;
@@ -22,8 +22,9 @@ struct launch {
     /* Read for each chunk, and seldom written; relaxed. */
     atomic_int status; /* a failure */
     /* Left to the host until `spared_until`; then the member that swaps it out calls it. */
-    atomic_uint spared_seat;
-    /* Not all that could help were called. The member that clears it, at `overdue_at`, does so. */
+    atomic_uint spared_slot;
+    /* Not all threads that could help were called. The member that clears it, at `overdue_at`, does
+     * so. */
     atomic_bool may_grow;
 
     /* Written by each member as it comes and goes; relaxed unless stated. */
@@ -35,7 +36,7 @@ struct launch {
     _Atomic uint64_t unfinished; /* indices not yet reported as run; acquire and release */
 
     char spacing[CACHE_LINE_SPACING];
-    struct share shares[];
+    struct range ranges[];
 };
 
 /* The time that one thread is expected to need: the work's guess, corrected by experience. */
@@ -48,19 +49,20 @@ void learn_time(const struct work *work, uint64_t nanoseconds);
 unsigned most_members(const struct job *job);
 
 /* Plans for `members` threads, and returns the job's reference. NULL means that memory ran out. */
-struct launch *launch_create(struct job *job, unsigned members, uint64_t expected, uint64_t now);
+struct parallel_for *parallel_for_create(struct job *job, unsigned members, uint64_t expected,
+                                         uint64_t now);
 
-void launch_retain(struct launch *launch, unsigned references);
-void launch_release(struct launch *launch, unsigned references);
+void parallel_for_retain(struct parallel_for *loop, unsigned references);
+void parallel_for_release(struct parallel_for *loop, unsigned references);
 
-/* A member starts in the share of its rank in the team, if each has one. */
-struct route launch_arrive(struct launch *launch, unsigned rank);
+/* A member starts in the range of its rank in the team, if each has one. */
+struct cursor parallel_for_arrive(struct parallel_for *loop, unsigned rank);
 
-/* Once the launch has failed, chunks are dealt only to be counted. */
-bool launch_deal(struct launch *launch, struct route *route, struct chunk *chunk);
+/* Once the loop has failed, chunks are taken only to be counted. */
+bool parallel_for_next_chunk(struct parallel_for *loop, struct cursor *cursor, struct chunk *chunk);
 
 /* Gives the other members a moment to leave, so that the caller, who has run `indices`, is last. */
-void launch_outstay(struct launch *launch, uint64_t indices, uint64_t deadline);
+void parallel_for_await_others(struct parallel_for *loop, uint64_t indices, uint64_t deadline);
 
 /* Reports a member's indices as run. Returns whether they were the last. */
-bool launch_leave(struct launch *launch, uint64_t indices, uint64_t busy_time);
+bool parallel_for_leave(struct parallel_for *loop, uint64_t indices, uint64_t busy_time);

@@ -1,8 +1,8 @@
-/* Planning a launch, and counting its indices out and back in. */
-#include "scheduler/pool/launch.h"
+/* Planning a parallel loop, and counting its indices out and back in. */
+#include "scheduler/pool/parallel_for.h"
 
 #include "base/os/clock.h"
-#include "scheduler/pool/seat.h"
+#include "scheduler/pool/slot.h"
 #include "scheduler/pool/timing.h"
 
 #include <stdlib.h>
@@ -10,7 +10,7 @@
 /* A correction is the measured time over the guess, in these parts of one. */
 enum { CORRECTION_UNIT = 256 };
 
-/* From 1 to a limit that keeps products with a correction within 64 bits. */
+/* Clamps a time between 1 and a limit that keeps products with a correction within 64 bits. */
 static uint64_t clamp_time(uint64_t value)
 {
     return value < 1 ? 1 : value > UINT32_MAX ? UINT32_MAX : value;
@@ -34,7 +34,7 @@ void learn_time(const struct work *work, uint64_t nanoseconds)
     uint64_t old = atomic_load_explicit(work->correction, memory_order_relaxed);
     uint64_t new =
         clamp_time(clamp_time(nanoseconds) * CORRECTION_UNIT / clamp_time(work->nanoseconds));
-    /* Every launch reads this line, so noise is not worth a write. */
+    /* Every run of the work reads the correction's cache line, so noise is not worth a write. */
     if (4 * new > 5 * old || 5 * new < 4 * old)
         atomic_store_explicit(work->correction, (unsigned)new, memory_order_relaxed);
 }
@@ -52,65 +52,66 @@ static uint64_t least_chunk(const struct job *job, unsigned members, uint64_t ex
     return (job->work->count - 1) / (chunks > safe_chunks ? chunks : safe_chunks) + 1;
 }
 
-struct launch *launch_create(struct job *job, unsigned members, uint64_t expected, uint64_t now)
+struct parallel_for *parallel_for_create(struct job *job, unsigned members, uint64_t expected,
+                                         uint64_t now)
 {
-    struct launch *launch = malloc(sizeof *launch + members * sizeof *launch->shares);
-    if (!launch)
+    struct parallel_for *loop = malloc(sizeof *loop + members * sizeof *loop->ranges);
+    if (!loop)
         return NULL;
     const struct work *work = job->work;
-    *launch = (struct launch){
+    *loop = (struct parallel_for){
         .job = job,
         .work = work,
         .started = job->started,
-        .deal = {job->team->size, members, least_chunk(job, members, expected),
-                 .shares = launch->shares},
+        .distribution = {job->team->size, members, least_chunk(job, members, expected),
+                         .ranges = loop->ranges},
         .index_time = expected / work->count,
         .spared_until = now + GRACE_TIME,
         .overdue_at = now + GRACE_TIME + 2 * expected / members,
-        .spared_seat = NO_SEAT,
+        .spared_slot = NO_SLOT,
         .may_grow = members < most_members(job),
         .references = 1,
         .unfinished = work->count,
     };
-    deal_cut(&launch->deal, work->count);
-    return launch;
+    distribution_init(&loop->distribution, work->count);
+    return loop;
 }
 
-void launch_retain(struct launch *launch, unsigned references)
+void parallel_for_retain(struct parallel_for *loop, unsigned references)
 {
-    atomic_fetch_add_explicit(&launch->references, references, memory_order_relaxed);
+    atomic_fetch_add_explicit(&loop->references, references, memory_order_relaxed);
 }
 
-void launch_release(struct launch *launch, unsigned references)
+void parallel_for_release(struct parallel_for *loop, unsigned references)
 {
-    if (atomic_fetch_sub_explicit(&launch->references, references, memory_order_acq_rel) ==
+    if (atomic_fetch_sub_explicit(&loop->references, references, memory_order_acq_rel) ==
         references)
-        free(launch);
+        free(loop);
 }
 
-struct route launch_arrive(struct launch *launch, unsigned rank)
+struct cursor parallel_for_arrive(struct parallel_for *loop, unsigned rank)
 {
-    unsigned share_count = launch->deal.share_count;
-    if (share_count < launch->deal.thread_count)
-        rank = atomic_fetch_add_explicit(&launch->arrivals, 1, memory_order_relaxed) % share_count;
-    return (struct route){rank, share_count};
+    unsigned range_count = loop->distribution.range_count;
+    if (range_count < loop->distribution.thread_count)
+        rank = atomic_fetch_add_explicit(&loop->arrivals, 1, memory_order_relaxed) % range_count;
+    return (struct cursor){rank, range_count};
 }
 
-bool launch_deal(struct launch *launch, struct route *route, struct chunk *chunk)
+bool parallel_for_next_chunk(struct parallel_for *loop, struct cursor *cursor, struct chunk *chunk)
 {
-    bool has_failed = atomic_load_explicit(&launch->status, memory_order_relaxed) != 0;
-    return deal_next(&launch->deal, route, has_failed, chunk);
+    bool has_failed = atomic_load_explicit(&loop->status, memory_order_relaxed) != 0;
+    return distribution_next(&loop->distribution, cursor, has_failed, chunk);
 }
 
-void launch_outstay(struct launch *launch, uint64_t indices, uint64_t deadline)
+void parallel_for_await_others(struct parallel_for *loop, uint64_t indices, uint64_t deadline)
 {
-    while (atomic_load_explicit(&launch->unfinished, memory_order_relaxed) > indices &&
+    while (atomic_load_explicit(&loop->unfinished, memory_order_relaxed) > indices &&
            clock_nanoseconds() < deadline)
         cpu_relax();
 }
 
-bool launch_leave(struct launch *launch, uint64_t indices, uint64_t busy_time)
+bool parallel_for_leave(struct parallel_for *loop, uint64_t indices, uint64_t busy_time)
 {
-    atomic_fetch_add_explicit(&launch->busy_time, busy_time, memory_order_relaxed);
-    return atomic_fetch_sub_explicit(&launch->unfinished, indices, memory_order_acq_rel) == indices;
+    atomic_fetch_add_explicit(&loop->busy_time, busy_time, memory_order_relaxed);
+    return atomic_fetch_sub_explicit(&loop->unfinished, indices, memory_order_acq_rel) == indices;
 }

@@ -37,6 +37,9 @@ expect 0 'scalar, since it was built with -cl-opt-disable' explain --kernel stra
 WEFT_CPU=Neoverse-N1 expect 0 'fadd[[:space:]]+v' \
     "$weft" explain "$file" -DFACTOR=2 --kernel straight --assembly
 
+tr '\n' '\r' <"$kernels/explained.cl" >"$scratch/cr.cl"
+expect 0 'line 4: out\[i\] = in' "$weft" explain "$scratch/cr.cl" -DFACTOR=2 --kernel straight
+
 expect 2 'needs a file' "$weft" explain
 expect 2 '--kernel needs a value' explain --kernel
 expect 2 "'16x16' is not a local size" explain --local 16x16

@@ -219,11 +219,10 @@ static int compare_notes(const void *one, const void *other)
 static void quote_line(FILE *output, struct place place)
 {
     const char *start = place.source, *end = start + place.source_bytes;
-    for (unsigned line = 1; line < place.line && start; line++) {
-        start = memchr(start, '\n', (size_t)(end - start));
-        start = start ? start + 1 : NULL;
-    }
-    if (!start)
+    /* Clang ends a line at CR, at LF or at the two together. */
+    for (unsigned line = 1; line < place.line && start < end; start++)
+        line += *start == '\n' || (*start == '\r' && (start + 1 == end || start[1] != '\n'));
+    if (start == end)
         return;
     while (start < end && (*start == ' ' || *start == '\t'))
         start++;

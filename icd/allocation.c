@@ -131,14 +131,14 @@ void *clSharedMemAllocINTEL(cl_context context, cl_device_id device,
 }
 
 cl_int clGetMemAllocInfoINTEL(cl_context context, const void *pointer, cl_mem_info_intel name,
-                              size_t size, void *value, size_t *size_result)
+                              INFO_PARAMETERS)
 {
     TRY(check_context(context));
     struct allocation allocation;
     if (!allocation_find(context, pointer, &allocation) ||
         allocation.type == CL_MEM_TYPE_UNKNOWN_INTEL)
         allocation = (struct allocation){.type = CL_MEM_TYPE_UNKNOWN_INTEL};
-    struct info info = {context, size, value, size_result};
+    struct info info = INFO_FOR(context);
     switch (name) {
     case CL_MEM_ALLOC_TYPE_INTEL:
         return INFO_VALUE(info, cl_unified_shared_memory_type_intel, allocation.type);

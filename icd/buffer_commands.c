@@ -64,34 +64,32 @@ static cl_int locate_in_buffer(cl_command_queue queue, cl_mem buffer, struct rec
 
 static cl_int exchange_range(cl_command_queue queue, cl_command_type type, cl_mem buffer,
                              cl_bool blocking, size_t offset, size_t size, const void *pointer,
-                             struct wait_list waits, cl_event *event)
+                             struct order order)
 {
     TRY(check_queue(queue));
     TRY(check_buffer_range(queue, buffer, offset, size));
     return enqueue_exchange(queue, type, buffer_box(buffer, offset), host_box(pointer),
-                            linear_extent(size), blocking, waits, event);
+                            linear_extent(size), blocking, order);
 }
 
 cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
-                           size_t size, void *pointer, cl_uint wait_count,
-                           const cl_event *wait_list, cl_event *event)
+                           size_t size, void *pointer, ORDER_PARAMETERS)
 {
     return exchange_range(queue, CL_COMMAND_READ_BUFFER, buffer, blocking, offset, size, pointer,
-                          (struct wait_list){wait_count, wait_list}, event);
+                          ORDER);
 }
 
 cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
-                            size_t size, const void *pointer, cl_uint wait_count,
-                            const cl_event *wait_list, cl_event *event)
+                            size_t size, const void *pointer, ORDER_PARAMETERS)
 {
     return exchange_range(queue, CL_COMMAND_WRITE_BUFFER, buffer, blocking, offset, size, pointer,
-                          (struct wait_list){wait_count, wait_list}, event);
+                          ORDER);
 }
 
 static cl_int exchange_rectangle(cl_command_queue queue, cl_command_type type, cl_mem buffer,
                                  cl_bool blocking, struct rectangle in_buffer,
                                  struct rectangle in_host, const size_t *region,
-                                 const void *pointer, struct wait_list waits, cl_event *event)
+                                 const void *pointer, struct order order)
 {
     struct extent extent;
     struct box device, host = host_box(pointer);
@@ -100,35 +98,31 @@ static cl_int exchange_rectangle(cl_command_queue queue, cl_command_type type, c
     TRY(locate_in_buffer(queue, buffer, in_buffer, extent, &device));
     REQUIRE(pointer, queue->context, CL_INVALID_VALUE, "ptr is NULL");
     TRY(locate_rectangle(queue->context, in_host, extent, PTRDIFF_MAX, &host));
-    return enqueue_exchange(queue, type, device, host, extent, blocking, waits, event);
+    return enqueue_exchange(queue, type, device, host, extent, blocking, order);
 }
 
 cl_int clEnqueueReadBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
                                const size_t *buffer_origin, const size_t *host_origin,
                                const size_t *region, size_t buffer_row_pitch,
                                size_t buffer_slice_pitch, size_t host_row_pitch,
-                               size_t host_slice_pitch, void *pointer, cl_uint wait_count,
-                               const cl_event *wait_list, cl_event *event)
+                               size_t host_slice_pitch, void *pointer, ORDER_PARAMETERS)
 {
     return exchange_rectangle(
         queue, CL_COMMAND_READ_BUFFER_RECT, buffer, blocking,
         (struct rectangle){buffer_origin, buffer_row_pitch, buffer_slice_pitch},
-        (struct rectangle){host_origin, host_row_pitch, host_slice_pitch}, region, pointer,
-        (struct wait_list){wait_count, wait_list}, event);
+        (struct rectangle){host_origin, host_row_pitch, host_slice_pitch}, region, pointer, ORDER);
 }
 
 cl_int clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
                                 const size_t *buffer_origin, const size_t *host_origin,
                                 const size_t *region, size_t buffer_row_pitch,
                                 size_t buffer_slice_pitch, size_t host_row_pitch,
-                                size_t host_slice_pitch, const void *pointer, cl_uint wait_count,
-                                const cl_event *wait_list, cl_event *event)
+                                size_t host_slice_pitch, const void *pointer, ORDER_PARAMETERS)
 {
     return exchange_rectangle(
         queue, CL_COMMAND_WRITE_BUFFER_RECT, buffer, blocking,
         (struct rectangle){buffer_origin, buffer_row_pitch, buffer_slice_pitch},
-        (struct rectangle){host_origin, host_row_pitch, host_slice_pitch}, region, pointer,
-        (struct wait_list){wait_count, wait_list}, event);
+        (struct rectangle){host_origin, host_row_pitch, host_slice_pitch}, region, pointer, ORDER);
 }
 
 static cl_int build_range_copy(cl_command_queue queue, struct command **command, cl_mem source,
@@ -143,7 +137,7 @@ static cl_int build_range_copy(cl_command_queue queue, struct command **command,
 
 cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem source, cl_mem target,
                            size_t source_offset, size_t target_offset, size_t size,
-                           cl_uint wait_count, const cl_event *wait_list, cl_event *event)
+                           ORDER_PARAMETERS)
 {
     ENQUEUE_WITH(build_range_copy, CL_NON_BLOCKING, source, target, source_offset, target_offset,
                  size);
@@ -180,8 +174,7 @@ cl_int clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem source, cl_mem tar
                                const size_t *source_origin, const size_t *target_origin,
                                const size_t *region, size_t source_row_pitch,
                                size_t source_slice_pitch, size_t target_row_pitch,
-                               size_t target_slice_pitch, cl_uint wait_count,
-                               const cl_event *wait_list, cl_event *event)
+                               size_t target_slice_pitch, ORDER_PARAMETERS)
 {
     ENQUEUE_WITH(build_rectangle_copy, CL_NON_BLOCKING, source, target, source_origin,
                  target_origin, region, source_row_pitch, source_slice_pitch, target_row_pitch,
@@ -210,8 +203,7 @@ static cl_int build_buffer_fill(cl_command_queue queue, struct command **command
 }
 
 cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pattern,
-                           size_t pattern_size, size_t offset, size_t size, cl_uint wait_count,
-                           const cl_event *wait_list, cl_event *event)
+                           size_t pattern_size, size_t offset, size_t size, ORDER_PARAMETERS)
 {
     ENQUEUE_WITH(build_buffer_fill, CL_NON_BLOCKING, buffer, pattern, pattern_size, offset, size);
 }
@@ -223,13 +215,12 @@ cl_int clCommandFillBufferKHR(WEFT_RECORD_TARGET, cl_mem buffer, const void *pat
 }
 
 void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
-                         cl_map_flags flags, size_t offset, size_t size, cl_uint wait_count,
-                         const cl_event *wait_list, cl_event *event, cl_int *error)
+                         cl_map_flags flags, size_t offset, size_t size, ORDER_PARAMETERS,
+                         cl_int *error)
 {
     TRY_CREATE(error, check_queue(queue));
     TRY_CREATE(error, check_buffer_range(queue, buffer, offset, size));
     if (!size)
         return refuse(error, FAIL(queue->context, CL_INVALID_VALUE, "size is 0"));
-    return enqueue_map(queue, buffer, buffer->data + offset, blocking, flags,
-                       (struct wait_list){wait_count, wait_list}, event, error);
+    return enqueue_map(queue, buffer, buffer->data + offset, blocking, flags, ORDER, error);
 }

@@ -41,20 +41,6 @@ cl_command_buffer_khr clCreateCommandBufferKHR(cl_uint queue_count, const cl_com
     return created(context, buffer, error);
 }
 
-cl_int clRetainCommandBufferKHR(cl_command_buffer_khr buffer)
-{
-    TRY(check_command_buffer(buffer));
-    object_retain(&buffer->object);
-    return CL_SUCCESS;
-}
-
-cl_int clReleaseCommandBufferKHR(cl_command_buffer_khr buffer)
-{
-    TRY(check_command_buffer(buffer));
-    command_buffer_release(buffer);
-    return CL_SUCCESS;
-}
-
 static cl_int refuse_finalized(cl_command_buffer_khr buffer)
 {
     return FAIL(buffer->queue->context, CL_INVALID_OPERATION,
@@ -78,8 +64,7 @@ static cl_int check_substitute(cl_command_queue own, cl_uint count, const cl_com
 }
 
 cl_int clEnqueueCommandBufferKHR(cl_uint queue_count, cl_command_queue *queues,
-                                 cl_command_buffer_khr buffer, cl_uint wait_count,
-                                 const cl_event *wait_list, cl_event *event)
+                                 cl_command_buffer_khr buffer, ORDER_PARAMETERS)
 {
     TRY(check_command_buffer(buffer));
     cl_command_queue queue = buffer->queue;
@@ -92,15 +77,14 @@ cl_int clEnqueueCommandBufferKHR(cl_uint queue_count, cl_command_queue *queues,
         TRY(check_substitute(queue, queue_count, queues));
         queue = queues[0];
     }
-    return enqueue(queue, command_buffer_sequence(buffer), CL_NON_BLOCKING,
-                   (struct wait_list){wait_count, wait_list}, event);
+    return enqueue(queue, command_buffer_sequence(buffer), CL_NON_BLOCKING, ORDER);
 }
 
 cl_int clGetCommandBufferInfoKHR(cl_command_buffer_khr buffer, cl_command_buffer_info_khr name,
-                                 size_t size, void *value, size_t *size_result)
+                                 INFO_PARAMETERS)
 {
     TRY(check_command_buffer(buffer));
-    struct info info = {buffer->queue->context, size, value, size_result};
+    struct info info = INFO_FOR(buffer->queue->context);
     switch (name) {
     case CL_COMMAND_BUFFER_NUM_QUEUES_KHR:
         return INFO_VALUE(info, cl_uint, 1);

@@ -33,7 +33,7 @@ cl_int record_command(const struct recording *recording, struct command *command
     struct command *command = NULL;                                                                \
     TRY(check_queue(queue));                                                                       \
     TRY(build(queue, &command, __VA_ARGS__));                                                      \
-    return enqueue(queue, command, blocking, (struct wait_list){wait_count, wait_list}, event)
+    return enqueue(queue, command, blocking, ORDER)
 #define RECORD_WITH(build, ...)                                                                    \
     struct command *command = NULL;                                                                \
     struct recording recording = {command_buffer, queue, wait_count, wait_list, sync_point};       \

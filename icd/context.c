@@ -64,20 +64,6 @@ cl_context clCreateContextFromType(const cl_context_properties *properties, cl_d
     return clCreateContext(properties, 1, &device, callback, user_data, error);
 }
 
-cl_int clRetainContext(cl_context context)
-{
-    TRY(check_context(context));
-    context_retain(context);
-    return CL_SUCCESS;
-}
-
-cl_int clReleaseContext(cl_context context)
-{
-    TRY(check_context(context));
-    context_release_as(context, RELEASER_APPLICATION);
-    return CL_SUCCESS;
-}
-
 cl_int clSetContextDestructorCallback(cl_context context, void (*callback)(cl_context, void *),
                                       void *user_data)
 {
@@ -88,11 +74,10 @@ cl_int clSetContextDestructorCallback(cl_context context, void (*callback)(cl_co
                                                               : OUT_OF_HOST_MEMORY(context);
 }
 
-cl_int clGetContextInfo(cl_context context, cl_context_info name, size_t size, void *value,
-                        size_t *size_result)
+cl_int clGetContextInfo(cl_context context, cl_context_info name, INFO_PARAMETERS)
 {
     TRY(check_context(context));
-    struct info info = {context, size, value, size_result};
+    struct info info = INFO_FOR(context);
     switch (name) {
     case CL_CONTEXT_REFERENCE_COUNT:
         return INFO_VALUE(info, cl_uint, object_references(&context->object));

@@ -146,11 +146,10 @@ static cl_int driver_info(cl_device_id device, cl_device_info name, struct info 
     }
 }
 
-cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, void *value,
-                       size_t *size_result)
+cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, INFO_PARAMETERS)
 {
     TRY(check_device(device));
-    struct info info = {NULL, size, value, size_result};
+    struct info info = INFO_FOR(NULL);
     cl_int status;
     if (device_constant_info(name, info, &status))
         return status;

@@ -17,16 +17,16 @@ static cl_int check_wait_list(cl_context context, cl_uint count, const cl_event 
 }
 
 cl_int enqueue(cl_command_queue queue, struct command *command, cl_bool blocking,
-               struct wait_list waits, cl_event *event)
+               struct order order)
 {
     if (!command)
         return OUT_OF_HOST_MEMORY(queue->context);
-    cl_int error = check_wait_list(queue->context, waits.count, waits.events);
+    cl_int error = check_wait_list(queue->context, order.waits.count, order.waits.events);
     if (error) {
         command_release(command);
         return error;
     }
-    error = queue_submit(queue, command, blocking, waits, event);
+    error = queue_submit(queue, command, blocking, order.waits, order.event);
     REQUIRE(error != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, queue->context, error,
             "the blocking command did not run, because an event that it waited for failed");
     REQUIRE(error != CL_OUT_OF_HOST_MEMORY, queue->context, error,
@@ -45,8 +45,7 @@ cl_int check_no_lost_command(cl_command_queue queue)
 }
 
 cl_int enqueue_nothing(cl_command_queue queue, cl_command_type type, cl_bool blocking,
-                       struct wait_list waits, cl_event *event)
+                       struct order order)
 {
-    return enqueue(queue, command_create(sizeof(struct command), type, NULL), blocking, waits,
-                   event);
+    return enqueue(queue, command_create(sizeof(struct command), type, NULL), blocking, order);
 }

@@ -23,20 +23,6 @@ cl_int clSetUserEventStatus(cl_event event, cl_int status)
     return CL_SUCCESS;
 }
 
-cl_int clRetainEvent(cl_event event)
-{
-    TRY(check_event(event));
-    event_retain(event);
-    return CL_SUCCESS;
-}
-
-cl_int clReleaseEvent(cl_event event)
-{
-    TRY(check_event(event));
-    event_release(event);
-    return CL_SUCCESS;
-}
-
 cl_int clWaitForEvents(cl_uint count, const cl_event *events)
 {
     REQUIRE(count > 0 && events, NULL, CL_INVALID_VALUE, "the list of events is empty");
@@ -70,11 +56,10 @@ cl_int clSetEventCallback(cl_event event, cl_int status, event_callback *call, v
     return CL_SUCCESS;
 }
 
-cl_int clGetEventInfo(cl_event event, cl_event_info name, size_t size, void *value,
-                      size_t *size_result)
+cl_int clGetEventInfo(cl_event event, cl_event_info name, INFO_PARAMETERS)
 {
     TRY(check_event(event));
-    struct info info = {event->context, size, value, size_result};
+    struct info info = INFO_FOR(event->context);
     switch (name) {
     case CL_EVENT_COMMAND_QUEUE:
         return INFO_VALUE(info, cl_command_queue, event->queue);

@@ -226,13 +226,12 @@ cl_int clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem
 }
 
 /* A size that the image's type does not have is reported as 0. */
-cl_int clGetImageInfo(cl_mem image, cl_image_info name, size_t size, void *value,
-                      size_t *size_result)
+cl_int clGetImageInfo(cl_mem image, cl_image_info name, INFO_PARAMETERS)
 {
     TRY(check_memory(image));
     REQUIRE(memory_is_image(image), image->context, CL_INVALID_MEM_OBJECT,
             "expected an image, but the object is a buffer");
-    struct info info = {image->context, size, value, size_result};
+    struct info info = INFO_FOR(image->context);
     bool has_slices = image_type_has_slices(image->type),
          has_depth = image->type == CL_MEM_OBJECT_IMAGE3D;
     bool has_height = has_depth || image->type == CL_MEM_OBJECT_IMAGE2D ||

@@ -34,7 +34,7 @@ struct host_pixels {
 
 static cl_int exchange_pixels(cl_command_queue queue, cl_command_type type, cl_mem image,
                               cl_bool blocking, const size_t *origin, const size_t *region,
-                              struct host_pixels host, struct wait_list waits, cl_event *event)
+                              struct host_pixels host, struct order order)
 {
     TRY(check_image_region(queue, image, origin, region));
     struct extent extent = image_extent(image, region);
@@ -52,27 +52,23 @@ static cl_int exchange_pixels(cl_command_queue queue, cl_command_type type, cl_m
             slice_pitch, slice_bytes);
     return enqueue_exchange(queue, type, image_box(image, origin),
                             image_pitched_box(image->type, host.pointer, row_pitch, slice_pitch),
-                            extent, blocking, waits, event);
+                            extent, blocking, order);
 }
 
 cl_int clEnqueueReadImage(cl_command_queue queue, cl_mem image, cl_bool blocking,
                           const size_t *origin, const size_t *region, size_t row_pitch,
-                          size_t slice_pitch, void *pointer, cl_uint wait_count,
-                          const cl_event *wait_list, cl_event *event)
+                          size_t slice_pitch, void *pointer, ORDER_PARAMETERS)
 {
     return exchange_pixels(queue, CL_COMMAND_READ_IMAGE, image, blocking, origin, region,
-                           (struct host_pixels){pointer, row_pitch, slice_pitch},
-                           (struct wait_list){wait_count, wait_list}, event);
+                           (struct host_pixels){pointer, row_pitch, slice_pitch}, ORDER);
 }
 
 cl_int clEnqueueWriteImage(cl_command_queue queue, cl_mem image, cl_bool blocking,
                            const size_t *origin, const size_t *region, size_t row_pitch,
-                           size_t slice_pitch, const void *pointer, cl_uint wait_count,
-                           const cl_event *wait_list, cl_event *event)
+                           size_t slice_pitch, const void *pointer, ORDER_PARAMETERS)
 {
     return exchange_pixels(queue, CL_COMMAND_WRITE_IMAGE, image, blocking, origin, region,
-                           (struct host_pixels){pointer, row_pitch, slice_pitch},
-                           (struct wait_list){wait_count, wait_list}, event);
+                           (struct host_pixels){pointer, row_pitch, slice_pitch}, ORDER);
 }
 
 static cl_int build_image_copy(cl_command_queue queue, struct command **command, cl_mem source,
@@ -89,8 +85,7 @@ static cl_int build_image_copy(cl_command_queue queue, struct command **command,
 
 cl_int clEnqueueCopyImage(cl_command_queue queue, cl_mem source, cl_mem target,
                           const size_t *source_origin, const size_t *target_origin,
-                          const size_t *region, cl_uint wait_count, const cl_event *wait_list,
-                          cl_event *event)
+                          const size_t *region, ORDER_PARAMETERS)
 {
     ENQUEUE_WITH(build_image_copy, CL_NON_BLOCKING, source, target, source_origin, target_origin,
                  region);
@@ -122,7 +117,7 @@ static cl_int build_mixed_copy(cl_command_queue queue, struct command **command,
 
 cl_int clEnqueueCopyImageToBuffer(cl_command_queue queue, cl_mem image, cl_mem buffer,
                                   const size_t *origin, const size_t *region, size_t offset,
-                                  cl_uint wait_count, const cl_event *wait_list, cl_event *event)
+                                  ORDER_PARAMETERS)
 {
     ENQUEUE_WITH(build_mixed_copy, CL_NON_BLOCKING, CL_COMMAND_COPY_IMAGE_TO_BUFFER, image, buffer,
                  origin, region, offset);
@@ -138,7 +133,7 @@ cl_int clCommandCopyImageToBufferKHR(WEFT_RECORD_TARGET, cl_mem image, cl_mem bu
 
 cl_int clEnqueueCopyBufferToImage(cl_command_queue queue, cl_mem buffer, cl_mem image,
                                   size_t offset, const size_t *origin, const size_t *region,
-                                  cl_uint wait_count, const cl_event *wait_list, cl_event *event)
+                                  ORDER_PARAMETERS)
 {
     ENQUEUE_WITH(build_mixed_copy, CL_NON_BLOCKING, CL_COMMAND_COPY_BUFFER_TO_IMAGE, image, buffer,
                  origin, region, offset);
@@ -164,8 +159,7 @@ static cl_int build_image_fill(cl_command_queue queue, struct command **command,
 }
 
 cl_int clEnqueueFillImage(cl_command_queue queue, cl_mem image, const void *color,
-                          const size_t *origin, const size_t *region, cl_uint wait_count,
-                          const cl_event *wait_list, cl_event *event)
+                          const size_t *origin, const size_t *region, ORDER_PARAMETERS)
 {
     ENQUEUE_WITH(build_image_fill, CL_NON_BLOCKING, image, color, origin, region);
 }
@@ -190,11 +184,9 @@ static cl_int report_pitches(cl_mem image, size_t *row_pitch, size_t *slice_pitc
 
 void *clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_bool blocking, cl_map_flags flags,
                         const size_t *origin, const size_t *region, size_t *row_pitch,
-                        size_t *slice_pitch, cl_uint wait_count, const cl_event *wait_list,
-                        cl_event *event, cl_int *error)
+                        size_t *slice_pitch, ORDER_PARAMETERS, cl_int *error)
 {
     TRY_CREATE(error, check_image_region(queue, image, origin, region));
     TRY_CREATE(error, report_pitches(image, row_pitch, slice_pitch));
-    return enqueue_map(queue, image, image_box(image, origin).start, blocking, flags,
-                       (struct wait_list){wait_count, wait_list}, event, error);
+    return enqueue_map(queue, image, image_box(image, origin).start, blocking, flags, ORDER, error);
 }

@@ -1,6 +1,6 @@
 /* The one writer of the answers to clGet*Info:
  *
- *     struct info info = {context, size, value, size_result};
+ *     struct info info = INFO_FOR(context);
  *     switch (name) {
  *     case CL_SAMPLER_CONTEXT:
  *         return INFO_VALUE(info, cl_context, sampler->context);
@@ -18,6 +18,10 @@ struct info {
     void *value;
     size_t *size_result;
 };
+
+/* The last parameters of every query, and their value. */
+#define INFO_PARAMETERS size_t size, void *value, size_t *size_result
+#define INFO_FOR(context) ((struct info){context, size, value, size_result})
 
 /* Reports an answer of `size` bytes and checks that it fits, for a caller that then writes to
  * info.value itself, unless that is NULL. */

@@ -1,4 +1,4 @@
-/* Makes, copies and releases kernel objects. */
+/* Makes and copies kernel objects. */
 #include "driver/program/kernel.h"
 
 #include "icd/error.h"
@@ -84,18 +84,4 @@ cl_kernel clCloneKernel(cl_kernel kernel, cl_int *error)
 {
     TRY_CREATE(error, check_kernel(kernel));
     return created(kernel->program->context, kernel_clone(kernel), error);
-}
-
-cl_int clRetainKernel(cl_kernel kernel)
-{
-    TRY(check_kernel(kernel));
-    kernel_retain(kernel);
-    return CL_SUCCESS;
-}
-
-cl_int clReleaseKernel(cl_kernel kernel)
-{
-    TRY(check_kernel(kernel));
-    kernel_release(kernel);
-    return CL_SUCCESS;
 }

@@ -3,12 +3,11 @@
 #include "icd/error.h"
 #include "icd/info.h"
 
-cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info name, size_t size, void *value,
-                       size_t *size_result)
+cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info name, INFO_PARAMETERS)
 {
     TRY(check_kernel(kernel));
     cl_program program = kernel->program;
-    struct info info = {program->context, size, value, size_result};
+    struct info info = INFO_FOR(program->context);
     switch (name) {
     case CL_KERNEL_FUNCTION_NAME:
         return info_string(info, kernel->function->name);
@@ -31,12 +30,11 @@ cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info name, size_t size, void 
     }
 }
 
-cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info name, size_t size,
-                          void *value, size_t *size_result)
+cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info name, INFO_PARAMETERS)
 {
     TRY(check_kernel(kernel));
     const struct function *function = kernel->function;
-    struct info info = {kernel->program->context, size, value, size_result};
+    struct info info = INFO_FOR(kernel->program->context);
     REQUIRE(index < function->parameter_count, info.context, CL_INVALID_ARG_INDEX,
             "arg_index is %u, but kernel '%s' has %u arguments", index, function->name,
             function->parameter_count);
@@ -80,13 +78,12 @@ static size_t largest_group(const struct function *function)
 }
 
 cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
-                                cl_kernel_work_group_info name, size_t size, void *value,
-                                size_t *size_result)
+                                cl_kernel_work_group_info name, INFO_PARAMETERS)
 {
     static const size_t any_range[3] = {INT32_MAX, INT32_MAX, 1};
     const struct function *function = NULL;
     TRY(find_function(kernel, device, &function));
-    struct info info = {kernel->program->context, size, value, size_result};
+    struct info info = INFO_FOR(kernel->program->context);
     size_t sub_group_size = function_sub_group_size(function);
     switch (name) {
     case CL_KERNEL_GLOBAL_WORK_SIZE:
@@ -159,12 +156,11 @@ static cl_int local_size_info(struct info info, const struct function *function,
 }
 
 cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_sub_group_info name,
-                               size_t input_size, const void *input, size_t size, void *value,
-                               size_t *size_result)
+                               size_t input_size, const void *input, INFO_PARAMETERS)
 {
     const struct function *function = NULL;
     TRY(find_function(kernel, device, &function));
-    struct info info = {kernel->program->context, size, value, size_result};
+    struct info info = INFO_FOR(kernel->program->context);
     switch (name) {
     case CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE:
     case CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE:

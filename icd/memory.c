@@ -1,7 +1,6 @@
 /* Entry points that take any memory object. */
 #include "icd/memory.h"
 
-#include "driver/commands/free_command.h"
 #include "driver/commands/hold_command.h"
 #include "driver/memory/allocation.h"
 #include "icd/error.h"
@@ -15,22 +14,6 @@ cl_mem memory_created(cl_context context, cl_mem memory, size_t size, cl_int *er
         return refuse(error, FAIL(context, CL_MEM_OBJECT_ALLOCATION_FAILURE,
                                   "the system has no %zu bytes to give", size));
     return created(context, memory, error);
-}
-
-cl_int clRetainMemObject(cl_mem memory)
-{
-    TRY(check_memory(memory));
-    memory_retain(memory);
-    return CL_SUCCESS;
-}
-
-cl_int clReleaseMemObject(cl_mem memory)
-{
-    TRY(check_memory(memory));
-    if (memory_has_device_address(memory))
-        hold_for_pending_commands(memory);
-    memory_release_as(memory, RELEASER_APPLICATION);
-    return CL_SUCCESS;
 }
 
 cl_int clSetMemObjectDestructorCallback(cl_mem memory, void (*callback)(cl_mem, void *),
@@ -61,11 +44,10 @@ static cl_int device_address_info(cl_mem memory, struct info info)
     return CL_SUCCESS;
 }
 
-cl_int clGetMemObjectInfo(cl_mem memory, cl_mem_info name, size_t size, void *value,
-                          size_t *size_result)
+cl_int clGetMemObjectInfo(cl_mem memory, cl_mem_info name, INFO_PARAMETERS)
 {
     TRY(check_memory(memory));
-    struct info info = {memory->context, size, value, size_result};
+    struct info info = INFO_FOR(memory->context);
     switch (name) {
     case CL_MEM_TYPE:
         return INFO_VALUE(info, cl_mem_object_type, memory->type);
@@ -103,7 +85,7 @@ static cl_int check_any_memory(cl_command_queue queue, cl_mem memory)
 }
 
 cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memory, void *pointer,
-                               cl_uint wait_count, const cl_event *wait_list, cl_event *event)
+                               ORDER_PARAMETERS)
 {
     TRY(check_queue(queue));
     TRY(check_any_memory(queue, memory));
@@ -111,16 +93,14 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memory, void *poin
             "mapped_ptr %p is no mapping of this object", pointer);
     /* Commands before it may still use the mapped pointer, after the application's last release. */
     struct command *unmap = hold_command_create(CL_COMMAND_UNMAP_MEM_OBJECT, 1, &memory);
-    cl_int status =
-        enqueue(queue, unmap, CL_NON_BLOCKING, (struct wait_list){wait_count, wait_list}, event);
+    cl_int status = enqueue(queue, unmap, CL_NON_BLOCKING, ORDER);
     if (status != CL_SUCCESS)
         memory_add_mapping(memory, pointer);
     return status;
 }
 
 cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const cl_mem *objects,
-                                  cl_mem_migration_flags flags, cl_uint wait_count,
-                                  const cl_event *wait_list, cl_event *event)
+                                  cl_mem_migration_flags flags, ORDER_PARAMETERS)
 {
     TRY(check_queue(queue));
     REQUIRE(count && objects, queue->context, CL_INVALID_VALUE, "the list of objects is empty");
@@ -128,6 +108,5 @@ cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const c
         TRY(check_any_memory(queue, objects[i]));
     TRY(check_migration_flags(queue->context, flags));
     struct command *migration = hold_command_create(CL_COMMAND_MIGRATE_MEM_OBJECTS, count, objects);
-    return enqueue(queue, migration, CL_NON_BLOCKING, (struct wait_list){wait_count, wait_list},
-                   event);
+    return enqueue(queue, migration, CL_NON_BLOCKING, ORDER);
 }

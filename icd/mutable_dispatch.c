@@ -215,10 +215,10 @@ cl_int clUpdateMutableCommandsKHR(cl_command_buffer_khr buffer, cl_uint count,
 }
 
 cl_int clGetMutableCommandInfoKHR(cl_mutable_command_khr launch, cl_mutable_command_info_khr name,
-                                  size_t size, void *value, size_t *size_result)
+                                  INFO_PARAMETERS)
 {
     TRY(check_handle(NULL, launch, OBJECT_MUTABLE_COMMAND, CL_INVALID_MUTABLE_COMMAND_KHR));
-    struct info info = {launch->buffer->queue->context, size, value, size_result};
+    struct info info = INFO_FOR(launch->buffer->queue->context);
     switch (name) {
     case CL_MUTABLE_COMMAND_COMMAND_QUEUE_KHR:
         return INFO_VALUE(info, cl_command_queue, launch->buffer->queue);

@@ -28,12 +28,10 @@ static cl_int check_call(cl_context context, const struct native_call *call)
 
 cl_int clEnqueueNativeKernel(cl_command_queue queue, void (*function)(void *), void *arguments,
                              size_t size, cl_uint buffer_count, const cl_mem *buffers,
-                             const void **places, cl_uint wait_count, const cl_event *wait_list,
-                             cl_event *event)
+                             const void **places, ORDER_PARAMETERS)
 {
     struct native_call call = {function, arguments, size, buffer_count, buffers, places};
     TRY(check_queue(queue));
     TRY(check_call(queue->context, &call));
-    return enqueue(queue, native_kernel_create(&call), CL_NON_BLOCKING,
-                   (struct wait_list){wait_count, wait_list}, event);
+    return enqueue(queue, native_kernel_create(&call), CL_NON_BLOCKING, ORDER);
 }

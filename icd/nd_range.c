@@ -126,15 +126,13 @@ cl_int build_nd_range(cl_command_queue queue, struct command **command, cl_kerne
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                               const size_t *offset, const size_t *global_size,
-                              const size_t *local_size, cl_uint wait_count,
-                              const cl_event *wait_list, cl_event *event)
+                              const size_t *local_size, ORDER_PARAMETERS)
 {
     ENQUEUE_WITH(build_nd_range, CL_NON_BLOCKING, kernel, CL_COMMAND_NDRANGE_KERNEL,
                  (struct given_range){dimensions, offset, global_size, local_size});
 }
 
-cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint wait_count,
-                     const cl_event *wait_list, cl_event *event)
+cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, ORDER_PARAMETERS)
 {
     const size_t one = 1;
     ENQUEUE_WITH(build_nd_range, CL_NON_BLOCKING, kernel, CL_COMMAND_TASK,

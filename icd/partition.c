@@ -160,20 +160,6 @@ cl_int clCreateSubDevices(cl_device_id device, const cl_device_partition_propert
     return CL_SUCCESS;
 }
 
-cl_int clRetainDevice(cl_device_id device)
-{
-    TRY(check_device(device));
-    device_retain(device);
-    return CL_SUCCESS;
-}
-
-cl_int clReleaseDevice(cl_device_id device)
-{
-    TRY(check_device(device));
-    device_release(device);
-    return CL_SUCCESS;
-}
-
 static cl_int scheme_info(cl_device_id device, struct info info)
 {
     if (!device_can_be_cut())

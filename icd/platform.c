@@ -58,11 +58,10 @@ cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint capa
     return CL_SUCCESS;
 }
 
-cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info name, size_t size, void *value,
-                         size_t *size_result)
+cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info name, INFO_PARAMETERS)
 {
     TRY(check_platform(platform));
-    struct info info = {NULL, size, value, size_result};
+    struct info info = INFO_FOR(NULL);
     switch (name) {
     case CL_PLATFORM_NAME:
     case CL_PLATFORM_VENDOR:

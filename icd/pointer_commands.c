@@ -27,8 +27,7 @@ static cl_int build_pointer_copy(cl_command_queue queue, struct command **comman
 }
 
 cl_int clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocking, void *target,
-                          const void *source, size_t size, cl_uint wait_count,
-                          const cl_event *wait_list, cl_event *event)
+                          const void *source, size_t size, ORDER_PARAMETERS)
 {
     ENQUEUE_WITH(build_pointer_copy, blocking, CL_COMMAND_SVM_MEMCPY, target, source, size);
 }
@@ -40,8 +39,7 @@ cl_int clCommandSVMMemcpyKHR(WEFT_RECORD_TARGET, void *target, const void *sourc
 }
 
 cl_int clEnqueueMemcpyINTEL(cl_command_queue queue, cl_bool blocking, void *target,
-                            const void *source, size_t size, cl_uint wait_count,
-                            const cl_event *wait_list, cl_event *event)
+                            const void *source, size_t size, ORDER_PARAMETERS)
 {
     ENQUEUE_WITH(build_pointer_copy, blocking, CL_COMMAND_MEMCPY_INTEL, target, source, size);
 }
@@ -58,8 +56,7 @@ static cl_int build_pointer_fill(cl_command_queue queue, struct command **comman
 }
 
 cl_int clEnqueueSVMMemFill(cl_command_queue queue, void *target, const void *pattern,
-                           size_t pattern_size, size_t size, cl_uint wait_count,
-                           const cl_event *wait_list, cl_event *event)
+                           size_t pattern_size, size_t size, ORDER_PARAMETERS)
 {
     ENQUEUE_WITH(build_pointer_fill, CL_NON_BLOCKING, CL_COMMAND_SVM_MEMFILL, target, pattern,
                  pattern_size, size);
@@ -72,41 +69,36 @@ cl_int clCommandSVMMemFillKHR(WEFT_RECORD_TARGET, void *target, const void *patt
 }
 
 cl_int clEnqueueMemFillINTEL(cl_command_queue queue, void *target, const void *pattern,
-                             size_t pattern_size, size_t size, cl_uint wait_count,
-                             const cl_event *wait_list, cl_event *event)
+                             size_t pattern_size, size_t size, ORDER_PARAMETERS)
 {
     ENQUEUE_WITH(build_pointer_fill, CL_NON_BLOCKING, CL_COMMAND_MEMFILL_INTEL, target, pattern,
                  pattern_size, size);
 }
 
 cl_int clEnqueueMemsetINTEL(cl_command_queue queue, void *target, cl_int value, size_t size,
-                            cl_uint wait_count, const cl_event *wait_list, cl_event *event)
+                            ORDER_PARAMETERS)
 {
     return clEnqueueMemFillINTEL(queue, target, &(cl_uchar){(cl_uchar)value}, 1, size, wait_count,
                                  wait_list, event);
 }
 
 cl_int clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_map_flags flags, void *pointer,
-                       size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event)
+                       size_t size, ORDER_PARAMETERS)
 {
     TRY(check_pointer(queue, pointer, size));
     REQUIRE(size, queue->context, CL_INVALID_VALUE, "size is 0");
     TRY(check_map_flags(queue->context, flags));
-    return enqueue_nothing(queue, CL_COMMAND_SVM_MAP, blocking,
-                           (struct wait_list){wait_count, wait_list}, event);
+    return enqueue_nothing(queue, CL_COMMAND_SVM_MAP, blocking, ORDER);
 }
 
-cl_int clEnqueueSVMUnmap(cl_command_queue queue, void *pointer, cl_uint wait_count,
-                         const cl_event *wait_list, cl_event *event)
+cl_int clEnqueueSVMUnmap(cl_command_queue queue, void *pointer, ORDER_PARAMETERS)
 {
     TRY(check_pointer(queue, pointer, 0));
-    return enqueue_nothing(queue, CL_COMMAND_SVM_UNMAP, CL_NON_BLOCKING,
-                           (struct wait_list){wait_count, wait_list}, event);
+    return enqueue_nothing(queue, CL_COMMAND_SVM_UNMAP, CL_NON_BLOCKING, ORDER);
 }
 
 cl_int clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count, const void **pointers,
-                              const size_t *sizes, cl_mem_migration_flags flags, cl_uint wait_count,
-                              const cl_event *wait_list, cl_event *event)
+                              const size_t *sizes, cl_mem_migration_flags flags, ORDER_PARAMETERS)
 {
     TRY(check_queue(queue));
     REQUIRE(count && pointers, queue->context, CL_INVALID_VALUE, "the list of pointers is empty");
@@ -120,38 +112,31 @@ cl_int clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count, const void 
                 "size %zu of pointer %u reaches past its allocation", size, i);
     }
     TRY(check_migration_flags(queue->context, flags));
-    return enqueue_nothing(queue, CL_COMMAND_SVM_MIGRATE_MEM, CL_NON_BLOCKING,
-                           (struct wait_list){wait_count, wait_list}, event);
+    return enqueue_nothing(queue, CL_COMMAND_SVM_MIGRATE_MEM, CL_NON_BLOCKING, ORDER);
 }
 
 cl_int clEnqueueMigrateMemINTEL(cl_command_queue queue, const void *pointer, size_t size,
-                                cl_mem_migration_flags flags, cl_uint wait_count,
-                                const cl_event *wait_list, cl_event *event)
+                                cl_mem_migration_flags flags, ORDER_PARAMETERS)
 {
     TRY(check_pointer(queue, pointer, size));
     TRY(check_migration_flags(queue->context, flags));
-    return enqueue_nothing(queue, CL_COMMAND_MIGRATEMEM_INTEL, CL_NON_BLOCKING,
-                           (struct wait_list){wait_count, wait_list}, event);
+    return enqueue_nothing(queue, CL_COMMAND_MIGRATEMEM_INTEL, CL_NON_BLOCKING, ORDER);
 }
 
 cl_int clEnqueueMemAdviseINTEL(cl_command_queue queue, const void *pointer, size_t size,
-                               cl_mem_advice_intel advice, cl_uint wait_count,
-                               const cl_event *wait_list, cl_event *event)
+                               cl_mem_advice_intel advice, ORDER_PARAMETERS)
 {
     TRY(check_pointer(queue, pointer, size));
     REQUIRE(!advice, queue->context, CL_INVALID_VALUE, "advice 0x%X is not supported", advice);
-    return enqueue_nothing(queue, CL_COMMAND_MEMADVISE_INTEL, CL_NON_BLOCKING,
-                           (struct wait_list){wait_count, wait_list}, event);
+    return enqueue_nothing(queue, CL_COMMAND_MEMADVISE_INTEL, CL_NON_BLOCKING, ORDER);
 }
 
 cl_int clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void *pointers[],
-                        free_callback *callback, void *user_data, cl_uint wait_count,
-                        const cl_event *wait_list, cl_event *event)
+                        free_callback *callback, void *user_data, ORDER_PARAMETERS)
 {
     TRY(check_queue(queue));
     REQUIRE(!count == !pointers, queue->context, CL_INVALID_VALUE,
             "num_svm_pointers is %u, but svm_pointers is %p", count, (void *)pointers);
     struct command *command = free_command_create(queue, count, pointers, callback, user_data);
-    return enqueue(queue, command, CL_NON_BLOCKING, (struct wait_list){wait_count, wait_list},
-                   event);
+    return enqueue(queue, command, CL_NON_BLOCKING, ORDER);
 }

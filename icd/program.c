@@ -1,7 +1,6 @@
 /* Makes programs from source, SPIR-V, binaries and built-in kernels. */
 #include "icd/program.h"
 
-#include "base/os/shared_object.h"
 #include "driver/compiler/spirv_module.h"
 #include "driver/compiler/spirv_tools.h"
 #include "driver/object/limits.h"
@@ -190,19 +189,4 @@ cl_program clCreateProgramWithBuiltInKernels(cl_context context, cl_uint count,
         return created(context, NULL, error);
     cl_int status = program_build(program, (struct device_list){0}, NULL);
     return kept(program, status == CL_SUCCESS ? status : CL_OUT_OF_RESOURCES, error);
-}
-
-cl_int clRetainProgram(cl_program program)
-{
-    TRY(check_program(program));
-    object_retain(&program->object);
-    return CL_SUCCESS;
-}
-
-cl_int clReleaseProgram(cl_program program)
-{
-    TRY(check_program(program));
-    program_release(program);
-    shared_object_unload_retired();
-    return CL_SUCCESS;
 }

@@ -89,11 +89,10 @@ static cl_int executable_info(struct info info, cl_program program, cl_program_i
     return give(info, &answer);
 }
 
-cl_int clGetProgramInfo(cl_program program, cl_program_info name, size_t size, void *value,
-                        size_t *size_result)
+cl_int clGetProgramInfo(cl_program program, cl_program_info name, INFO_PARAMETERS)
 {
     TRY(check_program(program));
-    struct info info = {program->context, size, value, size_result};
+    struct info info = INFO_FOR(program->context);
     switch (name) {
     case CL_PROGRAM_REFERENCE_COUNT:
         return INFO_VALUE(info, cl_uint, object_references(&program->object));
@@ -149,12 +148,12 @@ static bool describe_build(struct buffer *answer, const struct device_build *bui
 }
 
 cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program_build_info name,
-                             size_t size, void *value, size_t *size_result)
+                             INFO_PARAMETERS)
 {
     TRY(check_program(program));
     REQUIRE(program_build_for(program, device), program->context, CL_INVALID_DEVICE,
             "device is no device of the program");
-    struct info info = {program->context, size, value, size_result};
+    struct info info = INFO_FOR(program->context);
     struct buffer answer = {0};
     mutex_lock(&program->lock);
     bool is_known = describe_build(&answer, program_build_used_by(program, device), name);

@@ -68,25 +68,10 @@ cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
     return created(context, queue_create(context, device, properties), error);
 }
 
-cl_int clRetainCommandQueue(cl_command_queue queue)
+cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info name, INFO_PARAMETERS)
 {
     TRY(check_queue(queue));
-    queue_retain(queue);
-    return CL_SUCCESS;
-}
-
-cl_int clReleaseCommandQueue(cl_command_queue queue)
-{
-    TRY(check_queue(queue));
-    queue_release(queue);
-    return CL_SUCCESS;
-}
-
-cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info name, size_t size,
-                             void *value, size_t *size_result)
-{
-    TRY(check_queue(queue));
-    struct info info = {queue->context, size, value, size_result};
+    struct info info = INFO_FOR(queue->context);
     switch (name) {
     case CL_QUEUE_CONTEXT:
         return INFO_VALUE(info, cl_context, queue->context);

@@ -43,25 +43,10 @@ cl_sampler clCreateSampler(cl_context context, cl_bool normalized, cl_addressing
     return sampler;
 }
 
-cl_int clRetainSampler(cl_sampler sampler)
+cl_int clGetSamplerInfo(cl_sampler sampler, cl_sampler_info name, INFO_PARAMETERS)
 {
     TRY(check_sampler(sampler));
-    object_retain(&sampler->object);
-    return CL_SUCCESS;
-}
-
-cl_int clReleaseSampler(cl_sampler sampler)
-{
-    TRY(check_sampler(sampler));
-    sampler_release(sampler);
-    return CL_SUCCESS;
-}
-
-cl_int clGetSamplerInfo(cl_sampler sampler, cl_sampler_info name, size_t size, void *value,
-                        size_t *size_result)
-{
-    TRY(check_sampler(sampler));
-    struct info info = {sampler->context, size, value, size_result};
+    struct info info = INFO_FOR(sampler->context);
     switch (name) {
     case CL_SAMPLER_REFERENCE_COUNT:
         return INFO_VALUE(info, cl_uint, object_references(&sampler->object));

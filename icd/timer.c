@@ -4,15 +4,14 @@
 #include "icd/error.h"
 #include "icd/info.h"
 
-cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t size, void *value,
-                               size_t *size_result)
+cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, INFO_PARAMETERS)
 {
     /* The status of each query from CL_PROFILING_COMMAND_QUEUED on. No command has children, so it
      * ends when complete. */
     static const cl_int statuses[] = {CL_QUEUED, CL_SUBMITTED, CL_RUNNING, CL_COMPLETE,
                                       CL_COMPLETE};
     TRY(check_event(event));
-    struct info info = {event->context, size, value, size_result};
+    struct info info = INFO_FOR(event->context);
     REQUIRE(event->is_timed, event->context, CL_PROFILING_INFO_NOT_AVAILABLE, "%s",
             event->queue ? "the event's queue lacks CL_QUEUE_PROFILING_ENABLE"
                          : "a user event is not timed");

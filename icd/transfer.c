@@ -24,8 +24,7 @@ cl_int build_copy(cl_command_queue queue, struct command **command, cl_command_t
 }
 
 cl_int enqueue_exchange(cl_command_queue queue, cl_command_type type, struct box device,
-                        struct box host, struct extent extent, cl_bool blocking,
-                        struct wait_list waits, cl_event *event)
+                        struct box host, struct extent extent, cl_bool blocking, struct order order)
 {
     bool is_read = type == CL_COMMAND_READ_BUFFER || type == CL_COMMAND_READ_BUFFER_RECT ||
                    type == CL_COMMAND_READ_IMAGE;
@@ -33,18 +32,18 @@ cl_int enqueue_exchange(cl_command_queue queue, cl_command_type type, struct box
     TRY(check_host_access(device.owner, is_read ? CL_MAP_READ : CL_MAP_WRITE));
     struct command *copy = NULL;
     TRY(build_copy(queue, &copy, type, is_read ? host : device, is_read ? device : host, extent));
-    return enqueue(queue, copy, blocking, waits, event);
+    return enqueue(queue, copy, blocking, order);
 }
 
 void *enqueue_map(cl_command_queue queue, cl_mem memory, void *pointer, cl_bool blocking,
-                  cl_map_flags flags, struct wait_list waits, cl_event *event, cl_int *error)
+                  cl_map_flags flags, struct order order, cl_int *error)
 {
     TRY_CREATE(error, check_map_flags(queue->context, flags));
     TRY_CREATE(error, check_host_access(memory, flags));
     if (!memory_add_mapping(memory, pointer))
         return refuse(error, OUT_OF_HOST_MEMORY(queue->context));
     cl_command_type type = memory_is_image(memory) ? CL_COMMAND_MAP_IMAGE : CL_COMMAND_MAP_BUFFER;
-    cl_int status = enqueue(queue, hold_command_create(type, 1, &memory), blocking, waits, event);
+    cl_int status = enqueue(queue, hold_command_create(type, 1, &memory), blocking, order);
     if (status == CL_SUCCESS)
         return created(queue->context, pointer, error);
     memory_remove_mapping(memory, pointer);

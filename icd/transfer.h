@@ -17,8 +17,8 @@ cl_int build_copy(cl_command_queue queue, struct command **command, cl_command_t
 /* A read or a write by the host, as `type` says. */
 cl_int enqueue_exchange(cl_command_queue queue, cl_command_type type, struct box device,
                         struct box host, struct extent extent, cl_bool blocking,
-                        struct wait_list waits, cl_event *event);
+                        struct order order);
 
 /* Notes `pointer` as mapped, and returns it. */
 void *enqueue_map(cl_command_queue queue, cl_mem memory, void *pointer, cl_bool blocking,
-                  cl_map_flags flags, struct wait_list waits, cl_event *event, cl_int *error);
+                  cl_map_flags flags, struct order order, cl_int *error);

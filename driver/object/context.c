@@ -4,7 +4,7 @@
 #include "base/digest.h"
 #include "base/log.h"
 #include "driver/object/device.h"
-#include "driver/object/status.h"
+#include "driver/object/names.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -74,7 +74,7 @@ void context_report(cl_context context, cl_int code, const char *format, ...)
     if (!context_has_listener(context))
         return;
     char brief[512];
-    size_t start = (size_t)snprintf(brief, sizeof brief, "%s: ", status_name(code));
+    size_t start = (size_t)snprintf(brief, sizeof brief, "%s: ", constant_name(code));
     va_list arguments;
     va_start(arguments, format);
     size_t size =

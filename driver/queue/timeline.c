@@ -3,6 +3,7 @@
 
 #include "base/log.h"
 #include "base/os/clock.h"
+#include "driver/object/names.h"
 #include "driver/queue/profile.h"
 
 struct timed_step {
@@ -28,53 +29,6 @@ struct followed {
 bool timeline_is_on(void)
 {
     return trace_is_on() || log_is_enabled(LOG_PROFILE);
-}
-
-static const char *name_of(const struct command *command)
-{
-    static const struct {
-        cl_command_type type;
-        const char *name;
-    } names[] = {
-#define NAME(type) {CL_COMMAND_##type, "CL_COMMAND_" #type}
-        NAME(NDRANGE_KERNEL),
-        NAME(NATIVE_KERNEL),
-        NAME(READ_BUFFER),
-        NAME(WRITE_BUFFER),
-        NAME(COPY_BUFFER),
-        NAME(FILL_BUFFER),
-        NAME(READ_BUFFER_RECT),
-        NAME(WRITE_BUFFER_RECT),
-        NAME(COPY_BUFFER_RECT),
-        NAME(READ_IMAGE),
-        NAME(WRITE_IMAGE),
-        NAME(COPY_IMAGE),
-        NAME(FILL_IMAGE),
-        NAME(COPY_IMAGE_TO_BUFFER),
-        NAME(COPY_BUFFER_TO_IMAGE),
-        NAME(MAP_BUFFER),
-        NAME(MAP_IMAGE),
-        NAME(UNMAP_MEM_OBJECT),
-        NAME(MIGRATE_MEM_OBJECTS),
-        NAME(MARKER),
-        NAME(BARRIER),
-        NAME(SVM_FREE),
-        NAME(SVM_MEMCPY),
-        NAME(SVM_MEMFILL),
-        NAME(SVM_MAP),
-        NAME(SVM_UNMAP),
-        NAME(SVM_MIGRATE_MEM),
-        NAME(MEMFILL_INTEL),
-        NAME(MEMCPY_INTEL),
-        NAME(MIGRATEMEM_INTEL),
-        NAME(MEMADVISE_INTEL),
-        NAME(COMMAND_BUFFER_KHR),
-#undef NAME
-    };
-    for (size_t i = 0; !command->name && i < sizeof names / sizeof *names; i++)
-        if (names[i].type == command->type)
-            return names[i].name;
-    return command->name ? command->name : "command";
 }
 
 static void widen(_Atomic uint64_t *bound, uint64_t time, bool is_upper)
@@ -144,12 +98,13 @@ void timeline_follow(cl_event event, struct wait_list waits)
     struct command **steps = (struct command **)(followed->steps + count);
     for (size_t i = 0; i < count; i++) {
         const struct command *step = original->step_count ? original->steps[i] : original;
-        followed->steps[i] = (struct timed_step){.command.work = step->work,
-                                                 .command.span_count = step->span_count,
-                                                 .command.spans = step->spans,
-                                                 .original = step,
-                                                 .name = name_of(step),
-                                                 .earliest = UINT64_MAX};
+        followed->steps[i] =
+            (struct timed_step){.command.work = step->work,
+                                .command.span_count = step->span_count,
+                                .command.spans = step->spans,
+                                .original = step,
+                                .name = step->name ? step->name : constant_name((cl_int)step->type),
+                                .earliest = UINT64_MAX};
         steps[i] = &followed->steps[i].command;
         steps[i]->work.run = run_timed;
     }

@@ -21,7 +21,7 @@ def read_table(table: Path) -> Rows:
 
 
 def matches(name: str, patterns: list[str]) -> bool:
-    return any(fnmatchcase(name, pattern) for pattern in patterns)
+    return f"{Path(name).parent}/" in patterns or any(fnmatchcase(name, p) for p in patterns)
 
 
 def resolve(source: Path, name: str) -> str:

@@ -5,8 +5,8 @@ source "$(dirname "$0")/checks.sh"
 
 check=$(realpath "$(dirname "$0")/../../scripts/layers.py")
 cd "$scratch"
-mkdir -p icd topology driver/{object,memory,queue}
-touch topology/topology.h driver/object/context.h driver/memory/{memory,storage}.h
+mkdir -p base/os/linux icd topology driver/{object,memory,queue}
+touch base/os/linux/descriptor.h topology/topology.h driver/object/context.h driver/memory/{memory,storage}.h
 
 # including STATUS FILE HEADER
 including() {
@@ -24,3 +24,4 @@ including 1 icd/a.c '"topology/topology.h"'
 including 1 driver/object/a.c '"driver/memory/memory.h"'
 including 1 driver/queue/a.c '"../memory/memory.h"'
 including 1 driver/queue/a.c '<unistd.h>'
+including 1 icd/a.c '"base/os/linux/descriptor.h"'

@@ -103,8 +103,10 @@ static bool lay_out(const struct work *work, struct workspace *workspace)
 
 int workspace_run(const struct work *work, uint64_t first, uint64_t end)
 {
-    struct workspace workspace;
-    if (!lay_out(work, &workspace))
+    struct workspace workspace = {0};
+    bool is_plain = work->float_mode == FLOAT_MODE_ANY && /* such as a copy */
+                    !(work->local_bytes | work->arena_bytes | work->print_bytes);
+    if (!is_plain && !lay_out(work, &workspace))
         return WORK_OUT_OF_MEMORY;
     if (work->float_mode == FLOAT_MODE_ANY)
         return work->run(work, first, end, &workspace);

@@ -48,6 +48,9 @@ void local_size_for_code(struct weft_range *range, const struct weft_code *code,
            multiples[0] * multiples[1] * threads > item_count(range))
         multiples[multiples[1] > 1] /= 2;
     for (int i = 0; i < 3; i++) {
+        range->local_size[order[i]] = 1;
+        if (range->global_size[order[i]] == 1) /* spares a tiny launch the divisions */
+            continue;
         uint64_t wanted = i == 0 ? items / multiples[1] : items;
         wanted = larger(wanted - wanted % multiples[i], multiples[i]);
         range->local_size[order[i]] = smaller(range->global_size[order[i]], wanted);

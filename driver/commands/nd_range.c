@@ -90,9 +90,9 @@ static bool count_groups(struct weft_range *range)
 {
     bool is_uniform = true;
     for (int i = 0; i < 3; i++) {
-        bool has_remainder = range->global_size[i] % range->local_size[i] != 0;
-        range->group_count[i] = range->global_size[i] / range->local_size[i] + has_remainder;
-        is_uniform &= !has_remainder;
+        uint64_t global = range->global_size[i], local = range->local_size[i];
+        range->group_count[i] = global <= local ? 1 : (global - 1) / local + 1;
+        is_uniform &= range->group_count[i] * local == global;
     }
     return is_uniform;
 }

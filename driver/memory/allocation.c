@@ -43,6 +43,7 @@ void *allocation_create(cl_context context, struct allocation description, size_
         return NULL;
     }
     *allocation = description;
+    context->has_allocated = true;
     if (allocation->device)
         device_retain(allocation->device);
     mutex_lock(&context->memory->lock);

@@ -14,6 +14,7 @@ struct _cl_context {
     destructor_stack destructors;
     struct context_memory *memory; /* see driver/memory/allocation.h */
     void (*destroy_memory)(struct context_memory *memory);
+    atomic_bool has_allocated; /* memory that the application holds by pointer, ever */
     struct property_list properties;
     cl_uint device_count;
     cl_device_id devices[]; /* retained; no two alike */

@@ -6,8 +6,15 @@
 void *command_create(size_t size, cl_command_type type, command_releaser *release)
 {
     struct command *command = malloc(size);
-    if (command)
-        *command = (struct command){.type = type, .references = 1, .release = release};
+    if (!command)
+        return NULL;
+    /* Field by field: GCC clears a struct of this size with a string instruction, which is slow. */
+    command->work = (struct work){0};
+    command->type = type;
+    atomic_init(&command->references, 1);
+    command->release = release;
+    command->name = NULL;
+    command->span_count = command->step_count = 0;
     return command;
 }
 

@@ -38,7 +38,7 @@ struct _cl_event {
     cl_command_type type;
     bool is_observed; /* the application has the handle, so every status must be shown */
     bool is_timed;
-    bool has_spans; /* its command may have: see graph_wait_for_users */
+    bool has_spans; /* that may lie in an allocation: see graph_wait_for_users */
 
     /* The status only falls. Written by whoever moves the event on; the last time under the graph's
      * lock. */

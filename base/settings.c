@@ -66,6 +66,10 @@ static const struct setting table[] = {
     {{"WEFT_SPIRV_TRANSLATOR"},
      FIELD(spirv_translator), parse_text, "a program", NULL,
      "The `llvm-spirv` that reads SPIR-V. Unset: the newest that is installed."},
+    {{"WEFT_PASSES"},
+     FIELD(passes), parse_text, "a list of verify, time, trace and no-PASS", NULL,
+     "For work on the compiler: verifies the IR after each pass, adds each pass's time or effect "
+     "to `WEFT_LOG=vectorizer`, or switches an optional pass off."},
     {{"WEFT_DUMP"},
      FIELD(dump_folder), parse_existing_folder, "a folder that exists", NULL,
      "Where the compiler writes a kernel's IR after each step, and its assembly. The cache is then "

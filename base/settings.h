@@ -24,7 +24,7 @@ struct settings {
     unsigned threads;
     struct affinity_setting affinity;
     unsigned width;
-    const char *cpu;
+    const char *cpu, *passes;
     const char *build_flags;
     bool cache;
     bool check, tuning;

@@ -18,24 +18,30 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* LLVM's names are in lower case. */
-static void request_cpu(struct buffer *request, const char *name)
+/* LLVM's names for CPUs, and the names of passes, are in lower case. */
+static void put_in_lower_case(struct buffer *request, uint32_t tag, const char *text)
 {
-    char lowered[64] = "";
-    for (size_t i = 0; name[i] && i + 1 < sizeof lowered; i++)
-        lowered[i] = (char)tolower((unsigned char)name[i]);
-    message_put_text(request, WEFT_REQUEST_CPU, lowered);
+    size_t opened = message_open(request, tag);
+    for (; *text; text++)
+        buffer_append(request, &(char){(char)tolower((unsigned char)*text)}, 1);
+    message_close(request, opened);
 }
 
 /* Only the compiler knows which names are good. */
-static void warn_of_unknown_cpu(const struct compilation *compilation)
+static void warn_of_unknown_names(const struct compilation *compilation)
 {
-    static atomic_flag has_warned = ATOMIC_FLAG_INIT;
+    static atomic_flag told_of_cpu = ATOMIC_FLAG_INIT, told_of_pass = ATOMIC_FLAG_INIT;
     if (message_number(compilation->reply, WEFT_REPLY_UNKNOWN_CPU) &&
-        !atomic_flag_test_and_set(&has_warned))
+        !atomic_flag_test_and_set(&told_of_cpu))
         log_warning(
             "WEFT_CPU=%s is not LLVM's name for a CPU of this architecture; using the default",
             settings()->cpu);
+    const char *word = message_text(compilation->reply, WEFT_REPLY_UNKNOWN_PASS);
+    if (*word && !atomic_flag_test_and_set(&told_of_pass))
+        log_warning(
+            "WEFT_PASSES has '%s', which is not verify, time, trace, or no- and an optional "
+            "pass; using the default",
+            word);
 }
 
 static bool has_fast_gathers;
@@ -62,7 +68,9 @@ static void describe(struct buffer *request, const struct function *function,
         message_put_text(request, WEFT_REQUEST_KERNEL, function->name);
     describe_host(request);
     if (settings()->cpu)
-        request_cpu(request, settings()->cpu);
+        put_in_lower_case(request, WEFT_REQUEST_CPU, settings()->cpu);
+    if (settings()->passes)
+        put_in_lower_case(request, WEFT_REQUEST_PASSES, settings()->passes);
     if (variant.flags & WEFT_VARIANT_DEBUG && cache_folder())
         message_put_text(request, WEFT_REQUEST_SOURCE_FOLDER, cache_folder());
     if (settings()->dump_folder)
@@ -92,7 +100,7 @@ static bool generate(struct compilation *compilation, const struct binary *binar
         found = compilation_run(compilation, key, &request);
     }
     buffer_finish(&request);
-    warn_of_unknown_cpu(compilation);
+    warn_of_unknown_names(compilation);
     return found;
 }
 

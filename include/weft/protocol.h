@@ -27,6 +27,7 @@ enum weft_request_tag {
     WEFT_REQUEST_ARGUMENTS,     /* an array of struct weft_variant_argument */
     WEFT_REQUEST_SOURCE_FOLDER, /* text: where debuggers will find sources that were in memory */
     WEFT_REQUEST_DUMP_FOLDER,   /* text: where the IR goes after each pass */
+    WEFT_REQUEST_PASSES,        /* text: WEFT_PASSES */
     WEFT_REQUEST_HOST_CPU,      /* a struct cpu_identity (base/cpu.h), as the host sees it */
     WEFT_REQUEST_FAST_GATHERS,  /* number: 1 if the microcode that slows gathers is known to be off
                                  */
@@ -40,8 +41,9 @@ enum weft_reply_tag {
     WEFT_REPLY_NANOSECONDS,    /* number: the CPU time that the machine code took to make */
     WEFT_REPLY_TRANSIENT,      /* number: 1 if the result must not be cached */
     WEFT_REPLY_LAST,           /* number: 1 if this compiler takes no further request */
-    WEFT_REPLY_SOURCE,      /* message, repeated: a path in the source folder, and its contents */
-    WEFT_REPLY_UNKNOWN_CPU, /* number: 1 if the code is for the host, and not for the named CPU */
+    WEFT_REPLY_SOURCE,       /* message, repeated: a path in the source folder, and its contents */
+    WEFT_REPLY_UNKNOWN_PASS, /* text: a word of WEFT_PASSES, which was then ignored */
+    WEFT_REPLY_UNKNOWN_CPU,  /* number: 1 if the code is for the host, and not for the named CPU */
 };
 
 enum weft_file_tag {

@@ -83,3 +83,8 @@ add_executable(weft-compiler main.c)
 target_link_libraries(weft-compiler PRIVATE weft_compiler_core)
 set_target_properties(weft-compiler PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
 add_dependencies(weft weft-compiler)
+
+# For developers and the passes' tests; it is not installed.
+add_executable(weft-opt ${PROJECT_SOURCE_DIR}/kernels/opt/main.c ${PROJECT_SOURCE_DIR}/kernels/opt/input.c)
+target_link_libraries(weft-opt PRIVATE weft_compiler_core)
+set_target_properties(weft-opt PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)

@@ -39,7 +39,7 @@ static char *features_of(const struct cpu_identity *cpu, const char *base)
 
 void host_describe(const struct job *job)
 {
-    static struct backend_cpu host; /* a compiler serves one process */
+    static struct cpu host; /* a compiler serves one process */
     struct bytes seen = message_get(job->request, WEFT_REQUEST_HOST_CPU);
     struct cpu_identity theirs;
     if (host.name || seen.size != sizeof theirs)
@@ -52,5 +52,5 @@ void host_describe(const struct job *job)
     host.features = features_of(&theirs, own_features ? own_features : "");
     host.has_fast_gathers = message_number(job->request, WEFT_REQUEST_FAST_GATHERS);
     LLVMDisposeMessage(own_features);
-    backend_set_host(host);
+    target_set_host(host);
 }

@@ -4,6 +4,7 @@
 #include "base/digest.h"
 #include "base/os/clock.h"
 #include "kernels/compiler/backend/backend.h"
+#include "kernels/compiler/ir/globals.h"
 #include "kernels/compiler/module.h"
 #include "weft/binary.h"
 #include "weft/opencl.h"
@@ -101,7 +102,7 @@ static char *place_source(void *observer, const char *name, const char *text, si
 static const char *choose_cpu(struct job *job, bool will_run)
 {
     const char *cpu = message_get(job->request, WEFT_REQUEST_CPU).data;
-    if (!cpu || backend_knows_cpu(cpu, will_run))
+    if (!cpu || target_knows_cpu(cpu, will_run))
         return cpu;
     message_put_number(&job->reply, WEFT_REPLY_UNKNOWN_CPU, 1);
     return NULL;
@@ -130,7 +131,14 @@ static void generate_code(struct job *job)
     avoid_import_names(LLVMGetFirstFunction(module), LLVMGetNextFunction, &request.kernel);
     avoid_import_names(LLVMGetFirstGlobal(module), LLVMGetNextGlobal, &request.kernel);
     if (!request.kernel)
-        message_put_number(&job->reply, WEFT_REPLY_VARIABLE_BYTES, backend_variable_bytes(module));
+        message_put_number(&job->reply, WEFT_REPLY_VARIABLE_BYTES, globals_bytes(module));
+
+    const char *bad_word = backend_parse_pass_options(
+        message_text(job->request, WEFT_REQUEST_PASSES), &request.passes);
+    if (bad_word) {
+        message_put(&job->reply, WEFT_REPLY_UNKNOWN_PASS, bad_word, strcspn(bad_word, ", \t"));
+        request.passes = (struct pass_options){0};
+    }
 
     char *message = NULL;
     clock_t start = clock();

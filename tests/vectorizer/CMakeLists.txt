@@ -21,6 +21,7 @@ foreach(test vectorizer/trap vectorizer/loose_code)
     weft_add_runs(${test} ${runs})
     # Code from the cache, or scalar code in place of vector code that failed, would prove nothing.
     list(TRANSFORM runs PREPEND ${test}/ OUTPUT_VARIABLE tests)
-    set_property(TEST ${test} ${tests} APPEND PROPERTY ENVIRONMENT WEFT_CACHE=0 WEFT_LOG=errors)
+    set_property(TEST ${test} ${tests} APPEND PROPERTY ENVIRONMENT WEFT_CACHE=0 WEFT_LOG=errors
+                 WEFT_PASSES=verify)
     set_property(TEST ${test} ${tests} PROPERTY FAIL_REGULAR_EXPRESSION "trying scalar code")
 endforeach()

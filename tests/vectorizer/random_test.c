@@ -120,7 +120,8 @@ static struct child start(const char *command, struct seeds seeds, const char *c
     snprintf(width_setting, sizeof width_setting, "WEFT_WIDTH=%s", width);
     return child_start(
         (const char *[]){"random_test", command, numbers[0], numbers[1], numbers[2], NULL},
-        (const char *[]){cpu_setting, width_setting, "WEFT_LOG=errors", "WEFT_CACHE=0", NULL});
+        (const char *[]){cpu_setting, width_setting, "WEFT_LOG=errors", "WEFT_CACHE=0",
+                         "WEFT_PASSES=verify", NULL});
 }
 
 static bool report_difference(const char *expected, const char *actual, const char *cpu,

@@ -1,123 +1,139 @@
-/* The back end's pipeline, top to bottom. */
-#include "kernels/compiler/backend/emit/emit.h"
+/* The back end's pipeline, top to bottom. contracts.h says what each stage leaves. */
+#include "kernels/compiler/backend/pipeline.h"
+
+#include "kernels/compiler/backend/check/passes.h"
+#include "kernels/compiler/backend/contracts.h"
+#include "kernels/compiler/backend/debug/passes.h"
+#include "kernels/compiler/backend/emit/passes.h"
 #include "kernels/compiler/backend/explain/report.h"
-#include "kernels/compiler/backend/state/kernel.h"
+#include "kernels/compiler/backend/lower/passes.h"
+#include "kernels/compiler/backend/plan/passes.h"
+#include "kernels/compiler/backend/prepare/passes.h"
+#include "kernels/compiler/backend/regions/passes.h"
+#include "kernels/compiler/backend/simplify/passes.h"
+#include "kernels/compiler/backend/widen/passes.h"
 
-#include <llvm-c/Analysis.h>
-#include <stdio.h>
-#include <stdlib.h>
+#define PASS(name, flags) {#name, flags, .run = (name)}
+#define SOURCE_PASS(name, flags) {#name, flags, .run_on_source = (name)}
+#define OPTIMIZATION (OPTIONAL | FOR_SPEED | OR_SUB_GROUPS)
 
-#define PASS(name) {#name, name}
-
-static const struct pass {
-    const char *name;
-    void (*run)(struct kernel *kernel);
-} passes[] = {
-    /* From the front end's module to one function that a work-item runs. */
-    PASS(select_entry),
-    PASS(link_builtins),
-    PASS(find_source_function),
-    PASS(mark_variables),
-    PASS(remove_poison),
-    PASS(make_divisions_safe),
-    PASS(lower_variables),
-    PASS(make_item_function),
-    PASS(inline_functions),
-    PASS(add_checks),
-    PASS(lower_printf),
-    PASS(lower_primitives),
-    PASS(bind_arguments),
-    PASS(tag_aliases),
-    PASS(lower_local_objects),
-    PASS(simplify),
-    PASS(drop_passing_checks),
-    PASS(place_tallies),
-    PASS(doubt_alignment),
-    /* From one work-item to a range of work-groups. */
-    PASS(outline_retry_loops),
-    PASS(index_private_pointers),
-    PASS(repeat_marks),
-    PASS(place_private_memory),
-    PASS(cut_at_barriers),
-    PASS(prepare_regions),
-    PASS(plan_regions),
-    PASS(widen_regions),
-    PASS(lower_natives),
-    PASS(lower_checks),
-    PASS(make_coroutines),
-    PASS(relax_atomics),
-    PASS(make_work_group_function),
-    PASS(settle_lines),
-    PASS(export_code),
-    PASS(optimize),
-    PASS(legalize),
-    PASS(spread_masks),
-    PASS(declare_variables),
-    PASS(locate_sources),
-    PASS(report_code),
+static const struct pass lower[] = {
+    PASS(select_entry, 0),
+    PASS(link_builtins, 0),
+    PASS(find_source_function, FOR_LINES),
+    PASS(mark_variables, FOR_LINES),
+    PASS(remove_poison, 0),
+    PASS(make_divisions_safe, 0),
+    PASS(lower_variables, 0),
+    PASS(make_item_function, 0),
+    PASS(fold_queries, 0),
+    PASS(promote_variables, 0),
+    PASS(inline_functions, 0),
+    PASS(check_constant_overruns, FOR_CHECKS),
+    PASS(expand_local_copies, FOR_CHECKS),
+    PASS(add_checks, FOR_CHECKS),
+    PASS(lower_printf, 0),
+    PASS(lower_primitives, 0),
+    PASS(promote_inlined_variables, 0),
+    PASS(fold_image_formats, OPTIONAL),
+    PASS(lower_multiply_adds, 0),
+    PASS(specialize_arguments, OPTIONAL | FOR_VECTORS),
+    PASS(tag_aliases, OPTIONAL),
+    PASS(lower_local_objects, 0),
+    {0},
 };
 
-/* The file in which a step's output is kept, to free; or NULL if none is wanted. */
-static char *dump_path(const struct kernel *kernel, unsigned step, const char *name,
-                       const char *extension)
-{
-    const char *folder = kernel->request->dump_folder;
-    char *path;
-    if (!folder || asprintf(&path, "%s/%02u-%s.%s", folder, step, name, extension) < 0)
-        return NULL;
-    return path;
-}
+static const struct pass simplify[] = {
+    PASS(spare_tiny_groups, OPTIONAL | FOR_VECTORS),
+    PASS(fold_constant_branches, OPTIONAL | FOR_VECTORS),
+    PASS(keep_packed_copy, OPTIONAL | FOR_VECTORS),
+    PASS(scalarize_vectors, FOR_VECTORS),
+    PASS(combine_instructions, FOR_SPEED | OR_SUB_GROUPS),
+    PASS(optimize_loops, OPTIMIZATION),
+    PASS(hoist_past_rare_branches, OPTIMIZATION),
+    PASS(unroll_array_loops, OPTIONAL | FOR_VECTORS),
+    PASS(unroll_short_searches, OPTIONAL | FOR_VECTORS),
+    PASS(drop_hints, FOR_VECTORS),
+    PASS(expand_memory_intrinsics, OPTIONAL | FOR_VECTORS),
+    PASS(scalarize_vectors, FOR_VECTORS),
+    PASS(drop_passing_checks, OPTIONAL | FOR_CHECKS),
+    PASS(privatize_counters, OPTIONAL | FOR_VECTORS),
+    PASS(doubt_alignment, 0),
+    PASS(outline_cas_loops, OPTIONAL | FOR_VECTORS),
+    PASS(index_private_pointers, OPTIONAL | FOR_VECTORS),
+    {0},
+};
 
-static void verify(struct kernel *kernel, const char *after)
-{
-    char *message = NULL;
-    if (LLVMVerifyModule(kernel->ir.module, LLVMReturnStatusAction, &message))
-        kernel_fail(kernel, "internal error: invalid IR after %s: %.2000s", after, message);
-    LLVMDisposeMessage(message);
-}
+static const struct pass regions[] = {
+    PASS(repeat_marks, FOR_LINES), PASS(interleave_private_arrays, OPTIONAL | FOR_VECTORS),
+    PASS(place_private_memory, 0), PASS(split_barrier_inductions, OPTIONAL | FOR_VECTORS),
+    PASS(cut_at_barriers, 0),      PASS(make_regions, 0),
+    PASS(mark_yields, 0),          {0},
+};
 
-static void run_pass(struct kernel *kernel, unsigned step)
-{
-    ir_locate(&kernel->ir, NULL);
-    passes[step].run(kernel);
-    char *path = dump_path(kernel, step, passes[step].name, "ll"), *message = NULL;
-    if (path)
-        LLVMPrintModuleToFile(kernel->ir.module, path, &message);
-    /* LLVM's passes trust their input, so what the vectorizer made is always checked. */
-    if (path || passes[step].run == make_work_group_function)
-        verify(kernel, passes[step].name);
-    LLVMDisposeMessage(message);
-    free(path);
-}
+static const struct pass prepare[] = {
+    PASS(copy_regions, 0),
+    SOURCE_PASS(split_inductions, OPTIONAL),
+    SOURCE_PASS(narrow_addresses, OPTIONAL | AFTER_A_CHANGE),
+    PASS(estimate_scalar_code, 0),
+    PASS(choose_packed_copy, 0),
+    SOURCE_PASS(add_prefetches, OPTIONAL | FOR_LOOPS | ONLY_HINTS),
+    SOURCE_PASS(unroll_row_scans, OPTIONAL | FOR_LOOPS),
+    SOURCE_PASS(split_crowded_loops, OPTIONAL | FOR_LOOPS),
+    SOURCE_PASS(narrow_addresses, OPTIONAL | AFTER_A_CHANGE),
+    SOURCE_PASS(merge_subwords, OPTIONAL),
+    SOURCE_PASS(narrow_addresses, OPTIONAL | AFTER_A_CHANGE),
+    SOURCE_PASS(find_dot_products, OPTIONAL),
+    SOURCE_PASS(narrow_addresses, OPTIONAL | AFTER_A_CHANGE),
+    {0},
+};
 
-static LLVMMemoryBufferRef emit(struct kernel *kernel)
-{
-    char *path = dump_path(kernel, COUNT_OF(passes), "emit", "s");
-    LLVMMemoryBufferRef object = emit_object(kernel, path);
-    free(path);
-    return object;
-}
+static const struct pass plan[] = {
+    PASS(plan_regions, 0),
+    {0},
+};
 
-LLVMMemoryBufferRef backend_compile(LLVMModuleRef module, const struct backend_request *request,
-                                    char **message)
-{
-    size_t length;
-    struct kernel kernel = {.request = request, .report = open_memstream(message, &length)};
-    if (!kernel.report)
-        abort();
-    ir_init(&kernel.ir, module);
-    kernel.target = target_find(request->cpu, !kernel_has_flag(&kernel, WEFT_VARIANT_UNOPTIMIZED));
-    if (!kernel.target)
-        kernel_fail(&kernel, "LLVM knows no CPU named '%s'", request->cpu ? request->cpu : "host");
-    for (unsigned step = 0; step < COUNT_OF(passes) && !kernel.error; step++)
-        run_pass(&kernel, step);
-    LLVMMemoryBufferRef object = kernel.error ? NULL : emit(&kernel);
-    fclose(kernel.report);
-    if (kernel.error) {
-        free(*message);
-        *message = kernel.error;
-    }
-    ir_finish(&kernel.ir);
-    arena_finish(&kernel.arena);
-    return object;
-}
+static const struct pass widen[] = {
+    PASS(widen_regions, 0),
+    PASS(lower_natives, 0),
+    PASS(lower_checks, FOR_CHECKS),
+    PASS(make_coroutines, 0),
+    {0},
+};
+
+static const struct pass assemble[] = {
+    PASS(make_local_atomics_plain, OPTIONAL),
+    PASS(read_before_atomic_updates, OPTIONAL),
+    PASS(make_work_group_function, 0),
+    PASS(settle_lines, FOR_LINES),
+    PASS(export_code, 0),
+    {0},
+};
+
+static const struct pass finish[] = {
+    PASS(optimize_scalar_loops, OPTIONAL | FOR_SPEED),
+    PASS(repack_vectors, OPTIONAL | FOR_SPEED),
+    PASS(inline_regions, 0),
+    PASS(optimize_work_group, OPTIONAL | FOR_SPEED),
+    PASS(limit_alignment, 0),
+    PASS(clear_around_halves, OPTIONAL),
+    PASS(pair_lane_moves, OPTIONAL),
+    PASS(cut_long_blocks, OPTIONAL),
+    PASS(spread_masks, OPTIONAL),
+    PASS(declare_variables, FOR_LINES),
+    PASS(locate_sources, FOR_LINES),
+    PASS(report_code, 0),
+    {0},
+};
+
+const struct stage stages[] = {
+    {"lower", lower, check_lowered},
+    {"simplify", simplify, check_simplified},
+    {"regions", regions, check_regions},
+    {"prepare", prepare, check_prepared},
+    {"plan", plan, check_planned},
+    {"widen", widen, check_widened},
+    {"assemble", assemble, check_assembled},
+    {"finish", finish, check_finished},
+    {0},
+};

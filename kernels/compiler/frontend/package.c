@@ -1,10 +1,10 @@
 /* Makes a program message of a module. An executable passes every check here, so that making its
  * machine code later cannot fail for a fault in the program. */
-#include "kernels/compiler/backend/backend.h"
 #include "kernels/compiler/frontend/assembly.h"
 #include "kernels/compiler/frontend/prune.h"
 #include "kernels/compiler/frontend/recursion.h"
 #include "kernels/compiler/frontend/signature.h"
+#include "kernels/compiler/ir/globals.h"
 #include "kernels/compiler/job.h"
 #include "kernels/compiler/module.h"
 #include "weft/binary.h"
@@ -101,7 +101,7 @@ static bool describe_executable(struct job *job, LLVMModuleRef module, struct bu
         sound &= reach_of(graph, constructors, &reach);
     reference_graph_destroy(graph);
 
-    uint64_t variable_bytes = backend_variable_bytes(module);
+    uint64_t variable_bytes = globals_bytes(module);
     message_put_number(program, WEFT_PROGRAM_VARIABLE_BYTES, variable_bytes);
     if (variable_bytes || constructors)
         job->flags |= WEFT_PROGRAM_HAS_INITIALIZER;

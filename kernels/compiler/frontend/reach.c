@@ -2,6 +2,7 @@
  * however many kernels share it. */
 #include "kernels/compiler/frontend/reach.h"
 
+#include "kernels/compiler/ir/intrinsics.h"
 #include "kernels/compiler/job.h"
 #include "kernels/compiler/library.h"
 #include "kernels/compiler/module.h"
@@ -142,7 +143,8 @@ static void read_declaration(struct node *node)
     if (LLVMIsAFunction(node->global) && shim_is_portable_intrinsic(node->global))
         return;
     node->own.flags = builtin_flags(name);
-    bool is_lowered = !strcmp(name, "printf") || !strcmp(name, "__translate_sampler_initializer");
+    bool is_lowered = intrinsic_named(name) == INTRINSIC_PRINTF ||
+                      intrinsic_named(name) == INTRINSIC_SAMPLER_FROM_BITS;
     if (!is_lowered && !library_defines(name))
         node->fault = "is used but not defined";
 }

@@ -1,12 +1,11 @@
 /* What a kernel can reach through calls and references, and whether all of that can be compiled. */
 #pragma once
 
-#include <llvm-c/Types.h>
+#include "kernels/compiler/ir/ir.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
-
-enum address_space { SPACE_PRIVATE, SPACE_GLOBAL, SPACE_CONSTANT, SPACE_LOCAL };
 
 struct reach {
     uint64_t flags; /* enum weft_kernel_flag */

@@ -1,7 +1,7 @@
 /* The LLVM utilities that its C API lacks. */
 #pragma once
 
-#include <llvm-c/Target.h>
+#include <llvm-c/TargetMachine.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -17,6 +17,11 @@ bool bridge_load_reachable(LLVMModuleRef module, const LLVMValueRef *roots, size
 void bridge_remap_opaque_types(LLVMModuleRef module);
 /* Turns the constant expressions over a global into instructions, so that it can be replaced. */
 void bridge_expand_constant_users(LLVMValueRef global);
+
+/* Runs LLVM's passes, written as for `opt -passes`, on a function or, if that is NULL, on the
+ * module. Returns whether they changed anything. */
+bool bridge_run_passes(LLVMTargetMachineRef machine, LLVMModuleRef module, LLVMValueRef function,
+                       const char *passes);
 
 /* Functions */
 

@@ -338,3 +338,27 @@ LLVMValueRef ir_loop_end(struct ir *ir, struct ir_loop loop, int64_t step, LLVMV
     ir_at_end(ir, after);
     return branch;
 }
+
+/* Operands that only fill out a vector or a structure may stay undefined. */
+void ir_zero_unset_values(LLVMValueRef function)
+{
+    FOR_BODY(instruction, function) {
+        if (LLVMIsAShuffleVectorInst(instruction))
+            continue;
+        bool fills = LLVMIsAInsertElementInst(instruction) || LLVMIsAInsertValueInst(instruction);
+        for (unsigned i = 0; i < ir_operand_count(instruction); i++) {
+            LLVMValueRef operand = LLVMGetOperand(instruction, i);
+            if (LLVMIsUndef(operand) && !(fills && i == 0 && LLVMIsPoison(operand)))
+                LLVMSetOperand(instruction, i, LLVMConstNull(LLVMTypeOf(operand)));
+        }
+    }
+}
+
+bool ir_rewrite_module(struct ir *ir, bool (*rewrite)(struct ir *ir, LLVMValueRef instruction))
+{
+    bool changed = false;
+    FOR_FUNCTIONS(function, ir->module)
+        FOR_BODY(instruction, function)
+            changed |= rewrite(ir, instruction);
+    return changed;
+}

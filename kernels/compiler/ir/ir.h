@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 /* spir64's address spaces. They stay in the IR, and every target treats them alike. */
-enum { SPACE_PRIVATE, SPACE_GLOBAL, SPACE_CONSTANT, SPACE_LOCAL, SPACE_GENERIC };
+enum address_space { SPACE_PRIVATE, SPACE_GLOBAL, SPACE_CONSTANT, SPACE_LOCAL, SPACE_GENERIC };
 
 /* The loop's body may erase the item that it is given. */
 #define IR_FOR(type, name, first, next)                                                            \
@@ -56,13 +56,14 @@ void ir_finish(struct ir *ir);
 LLVMValueRef ir_first(LLVMValueRef function);
 LLVMValueRef ir_next(LLVMValueRef instruction);
 LLVMValueRef ir_next_phi(LLVMValueRef phi);
+bool ir_has_loops(LLVMValueRef function);
 unsigned ir_instruction_count(LLVMValueRef function);
 /* 0 for what is not an instruction. */
 LLVMOpcode ir_opcode(LLVMValueRef value);
 const char *ir_name(LLVMValueRef value);
 /* The name of the function that `value` calls, or "". */
 const char *ir_callee_name(LLVMValueRef value);
-/* Whether `value` calls a function whose name starts with `prefix`. */
+/* Whether `value` calls one of LLVM's intrinsics whose name starts with `prefix`. */
 bool ir_calls(LLVMValueRef value, const char *prefix);
 /* Without a call's callee. */
 unsigned ir_operand_count(LLVMValueRef instruction);
@@ -74,6 +75,9 @@ bool ir_is_division(LLVMValueRef value);
 bool ir_is_kind(LLVMTypeRef type, LLVMTypeKind kind);
 /* A vector's element type, or the type itself. */
 LLVMTypeRef ir_element_type(LLVMTypeRef type);
+/* The members of a structure, array or vector; 0 for a scalar. */
+unsigned ir_member_count(LLVMTypeRef type);
+LLVMTypeRef ir_member_type(LLVMTypeRef type, unsigned member);
 bool ir_is_float(LLVMTypeRef type);
 unsigned ir_bits(const struct ir *ir, LLVMTypeRef type);
 uint64_t ir_bytes(const struct ir *ir, LLVMTypeRef type);
@@ -151,6 +155,11 @@ LLVMValueRef ir_operation(struct ir *ir, const char *name, LLVMValueRef *argumen
 /* A copy of an instruction with other operands, as many as ir_operand_count() says. */
 LLVMValueRef ir_copy(struct ir *ir, LLVMValueRef instruction, const LLVMValueRef *operands);
 void ir_replace(LLVMValueRef instruction, LLVMValueRef replacement);
+/* Calls `rewrite` for each instruction, which it may erase. Returns whether any call made a change.
+ */
+bool ir_rewrite_module(struct ir *ir, bool (*rewrite)(struct ir *ir, LLVMValueRef instruction));
+/* Makes 0 of the variables that are read before they are set, once they are in registers. */
+void ir_zero_unset_values(LLVMValueRef function);
 /* A branch whose first way is the likely one. */
 void ir_branch_likely(struct ir *ir, LLVMValueRef condition, LLVMBasicBlockRef likely,
                       LLVMBasicBlockRef unlikely);

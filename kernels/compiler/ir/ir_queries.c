@@ -1,6 +1,8 @@
 /* The reading half of ir.h. */
 #include "kernels/compiler/ir/ir.h"
 
+#include "kernels/compiler/ir/arena.h"
+
 #include <string.h>
 
 LLVMValueRef ir_first(LLVMValueRef function)
@@ -184,4 +186,39 @@ bool ir_has_attribute(LLVMValueRef function, const char *name)
 {
     return LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
                                        ir_attribute_kind(name));
+}
+
+unsigned ir_member_count(LLVMTypeRef type)
+{
+    switch (LLVMGetTypeKind(type)) {
+    case LLVMStructTypeKind:
+        return LLVMCountStructElementTypes(type);
+    case LLVMArrayTypeKind:
+        return (unsigned)LLVMGetArrayLength2(type);
+    case LLVMVectorTypeKind:
+        return LLVMGetVectorSize(type);
+    default:
+        return 0;
+    }
+}
+
+LLVMTypeRef ir_member_type(LLVMTypeRef type, unsigned member)
+{
+    return ir_is_kind(type, LLVMStructTypeKind) ? LLVMStructGetTypeAtIndex(type, member)
+                                                : LLVMGetElementType(type);
+}
+
+bool ir_has_loops(LLVMValueRef function)
+{
+    struct arena arena = {0};
+    struct map seen = {0};
+    bool jumps_back = false;
+    FOR_BLOCKS(block, function) {
+        map_put(&arena, &seen, block, block);
+        LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+        for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
+            jumps_back |= map_get(&seen, LLVMGetSuccessor(branch, i)) != NULL;
+    }
+    arena_finish(&arena);
+    return jumps_back;
 }

@@ -1,10 +1,11 @@
 #include "kernels/compiler/backend/analysis/accesses.h"
 
+#include "kernels/compiler/backend/analysis/aliases.h"
 #include "kernels/compiler/backend/analysis/objects.h"
 #include "kernels/compiler/ir/bridge.h"
 
-/* How far to look for neighbours, in instructions, and the largest record that is worth it. */
-enum { MOST_DISTANCE = 200, MOST_RECORD_BYTES = WEFT_COMPACT_REACH };
+/* How far to look for neighbours, in instructions, and the largest structure that is worth it. */
+enum { MOST_DISTANCE = 200, MOST_STRUCTURE_BYTES = WEFT_COMPACT_REACH };
 
 /* base + index + constant, where `index` may be NULL. */
 struct place {
@@ -45,21 +46,22 @@ static enum access_pattern pattern_of(const struct shapes *shapes, LLVMValueRef 
             ? shape_is_exact(shape_of(shapes, instruction))
             : shape_is_uniform(address) &&
                   shape_is_uniform(shape_of(shapes, LLVMGetOperand(instruction, 0))))
-        return ACCESS_LEVEL;
+        return ACCESS_ROW_UNIFORM;
     if (!packs_into_vectors(ir, ir_access_type(instruction)))
         return ACCESS_BY_LANE;
     if (address.is_varying)
         return ACCESS_SCATTERED;
     if (address.stride == 0)
-        return ACCESS_LEVEL;
+        return ACCESS_ROW_UNIFORM;
     if (address.stride == bytes || address.stride == -bytes)
         return address.stride > 0 ? ACCESS_CONTIGUOUS : ACCESS_REVERSED;
     bool is_dense = address.stride > 0 && address.stride % bytes == 0 &&
-                    address.stride <= MOST_FIELDS * bytes && address.stride <= MOST_RECORD_BYTES;
+                    address.stride <= MOST_FIELDS * bytes && address.stride <= MOST_STRUCTURE_BYTES;
     return is_dense ? ACCESS_INTERLEAVED : ACCESS_SPACED;
 }
 
-/* Puts an access at a field, counted from the first so far, if the record stays within `most`. */
+/* Puts an access at a field, counted from the first so far, if the structure stays within `most`.
+ */
 static bool add_field(struct access *access, LLVMValueRef instruction, int64_t *first,
                       int64_t place, unsigned most)
 {
@@ -104,7 +106,7 @@ static bool span_beside(const struct ir *ir, struct place place, LLVMValueRef in
 }
 
 /* Loads move up to the first of them, and stores down to the last. They may pass accesses to other
- * bytes of the record, as where its fields are updated one after another. */
+ * bytes of the structure, as where its fields are updated one after another. */
 static void find_neighbours(const struct shapes *shapes, const struct map *known,
                             struct access *access, unsigned most)
 {
@@ -126,7 +128,7 @@ static void find_neighbours(const struct shapes *shapes, const struct map *known
         bool conflicts = bridge_writes_memory(other) || (!loads && bridge_reads_memory(other));
         if (!conflicts || !may_alias(ir, start, other))
             continue;
-        /* A store that has a record already may bring other fields down with it. */
+        /* A store that has an access group already may bring other fields down with it. */
         if (!is_beside || (loads && map_get(known, other)))
             return;
         if (loads)
@@ -147,8 +149,8 @@ static bool has_gaps(const struct access *access)
 }
 
 /* A store never rewrites what lies between its fields: it masks that out, or takes fewer. */
-static void find_record(const struct shapes *shapes, const struct map *known, struct access *access,
-                        unsigned most)
+static void find_access_group(const struct shapes *shapes, const struct map *known,
+                              struct access *access, unsigned most)
 {
     const struct access alone = *access;
     find_neighbours(shapes, known, access, most);
@@ -171,14 +173,14 @@ static bool should_stream(const struct shapes *shapes, const struct access *acce
 {
     LLVMValueRef pointer = ir_address(access->leader);
     int64_t stride = shape_of(shapes, pointer).stride;
-    if (!shapes->kernel->unread_arguments || !LLVMIsAStoreInst(access->leader) ||
+    if (!shapes->kernel->facts.unread_arguments || !LLVMIsAStoreInst(access->leader) ||
         access->is_sparse ||
         (access->pattern != ACCESS_CONTIGUOUS && access->pattern != ACCESS_INTERLEAVED) ||
         stride * shapes->tile.columns % CACHE_LINE_BYTES || stride * shapes->tile.lanes % 16)
         return false;
     LLVMValueRef object = only_object(pointer);
     int argument = object ? object_argument(shapes->kernel, object) : -1;
-    return argument >= 0 && argument < 64 && shapes->kernel->unread_arguments >> argument & 1;
+    return argument >= 0 && argument < 64 && shapes->kernel->facts.unread_arguments >> argument & 1;
 }
 
 bool is_narrow_address(const struct shapes *shapes, LLVMValueRef pointer)
@@ -240,7 +242,7 @@ static void describe(const struct shapes *shapes, struct map *known, LLVMValueRe
         int64_t stride = shape_of(shapes, ir_address(instruction)).stride;
         unsigned most =
             alone.pattern == ACCESS_INTERLEAVED ? stride / alone.bytes : 16 / alone.bytes;
-        find_record(shapes, known, access, most < MOST_FIELDS ? most : MOST_FIELDS);
+        find_access_group(shapes, known, access, most < MOST_FIELDS ? most : MOST_FIELDS);
     }
     for (unsigned field = 0; field < access->length; field++) {
         if (access->fields[field])

@@ -1,16 +1,16 @@
-/* How the loads and stores of a tile reach memory. Neighbours that touch the fields of one record,
- * such as the components of a float4, are made together. */
+/* How the loads and stores of a tile reach memory. Neighbours that touch the fields of one
+ * structure, such as the components of a float4, form an access group and are made together. */
 #pragma once
 
 #include "kernels/compiler/backend/analysis/shapes.h"
 
 enum access_pattern {
-    ACCESS_LEVEL, /* one address for each row */
+    ACCESS_ROW_UNIFORM, /* one address for each row */
     ACCESS_CONTIGUOUS,
     ACCESS_REVERSED,
-    ACCESS_INTERLEAVED, /* records that follow each other without a gap */
-    ACCESS_SPACED,      /* records a constant distance apart */
-    ACCESS_SCATTERED,   /* records anywhere */
+    ACCESS_INTERLEAVED, /* structures that follow each other without a gap */
+    ACCESS_SPACED,      /* structures a constant distance apart */
+    ACCESS_SCATTERED,   /* structures anywhere */
     ACCESS_TABLE,       /* loads from a table that fits in a few registers */
     ACCESS_BY_LANE,     /* volatile, atomic, or of a type that has no vector form */
 };

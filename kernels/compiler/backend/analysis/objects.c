@@ -4,12 +4,11 @@
 #include "weft/image.h"
 
 #include <stddef.h>
-#include <string.h>
 
 static bool is_parameter(LLVMValueRef value, enum parameter parameter)
 {
     LLVMValueRef function = LLVMIsAArgument(value) ? LLVMGetParamParent(value) : NULL;
-    return function && !strncmp(ir_name(function), ITEM_FUNCTION, strlen(ITEM_FUNCTION)) &&
+    return function && intrinsic_is(function, INTRINSIC_ITEM) &&
            value == LLVMGetParam(function, parameter);
 }
 
@@ -52,7 +51,7 @@ void bind_object_bytes(struct kernel *kernel, LLVMValueRef object)
 {
     int index = object_argument(kernel, object);
     if (index >= 0)
-        kernel->bound_arguments |= UINT64_C(1) << index;
+        kernel->facts.bound_arguments |= UINT64_C(1) << index;
 }
 
 typedef bool object_test(const void *state, LLVMValueRef object);

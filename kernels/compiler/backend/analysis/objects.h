@@ -20,8 +20,3 @@ bool points_into_local_memory(LLVMValueRef pointer);
 bool points_into_private_memory(LLVMValueRef pointer);
 /* Whether all of its object is within WEFT_COMPACT_LIMIT bytes. */
 bool points_into_compact_object(const struct kernel *kernel, LLVMValueRef pointer);
-
-/* By the tags that aliases.c gives two instructions that touch memory. */
-bool may_alias(const struct ir *ir, LLVMValueRef a, LLVMValueRef b);
-bool same_alias_tags(const struct ir *ir, LLVMValueRef a, LLVMValueRef b);
-void copy_alias_tags(const struct ir *ir, LLVMValueRef from, LLVMValueRef to);

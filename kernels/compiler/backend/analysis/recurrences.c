@@ -9,7 +9,7 @@ enum { MOST_DEPTH = 10 };
 
 static const struct step irregular = {STEP_IRREGULAR, 0};
 
-bool loop_is_innermost(const struct level *loop)
+bool loop_is_innermost(const struct loop *loop)
 {
     FOR_EACH(const struct node *, node, loop->nodes)
         if (node->loop)
@@ -17,15 +17,15 @@ bool loop_is_innermost(const struct level *loop)
     return loop->node;
 }
 
-bool loop_contains(const struct flow *flow, const struct level *loop, LLVMValueRef value)
+bool loop_contains(const struct flow *flow, const struct loop *loop, LLVMValueRef value)
 {
     const struct node *node = LLVMIsAInstruction(value) ? flow_node(flow, value) : NULL;
-    while (node && node->level != loop)
-        node = node->level->node;
+    while (node && node->parent != loop)
+        node = node->parent->node;
     return node;
 }
 
-LLVMValueRef counter_increment(const struct flow *flow, const struct level *loop, LLVMValueRef phi)
+LLVMValueRef counter_increment(const struct flow *flow, const struct loop *loop, LLVMValueRef phi)
 {
     if (!LLVMIsAPHINode(phi) || LLVMGetInstructionParent(phi) != loop->node->block)
         return NULL;
@@ -37,7 +37,7 @@ LLVMValueRef counter_increment(const struct flow *flow, const struct level *loop
     return NULL;
 }
 
-void loop_ask_to_unroll(struct ir *ir, const struct level *loop, unsigned rounds)
+void loop_ask_to_unroll(struct ir *ir, const struct loop *loop, unsigned rounds)
 {
     static const char name[] = "llvm.loop.unroll.count";
     LLVMMetadataRef request = LLVMMDNodeInContext2(
@@ -66,7 +66,7 @@ static bool stands_still(struct step step)
 struct search {
     const struct ir *ir;
     const struct flow *flow;
-    const struct level *loop;
+    const struct loop *loop;
 };
 
 static struct step find(const struct search *search, LLVMValueRef value, unsigned depth);
@@ -126,7 +126,7 @@ static struct step find(const struct search *search, LLVMValueRef value, unsigne
     }
 }
 
-struct step step_of(const struct ir *ir, const struct flow *flow, const struct level *loop,
+struct step step_of(const struct ir *ir, const struct flow *flow, const struct loop *loop,
                     LLVMValueRef value)
 {
     return find(&(struct search){ir, flow, loop}, value, 0);

@@ -5,9 +5,9 @@
 #include "kernels/compiler/backend/analysis/objects.h"
 #include "kernels/compiler/ir/bridge.h"
 
-struct facts {
+struct value_facts {
     struct shape shape;
-    bool gives_up;
+    bool bails_out;
 };
 
 static const struct shape uniform = {0}, varying = {.is_varying = true, .rows_differ = true};
@@ -15,7 +15,7 @@ static const struct shape uniform = {0}, varying = {.is_varying = true, .rows_di
 static bool is_id(const struct kernel *kernel, unsigned parameter, unsigned dimension)
 {
     return parameter == PARAMETER_LOCAL_ID + dimension ||
-           (parameter == PARAMETER_GLOBAL_ID + dimension && !kernel->is_flat);
+           (parameter == PARAMETER_GLOBAL_ID + dimension && !kernel->facts.is_flat);
 }
 
 int64_t shapes_row_step(const struct shapes *shapes, unsigned parameter)
@@ -25,8 +25,8 @@ int64_t shapes_row_step(const struct shapes *shapes, unsigned parameter)
     if (parameter == PARAMETER_LANE)
         return tile.columns;
     if (tile.stacked)
-        return is_id(kernel, parameter, 1 - kernel->lane_dimension);
-    return is_id(kernel, parameter, kernel->lane_dimension) ? tile.columns : 0;
+        return is_id(kernel, parameter, 1 - kernel->plan.lane_dimension);
+    return is_id(kernel, parameter, kernel->plan.lane_dimension) ? tile.columns : 0;
 }
 
 static struct shape parameter_shape(const struct shapes *shapes, LLVMValueRef value)
@@ -37,40 +37,40 @@ static struct shape parameter_shape(const struct shapes *shapes, LLVMValueRef va
         parameter++;
     if (shapes->tile.columns)
         return (struct shape){.stride = parameter == PARAMETER_LANE ||
-                                        is_id(kernel, parameter, kernel->lane_dimension),
+                                        is_id(kernel, parameter, kernel->plan.lane_dimension),
                               .rows_differ =
                                   shapes->tile.rows > 1 && shapes_row_step(shapes, parameter)};
     for (unsigned d = 0; d < 3; d++)
-        if (is_id(kernel, parameter, d) && kernel_walk_size(kernel, d) != 1)
+        if (is_id(kernel, parameter, d) && kernel_item_count(kernel, d) != 1)
             return varying;
     return parameter == PARAMETER_LANE || parameter == PARAMETER_ARENA ? varying : uniform;
 }
 
 struct shape shape_of(const struct shapes *shapes, LLVMValueRef value)
 {
-    const struct facts *facts = map_get(&shapes->values, value);
+    const struct value_facts *facts = map_get(&shapes->values, value);
     if (facts)
         return facts->shape;
     return LLVMIsAInstruction(value) ? varying : uniform;
 }
 
-bool shapes_give_up_at(const struct shapes *shapes, LLVMValueRef instruction)
+bool shapes_bail_out_at(const struct shapes *shapes, LLVMValueRef instruction)
 {
-    const struct facts *facts = map_get(&shapes->values, instruction);
-    return facts && facts->gives_up;
+    const struct value_facts *facts = map_get(&shapes->values, instruction);
+    return facts && facts->bails_out;
 }
 
-static void record(struct shapes *shapes, LLVMValueRef value, struct shape shape, bool gives_up)
+static void set_shape(struct shapes *shapes, LLVMValueRef value, struct shape shape, bool bails_out)
 {
-    struct facts *facts = map_get(&shapes->values, value);
+    struct value_facts *facts = map_get(&shapes->values, value);
     if (!facts) {
-        facts = ARENA_NEW(&shapes->kernel->arena, struct facts, 1);
+        facts = ARENA_NEW(&shapes->kernel->arena, struct value_facts, 1);
         map_put(&shapes->kernel->arena, &shapes->values, value, facts);
     }
     if (shape.is_varying)
         shape = (struct shape){.is_varying = true, .rows_differ = shape.rows_differ};
     shape.rows_differ &= shapes->tile.rows > 1;
-    *facts = (struct facts){shape, gives_up};
+    *facts = (struct value_facts){shape, bails_out};
 }
 
 static struct shape join(struct shape a, struct shape b)
@@ -84,7 +84,7 @@ static struct shape join(struct shape a, struct shape b)
 
 static void analyse_phi(struct shapes *shapes, const struct node *node, LLVMValueRef phi)
 {
-    const struct facts *old = map_get(&shapes->values, phi);
+    const struct value_facts *old = map_get(&shapes->values, phi);
     struct shape shape = old ? old->shape : uniform;
     bool is_first = !old;
     for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
@@ -97,10 +97,10 @@ static void analyse_phi(struct shapes *shapes, const struct node *node, LLVMValu
             is_first = false;
         }
     }
-    if (node->is_join)
+    if (route_of(shapes, node)->is_join)
         shape = varying;
     struct shape before = old ? old->shape : shape;
-    record(shapes, phi, shape, false);
+    set_shape(shapes, phi, shape, false);
     shape = shape_of(shapes, phi);
     shapes->changed |=
         old && (shape.is_varying != before.is_varying || shape.rows_differ != before.rows_differ);
@@ -109,14 +109,15 @@ static void analyse_phi(struct shapes *shapes, const struct node *node, LLVMValu
 static void analyse_access(struct shapes *shapes, LLVMValueRef access)
 {
     if (!ir_is_plain_access(access)) {
-        record(shapes, access, varying, false);
+        set_shape(shapes, access, varying, false);
         return;
     }
     struct shape address = shape_of(shapes, ir_address(access));
-    bool gives_up = shapes->can_restart && address.is_guarded;
-    bool is_scalar = shape_is_level(address) && (gives_up || !address.is_guarded);
-    record(shapes, access,
-           (struct shape){.is_varying = !is_scalar, .rows_differ = address.rows_differ}, gives_up);
+    bool bails_out = shapes->can_restart && address.is_guarded;
+    bool is_scalar = shape_is_row_uniform(address) && (bails_out || !address.is_guarded);
+    set_shape(shapes, access,
+              (struct shape){.is_varying = !is_scalar, .rows_differ = address.rows_differ},
+              bails_out);
 }
 
 static struct shape arithmetic_shape(const struct shapes *shapes, LLVMValueRef instruction)
@@ -144,9 +145,9 @@ static struct shape arithmetic_shape(const struct shapes *shapes, LLVMValueRef i
 static bool has_effect(const void *kernel, LLVMValueRef instruction)
 {
     if (!bridge_writes_memory(instruction) || ir_calls(instruction, "llvm.prefetch") ||
-        ir_calls(instruction, CHECK_FUNCTION))
+        intrinsic_is(instruction, INTRINSIC_CHECK))
         return false;
-    return !LLVMIsAStoreInst(instruction) || ((const struct kernel *)kernel)->barrier_count ||
+    return !LLVMIsAStoreInst(instruction) || ((const struct kernel *)kernel)->facts.barrier_count ||
            !points_into_private_memory(ir_address(instruction));
 }
 
@@ -164,7 +165,7 @@ static bool checks_bounds(const struct shapes *shapes, LLVMValueRef condition, u
     for (unsigned i = 0; i < ir_operand_count(condition); i++) {
         LLVMValueRef operand = LLVMGetOperand(condition, i);
         if (compares ? shape_is_uniform(shape_of(shapes, operand)) && LLVMIsAInstruction(operand) &&
-                           flow_node(shapes->flow, operand)->level->depth
+                           flow_node(shapes->flow, operand)->parent->depth
                      : !checks_bounds(shapes, operand, depth - 1))
             return false;
     }
@@ -181,18 +182,18 @@ static bool compares_alike(const struct shapes *shapes, LLVMValueRef condition)
     return left.stride == right.stride && left.rows_differ == right.rows_differ;
 }
 
-/* Giving up pays where lanes seldom disagree, and what the branch guards is the bulk of the work.
+/* Bailing out pays where lanes seldom disagree, and what the branch guards is the bulk of the work.
  */
-static bool should_give_up_at(const struct shapes *shapes, const struct node *node,
-                              LLVMValueRef condition)
+static bool should_bail_out_at(const struct shapes *shapes, const struct node *node,
+                               LLVMValueRef condition)
 {
-    if (!shapes->can_restart || !shape_is_level(shape_of(shapes, condition)))
+    if (!shapes->can_restart || !shape_is_row_uniform(shape_of(shapes, condition)))
         return false;
-    if (node->level->depth)
+    if (node->parent->depth)
         return node_is_exit(node) ? compares_alike(shapes, condition)
                                   : checks_bounds(shapes, condition, 6);
-    for (unsigned i = node->post_dominator->index; i < node->level->nodes.count; i++)
-        if (((struct node *)node->level->nodes.items[i])->loop)
+    for (unsigned i = node->post_dominator->index; i < node->parent->nodes.count; i++)
+        if (((struct node *)node->parent->nodes.items[i])->loop)
             return false;
     return true;
 }
@@ -207,72 +208,87 @@ static bool analyse_block(struct shapes *shapes, const struct node *node)
         else if (ir_address_operand(instruction) >= 0)
             analyse_access(shapes, instruction);
         else if (instruction != branch)
-            record(shapes, instruction, arithmetic_shape(shapes, instruction), false);
+            set_shape(shapes, instruction, arithmetic_shape(shapes, instruction), false);
         if (shapes->can_restart && has_effect(shapes->kernel, instruction))
             shapes->can_restart = false;
     }
     if (node->edges.count < 2 || shape_is_uniform(shape_of(shapes, LLVMGetCondition(branch))))
         return false;
-    bool gives_up =
-        !node->is_divergent && should_give_up_at(shapes, node, LLVMGetCondition(branch));
-    record(shapes, branch, uniform, gives_up);
-    return !gives_up;
+    bool bails_out = !route_of(shapes, node)->is_divergent &&
+                     should_bail_out_at(shapes, node, LLVMGetCondition(branch));
+    set_shape(shapes, branch, uniform, bails_out);
+    return !bails_out;
 }
 
-static void analyse_level(struct shapes *shapes, struct level *level, bool can_restart);
+static void analyse_nodes(struct shapes *shapes, struct loop *loop, bool can_restart);
 
 static void analyse_loop(struct shapes *shapes, const struct node *node)
 {
     enum { SHORT_LOOP_TRIPS = 8 };
-    bool is_outermost = !node->level->depth;
+    bool is_outermost = !node->parent->depth;
     bool can_restart =
-        shapes->can_restart && !(is_outermost && level_has(node->loop, has_effect, shapes->kernel));
-    analyse_level(shapes, node->loop, can_restart);
+        shapes->can_restart && !(is_outermost && loop_has(node->loop, has_effect, shapes->kernel));
+    analyse_nodes(shapes, node->loop, can_restart);
     /* After a long loop, too much work would be thrown away. */
     bool is_short = node->loop->trips && node->loop->trips <= SHORT_LOOP_TRIPS;
     shapes->can_restart = can_restart && (is_short || !is_outermost);
 }
 
-static void analyse_level(struct shapes *shapes, struct level *level, bool can_restart)
+static void analyse_nodes(struct shapes *shapes, struct loop *loop, bool can_restart)
 {
-    linearize_begin(level);
-    FOR_EACH(struct node *, node, level->nodes) {
+    linearize_begin(shapes->order, loop);
+    FOR_EACH(struct node *, node, loop->nodes) {
         if (node_is_end(node))
             break;
-        shapes->can_restart = can_restart && !node->is_past_effects;
+        shapes->can_restart = can_restart && !route_of(shapes, node)->is_past_effects;
         bool diverges = false;
         if (node->loop)
             analyse_loop(shapes, node);
         else
             diverges = analyse_block(shapes, node);
-        node->is_past_effects = !shapes->can_restart;
-        linearize_node(node, diverges, &shapes->changed);
+        shapes->order.routes[node->id].is_past_effects = !shapes->can_restart;
+        linearize_node(shapes->order, node, diverges, &shapes->changed);
     }
 }
 
-struct shapes *shapes_analyse(struct kernel *kernel, struct flow *flow, struct tile tile,
-                              bool may_give_up)
+struct shapes *shapes_analyse(struct kernel *kernel, const struct flow *flow, struct tile tile,
+                              bool may_bail_out)
 {
     struct shapes *shapes = ARENA_NEW(&kernel->arena, struct shapes, 1);
-    *shapes = (struct shapes){kernel, flow, tile, .changed = true};
+    *shapes = (struct shapes){kernel, flow, tile, linearization_create(&kernel->arena, flow),
+                              .changed = true};
     for (unsigned i = 0; i < PARAMETER_COUNT; i++) {
         LLVMValueRef parameter = LLVMGetParam(flow->function, i);
-        record(shapes, parameter, parameter_shape(shapes, parameter), false);
+        set_shape(shapes, parameter, parameter_shape(shapes, parameter), false);
     }
-    linearize_reset(flow);
     while (shapes->changed) {
         shapes->changed = false;
-        analyse_level(shapes, flow->top, may_give_up);
+        analyse_nodes(shapes, flow->top, may_bail_out);
     }
     return shapes;
 }
 
-struct shapes *shapes_of_sample_tile(struct kernel *kernel, struct flow *flow)
+struct shapes *shapes_of_sample_tile(struct kernel *kernel, const struct flow *flow)
 {
     return shapes_analyse(kernel, flow, (struct tile){.lanes = 8, .columns = 8, .rows = 1}, true);
 }
 
-struct shapes *shapes_of_group(struct kernel *kernel, LLVMValueRef function)
+struct shapes *shapes_of_group(struct kernel *kernel, const struct flow *flow)
 {
-    return shapes_analyse(kernel, flow_build(&kernel->arena, function), (struct tile){0}, false);
+    return shapes_analyse(kernel, flow, (struct tile){0}, false);
+}
+
+bool node_inherits_mask(const struct shapes *shapes, const struct node *node)
+{
+    const struct node *dominator = node->dominator;
+    return dominator && (dominator->post_dominator == node ||
+                         (node->incoming_count == 1 && !route_of(shapes, dominator)->is_divergent));
+}
+
+bool node_has_all_lanes(const struct shapes *shapes, const struct node *node)
+{
+    for (; node; node = node->parent->node)
+        if (route_of(shapes, node)->skip || (node->loop && route_of(shapes, node)->is_divergent))
+            return false;
+    return true;
 }

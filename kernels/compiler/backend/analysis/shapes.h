@@ -7,8 +7,7 @@
  * as an index that wraps around or is clamped; its guard tests for that at run time. */
 #pragma once
 
-#include "kernels/compiler/backend/analysis/flow.h"
-#include "kernels/compiler/backend/state/kernel.h"
+#include "kernels/compiler/backend/analysis/linearize.h"
 
 struct shape {
     bool is_varying;
@@ -19,27 +18,43 @@ struct shape {
 
 struct shapes {
     struct kernel *kernel;
-    struct flow *flow;
+    const struct flow *flow;
     struct tile tile;
-    struct map values; /* instruction -> struct facts */
+    struct linearization order;
+    struct map values; /* instruction -> struct value_facts */
     bool changed, can_restart;
 };
 
-/* Also linearizes the flow. Code that `may_give_up` on a tile, as long as it has had no effect,
+/* Also linearizes the flow. Code that `may_bail_out` of a tile, as long as it has had no effect,
  * takes guards and bounds checks for granted instead of carrying code for the other case. */
-struct shapes *shapes_analyse(struct kernel *kernel, struct flow *flow, struct tile tile,
-                              bool may_give_up);
+struct shapes *shapes_analyse(struct kernel *kernel, const struct flow *flow, struct tile tile,
+                              bool may_bail_out);
 /* For choices that are made before a region has its tile. */
-struct shapes *shapes_of_sample_tile(struct kernel *kernel, struct flow *flow);
+struct shapes *shapes_of_sample_tile(struct kernel *kernel, const struct flow *flow);
 /* Finds what is uniform across a whole work-group. Everything else is varying. */
-struct shapes *shapes_of_group(struct kernel *kernel, LLVMValueRef function);
+struct shapes *shapes_of_group(struct kernel *kernel, const struct flow *flow);
 
 struct shape shape_of(const struct shapes *shapes, LLVMValueRef value);
-/* Whether the code gives up at an access if its guard fails, or at a branch if its lanes disagree.
+/* Whether the code bails out at an access if its guard fails, or at a branch if its lanes disagree.
  */
-bool shapes_give_up_at(const struct shapes *shapes, LLVMValueRef instruction);
+bool shapes_bail_out_at(const struct shapes *shapes, LLVMValueRef instruction);
 /* What a parameter grows by from one row to the next. */
 int64_t shapes_row_step(const struct shapes *shapes, unsigned parameter);
+
+/* Whether the lanes that reach a node are exactly those that ran its dominator. */
+bool node_inherits_mask(const struct shapes *shapes, const struct node *node);
+/* Whether every lane that entered the function is there whenever the node runs. */
+bool node_has_all_lanes(const struct shapes *shapes, const struct node *node);
+
+static inline const struct route *route_of(const struct shapes *shapes, const struct node *node)
+{
+    return &shapes->order.routes[node->id];
+}
+
+static inline const struct node *next_node(const struct shapes *shapes, const struct edge *edge)
+{
+    return shapes->order.next[edge->id];
+}
 
 static inline bool shape_is_exact(struct shape shape)
 {
@@ -47,7 +62,7 @@ static inline bool shape_is_exact(struct shape shape)
 }
 
 /* The same all along each row. */
-static inline bool shape_is_level(struct shape shape)
+static inline bool shape_is_row_uniform(struct shape shape)
 {
     return !shape.is_varying && shape.stride == 0;
 }
@@ -62,15 +77,15 @@ enum stride_rule {
     RULE_NONE,      /* it is varying */
     RULE_LINEAR,    /* the same operation on the bases */
     RULE_EXTEND,    /* if the operand does not wrap */
-    RULE_COMPARE,   /* level, if the answer is the same at both ends of the row */
+    RULE_COMPARE,   /* row-uniform, if the answer is the same at both ends of the row */
     RULE_CLAMP,     /* a minimum or maximum is its strided operand, if so at both ends */
     RULE_SELECT,    /* likewise a selection */
     RULE_SCALE,     /* a division that the stride is a multiple of, if the dividend does not wrap */
-    RULE_QUOTIENT,  /* level, if the same at both ends */
+    RULE_QUOTIENT,  /* row-uniform, if the same at both ends */
     RULE_REMAINDER, /* strided, if the quotient is the same at both ends */
     RULE_KEEP_BITS, /* strided, if the bits that differ along the row pass unchanged */
     RULE_FLIP_BITS, /* reversed, if they are all inverted */
-    RULE_DROP_BITS, /* level, if they are all cleared */
+    RULE_DROP_BITS, /* row-uniform, if they are all cleared */
 };
 
 struct stride {

@@ -1,13 +1,12 @@
-/* Finds the loops in which a work-item may wait for another: those whose end depends on an atomic
- * or volatile read in them. In vector code, the other could be a lane that waits for the loop to
- * end. */
+#include "kernels/compiler/backend/analysis/spin_loops.h"
+
 #include "kernels/compiler/backend/analysis/objects.h"
 #include "kernels/compiler/backend/analysis/recurrences.h"
 
 struct search {
     struct arena *arena;
     const struct flow *flow;
-    const struct level *loop;
+    const struct loop *loop;
     struct list dependents;
     struct map seen;
     bool has_followed_memory;
@@ -25,23 +24,23 @@ static void add_dependent(struct search *search, LLVMValueRef instruction)
 /* The phis up to where a branch's ways meet depend on it. Returns true if a way leaves the loop. */
 static bool follow_branch(struct search *search, const struct node *node)
 {
-    for (;; node = node->level->node) {
+    for (;; node = node->parent->node) {
         const struct node *meeting = node->post_dominator;
         for (unsigned i = node->index + 1; i <= meeting->index; i++) {
-            const struct node *later = node->level->nodes.items[i];
+            const struct node *later = node->parent->nodes.items[i];
             if (!node_is_end(later))
                 FOR_PHIS(phi, later->block)
                     add_dependent(search, phi);
         }
-        if (!node_is_end(meeting) || node->level == search->loop)
+        if (!node_is_end(meeting) || node->parent == search->loop)
             return node_is_end(meeting);
     }
 }
 
-/* A retry loop (retry.c) gives its results that way too. */
+/* An outlined compare-and-swap loop gives its results through private memory. */
 static bool writes_private_memory(LLVMValueRef instruction)
 {
-    if (!LLVMIsAStoreInst(instruction) && !ir_calls(instruction, RETRY_FUNCTION))
+    if (!LLVMIsAStoreInst(instruction) && !intrinsic_is(instruction, INTRINSIC_CAS_LOOP))
         return false;
     for (unsigned i = 0; i < ir_operand_count(instruction); i++) {
         LLVMValueRef operand = LLVMGetOperand(instruction, i);
@@ -81,15 +80,15 @@ struct list synchronizing_reads(struct kernel *kernel, LLVMValueRef function)
     FOR_BODY(instruction, function)
         if (ir_is_synchronizing_read(instruction)
                 ? !points_into_private_memory(ir_address(instruction))
-                : ir_calls(instruction, RETRY_FUNCTION))
+                : intrinsic_is(instruction, INTRINSIC_CAS_LOOP))
             list_append(&kernel->arena, &reads, instruction);
     return reads;
 }
 
-struct list waiting_loops(struct kernel *kernel, const struct flow *flow)
+struct list spin_loops(struct kernel *kernel, const struct flow *flow)
 {
     struct list reads = synchronizing_reads(kernel, flow->function), loops = {0};
-    FOR_EACH(struct level *, loop, flow->levels)
+    FOR_EACH(struct loop *, loop, flow->loops)
         if (loop->node && !loop->trips &&
             may_wait(&(struct search){.arena = &kernel->arena, .flow = flow, .loop = loop}, &reads))
             list_append(&kernel->arena, &loops, loop);

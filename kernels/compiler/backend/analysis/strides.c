@@ -193,7 +193,7 @@ static struct stride unwrapped_stride(const struct shapes *shapes, LLVMValueRef 
 }
 
 /* Bases are computed even for rows with no lane on and where guards fail, so they must not trap. */
-static struct stride level_stride(const struct shapes *shapes, LLVMValueRef instruction)
+static struct stride row_uniform_stride(const struct shapes *shapes, LLVMValueRef instruction)
 {
     bool is_uniform = true;
     for (unsigned i = 0; i < ir_operand_count(instruction); i++)
@@ -207,11 +207,11 @@ static struct stride level_stride(const struct shapes *shapes, LLVMValueRef inst
 
 struct stride stride_of(const struct shapes *shapes, LLVMValueRef instruction)
 {
-    bool is_level = true;
+    bool is_row_uniform = true;
     for (unsigned i = 0; i < ir_operand_count(instruction); i++)
-        is_level &= stride_at(shapes, instruction, i) == 0;
-    if (is_level)
-        return level_stride(shapes, instruction);
+        is_row_uniform &= stride_at(shapes, instruction, i) == 0;
+    if (is_row_uniform)
+        return row_uniform_stride(shapes, instruction);
 
     struct stride stride = unwrapped_stride(shapes, instruction);
     LLVMTypeRef type = LLVMTypeOf(instruction);

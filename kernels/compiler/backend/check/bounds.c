@@ -4,6 +4,7 @@
  * the vectorizer takes a clamped index for strided behind one scalar test, where a branch would
  * cost it a mask and the sharing of loads between rows. */
 #include "kernels/compiler/backend/check/check.h"
+#include "kernels/compiler/backend/check/passes.h"
 #include "kernels/compiler/ir/bridge.h"
 
 static void add_access(struct checker *checker, struct list *accesses, struct checked_access access)
@@ -107,7 +108,7 @@ static struct bound bound_of(struct checker *checker, const struct checked_acces
 /* The start of an object must be readable even if the object is too small for the load. */
 static bool can_clamp(const struct checker *checker, const struct checked_access *access)
 {
-    return LLVMIsALoadInst(access->instruction) && access->roots.only && !access->rivals &&
+    return LLVMIsALoadInst(access->instruction) && access->roots.only && !access->conflicts &&
            LLVMConstIntGetZExtValue(access->bytes) <= WEFT_WIDEST_ACCESS &&
            !kernel_has_flag(checker->kernel, WEFT_VARIANT_ODD_POINTERS);
 }
@@ -171,14 +172,16 @@ static void check_accesses(struct checker *checker, const struct list *accesses)
         if (condition)
             run_only_if(checker->ir, condition, access->instruction);
         condition = NULL;
-        if (access->rivals)
+        if (access->conflicts)
             check_races(checker, access, origin_of_access(checker, access));
     }
 }
 
 /* Splitting an array into registers would drop an access at a constant index outside it. */
-static void check_constant_overruns(struct checker *checker)
+bool check_constant_overruns(struct kernel *kernel)
 {
+    struct checker *checker = &(struct checker){.kernel = kernel, .ir = &kernel->ir};
+    kernel_run(kernel, kernel->item, "unreachableblockelim,mem2reg");
     struct list all = find_checked_accesses(checker), overruns = {0};
     FOR_EACH(struct checked_access *, access, all) {
         int64_t offset, bytes;
@@ -190,36 +193,19 @@ static void check_constant_overruns(struct checker *checker)
             list_append(&checker->kernel->arena, &overruns, access);
     }
     check_accesses(checker, &overruns);
-    checker->origins = (struct map){0};
-}
-
-/* Races are found between loads and stores. */
-static void expand_local_copies(struct checker *checker)
-{
-    struct list accesses = find_checked_accesses(checker);
-    LLVMValueRef last = NULL;
-    FOR_EACH(const struct checked_access *, access, accesses)
-        if (access->roots.is_local && access->instruction != last &&
-            LLVMIsAMemIntrinsic(access->instruction)) {
-            last = access->instruction;
-            expand_memory_intrinsic(checker->kernel, last);
-        }
-}
-
-void add_checks(struct kernel *kernel)
-{
-    if (!kernel_has_flag(kernel, WEFT_VARIANT_CHECKED))
-        return;
-    struct checker checker = {.kernel = kernel, .ir = &kernel->ir};
-    kernel_run(kernel, kernel->item, "unreachableblockelim,mem2reg");
-    check_constant_overruns(&checker);
     kernel_run(kernel, kernel->item, "simplifycfg,sroa");
-    zero_unset_values(kernel->item);
-    expand_local_copies(&checker);
+    ir_zero_unset_values(kernel->item);
+    return overruns.count;
+}
+
+bool add_checks(struct kernel *kernel)
+{
+    struct checker checker = {.kernel = kernel, .ir = &kernel->ir};
     struct list accesses = find_checked_accesses(&checker);
-    find_rivals(&checker, &accesses);
+    find_conflicts(&checker, &accesses);
     check_accesses(&checker, &accesses);
     check_barriers(&checker);
     kernel_run(kernel, kernel->item, "adce,instsimplify");
     drop_passing_checks(kernel);
+    return true;
 }

@@ -1,6 +1,7 @@
-/* A check's life. It starts as a call of CHECK_FUNCTION with a condition and the fields of a struct
- * weft_finding, and once the regions are widened it becomes a cold branch to the driver. */
+/* A check's life. It starts as a call of INTRINSIC_CHECK with a condition and the fields of a
+ * struct weft_finding, and once the regions are widened it becomes a cold branch to the driver. */
 #include "kernels/compiler/backend/check/check.h"
+#include "kernels/compiler/backend/check/passes.h"
 #include "kernels/compiler/ir/bridge.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -8,8 +9,8 @@
 #include <string.h>
 
 enum { FINDING_FIELDS = sizeof(struct weft_finding) / sizeof(uint64_t) };
-/* Values of LLVM's `memory` attribute. */
-enum { TOUCHES_NO_MEMORY = 0, TOUCHES_INACCESSIBLE_MEMORY = 3 << 2 };
+/* A value of LLVM's `memory` attribute. */
+enum { TOUCHES_INACCESSIBLE_MEMORY = 3 << 2 };
 
 static LLVMValueRef check_of(struct kernel *kernel)
 {
@@ -72,21 +73,9 @@ LLVMValueRef make_place(struct ir *ir, LLVMValueRef instruction, unsigned fault,
                                   ir_constant(ir->i64, scale)));
 }
 
-static LLVMValueRef declare(struct ir *ir, const char *name, LLVMTypeRef type, unsigned memory)
+LLVMValueRef call_query(struct ir *ir, enum intrinsic query, LLVMTypeRef type, unsigned dimension)
 {
-    LLVMValueRef function = LLVMGetOrInsertFunction(ir->module, name, strlen(name), type);
-    LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                            ir_attribute(ir, "memory", memory));
-    ir_add_attribute(ir, function, "nounwind");
-    ir_add_attribute(ir, function, "willreturn");
-    return function;
-}
-
-LLVMValueRef call_query(struct ir *ir, const char *name, LLVMTypeRef type, unsigned dimension)
-{
-    return ir_call(
-        ir, declare(ir, name, LLVMFunctionType(type, TYPES(ir->i32), false), TOUCHES_NO_MEMORY),
-        VALUES(ir_constant(ir->i32, dimension)));
+    return intrinsic_call(ir, query, type, 1, VALUES(ir_constant(ir->i32, dimension)));
 }
 
 void report_unless(struct checker *checker, LLVMValueRef holds, struct finding finding)
@@ -103,10 +92,8 @@ void report_unless(struct checker *checker, LLVMValueRef holds, struct finding f
         finding.cell ? finding.cell : ir_constant(ir->i32, 0),
     };
     for (unsigned d = 0; d < 3; d++)
-        operands[COUNT_OF(operands) - 3 + d] = call_query(ir, "__weft_global_id", ir->i64, d);
-    LLVMTypeRef type = LLVMFunctionType(ir->none, TYPES(ir->i1), true);
-    ir_call(ir, declare(ir, CHECK_FUNCTION, type, TOUCHES_INACCESSIBLE_MEMORY), operands,
-            COUNT_OF(operands));
+        operands[COUNT_OF(operands) - 3 + d] = call_query(ir, INTRINSIC_GLOBAL_ID, ir->i64, d);
+    intrinsic_call(ir, INTRINSIC_CHECK, ir->none, 1, operands, COUNT_OF(operands));
 }
 
 /* Gives an instruction a block of its own, and leaves the block before it without a branch. Returns
@@ -135,13 +122,17 @@ void run_only_if(struct ir *ir, LLVMValueRef condition, LLVMValueRef instruction
     ir_before(ir, instruction);
 }
 
-void drop_passing_checks(struct kernel *kernel)
+bool drop_passing_checks(struct kernel *kernel)
 {
-    LLVMValueRef function = LLVMGetNamedFunction(kernel->ir.module, CHECK_FUNCTION);
+    LLVMValueRef function = intrinsic_find(kernel->ir.module, INTRINSIC_CHECK);
+    bool changed = false;
     if (function)
         FOR_USERS(call, function)
-            if (LLVMGetOperand(call, 0) == ir_constant(kernel->ir.i1, true))
+            if (LLVMGetOperand(call, 0) == ir_constant(kernel->ir.i1, true)) {
                 LLVMInstructionEraseFromParent(call);
+                changed = true;
+            }
+    return changed;
 }
 
 /* Takes a check's fields and a context. It is one for all checks, which keeps each of them small.
@@ -195,13 +186,14 @@ static void lower_check(struct kernel *kernel, LLVMValueRef call, LLVMValueRef r
     LLVMInstructionEraseFromParent(call);
 }
 
-void lower_checks(struct kernel *kernel)
+bool lower_checks(struct kernel *kernel)
 {
-    LLVMValueRef function = LLVMGetNamedFunction(kernel->ir.module, CHECK_FUNCTION);
+    LLVMValueRef function = intrinsic_find(kernel->ir.module, INTRINSIC_CHECK);
     if (!function)
-        return;
+        return false;
     drop_passing_checks(kernel);
     LLVMValueRef reporter = make_reporter(&kernel->ir);
     FOR_USERS(call, function)
         lower_check(kernel, call, reporter);
+    return true;
 }

@@ -31,7 +31,7 @@ struct checked_access {
     enum weft_access kind;
     LLVMValueRef bytes;
     struct roots roots;
-    unsigned rivals; /* the set of the kinds of access that it may race with */
+    unsigned conflicts; /* the set of the kinds of access that it may race with */
 };
 
 static inline LLVMValueRef checked_pointer(const struct checked_access *access)
@@ -39,28 +39,28 @@ static inline LLVMValueRef checked_pointer(const struct checked_access *access)
     return LLVMGetOperand(access->instruction, access->operand);
 }
 
-/* check_origins.c */
+/* origins.c */
 
 struct roots roots_of(struct checker *checker, LLVMValueRef pointer);
 /* Leaves the builder anywhere. */
 struct origin origin_of(struct checker *checker, LLVMValueRef pointer);
 
-/* check_objects.c */
+/* objects.c */
 
 bool is_known_object(const struct checker *checker, LLVMValueRef root);
 bool is_trusted_object(const struct checker *checker, LLVMValueRef root);
 struct origin origin_of_root(struct checker *checker, LLVMValueRef root);
 LLVMValueRef offset_in_local_memory(struct checker *checker, LLVMValueRef pointer);
 
-/* check_groups.c */
+/* groups.c */
 
-/* Sets the rivals of a list of struct checked_access. */
-void find_rivals(struct checker *checker, const struct list *accesses);
+/* Sets the conflicts of a list of struct checked_access. */
+void find_conflicts(struct checker *checker, const struct list *accesses);
 void check_races(struct checker *checker, const struct checked_access *access,
                  struct origin origin);
 void check_barriers(struct checker *checker);
 
-/* check_calls.c */
+/* calls.c */
 
 /* The values of a struct weft_finding. `cell` may be NULL. */
 struct finding {
@@ -79,7 +79,7 @@ LLVMValueRef make_object(struct ir *ir, const char *name, enum weft_object_kind 
 LLVMValueRef make_place(struct ir *ir, LLVMValueRef instruction, unsigned fault,
                         enum weft_access access, int64_t scale);
 /* Calls a primitive of the library that takes a dimension. */
-LLVMValueRef call_query(struct ir *ir, const char *name, LLVMTypeRef type, unsigned dimension);
+LLVMValueRef call_query(struct ir *ir, enum intrinsic query, LLVMTypeRef type, unsigned dimension);
 void report_unless(struct checker *checker, LLVMValueRef holds, struct finding finding);
 /* Makes an instruction run only if a condition holds, and give 0 otherwise. The builder then stands
  * before it. */

@@ -3,8 +3,8 @@
  * Barriers: each work-item notes where it has stopped, and the driver compares the notes.
  *
  * Races: for each kind of access, shadow memory has a cell (weft/check.h) for each granule of local
- * memory. An access fails if a rival kind's cell has this epoch and another work-item. Only
- * accesses that have a rival between the same two barriers touch the cells, so a phase that only
+ * memory. An access fails if a conflicting kind's cell has this epoch and another work-item. Only
+ * accesses that have a conflict between the same two barriers touch the cells, so a phase that only
  * reads a tile pays nothing. */
 #include "kernels/compiler/backend/check/check.h"
 #include "kernels/compiler/ir/bridge.h"
@@ -13,7 +13,7 @@
 
 static bool is_barrier(LLVMValueRef instruction)
 {
-    return ir_calls(instruction, "__weft_barrier");
+    return intrinsic_is(instruction, INTRINSIC_BARRIER);
 }
 
 /* Whether an atomic operation may take a lock or pass a flag, and so order other accesses. */
@@ -65,7 +65,7 @@ static struct phase phase_from(struct arena *arena, const struct map *accesses, 
     return phase;
 }
 
-static bool are_rivals(const struct checked_access *one, const struct checked_access *other)
+static bool may_conflict(const struct checked_access *one, const struct checked_access *other)
 {
     return (one->kind != other->kind || one->kind == WEFT_ACCESS_WRITE) &&
            (!one->roots.only || !other->roots.only || one->roots.only == other->roots.only ||
@@ -77,11 +77,11 @@ static void fit_granule(struct kernel *kernel, const struct checked_access *acce
 {
     uint64_t bits = LLVMConstIntGetZExtValue(access->bytes) |
                     LLVMGetAlignment(access->instruction) | sizeof(uint32_t) |
-                    kernel->shadow_granule;
-    kernel->shadow_granule = bits & -bits;
+                    kernel->memory.shadow_granule;
+    kernel->memory.shadow_granule = bits & -bits;
 }
 
-void find_rivals(struct checker *checker, const struct list *accesses)
+void find_conflicts(struct checker *checker, const struct list *accesses)
 {
     struct kernel *kernel = checker->kernel;
     struct map by_instruction = {0}, ordered = {0};
@@ -97,31 +97,31 @@ void find_rivals(struct checker *checker, const struct list *accesses)
             if (phase.synchronizes || (phase.has_atomics && phase.has_fences))
                 map_put(&kernel->arena, &ordered, access, access);
             FOR_EACH(const struct checked_access *, other, phase.accesses)
-                access->rivals |= (unsigned)are_rivals(access, other) << other->kind;
+                access->conflicts |= (unsigned)may_conflict(access, other) << other->kind;
         }
     }
     FOR_EACH(struct checked_access *, access, *accesses) {
         if (map_get(&ordered, access))
-            access->rivals = 0;
-        if (access->rivals)
+            access->conflicts = 0;
+        if (access->conflicts)
             fit_granule(kernel, access);
     }
-    kernel->checks_groups = kernel->shadow_granule;
+    kernel->facts.checks_groups = kernel->memory.shadow_granule;
 }
 
 /* A part of local memory whose offset is a field of struct weft_check. */
 static LLVMValueRef shadow_part(struct kernel *kernel, size_t field)
 {
-    return local_object(kernel, check_field(kernel, kernel->ir.i64, field));
+    return intrinsic_local_object(&kernel->ir, check_field(kernel, kernel->ir.i64, field));
 }
 
 static LLVMValueRef linear_local_id(struct ir *ir)
 {
-    LLVMValueRef id = call_query(ir, "__weft_local_id", ir->i32, 2);
+    LLVMValueRef id = call_query(ir, INTRINSIC_LOCAL_ID, ir->i32, 2);
     for (unsigned d = 2; d-- > 0;)
         id = ir_binary(ir, LLVMAdd,
-                       ir_binary(ir, LLVMMul, id, call_query(ir, "__weft_local_size", ir->i32, d)),
-                       call_query(ir, "__weft_local_id", ir->i32, d));
+                       ir_binary(ir, LLVMMul, id, call_query(ir, INTRINSIC_LOCAL_SIZE, ir->i32, d)),
+                       call_query(ir, INTRINSIC_LOCAL_ID, ir->i32, d));
     return id;
 }
 
@@ -154,35 +154,36 @@ static LLVMValueRef is_foreign(const struct race *race, LLVMValueRef cell, int64
 {
     const struct kernel *kernel = race->checker->kernel;
     struct ir *ir = race->checker->ir;
-    int64_t least = kernel->uses_sub_groups ? kernel->request->variant.sub_group_size : 1;
+    int64_t least = kernel->facts.uses_sub_groups ? kernel->request->variant.sub_group_size : 1;
     LLVMValueRef difference = ir_binary(ir, LLVMXor, cell, race->own);
     return ir_compare_constant(ir, LLVMIntULT, ir_binary_constant(ir, LLVMAdd, difference, -least),
                                end - least);
 }
 
-static void report_if(struct race *race, LLVMValueRef fails, enum weft_access rival,
+static void report_if(struct race *race, LLVMValueRef fails, enum weft_access conflict,
                       LLVMValueRef cell)
 {
-    race->finding.fault = rival;
+    race->finding.fault = conflict;
     race->finding.cell = cell;
     report_unless(race->checker, LLVMBuildNot(race->checker->ir->builder, fails, ""),
                   race->finding);
 }
 
-/* Looks for a rival in each granule. Shared writes stored one value, and reading it is harmless. */
-static void check_rival(struct race *race, enum weft_access rival, LLVMValueRef provided)
+/* Looks for a conflict in each granule. Shared writes stored one value, and reading it is harmless.
+ */
+static void check_conflict(struct race *race, enum weft_access conflict, LLVMValueRef provided)
 {
     struct ir *ir = race->checker->ir;
-    bool spares_shared = rival == WEFT_ACCESS_WRITE && race->finding.access->kind != rival;
+    bool spares_shared = conflict == WEFT_ACCESS_WRITE && race->finding.access->kind != conflict;
     int64_t end = spares_shared ? WEFT_CELL_SHARED : WEFT_EPOCH_STEP;
-    LLVMValueRef cell = load_cell(race, rival, 0);
+    LLVMValueRef cell = load_cell(race, conflict, 0);
     for (unsigned granule = 1; granule < race->granules; granule++)
-        cell = ir_select(ir, is_foreign(race, cell, end), cell, load_cell(race, rival, granule));
-    report_if(race, ir_both(ir, provided, is_foreign(race, cell, end)), rival, cell);
+        cell = ir_select(ir, is_foreign(race, cell, end), cell, load_cell(race, conflict, granule));
+    report_if(race, ir_both(ir, provided, is_foreign(race, cell, end)), conflict, cell);
 }
 
-/* An earlier work-item stays on record, so that a later one's own access does not hide it. */
-static void record(const struct race *race, enum weft_access kind)
+/* An earlier work-item stays in the cell, so that a later one's own access does not hide it. */
+static void structure(const struct race *race, enum weft_access kind)
 {
     struct ir *ir = race->checker->ir;
     for (unsigned granule = 0; granule < race->granules; granule++) {
@@ -230,7 +231,7 @@ static void check_lanes_together(struct race *race, LLVMValueRef store)
     LLVMValueRef cell = load_cell(race, WEFT_ACCESS_WRITE, 0);
     LLVMValueRef lost = is_foreign(race, cell, WEFT_EPOCH_STEP);
     report_if(race, ir_both(ir, lost, differs_from_memory(ir, store)), WEFT_ACCESS_WRITE, cell);
-    if (race->finding.access->rivals == 1U << WEFT_ACCESS_WRITE)
+    if (race->finding.access->conflicts == 1U << WEFT_ACCESS_WRITE)
         return;
     LLVMValueRef shared = ir_binary_constant(ir, LLVMOr, cell, WEFT_CELL_SHARED);
     LLVMValueRef end = ir_store(ir, shared, cell_address(race, WEFT_ACCESS_WRITE, 0), 4);
@@ -248,12 +249,12 @@ static void check_store(struct race *race, LLVMValueRef store)
     LLVMValueRef is_first = ir_compare_constant(
         ir, LLVMIntUGE, ir_binary(ir, LLVMXor, load_cell(race, WEFT_ACCESS_WRITE, 0), race->own),
         WEFT_EPOCH_STEP);
-    for (enum weft_access rival = 0; rival < WEFT_ACCESS_COUNT; rival++)
-        if (race->finding.access->rivals >> rival & 1)
-            check_rival(race, rival,
-                        rival == WEFT_ACCESS_WRITE ? changes
-                                                   : ir_binary(ir, LLVMOr, changes, is_first));
-    record(race, WEFT_ACCESS_WRITE);
+    for (enum weft_access conflict = 0; conflict < WEFT_ACCESS_COUNT; conflict++)
+        if (race->finding.access->conflicts >> conflict & 1)
+            check_conflict(
+                race, conflict,
+                conflict == WEFT_ACCESS_WRITE ? changes : ir_binary(ir, LLVMOr, changes, is_first));
+    structure(race, WEFT_ACCESS_WRITE);
     check_lanes_together(race, store);
 }
 
@@ -271,18 +272,19 @@ void check_races(struct checker *checker, const struct checked_access *access, s
         .checker = checker,
         .finding = {.access = access, .origin = origin, .index = origin.offset, .scale = 1},
         .own = ir_binary(ir, LLVMAdd, epoch, linear_local_id(ir)),
-        .cell_offset = ir_binary_constant(ir, LLVMMul, offset,
-                                          (int64_t)(sizeof(uint32_t) / kernel->shadow_granule)),
-        .granules = (unsigned)(LLVMConstIntGetZExtValue(access->bytes) / kernel->shadow_granule),
+        .cell_offset = ir_binary_constant(
+            ir, LLVMMul, offset, (int64_t)(sizeof(uint32_t) / kernel->memory.shadow_granule)),
+        .granules =
+            (unsigned)(LLVMConstIntGetZExtValue(access->bytes) / kernel->memory.shadow_granule),
     };
     if (access->kind == WEFT_ACCESS_WRITE) {
         check_store(&race, access->instruction);
         return;
     }
-    for (enum weft_access rival = 0; rival < WEFT_ACCESS_COUNT; rival++)
-        if (access->rivals >> rival & 1)
-            check_rival(&race, rival, NULL);
-    record(&race, access->kind);
+    for (enum weft_access conflict = 0; conflict < WEFT_ACCESS_COUNT; conflict++)
+        if (access->conflicts >> conflict & 1)
+            check_conflict(&race, conflict, NULL);
+    structure(&race, access->kind);
 }
 
 static void note_arrival(struct kernel *kernel, LLVMValueRef place)
@@ -303,33 +305,11 @@ void check_barriers(struct checker *checker)
         if (is_barrier(call)) {
             ir_before(ir, call);
             note_arrival(kernel, make_place(ir, call, WEFT_FAULT_BARRIER, 0, 0));
-            kernel->checks_groups = true;
+            kernel->facts.checks_groups = true;
         }
     FOR_BODY(instruction, kernel->item)
-        if (kernel->checks_groups && LLVMIsAReturnInst(instruction)) {
+        if (kernel->facts.checks_groups && LLVMIsAReturnInst(instruction)) {
             ir_before(ir, instruction);
             note_arrival(kernel, LLVMConstNull(ir->pointer));
         }
-}
-
-void synchronize_checks(struct kernel *kernel, const LLVMValueRef *parameters,
-                        LLVMBasicBlockRef done)
-{
-    struct ir *ir = &kernel->ir;
-    if (!kernel->checks_groups)
-        return;
-    LLVMValueRef arguments[4] = {ir_load_invariant(ir, ir->pointer, parameters[PARAMETER_CONTEXT],
-                                                   offsetof(struct weft_context, check))};
-    for (unsigned d = 0; d < 3; d++)
-        arguments[1 + d] = ir_resize(ir, parameters[PARAMETER_GROUP_ID + d], ir->i64);
-    LLVMValueRef goes_on = LLVMBuildCall2(
-        ir->builder,
-        LLVMFunctionType(ir->i32, TYPES(ir->pointer, ir->i64, ir->i64, ir->i64), false),
-        ir_load_invariant(ir, ir->pointer, arguments[0], offsetof(struct weft_check, synchronize)),
-        arguments, COUNT_OF(arguments), "");
-    if (!done)
-        return;
-    LLVMBasicBlockRef onward = ir_new_block(ir, "synchronized");
-    ir_branch_likely(ir, ir_compare_constant(ir, LLVMIntNE, goes_on, 0), onward, done);
-    ir_at_end(ir, onward);
 }

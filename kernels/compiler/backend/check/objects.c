@@ -6,40 +6,23 @@
 #include <stddef.h>
 #include <string.h>
 
-/* A variable that lower_variables() has given an offset. */
-struct placed_variable {
-    const char *name;
-    uint64_t offset, bytes;
-    unsigned space;
-};
-
 /* Clang names a kernel's local and constant variables KERNEL.NAME. */
-static const char *name_of_global(struct arena *arena, LLVMValueRef global)
+static const char *name_of_global(struct arena *arena, const char *name)
 {
-    const char *name = ir_name(global);
     if (*name == '.' || !strncmp(name, "__const.", strlen("__const.")))
         return "";
     name = strchr(name, '.') ? strchr(name, '.') + 1 : name;
     return arena_format(arena, "%.*s", (int)strcspn(name, "."), name);
 }
 
-void note_checked_variable(struct kernel *kernel, LLVMValueRef global, uint64_t offset)
-{
-    struct placed_variable *variable = ARENA_NEW(&kernel->arena, struct placed_variable, 1);
-    *variable = (struct placed_variable){name_of_global(&kernel->arena, global), offset,
-                                         ir_bytes(&kernel->ir, LLVMGlobalGetValueType(global)),
-                                         ir_space(global)};
-    list_append(&kernel->arena, &kernel->placed_variables, variable);
-}
-
 static const struct placed_variable *variable_of(const struct kernel *kernel, LLVMValueRef root)
 {
-    bool is_local = ir_calls(root, "__weft_local_object");
+    bool is_local = intrinsic_is(root, INTRINSIC_LOCAL_OBJECT);
     int64_t offset;
-    if ((!is_local && !ir_calls(root, "__weft_variable")) ||
+    if ((!is_local && !intrinsic_is(root, INTRINSIC_VARIABLE)) ||
         !ir_is_constant(LLVMGetOperand(root, 0), &offset))
         return NULL;
-    FOR_EACH(const struct placed_variable *, variable, kernel->placed_variables)
+    FOR_EACH(const struct placed_variable *, variable, kernel->memory.placed_variables)
         if (variable->offset == (uint64_t)offset && variable->bytes &&
             (variable->space == SPACE_LOCAL) == is_local)
             return variable;
@@ -49,7 +32,7 @@ static const struct placed_variable *variable_of(const struct kernel *kernel, LL
 /* The index of the buffer or local argument that `root` is, or -1. */
 static int argument_of(const struct kernel *kernel, LLVMValueRef root)
 {
-    if (ir_calls(root, "__weft_local_object"))
+    if (intrinsic_is(root, INTRINSIC_LOCAL_OBJECT))
         root = LLVMGetOperand(root, 0);
     while (ir_opcode(root) == LLVMAdd || ir_opcode(root) == LLVMAnd)
         root = LLVMGetOperand(root, 0);
@@ -78,11 +61,11 @@ bool is_trusted_object(const struct checker *checker, LLVMValueRef root)
 {
     int64_t offset;
     if (LLVMIsALoadInst(root))
-        return ir_calls(
+        return intrinsic_is(
             bridge_strip_constant_offset(checker->ir->layout, ir_address(root), &offset),
-            "_Z12__weft_image");
-    return LLVMIsAArgument(root) || ir_calls(root, "_Z12__weft_image") ||
-           ir_calls(root, "__weft_group_scratch");
+            INTRINSIC_IMAGE);
+    return LLVMIsAArgument(root) || intrinsic_is(root, INTRINSIC_IMAGE) ||
+           intrinsic_is(root, INTRINSIC_GROUP_SCRATCH);
 }
 
 static struct origin of_fixed_size(struct ir *ir, const char *name, enum weft_object_kind kind,
@@ -139,8 +122,8 @@ struct origin origin_of_root(struct checker *checker, LLVMValueRef root)
     if (!is_known_object(checker, root))
         return of_unknown(checker, root);
     if (LLVMIsAGlobalVariable(root))
-        return of_fixed_size(ir, name_of_global(&kernel->arena, root), WEFT_OBJECT_CONSTANT,
-                             ir_bytes(ir, LLVMGlobalGetValueType(root)));
+        return of_fixed_size(ir, name_of_global(&kernel->arena, ir_name(root)),
+                             WEFT_OBJECT_CONSTANT, ir_bytes(ir, LLVMGlobalGetValueType(root)));
     if (LLVMIsAAllocaInst(root)) {
         const char *name = ir_name(root); /* inlining adds suffixes */
         return of_fixed_size(ir,
@@ -152,7 +135,7 @@ struct origin origin_of_root(struct checker *checker, LLVMValueRef root)
     const struct placed_variable *variable = variable_of(kernel, root);
     if (!variable)
         return of_argument(kernel, (unsigned)argument_of(kernel, root));
-    return of_fixed_size(ir, variable->name,
+    return of_fixed_size(ir, name_of_global(&kernel->arena, variable->symbol),
                          variable->space == SPACE_LOCAL      ? WEFT_OBJECT_LOCAL
                          : variable->space == SPACE_CONSTANT ? WEFT_OBJECT_CONSTANT
                                                              : WEFT_OBJECT_GLOBAL,

@@ -3,21 +3,18 @@
  * Each variable stays in memory, which is the arena for a private one. A mark, a call that takes
  * its address, carries its description through the other passes. In the end each mark stores the
  * address in a stack slot, through which the debugger finds the running work-item's copy. */
-#include "kernels/compiler/backend/state/kernel.h"
+#include "kernels/compiler/backend/debug/passes.h"
 #include "kernels/compiler/ir/debug_bridge.h"
 
 #include <llvm-c/DebugInfo.h>
 
-static LLVMValueRef mark_function(const struct kernel *kernel)
-{
-    return LLVMGetNamedFunction(kernel->ir.module, MARK_FUNCTION);
-}
+#define DESCRIPTION_METADATA "weft.description"
 
 static LLVMValueRef mark(struct kernel *kernel, struct bridge_variable variable)
 {
     struct ir *ir = &kernel->ir;
-    LLVMValueRef call = ir_call(ir, mark_function(kernel), VALUES(variable.address));
-    LLVMSetMetadata(call, ir_metadata_kind(ir, MARK_FUNCTION),
+    LLVMValueRef call = intrinsic_call(ir, INTRINSIC_MARK, ir->none, 0, VALUES(variable.address));
+    LLVMSetMetadata(call, ir_metadata_kind(ir, DESCRIPTION_METADATA),
                     LLVMMetadataAsValue(ir->context, variable.description));
     LLVMInstructionSetDebugLoc(call, variable.location);
     return call;
@@ -62,23 +59,22 @@ static void mark_globals(struct kernel *kernel)
     ir_before(&kernel->ir, start);
     FOR_GLOBALS(global, kernel->ir.module)
         if (LLVMGetFirstUse(global) &&
-            (ir_space(global) == SPACE_LOCAL || map_get(&kernel->variables, global)))
+            (ir_space(global) == SPACE_LOCAL || map_get(&kernel->memory.variables, global)))
             mark_in_kernel(kernel, global, bridge_describe_as_local(global, kernel->subprogram));
 }
 
-void mark_variables(struct kernel *kernel)
+bool mark_variables(struct kernel *kernel)
 {
     struct ir *ir = &kernel->ir;
     if (!kernel->subprogram || !kernel_has_flag(kernel, WEFT_VARIANT_DEBUG) ||
         !kernel_has_flag(kernel, WEFT_VARIANT_UNOPTIMIZED) ||
-        kernel_has_flag(kernel, WEFT_VARIANT_CHECKED) || uses_sub_groups(ir->module))
-        return;
-    LLVMAddFunction(ir->module, MARK_FUNCTION, LLVMFunctionType(ir->none, NULL, 0, true));
-    ir_add_attribute(ir, mark_function(kernel), "nounwind");
+        kernel_has_flag(kernel, WEFT_VARIANT_CHECKED) || kernel->facts.uses_sub_groups)
+        return false;
     FOR_FUNCTIONS(function, ir->module)
         mark_private_variables(kernel, function);
     mark_globals(kernel);
-    kernel->shows_variables = true;
+    kernel->facts.shows_variables = true;
+    return true;
 }
 
 static void mark_global_id(struct kernel *kernel)
@@ -106,15 +102,16 @@ static LLVMValueRef copy_mark(struct ir *ir, LLVMValueRef call)
 }
 
 /* Other work-items use the slots while one waits at a barrier, so it must fill them again. */
-void repeat_marks(struct kernel *kernel)
+bool repeat_marks(struct kernel *kernel)
 {
     struct ir *ir = &kernel->ir;
-    if (!kernel->shows_variables)
-        return;
+    if (!kernel->facts.shows_variables)
+        return false;
     mark_global_id(kernel);
     struct list marks = {0}, reached = {0};
     FOR_BODY(call, kernel->item)
-        if (ir_calls(call, MARK_FUNCTION) && is_in_entry_block(kernel, LLVMGetOperand(call, 0)))
+        if (intrinsic_is(call, INTRINSIC_MARK) &&
+            is_in_entry_block(kernel, LLVMGetOperand(call, 0)))
             list_append(&kernel->arena, &marks, call);
     /* A mark moves up to its address, which then comes before every barrier that needs it. */
     struct map moved = {0};
@@ -126,12 +123,13 @@ void repeat_marks(struct kernel *kernel)
     FOR_BODY(call, kernel->item) {
         if (map_get(&moved, call))
             list_append(&kernel->arena, &reached, call);
-        if (!ir_calls(call, "__weft_barrier"))
+        if (!intrinsic_is(call, INTRINSIC_BARRIER))
             continue;
         ir_after(ir, call);
         FOR_EACH(LLVMValueRef, earlier, reached)
             copy_mark(ir, earlier);
     }
+    return true;
 }
 
 /* `slots` has a map for each description, from the locations of its inlined copies. */
@@ -140,7 +138,7 @@ static void declare(struct kernel *kernel, LLVMValueRef call, struct map *slots)
     struct ir *ir = &kernel->ir;
     LLVMMetadataRef location = LLVMInstructionGetDebugLoc(call);
     LLVMMetadataRef description =
-        LLVMValueAsMetadata(LLVMGetMetadata(call, ir_metadata_kind(ir, MARK_FUNCTION)));
+        LLVMValueAsMetadata(LLVMGetMetadata(call, ir_metadata_kind(ir, DESCRIPTION_METADATA)));
     if (!map_get(slots, description))
         map_put(&kernel->arena, slots, description, ARENA_NEW(&kernel->arena, struct map, 1));
     struct map *copies = map_get(slots, description);
@@ -154,13 +152,15 @@ static void declare(struct kernel *kernel, LLVMValueRef call, struct map *slots)
     ir_set(ir, map_get(copies, location), LLVMGetOperand(call, 0));
 }
 
-void declare_variables(struct kernel *kernel)
+bool declare_variables(struct kernel *kernel)
 {
-    if (!kernel->shows_variables || !mark_function(kernel))
-        return;
+    LLVMValueRef function = intrinsic_find(kernel->ir.module, INTRINSIC_MARK);
+    if (!function)
+        return false;
     struct map slots = {0};
-    FOR_USERS(call, mark_function(kernel)) {
+    FOR_USERS(call, function) {
         declare(kernel, call, &slots);
         LLVMInstructionEraseFromParent(call);
     }
+    return true;
 }

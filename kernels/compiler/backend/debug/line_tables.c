@@ -3,17 +3,15 @@
  * The item function and all that is made from it have no subprogram of their own, so locations can
  * move among them freely and stay in the kernel's scope. At last the work-group function gets one,
  * and debuggers see each region's code as a copy of the kernel that was inlined there. */
-#include "kernels/compiler/backend/state/kernel.h"
+#include "kernels/compiler/backend/debug/passes.h"
 #include "kernels/compiler/ir/debug_bridge.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <stdlib.h>
 
 /* Clang makes a kernel a stub that calls its body, and debuggers need not see both. */
-void find_source_function(struct kernel *kernel)
+bool find_source_function(struct kernel *kernel)
 {
-    if (!kernel_has_flag(kernel, WEFT_VARIANT_LINES))
-        return;
     kernel->source_function = kernel->entry;
     FOR_BODY(call, kernel->entry)
         if (ir_calls(call, "__clang_ocl_kern_imp_"))
@@ -23,6 +21,7 @@ void find_source_function(struct kernel *kernel)
     kernel->subprogram = LLVMGetSubprogram(kernel->source_function);
     if (kernel_has_flag(kernel, WEFT_VARIANT_DEBUG))
         bridge_drop_linkage_names(kernel->ir.module);
+    return true;
 }
 
 LLVMMetadataRef kernel_location(const struct kernel *kernel, LLVMMetadataRef subprogram)
@@ -35,7 +34,7 @@ LLVMMetadataRef kernel_location(const struct kernel *kernel, LLVMMetadataRef sub
 static LLVMMetadataRef statement_of(LLVMValueRef instruction)
 {
     LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction);
-    return location && LLVMDILocationGetLine(location) && !ir_calls(instruction, MARK_FUNCTION)
+    return location && LLVMDILocationGetLine(location) && !intrinsic_is(instruction, INTRINSIC_MARK)
                ? location
                : NULL;
 }
@@ -52,7 +51,7 @@ static void fill_gaps(LLVMValueRef function)
         FOR_INSTRUCTIONS(instruction, block)
             if (statement_of(instruction))
                 location = statement_of(instruction);
-            else if (location && !ir_calls(instruction, MARK_FUNCTION))
+            else if (location && !intrinsic_is(instruction, INTRINSIC_MARK))
                 LLVMInstructionSetDebugLoc(instruction, location);
     }
 }
@@ -71,15 +70,11 @@ static const char *move_file(void *state, LLVMMetadataRef file)
     return kept;
 }
 
-void settle_lines(struct kernel *kernel)
+bool settle_lines(struct kernel *kernel)
 {
     LLVMModuleRef module = kernel->ir.module;
-    if (!kernel_has_flag(kernel, WEFT_VARIANT_LINES))
-        return;
-    if (!kernel_has_flag(kernel, WEFT_VARIANT_DEBUG) || !kernel->subprogram) {
-        LLVMStripModuleDebugInfo(module);
-        return;
-    }
+    if (!kernel_has_flag(kernel, WEFT_VARIANT_DEBUG) || !kernel->subprogram)
+        return LLVMStripModuleDebugInfo(module);
     FOR_FUNCTIONS(function, module) {
         /* One work-item's variables mean nothing in code that runs many. */
         FOR_BODY(instruction, function)
@@ -93,10 +88,13 @@ void settle_lines(struct kernel *kernel)
     LLVMMetadataRef location = kernel_location(kernel, LLVMGetSubprogram(kernel->work_group));
     FOR_BODY(instruction, kernel->work_group)
         LLVMInstructionSetDebugLoc(instruction, location);
+    return true;
 }
 
-void locate_sources(struct kernel *kernel)
+bool locate_sources(struct kernel *kernel)
 {
-    if (kernel_has_flag(kernel, WEFT_VARIANT_DEBUG) && kernel->request->place_source)
-        bridge_move_files(kernel->ir.module, move_file, kernel);
+    if (!kernel_has_flag(kernel, WEFT_VARIANT_DEBUG) || !kernel->request->place_source)
+        return false;
+    bridge_move_files(kernel->ir.module, move_file, kernel);
+    return true;
 }

@@ -1,9 +1,10 @@
 /* Makes atomic operations cheaper, once they are widened. */
 #include "kernels/compiler/backend/analysis/combiners.h"
 #include "kernels/compiler/backend/analysis/objects.h"
+#include "kernels/compiler/backend/emit/passes.h"
 #include "kernels/compiler/ir/bridge.h"
 
-/* A group runs on one thread, so those on local memory can be plain ones. */
+/* A group runs on one thread, so atomic operations on local memory can be plain ones. */
 static void make_plain(LLVMValueRef access)
 {
     if (LLVMIsALoadInst(access) || LLVMIsAStoreInst(access))
@@ -44,15 +45,27 @@ static void look_first(struct ir *ir, LLVMValueRef update)
                     IR_ARRAY(LLVMBasicBlockRef, before, changing));
 }
 
-void relax_atomics(struct kernel *kernel)
+bool make_local_atomics_plain(struct kernel *kernel)
+{
+    bool changed = false;
+    FOR_FUNCTIONS(function, kernel->ir.module)
+        FOR_BODY(access, function)
+            if (ir_address_operand(access) >= 0 && LLVMIsAtomic(access) &&
+                points_into_local_memory(ir_address(access))) {
+                make_plain(access);
+                changed = true;
+            }
+    return changed;
+}
+
+bool read_before_atomic_updates(struct kernel *kernel)
 {
     struct list updates = {0};
     FOR_FUNCTIONS(function, kernel->ir.module)
         FOR_BODY(access, function)
-            if (ir_address_operand(access) >= 0 && points_into_local_memory(ir_address(access)))
-                make_plain(access);
-            else if (often_changes_nothing(access))
+            if (often_changes_nothing(access))
                 list_append(&kernel->arena, &updates, access);
     FOR_EACH(LLVMValueRef, update, updates)
         look_first(&kernel->ir, update);
+    return updates.count;
 }

@@ -1,15 +1,15 @@
 /* Describes the work-group function to the driver in a weft_code, the object's one export. */
-#include "kernels/compiler/backend/state/kernel.h"
+#include "kernels/compiler/backend/emit/passes.h"
 
 #include <stddef.h>
 
-void export_code(struct kernel *kernel)
+bool export_code(struct kernel *kernel)
 {
     enum { PICOSECONDS_PER_CYCLE = 300, FIELDS = sizeof(struct weft_code) / sizeof(uint64_t) };
     struct ir *ir = &kernel->ir;
     double cycles = 0;
     bool has_rival = false;
-    FOR_EACH(struct region *, region, kernel->regions) {
+    FOR_EACH(struct region *, region, kernel->plan.regions) {
         cycles += region->rival == VECTOR_RIVAL ? region->scalar_cycles : region->cycles;
         has_rival |= region->rival != NO_RIVAL;
     }
@@ -17,19 +17,20 @@ void export_code(struct kernel *kernel)
         struct weft_code code;
         int64_t words[FIELDS];
     } description = {{
-        .local_bytes = kernel->tally_bytes + kernel->local_bytes,
-        .arena_bytes = kernel_block_bytes(kernel) + kernel->private_alignment - 1,
-        .arena_item_bytes =
-            kernel_suspends_items(kernel) ? kernel_block_bytes(kernel) / kernel->block_width : 0,
-        .row_width = kernel->is_flat ? 1 : kernel->row_width,
-        .row_count = kernel->row_count,
-        .lane_dimension = kernel->lane_dimension,
+        .local_bytes = kernel->memory.counter_bytes + kernel->memory.local_bytes,
+        .arena_bytes = kernel_block_bytes(kernel) + kernel->memory.private_alignment - 1,
+        .arena_item_bytes = kernel_suspends_items(kernel)
+                                ? kernel_block_bytes(kernel) / kernel->plan.block_width
+                                : 0,
+        .row_width = kernel->facts.is_flat ? 1 : kernel->plan.row_width,
+        .row_count = kernel->plan.row_count,
+        .lane_dimension = kernel->plan.lane_dimension,
         .item_cost = (uint64_t)((cycles < 1e9 ? cycles : 1e9) * PICOSECONDS_PER_CYCLE) + 1,
-        .bound_arguments = kernel->bound_arguments,
-        .shadow_granule = kernel->shadow_granule,
+        .bound_arguments = kernel->facts.bound_arguments,
+        .shadow_granule = kernel->memory.shadow_granule,
         .has_rival = has_rival,
-        .challenger_width = kernel->challenger_width,
-        .has_loops = kernel->has_open_loops,
+        .challenger_width = kernel->plan.challenger_width,
+        .has_loops = kernel->facts.has_open_loops,
     }};
     LLVMValueRef fields[FIELDS];
     for (unsigned i = 0; i < FIELDS; i++)
@@ -42,4 +43,5 @@ void export_code(struct kernel *kernel)
     FOR_FUNCTIONS(function, ir->module)
         if (!LLVMIsDeclaration(function))
             LLVMSetLinkage(function, LLVMInternalLinkage);
+    return true;
 }

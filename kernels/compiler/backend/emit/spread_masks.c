@@ -1,7 +1,7 @@
 /* Without mask registers, LLVM packs a vector of booleans at the end of a block and unpacks it in
  * the next. So masks are combined, and cross blocks, as vectors of full-size lanes, which is
  * what comparisons give. */
-#include "kernels/compiler/backend/state/kernel.h"
+#include "kernels/compiler/backend/emit/passes.h"
 
 static bool is_mask(const struct ir *ir, LLVMValueRef value)
 {
@@ -93,10 +93,10 @@ static void spread_operands(struct masks *masks, LLVMValueRef user)
     }
 }
 
-void spread_masks(struct kernel *kernel)
+bool spread_masks(struct kernel *kernel)
 {
     if (kernel->target->has_mask_registers)
-        return;
+        return false;
     LLVMValueRef function = kernel->work_group;
     struct ir *ir = &kernel->ir;
     struct masks masks = {.kernel = kernel};
@@ -121,4 +121,5 @@ void spread_masks(struct kernel *kernel)
         }
     if (masks.spread.count)
         kernel_run(kernel, function, "adce");
+    return masks.spread.count;
 }

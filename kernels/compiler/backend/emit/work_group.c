@@ -1,63 +1,66 @@
 /* Makes the work-group function: a loop over groups, a state machine over regions, and in each
  * region loops over the tiles of the group. */
-#include "kernels/compiler/backend/state/kernel.h"
+#include "kernels/compiler/backend/emit/counters.h"
+#include "kernels/compiler/backend/emit/passes.h"
+#include "weft/check.h"
 
 #include <stddef.h>
 
-struct walk {
+struct item_loops {
     struct kernel *kernel;
     LLVMValueRef values[PARAMETER_COUNT]; /* what the regions are called with */
-    LLVMValueRef sizes[3];                /* of the group, as it is walked */
+    LLVMValueRef sizes[3];                /* of the group, as the item loops see it */
     LLVMValueRef first_ids[3];            /* the global ids of its first work-item */
     LLVMValueRef arena;
 };
 
-#define RANGE(walk, field, dimension)                                                              \
-    kernel_range_field((walk)->kernel, (walk)->values[PARAMETER_RANGE],                            \
+#define RANGE(loops, field, dimension)                                                             \
+    kernel_range_field((loops)->kernel, (loops)->values[PARAMETER_RANGE],                          \
                        offsetof(struct weft_range, field), dimension)
 
 /* Without barriers, each tile is done with its private memory before the next one starts. */
-static void locate_private_memory(struct walk *walk, LLVMValueRef ids[3])
+static void locate_private_memory(struct item_loops *loops, LLVMValueRef ids[3])
 {
-    struct kernel *kernel = walk->kernel;
+    struct kernel *kernel = loops->kernel;
     struct ir *ir = &kernel->ir;
-    unsigned along = kernel->lane_dimension, across = 1 - along;
+    unsigned along = kernel->plan.lane_dimension, across = 1 - along;
     LLVMValueRef item = ir_constant(ir->i32, 0);
     if (kernel_suspends_items(kernel)) {
         LLVMValueRef padded =
-            ir_binary_constant(ir, LLVMAdd, walk->sizes[along], kernel->row_width - 1);
-        padded = ir_binary_constant(ir, LLVMAnd, padded, -(int64_t)kernel->row_width);
-        LLVMValueRef plane = ir_binary(ir, LLVMMul, ids[2], walk->sizes[across]);
+            ir_binary_constant(ir, LLVMAdd, loops->sizes[along], kernel->plan.row_width - 1);
+        padded = ir_binary_constant(ir, LLVMAnd, padded, -(int64_t)kernel->plan.row_width);
+        LLVMValueRef plane = ir_binary(ir, LLVMMul, ids[2], loops->sizes[across]);
         LLVMValueRef row = ir_binary(ir, LLVMAdd, plane, ids[across]);
         item = ir_binary(ir, LLVMAdd, ir_binary(ir, LLVMMul, row, padded), ids[along]);
     }
-    LLVMValueRef block = ir_binary_constant(ir, LLVMUDiv, item, kernel->block_width);
-    walk->values[PARAMETER_ARENA] =
-        ir_offset(ir, walk->arena,
+    LLVMValueRef block = ir_binary_constant(ir, LLVMUDiv, item, kernel->plan.block_width);
+    loops->values[PARAMETER_ARENA] =
+        ir_offset(ir, loops->arena,
                   ir_binary_constant(ir, LLVMMul, ir_resize(ir, block, ir->i64),
                                      (int64_t)kernel_block_bytes(kernel)));
-    walk->values[PARAMETER_LANE] = ir_binary_constant(ir, LLVMURem, item, kernel->block_width);
+    loops->values[PARAMETER_LANE] =
+        ir_binary_constant(ir, LLVMURem, item, kernel->plan.block_width);
 }
 
-static LLVMValueRef call_at(struct walk *walk, LLVMValueRef function, LLVMValueRef column,
+static LLVMValueRef call_at(struct item_loops *loops, LLVMValueRef function, LLVMValueRef column,
                             LLVMValueRef row, LLVMValueRef plane)
 {
-    struct kernel *kernel = walk->kernel;
+    struct kernel *kernel = loops->kernel;
     struct ir *ir = &kernel->ir;
-    unsigned along = kernel->lane_dimension;
+    unsigned along = kernel->plan.lane_dimension;
     LLVMValueRef ids[3] = {along ? row : column, along ? column : row, plane};
     for (unsigned d = 0; d < 3; d++) {
-        LLVMValueRef first = walk->first_ids[d];
-        walk->values[PARAMETER_LOCAL_ID + d] = ids[d];
-        walk->values[PARAMETER_GLOBAL_ID + d] =
-            kernel->is_flat
+        LLVMValueRef first = loops->first_ids[d];
+        loops->values[PARAMETER_LOCAL_ID + d] = ids[d];
+        loops->values[PARAMETER_GLOBAL_ID + d] =
+            kernel->facts.is_flat
                 ? first
                 : LLVMBuildNUWAdd(ir->builder, first, ir_resize(ir, ids[d], LLVMTypeOf(first)), "");
     }
-    walk->values[PARAMETER_REMAINING] = ir_binary(ir, LLVMSub, walk->sizes[along], column);
-    locate_private_memory(walk, ids);
+    loops->values[PARAMETER_REMAINING] = ir_binary(ir, LLVMSub, loops->sizes[along], column);
+    locate_private_memory(loops, ids);
     ir_add_attribute(ir, function, "alwaysinline");
-    return ir_call(ir, function, walk->values, PARAMETER_COUNT);
+    return ir_call(ir, function, loops->values, PARAMETER_COUNT);
 }
 
 /* A loop that folds away when it has one round. */
@@ -82,18 +85,18 @@ static LLVMValueRef clipped_end(struct ir *ir, LLVMValueRef first, unsigned coun
                         VALUES(ir_binary_constant(ir, LLVMAdd, first, count), size));
 }
 
-static void walk_tile_narrowly(struct walk *walk, const struct region *region, LLVMValueRef column,
-                               LLVMValueRef row, LLVMValueRef plane)
+static void run_tile_masked(struct item_loops *loops, const struct region *region,
+                            LLVMValueRef column, LLVMValueRef row, LLVMValueRef plane)
 {
-    struct ir *ir = &walk->kernel->ir;
-    unsigned along = walk->kernel->lane_dimension;
+    struct ir *ir = &loops->kernel->ir;
+    unsigned along = loops->kernel->plan.lane_dimension;
     struct tile extent = tile_extent(region->tile);
-    LLVMValueRef row_end = clipped_end(ir, row, extent.rows, walk->sizes[1 - along]);
-    LLVMValueRef column_end = clipped_end(ir, column, extent.columns, walk->sizes[along]);
+    LLVMValueRef row_end = clipped_end(ir, row, extent.rows, loops->sizes[1 - along]);
+    LLVMValueRef column_end = clipped_end(ir, column, extent.columns, loops->sizes[along]);
     struct ir_loop rows = extent.rows > 1 ? ir_loop_begin(ir, row) : (struct ir_loop){row, NULL};
     struct ir_loop columns =
         extent.columns > extent.lanes ? ir_loop_begin(ir, column) : (struct ir_loop){column, NULL};
-    call_at(walk, region->narrow, columns.counter, rows.counter, plane);
+    call_at(loops, region->masked, columns.counter, rows.counter, plane);
     end_ids(ir, columns, extent.lanes, column_end);
     end_ids(ir, rows, 1, row_end);
 }
@@ -106,101 +109,125 @@ static LLVMValueRef fits(struct ir *ir, LLVMValueRef first, unsigned count, LLVM
     return ir_compare(ir, LLVMIntULE, ir_binary_constant(ir, LLVMAdd, first, count), size);
 }
 
-static void walk_tile(struct walk *walk, const struct region *region, LLVMValueRef column,
-                      LLVMValueRef row, LLVMValueRef plane)
+static void run_tile(struct item_loops *loops, const struct region *region, LLVMValueRef column,
+                     LLVMValueRef row, LLVMValueRef plane)
 {
-    struct ir *ir = &walk->kernel->ir;
-    if (!region->wide || !region->narrow) {
-        LLVMValueRef only = region->wide ? region->wide : region->narrow;
-        call_at(walk, only ? only : region->scalar, column, row, plane);
+    struct ir *ir = &loops->kernel->ir;
+    if (!region->fast || !region->masked) {
+        LLVMValueRef only = region->fast ? region->fast : region->masked;
+        call_at(loops, only ? only : region->scalar, column, row, plane);
         return;
     }
-    unsigned along = walk->kernel->lane_dimension;
+    unsigned along = loops->kernel->plan.lane_dimension;
     struct tile extent = tile_extent(region->tile);
-    LLVMBasicBlockRef wide = ir_new_block(ir, "wide"), narrow = ir_new_block(ir, "narrow");
+    LLVMBasicBlockRef fast = ir_new_block(ir, "fast"), masked = ir_new_block(ir, "masked");
     LLVMBasicBlockRef done = ir_new_block(ir, "tile_done");
     ir_branch_likely(ir,
-                     ir_both(ir, fits(ir, column, extent.columns, walk->sizes[along]),
-                             fits(ir, row, extent.rows, walk->sizes[1 - along])),
-                     wide, narrow);
-    ir_at_end(ir, wide);
-    ir_branch_likely(ir, call_at(walk, region->wide, column, row, plane), done, narrow);
-    ir_at_end(ir, narrow);
-    walk_tile_narrowly(walk, region, column, row, plane);
+                     ir_both(ir, fits(ir, column, extent.columns, loops->sizes[along]),
+                             fits(ir, row, extent.rows, loops->sizes[1 - along])),
+                     fast, masked);
+    ir_at_end(ir, fast);
+    ir_branch_likely(ir, call_at(loops, region->fast, column, row, plane), done, masked);
+    ir_at_end(ir, masked);
+    run_tile_masked(loops, region, column, row, plane);
     LLVMBuildBr(ir->builder, done);
     ir_at_end(ir, done);
 }
 
-static void walk_tiles(struct walk *walk, const struct region *region)
+static void run_tiles(struct item_loops *loops, const struct region *region)
 {
-    struct ir *ir = &walk->kernel->ir;
+    struct ir *ir = &loops->kernel->ir;
     LLVMValueRef zero = ir_constant(ir->i32, 0);
-    unsigned along = walk->kernel->lane_dimension;
+    unsigned along = loops->kernel->plan.lane_dimension;
     struct tile extent = tile_extent(region->tile);
-    struct ir_loop planes = begin_ids(ir, zero, 1, walk->sizes[2]);
-    struct ir_loop rows = begin_ids(ir, zero, extent.rows, walk->sizes[1 - along]);
-    struct ir_loop columns = begin_ids(ir, zero, extent.columns, walk->sizes[along]);
-    walk_tile(walk, region, columns.counter, rows.counter, planes.counter);
-    end_ids(ir, columns, extent.columns, walk->sizes[along]);
-    end_ids(ir, rows, extent.rows, walk->sizes[1 - along]);
-    end_ids(ir, planes, 1, walk->sizes[2]);
+    struct ir_loop planes = begin_ids(ir, zero, 1, loops->sizes[2]);
+    struct ir_loop rows = begin_ids(ir, zero, extent.rows, loops->sizes[1 - along]);
+    struct ir_loop columns = begin_ids(ir, zero, extent.columns, loops->sizes[along]);
+    run_tile(loops, region, columns.counter, rows.counter, planes.counter);
+    end_ids(ir, columns, extent.columns, loops->sizes[along]);
+    end_ids(ir, rows, extent.rows, loops->sizes[1 - along]);
+    end_ids(ir, planes, 1, loops->sizes[2]);
 }
 
-static void walk_until_finished(struct walk *walk, const struct region *region)
+static void run_until_finished(struct item_loops *loops, const struct region *region)
 {
-    struct ir *ir = &walk->kernel->ir;
+    struct ir *ir = &loops->kernel->ir;
     LLVMValueRef round = ir_variable(ir, ir->i32);
-    LLVMValueRef has_yielded = walk->values[PARAMETER_HAS_YIELDED];
+    LLVMValueRef has_yielded = loops->values[PARAMETER_HAS_YIELDED];
     LLVMBasicBlockRef again = ir_new_block(ir, "round"), done = ir_new_block(ir, "all_finished");
     ir_set(ir, round, ir_constant(ir->i32, 0));
     LLVMBuildBr(ir->builder, again);
     ir_at_end(ir, again);
-    walk->values[PARAMETER_ROUND] = ir_get(ir, round);
+    loops->values[PARAMETER_ROUND] = ir_get(ir, round);
     ir_set(ir, round, ir_constant(ir->i32, 1));
     ir_set(ir, has_yielded, ir_constant(ir->i1, false));
-    walk_tiles(walk, region);
+    run_tiles(loops, region);
     ir_branch_likely(ir, LLVMBuildNot(ir->builder, ir_get(ir, has_yielded), ""), done, again);
     ir_at_end(ir, done);
 }
 
-static void walk_either_way(struct walk *walk, const struct region *region)
+static void run_either_way(struct item_loops *loops, const struct region *region)
 {
-    struct ir *ir = &walk->kernel->ir;
+    struct ir *ir = &loops->kernel->ir;
     const struct region scalar = {.scalar = region->scalar, .tile = {1, 1, 1, false}};
     LLVMBasicBlockRef ways[] = {ir_new_block(ir, "first_choice"), ir_new_block(ir, "rival")};
-    LLVMBasicBlockRef done = ir_new_block(ir, "walked");
-    LLVMValueRef runs_rival = ir_load_invariant(ir, ir->i64, walk->values[PARAMETER_CONTEXT],
+    LLVMBasicBlockRef done = ir_new_block(ir, "ran");
+    LLVMValueRef runs_rival = ir_load_invariant(ir, ir->i64, loops->values[PARAMETER_CONTEXT],
                                                 offsetof(struct weft_context, runs_rival));
     LLVMBuildCondBr(ir->builder, ir_compare_constant(ir, LLVMIntEQ, runs_rival, 0), ways[0],
                     ways[1]);
     for (unsigned way = 0; way < 2; way++) {
         ir_at_end(ir, ways[way]);
-        walk_tiles(walk, way == (region->rival == SCALAR_RIVAL) ? &scalar : region);
+        run_tiles(loops, way == (region->rival == SCALAR_RIVAL) ? &scalar : region);
         LLVMBuildBr(ir->builder, done);
     }
     ir_at_end(ir, done);
 }
 
-static void walk_region(struct walk *walk, const struct region *region)
+static void run_region(struct item_loops *loops, const struct region *region)
 {
-    LLVMValueRef zero = ir_constant(walk->kernel->ir.i32, 0);
-    walk->values[PARAMETER_ROUND] = zero;
-    if (region->is_uniform)
-        call_at(walk, region->scalar, zero, zero, zero);
+    LLVMValueRef zero = ir_constant(loops->kernel->ir.i32, 0);
+    loops->values[PARAMETER_ROUND] = zero;
+    if (region->scalar_reason == SCALAR_UNIFORM)
+        call_at(loops, region->scalar, zero, zero, zero);
     else if (region->yields)
-        walk_until_finished(walk, region);
+        run_until_finished(loops, region);
     else if (region->rival)
-        walk_either_way(walk, region);
+        run_either_way(loops, region);
     else
-        walk_tiles(walk, region);
+        run_tiles(loops, region);
+}
+
+/* Ends a region of checked code. It leaves for `done`, unless that is NULL, if the group must stop.
+ */
+static void synchronize_checks(struct kernel *kernel, const LLVMValueRef *parameters,
+                               LLVMBasicBlockRef done)
+{
+    struct ir *ir = &kernel->ir;
+    if (!kernel->facts.checks_groups)
+        return;
+    LLVMValueRef arguments[4] = {ir_load_invariant(ir, ir->pointer, parameters[PARAMETER_CONTEXT],
+                                                   offsetof(struct weft_context, check))};
+    for (unsigned d = 0; d < 3; d++)
+        arguments[1 + d] = ir_resize(ir, parameters[PARAMETER_GROUP_ID + d], ir->i64);
+    LLVMValueRef goes_on = LLVMBuildCall2(
+        ir->builder,
+        LLVMFunctionType(ir->i32, TYPES(ir->pointer, ir->i64, ir->i64, ir->i64), false),
+        ir_load_invariant(ir, ir->pointer, arguments[0], offsetof(struct weft_check, synchronize)),
+        arguments, COUNT_OF(arguments), "");
+    if (!done)
+        return;
+    LLVMBasicBlockRef onward = ir_new_block(ir, "synchronized");
+    ir_branch_likely(ir, ir_compare_constant(ir, LLVMIntNE, goes_on, 0), onward, done);
+    ir_at_end(ir, onward);
 }
 
 /* The barriers at which a region can end, as cases of `dispatch`. */
-static void add_successors(struct walk *walk, const struct region *region, LLVMValueRef dispatch,
-                           LLVMBasicBlockRef *starts)
+static void add_successors(struct item_loops *loops, const struct region *region,
+                           LLVMValueRef dispatch, LLVMBasicBlockRef *starts)
 {
-    struct kernel *kernel = walk->kernel;
-    bool *reached = ARENA_NEW(&kernel->arena, bool, kernel->barrier_count + 1), any = false;
+    struct kernel *kernel = loops->kernel;
+    bool *reached = ARENA_NEW(&kernel->arena, bool, kernel->facts.barrier_count + 1), any = false;
     FOR_USERS(store, LLVMGetParam(region->scalar, PARAMETER_STATE_OUT)) {
         int64_t number;
         if (LLVMIsAStoreInst(store) && ir_is_constant(LLVMGetOperand(store, 0), &number))
@@ -208,80 +235,81 @@ static void add_successors(struct walk *walk, const struct region *region, LLVMV
         else
             any |= LLVMIsAStoreInst(store) != NULL;
     }
-    for (unsigned number = 1; number <= kernel->barrier_count; number++)
+    for (unsigned number = 1; number <= kernel->facts.barrier_count; number++)
         if (any || reached[number])
             LLVMAddCase(dispatch, ir_constant(kernel->ir.i32, number),
-                        starts[kernel->regions.count > 1 ? number : 0]);
+                        starts[kernel->plan.regions.count > 1 ? number : 0]);
 }
 
-static void walk_regions(struct walk *walk)
+static void run_regions(struct item_loops *loops)
 {
-    struct kernel *kernel = walk->kernel;
+    struct kernel *kernel = loops->kernel;
     struct ir *ir = &kernel->ir;
-    LLVMValueRef in = walk->values[PARAMETER_STATE_IN], out = walk->values[PARAMETER_STATE_OUT];
-    LLVMBasicBlockRef *starts = ARENA_NEW(&kernel->arena, LLVMBasicBlockRef, kernel->regions.count);
-    for (unsigned i = 0; i < kernel->regions.count; i++)
+    LLVMValueRef in = loops->values[PARAMETER_STATE_IN], out = loops->values[PARAMETER_STATE_OUT];
+    LLVMBasicBlockRef *starts =
+        ARENA_NEW(&kernel->arena, LLVMBasicBlockRef, kernel->plan.regions.count);
+    for (unsigned i = 0; i < kernel->plan.regions.count; i++)
         starts[i] = ir_new_block(ir, "region");
     LLVMBasicBlockRef done = ir_new_block(ir, "group_done");
     LLVMValueRef zero = ir_constant(ir->i32, 0);
     LLVMBuildStore(ir->builder, zero, in);
     LLVMBuildBr(ir->builder, starts[0]);
-    FOR_EACH(struct region *, region, kernel->regions) {
+    FOR_EACH(struct region *, region, kernel->plan.regions) {
         ir_at_end(ir, starts[region_index]);
-        walk->values[PARAMETER_RESUME] = LLVMBuildLoad2(ir->builder, ir->i32, in, "");
+        loops->values[PARAMETER_RESUME] = LLVMBuildLoad2(ir->builder, ir->i32, in, "");
         LLVMBuildStore(ir->builder, zero, out);
-        walk_region(walk, region);
-        synchronize_checks(kernel, walk->values, done);
+        run_region(loops, region);
+        synchronize_checks(kernel, loops->values, done);
         LLVMBuildMemCpy(ir->builder, in, WEFT_ALIGNMENT, out, WEFT_ALIGNMENT,
-                        ir_constant(ir->i64, (int64_t)kernel->state_bytes));
+                        ir_constant(ir->i64, (int64_t)kernel->memory.state_bytes));
         LLVMValueRef next = LLVMBuildLoad2(ir->builder, ir->i32, out, "");
-        add_successors(walk, region, LLVMBuildSwitch(ir->builder, next, done, 2), starts);
+        add_successors(loops, region, LLVMBuildSwitch(ir->builder, next, done, 2), starts);
     }
     ir_at_end(ir, done);
 }
 
-static void enter_group(struct walk *walk, LLVMValueRef group_ids[3])
+static void enter_group(struct item_loops *loops, LLVMValueRef group_ids[3])
 {
-    struct kernel *kernel = walk->kernel;
+    struct kernel *kernel = loops->kernel;
     struct ir *ir = &kernel->ir;
     for (unsigned d = 0; d < 3; d++) {
         unsigned known = kernel->request->variant.local_size[d];
-        LLVMValueRef size = known ? ir_constant(ir->i64, known) : RANGE(walk, local_size, d);
+        LLVMValueRef size = known ? ir_constant(ir->i64, known) : RANGE(loops, local_size, d);
         LLVMValueRef first = ir_binary(ir, LLVMMul, group_ids[d], size);
         if (!known) {
-            LLVMValueRef left = ir_binary(ir, LLVMSub, RANGE(walk, global_size, d), first);
+            LLVMValueRef left = ir_binary(ir, LLVMSub, RANGE(loops, global_size, d), first);
             size = ir_operation(ir, "llvm.umin", VALUES(size, left));
         }
-        first = ir_binary(ir, LLVMAdd, first, RANGE(walk, offset, d));
-        walk->first_ids[d] = ir_resize(ir, first, kernel_id_type(kernel));
-        walk->values[PARAMETER_GROUP_ID + d] = ir_resize(ir, group_ids[d], kernel_id_type(kernel));
-        walk->values[PARAMETER_LOCAL_SIZE + d] = walk->sizes[d] = ir_resize(ir, size, ir->i32);
+        first = ir_binary(ir, LLVMAdd, first, RANGE(loops, offset, d));
+        loops->first_ids[d] = ir_resize(ir, first, kernel_id_type(kernel));
+        loops->values[PARAMETER_GROUP_ID + d] = ir_resize(ir, group_ids[d], kernel_id_type(kernel));
+        loops->values[PARAMETER_LOCAL_SIZE + d] = loops->sizes[d] = ir_resize(ir, size, ir->i32);
     }
-    for (unsigned d = 1; d < 3 && kernel->is_flat; d++) {
-        walk->sizes[0] = ir_binary(ir, LLVMMul, walk->sizes[0], walk->sizes[d]);
-        walk->sizes[d] = ir_constant(ir->i32, 1);
+    for (unsigned d = 1; d < 3 && kernel->facts.is_flat; d++) {
+        loops->sizes[0] = ir_binary(ir, LLVMMul, loops->sizes[0], loops->sizes[d]);
+        loops->sizes[d] = ir_constant(ir->i32, 1);
     }
 }
 
-static void walk_groups(struct walk *walk, LLVMValueRef first, LLVMValueRef end)
+static void run_groups(struct item_loops *loops, LLVMValueRef first, LLVMValueRef end)
 {
-    struct ir *ir = &walk->kernel->ir;
+    struct ir *ir = &loops->kernel->ir;
     LLVMValueRef variables[3], counts[3], ids[3], rest = first;
     for (unsigned d = 0; d < 3; d++) {
         variables[d] = ir_variable(ir, ir->i64);
-        counts[d] = RANGE(walk, group_count, d);
+        counts[d] = RANGE(loops, group_count, d);
         ir_set(ir, variables[d], d < 2 ? ir_binary(ir, LLVMURem, rest, counts[d]) : rest);
         rest = ir_binary(ir, LLVMUDiv, rest, counts[d]);
     }
     struct ir_loop groups = ir_loop_begin(ir, first);
     for (unsigned d = 0; d < 3; d++)
         ids[d] = ir_get(ir, variables[d]);
-    enter_group(walk, ids);
-    if (walk->kernel->barrier_count) {
-        walk_regions(walk);
+    enter_group(loops, ids);
+    if (loops->kernel->facts.barrier_count) {
+        run_regions(loops);
     } else {
-        walk_region(walk, walk->kernel->regions.items[0]);
-        synchronize_checks(walk->kernel, walk->values, NULL);
+        run_region(loops, loops->kernel->plan.regions.items[0]);
+        synchronize_checks(loops->kernel, loops->values, NULL);
     }
 
     LLVMValueRef carry = ir_constant(ir->i1, true);
@@ -306,7 +334,7 @@ static void declare(struct kernel *kernel)
     /* Or registers would be spilled across cache lines, and even pages. */
     LLVMAddAttributeAtIndex(kernel->work_group, LLVMAttributeFunctionIndex,
                             ir_attribute(ir, "alignstack", kernel->target->vector_bits / 8));
-    const uint64_t readable[] = {kernel->argument_bytes, sizeof(struct weft_range), 0, 0,
+    const uint64_t readable[] = {kernel->memory.argument_bytes, sizeof(struct weft_range), 0, 0,
                                  sizeof(struct weft_context)};
     for (unsigned i = 0; i < COUNT_OF(readable); i++) {
         LLVMAddAttributeAtIndex(kernel->work_group, i + 1, ir_attribute(ir, "noundef", 0));
@@ -322,7 +350,7 @@ static void declare(struct kernel *kernel)
 
 static LLVMValueRef state_variable(struct kernel *kernel)
 {
-    uint64_t bytes = kernel->state_bytes;
+    uint64_t bytes = kernel->memory.state_bytes;
     LLVMValueRef state = ir_variable(&kernel->ir, LLVMArrayType2(kernel->ir.i8, bytes));
     LLVMSetAlignment(state, WEFT_ALIGNMENT);
     return state;
@@ -333,42 +361,44 @@ static LLVMValueRef aligned_arena(struct kernel *kernel, LLVMValueRef context)
     struct ir *ir = &kernel->ir;
     LLVMValueRef arena =
         ir_load_invariant(ir, ir->pointer, context, offsetof(struct weft_context, arena));
-    if (kernel->private_alignment <= WEFT_ALIGNMENT)
+    if (kernel->memory.private_alignment <= WEFT_ALIGNMENT)
         return arena;
     LLVMValueRef excess =
         LLVMBuildNeg(ir->builder, LLVMBuildPtrToInt(ir->builder, arena, ir->i64, ""), "");
     return ir_offset(
-        ir, arena, ir_binary_constant(ir, LLVMAnd, excess, (int64_t)kernel->private_alignment - 1));
+        ir, arena,
+        ir_binary_constant(ir, LLVMAnd, excess, (int64_t)kernel->memory.private_alignment - 1));
 }
 
-void make_work_group_function(struct kernel *kernel)
+bool make_work_group_function(struct kernel *kernel)
 {
     struct ir *ir = &kernel->ir;
-    struct walk walk = {.kernel = kernel};
+    struct item_loops loops = {.kernel = kernel};
 
     declare(kernel);
     LLVMValueRef given[5];
     LLVMGetParams(kernel->work_group, given);
-    walk.values[PARAMETER_ARGUMENTS] = given[0];
-    walk.values[PARAMETER_RANGE] = given[1];
-    walk.values[PARAMETER_CONTEXT] = given[4];
+    loops.values[PARAMETER_ARGUMENTS] = given[0];
+    loops.values[PARAMETER_RANGE] = given[1];
+    loops.values[PARAMETER_CONTEXT] = given[4];
     LLVMValueRef local_memory =
         ir_load_invariant(ir, LLVMPointerTypeInContext(ir->context, SPACE_LOCAL), given[4],
                           offsetof(struct weft_context, local_memory));
-    walk.values[PARAMETER_LOCAL_MEMORY] =
-        ir_offset_constant(ir, local_memory, (int64_t)kernel->tally_bytes);
-    walk.values[PARAMETER_STATE_IN] = state_variable(kernel);
-    walk.values[PARAMETER_STATE_OUT] = state_variable(kernel);
-    walk.values[PARAMETER_HAS_YIELDED] = ir_variable(ir, ir->i1);
-    walk.values[PARAMETER_RESUME] = ir_constant(ir->i32, 0);
-    walk.values[PARAMETER_BLOCK_WIDTH] = ir_constant(ir->i32, kernel->block_width);
-    walk.arena = aligned_arena(kernel, given[4]);
-    clear_tallies(kernel, walk.values);
-    walk_groups(&walk, given[2], given[3]);
-    hand_in_tallies(kernel, walk.values);
+    loops.values[PARAMETER_LOCAL_MEMORY] =
+        ir_offset_constant(ir, local_memory, (int64_t)kernel->memory.counter_bytes);
+    loops.values[PARAMETER_STATE_IN] = state_variable(kernel);
+    loops.values[PARAMETER_STATE_OUT] = state_variable(kernel);
+    loops.values[PARAMETER_HAS_YIELDED] = ir_variable(ir, ir->i1);
+    loops.values[PARAMETER_RESUME] = ir_constant(ir->i32, 0);
+    loops.values[PARAMETER_BLOCK_WIDTH] = ir_constant(ir->i32, kernel->plan.block_width);
+    loops.arena = aligned_arena(kernel, given[4]);
+    clear_counters(kernel, loops.values);
+    run_groups(&loops, given[2], given[3]);
+    flush_counters(kernel, loops.values);
     /* Stores that bypass the caches are not ordered by the thread's later release of the command.
      */
-    if (kernel->streams)
+    if (kernel->facts.streams)
         LLVMBuildFence(ir->builder, LLVMAtomicOrderingSequentiallyConsistent, false, "");
     LLVMBuildRet(ir->builder, ir_constant(ir->i32, 0));
+    return true;
 }

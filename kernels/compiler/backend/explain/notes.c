@@ -1,8 +1,9 @@
 /* Finds the source lines of accesses, branches and barriers, and says in words how each runs. */
 #include "kernels/compiler/backend/explain/notes.h"
 
+#include "kernels/compiler/backend/analysis/accesses.h"
+#include "kernels/compiler/backend/analysis/forms.h"
 #include "kernels/compiler/backend/analysis/objects.h"
-#include "kernels/compiler/backend/widen/widen.h"
 #include "kernels/compiler/ir/debug_bridge.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -90,14 +91,14 @@ static const char *pattern_text(const struct shapes *shapes, LLVMValueRef instru
     struct arena *arena = &shapes->kernel->arena;
     long long stride = shape_of(shapes, ir_address(instruction)).stride;
     switch (access->pattern) {
-    case ACCESS_LEVEL:
+    case ACCESS_ROW_UNIFORM:
         return "shared, one address for a row of work-items";
     case ACCESS_CONTIGUOUS:
         return access->streams ? "contiguous, streamed past the caches" : "contiguous";
     case ACCESS_REVERSED:
         return "reversed";
     case ACCESS_INTERLEAVED:
-        return arena_format(arena, "interleaved, in records of %lld bytes", stride);
+        return arena_format(arena, "interleaved, in structures of %lld bytes", stride);
     case ACCESS_SPACED:
         return arena_format(arena, "spaced %lld bytes apart, one access for each work-item",
                             stride);
@@ -135,7 +136,7 @@ static void note_access(const struct shapes *shapes, LLVMValueRef instruction,
                        : LLVMIsAStoreInst(instruction) ? "store"
                                                        : "atomic";
     const char *how = access ? pattern_text(shapes, instruction, access)
-                      : atomic_combines(shapes, instruction) ? "combined, once for a tile"
+                      : combined_atomic(shapes, instruction) ? "combined, once for a tile"
                                                              : "lane by lane";
     add_note(
         kernel, instruction,
@@ -148,11 +149,11 @@ static void note_branch(const struct shapes *shapes, const struct node *node)
     bool leaves_loop = false;
     FOR_EACH(const struct edge *, edge, node->edges)
         leaves_loop |= edge->outer != NULL;
-    if (node->is_divergent)
+    if (route_of(shapes, node)->is_divergent)
         add_note(shapes->kernel, branch,
                  leaves_loop ? "divergent loop: it runs until its last work-item leaves"
                              : "divergent branch: both ways run, under masks");
-    else if (node->edges.count == 2 && shapes_give_up_at(shapes, branch))
+    else if (node->edges.count == 2 && shapes_bail_out_at(shapes, branch))
         add_note(shapes->kernel, branch,
                  "branch: tested once for a tile, which runs masked if its work-items disagree");
 }
@@ -165,7 +166,7 @@ void notes_of_region(const struct shapes *shapes, const struct map *accesses)
         FOR_INSTRUCTIONS(instruction, node->block)
             if (ir_address_operand(instruction) >= 0)
                 note_access(shapes, instruction, map_get(accesses, instruction));
-            else if (ir_calls(instruction, "retry"))
+            else if (intrinsic_is(instruction, INTRINSIC_CAS_LOOP))
                 add_note(shapes->kernel, instruction, "compare-and-swap loop: lane by lane");
         note_branch(shapes, node);
     }

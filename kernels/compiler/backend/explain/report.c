@@ -16,14 +16,14 @@ void report_barriers(struct kernel *kernel)
     if (!kernel->notes.count)
         return;
     fprintf(kernel->report, "%s: barriers, with %llu bytes of private memory for each work-item\n",
-            name_of(kernel), (unsigned long long)kernel->private_bytes);
+            name_of(kernel), (unsigned long long)kernel->memory.private_bytes);
     notes_write(kernel);
 }
 
 static void begin_line(const struct kernel *kernel, const struct region *region)
 {
     unsigned index = 0;
-    while (kernel->regions.items[index] != region)
+    while (kernel->plan.regions.items[index] != region)
         index++;
     fputs(name_of(kernel), kernel->report);
     if (index)
@@ -45,23 +45,18 @@ static void explain_scalar(struct kernel *kernel, const struct region *region)
 
 void report_scalar(struct kernel *kernel, const struct region *region)
 {
-    const char *how = "scalar, which should be faster than vector code";
-    if (region->is_uniform)
-        how = "once for each group";
-    else if (kernel->is_huge)
-        how = "scalar, since the kernel is very large";
-    else if (kernel_has_flag(kernel, WEFT_VARIANT_UNOPTIMIZED))
-        how = "scalar, since it was built with -cl-opt-disable";
-    else if (kernel->request->variant.width == 1)
-        how = "scalar, since width 1 was asked for";
-    else if (kernel->is_reference)
-        how = "scalar, since its groups are tiny";
-    else if (kernel->challenger_width && region->is_postponed)
-        how = "scalar until it has run for a while, since it has very many branches";
-    else if (!region->source)
-        how = "scalar, since a loop may wait for another work-item";
+    static const char *const reasons[] = {
+        [SCALAR_ASKED_FOR] = "scalar, since width 1 was asked for",
+        [SCALAR_UNOPTIMIZED] = "scalar, since it was built with -cl-opt-disable",
+        [SCALAR_HUGE] = "scalar, since the kernel is very large",
+        [SCALAR_TINY_GROUPS] = "scalar, since its groups are tiny",
+        [SCALAR_UNIFORM] = "once for each group",
+        [SCALAR_MAY_WAIT] = "scalar, since a loop may wait for another work-item",
+        [SCALAR_FASTER] = "scalar, which should be faster than vector code",
+        [SCALAR_POSTPONED] = "scalar until it has run for a while, since it has very many branches",
+    };
     begin_line(kernel, region);
-    fprintf(kernel->report, "%s\n", how);
+    fprintf(kernel->report, "%s\n", reasons[region->scalar_reason]);
     if (region->source && kernel_has_flag(kernel, WEFT_VARIANT_EXPLAIN))
         explain_scalar(kernel, region);
 }
@@ -71,12 +66,12 @@ static void explain_width(const struct kernel *kernel, const struct region *regi
     const char *reason = "the best tile by the cost model";
     if (kernel->request->variant.width)
         reason = "the nearest tile to the width that was asked for";
-    else if (kernel->uses_sub_groups)
+    else if (kernel->facts.uses_sub_groups)
         reason = "the best tile of whole sub-groups";
     fprintf(kernel->report, "  why: %s", reason);
-    if (kernel_walk_size(kernel, 0))
-        fprintf(kernel->report, " in a group of %u by %u", kernel_walk_size(kernel, 0),
-                kernel_walk_size(kernel, 1));
+    if (kernel_item_count(kernel, 0))
+        fprintf(kernel->report, " in a group of %u by %u", kernel_item_count(kernel, 0),
+                kernel_item_count(kernel, 1));
     fprintf(kernel->report,
             ", at an estimated %.1f cycles a work-item against %.1f one at a time\n",
             region->cycles, region->scalar_cycles);
@@ -92,10 +87,10 @@ void report_vector(const struct region *region, const struct shapes *shapes,
                    const struct map *accesses)
 {
     static const char *const pattern_names[] = {
-        [ACCESS_LEVEL] = "shared",      [ACCESS_CONTIGUOUS] = "contiguous",
-        [ACCESS_REVERSED] = "reversed", [ACCESS_INTERLEAVED] = "interleaved",
-        [ACCESS_SPACED] = "spaced",     [ACCESS_SCATTERED] = "scattered",
-        [ACCESS_TABLE] = "looked up",   [ACCESS_BY_LANE] = "lane by lane",
+        [ACCESS_ROW_UNIFORM] = "shared", [ACCESS_CONTIGUOUS] = "contiguous",
+        [ACCESS_REVERSED] = "reversed",  [ACCESS_INTERLEAVED] = "interleaved",
+        [ACCESS_SPACED] = "spaced",      [ACCESS_SCATTERED] = "scattered",
+        [ACCESS_TABLE] = "looked up",    [ACCESS_BY_LANE] = "lane by lane",
     };
     struct kernel *kernel = shapes->kernel;
     unsigned patterns[COUNT_OF(pattern_names)] = {0}, streamed = 0, branches = 0, loops = 0;
@@ -107,14 +102,15 @@ void report_vector(const struct region *region, const struct shapes *shapes,
             streamed += access->streams;
         }
     }
-    FOR_EACH(const struct level *, level, shapes->flow->levels)
-        FOR_EACH(const struct node *, node, level->nodes)
-            *(node->loop ? &loops : &branches) += node->is_divergent;
+    FOR_EACH(const struct loop *, loop, shapes->flow->loops)
+        FOR_EACH(const struct node *, node, loop->nodes)
+            *(node->loop ? &loops : &branches) += route_of(shapes, node)->is_divergent;
 
     struct tile extent = tile_extent(shapes->tile);
     begin_line(kernel, region);
     fprintf(kernel->report, "width %u (%u by %u along dimension %u, %u lanes a register)",
-            tile_width(extent), extent.columns, extent.rows, kernel->lane_dimension, extent.lanes);
+            tile_width(extent), extent.columns, extent.rows, kernel->plan.lane_dimension,
+            extent.lanes);
     for (size_t i = 0; i < COUNT_OF(patterns); i++)
         count(kernel, patterns[i], pattern_names[i]);
     count(kernel, streamed, "streamed");
@@ -148,7 +144,7 @@ static void report_assembly(struct kernel *kernel)
     LLVMDisposeModule(copy);
 }
 
-void report_code(struct kernel *kernel)
+bool report_code(struct kernel *kernel)
 {
     if (kernel_has_flag(kernel, WEFT_VARIANT_SHOW_IR)) {
         char *text = LLVMPrintModuleToString(kernel->ir.module);
@@ -157,4 +153,5 @@ void report_code(struct kernel *kernel)
     }
     if (kernel_has_flag(kernel, WEFT_VARIANT_SHOW_ASSEMBLY))
         report_assembly(kernel);
+    return false;
 }

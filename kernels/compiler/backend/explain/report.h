@@ -8,4 +8,4 @@ void report_scalar(struct kernel *kernel, const struct region *region);
 void report_vector(const struct region *region, const struct shapes *shapes,
                    const struct map *accesses);
 /* Adds the finished IR and the assembly, if they were asked for. */
-void report_code(struct kernel *kernel);
+bool report_code(struct kernel *kernel);

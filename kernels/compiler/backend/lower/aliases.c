@@ -2,6 +2,7 @@
  * or unshared buffers. The tags are alias scopes, one for each such object. Unlike `noalias`
  * parameters they say nothing about barriers, and they hold between work-items too. */
 #include "kernels/compiler/backend/analysis/objects.h"
+#include "kernels/compiler/backend/lower/passes.h"
 #include "kernels/compiler/ir/bridge.h"
 
 #include <string.h>
@@ -41,12 +42,12 @@ static uint64_t scope_of_object(struct scopes *scopes, LLVMValueRef object)
     const struct kernel *kernel = scopes->kernel;
     if (LLVMIsAAllocaInst(object))
         return bit(SCOPE_PRIVATE);
-    if (ir_calls(object, "__weft_local_object"))
+    if (intrinsic_is(object, INTRINSIC_LOCAL_OBJECT))
         return scope_for(scopes, LLVMGetOperand(object, 0), &scopes->local, SCOPE_OTHER_LOCAL);
     int argument = object_argument(kernel, object);
     if (argument < 0)
         return 0;
-    if (!kernel->is_restrict[argument] && !kernel_has_flag(kernel, WEFT_VARIANT_DISJOINT))
+    if (!kernel->facts.is_restrict[argument] && !kernel_has_flag(kernel, WEFT_VARIANT_DISJOINT))
         return bit(SCOPE_OTHER_GLOBAL);
     return scope_for(scopes, &kernel->request->arguments[argument], &scopes->global,
                      SCOPE_OTHER_GLOBAL);
@@ -104,7 +105,7 @@ static void tag(struct scopes *scopes, LLVMValueRef access, const char *kind, ui
     LLVMSetMetadata(access, ir_metadata_kind(ir, kind), LLVMMetadataAsValue(ir->context, list));
 }
 
-/* Stores that bypass the caches are not ordered by these. */
+/* Fences and atomic writes do not order the stores that bypass the caches. */
 static bool may_publish(LLVMValueRef instruction)
 {
     if (LLVMIsAFenceInst(instruction))
@@ -127,10 +128,10 @@ static void find_unread_arguments(struct scopes *scopes)
     for (unsigned scope = FIRST_OBJECT_SCOPE; scope < scopes->count; scope++)
         for (unsigned i = 0; i < kernel->request->argument_count && i < 64; i++)
             if (scopes->keys[scope] == &kernel->request->arguments[i] && !(read & bit(scope)))
-                kernel->unread_arguments |= bit(i);
+                kernel->facts.unread_arguments |= bit(i);
 }
 
-void tag_aliases(struct kernel *kernel)
+bool tag_aliases(struct kernel *kernel)
 {
     struct ir *ir = &kernel->ir;
     struct scopes scopes = {.kernel = kernel,
@@ -156,47 +157,5 @@ void tag_aliases(struct kernel *kernel)
         tag(&scopes, access, "alias.scope", set);
         tag(&scopes, access, "noalias", ~set);
     }
-}
-
-static bool lists(LLVMValueRef list, LLVMValueRef scope)
-{
-    for (int i = 0; i < LLVMGetNumOperands(list); i++)
-        if (LLVMGetOperand(list, i) == scope)
-            return true;
-    return false;
-}
-
-bool may_alias(const struct ir *ir, LLVMValueRef a, LLVMValueRef b)
-{
-    if (ir_is_marked(ir, a, "invariant.load") || ir_is_marked(ir, b, "invariant.load") ||
-        ir_calls(b, CHECK_FUNCTION))
-        return false;
-    LLVMValueRef own = LLVMGetMetadata(a, ir_metadata_kind(ir, "alias.scope"));
-    LLVMValueRef excluded = LLVMGetMetadata(b, ir_metadata_kind(ir, "noalias"));
-    if (!own || !excluded || !ir_is_plain_access(a) || !ir_is_plain_access(b))
-        return true;
-    for (int i = 0; i < LLVMGetNumOperands(own); i++)
-        if (!lists(excluded, LLVMGetOperand(own, i)))
-            return true;
-    return LLVMGetNumOperands(own) == 0;
-}
-
-static const char *const tag_names[] = {"alias.scope", "noalias", "invariant.load"};
-
-bool same_alias_tags(const struct ir *ir, LLVMValueRef a, LLVMValueRef b)
-{
-    for (size_t i = 0; i < COUNT_OF(tag_names); i++) {
-        unsigned kind = ir_metadata_kind(ir, tag_names[i]);
-        if (LLVMGetMetadata(a, kind) != LLVMGetMetadata(b, kind))
-            return false;
-    }
     return true;
-}
-
-void copy_alias_tags(const struct ir *ir, LLVMValueRef from, LLVMValueRef to)
-{
-    for (size_t i = 0; i < COUNT_OF(tag_names); i++) {
-        unsigned kind = ir_metadata_kind(ir, tag_names[i]);
-        LLVMSetMetadata(to, kind, LLVMGetMetadata(from, kind));
-    }
 }

@@ -1,19 +1,21 @@
 /* OpenCL C gives x / 0 and INT_MIN / -1 an unspecified value. To LLVM they are undefined behaviour,
  * and to the CPU a signal. So before anything is optimized, such a divisor becomes 1. */
-#include "kernels/compiler/backend/state/kernel.h"
+#include "kernels/compiler/backend/lower/passes.h"
 
-static void make_safe(struct ir *ir, LLVMValueRef division, bool is_signed)
+static bool make_safe(struct ir *ir, LLVMValueRef division)
 {
+    bool is_signed = ir_opcode(division) == LLVMSDiv || ir_opcode(division) == LLVMSRem;
     int64_t constant;
-    if (ir_is_constant(LLVMGetOperand(division, 1), &constant) && constant != 0 && constant != -1)
-        return;
+    if (!ir_is_division(division) ||
+        (ir_is_constant(LLVMGetOperand(division, 1), &constant) && constant != 0 && constant != -1))
+        return false;
     ir_before(ir, division);
     LLVMValueRef divisor = LLVMBuildFreeze(ir->builder, LLVMGetOperand(division, 1), "");
     LLVMTypeRef type = LLVMTypeOf(divisor);
     LLVMValueRef one = ir_constant(type, 1);
     if (!is_signed) {
         LLVMSetOperand(division, 1, ir_operation(ir, "llvm.umax", VALUES(divisor, one)));
-        return;
+        return true;
     }
     /* The divisor is chosen without a look at the dividend, so that a uniform one stays uniform.
      * Dividing by -1 is dividing by 1 and negating. */
@@ -27,16 +29,10 @@ static void make_safe(struct ir *ir, LLVMValueRef division, bool is_signed)
         LLVMValueRef negated = LLVMBuildNeg(ir->builder, quotient, "");
         ir_replace(division, ir_select(ir, negates, negated, quotient));
     }
+    return true;
 }
 
-void make_divisions_safe(struct kernel *kernel)
+bool make_divisions_safe(struct kernel *kernel)
 {
-    FOR_FUNCTIONS(function, kernel->ir.module)
-        FOR_BODY(instruction, function) {
-            LLVMOpcode opcode = ir_opcode(instruction);
-            if (opcode == LLVMSDiv || opcode == LLVMSRem)
-                make_safe(&kernel->ir, instruction, true);
-            else if (opcode == LLVMUDiv || opcode == LLVMURem)
-                make_safe(&kernel->ir, instruction, false);
-        }
+    return ir_rewrite_module(&kernel->ir, make_safe);
 }

@@ -1,7 +1,8 @@
 /* Cuts the program down to one kernel and what it needs, builtins included, and moves it from
  * spir64 to the target. */
-#include "kernels/compiler/backend/state/kernel.h"
+#include "kernels/compiler/backend/lower/passes.h"
 #include "kernels/compiler/ir/bridge.h"
+#include "kernels/compiler/ir/globals.h"
 #include "kernels/compiler/library.h"
 #include "weft/binary.h"
 
@@ -10,26 +11,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-void select_entry(struct kernel *kernel)
+bool select_entry(struct kernel *kernel)
 {
     const char *name = kernel->request->kernel;
-    collect_variables(kernel);
+    globals_lay_out(&kernel->arena, kernel->ir.module, &kernel->memory.variables);
     kernel->entry = name ? LLVMGetNamedFunction(kernel->ir.module, name) : make_initializer(kernel);
     if (!kernel->entry || LLVMCountParams(kernel->entry) != kernel->request->argument_count)
         kernel_fail(kernel, "the program has no kernel '%s' with these arguments", name);
     else if (!bridge_load_reachable(kernel->ir.module, &kernel->entry, 1))
         kernel_fail(kernel, "the program's bitcode is damaged");
-    kernel->is_reference = !name || kernel->request->variant.width == 1 ||
-                           kernel_has_flag(kernel, WEFT_VARIANT_UNOPTIMIZED);
-}
-
-/* Barriers and sub-group operations depend on which work-items call them together. So may any
- * function of the program, until it is inlined. */
-static bool is_convergent(LLVMValueRef function)
-{
-    const char *name = ir_name(function);
-    return !LLVMIsDeclaration(function) || !strcmp(name, "__weft_barrier") ||
-           strstr(name, "__weft_sub_group_");
+    return true;
 }
 
 static void drop_type_based_aliasing(const struct ir *ir, LLVMValueRef function)
@@ -45,7 +36,8 @@ static void drop_type_based_aliasing(const struct ir *ir, LLVMValueRef function)
 static void retarget_function(struct kernel *kernel, LLVMValueRef function)
 {
     LLVMSetFunctionCallConv(function, LLVMCCallConv);
-    if (is_convergent(function))
+    /* Any function of the program may hold a barrier, until it is inlined. */
+    if (!LLVMIsDeclaration(function) || intrinsic_has(function, TRAIT_CONVERGENT))
         ir_add_attribute(&kernel->ir, function, "convergent");
     else
         ir_remove_attribute(function, LLVMAttributeFunctionIndex, "convergent");
@@ -69,39 +61,44 @@ static void retarget_function(struct kernel *kernel, LLVMValueRef function)
     }
 }
 
-static void note_restrict(struct kernel *kernel)
+static void find_facts(struct kernel *kernel)
 {
-    unsigned kind = ir_attribute_kind("noalias");
-    kernel->is_restrict = ARENA_NEW(&kernel->arena, uint32_t, kernel->request->argument_count);
-    for (unsigned i = 0; i < kernel->request->argument_count; i++)
-        kernel->is_restrict[i] = LLVMGetEnumAttributeAtIndex(kernel->entry, i + 1, kind) != NULL;
-}
-
-static void retarget_module(struct kernel *kernel)
-{
+    struct facts *facts = &kernel->facts;
     LLVMModuleRef module = kernel->ir.module;
-    char *triple = LLVMGetTargetMachineTriple(kernel->target->machine);
-    LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(kernel->target->machine);
-    LLVMSetTarget(module, triple);
-    LLVMSetModuleDataLayout(module, layout);
-    LLVMDisposeTargetData(layout);
-    LLVMDisposeMessage(triple);
-    kernel->ir.layout = LLVMGetModuleDataLayout(module);
+    unsigned kind = ir_attribute_kind("noalias");
+    facts->is_restrict = ARENA_NEW(&kernel->arena, bool, kernel->request->argument_count);
+    for (unsigned i = 0; i < kernel->request->argument_count; i++)
+        facts->is_restrict[i] = LLVMGetEnumAttributeAtIndex(kernel->entry, i + 1, kind);
+    FOR_FUNCTIONS(function, module)
+        facts->uses_sub_groups |=
+            intrinsic_has(function, TRAIT_SUB_GROUP) && LLVMGetFirstUse(function);
+    facts->is_ordered = intrinsic_is_used(module, INTRINSIC_GROUP_SCRATCH);
+    /* Yielding would cost each work-group collective a second barrier, so a kernel that has those
+     * and knows nothing of sub-groups does without. */
+    facts->may_yield = !facts->is_ordered || facts->uses_sub_groups ||
+                       intrinsic_is_used(module, INTRINSIC_SUB_GROUP_SIZE);
+    if (facts->uses_sub_groups)
+        return;
+    if (kernel_has_flag(kernel, WEFT_VARIANT_UNOPTIMIZED))
+        facts->scalar_reason = SCALAR_UNOPTIMIZED;
+    else if (!kernel->request->kernel || kernel->request->variant.width == 1)
+        facts->scalar_reason = SCALAR_ASKED_FOR;
 }
 
-void link_builtins(struct kernel *kernel)
+bool link_builtins(struct kernel *kernel)
 {
     LLVMModuleRef module = kernel->ir.module;
     const char *name = "weft.entry";
     LLVMSetValueName2(kernel->entry, name, strlen(name));
     if (!library_link(module, &kernel->error))
-        return;
+        return false;
     if (!kernel_has_flag(kernel, WEFT_VARIANT_LINES))
         LLVMStripModuleDebugInfo(module);
     bridge_remap_opaque_types(module);
     kernel->entry = LLVMGetNamedFunction(module, name);
-    note_restrict(kernel);
-    retarget_module(kernel);
+    intrinsics_identify(module, false);
+    find_facts(kernel);
+    kernel_retarget(kernel);
     FOR_FUNCTIONS(function, module)
         retarget_function(kernel, function);
     FOR_GLOBALS(global, module) {
@@ -112,4 +109,5 @@ void link_builtins(struct kernel *kernel)
             LLVMSetComdat(global, NULL);
         }
     }
+    return true;
 }

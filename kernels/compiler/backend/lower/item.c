@@ -1,8 +1,6 @@
 /* Makes the item function, which takes the kernel's arguments from their block and calls it. */
-#include "kernels/compiler/backend/state/kernel.h"
+#include "kernels/compiler/backend/lower/passes.h"
 #include "weft/image.h"
-
-#include <string.h>
 
 static LLVMTypeRef parameter_type(const struct kernel *kernel, unsigned parameter)
 {
@@ -33,7 +31,7 @@ static void describe_parameters(struct kernel *kernel)
 {
     const uint64_t compact_end = WEFT_COMPACT_LIMIT + 1;
     for (unsigned d = 0; d < 3; d++) {
-        unsigned size = kernel_walk_size(kernel, d);
+        unsigned size = kernel_item_count(kernel, d);
         bound_parameter(kernel, PARAMETER_LOCAL_ID + d, 0, size ? size : compact_end);
         bound_parameter(kernel, PARAMETER_LOCAL_SIZE + d, 1, compact_end);
         if (kernel_has_flag(kernel, WEFT_VARIANT_COMPACT)) {
@@ -60,8 +58,8 @@ static LLVMTypeRef structure_type(const struct kernel *kernel, unsigned index)
 
 static void note_argument_end(struct kernel *kernel, uint64_t end)
 {
-    if (end > kernel->argument_bytes)
-        kernel->argument_bytes = end;
+    if (end > kernel->memory.argument_bytes)
+        kernel->memory.argument_bytes = end;
 }
 
 static LLVMValueRef load_argument(struct kernel *kernel, unsigned offset, LLVMTypeRef type)
@@ -93,8 +91,8 @@ static LLVMValueRef argument_value(struct kernel *kernel, unsigned index)
         /* The mask changes no bit, but shows the alignment. */
         LLVMValueRef offset = ir_binary_constant(
             ir, LLVMAnd, load_argument(kernel, argument->offset, ir->i64), -WEFT_ALIGNMENT);
-        return local_object(kernel,
-                            ir_binary_constant(ir, LLVMAdd, offset, (int64_t)kernel->local_bytes));
+        return intrinsic_local_object(
+            ir, ir_binary_constant(ir, LLVMAdd, offset, (int64_t)kernel->memory.local_bytes));
     }
     case WEFT_ARGUMENT_IMAGE:
         return point_to_argument(kernel, argument->offset, sizeof(struct weft_image), type);
@@ -109,17 +107,6 @@ static LLVMValueRef argument_value(struct kernel *kernel, unsigned index)
     }
 }
 
-/* Whether it has operations that a sub-group makes together, and not only queries. */
-bool uses_sub_groups(LLVMModuleRef module)
-{
-    FOR_FUNCTIONS(function, module)
-        if (LLVMIsDeclaration(function) && LLVMGetFirstUse(function) &&
-            strstr(ir_name(function), "__weft_sub_group_") &&
-            strcmp(ir_name(function), "__weft_sub_group_size") != 0)
-            return true;
-    return false;
-}
-
 /* Rows fill vectors badly when they are very short, and sub-groups run across rows. */
 static bool should_flatten(const struct kernel *kernel)
 {
@@ -127,23 +114,22 @@ static bool should_flatten(const struct kernel *kernel)
     const uint32_t *size = variant->local_size;
     if (size[1] == 1 && size[2] == 1)
         return false;
-    if (kernel->uses_sub_groups)
+    if (kernel->facts.uses_sub_groups)
         return !size[0] || size[0] % variant->sub_group_size;
-    return !kernel->is_reference && size[0] && size[0] < 4;
+    return !kernel->facts.scalar_reason && size[0] && size[0] < 4;
 }
 
-void make_item_function(struct kernel *kernel)
+bool make_item_function(struct kernel *kernel)
 {
     struct ir *ir = &kernel->ir;
-    kernel->uses_sub_groups = uses_sub_groups(ir->module);
-    kernel->is_reference &= !kernel->uses_sub_groups;
-    kernel->is_flat = should_flatten(kernel);
+    kernel->facts.is_flat = should_flatten(kernel);
 
     LLVMTypeRef types[PARAMETER_COUNT];
     for (unsigned parameter = 0; parameter < PARAMETER_COUNT; parameter++)
         types[parameter] = parameter_type(kernel, parameter);
-    kernel->item = LLVMAddFunction(ir->module, ITEM_FUNCTION,
-                                   LLVMFunctionType(ir->none, types, PARAMETER_COUNT, false));
+    kernel->item =
+        LLVMAddFunction(ir->module, "", LLVMFunctionType(ir->none, types, PARAMETER_COUNT, false));
+    intrinsic_assign(kernel->item, INTRINSIC_ITEM);
     ir_add_attribute(ir, kernel->item, "nounwind");
     describe_parameters(kernel);
 
@@ -154,8 +140,10 @@ void make_item_function(struct kernel *kernel)
         arguments[i] = argument_value(kernel, i);
     ir_call(ir, kernel->entry, arguments, count);
     LLVMBuildRetVoid(ir->builder);
-    if (kernel->argument_bytes)
-        add_to_parameter(kernel, PARAMETER_ARGUMENTS, "dereferenceable", kernel->argument_bytes);
+    if (kernel->memory.argument_bytes)
+        add_to_parameter(kernel, PARAMETER_ARGUMENTS, "dereferenceable",
+                         kernel->memory.argument_bytes);
     add_to_parameter(kernel, PARAMETER_RANGE, "dereferenceable", sizeof(struct weft_range));
     add_to_parameter(kernel, PARAMETER_RANGE, "align", sizeof(uint64_t));
+    return true;
 }

@@ -4,8 +4,7 @@
  *
  * Two promises of Clang's stay, since C makes breaking them undefined and loops need them: that
  * signed sums do not overflow, and that a pointer stays within its object. */
-#include "kernels/compiler/backend/state/kernel.h"
-#include "kernels/compiler/ir/bridge.h"
+#include "kernels/compiler/backend/lower/passes.h"
 
 #include <math.h>
 
@@ -107,7 +106,8 @@ static void define(struct ir *ir, LLVMValueRef instruction)
         break;
     case LLVMLoad:
         /* A bool in memory may hold any byte. */
-        bridge_drop_poison_flags(instruction);
+        LLVMSetMetadata(instruction, ir_metadata_kind(ir, "range"), NULL);
+        LLVMSetMetadata(instruction, ir_metadata_kind(ir, "noundef"), NULL);
         break;
     case LLVMCall:
         define_call(ir, instruction);
@@ -117,7 +117,7 @@ static void define(struct ir *ir, LLVMValueRef instruction)
     }
 }
 
-void remove_poison(struct kernel *kernel)
+bool remove_poison(struct kernel *kernel)
 {
     FOR_FUNCTIONS(function, kernel->ir.module) {
         if (!LLVMGetIntrinsicID(function))
@@ -125,19 +125,5 @@ void remove_poison(struct kernel *kernel)
         FOR_BODY(instruction, function)
             define(&kernel->ir, instruction);
     }
-}
-
-/* Operands that only fill out a vector or a structure may stay undefined. */
-void zero_unset_values(LLVMValueRef function)
-{
-    FOR_BODY(instruction, function) {
-        if (LLVMIsAShuffleVectorInst(instruction))
-            continue;
-        bool fills = LLVMIsAInsertElementInst(instruction) || LLVMIsAInsertValueInst(instruction);
-        for (unsigned i = 0; i < ir_operand_count(instruction); i++) {
-            LLVMValueRef operand = LLVMGetOperand(instruction, i);
-            if (LLVMIsUndef(operand) && !(fills && i == 0 && LLVMIsPoison(operand)))
-                LLVMSetOperand(instruction, i, LLVMConstNull(LLVMTypeOf(operand)));
-        }
-    }
+    return true;
 }

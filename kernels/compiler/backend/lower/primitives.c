@@ -1,12 +1,11 @@
 /* Replaces the library's primitives (kernels/builtins/primitives.h) with the item function's
  * parameters, and with what the variant holds constant. Barriers and sub-group operations remain.
  */
-#include "kernels/compiler/backend/state/kernel.h"
+#include "kernels/compiler/backend/lower/passes.h"
 #include "kernels/compiler/ir/bridge.h"
 #include "weft/image.h"
 
 #include <stddef.h>
-#include <string.h>
 
 static unsigned dimension_of(LLVMValueRef call)
 {
@@ -32,7 +31,7 @@ static LLVMValueRef local_size_in(struct kernel *kernel, unsigned dimension)
 
 static LLVMValueRef local_id_in(struct kernel *kernel, unsigned dimension)
 {
-    if (!kernel->is_flat)
+    if (!kernel->facts.is_flat)
         return kernel_parameter(kernel, PARAMETER_LOCAL_ID + dimension);
     LLVMValueRef id = kernel_parameter(kernel, PARAMETER_LOCAL_ID);
     for (unsigned d = 0; d < dimension; d++)
@@ -46,12 +45,12 @@ static LLVMValueRef dimensions(struct kernel *kernel, LLVMValueRef call)
     return range_field(kernel, offsetof(struct weft_range, dimensions), call, 0);
 }
 
-/* In a flat walk, the parameter is the id of the group's first work-item. */
+/* In a flat group, the parameter is the id of the group's first work-item. */
 static LLVMValueRef global_id(struct kernel *kernel, LLVMValueRef call)
 {
     struct ir *ir = &kernel->ir;
     LLVMValueRef id = kernel_parameter(kernel, PARAMETER_GLOBAL_ID + dimension_of(call));
-    if (kernel->is_flat) {
+    if (kernel->facts.is_flat) {
         LLVMValueRef local = local_id_in(kernel, dimension_of(call));
         id = LLVMBuildNUWAdd(ir->builder, id, ir_resize(ir, local, LLVMTypeOf(id)), "");
     }
@@ -93,7 +92,7 @@ static LLVMValueRef enqueued_local_size(struct kernel *kernel, LLVMValueRef call
 static LLVMValueRef group_scratch(struct kernel *kernel, LLVMValueRef call)
 {
     (void)call;
-    return local_object(kernel, ir_constant(kernel->ir.i64, 0));
+    return intrinsic_local_object(&kernel->ir, ir_constant(kernel->ir.i64, 0));
 }
 
 static LLVMValueRef context_field(struct kernel *kernel, LLVMTypeRef type, size_t offset)
@@ -147,49 +146,82 @@ static LLVMValueRef sampler_from_bits(struct kernel *kernel, LLVMValueRef call)
     return LLVMBuildIntToPtr(kernel->ir.builder, bits, LLVMTypeOf(call), "");
 }
 
-static const struct primitive {
-    const char *name; /* for an overloaded one, what its mangled names start with */
-    LLVMValueRef (*lower)(struct kernel *kernel, LLVMValueRef call);
-} primitives[] = {
-    {"__weft_dimensions", dimensions},
-    {"__weft_global_id", global_id},
-    {"__weft_global_offset", global_offset},
-    {"__weft_global_size", global_size},
-    {"__weft_group_id", group_id},
-    {"__weft_group_count", group_count},
-    {"__weft_local_id", local_id},
-    {"__weft_local_size", local_size},
-    {"__weft_enqueued_local_size", enqueued_local_size},
-    {"__weft_group_scratch", group_scratch},
-    {"__weft_variable", variable},
-    {"__weft_is_local", is_local},
-    {"__weft_is_private", is_private},
-    {"_Z12__weft_image", image},
-    {"__weft_sampler", sampler_bits},
-    {"__translate_sampler_initializer", sampler_from_bits},
+static LLVMValueRef (*const lowerings[INTRINSIC_COUNT])(struct kernel *kernel,
+                                                        LLVMValueRef call) = {
+    [INTRINSIC_DIMENSIONS] = dimensions,
+    [INTRINSIC_GLOBAL_ID] = global_id,
+    [INTRINSIC_GLOBAL_OFFSET] = global_offset,
+    [INTRINSIC_GLOBAL_SIZE] = global_size,
+    [INTRINSIC_GROUP_ID] = group_id,
+    [INTRINSIC_GROUP_COUNT] = group_count,
+    [INTRINSIC_LOCAL_ID] = local_id,
+    [INTRINSIC_LOCAL_SIZE] = local_size,
+    [INTRINSIC_ENQUEUED_LOCAL_SIZE] = enqueued_local_size,
+    [INTRINSIC_GROUP_SCRATCH] = group_scratch,
+    [INTRINSIC_VARIABLE] = variable,
+    [INTRINSIC_IS_LOCAL] = is_local,
+    [INTRINSIC_IS_PRIVATE] = is_private,
+    [INTRINSIC_IMAGE] = image,
+    [INTRINSIC_SAMPLER_BITS] = sampler_bits,
+    [INTRINSIC_SAMPLER_FROM_BITS] = sampler_from_bits,
 };
 
-bool backend_implements(const char *function)
+bool lower_primitives(struct kernel *kernel)
 {
-    return strstr(function, "__weft_") || !strcmp(function, "printf") ||
-           !strcmp(function, "__translate_sampler_initializer");
+    bool changed = false;
+    FOR_BODY(call, kernel->item)
+        if (lowerings[intrinsic_of(call)]) {
+            ir_before(&kernel->ir, call);
+            ir_replace(call, lowerings[intrinsic_of(call)](kernel, call));
+            changed = true;
+        }
+    return changed;
 }
 
-static void fold_image_format(struct kernel *kernel, LLVMValueRef load)
+bool fold_queries(struct kernel *kernel)
+{
+    const unsigned answers[] = {
+        [INTRINSIC_RELAXED_MATH] = kernel_has_flag(kernel, WEFT_VARIANT_RELAXED_MATH),
+        [INTRINSIC_MAY_YIELD] = kernel->facts.may_yield,
+        [INTRINSIC_HAS_FMA] = kernel->target->has_fma,
+        [INTRINSIC_HAS_ROOT_ESTIMATE] = kernel->target->natives[NATIVE_ROOT_ESTIMATE] != NULL,
+        [INTRINSIC_SUB_GROUP_SIZE] = kernel->request->variant.sub_group_size,
+    };
+    bool changed = false;
+    FOR_FUNCTIONS(function, kernel->ir.module)
+        if (intrinsic_of(function) && intrinsic_of(function) < COUNT_OF(answers))
+            FOR_USERS(call, function) {
+                ir_replace(call, ir_constant(kernel->ir.i32, answers[intrinsic_of(function)]));
+                changed = true;
+            }
+    return changed;
+}
+
+/* Returns whether the load was of a format. Any load of an argument becomes invariant. */
+static bool fold_image_format(struct kernel *kernel, LLVMValueRef load)
 {
     int64_t offset;
     if (bridge_strip_constant_offset(kernel->ir.layout, ir_address(load), &offset) !=
         LLVMGetParam(kernel->item, PARAMETER_ARGUMENTS))
-        return;
+        return false;
     ir_mark(&kernel->ir, load, "invariant.load");
     for (unsigned i = 0; i < kernel->request->argument_count; i++) {
         const struct weft_variant_argument *argument = &kernel->request->arguments[i];
         if (argument->kind == WEFT_ARGUMENT_IMAGE && argument->is_constant &&
             (uint64_t)offset == argument->offset + offsetof(struct weft_image, format)) {
             ir_replace(load, ir_constant(LLVMTypeOf(load), argument->constant));
-            return;
+            return true;
         }
     }
+    return false;
+}
+
+bool fold_image_formats(struct kernel *kernel)
+{
+    bool changed = false;
+    FOR_BODY(instruction, kernel->item)
+        changed |= LLVMIsALoadInst(instruction) && fold_image_format(kernel, instruction);
+    return changed;
 }
 
 /* One rounding or two must not depend on the width. */
@@ -207,23 +239,14 @@ static void lower_multiply_add(struct kernel *kernel, LLVMValueRef call)
     ir_replace(call, result);
 }
 
-void lower_primitives(struct kernel *kernel)
+bool lower_multiply_adds(struct kernel *kernel)
 {
-    FOR_BODY(call, kernel->item)
-        for (size_t i = 0; i < COUNT_OF(primitives); i++)
-            if (ir_calls(call, primitives[i].name)) {
-                ir_before(&kernel->ir, call);
-                ir_replace(call, primitives[i].lower(kernel, call));
-                break;
-            }
-    kernel_run(kernel, kernel->item, "sroa");
-    zero_unset_values(kernel->item);
-    kernel_run(kernel, kernel->item, "early-cse");
-    FOR_BODY(instruction, kernel->item)
-        if (LLVMIsALoadInst(instruction))
-            fold_image_format(kernel, instruction);
+    bool changed = false;
     FOR_FUNCTIONS(function, kernel->ir.module)
         FOR_BODY(call, function)
-            if (ir_calls(call, "llvm.fmuladd."))
+            if (ir_calls(call, "llvm.fmuladd.")) {
                 lower_multiply_add(kernel, call);
+                changed = true;
+            }
+    return changed;
 }

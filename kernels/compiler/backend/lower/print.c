@@ -1,9 +1,8 @@
 /* Turns each printf call into a call of the context's print function, with the arguments packed in
  * private memory and described by a constant table. */
-#include "kernels/compiler/backend/state/kernel.h"
+#include "kernels/compiler/backend/lower/passes.h"
 
 #include <stddef.h>
-#include <string.h>
 
 static LLVMValueRef describe(struct ir *ir, LLVMTypeRef type, uint64_t offset)
 {
@@ -69,11 +68,12 @@ static void lower_call(struct kernel *kernel, LLVMValueRef call)
                                     ""));
 }
 
-void lower_printf(struct kernel *kernel)
+bool lower_printf(struct kernel *kernel)
 {
     FOR_BODY(call, kernel->item)
-        if (!strcmp(ir_callee_name(call), "printf")) {
+        if (intrinsic_is(call, INTRINSIC_PRINTF)) {
             lower_call(kernel, call);
-            kernel->prints = kernel->has_open_loops = true;
+            kernel->facts.prints = true;
         }
+    return kernel->facts.prints;
 }

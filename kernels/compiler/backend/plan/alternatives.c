@@ -13,10 +13,10 @@ bool is_tunable(const struct kernel *kernel)
 {
     const LLVMFastMathFlags loose = LLVMFastMathAllowReassoc | LLVMFastMathAllowReciprocal |
                                     LLVMFastMathAllowContract | LLVMFastMathApproxFunc;
-    if (kernel_has_flag(kernel, WEFT_VARIANT_CHECKED | WEFT_VARIANT_DEBUG) || kernel->is_ordered ||
-        kernel->prints || kernel->request->variant.width)
+    if (kernel_has_flag(kernel, WEFT_VARIANT_CHECKED | WEFT_VARIANT_DEBUG) ||
+        kernel->facts.is_ordered || kernel->facts.prints || kernel->request->variant.width)
         return false;
-    FOR_EACH(const struct region *, region, kernel->regions)
+    FOR_EACH(const struct region *, region, kernel->plan.regions)
         FOR_BODY(instruction, region->scalar)
             if (LLVMCanValueUseFastMathFlags(instruction) &&
                 LLVMGetFastMathFlags(instruction) & loose)
@@ -28,7 +28,7 @@ bool is_tunable(const struct kernel *kernel)
 static bool may_have_rival(const struct kernel *kernel, const struct region *region)
 {
     enum { MOST_INSTRUCTIONS = 1200, LEAST_CYCLES = 6 };
-    return kernel->is_tunable && region->cycles >= LEAST_CYCLES &&
+    return kernel->plan.is_tunable && region->cycles >= LEAST_CYCLES &&
            ir_instruction_count(region->scalar) <= MOST_INSTRUCTIONS;
 }
 
@@ -42,7 +42,7 @@ struct choice weigh_against_scalar(const struct kernel *kernel, const struct reg
     if (is_close && may_have_rival(kernel, region))
         vector.rival = prefers_scalar ? VECTOR_RIVAL : SCALAR_RIVAL;
     else if (prefers_scalar ||
-             (kernel->is_tunable && region->source->blocks.count > MOST_EAGER_BLOCKS)) {
+             (kernel->plan.is_tunable && region->source->blocks.count > MOST_EAGER_BLOCKS)) {
         vector.postponed_width = prefers_scalar ? 0 : tile_width(vector.tile);
         vector.tile = region->tile;
     }
@@ -69,10 +69,10 @@ void suggest_challenger(struct kernel *kernel, const struct choice *choices)
 {
     const double hopeless = 1.5; /* vector code against the scalar code that was preferred */
     const struct choice *slowest = choices;
-    for (unsigned i = 0; i < kernel->regions.count; i++)
+    for (unsigned i = 0; i < kernel->plan.regions.count; i++)
         slowest = choices[i].cycles > slowest->cycles ? &choices[i] : slowest;
-    kernel->challenger_width = slowest->postponed_width;
-    if (kernel->is_tunable && slowest->tile.lanes > 1 &&
+    kernel->plan.challenger_width = slowest->postponed_width;
+    if (kernel->plan.is_tunable && slowest->tile.lanes > 1 &&
         slowest->cycles < hopeless * slowest->score)
-        kernel->challenger_width = challenger_width(kernel, slowest->tile);
+        kernel->plan.challenger_width = challenger_width(kernel, slowest->tile);
 }

@@ -3,17 +3,17 @@
  * cannot overlap that with the next round. More parts hide chains, until registers run out. */
 #include "kernels/compiler/backend/plan/cost.h"
 
+#include "kernels/compiler/backend/analysis/accesses.h"
+#include "kernels/compiler/backend/analysis/forms.h"
 #include "kernels/compiler/backend/analysis/objects.h"
 #include "kernels/compiler/backend/analysis/recurrences.h"
-#include "kernels/compiler/backend/widen/natives.h"
-#include "kernels/compiler/backend/widen/widen.h"
 #include "kernels/compiler/ir/bridge.h"
 
 #include <math.h>
 #include <string.h>
 
 static const double window_cycles = 28; /* of throughput: how far ahead the CPU finds work */
-static const double most_walks = 16;
+static const double most_row_scans = 16;
 static const double misprediction_cycles = 16;
 
 struct cost {
@@ -22,7 +22,7 @@ struct cost {
 
 /* The longest chains that end at an instruction. `carried` starts at one of the loop's phis. */
 struct chains {
-    const struct level *level;
+    const struct loop *loop;
     double any, carried;
 };
 
@@ -33,7 +33,7 @@ struct model {
     struct tile tile;
     bool is_scalar;
     double size;
-    bool gives_up, is_irregular;
+    bool bails_out, is_irregular;
 };
 
 static struct cost scalar_cost(LLVMValueRef instruction)
@@ -61,7 +61,7 @@ static struct cost scalar_cost(LLVMValueRef instruction)
     case LLVMCall:
         if (ir_calls(instruction, "llvm.sqrt."))
             return (struct cost){5, 15};
-        if (is_native_operation(instruction))
+        if (intrinsic_has(instruction, TRAIT_NATIVE))
             return (struct cost){1.2, 4};
         if (!ir_calls(instruction, "llvm."))
             return (struct cost){30, 30};
@@ -91,26 +91,27 @@ static double parts_of(const struct model *model, struct shape shape)
            model->tile.lanes;
 }
 
-/* For one part. The fields of a record share what they cost together. */
+/* For one part. The fields of a structure share what they cost together. */
 static struct cost access_cost(const struct model *model, LLVMValueRef instruction)
 {
     const struct access *access = map_get(&model->accesses, instruction);
     const struct target *target = model->kernel->target;
     bool stores = LLVMIsAStoreInst(instruction);
     double lanes = model->tile.lanes;
-    const struct node *loop = flow_node(model->shapes->flow, instruction)->level->node;
-    /* There the lanes that have left still take their turns, and the others miss the caches. */
-    if (loop && loop->is_divergent)
+    const struct node *loop = flow_node(model->shapes->flow, instruction)->parent->node;
+    /* Inactive lanes still cost a load each in a divergent loop, and the active ones miss the
+     * caches. */
+    if (loop && route_of(model->shapes, loop)->is_divergent)
         lanes *= 1.2;
     double registers = registers_of(model, stores ? LLVMGetOperand(instruction, 0) : instruction);
-    /* Each lane then walks its own memory, and the caches follow only so many walks. */
+    /* In a row scan each lane reads its own memory, and the caches follow only so many streams. */
     if (loop && access->length * access->bytes >= 8 && access->pattern >= ACCESS_SPACED &&
         step_of(&model->kernel->ir, model->shapes->flow, loop->loop, ir_address(instruction))
                 .kind == STEP_CONSTANT)
         lanes *= fmax(1, parts_of(model, shape_of(model->shapes, ir_address(instruction))) *
-                             model->tile.lanes / most_walks);
+                             model->tile.lanes / most_row_scans);
     switch (access->pattern) {
-    case ACCESS_LEVEL:
+    case ACCESS_ROW_UNIFORM:
     case ACCESS_CONTIGUOUS:
         return (struct cost){(stores ? 1 : 0.5) * registers, 7};
     case ACCESS_REVERSED:
@@ -133,9 +134,9 @@ static struct cost access_cost(const struct model *model, LLVMValueRef instructi
 static struct cost vector_cost(const struct model *model, LLVMValueRef instruction)
 {
     struct cost cost = scalar_cost(instruction);
-    if (atomic_combines(model->shapes, instruction))
+    if (combined_atomic(model->shapes, instruction))
         return (struct cost){2 + cost.cycles / tile_parts(model->tile), 12};
-    if (strstr(ir_callee_name(instruction), "__weft_sub_group_"))
+    if (intrinsic_has(instruction, TRAIT_SUB_GROUP))
         return (struct cost){3, 10};
     if (!LLVMIsAPHINode(instruction) && !has_vector_form(model->shapes, instruction))
         return (struct cost){(cost.cycles + 1) * model->tile.lanes, cost.latency};
@@ -181,9 +182,9 @@ static struct cost cost_of(const struct model *model, LLVMValueRef instruction)
 {
     if (ir_calls(instruction, "llvm.prefetch"))
         return (struct cost){0, 0};
-    if (ir_calls(instruction, CHECK_FUNCTION))
+    if (intrinsic_is(instruction, INTRINSIC_CHECK))
         return check_cost(model, instruction);
-    if (model->is_scalar || (LLVMIsAFenceInst(instruction) && model->kernel->checks_groups))
+    if (model->is_scalar || (LLVMIsAFenceInst(instruction) && model->kernel->facts.checks_groups))
         return item_cost(model, instruction);
     struct shape shape = shape_of(model->shapes, instruction);
     bool accesses = LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction);
@@ -207,14 +208,14 @@ static struct chains extend_chains(struct model *model, const struct node *node,
                                    LLVMValueRef instruction, double latency)
 {
     struct chains *chains = ARENA_NEW(&model->kernel->arena, struct chains, 1);
-    *chains = (struct chains){node->level, 0, -INFINITY};
+    *chains = (struct chains){node->parent, 0, -INFINITY};
     if (LLVMIsAPHINode(instruction) && node->index == 0) {
         if (shape_of(model->shapes, instruction).is_varying)
             chains->carried = 0;
     } else {
         for (unsigned i = 0; i < ir_operand_count(instruction); i++) {
             const struct chains *operand = map_get(&model->chains, LLVMGetOperand(instruction, i));
-            if (operand && operand->level == node->level) {
+            if (operand && operand->loop == node->parent) {
                 chains->any = fmax(chains->any, operand->any + latency);
                 chains->carried = fmax(chains->carried, operand->carried + latency);
             }
@@ -224,12 +225,12 @@ static struct chains extend_chains(struct model *model, const struct node *node,
     return *chains;
 }
 
-static double carried_latency(const struct model *model, const struct level *loop)
+static double carried_latency(const struct model *model, const struct loop *loop)
 {
     double latency = 0;
     FOR_PHIS(phi, loop->node->block) {
         const struct chains *chains = map_get(&model->chains, ir_incoming(phi, loop_latch(loop)));
-        if (chains && chains->level == loop)
+        if (chains && chains->loop == loop)
             latency = fmax(latency, chains->carried);
     }
     return latency;
@@ -247,21 +248,23 @@ static double room_for(const struct model *model, LLVMValueRef value)
     return parts_of(model, shape) * registers_of(model, value);
 }
 
-/* Walks a level backwards, and charges for each value that is made while too many are live. Values
- * from outside a loop are left out: reading them from memory is nearly free. */
-static double spill_cycles(const struct model *model, const struct level *level)
+/* Goes backwards through a loop, and charges for each value that is made while too many are live.
+ * Values from outside a loop are left out: reading them from memory is nearly free. */
+static double spill_cycles(const struct model *model, const struct loop *loop)
 {
     const struct flow *flow = model->shapes->flow;
     struct arena *arena = &model->kernel->arena;
     struct map is_live = {0};
     struct list order = {0};
-    FOR_OWN_INSTRUCTIONS(instruction, level)
+    FOR_OWN_INSTRUCTIONS(instruction, loop)
         list_append(arena, &order, instruction);
     /* A divergent loop has its mask, and a value to leave with. */
-    double live = 2 + (level->node && level->node->is_divergent ? 2 * tile_parts(model->tile) : 0);
-    if (level->node)
-        FOR_PHIS(phi, level->node->block) {
-            map_put(arena, &is_live, ir_incoming(phi, loop_latch(level)), phi);
+    double live = 2 + (loop->node && route_of(model->shapes, loop->node)->is_divergent
+                           ? 2 * tile_parts(model->tile)
+                           : 0);
+    if (loop->node)
+        FOR_PHIS(phi, loop->node->block) {
+            map_put(arena, &is_live, ir_incoming(phi, loop_latch(loop)), phi);
             live += room_for(model, phi);
         }
     double cycles = 0, registers = model->kernel->target->vector_registers;
@@ -270,11 +273,11 @@ static double spill_cycles(const struct model *model, const struct level *level)
         if (LLVMIsAPHINode(instruction) && !flow_node(flow, instruction)->index)
             break;
         double room = room_for(model, instruction);
-        cycles += flow_node(flow, instruction)->share * room * fmax(0, 1 - registers / live);
+        cycles += flow_node(flow, instruction)->probability * room * fmax(0, 1 - registers / live);
         live -= map_get(&is_live, instruction) ? room : 0;
         for (unsigned j = 0; j < ir_operand_count(instruction); j++) {
             LLVMValueRef operand = LLVMGetOperand(instruction, j);
-            if (LLVMIsAInstruction(operand) && flow_node(flow, operand)->level == level &&
+            if (LLVMIsAInstruction(operand) && flow_node(flow, operand)->parent == loop &&
                 !map_get(&is_live, operand)) {
                 map_put(arena, &is_live, operand, operand);
                 live += room_for(model, operand);
@@ -286,34 +289,34 @@ static double spill_cycles(const struct model *model, const struct level *level)
 
 static double branch_cycles(const struct model *model, const struct node *node)
 {
-    if (!node->is_divergent)
+    if (!route_of(model->shapes, node)->is_divergent)
         return node->edges.count > 1 ? 0.5 : 0;
     return model->is_scalar ? 0.1 * misprediction_cycles : 1.5 + 1.2 * tile_parts(model->tile);
 }
 
-/* How often a node runs in one round of its level. For a tile, one lane is enough. */
+/* How often a node runs in one round of its loop. For a tile, one lane is enough. */
 static double likelihood(const struct model *model, const struct node *node)
 {
-    if (model->is_scalar || !node->skip)
-        return node->share;
-    return 1 - pow(1 - fmin(node->share, 1), log2(tile_width(model->tile)));
+    if (model->is_scalar || !route_of(model->shapes, node)->skip)
+        return node->probability;
+    return 1 - pow(1 - fmin(node->probability, 1), log2(tile_width(model->tile)));
 }
 
 static bool is_irregular(const struct model *model, const struct node *node,
                          LLVMValueRef instruction)
 {
     const struct access *access = map_get(&model->accesses, instruction);
-    bool is_repeated = node->level->depth || model->shapes->flow->levels.count == 1;
+    bool is_repeated = node->parent->depth || model->shapes->flow->loops.count == 1;
     return is_repeated &&
-           (node->is_divergent || LLVMIsAAtomicRMWInst(instruction) ||
+           (route_of(model->shapes, node)->is_divergent || LLVMIsAAtomicRMWInst(instruction) ||
             (access && access->pattern >= ACCESS_SPACED && access->pattern != ACCESS_TABLE));
 }
 
-static double level_cycles(struct model *model, const struct level *level);
+static double round_cycles(struct model *model, const struct loop *loop);
 
 /* What LLVM's own vectorizer gains on a loop of scalar code. It needs contiguous accesses, and may
  * not reorder floating-point sums. */
-static double loop_vectorizer_gain(const struct model *model, const struct level *loop)
+static double loop_vectorizer_gain(const struct model *model, const struct loop *loop)
 {
     const struct ir *ir = &model->kernel->ir;
     uint64_t smallest = UINT64_MAX;
@@ -344,55 +347,55 @@ static double loop_vectorizer_gain(const struct model *model, const struct level
 
 static double loop_cycles(struct model *model, const struct node *node)
 {
-    double trips = node->loop->weight / node->level->weight;
+    double trips = node->loop->weight / node->parent->weight;
     if (model->is_scalar)
         trips /= loop_vectorizer_gain(model, node->loop);
-    if (!node->is_divergent)
-        return trips * level_cycles(model, node->loop);
+    if (!route_of(model->shapes, node)->is_divergent)
+        return trips * round_cycles(model, node->loop);
     /* A tile stays as long as its slowest lane. */
-    return trips * (1 + 0.1 * log2(tile_width(model->tile))) * level_cycles(model, node->loop) +
+    return trips * (1 + 0.1 * log2(tile_width(model->tile))) * round_cycles(model, node->loop) +
            misprediction_cycles;
 }
 
-static double level_cycles(struct model *model, const struct level *level)
+static double round_cycles(struct model *model, const struct loop *loop)
 {
     double cycles = 1, longest = 0, inner = 0;
-    FOR_EACH(const struct node *, node, level->nodes) {
+    FOR_EACH(const struct node *, node, loop->nodes) {
         if (node_is_end(node))
             break;
-        double share = likelihood(model, node);
+        double probability = likelihood(model, node);
         if (node->loop) {
-            inner += share * loop_cycles(model, node);
+            inner += probability * loop_cycles(model, node);
             continue;
         }
-        cycles += share * branch_cycles(model, node);
+        cycles += probability * branch_cycles(model, node);
         FOR_INSTRUCTIONS(instruction, node->block) {
-            model->gives_up |= shapes_give_up_at(model->shapes, instruction);
+            model->bails_out |= shapes_bail_out_at(model->shapes, instruction);
             model->is_irregular |= is_irregular(model, node, instruction);
             if (LLVMIsATerminatorInst(instruction))
                 continue;
             struct cost cost = cost_of(model, instruction);
-            cycles += share * cost.cycles;
+            cycles += probability * cost.cycles;
             model->size += fmin(3 * cost.cycles, 3 * tile_width(model->tile));
-            longest =
-                fmax(longest, extend_chains(model, node, instruction, share * cost.latency).any);
+            longest = fmax(longest,
+                           extend_chains(model, node, instruction, probability * cost.latency).any);
         }
     }
-    cycles += model->is_scalar ? 0 : spill_cycles(model, level);
+    cycles += model->is_scalar ? 0 : spill_cycles(model, loop);
     double least = longest * fmin(1, cycles / window_cycles);
-    if (level->node)
-        least = fmax(least, carried_latency(model, level));
+    if (loop->node)
+        least = fmax(least, carried_latency(model, loop));
     return fmax(cycles, least) + inner;
 }
 
-struct estimate estimate_tile(struct kernel *kernel, struct flow *flow, struct tile tile)
+struct estimate estimate_tile(struct kernel *kernel, const struct flow *flow, struct tile tile)
 {
     struct model model = {.kernel = kernel, .tile = tile, .is_scalar = tile.lanes == 1};
     model.shapes = shapes_analyse(kernel, flow, model.is_scalar ? (struct tile){0} : tile,
                                   !model.is_scalar && tile_parts(tile) > 1);
     if (!model.is_scalar)
         model.accesses = find_accesses(model.shapes);
-    double cycles = level_cycles(&model, flow->top);
-    return (struct estimate){cycles / tile_width(tile), model.size, model.gives_up,
+    double cycles = round_cycles(&model, flow->top);
+    return (struct estimate){cycles / tile_width(tile), model.size, model.bails_out,
                              model.is_irregular};
 }

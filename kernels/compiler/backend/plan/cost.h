@@ -6,9 +6,9 @@
 struct estimate {
     double cycles;       /* for each work-item */
     double instructions; /* of code */
-    bool gives_up;       /* on tiles where a guard fails */
+    bool bails_out;      /* on tiles where a guard fails */
     bool is_irregular;   /* its time depends on its data, through divergence or gathers */
 };
 
 /* A tile of one lane stands for scalar code. */
-struct estimate estimate_tile(struct kernel *kernel, struct flow *flow, struct tile tile);
+struct estimate estimate_tile(struct kernel *kernel, const struct flow *flow, struct tile tile);

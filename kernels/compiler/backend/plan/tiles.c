@@ -15,12 +15,12 @@ static const double cached_private_bytes = 256 << 10;
 enum { MOST_BLOCK_BYTES = 64 << 20 };
 
 /* As many lanes as a register holds of the elements that most of the arithmetic has. */
-static unsigned natural_lanes(struct kernel *kernel, struct flow *flow)
+static unsigned natural_lanes(struct kernel *kernel, const struct flow *flow)
 {
     const struct shapes *shapes = shapes_of_sample_tile(kernel, flow);
     double small = 0, medium = 0, large = 0;
-    FOR_EACH(const struct level *, level, flow->levels)
-        FOR_OWN_INSTRUCTIONS(instruction, level) {
+    FOR_EACH(const struct loop *, loop, flow->loops)
+        FOR_OWN_INSTRUCTIONS(instruction, loop) {
             LLVMTypeRef type = LLVMTypeOf(instruction);
             if (!shape_of(shapes, instruction).is_varying || type == kernel->ir.i1 ||
                 !(ir_is_float(type) || ir_is_kind(type, LLVMIntegerTypeKind)))
@@ -28,7 +28,7 @@ static unsigned natural_lanes(struct kernel *kernel, struct flow *flow)
             unsigned bits = ir_bits(&kernel->ir, type);
             *(bits > 32                         ? &large
               : bits == 32 || ir_is_float(type) ? &medium
-                                                : &small) += level->weight;
+                                                : &small) += loop->weight;
         }
     unsigned lanes = kernel->target->vector_bits / (large > medium + small   ? 64
                                                     : small > medium + large ? 16
@@ -40,14 +40,14 @@ static unsigned natural_lanes(struct kernel *kernel, struct flow *flow)
 static bool is_used(LLVMValueRef id)
 {
     FOR_USERS(user, id)
-        if (!ir_calls(user, CHECK_FUNCTION) && (ir_opcode(user) != LLVMZExt || is_used(user)))
+        if (!intrinsic_is(user, INTRINSIC_CHECK) && (ir_opcode(user) != LLVMZExt || is_used(user)))
             return true;
     return false;
 }
 
 bool uses_dimension(const struct kernel *kernel, unsigned dimension)
 {
-    FOR_EACH(const struct region *, region, kernel->regions)
+    FOR_EACH(const struct region *, region, kernel->plan.regions)
         if (is_used(LLVMGetParam(region->scalar, PARAMETER_LOCAL_ID + dimension)) ||
             is_used(LLVMGetParam(region->scalar, PARAMETER_GLOBAL_ID + dimension)))
             return true;
@@ -56,43 +56,44 @@ bool uses_dimension(const struct kernel *kernel, unsigned dimension)
 
 bool tile_is_allowed(const struct kernel *kernel, struct tile tile)
 {
-    unsigned along = kernel_walk_size(kernel, kernel->lane_dimension);
-    unsigned across = kernel_walk_size(kernel, 1 - kernel->lane_dimension);
+    unsigned along = kernel_item_count(kernel, kernel->plan.lane_dimension);
+    unsigned across = kernel_item_count(kernel, 1 - kernel->plan.lane_dimension);
     if (tile_width(tile) > MOST_WIDTH || tile_parts(tile) > MOST_PARTS ||
-        kernel->private_bytes * tile_width(tile) > MOST_BLOCK_BYTES ||
+        (kernel->memory.private_bytes * tile_width(tile) > MOST_BLOCK_BYTES &&
+         (tile_parts(tile) > 1 || !kernel->facts.uses_sub_groups)) ||
         (along && tile_parts(tile) > 1 && tile_extent(tile).columns > along))
         return false;
-    if (kernel->yields && kernel->uses_sub_groups && tile_parts(tile) > 1)
+    if (kernel->facts.yields && kernel->facts.uses_sub_groups && tile_parts(tile) > 1)
         return false;
     if (!tile.stacked)
         return true;
     if (tile.rows == 1 || (across ? across % tile.rows : !uses_dimension(kernel, 1)))
         return false;
     /* Private memory and collectives then need the tile to be consecutive work-items. */
-    return along == tile.columns || (!kernel->barrier_count && !kernel->is_ordered);
+    return along == tile.columns || (!kernel->facts.barrier_count && !kernel->facts.is_ordered);
 }
 
 /* The driver gives such a kernel groups of whole rows of the range. */
 static bool ignores_groups(const struct kernel *kernel)
 {
-    const struct region *region = kernel->regions.items[0];
+    const struct region *region = kernel->plan.regions.items[0];
     for (unsigned parameter = PARAMETER_GROUP_ID; parameter < PARAMETER_GLOBAL_ID; parameter++)
         if (LLVMGetFirstUse(LLVMGetParam(region->scalar, parameter)))
             return false;
-    return !kernel->barrier_count;
+    return !kernel->facts.barrier_count;
 }
 
-/* The share of a row that whole tiles cover. The rest goes one register at a time, as do the tiles
- * at the range's edges, where guards tend to fail. */
-static double coverage(const struct kernel *kernel, struct tile tile, bool gives_up)
+/* The fraction of a row that whole tiles cover. The rest goes one register at a time, as do the
+ * tiles at the range's edges, where guards tend to fail. */
+static double coverage(const struct kernel *kernel, struct tile tile, bool bails_out)
 {
     const double guessed_row = 1024;
-    unsigned size = kernel_walk_size(kernel, kernel->lane_dimension);
+    unsigned size = kernel_item_count(kernel, kernel->plan.lane_dimension);
     unsigned columns = tile_extent(tile).columns;
     if (!size)
-        return 1 - (gives_up ? 1.5 : 0.5) * columns / guessed_row;
+        return 1 - (bails_out ? 1.5 : 0.5) * columns / guessed_row;
     unsigned tiles = size / columns;
-    return fmax(0, tiles - (gives_up && ignores_groups(kernel) ? 1.0 : 0)) * columns / size;
+    return fmax(0, tiles - (bails_out && ignores_groups(kernel) ? 1.0 : 0)) * columns / size;
 }
 
 /* A region's part of `doubling_instructions`. A few regions each get all of it, since one of them
@@ -100,24 +101,24 @@ static double coverage(const struct kernel *kernel, struct tile tile, bool gives
 static double size_allowance(const struct kernel *kernel)
 {
     enum { FEW_REGIONS = 4 };
-    return doubling_instructions * fmin(1, (double)FEW_REGIONS / kernel->regions.count);
+    return doubling_instructions * fmin(1, (double)FEW_REGIONS / kernel->plan.regions.count);
 }
 
-static void consider(struct kernel *kernel, struct flow *flow, struct tile tile,
-                     struct estimate narrow, struct choice *best)
+static void consider(struct kernel *kernel, const struct flow *flow, struct tile tile,
+                     struct estimate masked, struct choice *best)
 {
     if (!tile_is_allowed(kernel, tile))
         return;
-    struct estimate total = narrow;
+    struct estimate total = masked;
     if (tile_parts(tile) > 1) {
-        struct estimate wide = estimate_tile(kernel, flow, tile);
-        total.cycles += coverage(kernel, tile, wide.gives_up) * (wide.cycles - narrow.cycles);
-        total.instructions += wide.instructions;
+        struct estimate fast = estimate_tile(kernel, flow, tile);
+        total.cycles += coverage(kernel, tile, fast.bails_out) * (fast.cycles - masked.cycles);
+        total.instructions += fast.instructions;
     }
     double score =
         total.cycles *
         (1 + total.instructions / size_allowance(kernel) + least_gain * tile_parts(tile)) *
-        (1 + (double)kernel->private_bytes * tile_width(tile) / cached_private_bytes);
+        (1 + (double)kernel->memory.private_bytes * tile_width(tile) / cached_private_bytes);
     /* A forced width is taken where it is allowed, and otherwise the widest below it. */
     unsigned forced = kernel->request->variant.width;
     int excess = forced ? (int)tile_width(tile) - (int)tile_width(best->tile) : 0;
@@ -125,23 +126,23 @@ static void consider(struct kernel *kernel, struct flow *flow, struct tile tile,
         *best = (struct choice){tile, total.cycles, score, .is_irregular = total.is_irregular};
 }
 
-static void consider_lanes(struct kernel *kernel, struct flow *flow, unsigned lanes,
+static void consider_lanes(struct kernel *kernel, const struct flow *flow, unsigned lanes,
                            struct choice *best)
 {
     unsigned forced = kernel->request->variant.width;
-    unsigned size = kernel_walk_size(kernel, kernel->lane_dimension);
-    struct estimate narrow = estimate_tile(kernel, flow, (struct tile){lanes, lanes, 1, false});
+    unsigned size = kernel_item_count(kernel, kernel->plan.lane_dimension);
+    struct estimate masked = estimate_tile(kernel, flow, (struct tile){lanes, lanes, 1, false});
     if (size)
-        narrow.cycles *= (double)round_up(size, lanes) / size;
+        masked.cycles *= (double)round_up(size, lanes) / size;
     unsigned widest = forced ? (forced > lanes ? forced : lanes) : MOST_WIDTH;
     for (unsigned columns = lanes; columns <= widest; columns *= 2)
         for (unsigned rows = 1; rows <= MOST_ROWS && columns * rows <= widest; rows *= 2) {
             /* Past this, the score could not improve enough to pay for the estimate. */
             if (!forced && rows * columns > lanes &&
-                narrow.instructions * rows * columns / lanes > size_allowance(kernel))
+                masked.instructions * rows * columns / lanes > size_allowance(kernel))
                 break;
-            consider(kernel, flow, (struct tile){lanes, columns, rows, false}, narrow, best);
-            consider(kernel, flow, (struct tile){lanes, columns, rows, true}, narrow, best);
+            consider(kernel, flow, (struct tile){lanes, columns, rows, false}, masked, best);
+            consider(kernel, flow, (struct tile){lanes, columns, rows, true}, masked, best);
         }
 }
 
@@ -149,12 +150,12 @@ struct choice best_tile(struct kernel *kernel, const struct region *region)
 {
     const struct weft_variant *variant = &kernel->request->variant;
     struct choice best = {region->tile, region->cycles, .score = INFINITY};
-    if (kernel->uses_sub_groups) {
+    if (kernel->facts.uses_sub_groups) {
         consider_lanes(kernel, region->source, variant->sub_group_size, &best);
         return best;
     }
     unsigned lanes = natural_lanes(kernel, region->source);
-    unsigned size = kernel_walk_size(kernel, kernel->lane_dimension);
+    unsigned size = kernel_item_count(kernel, kernel->plan.lane_dimension);
     while (lanes > 4 && ((variant->width && variant->width < lanes) || (size && 2 * size <= lanes)))
         lanes /= 2;
     consider_lanes(kernel, region->source, lanes, &best);

@@ -9,6 +9,7 @@
 #include "kernels/compiler/backend/analysis/objects.h"
 #include "kernels/compiler/backend/analysis/recurrences.h"
 #include "kernels/compiler/backend/analysis/shapes.h"
+#include "kernels/compiler/backend/prepare/passes.h"
 #include "kernels/compiler/ir/bridge.h"
 
 #include <math.h>
@@ -177,7 +178,8 @@ static struct sum low_bits(struct narrower *narrower, LLVMValueRef value, unsign
     return *sum;
 }
 
-static bool is_walkable(const struct ir *ir, LLVMValueRef pointer, struct bridge_offset *offset)
+static bool is_offset_of_pointer(const struct ir *ir, LLVMValueRef pointer,
+                                 struct bridge_offset *offset)
 {
     *offset = (struct bridge_offset){0};
     if (ir_opcode(pointer) == LLVMAddrSpaceCast)
@@ -231,7 +233,7 @@ static LLVMValueRef compute_offset(struct narrower *narrower, LLVMValueRef objec
         ir_before(ir, pointer);
         return ir_select(ir, LLVMGetOperand(pointer, 0), yes, no);
     }
-    if (!is_walkable(ir, pointer, &step)) {
+    if (!is_offset_of_pointer(ir, pointer, &step)) {
         ir_after(ir, pointer);
         return ir_binary(ir, LLVMSub, LLVMBuildPtrToInt(ir->builder, pointer, ir->i32, ""),
                          LLVMBuildPtrToInt(ir->builder, object, ir->i32, ""));
@@ -284,7 +286,7 @@ static bool is_near_access(const struct narrower *narrower, const struct node *n
     while (LLVMIsAInstruction(pointer) && distance <= (double)most_constant) {
         if (is_accessed_at(narrower->shapes->flow, node, pointer))
             return true;
-        if (!is_walkable(&narrower->kernel->ir, pointer, &step))
+        if (!is_offset_of_pointer(&narrower->kernel->ir, pointer, &step))
             return false;
         distance += fabs((double)step.constant);
         for (unsigned i = 0; i < step.count; i++) {
@@ -326,7 +328,7 @@ static void narrow_comparison(struct narrower *narrower, LLVMValueRef comparison
     for (unsigned i = 0; i < 2; i++)
         fits[i] = is_near_access(narrower, node, sides[i]);
     LLVMValueRef other = sides[fits[0]];
-    bool is_fixed = !loop_contains(narrower->shapes->flow, node->level, other);
+    bool is_fixed = !loop_contains(narrower->shapes->flow, node->parent, other);
     if (fits[0] == fits[1] ? !fits[0] : !is_fixed)
         return;
     for (unsigned i = 0; i < 2; i++) {
@@ -346,7 +348,7 @@ static void narrow_access(struct narrower *narrower, LLVMValueRef access)
     LLVMValueRef pointer = ir_address(access);
     struct sum parts[2] = {0}; /* of the uniform terms, and of the others */
     struct bridge_offset offset;
-    for (; is_walkable(ir, pointer, &offset); pointer = LLVMGetOperand(pointer, 0)) {
+    for (; is_offset_of_pointer(ir, pointer, &offset); pointer = LLVMGetOperand(pointer, 0)) {
         parts[0] = add(ir, parts[0], (struct sum){NULL, (int32_t)offset.constant});
         for (unsigned i = 0; i < offset.count; i++) {
             struct sum *part =
@@ -370,9 +372,10 @@ static void narrow_access(struct narrower *narrower, LLVMValueRef access)
                    sum.variable ? ir_offset(ir, pointer, sum.variable) : pointer);
 }
 
-void narrow_addresses(struct kernel *kernel, LLVMValueRef function)
+bool narrow_addresses(struct kernel *kernel, const struct flow *flow)
 {
-    struct narrower narrower = {kernel, shapes_of_group(kernel, function), {0}, {0}};
+    LLVMValueRef function = flow->function;
+    struct narrower narrower = {kernel, shapes_of_group(kernel, flow), {0}, {0}};
     /* Comparisons go first, since they look for the accesses of their own pointers. */
     FOR_BODY(instruction, function)
         if (LLVMIsAICmpInst(instruction))
@@ -382,4 +385,6 @@ void narrow_addresses(struct kernel *kernel, LLVMValueRef function)
             !shape_is_uniform(shape_of(narrower.shapes, ir_address(instruction))) &&
             points_into_compact_object(kernel, ir_address(instruction)))
             narrow_access(&narrower, instruction);
+    /* What was rewritten has left its old form unused. */
+    return kernel_run(kernel, function, "early-cse,adce");
 }

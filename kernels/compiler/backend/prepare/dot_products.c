@@ -2,7 +2,7 @@
  * from the builtins of cl_khr_integer_dot_product, and as often from arithmetic that is written
  * out. */
 #include "kernels/compiler/backend/analysis/shapes.h"
-#include "kernels/compiler/backend/widen/natives.h"
+#include "kernels/compiler/backend/prepare/passes.h"
 
 enum { WORD_BYTES = 4, MOST_TERMS = 64 };
 
@@ -77,7 +77,7 @@ static struct term term_of(const struct shapes *shapes, LLVMValueRef value)
         if (term.factors[1].word && term.factors[1].place == term.factors[0].place)
             return term;
         term.factors[1].word = NULL;
-        if (shape_is_level(shape_of(shapes, term.factors[1].value)))
+        if (shape_is_row_uniform(shape_of(shapes, term.factors[1].value)))
             return term;
     }
     return (struct term){.value = value};
@@ -140,20 +140,6 @@ static LLVMValueRef second_word(struct ir *ir, struct term *const group[WORD_BYT
     return word;
 }
 
-static LLVMValueRef dot_function(struct ir *ir)
-{
-    LLVMValueRef function = LLVMGetNamedFunction(ir->module, DOT_FUNCTION);
-    if (function)
-        return function;
-    function = LLVMAddFunction(
-        ir->module, DOT_FUNCTION,
-        LLVMFunctionType(ir->i32, TYPES(ir->i32, ir->i32, ir->i32, ir->i32), false));
-    const char *attributes[] = {"memory", "nounwind", "willreturn", "speculatable"};
-    for (size_t i = 0; i < COUNT_OF(attributes); i++)
-        ir_add_attribute(ir, function, attributes[i]);
-    return function;
-}
-
 /* The terms of no group come first, since one of them is often what a loop carries. */
 static bool rewrite(const struct shapes *shapes, LLVMValueRef addition)
 {
@@ -182,13 +168,14 @@ static bool rewrite(const struct shapes *shapes, LLVMValueRef addition)
             total = total ? ir_binary(ir, LLVMAdd, total, sum.terms[i].value) : sum.terms[i].value;
     for (unsigned i = 0; i < groups; i++) {
         operands[i][0] = total ? total : ir_constant(ir->i32, 0);
-        total = ir_call(ir, dot_function(ir), operands[i], COUNT_OF(operands[i]));
+        total = intrinsic_call(ir, INTRINSIC_DOT, ir->i32, COUNT_OF(operands[i]), operands[i],
+                               COUNT_OF(operands[i]));
     }
     LLVMReplaceAllUsesWith(addition, total);
     return true;
 }
 
-bool find_dot_products(struct kernel *kernel, struct flow *flow)
+bool find_dot_products(struct kernel *kernel, const struct flow *flow)
 {
     struct list additions = {0};
     bool has_bytes = false, any = false;

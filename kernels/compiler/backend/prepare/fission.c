@@ -1,13 +1,15 @@
 /* Splits a loop that carries more independent sums than there are registers into several loops that
- * each carry a share. Kernels that were tuned for a GPU's large register file have such loops. */
+ * each carry a partition of them. Kernels that were tuned for a GPU's large register file have such
+ * loops. */
 #include "kernels/compiler/backend/analysis/recurrences.h"
 #include "kernels/compiler/backend/analysis/shapes.h"
+#include "kernels/compiler/backend/prepare/passes.h"
 #include "kernels/compiler/ir/bridge.h"
 
 /* Varying phis that mix, as in `x = x * y; y = y + x`, form one sum. */
 struct sum {
-    struct sum *merged_into; /* or NULL */
-    unsigned phis, share;    /* the latter is the number of the loop that carries it */
+    struct sum *merged_into;  /* or NULL */
+    unsigned phis, partition; /* the latter is the number of the loop that carries it */
 };
 
 static struct sum *sum_of(const struct map *sums, LLVMValueRef value)
@@ -62,20 +64,20 @@ static bool find_sums(const struct shapes *shapes, LLVMBasicBlockRef block, stru
 /* Returns the number of loops, which is 1 where registers are enough. */
 static unsigned deal_sums(LLVMBasicBlockRef block, const struct map *sums, unsigned registers)
 {
-    unsigned total = 0, filled = 0, share = 0;
+    unsigned total = 0, filled = 0, partition = 0;
     FOR_PHIS(phi, block) {
         struct sum *sum = map_get(sums, phi);
         if (!sum || sum->merged_into)
             continue;
         if (filled && filled + sum->phis > registers / 2) {
-            share++;
+            partition++;
             filled = 0;
         }
-        sum->share = share;
+        sum->partition = partition;
         filled += sum->phis;
         total += sum->phis;
     }
-    return 4 * total <= 3 * registers ? 1 : share + 1;
+    return 4 * total <= 3 * registers ? 1 : partition + 1;
 }
 
 static LLVMValueRef copy_of(const struct map *copies, LLVMValueRef value)
@@ -92,7 +94,7 @@ static struct map copy_loop(struct kernel *kernel, LLVMBasicBlockRef block)
     LLVMBasicBlockRef before = LLVMGetIncomingBlock(first, LLVMGetIncomingBlock(first, 0) == block);
     LLVMBasicBlockRef between = bridge_split_block(LLVMGetBasicBlockTerminator(before));
     ir_at_end(ir, before);
-    LLVMBasicBlockRef loop = ir_new_block(ir, "share");
+    LLVMBasicBlockRef loop = ir_new_block(ir, "partition");
     LLVMSetSuccessor(LLVMGetBasicBlockTerminator(before), 0, loop);
 
     struct map copies = {0};
@@ -120,34 +122,34 @@ static struct map copy_loop(struct kernel *kernel, LLVMBasicBlockRef block)
 
 /* Each copy serves the uses of some sums after the loop. The rest of it is dead code. */
 static void split(struct kernel *kernel, LLVMBasicBlockRef block, const struct map *sums,
-                  unsigned shares)
+                  unsigned partitions)
 {
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
     LLVMBasicBlockRef exit = LLVMGetSuccessor(branch, LLVMGetSuccessor(branch, 0) == block);
-    for (unsigned share = 1; share < shares; share++) {
+    for (unsigned partition = 1; partition < partitions; partition++) {
         struct map copies = copy_loop(kernel, block);
         FOR_PHIS(result, exit) {
             const struct sum *sum = sum_of(sums, LLVMGetOperand(result, 0));
-            if (sum && sum->share == share)
+            if (sum && sum->partition == partition)
                 LLVMSetOperand(result, 0, copy_of(&copies, LLVMGetOperand(result, 0)));
         }
     }
 }
 
-bool split_crowded_loops(struct kernel *kernel, LLVMValueRef function)
+bool split_crowded_loops(struct kernel *kernel, const struct flow *flow)
 {
-    const struct shapes *shapes = shapes_of_group(kernel, function);
+    const struct shapes *shapes = shapes_of_group(kernel, flow);
     bool any = false;
-    FOR_EACH(const struct level *, loop, shapes->flow->levels) {
-        if (!loop_is_innermost(loop) || loop->nodes.count != 2 || loop->node->is_divergent ||
-            loop->node->edges.count != 1)
+    FOR_EACH(const struct loop *, loop, shapes->flow->loops) {
+        if (!loop_is_innermost(loop) || loop->nodes.count != 2 ||
+            route_of(shapes, loop->node)->is_divergent || loop->node->edges.count != 1)
             continue;
         struct map sums = {0};
         if (!find_sums(shapes, loop->node->block, &sums))
             continue;
-        unsigned shares = deal_sums(loop->node->block, &sums, kernel->target->vector_registers);
-        split(kernel, loop->node->block, &sums, shares);
-        any |= shares > 1;
+        unsigned partitions = deal_sums(loop->node->block, &sums, kernel->target->vector_registers);
+        split(kernel, loop->node->block, &sums, partitions);
+        any |= partitions > 1;
     }
     return any;
 }

@@ -1,7 +1,9 @@
-/* Merges the accesses to four bytes or two halves of a record into one to a word. Words are what
- * CPUs gather and transpose well, and a record of one word needs neither. */
+/* Merges the accesses to four bytes or two halves of a structure into one to a word. Words are what
+ * CPUs gather and transpose well, and a structure of one word needs neither. */
 #include "kernels/compiler/backend/analysis/accesses.h"
+#include "kernels/compiler/backend/analysis/aliases.h"
 #include "kernels/compiler/backend/analysis/objects.h"
+#include "kernels/compiler/backend/prepare/passes.h"
 
 enum { WORD_BYTES = 4 };
 
@@ -46,7 +48,7 @@ static bool fills_word(const struct access *access, unsigned first)
     return true;
 }
 
-bool merge_into_words(struct kernel *kernel, struct flow *flow)
+bool merge_subwords(struct kernel *kernel, const struct flow *flow)
 {
     struct ir *ir = &kernel->ir;
     const struct map accesses = find_accesses(shapes_of_sample_tile(kernel, flow));

@@ -1,14 +1,15 @@
-/* Prefetches for loops that walk down columns or stride by the size of the range. A tile takes a
+/* Prefetches for loops that go down columns or stride by the size of the range. A tile takes a
  * few cache lines and then jumps, which the CPU's own prefetchers do not follow from one page to
  * the next. */
 #include "kernels/compiler/backend/analysis/recurrences.h"
 #include "kernels/compiler/backend/analysis/shapes.h"
+#include "kernels/compiler/backend/prepare/passes.h"
 #include "kernels/compiler/ir/bridge.h"
 
 enum { ROUNDS_AHEAD = 6, LEAST_TRIPS = 32, LEAST_CONSTANT_STEP = 4096 };
 
 /* What a value whose step is regular will be some rounds later. */
-static LLVMValueRef ahead(struct kernel *kernel, const struct flow *flow, const struct level *loop,
+static LLVMValueRef ahead(struct kernel *kernel, const struct flow *flow, const struct loop *loop,
                           LLVMValueRef value)
 {
     struct ir *ir = &kernel->ir;
@@ -28,18 +29,20 @@ static LLVMValueRef ahead(struct kernel *kernel, const struct flow *flow, const 
     return copy;
 }
 
-static bool may_walk_far(const struct level *loop)
+static bool may_go_far(const struct shapes *shapes, const struct loop *loop)
 {
-    if (loop->depth == 1 && loop->node->is_divergent)
+    if (loop->depth == 1 && route_of(shapes, loop->node)->is_divergent)
         return true;
     return loop_is_innermost(loop) && (!loop->trips || loop->trips >= LEAST_TRIPS);
 }
 
-void add_prefetches(struct kernel *kernel, const struct flow *flow)
+bool add_prefetches(struct kernel *kernel, const struct flow *flow)
 {
+    const struct shapes *shapes = shapes_of_group(kernel, flow);
+    bool changed = false;
     struct ir *ir = &kernel->ir;
-    FOR_EACH(const struct level *, loop, flow->levels) {
-        if (!may_walk_far(loop))
+    FOR_EACH(const struct loop *, loop, flow->loops) {
+        if (!may_go_far(shapes, loop))
             continue;
         FOR_OWN_INSTRUCTIONS(access, loop) {
             if (!ir_is_plain_access(access) || ir_space(ir_address(access)) != SPACE_GLOBAL)
@@ -52,6 +55,8 @@ void add_prefetches(struct kernel *kernel, const struct flow *flow)
             LLVMValueRef address = ahead(kernel, flow, loop, ir_address(access));
             LLVMValueRef read = ir_constant(ir->i32, 0), keep = ir_constant(ir->i32, 3);
             ir_operation(ir, "llvm.prefetch", VALUES(address, read, keep, ir_constant(ir->i32, 1)));
+            changed = true;
         }
     }
+    return changed;
 }

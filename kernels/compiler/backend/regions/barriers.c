@@ -1,8 +1,10 @@
 /* Makes the item function return at each barrier, and resume there when it is called again. */
 #include "kernels/compiler/backend/regions/barriers.h"
 
+#include "kernels/compiler/backend/analysis/spin_loops.h"
 #include "kernels/compiler/backend/explain/notes.h"
 #include "kernels/compiler/backend/explain/report.h"
+#include "kernels/compiler/backend/regions/passes.h"
 #include "kernels/compiler/ir/bridge.h"
 
 /* The specification lets no work-item return while others go on to a barrier. But programs that
@@ -68,52 +70,55 @@ static struct list find_barriers(struct kernel *kernel)
 {
     struct list calls = {0};
     FOR_BODY(instruction, kernel->item)
-        if (ir_calls(instruction, "__weft_barrier"))
+        if (intrinsic_is(instruction, INTRINSIC_BARRIER))
             list_append(&kernel->arena, &calls, instruction);
     return calls;
 }
 
 /* Whether work-items may go round a loop without this barrier, and so reach it in different rounds.
  */
-static bool may_be_bypassed(const struct node *node)
+static bool may_be_bypassed(const struct shapes *shapes, const struct node *node)
 {
-    for (; node->level->node; node = node->level->node)
-        if ((node->skip && !node_is_end(node->skip)) ||
-            (node->level->depth > 1 && node->level->node->is_divergent))
+    for (; node->parent->node; node = node->parent->node)
+        if ((route_of(shapes, node)->skip && !node_is_end(route_of(shapes, node)->skip)) ||
+            (node->parent->depth > 1 && route_of(shapes, node->parent->node)->is_divergent))
             return true;
     return false;
 }
 
 /* Shapes assume that work-items run in lockstep. NULL where they may not be at a barrier. */
-static const struct shapes *shapes_at_barriers(struct kernel *kernel, const struct list *calls)
+static const struct shapes *shapes_at_barriers(struct kernel *kernel, const struct flow *flow,
+                                               const struct list *calls)
 {
-    if (kernel->is_reference)
+    if (kernel->facts.scalar_reason)
         return NULL;
-    const struct shapes *shapes = shapes_of_group(kernel, kernel->item);
-    if (waiting_loops(kernel, shapes->flow).count)
+    const struct shapes *shapes = shapes_of_group(kernel, flow);
+    if (spin_loops(kernel, shapes->flow).count)
         return NULL;
     FOR_EACH(LLVMValueRef, call, *calls)
-        if (may_be_bypassed(flow_node(shapes->flow, call)))
+        if (may_be_bypassed(shapes, flow_node(shapes->flow, call)))
             return NULL;
-    split_inductions(kernel, kernel->item, true);
-    return shapes_of_group(kernel, kernel->item);
+    return shapes;
 }
 
-static void cut(struct kernel *kernel)
+bool cut_at_barriers(struct kernel *kernel)
 {
+    if (!intrinsic_is_used(kernel->ir.module, INTRINSIC_BARRIER))
+        return false;
     struct cutter cutter = {.kernel = kernel};
-    normalize_flow(kernel, kernel->item);
+    const struct flow *flow = flow_build(kernel, kernel->item);
     struct list calls = find_barriers(kernel);
-    cutter.shapes = shapes_at_barriers(kernel, &calls);
+    cutter.shapes = shapes_at_barriers(kernel, flow, &calls);
     bool all_arrive = cutter.shapes;
     FOR_EACH(LLVMValueRef, call, calls)
-        all_arrive = all_arrive && node_has_all_lanes(flow_node(cutter.shapes->flow, call));
+        all_arrive =
+            all_arrive && node_has_all_lanes(cutter.shapes, flow_node(cutter.shapes->flow, call));
 
     LLVMBasicBlockRef start = bridge_split_block(ir_first(kernel->item));
     FOR_EACH(LLVMValueRef, call, calls)
         split_at(&cutter, call);
-    kernel->barrier_count = calls.count;
-    kernel->state_bytes = sizeof(uint32_t);
+    kernel->facts.barrier_count = calls.count;
+    kernel->memory.state_bytes = sizeof(uint32_t);
     carry_values(&cutter);
     report_barriers(kernel);
     FOR_EACH(LLVMValueRef, call, calls)
@@ -121,11 +126,5 @@ static void cut(struct kernel *kernel)
     if (!all_arrive)
         skip_finished_items(&cutter);
     return_and_resume(&cutter, start);
-}
-
-void cut_at_barriers(struct kernel *kernel)
-{
-    if (find_barriers(kernel).count)
-        cut(kernel);
-    make_regions(kernel);
+    return true;
 }

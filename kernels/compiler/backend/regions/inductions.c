@@ -3,6 +3,7 @@
  * across barriers, and a pointer keeps its object in sight. */
 #include "kernels/compiler/backend/analysis/recurrences.h"
 #include "kernels/compiler/backend/analysis/shapes.h"
+#include "kernels/compiler/backend/regions/passes.h"
 #include "kernels/compiler/ir/bridge.h"
 
 enum { MOST_STEPS = 8 };
@@ -36,7 +37,7 @@ static LLVMValueRef add_step(struct ir *ir, LLVMValueRef sum, LLVMValueRef updat
     return ir_binary_constant(ir, LLVMAdd, sum, offset.constant);
 }
 
-static void split(const struct shapes *shapes, LLVMValueRef phi, LLVMBasicBlockRef latch)
+static bool split(const struct shapes *shapes, LLVMValueRef phi, LLVMBasicBlockRef latch)
 {
     struct ir *ir = &shapes->kernel->ir;
     LLVMValueRef updates[MOST_STEPS];
@@ -45,7 +46,7 @@ static void split(const struct shapes *shapes, LLVMValueRef phi, LLVMBasicBlockR
     for (LLVMValueRef value = ir_incoming(phi, latch); value != phi; count++) {
         int operand = carried_operand(shapes, value);
         if (count == MOST_STEPS || operand < 0)
-            return;
+            return false;
         carried[count] = operand;
         updates[count] = value;
         value = LLVMGetOperand(value, carried[count]);
@@ -66,27 +67,42 @@ static void split(const struct shapes *shapes, LLVMValueRef phi, LLVMBasicBlockR
     ir_after(ir, phi);
     LLVMReplaceAllUsesWith(phi, is_pointer ? ir_offset(ir, start, distance)
                                            : ir_binary(ir, LLVMAdd, start, distance));
+    return true;
 }
 
-static bool calls(const void *name, LLVMValueRef instruction)
+static bool is_barrier(const void *unused, LLVMValueRef instruction)
 {
-    return ir_calls(instruction, name);
+    (void)unused;
+    return intrinsic_is(instruction, INTRINSIC_BARRIER);
 }
 
-void split_inductions(struct kernel *kernel, LLVMValueRef function, bool only_around_barriers)
+static bool split_in(struct kernel *kernel, const struct flow *flow, bool only_around_barriers)
 {
-    const struct shapes *shapes = shapes_of_group(kernel, function);
-    FOR_EACH(struct level *, loop, shapes->flow->levels) {
-        if (!loop->node || (only_around_barriers && !level_has(loop, calls, "__weft_barrier")))
+    const struct shapes *shapes = shapes_of_group(kernel, flow);
+    bool changed = false;
+    FOR_EACH(const struct loop *, loop, flow->loops) {
+        if (!loop->node || (only_around_barriers && !loop_has(loop, is_barrier, NULL)))
             continue;
         FOR_PHIS(phi, loop->node->block)
-            if (!shape_is_uniform(shape_of(shapes, phi)))
-                split(shapes, phi, loop_latch(loop));
+            changed |=
+                !shape_is_uniform(shape_of(shapes, phi)) && split(shapes, phi, loop_latch(loop));
     }
     /* The old counters are unused. They go last, since the shapes still speak of them. */
-    FOR_EACH(struct level *, loop, shapes->flow->levels)
+    FOR_EACH(struct loop *, loop, shapes->flow->loops)
         if (loop->node)
             FOR_PHIS(phi, loop->node->block)
                 if (!LLVMGetFirstUse(phi))
                     LLVMInstructionEraseFromParent(phi);
+    return changed;
+}
+
+bool split_barrier_inductions(struct kernel *kernel)
+{
+    return intrinsic_is_used(kernel->ir.module, INTRINSIC_BARRIER) && ir_has_loops(kernel->item) &&
+           split_in(kernel, flow_build(kernel, kernel->item), true);
+}
+
+bool split_inductions(struct kernel *kernel, const struct flow *flow)
+{
+    return flow->loops.count > 1 && split_in(kernel, flow, false);
 }

@@ -3,6 +3,7 @@
 #include "kernels/compiler/backend/analysis/objects.h"
 #include "kernels/compiler/backend/explain/notes.h"
 #include "kernels/compiler/backend/regions/barriers.h"
+#include "kernels/compiler/backend/regions/private.h"
 #include "kernels/compiler/ir/bridge.h"
 
 enum { MOST_RECOMPUTED_DEPTH = 10 };
@@ -104,8 +105,8 @@ struct slot *slot_create(struct kernel *kernel, LLVMTypeRef type, bool uniform)
     uint64_t alignment = LLVMABIAlignmentOfType(kernel->ir.layout, type);
     slot->is_uniform = uniform;
     if (uniform) {
-        slot->offset = round_up(kernel->state_bytes, alignment);
-        kernel->state_bytes = slot->offset + bytes;
+        slot->offset = round_up(kernel->memory.state_bytes, alignment);
+        kernel->memory.state_bytes = slot->offset + bytes;
     } else {
         slot->offset = private_reserve(kernel, bytes, alignment);
     }
@@ -202,7 +203,7 @@ static LLVMValueRef place_of_use(LLVMValueRef user, unsigned operand)
                                 : user;
 }
 
-/* Walks back from each use to the definition. `visited` maps a block to the last value live in it.
+/* Goes back from each use to the definition. `visited` maps a block to the last value live in it.
  */
 static void find_live_range(struct cutter *cutter, LLVMValueRef value, struct map *visited,
                             struct list *pending)

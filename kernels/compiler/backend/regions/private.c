@@ -5,19 +5,20 @@
  * of its accesses can be seen, it is interleaved: element E of lane L is at (E * width + L) *
  * element size, so that work-items that use the same index make one vector access. Otherwise each
  * lane has its bytes in one piece. */
-#include "kernels/compiler/backend/state/kernel.h"
+#include "kernels/compiler/backend/regions/private.h"
+#include "kernels/compiler/backend/regions/passes.h"
 #include "kernels/compiler/ir/bridge.h"
 
 uint64_t private_reserve(struct kernel *kernel, uint64_t bytes, uint64_t alignment)
 {
-    uint64_t offset = round_up(kernel->private_bytes, alignment);
-    kernel->private_bytes = offset + bytes;
-    if (alignment > kernel->private_alignment)
-        kernel->private_alignment = alignment;
+    uint64_t offset = round_up(kernel->memory.private_bytes, alignment);
+    kernel->memory.private_bytes = offset + bytes;
+    if (alignment > kernel->memory.private_alignment)
+        kernel->memory.private_alignment = alignment;
     return offset;
 }
 
-static LLVMValueRef wide_parameter(struct kernel *kernel, enum parameter parameter)
+static LLVMValueRef extended_parameter(struct kernel *kernel, enum parameter parameter)
 {
     return ir_resize(&kernel->ir, kernel_parameter(kernel, parameter), kernel->ir.i64);
 }
@@ -26,9 +27,9 @@ static LLVMValueRef lane_address(struct kernel *kernel, LLVMValueRef offset, uin
 {
     struct ir *ir = &kernel->ir;
     LLVMValueRef start =
-        ir_binary(ir, LLVMMul, offset, wide_parameter(kernel, PARAMETER_BLOCK_WIDTH));
+        ir_binary(ir, LLVMMul, offset, extended_parameter(kernel, PARAMETER_BLOCK_WIDTH));
     LLVMValueRef lane =
-        ir_binary_constant(ir, LLVMMul, wide_parameter(kernel, PARAMETER_LANE), (int64_t)bytes);
+        ir_binary_constant(ir, LLVMMul, extended_parameter(kernel, PARAMETER_LANE), (int64_t)bytes);
     return ir_offset(ir, ir_offset(ir, kernel_parameter(kernel, PARAMETER_ARENA), lane), start);
 }
 
@@ -112,27 +113,47 @@ static void keep_whole(struct kernel *kernel, LLVMValueRef variable, uint64_t by
     ir_replace(variable, private_address(kernel, private_reserve(kernel, bytes, alignment), bytes));
 }
 
-void place_private_memory(struct kernel *kernel)
+static struct list find_variables(struct kernel *kernel)
 {
-    struct ir *ir = &kernel->ir;
     struct list variables = {0};
-    kernel->private_alignment = 1;
     FOR_BODY(instruction, kernel->item)
         if (ir_calls(instruction, "llvm.lifetime."))
             LLVMInstructionEraseFromParent(instruction);
         else if (LLVMIsAAllocaInst(instruction))
             list_append(&kernel->arena, &variables, instruction);
+    return variables;
+}
+
+static uint64_t bytes_of(struct kernel *kernel, LLVMValueRef variable)
+{
+    int64_t count = 1;
+    if (!ir_is_constant(LLVMGetOperand(variable, 0), &count))
+        kernel_fail(kernel, "a private array's length is not a constant");
+    return (uint64_t)count * ir_bytes(&kernel->ir, LLVMGetAllocatedType(variable));
+}
+
+bool interleave_private_arrays(struct kernel *kernel)
+{
+    struct list variables = find_variables(kernel);
+    bool changed = false;
     FOR_EACH(LLVMValueRef, variable, variables) {
-        int64_t count = 1;
-        if (!ir_is_constant(LLVMGetOperand(variable, 0), &count))
-            kernel_fail(kernel, "a private array's length is not a constant");
-        uint64_t bytes = (uint64_t)count * ir_bytes(ir, LLVMGetAllocatedType(variable));
         struct list accesses = {0};
-        if (!kernel->is_reference && collect_accesses(kernel, variable, &accesses))
-            interleave(kernel, variable, &accesses, bytes);
-        else
-            keep_whole(kernel, variable, bytes);
+        if (collect_accesses(kernel, variable, &accesses)) {
+            interleave(kernel, variable, &accesses, bytes_of(kernel, variable));
+            changed = true;
+        }
     }
+    if (changed)
+        kernel_run(kernel, kernel->item, "early-cse");
+    return changed;
+}
+
+bool place_private_memory(struct kernel *kernel)
+{
+    struct list variables = find_variables(kernel);
+    FOR_EACH(LLVMValueRef, variable, variables)
+        keep_whole(kernel, variable, bytes_of(kernel, variable));
     if (variables.count)
         kernel_run(kernel, kernel->item, "early-cse");
+    return variables.count;
 }

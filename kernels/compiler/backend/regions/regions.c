@@ -1,5 +1,6 @@
 /* Specializes the item function for each place where it can start or resume. */
 #include "kernels/compiler/backend/analysis/objects.h"
+#include "kernels/compiler/backend/regions/passes.h"
 #include "kernels/compiler/ir/bridge.h"
 
 /* Code after a conditional barrier belongs to several regions. Past this growth, one region that
@@ -37,9 +38,9 @@ static void add_region(struct kernel *kernel, LLVMValueRef function)
 {
     struct region *region = ARENA_NEW(&kernel->arena, struct region, 1);
     region->scalar = function;
-    region->is_uniform = is_uniform(function);
+    region->scalar_reason = is_uniform(function) ? SCALAR_UNIFORM : kernel->facts.scalar_reason;
     region->tile = (struct tile){.lanes = 1, .columns = 1, .rows = 1};
-    list_append(&kernel->arena, &kernel->regions, region);
+    list_append(&kernel->arena, &kernel->plan.regions, region);
 }
 
 /* Returns false, and leaves none, if they would be too large. */
@@ -50,7 +51,7 @@ static bool specialize(struct kernel *kernel)
         (uint64_t)MOST_GROWTH * ir_instruction_count(kernel->item) + FREE_INSTRUCTIONS;
     uint64_t spent = 0;
     struct list functions = {0};
-    for (unsigned number = 0; number <= kernel->barrier_count && spent <= budget; number++) {
+    for (unsigned number = 0; number <= kernel->facts.barrier_count && spent <= budget; number++) {
         LLVMValueRef function =
             bridge_clone_function(kernel->item, resume, ir_constant(kernel->ir.i32, number));
         list_append(&kernel->arena, &functions, function);
@@ -69,14 +70,15 @@ static bool specialize(struct kernel *kernel)
     return spent <= budget;
 }
 
-void make_regions(struct kernel *kernel)
+bool make_regions(struct kernel *kernel)
 {
-    if (kernel->barrier_count && specialize(kernel)) {
+    if (kernel->facts.barrier_count && specialize(kernel)) {
         LLVMDeleteFunction(kernel->item);
     } else {
-        if (kernel->barrier_count)
+        if (kernel->facts.barrier_count)
             kernel_run(kernel, kernel->item, "mem2reg,instsimplify,adce");
         add_region(kernel, kernel->item);
     }
     kernel->item = NULL;
+    return true;
 }

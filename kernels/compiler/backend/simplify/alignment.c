@@ -2,7 +2,7 @@
  * cast a pointer to bytes into one to words wherever it points, and x86 CPUs forgive them. But an
  * interleaved array and a table in registers are only right for accesses that stay in one element.
  */
-#include "kernels/compiler/backend/state/kernel.h"
+#include "kernels/compiler/backend/simplify/passes.h"
 #include "kernels/compiler/ir/bridge.h"
 
 /* Has every bit that may be the lowest of the pointer's offset from its object. */
@@ -28,14 +28,17 @@ static uint64_t lowest_bits(struct kernel *kernel, LLVMValueRef pointer, struct 
     return bits;
 }
 
-void doubt_alignment(struct kernel *kernel)
+bool doubt_alignment(struct kernel *kernel)
 {
+    bool changed = false;
     FOR_FUNCTIONS(function, kernel->ir.module)
         FOR_BODY(access, function) {
             if (!ir_is_plain_access(access))
                 continue;
             uint64_t bits = LLVMGetAlignment(access) |
                             lowest_bits(kernel, ir_address(access), &(struct map){0});
+            changed |= LLVMGetAlignment(access) != (bits & -bits);
             LLVMSetAlignment(access, bits & -bits);
         }
+    return changed;
 }

@@ -1,7 +1,8 @@
 /* Turns memcpy and memset of a constant length into loads and stores, which can be widened. They
  * come from structure copies and array initializers. Those of any length over a private array
  * become loops: optimizers that make SPIR-V turn loops into them. */
-#include "kernels/compiler/backend/state/kernel.h"
+#include "kernels/compiler/backend/analysis/objects.h"
+#include "kernels/compiler/backend/simplify/passes.h"
 #include "kernels/compiler/ir/bridge.h"
 
 enum { MOST_UNROLLED = 32 };
@@ -101,42 +102,67 @@ static uint64_t known_factor(LLVMValueRef length)
 }
 
 /* Only where it can go by whole elements, since the C library is faster than a loop over bytes. */
-static void expand_over_private_array(struct ir *ir, LLVMValueRef call, unsigned pointers)
+static bool expand_over_private_array(struct ir *ir, LLVMValueRef call, unsigned pointers)
 {
     LLVMValueRef length = LLVMGetOperand(call, 2);
     uint64_t bytes = piece_bytes(ir, call, pointers, known_factor(length));
     if (LLVMTypeOf(length) != ir->i64 ||
         (bytes != preferred_bytes(ir, LLVMGetOperand(call, 0)) &&
          bytes != preferred_bytes(ir, LLVMGetOperand(call, pointers - 1))))
-        return;
+        return false;
     expand_to_loop(ir, call, (unsigned)bytes);
     LLVMInstructionEraseFromParent(call);
+    return true;
 }
 
-/* Hints that have served, and that would be wrong or in the way from here on. */
-static bool is_hint(LLVMValueRef call)
+static bool expand_call(struct ir *ir, LLVMValueRef call)
 {
-    return ir_calls(call, "llvm.lifetime.") || ir_calls(call, "llvm.assume") ||
-           ir_calls(call, "llvm.experimental.noalias.") || ir_calls(call, "llvm.prefetch");
-}
-
-void expand_memory_intrinsic(struct kernel *kernel, LLVMValueRef call)
-{
-    bool copies = ir_calls(call, "llvm.memcpy.");
+    unsigned pointers = ir_calls(call, "llvm.memcpy.") ? 2 : ir_calls(call, "llvm.memset.");
     int64_t length;
-    if (!copies && !ir_calls(call, "llvm.memset."))
-        return;
-    if (!LLVMIsAConstant(LLVMGetOperand(call, 2)))
-        expand_over_private_array(&kernel->ir, call, copies ? 2 : 1);
-    else if (ir_is_constant(LLVMGetOperand(call, 2), &length) && length > 0)
-        expand(&kernel->ir, call, copies ? 2 : 1, length);
+    if (pointers && !LLVMIsAConstant(LLVMGetOperand(call, 2)))
+        return expand_over_private_array(ir, call, pointers);
+    if (!pointers || !ir_is_constant(LLVMGetOperand(call, 2), &length) || length <= 0)
+        return false;
+    expand(ir, call, pointers, length);
+    return true;
 }
 
-void expand_memory_intrinsics(struct kernel *kernel)
+bool expand_memory_intrinsics(struct kernel *kernel)
 {
+    bool changed = false;
     FOR_BODY(call, kernel->item)
-        if (is_hint(call))
+        changed |= expand_call(&kernel->ir, call);
+    return changed;
+}
+
+static bool may_be_local(LLVMValueRef operand)
+{
+    return ir_is_kind(LLVMTypeOf(operand), LLVMPointerTypeKind) &&
+           (ir_space(operand) == SPACE_LOCAL ||
+            (ir_space(operand) == SPACE_GENERIC && !points_into_private_memory(operand)));
+}
+
+/* The checks find races between loads and stores. */
+bool expand_local_copies(struct kernel *kernel)
+{
+    bool changed = false;
+    FOR_BODY(call, kernel->item)
+        changed |=
+            LLVMIsAMemIntrinsic(call) &&
+            (may_be_local(LLVMGetOperand(call, 0)) || may_be_local(LLVMGetOperand(call, 1))) &&
+            expand_call(&kernel->ir, call);
+    return changed;
+}
+
+/* Hints that have served would be wrong, or in the way, in vector code. */
+bool drop_hints(struct kernel *kernel)
+{
+    bool changed = false;
+    FOR_BODY(call, kernel->item)
+        if (ir_calls(call, "llvm.lifetime.") || ir_calls(call, "llvm.assume") ||
+            ir_calls(call, "llvm.experimental.noalias.") || ir_calls(call, "llvm.prefetch")) {
             LLVMInstructionEraseFromParent(call);
-        else
-            expand_memory_intrinsic(kernel, call);
+            changed = true;
+        }
+    return changed;
 }

@@ -1,10 +1,8 @@
 /* Moves compare-and-swap retry loops into functions of their own, which vector code calls lane by
  * lane. Programs build floating-point atomics from such loops. They never wait for another
  * work-item, so unlike a lock they need not make the rest of their region scalar. */
-#include "kernels/compiler/backend/state/kernel.h"
+#include "kernels/compiler/backend/simplify/passes.h"
 #include "kernels/compiler/ir/bridge.h"
-
-#include <string.h>
 
 static LLVMValueRef without_casts(LLVMValueRef value)
 {
@@ -47,17 +45,18 @@ static bool retries(LLVMValueRef exchange)
     return is_last_seen(LLVMGetOperand(exchange, 1), exchange);
 }
 
-void outline_retry_loops(struct kernel *kernel)
+bool outline_cas_loops(struct kernel *kernel)
 {
     struct list loops = {0};
     FOR_BODY(instruction, kernel->item)
-        if (!kernel->is_reference && LLVMIsAAtomicCmpXchgInst(instruction) && retries(instruction))
+        if (LLVMIsAAtomicCmpXchgInst(instruction) && retries(instruction))
             list_append(&kernel->arena, &loops, LLVMGetInstructionParent(instruction));
     FOR_EACH(LLVMBasicBlockRef, block, loops) {
         LLVMValueRef function = bridge_outline_block(block);
         if (!function)
             continue;
-        LLVMSetValueName2(function, RETRY_FUNCTION, strlen(RETRY_FUNCTION));
+        intrinsic_assign(function, INTRINSIC_CAS_LOOP);
         ir_add_attribute(&kernel->ir, function, "alwaysinline");
     }
+    return loops.count;
 }

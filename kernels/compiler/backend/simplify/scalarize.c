@@ -1,6 +1,6 @@
 /* Splits values of vector types, such as float4, into their components. Each then has a shape of
  * its own, and is widened across work-items like any scalar. */
-#include "kernels/compiler/backend/state/kernel.h"
+#include "kernels/compiler/backend/simplify/passes.h"
 #include "kernels/compiler/ir/bridge.h"
 
 static bool is_vector(LLVMValueRef value)
@@ -86,27 +86,27 @@ static bool has_vectors(LLVMValueRef function)
 
 /* A long vector fills a register by itself, so one work-item at a time may be the better way. The
  * copy skips the passes for barriers and for debugging, so it must need none. */
-void keep_unsplit_copy(struct kernel *kernel)
+bool keep_packed_copy(struct kernel *kernel)
 {
     enum { LONG_VECTOR = 8 };
     LLVMModuleRef module = kernel->ir.module;
-    if (kernel->uses_sub_groups || kernel->request->variant.width ||
+    if (kernel->facts.uses_sub_groups || kernel->request->variant.width ||
         kernel_has_flag(kernel, WEFT_VARIANT_CHECKED | WEFT_VARIANT_DEBUG) ||
-        LLVMGetNamedFunction(module, "__weft_barrier") ||
-        LLVMGetNamedFunction(module, "__weft_is_private"))
-        return;
+        intrinsic_find(module, INTRINSIC_BARRIER) || intrinsic_find(module, INTRINSIC_IS_PRIVATE))
+        return false;
     FOR_BODY(instruction, kernel->item)
         if (is_vector(instruction) && LLVMGetVectorSize(LLVMTypeOf(instruction)) >= LONG_VECTOR) {
-            kernel->unsplit = bridge_clone_function(kernel->item, NULL, NULL);
-            return;
+            kernel->packed = bridge_clone_function(kernel->item, NULL, NULL);
+            return true;
         }
+    return false;
 }
 
-void split_vectors(struct kernel *kernel)
+bool scalarize_vectors(struct kernel *kernel)
 {
     if (!has_vectors(kernel->item))
-        return;
-    kernel->had_vectors = true;
+        return false;
+    kernel->facts.had_vectors = true;
     FOR_BODY(access, kernel->item)
         if (ir_is_plain_access(access) && ir_is_kind(ir_access_type(access), LLVMVectorTypeKind))
             prepare_access(&kernel->ir, access);
@@ -115,4 +115,5 @@ void split_vectors(struct kernel *kernel)
         if (ir_opcode(instruction) == LLVMBitCast)
             split_cast(&kernel->ir, instruction);
     kernel_run(kernel, kernel->item, "instsimplify,adce");
+    return true;
 }

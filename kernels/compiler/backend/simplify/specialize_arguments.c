@@ -2,6 +2,7 @@
  * divisor of their ids, or a loop's length. The driver offers their values at a kernel's first
  * launch, and has a general version made if one that was taken ever changes. */
 #include "kernels/compiler/backend/analysis/shapes.h"
+#include "kernels/compiler/backend/simplify/passes.h"
 #include "kernels/compiler/ir/bridge.h"
 
 enum { MOST_DEPTH = 5 };
@@ -41,21 +42,21 @@ static int offered_argument(const struct kernel *kernel, LLVMValueRef load)
     return -1;
 }
 
-void bind_arguments(struct kernel *kernel)
+bool specialize_arguments(struct kernel *kernel)
 {
     struct list loads = {0};
     FOR_INSTRUCTIONS(load, LLVMGetEntryBasicBlock(kernel->item))
         if (offered_argument(kernel, load) >= 0)
             list_append(&kernel->arena, &loads, load);
-    if (!loads.count || kernel->is_reference)
-        return;
-    normalize_flow(kernel, kernel->item);
-    const struct shapes *shapes = shapes_of_group(kernel, kernel->item);
+    if (!loads.count)
+        return false;
+    const struct shapes *shapes = shapes_of_group(kernel, flow_build(kernel, kernel->item));
     FOR_EACH(LLVMValueRef, load, loads) {
         int index = offered_argument(kernel, load);
         if (!shapes_code(shapes, load, 0))
             continue;
-        kernel->bound_arguments |= UINT64_C(1) << index;
+        kernel->facts.bound_arguments |= UINT64_C(1) << index;
         ir_replace(load, ir_constant(kernel->ir.i32, kernel->request->arguments[index].constant));
     }
+    return kernel->facts.bound_arguments;
 }

@@ -1,11 +1,17 @@
 /* Asks LLVM to unroll the loops that gain more from it than its own limits allow for. */
 #include "kernels/compiler/backend/analysis/objects.h"
 #include "kernels/compiler/backend/analysis/recurrences.h"
+#include "kernels/compiler/backend/simplify/passes.h"
 #include "kernels/compiler/ir/bridge.h"
 
-enum { MOST_TRIPS = 32, MOST_UNROLLED_INSTRUCTIONS = 1000, MOST_DEPTH = 8 };
+enum {
+    MOST_TRIPS = 32,
+    MOST_UNROLLED_INSTRUCTIONS = 1000,
+    MOST_UNROLLED_DEPTH = 3,
+    MOST_DEPTH = 8
+};
 
-static bool is_short(const struct level *loop)
+static bool is_short(const struct loop *loop)
 {
     return loop->trips && loop->trips <= MOST_TRIPS;
 }
@@ -18,9 +24,9 @@ static bool becomes_constant(const struct flow *flow, LLVMValueRef value, unsign
         return false;
     if (LLVMIsAPHINode(value)) {
         const struct node *node = flow_node(flow, value);
-        if (node->index || !is_short(node->level))
+        if (node->index || !is_short(node->parent))
             return false;
-        bool is_first = LLVMGetIncomingBlock(value, 0) != loop_latch(node->level);
+        bool is_first = LLVMGetIncomingBlock(value, 0) != loop_latch(node->parent);
         return becomes_constant(flow, LLVMGetIncomingValue(value, !is_first), depth + 1);
     }
     if (LLVMIsALoadInst(value) && ir_space(ir_address(value)) != SPACE_CONSTANT)
@@ -33,7 +39,7 @@ static bool becomes_constant(const struct flow *flow, LLVMValueRef value, unsign
 
 /* Whether a loop keeps a private array out of registers, by indexing it with what will be constants
  * afterwards. */
-static bool should_unroll(const struct flow *flow, const struct level *loop)
+static bool should_unroll(const struct flow *flow, const struct loop *loop)
 {
     unsigned instructions = 0;
     bool indexes = false;
@@ -48,16 +54,15 @@ static bool should_unroll(const struct flow *flow, const struct level *loop)
     return indexes && instructions * loop->trips <= MOST_UNROLLED_INSTRUCTIONS;
 }
 
-bool mark_array_loops(struct kernel *kernel)
+static bool mark_array_loops(struct kernel *kernel)
 {
     bool has_arrays = false, any = false;
     FOR_INSTRUCTIONS(instruction, LLVMGetEntryBasicBlock(kernel->item))
         has_arrays |= LLVMIsAAllocaInst(instruction) != NULL;
     if (!has_arrays)
         return false;
-    normalize_flow(kernel, kernel->item);
-    const struct flow *flow = flow_build(&kernel->arena, kernel->item);
-    FOR_EACH(const struct level *, loop, flow->levels)
+    const struct flow *flow = flow_build(kernel, kernel->item);
+    FOR_EACH(const struct loop *, loop, flow->loops)
         if (should_unroll(flow, loop)) {
             loop_ask_to_unroll(&kernel->ir, loop, loop->trips);
             any = true;
@@ -65,8 +70,19 @@ bool mark_array_loops(struct kernel *kernel)
     return any;
 }
 
+/* Each round takes the innermost loops that are left. */
+bool unroll_array_loops(struct kernel *kernel)
+{
+    unsigned depth = 0;
+    for (; depth < MOST_UNROLLED_DEPTH && mark_array_loops(kernel); depth++)
+        kernel_run(kernel, kernel->item,
+                   "loop(loop-unroll-full),early-cse," COMBINE ",sroa,early-cse<memssa>," COMBINE
+                   ",simplifycfg");
+    return depth;
+}
+
 /* Such as a search for the highest bit of a byte. Unrolled, it becomes a chain of selections. */
-static bool is_short_search(const struct level *loop)
+static bool is_short_search(const struct loop *loop)
 {
     enum { MOST_SEARCH_TRIPS = 16, MOST_SEARCH_INSTRUCTIONS = 160 };
     unsigned instructions = 0;
@@ -83,15 +99,19 @@ static bool is_short_search(const struct level *loop)
     return instructions * loop->most_trips <= MOST_SEARCH_INSTRUCTIONS;
 }
 
-bool mark_short_searches(struct kernel *kernel)
+bool unroll_short_searches(struct kernel *kernel)
 {
+    if (!ir_has_loops(kernel->item))
+        return false;
     bool any = false;
-    normalize_flow(kernel, kernel->item);
-    const struct flow *flow = flow_build(&kernel->arena, kernel->item);
-    FOR_EACH(const struct level *, loop, flow->levels)
+    const struct flow *flow = flow_build(kernel, kernel->item);
+    FOR_EACH(const struct loop *, loop, flow->loops)
         if (is_short_search(loop)) {
             loop_ask_to_unroll(&kernel->ir, loop, loop->most_trips);
             any = true;
         }
+    if (any)
+        kernel_run(kernel, kernel->item,
+                   UNROLL_AS_ASKED ",early-cse,simplifycfg," COMBINE ",simplifycfg," COMBINE);
     return any;
 }

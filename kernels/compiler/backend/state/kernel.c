@@ -1,14 +1,15 @@
 #include "kernels/compiler/backend/state/kernel.h"
 
-#include <llvm-c/Transforms/PassBuilder.h>
+#include "kernels/compiler/ir/bridge.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-unsigned kernel_walk_size(const struct kernel *kernel, unsigned dimension)
+unsigned kernel_item_count(const struct kernel *kernel, unsigned dimension)
 {
     const uint32_t *size = kernel->request->variant.local_size;
-    if (!kernel->is_flat)
+    if (!kernel->facts.is_flat)
         return size[dimension];
     return dimension ? 1 : size[0] * size[1] * size[2];
 }
@@ -27,18 +28,9 @@ void kernel_fail(struct kernel *kernel, const char *format, ...)
     va_end(arguments);
 }
 
-void kernel_run(struct kernel *kernel, LLVMValueRef function, const char *passes)
+bool kernel_run(struct kernel *kernel, LLVMValueRef function, const char *passes)
 {
-    LLVMTargetMachineRef machine = kernel->target->machine;
-    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-    LLVMErrorRef error = function ? LLVMRunPassesOnFunction(function, passes, machine, options)
-                                  : LLVMRunPasses(kernel->ir.module, passes, machine, options);
-    LLVMDisposePassBuilderOptions(options);
-    if (error) {
-        char *message = LLVMGetErrorMessage(error);
-        kernel_fail(kernel, "%s", message);
-        LLVMDisposeErrorMessage(message);
-    }
+    return bridge_run_passes(kernel->target->machine, kernel->ir.module, function, passes);
 }
 
 LLVMValueRef kernel_parameter(const struct kernel *kernel, unsigned parameter)
@@ -58,4 +50,16 @@ LLVMValueRef kernel_range_field(struct kernel *kernel, LLVMValueRef range, size_
             LLVMMDNodeInContext(ir->context, VALUES(ir_constant(ir->i64, 0),
                                                     ir_constant(ir->i64, WEFT_COMPACT_LIMIT + 2))));
     return value;
+}
+
+void kernel_retarget(struct kernel *kernel)
+{
+    LLVMModuleRef module = kernel->ir.module;
+    char *triple = LLVMGetTargetMachineTriple(kernel->target->machine);
+    LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(kernel->target->machine);
+    LLVMSetTarget(module, triple);
+    LLVMSetModuleDataLayout(module, layout);
+    LLVMDisposeTargetData(layout);
+    LLVMDisposeMessage(triple);
+    kernel->ir.layout = LLVMGetModuleDataLayout(module);
 }

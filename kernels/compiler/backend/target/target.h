@@ -36,3 +36,20 @@ struct target {
 /* `cpu` is NULL for the host. The result is kept for the life of the process. Returns NULL if LLVM
  * knows no such CPU. */
 const struct target *target_find(const char *cpu, bool optimize);
+
+struct cpu {
+    const char *name, *features; /* as LLVM spells them; they must outlive the back end's use */
+    bool has_fast_gathers;       /* the microcode that slows them on some CPUs is known to be off */
+};
+
+/* Says what the host's CPU is, before any code is made for it. By default it is this process's. */
+void target_set_host(struct cpu cpu);
+
+/* Whether LLVM has a CPU of this name; if the code is to run, one of this machine's architecture.
+ */
+bool target_knows_cpu(const char *cpu, bool will_run);
+
+static inline bool has_dot_product(const struct target *target)
+{
+    return target->natives[NATIVE_PAIR_DOT] || target->natives[NATIVE_SIGNED_DOT];
+}

@@ -1,6 +1,7 @@
-/* Loads and stores of records, whose fields belong in different registers. The records of one part,
- * laid end to end, are its stream: memory is moved in pieces of the stream, and shuffles transpose
- * it. */
+/* Loads and stores of structures, whose fields belong in different registers. The structures of one
+ * part, laid end to end, are its stream: memory is moved in pieces of the stream, and shuffles
+ * transpose it. */
+#include "kernels/compiler/backend/analysis/aliases.h"
 #include "kernels/compiler/backend/analysis/objects.h"
 #include "kernels/compiler/backend/widen/widen.h"
 #include "kernels/compiler/ir/bridge.h"
@@ -82,8 +83,8 @@ static LLVMValueRef make_stream(const struct mover *mover, LLVMValueRef *fields)
     return ir_shuffle(ir, ir_concatenate(ir, fields, mover->period), NULL, indices, size);
 }
 
-/* Where the record of one of the tile's lanes starts. */
-static LLVMValueRef record_address(const struct mover *mover, unsigned lane)
+/* Where the structure of one of the tile's lanes starts. */
+static LLVMValueRef structure_address(const struct mover *mover, unsigned lane)
 {
     struct widener *widener = mover->widener;
     LLVMValueRef pointer = ir_address(mover->access->leader);
@@ -111,14 +112,15 @@ static LLVMValueRef load_piece(const struct mover *mover, LLVMValueRef address, 
     return load;
 }
 
-/* Nothing is read past the last field of the last record: the last piece is moved back instead. */
+/* Nothing is read past the last field of the last structure: the last piece is moved back instead.
+ */
 static LLVMValueRef load_dense_stream(const struct mover *mover, unsigned first_lane)
 {
     struct ir *ir = mover->widener->ir;
     unsigned size = mover->chunk ? mover->chunk : mover->lanes;
     unsigned count = mover->period * mover->lanes / size;
     unsigned end = mover->period * (mover->lanes - 1) + mover->access->length;
-    LLVMValueRef start = record_address(mover, first_lane), pieces[MOST_STREAM] = {0};
+    LLVMValueRef start = structure_address(mover, first_lane), pieces[MOST_STREAM] = {0};
     for (unsigned i = 0; i < count; i++) {
         unsigned back = (i + 1) * size > end ? (i + 1) * size - end : 0;
         int64_t offset = (int64_t)(i * size - back) * mover->access->bytes;
@@ -135,10 +137,10 @@ static LLVMValueRef load_stream(const struct mover *mover, unsigned first_lane)
         return load_dense_stream(mover, first_lane);
     LLVMValueRef pieces[MOST_WIDTH] = {0};
     LLVMValueRef singles =
-        LLVMGetPoison(wide_type(mover->widener, LLVMTypeOf(mover->access->leader)));
+        LLVMGetPoison(widened_type(mover->widener, LLVMTypeOf(mover->access->leader)));
     for (unsigned lane = 0; lane < mover->lanes; lane++) {
         LLVMValueRef piece =
-            load_piece(mover, record_address(mover, first_lane + lane), mover->access->length);
+            load_piece(mover, structure_address(mover, first_lane + lane), mover->access->length);
         if (mover->period == 1)
             singles = ir_with_member(ir, singles, lane, piece);
         else
@@ -151,7 +153,7 @@ static void store_stream(const struct mover *mover, LLVMValueRef stream, unsigne
 {
     struct ir *ir = mover->widener->ir;
     if (mover->access->pattern == ACCESS_INTERLEAVED) {
-        store_vector(mover->widener, mover->access, stream, record_address(mover, first_lane));
+        store_vector(mover->widener, mover->access, stream, structure_address(mover, first_lane));
         return;
     }
     for (unsigned lane = 0; lane < mover->lanes; lane++)
@@ -159,7 +161,7 @@ static void store_stream(const struct mover *mover, LLVMValueRef stream, unsigne
                      mover->period == 1
                          ? ir_member(ir, stream, lane)
                          : ir_slice(ir, stream, lane * mover->period, 1, mover->access->length),
-                     record_address(mover, first_lane + lane));
+                     structure_address(mover, first_lane + lane));
 }
 
 static struct mover plan_move(struct widener *widener, const struct access *access)
@@ -175,22 +177,23 @@ static struct mover plan_move(struct widener *widener, const struct access *acce
     return mover;
 }
 
-static bool has_small_records(const struct access *access)
+static bool has_small_structures(const struct access *access)
 {
     return access->pattern != ACCESS_INTERLEAVED && access->length > 1 &&
            access->length * access->bytes < sizeof(uint32_t);
 }
 
-/* Each record is made a word, since CPUs put those into lanes best. */
-static void load_small_records(const struct mover *mover, unsigned first_lane, LLVMValueRef *fields)
+/* Each structure is made a word, since CPUs put those into lanes best. */
+static void load_small_structures(const struct mover *mover, unsigned first_lane,
+                                  LLVMValueRef *fields)
 {
     struct widener *widener = mover->widener;
     struct ir *ir = widener->ir;
     const struct access *access = mover->access;
-    LLVMTypeRef record = ir_integer_type(ir, 8 * access->bytes * access->length);
-    LLVMValueRef words = LLVMGetPoison(wide_type(widener, ir->i32));
+    LLVMTypeRef structure = ir_integer_type(ir, 8 * access->bytes * access->length);
+    LLVMValueRef words = LLVMGetPoison(widened_type(widener, ir->i32));
     for (unsigned lane = 0; lane < mover->lanes; lane++) {
-        LLVMValueRef load = ir_load(ir, record, record_address(mover, first_lane + lane), 1);
+        LLVMValueRef load = ir_load(ir, structure, structure_address(mover, first_lane + lane), 1);
         copy_alias_tags(ir, access->leader, load);
         words = ir_with_member(ir, words, lane, ir_resize(ir, load, ir->i32));
     }
@@ -200,12 +203,12 @@ static void load_small_records(const struct mover *mover, unsigned first_lane, L
                                      ir_constant(LLVMTypeOf(words), (int64_t)i * access->bytes));
 }
 
-static void load_records(const struct mover *mover, struct lanes *values)
+static void load_structures(const struct mover *mover, struct lanes *values)
 {
     for (unsigned p = 0; p < mover->widener->parts; p++) {
         LLVMValueRef fields[MOST_FIELDS] = {0};
-        if (has_small_records(mover->access))
-            load_small_records(mover, p * mover->lanes, fields);
+        if (has_small_structures(mover->access))
+            load_small_structures(mover, p * mover->lanes, fields);
         else
             split_stream(mover, load_stream(mover, p * mover->lanes), fields);
         for (unsigned i = 0; i < mover->access->length; i++)
@@ -213,7 +216,7 @@ static void load_records(const struct mover *mover, struct lanes *values)
     }
 }
 
-static void store_records(const struct mover *mover, const struct lanes *values)
+static void store_structures(const struct mover *mover, const struct lanes *values)
 {
     for (unsigned p = 0; p < mover->widener->parts; p++) {
         LLVMValueRef fields[MOST_FIELDS] = {0};
@@ -223,13 +226,13 @@ static void store_records(const struct mover *mover, const struct lanes *values)
     }
 }
 
-void move_records(struct widener *widener, const struct access *access, struct lanes *values)
+void move_access_group(struct widener *widener, const struct access *access, struct lanes *values)
 {
     const struct mover mover = plan_move(widener, access);
     if (LLVMIsALoadInst(access->leader))
-        load_records(&mover, values);
+        load_structures(&mover, values);
     else
-        store_records(&mover, values);
+        store_structures(&mover, values);
 }
 
 /* The elements of a part's stream that belong to an active lane and are no gap. */
@@ -243,7 +246,8 @@ static LLVMValueRef stream_mask(const struct mover *mover, LLVMValueRef active)
                       mover->period * mover->lanes);
 }
 
-void move_records_masked(struct widener *widener, const struct access *access, struct lanes *values)
+void move_access_group_masked(struct widener *widener, const struct access *access,
+                              struct lanes *values)
 {
     struct mover mover = plan_move(widener, access);
     /* These CPUs shuffle across whole registers. */
@@ -255,9 +259,9 @@ void move_records_masked(struct widener *widener, const struct access *access, s
         for (unsigned i = 0; !loads && i < mover.period; i++)
             fields[i] = access->fields[i]
                             ? values[i].part[p]
-                            : LLVMGetPoison(wide_type(widener, ir_access_type(access->leader)));
+                            : LLVMGetPoison(widened_type(widener, ir_access_type(access->leader)));
         LLVMValueRef moved = move_masked(
-            widener, access, type, record_address(&mover, p * mover.lanes),
+            widener, access, type, structure_address(&mover, p * mover.lanes),
             loads ? NULL : make_stream(&mover, fields), stream_mask(&mover, widener->mask.part[p]));
         if (loads)
             split_stream(&mover, moved, fields);
@@ -274,7 +278,7 @@ static LLVMValueRef place_of(const struct widener *widener, const struct access 
 }
 
 /* Where inactive lanes load from, so that they take no branch. The start of an object will do,
- * since some lane finds a whole record in it. */
+ * since some lane finds a whole structure in it. */
 static LLVMValueRef safe_place(struct widener *widener, const struct access *access)
 {
     LLVMValueRef pointer = ir_address(access->leader);
@@ -298,8 +302,8 @@ static struct lanes with_inactive_lanes(struct widener *widener, LLVMValueRef va
     return lanes;
 }
 
-void load_records_by_lane(struct widener *widener, const struct access *access,
-                          struct lanes *values)
+void load_access_group_by_lane(struct widener *widener, const struct access *access,
+                               struct lanes *values)
 {
     struct access scattered = *access;
     scattered.pattern = ACCESS_SCATTERED;
@@ -307,7 +311,7 @@ void load_records_by_lane(struct widener *widener, const struct access *access,
     if (!mask_is_full(&widener->mask))
         mover.places =
             with_inactive_lanes(widener, place_of(widener, access), safe_place(widener, access));
-    load_records(&mover, values);
+    load_structures(&mover, values);
 }
 
 static struct lanes repeat_last_active_lane(struct widener *widener, LLVMValueRef value)
@@ -319,8 +323,8 @@ static struct lanes repeat_last_active_lane(struct widener *widener, LLVMValueRe
 
 /* Inactive lanes make the last active one's store again, which changes nothing and takes no branch.
  */
-void store_records_by_lane(struct widener *widener, const struct access *access,
-                           const struct lanes *values)
+void store_access_group_by_lane(struct widener *widener, const struct access *access,
+                                const struct lanes *values)
 {
     struct access scattered = *access;
     scattered.pattern = ACCESS_SCATTERED;
@@ -333,5 +337,5 @@ void store_records_by_lane(struct widener *widener, const struct access *access,
                 repeat_last_active_lane(widener, LLVMGetOperand(access->fields[field], 0));
         values = repeated;
     }
-    store_records(&mover, values);
+    store_structures(&mover, values);
 }

@@ -11,7 +11,7 @@ struct spread {
     struct spread *members;
 };
 
-struct loop {
+struct lane_loop {
     struct widener *widener;
     unsigned arrays_taken;
 };
@@ -28,15 +28,15 @@ static LLVMValueRef convert(struct ir *ir, LLVMValueRef value, LLVMTypeRef type)
     return LLVMTypeOf(value) == type ? value : ir_resize(ir, value, type);
 }
 
-static struct spread reserve(struct loop *loop, LLVMTypeRef type)
+static struct spread reserve(struct lane_loop *loop, LLVMTypeRef type)
 {
     struct widener *widener = loop->widener;
     struct arena *arena = &widener->kernel->arena;
     struct spread spread = {.type = type};
-    if (member_count(type)) {
-        spread.members = ARENA_NEW(arena, struct spread, member_count(type));
-        for (unsigned i = 0; i < member_count(type); i++)
-            spread.members[i] = reserve(loop, member_type(type, i));
+    if (ir_member_count(type)) {
+        spread.members = ARENA_NEW(arena, struct spread, ir_member_count(type));
+        for (unsigned i = 0; i < ir_member_count(type); i++)
+            spread.members[i] = reserve(loop, ir_member_type(type, i));
         return spread;
     }
     if (ir_bytes(widener->ir, type) > MOST_LANE_BYTES)
@@ -53,7 +53,7 @@ static struct spread reserve(struct loop *loop, LLVMTypeRef type)
 
 static LLVMTypeRef moved_type(const struct widener *widener, LLVMTypeRef type, bool whole_part)
 {
-    return whole_part ? wide_type(widener, type) : type;
+    return whole_part ? widened_type(widener, type) : type;
 }
 
 static LLVMValueRef address_of(struct ir *ir, const struct spread *spread, LLVMValueRef lane)
@@ -66,7 +66,7 @@ static void put(struct widener *widener, const struct spread *spread, LLVMValueR
                 LLVMValueRef value, bool whole_part)
 {
     struct ir *ir = widener->ir;
-    for (unsigned i = 0; i < member_count(spread->type); i++)
+    for (unsigned i = 0; i < ir_member_count(spread->type); i++)
         put(widener, &spread->members[i], lane, ir_member(ir, value, i), whole_part);
     if (spread->array) {
         LLVMTypeRef stored = moved_type(widener, stored_type(ir, spread->type), whole_part);
@@ -84,7 +84,7 @@ static LLVMValueRef get(struct widener *widener, const struct spread *spread, LL
         return convert(ir, ir_load(ir, stored, address_of(ir, spread, lane), 1), type);
     }
     LLVMValueRef value = LLVMGetPoison(type);
-    for (unsigned i = 0; i < member_count(spread->type); i++)
+    for (unsigned i = 0; i < ir_member_count(spread->type); i++)
         value = ir_with_member(ir, value, i, get(widener, &spread->members[i], lane, whole_part));
     return value;
 }
@@ -94,7 +94,7 @@ static LLVMValueRef first_lane(const struct widener *widener, unsigned part)
     return ir_constant(widener->ir->i64, (int64_t)part * widener->tile.lanes);
 }
 
-static struct spread spread_out(struct loop *loop, LLVMValueRef value)
+static struct spread spread_out(struct lane_loop *loop, LLVMValueRef value)
 {
     struct widener *widener = loop->widener;
     struct spread spread = reserve(loop, LLVMTypeOf(value));
@@ -110,7 +110,7 @@ LLVMValueRef last_active_lane(struct widener *widener, LLVMValueRef value)
     if (mask_is_full(&widener->mask))
         return ir_member(ir, lanes_of(widener, value).part[widener->parts - 1],
                          widener->tile.lanes - 1);
-    struct spread spread = spread_out(&(struct loop){widener, 0}, value);
+    struct spread spread = spread_out(&(struct lane_loop){widener, 0}, value);
     LLVMValueRef zeros = ir_operation(
         ir, "llvm.ctlz", VALUES(mask_bits(widener, &widener->mask), ir_constant(ir->i1, true)));
     return get(widener, &spread, ir_binary_constant(ir, LLVMXor, zeros, 63), false);
@@ -130,7 +130,7 @@ static LLVMValueRef operand_in_lane(struct widener *widener, LLVMValueRef operan
 void widen_by_lane(struct widener *widener, LLVMValueRef instruction)
 {
     struct ir *ir = widener->ir;
-    struct loop loop = {widener, 0};
+    struct lane_loop loop = {widener, 0};
     unsigned count = LLVMGetNumOperands(instruction); /* with a call's callee */
     struct spread *inputs = ARENA_NEW(&widener->kernel->arena, struct spread, count);
     for (unsigned i = 0; i < count; i++) {

@@ -4,8 +4,6 @@
 #include "kernels/compiler/backend/widen/widen.h"
 #include "kernels/compiler/ir/bridge.h"
 
-#include <string.h>
-
 /* Every lane gets the combination of its cluster. */
 static LLVMValueRef reduce(struct widener *widener, enum weft_combiner combiner,
                            LLVMValueRef vector, unsigned cluster)
@@ -60,20 +58,20 @@ static LLVMValueRef shuffle(struct widener *widener, LLVMValueRef vector, LLVMVa
 static LLVMValueRef operate_on_part(struct widener *widener, LLVMValueRef call, unsigned p)
 {
     struct ir *ir = widener->ir;
-    const char *name = ir_callee_name(call);
+    enum intrinsic operation = intrinsic_of(call);
     LLVMValueRef value = lanes_of(widener, LLVMGetOperand(call, 0)).part[p],
                  active = widener->mask.part[p];
-    if (strstr(name, "ballot")) {
+    if (operation == INTRINSIC_SUB_GROUP_BALLOT) {
         LLVMValueRef votes = ir_compare_constant(ir, LLVMIntNE, value, 0);
         votes = mask_blend(widener, active, votes, LLVMConstNull(LLVMTypeOf(votes)));
         return ir_splat(ir, mask_part_bits(widener, votes, ir->i32), widener->tile.lanes);
     }
     LLVMValueRef second = lanes_of(widener, LLVMGetOperand(call, 1)).part[p];
-    if (strstr(name, "shuffle"))
+    if (operation == INTRINSIC_SUB_GROUP_SHUFFLE)
         return shuffle(widener, value, second);
 
     int64_t combiner = 0, cluster = 0;
-    bool scans = strstr(name, "scan");
+    bool scans = operation == INTRINSIC_SUB_GROUP_SCAN;
     if (!ir_is_constant(LLVMGetOperand(call, 2), &combiner) ||
         (!scans && !ir_is_constant(LLVMGetOperand(call, 3), &cluster)))
         kernel_fail(widener->kernel, "a sub-group operation's cluster size is not a constant");
@@ -84,39 +82,11 @@ static LLVMValueRef operate_on_part(struct widener *widener, LLVMValueRef call, 
 
 bool widen_sub_group_operation(struct widener *widener, LLVMValueRef instruction)
 {
-    if (!strstr(ir_callee_name(instruction), "__weft_sub_group_"))
+    if (!intrinsic_has(instruction, TRAIT_SUB_GROUP))
         return false;
     for (unsigned p = 0; p < widener->parts; p++)
         widened_of(widener, instruction)->lanes.part[p] = operate_on_part(widener, instruction, p);
     return true;
-}
-
-/* A floating-point sum depends on its order, which only the work-group collectives leave open. */
-static bool may_reassociate(const struct shapes *shapes, LLVMValueRef pointer)
-{
-    const struct kernel *kernel = shapes->kernel;
-    int64_t offset;
-    return kernel_has_flag(kernel, WEFT_VARIANT_RELAXED_MATH) ||
-           (kernel->is_ordered &&
-            bridge_strip_constant_offset(kernel->ir.layout, pointer, &offset) ==
-                LLVMGetParam(shapes->flow->function, PARAMETER_LOCAL_MEMORY) &&
-            offset < WEFT_ALIGNMENT);
-}
-
-static const struct atomic *combinable(const struct shapes *shapes, LLVMValueRef instruction)
-{
-    if (!LLVMIsAAtomicRMWInst(instruction) ||
-        !shape_is_uniform(shape_of(shapes, ir_address(instruction))))
-        return NULL;
-    if (LLVMGetAtomicRMWBinOp(instruction) == LLVMAtomicRMWBinOpFAdd &&
-        !may_reassociate(shapes, ir_address(instruction)))
-        return NULL;
-    return atomic_of(instruction);
-}
-
-bool atomic_combines(const struct shapes *shapes, LLVMValueRef instruction)
-{
-    return combinable(shapes, instruction);
 }
 
 /* Gives each lane what it would have read if the lanes had come one after another. */
@@ -141,7 +111,7 @@ static void deal_results(struct widener *widener, LLVMValueRef instruction,
 bool widen_combined_atomic(struct widener *widener, LLVMValueRef instruction)
 {
     struct ir *ir = widener->ir;
-    const struct atomic *atomic = combinable(widener->shapes, instruction);
+    const struct atomic *atomic = combined_atomic(widener->shapes, instruction);
     if (!atomic)
         return false;
     LLVMValueRef identity =

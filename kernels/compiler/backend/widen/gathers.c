@@ -8,11 +8,12 @@ static int invariant_operand(const struct widener *widener, LLVMValueRef value, 
 {
     const struct flow *flow = widener->shapes->flow;
     LLVMOpcode opcode = ir_opcode(value);
-    if (!depth || (opcode != LLVMAdd && opcode != LLVMMul) || !flow_node(flow, value)->level->depth)
+    if (!depth || (opcode != LLVMAdd && opcode != LLVMMul) ||
+        !flow_node(flow, value)->parent->depth)
         return -1;
     int varying = shape_is_uniform(shape_of(widener->shapes, LLVMGetOperand(value, 0)));
     LLVMValueRef inner = LLVMGetOperand(value, varying);
-    bool leads_out = !loop_contains(flow, flow_node(flow, value)->level, inner) ||
+    bool leads_out = !loop_contains(flow, flow_node(flow, value)->parent, inner) ||
                      invariant_operand(widener, inner, depth - 1) >= 0;
     return leads_out &&
                    shape_is_uniform(shape_of(widener->shapes, LLVMGetOperand(value, 1 - varying)))
@@ -67,9 +68,10 @@ LLVMValueRef element_of_words(struct widener *widener, const struct access *acce
         LLVMValueRef shifts =
             ir_binary_constant(ir, LLVMShl, ir_binary_constant(ir, LLVMAnd, offsets, 3), 3);
         words = ir_resize(ir, ir_binary(ir, LLVMLShr, words, shifts),
-                          wide_type(widener, ir_integer_type(ir, 8 * access->bytes)));
+                          widened_type(widener, ir_integer_type(ir, 8 * access->bytes)));
     }
-    return LLVMBuildBitCast(ir->builder, words, wide_type(widener, LLVMTypeOf(access->leader)), "");
+    return LLVMBuildBitCast(ir->builder, words, widened_type(widener, LLVMTypeOf(access->leader)),
+                            "");
 }
 
 /* The aligned word around a byte is on the same page, and words can be gathered. */
@@ -96,7 +98,7 @@ void move_scattered(struct widener *widener, const struct access *access, unsign
     bool stores = LLVMIsAStoreInst(access->leader),
          is_narrow = is_narrow_address(widener->shapes, pointer);
     int64_t distance = ((int64_t)field - access->leader_field) * access->bytes;
-    LLVMTypeRef type = wide_type(widener, ir_access_type(access->leader));
+    LLVMTypeRef type = widened_type(widener, ir_access_type(access->leader));
     struct lanes places = lanes_of(widener, is_narrow ? LLVMGetOperand(pointer, 1) : pointer);
     LLVMValueRef base =
         is_narrow

@@ -5,7 +5,7 @@ struct lanes mask_constant(const struct widener *widener, bool on)
 {
     struct lanes mask = {0};
     for (unsigned p = 0; p < widener->parts; p++)
-        mask.part[p] = ir_constant(wide_type(widener, widener->ir->i1), on);
+        mask.part[p] = ir_constant(widened_type(widener, widener->ir->i1), on);
     return mask;
 }
 
@@ -31,7 +31,7 @@ LLVMValueRef mask_blend(struct widener *widener, LLVMValueRef part, LLVMValueRef
     if (ir_is_kind(LLVMTypeOf(on), LLVMVectorTypeKind))
         return ir_select(ir, part, on, off);
     LLVMValueRef result = on;
-    for (unsigned i = 0; i < member_count(LLVMTypeOf(on)); i++) {
+    for (unsigned i = 0; i < ir_member_count(LLVMTypeOf(on)); i++) {
         LLVMValueRef member =
             mask_blend(widener, part, LLVMBuildExtractValue(ir->builder, on, i, ""),
                        LLVMBuildExtractValue(ir->builder, off, i, ""));

@@ -1,5 +1,6 @@
 /* Widens loads and stores. An access has a fast form that suits its pattern. Where that needs a
  * guard to hold or every lane to be on, a test chooses between it and the general form. */
+#include "kernels/compiler/backend/analysis/aliases.h"
 #include "kernels/compiler/backend/analysis/objects.h"
 #include "kernels/compiler/backend/widen/widen.h"
 
@@ -86,10 +87,11 @@ static LLVMValueRef move_vector(struct widener *widener, const struct access *ac
                                 LLVMValueRef address, LLVMValueRef value, LLVMValueRef mask)
 {
     struct ir *ir = widener->ir;
-    LLVMTypeRef type = wide_type(widener, ir_access_type(access->leader));
+    LLVMTypeRef type = widened_type(widener, ir_access_type(access->leader));
     unsigned alignment = LLVMGetAlignment(access->leader) < access->bytes ? 1 : access->bytes;
-    bool has_room = ir_is_marked(ir, access->leader, INTERLEAVED_METADATA) &&
-                    node_has_all_lanes(flow_node(widener->shapes->flow, access->leader));
+    bool has_room =
+        ir_is_marked(ir, access->leader, INTERLEAVED_METADATA) &&
+        node_has_all_lanes(widener->shapes, flow_node(widener->shapes->flow, access->leader));
     if (mask_is_full(&widener->mask) || has_room)
         return value ? store_vector(widener, access, value, address)
                      : tagged(widener, access, ir_load(ir, type, address, alignment));
@@ -161,9 +163,9 @@ static void move_fast(struct widener *widener, const struct access *access, stru
     if (access->pattern == ACCESS_CONTIGUOUS || access->pattern == ACCESS_REVERSED)
         move_contiguous(widener, access, values);
     else if (access->is_sparse)
-        move_records_masked(widener, access, values);
-    else if (access->pattern != ACCESS_LEVEL)
-        move_records(widener, access, values);
+        move_access_group_masked(widener, access, values);
+    else if (access->pattern != ACCESS_ROW_UNIFORM)
+        move_access_group(widener, access, values);
     else if (LLVMIsAStoreInst(access->leader))
         store_rows(widener, access);
     else
@@ -199,7 +201,7 @@ static void move_or_stream(struct widener *widener, const struct access *access,
         LLVMBuildBr(ir->builder, done);
     }
     ir_at_end(ir, done);
-    widener->kernel->streams = true;
+    widener->kernel->facts.streams = true;
 }
 
 static bool fast_form_takes_mask(const struct widener *widener, const struct access *access)
@@ -207,7 +209,7 @@ static bool fast_form_takes_mask(const struct widener *widener, const struct acc
     bool loads = LLVMIsALoadInst(access->leader);
     bool rows_differ = shape_of(widener->shapes, ir_address(access->leader)).rows_differ;
     switch (access->pattern) {
-    case ACCESS_LEVEL:
+    case ACCESS_ROW_UNIFORM:
         return loads || !rows_differ;
     case ACCESS_CONTIGUOUS:
     case ACCESS_REVERSED:
@@ -227,7 +229,7 @@ static bool can_scatter(const struct widener *widener, const struct access *acce
 }
 
 /* A loop over the active lanes ends in a misprediction, which takes as long as this many stores.
- * It would also store a record field by field. */
+ * It would also store a structure field by field. */
 static bool stores_from_every_lane(const struct widener *widener, const struct access *access)
 {
     enum { MOST_LANES = 16 };
@@ -248,15 +250,15 @@ static void move_generally(struct widener *widener, const struct access *access,
     }
     if (access->pattern == ACCESS_INTERLEAVED && guard_holds &&
         widener->kernel->target->has_mask_registers) {
-        move_records_masked(widener, access, values);
+        move_access_group_masked(widener, access, values);
         return;
     }
     if (LLVMIsALoadInst(access->leader) && !widener->kernel->target->has_gather) {
-        load_records_by_lane(widener, access, values);
+        load_access_group_by_lane(widener, access, values);
         return;
     }
     if (stores_from_every_lane(widener, access)) {
-        store_records_by_lane(widener, access, values);
+        store_access_group_by_lane(widener, access, values);
         return;
     }
     for (unsigned field = 0; field < access->length; field++) {
@@ -343,8 +345,8 @@ void widen_access(struct widener *widener, LLVMValueRef instruction)
     if (access->leader != instruction)
         return;
     LLVMValueRef guard = guard_of(widener, ir_address(instruction));
-    if (shapes_give_up_at(widener->shapes, instruction)) {
-        give_up_unless(widener, guard);
+    if (shapes_bail_out_at(widener->shapes, instruction)) {
+        bail_out_unless(widener, guard);
         guard = NULL;
     }
     bool loads = LLVMIsALoadInst(instruction);

@@ -1,5 +1,6 @@
 /* Lowers the operations of natives.h to the target's instructions. */
 #include "kernels/compiler/backend/widen/natives.h"
+#include "kernels/compiler/backend/widen/passes.h"
 
 #include <string.h>
 
@@ -90,22 +91,22 @@ static LLVMValueRef dot(struct kernel *kernel, LLVMValueRef sum, LLVMValueRef fi
 LLVMValueRef native_operation(struct kernel *kernel, LLVMValueRef call,
                               const LLVMValueRef *operands)
 {
-    if (ir_calls(call, ROOT_ESTIMATE_FUNCTION))
+    if (intrinsic_is(call, INTRINSIC_ROOT_ESTIMATE))
         return native_apply(kernel, NATIVE_ROOT_ESTIMATE, operands, 1);
     unsigned signs = LLVMConstIntGetZExtValue(LLVMGetOperand(call, 3));
     return dot(kernel, operands[0], operands[1], operands[2], signs);
 }
 
 /* What is left after widening has one lane. */
-void lower_natives(struct kernel *kernel)
+bool lower_natives(struct kernel *kernel)
 {
+    bool changed = false;
     struct ir *ir = &kernel->ir;
     FOR_FUNCTIONS(function, ir->module) {
-        if (!LLVMIsDeclaration(function))
+        if (!intrinsic_has(function, TRAIT_NATIVE))
             continue;
         FOR_USERS(call, function) {
-            if (!is_native_operation(call))
-                break;
+            changed = true;
             LLVMValueRef operands[MOST_OPERANDS + 1] = {0};
             ir_before(ir, call);
             for (unsigned i = 0; i < ir_operand_count(call); i++)
@@ -113,4 +114,5 @@ void lower_natives(struct kernel *kernel)
             ir_replace(call, ir_member(ir, native_operation(kernel, call, operands), 0));
         }
     }
+    return changed;
 }

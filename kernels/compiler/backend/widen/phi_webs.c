@@ -57,39 +57,41 @@ static void merge(struct arena *arena, struct webs *webs, struct web *a, struct 
 }
 
 /* By itself, a phi blends only where lanes join, and not for the first lanes that come. */
-static bool saves_blends(const struct flow *flow, const struct webs *webs, const struct web *web)
+static bool saves_blends(const struct shapes *shapes, const struct webs *webs,
+                         const struct web *web)
 {
+    const struct flow *flow = shapes->flow;
     double apart = 0, together = 0;
     FOR_EACH(LLVMValueRef, phi, web->phis) {
         const struct node *node = flow_node(flow, phi);
         bool is_first = true;
         for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
             const struct node *from = map_get(&flow->nodes, LLVMGetIncomingBlock(phi, i));
-            if (is_first && from->level == node->level)
+            if (is_first && from->parent == node->parent)
                 is_first = false;
-            else if (node->is_join)
-                apart += from->level->weight;
+            else if (route_of(shapes, node)->is_join)
+                apart += from->parent->weight;
             if (!is_passed_on(webs, phi, from->block))
-                together += from->level->weight;
+                together += from->parent->weight;
         }
     }
     return together < apart;
 }
 
 /* In the dominator tree, where a loop's node stands above its header. */
-static const struct node *parent(const struct node *node)
+static const struct node *ancestor(const struct node *node)
 {
-    return node->dominator ? node->dominator : node->level->node;
+    return node->dominator ? node->dominator : node->parent->node;
 }
 
 static const struct node *common_ancestor(const struct node *a, const struct node *b)
 {
     while (a != b) {
-        bool is_level = a->level == b->level;
-        if (is_level ? a->index > b->index : a->level->depth >= b->level->depth)
-            a = is_level ? parent(a) : a->level->node;
+        bool are_siblings = a->parent == b->parent;
+        if (are_siblings ? a->index > b->index : a->parent->depth >= b->parent->depth)
+            a = are_siblings ? ancestor(a) : a->parent->node;
         else
-            b = is_level ? parent(b) : b->level->node;
+            b = are_siblings ? ancestor(b) : b->parent->node;
     }
     return a;
 }
@@ -99,7 +101,7 @@ static void anchor(struct arena *arena, const struct flow *flow, struct webs *we
     FOR_EACH(LLVMValueRef, phi, web->phis) {
         const struct node *node = flow_node(flow, phi);
         /* A header gets its first values before its loop is entered. */
-        node = parent(node->index ? node : node->level->node);
+        node = ancestor(node->index ? node : node->parent->node);
         web->anchor = web->anchor ? common_ancestor(web->anchor, node) : node;
     }
     if (!map_get(&webs->anchored, web->anchor))
@@ -128,7 +130,7 @@ struct webs find_webs(const struct shapes *shapes)
                 merge(arena, &webs, map_get(&webs.of_phi, phi), other);
         }
     FOR_EACH(struct web *, web, all) {
-        if (web->phis.count > 1 && saves_blends(shapes->flow, &webs, web))
+        if (web->phis.count > 1 && saves_blends(shapes, &webs, web))
             anchor(arena, shapes->flow, &webs, web);
         else
             FOR_EACH(LLVMValueRef, phi, web->phis)

@@ -1,5 +1,6 @@
 /* Loads from a small table: all of it is loaded, and each lane picks its word by permutations. Any
  * index is harmless, so no mask is needed. */
+#include "kernels/compiler/backend/analysis/aliases.h"
 #include "kernels/compiler/backend/analysis/objects.h"
 #include "kernels/compiler/backend/widen/natives.h"
 #include "kernels/compiler/backend/widen/widen.h"

@@ -4,37 +4,15 @@
 #include "kernels/compiler/backend/widen/widen.h"
 #include "kernels/compiler/ir/bridge.h"
 
-enum { MOST_OPERANDS = BRIDGE_MOST * 4 };
-
-unsigned member_count(LLVMTypeRef type)
-{
-    switch (LLVMGetTypeKind(type)) {
-    case LLVMStructTypeKind:
-        return LLVMCountStructElementTypes(type);
-    case LLVMArrayTypeKind:
-        return (unsigned)LLVMGetArrayLength2(type);
-    case LLVMVectorTypeKind:
-        return LLVMGetVectorSize(type);
-    default:
-        return 0;
-    }
-}
-
-LLVMTypeRef member_type(LLVMTypeRef type, unsigned member)
-{
-    return ir_is_kind(type, LLVMStructTypeKind) ? LLVMStructGetTypeAtIndex(type, member)
-                                                : LLVMGetElementType(type);
-}
-
 /* What has members becomes a structure of their vectors. */
-LLVMTypeRef wide_type(const struct widener *widener, LLVMTypeRef type)
+LLVMTypeRef widened_type(const struct widener *widener, LLVMTypeRef type)
 {
-    unsigned count = member_count(type);
+    unsigned count = ir_member_count(type);
     if (!count)
         return LLVMVectorType(type, widener->tile.lanes);
     LLVMTypeRef *members = ARENA_NEW(&widener->kernel->arena, LLVMTypeRef, count);
     for (unsigned i = 0; i < count; i++)
-        members[i] = wide_type(widener, member_type(type, i));
+        members[i] = widened_type(widener, ir_member_type(type, i));
     return LLVMStructTypeInContext(widener->ir->context, members, count, false);
 }
 
@@ -74,10 +52,10 @@ static LLVMValueRef broadcast(struct widener *widener, LLVMValueRef scalar)
 {
     struct ir *ir = widener->ir;
     LLVMTypeRef type = LLVMTypeOf(scalar);
-    if (!member_count(type))
+    if (!ir_member_count(type))
         return ir_splat(ir, scalar, widener->tile.lanes);
-    LLVMValueRef result = LLVMGetPoison(wide_type(widener, type));
-    for (unsigned i = 0; i < member_count(type); i++)
+    LLVMValueRef result = LLVMGetPoison(widened_type(widener, type));
+    for (unsigned i = 0; i < ir_member_count(type); i++)
         result = LLVMBuildInsertValue(ir->builder, result,
                                       broadcast(widener, ir_member(ir, scalar, i)), i, "");
     return result;
@@ -108,12 +86,12 @@ struct lanes lanes_of(struct widener *widener, LLVMValueRef value)
     return lanes;
 }
 
-void give_up_unless(struct widener *widener, LLVMValueRef condition)
+void bail_out_unless(struct widener *widener, LLVMValueRef condition)
 {
     if (!condition)
         return;
     LLVMBasicBlockRef onward = ir_new_block(widener->ir, "holds");
-    ir_branch_likely(widener->ir, condition, onward, widener->give_up);
+    ir_branch_likely(widener->ir, condition, onward, widener->bail_out);
     ir_at_end(widener->ir, onward);
 }
 
@@ -121,10 +99,10 @@ void give_up_unless(struct widener *widener, LLVMValueRef condition)
 static bool shares_divisor(const struct widener *widener, LLVMValueRef division)
 {
     const struct flow *flow = widener->shapes->flow;
-    const struct level *level = flow_node(flow, division)->level;
+    const struct loop *loop = flow_node(flow, division)->parent;
     LLVMValueRef divisor = LLVMGetOperand(division, 1);
     return shape_is_uniform(shape_of(widener->shapes, divisor)) ||
-           (level->depth && !loop_contains(flow, level, divisor));
+           (loop->depth && !loop_contains(flow, loop, divisor));
 }
 
 /* The reciprocal is enlarged by more than the rounding errors, so that a whole quotient is reached,
@@ -184,7 +162,7 @@ static LLVMValueRef widen_part(struct widener *widener, LLVMValueRef instruction
     int64_t member = 0;
     switch (opcode) {
     case LLVMCall:
-        return is_native_operation(instruction)
+        return intrinsic_has(instruction, TRAIT_NATIVE)
                    ? native_operation(widener->kernel, instruction, operands)
                    : call_intrinsic(widener, instruction, operands);
     case LLVMExtractElement:
@@ -194,7 +172,7 @@ static LLVMValueRef widen_part(struct widener *widener, LLVMValueRef instruction
         ir_is_constant(LLVMGetOperand(instruction, 2), &member);
         return LLVMBuildInsertValue(ir->builder, operands[0], operands[1], member, "");
     case LLVMSelect:
-        if (member_count(LLVMTypeOf(instruction)) && LLVMTypeOf(operands[0]) != ir->i1)
+        if (ir_member_count(LLVMTypeOf(instruction)) && LLVMTypeOf(operands[0]) != ir->i1)
             return mask_blend(widener, operands[0], operands[1], operands[2]);
         break;
     default:
@@ -202,7 +180,7 @@ static LLVMValueRef widen_part(struct widener *widener, LLVMValueRef instruction
             return divide(widener, instruction, operands[0], operands[1], widener->mask.part[part]);
     }
     LLVMValueRef copy = ir_copy(ir, instruction, operands);
-    bridge_set_type(copy, wide_type(widener, LLVMTypeOf(instruction)));
+    bridge_set_type(copy, widened_type(widener, LLVMTypeOf(instruction)));
     return copy;
 }
 
@@ -229,42 +207,10 @@ static void widen_arithmetic(struct widener *widener, LLVMValueRef instruction)
                 inputs[i].part[p] = base_of(widener, operand, 0);
     }
     for (unsigned p = 0; p < widener->parts; p++) {
-        LLVMValueRef operands[MOST_OPERANDS] = {0};
+        LLVMValueRef operands[MOST_VECTOR_OPERANDS] = {0};
         for (unsigned i = 0; i < count; i++)
             operands[i] = inputs[i].part[p];
         result->part[p] = widen_part(widener, instruction, operands, p);
-    }
-}
-
-bool has_vector_form(const struct shapes *shapes, LLVMValueRef instruction)
-{
-    unsigned count = ir_operand_count(instruction);
-    int64_t member;
-    if (count > MOST_OPERANDS || bridge_reads_memory(instruction) ||
-        bridge_writes_memory(instruction))
-        return false;
-    switch (ir_opcode(instruction)) {
-    case LLVMExtractElement:
-    case LLVMInsertElement:
-        return ir_is_constant(LLVMGetOperand(instruction, count - 1), &member) &&
-               (uint64_t)member < member_count(LLVMTypeOf(LLVMGetOperand(instruction, 0)));
-    case LLVMExtractValue:
-    case LLVMInsertValue:
-    case LLVMFreeze:
-        return true;
-    case LLVMSelect:
-        return !member_count(LLVMTypeOf(LLVMGetOperand(instruction, 0)));
-    case LLVMCall:
-        for (unsigned i = 0; i < count; i++)
-            if (member_count(LLVMTypeOf(LLVMGetOperand(instruction, i))) ||
-                (bridge_operand_stays_scalar(instruction, i) &&
-                 !shape_is_uniform(shape_of(shapes, LLVMGetOperand(instruction, i)))))
-                return false;
-        return is_native_operation(instruction) ||
-               bridge_vector_intrinsic(instruction, shapes->tile.lanes);
-    default:
-        return !member_count(LLVMTypeOf(instruction)) &&
-               !member_count(LLVMTypeOf(LLVMGetOperand(instruction, 0)));
     }
 }
 
@@ -279,11 +225,11 @@ void widen_instruction(struct widener *widener, LLVMValueRef instruction)
         widen_prefetch(widener, instruction);
         return;
     }
-    if (ir_calls(instruction, CHECK_FUNCTION)) {
+    if (intrinsic_is(instruction, INTRINSIC_CHECK)) {
         widen_check(widener, instruction);
         return;
     }
-    if (LLVMIsAFenceInst(instruction) || ir_calls(instruction, YIELD_FUNCTION)) {
+    if (LLVMIsAFenceInst(instruction) || intrinsic_is(instruction, INTRINSIC_YIELD)) {
         ir_copy(widener->ir, instruction, NULL);
         return;
     }

@@ -1,16 +1,19 @@
-/* Widens each region's control flow, as flow.h has linearized it.
+/* Widens each region's control flow, as analysis/linearize.h has ordered it.
  *
  * Phis and masks go through variables: taking an edge writes its values and its lanes to the
- * variables of its target, which reads them when its turn comes. LLVM makes registers of them
+ * variables of its target, which reads them when the code gets there. LLVM makes registers of them
  * again. Other values need no such care, since linearizing preserves dominance. */
 #include "kernels/compiler/backend/widen/widen.h"
 
 #include "kernels/compiler/backend/explain/report.h"
+#include "kernels/compiler/backend/widen/passes.h"
 #include "kernels/compiler/backend/widen/phi_webs.h"
 #include "kernels/compiler/ir/bridge.h"
 
+#include <string.h>
+
 enum { MOST_UNGUARDED_INSTRUCTIONS = 6 };
-static const double rare_share = 0.05;
+static const double rare_probability = 0.05;
 
 struct visit {
     LLVMBasicBlockRef entry;
@@ -19,7 +22,7 @@ struct visit {
     bool may_be_empty;
 };
 
-struct walker {
+struct traversal {
     struct widener widener;
     struct map visits;    /* node -> struct visit */
     struct map variables; /* a phi or its web -> struct widened, of variables */
@@ -31,7 +34,7 @@ static struct lanes new_variables(struct widener *widener, LLVMTypeRef type)
 {
     struct lanes variables = {0};
     for (unsigned p = 0; p < widener->parts; p++)
-        variables.part[p] = ir_variable(widener->ir, wide_type(widener, type));
+        variables.part[p] = ir_variable(widener->ir, widened_type(widener, type));
     return variables;
 }
 
@@ -50,22 +53,24 @@ static void write_variables(struct widener *widener, const struct lanes *variabl
         ir_set(widener->ir, variables->part[p], lanes.part[p]);
 }
 
-static bool is_divergent_header(const struct node *node)
+static bool is_divergent_header(const struct widener *widener, const struct node *node)
 {
-    return node->index == 0 && node->level->node && node->level->node->is_divergent;
+    return node->index == 0 && node->parent->node &&
+           route_of(widener->shapes, node->parent->node)->is_divergent;
 }
 
-static struct visit *visit_of(struct walker *walker, const struct node *node)
+static struct visit *visit_of(struct traversal *traversal, const struct node *node)
 {
-    struct widener *widener = &walker->widener;
-    struct visit *visit = map_get(&walker->visits, node);
+    struct widener *widener = &traversal->widener;
+    struct visit *visit = map_get(&traversal->visits, node);
     if (visit)
         return visit;
     visit = ARENA_NEW(&widener->kernel->arena, struct visit, 1);
     visit->entry = ir_new_block(widener->ir, ir_name(LLVMBasicBlockAsValue(node->block)));
-    if ((node->skip && !node_inherits_mask(node)) || is_divergent_header(node))
+    if ((route_of(widener->shapes, node)->skip && !node_inherits_mask(widener->shapes, node)) ||
+        is_divergent_header(widener, node))
         visit->arrivals = new_variables(widener, widener->ir->i1);
-    map_put(&widener->kernel->arena, &walker->visits, node, visit);
+    map_put(&widener->kernel->arena, &traversal->visits, node, visit);
     return visit;
 }
 
@@ -74,11 +79,11 @@ static unsigned base_count(const struct widener *widener, struct shape shape)
     return shape.is_varying ? 0 : shape.rows_differ ? widener->tile.rows : 1;
 }
 
-static const struct widened *variables_of(struct walker *walker, LLVMValueRef phi)
+static const struct widened *variables_of(struct traversal *traversal, LLVMValueRef phi)
 {
-    struct widener *widener = &walker->widener;
-    const void *web = map_get(&walker->webs.of_phi, phi), *owner = web ? web : phi;
-    struct widened *variables = map_get(&walker->variables, owner);
+    struct widener *widener = &traversal->widener;
+    const void *web = map_get(&traversal->webs.of_phi, phi), *owner = web ? web : phi;
+    struct widened *variables = map_get(&traversal->variables, owner);
     if (variables)
         return variables;
     variables = ARENA_NEW(&widener->kernel->arena, struct widened, 1);
@@ -87,14 +92,14 @@ static const struct widened *variables_of(struct walker *walker, LLVMValueRef ph
         variables->lanes = new_variables(widener, LLVMTypeOf(phi));
     for (unsigned row = 0; row < base_count(widener, shape); row++)
         variables->base[row] = ir_variable(widener->ir, LLVMTypeOf(phi));
-    map_put(&widener->kernel->arena, &walker->variables, owner, variables);
+    map_put(&widener->kernel->arena, &traversal->variables, owner, variables);
     return variables;
 }
 
-static void read_phi(struct walker *walker, LLVMValueRef phi)
+static void read_phi(struct traversal *traversal, LLVMValueRef phi)
 {
-    struct widener *widener = &walker->widener;
-    const struct widened *variables = variables_of(walker, phi);
+    struct widener *widener = &traversal->widener;
+    const struct widened *variables = variables_of(traversal, phi);
     struct shape shape = shape_of(widener->shapes, phi);
     if (shape.is_varying)
         widened_of(widener, phi)->lanes = read_variables(widener, &variables->lanes);
@@ -103,11 +108,11 @@ static void read_phi(struct walker *walker, LLVMValueRef phi)
 }
 
 /* `mask` is NULL where no other lanes' values need to be kept. */
-static void write_phi(struct walker *walker, LLVMValueRef phi, LLVMValueRef value,
+static void write_phi(struct traversal *traversal, LLVMValueRef phi, LLVMValueRef value,
                       const struct lanes *mask)
 {
-    struct widener *widener = &walker->widener;
-    const struct widened *variables = variables_of(walker, phi);
+    struct widener *widener = &traversal->widener;
+    const struct widened *variables = variables_of(traversal, phi);
     struct shape shape = shape_of(widener->shapes, phi);
     for (unsigned row = 0; row < base_count(widener, shape); row++)
         ir_set(widener->ir, variables->base[row], base_of(widener, value, row));
@@ -120,19 +125,20 @@ static void write_phi(struct walker *walker, LLVMValueRef phi, LLVMValueRef valu
     write_variables(widener, &variables->lanes, lanes);
 }
 
-static void take_edge(struct walker *walker, const struct edge *edge, const struct lanes *mask)
+static void take_edge(struct traversal *traversal, const struct edge *edge,
+                      const struct lanes *mask)
 {
-    struct widener *widener = &walker->widener;
+    struct widener *widener = &traversal->widener;
     if (!edge->to)
         return;
     const struct node *target = map_get(&widener->shapes->flow->nodes, edge->to);
     FOR_PHIS(phi, edge->to) {
-        bool is_shared = map_get(&walker->webs.of_phi, phi);
-        if (!is_shared || !is_passed_on(&walker->webs, phi, edge->from))
-            write_phi(walker, phi, ir_incoming(phi, edge->from),
-                      is_shared || target->is_join ? mask : NULL);
+        bool is_shared = map_get(&traversal->webs.of_phi, phi);
+        if (!is_shared || !is_passed_on(&traversal->webs, phi, edge->from))
+            write_phi(traversal, phi, ir_incoming(phi, edge->from),
+                      is_shared || route_of(widener->shapes, target)->is_join ? mask : NULL);
     }
-    const struct lanes *arrivals = &visit_of(walker, target)->arrivals;
+    const struct lanes *arrivals = &visit_of(traversal, target)->arrivals;
     if (!arrivals->part[0])
         return;
     struct lanes lanes = *mask;
@@ -142,71 +148,74 @@ static void take_edge(struct walker *walker, const struct edge *edge, const stru
     write_variables(widener, arrivals, lanes);
 }
 
-static void clear_phi(struct walker *walker, LLVMValueRef phi)
+static void clear_phi(struct traversal *traversal, LLVMValueRef phi)
 {
-    write_phi(walker, phi, LLVMGetPoison(LLVMTypeOf(phi)), NULL);
+    write_phi(traversal, phi, LLVMGetPoison(LLVMTypeOf(phi)), NULL);
 }
 
 /* No lane has yet reached the nodes that this one dominates. */
-static void clear_dominated(struct walker *walker, const struct node *node)
+static void clear_dominated(struct traversal *traversal, const struct node *node)
 {
-    struct widener *widener = &walker->widener;
+    struct widener *widener = &traversal->widener;
     FOR_EACH(const struct node *, child, node->dominated) {
-        const struct lanes *arrivals = &visit_of(walker, child)->arrivals;
+        const struct lanes *arrivals = &visit_of(traversal, child)->arrivals;
         if (arrivals->part[0])
             write_variables(widener, arrivals, mask_constant(widener, false));
-        if (child->loop || !child->is_join)
+        if (child->loop || !route_of(widener->shapes, child)->is_join)
             continue;
         FOR_PHIS(phi, child->block)
-            if (!map_get(&walker->webs.of_phi, phi))
-                clear_phi(walker, phi);
+            if (!map_get(&traversal->webs.of_phi, phi))
+                clear_phi(traversal, phi);
     }
-    const struct list *webs = map_get(&walker->webs.anchored, node);
+    const struct list *webs = map_get(&traversal->webs.anchored, node);
     if (webs)
         FOR_EACH(const struct web *, web, *webs)
-            clear_phi(walker, web->phis.items[0]);
+            clear_phi(traversal, web->phis.items[0]);
 }
 
 /* The block at which `next` starts. The latch comes last in a loop, so to reach the end in any
  * other way is to leave. `edge` is NULL if no lane is on. */
-static LLVMBasicBlockRef destination(struct walker *walker, const struct node *next,
+static LLVMBasicBlockRef destination(struct traversal *traversal, const struct node *next,
                                      const struct edge *edge)
 {
+    const struct widener *widener = &traversal->widener;
     if (!node_is_end(next))
-        return visit_of(walker, next)->entry;
-    const struct node *loop = next->level->node;
+        return visit_of(traversal, next)->entry;
+    const struct node *loop = next->parent->node;
     if (!loop)
-        return walker->finish;
+        return traversal->finish;
     if (edge && edge->to == loop->block)
-        return visit_of(walker, next->level->nodes.items[0])->entry;
-    const struct edge *exit = loop->is_divergent || !edge ? loop->edges.items[0] : edge->outer;
-    return destination(walker, exit->next, loop->is_divergent ? NULL : exit);
+        return visit_of(traversal, next->parent->nodes.items[0])->entry;
+    const struct edge *exit =
+        route_of(widener->shapes, loop)->is_divergent || !edge ? loop->edges.items[0] : edge->outer;
+    return destination(traversal, next_node(widener->shapes, exit),
+                       route_of(widener->shapes, loop)->is_divergent ? NULL : exit);
 }
 
-static void branch_divergently(struct walker *walker, const struct node *node,
+static void branch_divergently(struct traversal *traversal, const struct node *node,
                                LLVMValueRef condition)
 {
-    struct widener *widener = &walker->widener;
+    struct widener *widener = &traversal->widener;
     struct lanes holds = lanes_of(widener, condition);
     const struct edge *back = NULL, *first = node->edges.items[0];
     LLVMValueRef repeats = NULL;
     FOR_EACH(const struct edge *, edge, node->edges) {
         struct lanes mask = mask_where(widener, &holds, edge == first);
-        take_edge(walker, edge, &mask);
+        take_edge(traversal, edge, &mask);
         if (edge_is_back(node, edge)) {
             back = edge;
             repeats = mask_any(widener, &mask);
         }
     }
-    LLVMBasicBlockRef onward = destination(walker, first->next, NULL);
+    LLVMBasicBlockRef onward = destination(traversal, next_node(widener->shapes, first), NULL);
     if (back)
-        LLVMBuildCondBr(widener->ir->builder, repeats, destination(walker, back->next, back),
-                        onward);
+        LLVMBuildCondBr(widener->ir->builder, repeats,
+                        destination(traversal, next_node(widener->shapes, back), back), onward);
     else
         LLVMBuildBr(widener->ir->builder, onward);
 }
 
-/* The condition that all lanes share, where the tile is given up unless they do. */
+/* The condition that all lanes share, where the code bails out unless they do. */
 static LLVMValueRef agreed_condition(struct widener *widener, LLVMValueRef condition)
 {
     struct ir *ir = widener->ir;
@@ -216,22 +225,22 @@ static LLVMValueRef agreed_condition(struct widener *widener, LLVMValueRef condi
         LLVMValueRef other = LLVMBuildFreeze(ir->builder, base_of(widener, condition, row), "");
         agree = ir_both(ir, agree, ir_compare(ir, LLVMIntEQ, first, other));
     }
-    give_up_unless(widener, agree);
+    bail_out_unless(widener, agree);
     return first;
 }
 
-static void branch(struct walker *walker, const struct node *node)
+static void branch(struct traversal *traversal, const struct node *node)
 {
-    struct widener *widener = &walker->widener;
+    struct widener *widener = &traversal->widener;
     struct ir *ir = widener->ir;
     LLVMValueRef original = LLVMGetBasicBlockTerminator(node->block);
-    if (node->is_divergent) {
-        branch_divergently(walker, node, LLVMGetCondition(original));
+    if (route_of(widener->shapes, node)->is_divergent) {
+        branch_divergently(traversal, node, LLVMGetCondition(original));
         return;
     }
     LLVMBasicBlockRef ways[2] = {ir_here(ir)};
     if (node->edges.count == 2) {
-        LLVMValueRef condition = shapes_give_up_at(widener->shapes, original)
+        LLVMValueRef condition = shapes_bail_out_at(widener->shapes, original)
                                      ? agreed_condition(widener, LLVMGetCondition(original))
                                      : base_of(widener, LLVMGetCondition(original), 0);
         ways[0] = ir_new_block(ir, "yes");
@@ -240,21 +249,21 @@ static void branch(struct walker *walker, const struct node *node)
     }
     FOR_EACH(const struct edge *, edge, node->edges) {
         ir_at_end(ir, ways[edge_index % 2]);
-        take_edge(walker, edge, &widener->mask);
-        LLVMBuildBr(ir->builder, destination(walker, edge->next, edge));
+        take_edge(traversal, edge, &widener->mask);
+        LLVMBuildBr(ir->builder, destination(traversal, next_node(widener->shapes, edge), edge));
     }
 }
 
 static bool is_rare(const struct node *node)
 {
-    return node->share < rare_share * node->dominator->share;
+    return node->probability < rare_probability * node->dominator->probability;
 }
 
 /* Whether a node is harmless with no lane on, and too short to be worth skipping. */
 static bool runs_unguarded(const struct widener *widener, const struct node *node)
 {
     if (node->loop || is_rare(node) ||
-        (!node->is_divergent &&
+        (!route_of(widener->shapes, node)->is_divergent &&
          (node->edges.count > 1 || edge_is_back(node, node->edges.items[0]))))
         return false;
     unsigned count = 0;
@@ -268,28 +277,30 @@ static bool runs_unguarded(const struct widener *widener, const struct node *nod
     return true;
 }
 
-static void enter(struct walker *walker, const struct node *node, const struct lanes *level_mask)
+static void enter(struct traversal *traversal, const struct node *node,
+                  const struct lanes *loop_mask)
 {
-    struct widener *widener = &walker->widener;
-    struct visit *visit = visit_of(walker, node);
+    struct widener *widener = &traversal->widener;
+    struct visit *visit = visit_of(traversal, node);
     ir_at_end(widener->ir, visit->entry);
     LLVMMoveBasicBlockAfter(visit->entry,
                             LLVMGetLastBasicBlock(LLVMGetBasicBlockParent(visit->entry)));
     if (visit->arrivals.part[0]) {
         visit->mask = read_variables(widener, &visit->arrivals);
-        visit->may_be_empty = node->skip;
-    } else if (node->skip) {
-        const struct visit *dominator = visit_of(walker, node->dominator);
+        visit->may_be_empty = route_of(widener->shapes, node)->skip;
+    } else if (route_of(widener->shapes, node)->skip) {
+        const struct visit *dominator = visit_of(traversal, node->dominator);
         visit->mask = dominator->mask;
         visit->may_be_empty = dominator->may_be_empty;
     } else {
-        visit->mask = *level_mask;
+        visit->mask = *loop_mask;
     }
     widener->mask = visit->mask;
     if (visit->may_be_empty && !runs_unguarded(widener, node)) {
         LLVMBasicBlockRef taken = ir_new_block(widener->ir, "some_lane");
         LLVMValueRef any = mask_any(widener, &visit->mask);
-        LLVMBasicBlockRef skipped = destination(walker, node->skip, NULL);
+        LLVMBasicBlockRef skipped =
+            destination(traversal, route_of(widener->shapes, node)->skip, NULL);
         if (is_rare(node))
             ir_branch_likely(widener->ir, LLVMBuildNot(widener->ir->builder, any, ""), skipped,
                              taken);
@@ -298,31 +309,31 @@ static void enter(struct walker *walker, const struct node *node, const struct l
         ir_at_end(widener->ir, taken);
         visit->may_be_empty = false;
     }
-    clear_dominated(walker, node);
+    clear_dominated(traversal, node);
 }
 
-static void widen_level(struct walker *walker, const struct level *level, struct lanes mask)
+static void widen_nodes(struct traversal *traversal, const struct loop *loop, struct lanes mask)
 {
-    struct widener *widener = &walker->widener;
-    LLVMBuildBr(widener->ir->builder, visit_of(walker, level->nodes.items[0])->entry);
-    FOR_EACH(const struct node *, node, level->nodes) {
+    struct widener *widener = &traversal->widener;
+    LLVMBuildBr(widener->ir->builder, visit_of(traversal, loop->nodes.items[0])->entry);
+    FOR_EACH(const struct node *, node, loop->nodes) {
         if (node_is_end(node))
             break;
-        enter(walker, node, &mask);
+        enter(traversal, node, &mask);
         if (node->index == 0)
             mask = widener->mask;
         if (node->loop) {
-            widen_level(walker, node->loop, widener->mask);
+            widen_nodes(traversal, node->loop, widener->mask);
             continue;
         }
         FOR_INSTRUCTIONS(instruction, node->block) {
             ir_locate(widener->ir, instruction);
             if (LLVMIsAPHINode(instruction))
-                read_phi(walker, instruction);
+                read_phi(traversal, instruction);
             else if (!LLVMIsATerminatorInst(instruction))
                 widen_instruction(widener, instruction);
         }
-        branch(walker, node);
+        branch(traversal, node);
         ir_locate(widener->ir, NULL);
     }
 }
@@ -332,7 +343,9 @@ static LLVMValueRef declare(struct kernel *kernel, LLVMValueRef source, const ch
     LLVMTypeRef types[PARAMETER_COUNT];
     LLVMGetParamTypes(LLVMGlobalGetValueType(source), types);
     LLVMValueRef function = LLVMAddFunction(
-        kernel->ir.module, name, LLVMFunctionType(kernel->ir.i1, types, PARAMETER_COUNT, false));
+        kernel->ir.module, "", LLVMFunctionType(kernel->ir.i1, types, PARAMETER_COUNT, false));
+    intrinsic_assign(function, INTRINSIC_ITEM);
+    LLVMSetValueName2(function, name, strlen(name));
     ir_at_end(&kernel->ir, LLVMAppendBasicBlockInContext(kernel->ir.context, function, ""));
     return function;
 }
@@ -363,59 +376,62 @@ static LLVMBasicBlockRef returning(struct ir *ir, const char *name, bool result)
 
 static bool leaves_remainder(const struct kernel *kernel, unsigned dimension, unsigned count)
 {
-    unsigned size = kernel_walk_size(kernel, dimension);
+    unsigned size = kernel_item_count(kernel, dimension);
     return count > 1 && (!size || size % count);
 }
 
-/* Sets `*gives_up` if the function can. */
+/* Sets `*bails_out` if the function can. */
 static LLVMValueRef widen(struct kernel *kernel, const struct region *region, struct tile tile,
-                          bool *gives_up)
+                          bool *bails_out)
 {
-    struct flow *source = region->source;
-    bool is_wide = tile_parts(tile) > 1;
+    const struct flow *source = region->source;
+    bool is_fast = tile_parts(tile) > 1;
     struct ir *ir = &kernel->ir;
-    struct walker walker = {.widener = {.kernel = kernel,
-                                        .ir = ir,
-                                        .shapes = shapes_analyse(kernel, source, tile, is_wide),
-                                        .tile = tile,
-                                        .parts = tile_parts(tile),
-                                        .row_parts = tile.columns / tile.lanes}};
-    struct widener *widener = &walker.widener;
+    struct traversal traversal = {
+        .widener = {.kernel = kernel,
+                    .ir = ir,
+                    .shapes = shapes_analyse(kernel, source, tile, is_fast),
+                    .tile = tile,
+                    .parts = tile_parts(tile),
+                    .row_parts = tile.columns / tile.lanes}};
+    struct widener *widener = &traversal.widener;
     widener->accesses = find_accesses(widener->shapes);
-    walker.webs = find_webs(widener->shapes);
-    if (!region->wide)
+    traversal.webs = find_webs(widener->shapes);
+    if (!region->fast)
         report_vector(region, widener->shapes, &widener->accesses);
-    LLVMValueRef function = declare(kernel, source->function,
-                                    is_wide ? ITEM_FUNCTION ".wide" : ITEM_FUNCTION ".narrow");
+    LLVMValueRef function =
+        declare(kernel, source->function, is_fast ? "weft.fast" : "weft.masked");
     bind_parameters(widener, function);
-    walker.finish = returning(ir, "finish", true);
-    widener->give_up = returning(ir, "give_up", false);
+    traversal.finish = returning(ir, "finish", true);
+    widener->bail_out = returning(ir, "bail_out", false);
 
     struct lanes mask = mask_constant(widener, true);
-    if (!is_wide && leaves_remainder(kernel, kernel->lane_dimension, tile.lanes))
+    if (!is_fast && leaves_remainder(kernel, kernel->plan.lane_dimension, tile.lanes))
         mask.part[0] =
             ir_compare(ir, LLVMIntSLT, ramp(widener, ir->i32, 0, 1),
                        ir_splat(ir, LLVMGetParam(function, PARAMETER_REMAINING), tile.lanes));
-    widen_level(&walker, source->top, mask);
-    *gives_up = LLVMGetFirstUse(LLVMBasicBlockAsValue(widener->give_up));
+    widen_nodes(&traversal, source->top, mask);
+    *bails_out = LLVMGetFirstUse(LLVMBasicBlockAsValue(widener->bail_out));
     return function;
 }
 
 static void widen_region(struct kernel *kernel, struct region *region)
 {
     struct tile tile = region->tile, extent = tile_extent(tile);
-    bool gives_up = true;
+    bool bails_out = true;
     if (tile_parts(tile) > 1)
-        region->wide = widen(kernel, region, tile, &gives_up);
-    if (gives_up || leaves_remainder(kernel, kernel->lane_dimension, extent.columns) ||
-        leaves_remainder(kernel, 1 - kernel->lane_dimension, extent.rows))
-        region->narrow =
-            widen(kernel, region, (struct tile){tile.lanes, tile.lanes, 1, false}, &gives_up);
+        region->fast = widen(kernel, region, tile, &bails_out);
+    if (bails_out || leaves_remainder(kernel, kernel->plan.lane_dimension, extent.columns) ||
+        leaves_remainder(kernel, 1 - kernel->plan.lane_dimension, extent.rows))
+        region->masked =
+            widen(kernel, region, (struct tile){tile.lanes, tile.lanes, 1, false}, &bails_out);
 }
 
-void widen_regions(struct kernel *kernel)
+bool widen_regions(struct kernel *kernel)
 {
-    FOR_EACH(struct region *, region, kernel->regions) {
+    bool changed = false;
+    FOR_EACH(struct region *, region, kernel->plan.regions) {
+        changed |= region->tile.lanes > 1;
         if (region->tile.lanes > 1)
             widen_region(kernel, region);
         else
@@ -424,4 +440,5 @@ void widen_regions(struct kernel *kernel)
             LLVMDeleteFunction(region->source->function);
         region->source = NULL;
     }
+    return changed;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/compiler/backend/analysis/accesses.h"
+#include "kernels/compiler/backend/analysis/forms.h"
 
 /* A vector for each part of the tile, row by row. Masks have this form too. */
 struct lanes {
@@ -25,28 +26,23 @@ struct widener {
     struct map values, accesses;
     struct lanes mask; /* the active lanes. There is one, unless the block is cheap and harmless. */
     bool is_streaming; /* stores bypass the caches */
-    LLVMBasicBlockRef give_up;
+    LLVMBasicBlockRef bail_out;
     struct list scratch; /* stack arrays with room for one value in every lane */
 };
 
-/* widen_values.c */
+/* values.c */
 
-LLVMTypeRef wide_type(const struct widener *widener, LLVMTypeRef type);
-/* The members of a structure, array or vector; 0 for a scalar. */
-unsigned member_count(LLVMTypeRef type);
-LLVMTypeRef member_type(LLVMTypeRef type, unsigned member);
+LLVMTypeRef widened_type(const struct widener *widener, LLVMTypeRef type);
 struct widened *widened_of(struct widener *widener, LLVMValueRef value);
 LLVMValueRef base_of(struct widener *widener, LLVMValueRef value, unsigned row);
 LLVMValueRef guard_of(struct widener *widener, LLVMValueRef value);
 struct lanes lanes_of(struct widener *widener, LLVMValueRef value);
 /* first, first + step, ... in one part. */
 LLVMValueRef ramp(const struct widener *widener, LLVMTypeRef type, int64_t first, int64_t step);
-void give_up_unless(struct widener *widener, LLVMValueRef condition);
-/* Whether an instruction that is not strided can do without widen_by_lane(). */
-bool has_vector_form(const struct shapes *shapes, LLVMValueRef instruction);
+void bail_out_unless(struct widener *widener, LLVMValueRef condition);
 void widen_instruction(struct widener *widener, LLVMValueRef instruction);
 
-/* widen_strides.c */
+/* strides.c */
 
 void widen_strided(struct widener *widener, LLVMValueRef instruction);
 
@@ -65,24 +61,24 @@ LLVMValueRef mask_bits(struct widener *widener, const struct lanes *mask);
 LLVMValueRef mask_blend(struct widener *widener, LLVMValueRef part, LLVMValueRef on,
                         LLVMValueRef off);
 
-/* widen_by_lane.c */
+/* by_lane.c */
 
 /* Repeats an instruction for each active lane in turn. */
 void widen_by_lane(struct widener *widener, LLVMValueRef instruction);
 LLVMValueRef last_active_lane(struct widener *widener, LLVMValueRef value);
 
-/* widen_checks.c */
+/* checks.c */
 
 void widen_check(struct widener *widener, LLVMValueRef call);
 
-/* widen_memory.c */
+/* memory.c */
 
 void widen_access(struct widener *widener, LLVMValueRef instruction);
 void widen_prefetch(struct widener *widener, LLVMValueRef call);
 LLVMValueRef store_vector(struct widener *widener, const struct access *access, LLVMValueRef value,
                           LLVMValueRef address);
 
-/* widen_gathers.c */
+/* gathers.c */
 
 LLVMValueRef lane_address(struct widener *widener, LLVMValueRef pointer, unsigned lane);
 /* A masked load or store of one part, or a gather or scatter. `value` is NULL for a load. */
@@ -95,27 +91,25 @@ LLVMValueRef element_of_words(struct widener *widener, const struct access *acce
 void move_scattered(struct widener *widener, const struct access *access, unsigned field,
                     struct lanes *values);
 
-/* widen_records.c */
+/* access_groups.c */
 
-/* Loads or stores records with every lane on. `values` holds the lanes of each field. */
-void move_records(struct widener *widener, const struct access *access, struct lanes *values);
-/* The same for interleaved records under any mask, where the CPU has mask registers. */
-void move_records_masked(struct widener *widener, const struct access *access,
-                         struct lanes *values);
+/* Loads or stores structures with every lane on. `values` holds the lanes of each field. */
+void move_access_group(struct widener *widener, const struct access *access, struct lanes *values);
+/* The same for interleaved structures under any mask, where the CPU has mask registers. */
+void move_access_group_masked(struct widener *widener, const struct access *access,
+                              struct lanes *values);
 /* And under any mask, from anywhere. */
-void load_records_by_lane(struct widener *widener, const struct access *access,
-                          struct lanes *values);
-void store_records_by_lane(struct widener *widener, const struct access *access,
-                           const struct lanes *values);
+void load_access_group_by_lane(struct widener *widener, const struct access *access,
+                               struct lanes *values);
+void store_access_group_by_lane(struct widener *widener, const struct access *access,
+                                const struct lanes *values);
 
-/* widen_tables.c */
+/* tables.c */
 
 void look_up(struct widener *widener, const struct access *access);
 
-/* widen_collectives.c */
+/* collectives.c */
 
 /* These return false if the instruction is not theirs. */
 bool widen_combined_atomic(struct widener *widener, LLVMValueRef instruction);
 bool widen_sub_group_operation(struct widener *widener, LLVMValueRef instruction);
-/* Whether an atomic operation is made once for the tile, with its lanes' operands combined. */
-bool atomic_combines(const struct shapes *shapes, LLVMValueRef instruction);

@@ -5,34 +5,13 @@
  * The region's function becomes a coroutine. At a yield it saves its values in a frame in the
  * tile's private memory, sets a flag and returns; the work-group function calls all tiles again
  * until the flag stays clear. The frame starts with the number of the yield to go on from. */
-#include "kernels/compiler/backend/analysis/recurrences.h"
-#include "kernels/compiler/backend/state/kernel.h"
+#include "kernels/compiler/backend/regions/private.h"
+#include "kernels/compiler/backend/widen/passes.h"
 #include "kernels/compiler/ir/bridge.h"
-
-#include <string.h>
 
 enum { FINISHED = -1, FRAME_ALIGNMENT = 8 };
 /* Most loops that may wait, such as a probe of a hash table, end long before. */
 enum { ROUNDS_PER_YIELD = 64 };
-
-bool mark_yields(struct kernel *kernel, LLVMValueRef function)
-{
-    struct ir *ir = &kernel->ir;
-    if (!synchronizing_reads(kernel, function).count)
-        return false;
-    normalize_flow(kernel, function);
-    struct list loops = waiting_loops(kernel, flow_build(&kernel->arena, function));
-    FOR_EACH(const struct level *, loop, loops) {
-        if (!kernel->may_yield)
-            break;
-        LLVMValueRef yield =
-            LLVMGetOrInsertFunction(ir->module, YIELD_FUNCTION, strlen(YIELD_FUNCTION),
-                                    LLVMFunctionType(ir->none, NULL, 0, false));
-        ir_before(ir, bridge_split_edge(loop_latch(loop), loop->node->block));
-        ir_call(ir, yield, NULL, 0);
-    }
-    return loops.count;
-}
 
 struct yield {
     LLVMValueRef call;
@@ -55,7 +34,7 @@ static bool is_written_first(LLVMValueRef variable, LLVMValueRef load)
     return false;
 }
 
-/* Walks back from each load to the stores. The maps give the last variable that a block was found
+/* Goes back from each load to the stores. The maps give the last variable that a block was found
  * to write, and to need at its start. */
 static void find_live_range(struct coroutine *coroutine, LLVMValueRef variable, struct map *writes,
                             struct map *needs)
@@ -184,7 +163,7 @@ static void make_coroutine(struct kernel *kernel, LLVMValueRef function, unsigne
         if (LLVMIsAAllocaInst(instruction) &&
             !ir_is_kind(LLVMGetAllocatedType(instruction), LLVMArrayTypeKind))
             list_append(&kernel->arena, &variables, instruction);
-        else if (ir_calls(instruction, YIELD_FUNCTION))
+        else if (intrinsic_is(instruction, INTRINSIC_YIELD))
             list_append(&kernel->arena, &calls, instruction);
         else if (LLVMIsAReturnInst(instruction))
             list_append(&kernel->arena, &returns, instruction);
@@ -203,10 +182,11 @@ static void make_coroutine(struct kernel *kernel, LLVMValueRef function, unsigne
     kernel_run(kernel, function, "mem2reg,adce");
 }
 
-void make_coroutines(struct kernel *kernel)
+bool make_coroutines(struct kernel *kernel)
 {
-    FOR_EACH(struct region *, region, kernel->regions)
+    FOR_EACH(struct region *, region, kernel->plan.regions)
         if (region->yields)
-            make_coroutine(kernel, region->narrow ? region->narrow : region->scalar,
+            make_coroutine(kernel, region->masked ? region->masked : region->scalar,
                            region->tile.lanes);
+    return kernel->facts.yields;
 }

@@ -1,0 +1,176 @@
+/* Work-arounds for LLVM 22. Each has a test of its name in tests/workarounds/, which fails once
+ * LLVM no longer needs it.
+ *
+ *   ternary_logic   wrong code   https://github.com/llvm/llvm-project/issues/157929; the search for
+ *                                the instruction is in target/ternary_logic.c
+ *   irreducible     wrong code   no upstream report; it must run as each flow is built, and so is
+ *                                in analysis/flow.c
+ *   half_loads      slow code    no upstream report
+ *   lane_moves      slow code    no upstream report
+ *   masks           slow code    no upstream report; in spread_masks.c
+ *   long_blocks     slow builds  no upstream report */
+#include "kernels/compiler/backend/emit/workarounds.h"
+
+#include "kernels/compiler/backend/emit/passes.h"
+#include "kernels/compiler/ir/bridge.h"
+
+#include <llvm-c/Support.h>
+#include <string.h>
+
+/* ternary_logic */
+
+/* An operation with a second use is not merged with the blend that follows it. */
+static void keep_blends_apart(struct kernel *kernel)
+{
+    struct ir *ir = &kernel->ir;
+    const char *name = "llvm.fake.use";
+    LLVMValueRef use = LLVMGetOrInsertFunction(ir->module, name, strlen(name),
+                                               LLVMFunctionType(ir->none, NULL, 0, true));
+    FOR_FUNCTIONS(function, ir->module)
+        FOR_BODY(instruction, function) {
+            LLVMOpcode opcode = ir_opcode(instruction);
+            if ((opcode == LLVMOr || opcode == LLVMXor || opcode == LLVMAdd ||
+                 opcode == LLVMBitCast) &&
+                ir_is_kind(LLVMTypeOf(instruction), LLVMVectorTypeKind) &&
+                ir_bits(ir, ir_element_type(LLVMTypeOf(instruction))) >= 32) {
+                ir_before(ir, LLVMGetNextInstruction(instruction));
+                ir_call(ir, use, &instruction, 1);
+            }
+        }
+}
+
+/* Instructions are then selected one by one, and take no operand from memory. */
+static void select_plainly(struct kernel *kernel)
+{
+    FOR_FUNCTIONS(function, kernel->ir.module)
+        if (!LLVMIsDeclaration(function))
+            ir_add_attribute(&kernel->ir, function, "optnone");
+}
+
+bool avoid_doubtful_code(struct kernel *kernel, LLVMMemoryBufferRef object, unsigned attempt)
+{
+    static void (*const remedies[])(struct kernel *kernel) = {keep_blends_apart, select_plainly};
+    const struct target *target = kernel->target;
+    if (attempt >= COUNT_OF(remedies) || !target->is_doubtful || !target->is_doubtful(object))
+        return false;
+    remedies[attempt](kernel);
+    return true;
+}
+
+/* half_loads */
+
+/* Converts a half that comes from memory in a register that is otherwise zero. */
+static bool clear_around_half(struct ir *ir, LLVMValueRef conversion)
+{
+    LLVMValueRef half =
+        ir_opcode(conversion) == LLVMFPExt ? LLVMIsALoadInst(LLVMGetOperand(conversion, 0)) : NULL;
+    if (!half || !ir_is_kind(LLVMTypeOf(half), LLVMHalfTypeKind) ||
+        !ir_is_kind(LLVMTypeOf(conversion), LLVMFloatTypeKind))
+        return false;
+    ir_before(ir, conversion);
+    LLVMValueRef bits =
+        ir_resize(ir, LLVMBuildBitCast(ir->builder, half, ir_integer_type(ir, 16), ""), ir->i32);
+    LLVMValueRef words = ir_with_member(ir, LLVMConstNull(LLVMVectorType(ir->i32, 4)), 0, bits);
+    LLVMValueRef halves =
+        LLVMBuildBitCast(ir->builder, words, LLVMVectorType(LLVMTypeOf(half), 8), "");
+    LLVMValueRef floats = LLVMBuildFPExt(ir->builder, ir_slice(ir, halves, 0, 1, 4),
+                                         LLVMVectorType(LLVMTypeOf(conversion), 4), "");
+    ir_replace(conversion, ir_member(ir, floats, 0));
+    return true;
+}
+
+bool clear_around_halves(struct kernel *kernel)
+{
+    return kernel->target->merges_halves && ir_rewrite_module(&kernel->ir, clear_around_half);
+}
+
+/* lane_moves */
+
+static bool makes_address(LLVMValueRef value)
+{
+    LLVMUseRef use = LLVMGetFirstUse(value);
+    LLVMValueRef user = use ? LLVMGetUser(use) : NULL;
+    return user &&
+           (LLVMIsAGetElementPtrInst(user) || (LLVMIsACastInst(user) && makes_address(user)));
+}
+
+/* Moving a lane to a scalar register is the slowest step of a gather, so offsets move two at a
+ * time. The code generator merges the moves that are the same. */
+static bool extract_with_neighbour(struct ir *ir, LLVMValueRef extraction)
+{
+    int64_t lane;
+    if (!LLVMIsAExtractElementInst(extraction) || LLVMTypeOf(extraction) != ir->i32 ||
+        !ir_is_constant(LLVMGetOperand(extraction, 1), &lane) || !makes_address(extraction))
+        return false;
+    LLVMValueRef offsets = LLVMGetOperand(extraction, 0);
+    unsigned lanes = LLVMGetVectorSize(LLVMTypeOf(offsets));
+    if (lanes % 2 || LLVMIsALoadInst(offsets))
+        return false;
+    ir_before(ir, extraction);
+    LLVMValueRef pairs = LLVMBuildBitCast(ir->builder, LLVMBuildFreeze(ir->builder, offsets, ""),
+                                          LLVMVectorType(ir->i64, lanes / 2), "");
+    LLVMValueRef pair = ir_member(ir, pairs, lane / 2);
+    ir_replace(extraction,
+               ir_resize(ir, ir_binary_constant(ir, LLVMLShr, pair, lane % 2 * 32), ir->i32));
+    return true;
+}
+
+bool pair_lane_moves(struct kernel *kernel)
+{
+    return ir_rewrite_module(&kernel->ir, extract_with_neighbour);
+}
+
+/* long_blocks */
+
+/* LLVM's schedulers take cubic time over a run of accesses that may depend on each other. A fence
+ * for one thread ends the run, and is no instruction. */
+static bool bound_access_runs(struct ir *ir, LLVMBasicBlockRef block)
+{
+    enum { LONGEST_RUN = 96 };
+    unsigned run = 0;
+    FOR_INSTRUCTIONS(instruction, block) {
+        if (!bridge_reads_memory(instruction) && !bridge_writes_memory(instruction))
+            continue;
+        if (++run % LONGEST_RUN == 0) {
+            ir_before(ir, instruction);
+            LLVMBuildFence(ir->builder, LLVMAtomicOrderingAcquireRelease, true, "");
+        }
+    }
+    return run >= LONGEST_RUN;
+}
+
+/* Other steps of code generation take quadratic time in a block's length. A block whose address is
+ * taken is not merged again. */
+static bool cut_long_block(LLVMValueRef function, LLVMBasicBlockRef block)
+{
+    enum { LONGEST_BLOCK = 1500 };
+    unsigned length = 0;
+    FOR_INSTRUCTIONS(instruction, block)
+        if (!LLVMIsAPHINode(instruction) && !LLVMIsAAllocaInst(instruction) &&
+            ++length % LONGEST_BLOCK == 0)
+            LLVMBlockAddress(function, bridge_split_block(instruction));
+    return length >= LONGEST_BLOCK;
+}
+
+bool cut_long_blocks(struct kernel *kernel)
+{
+    bool changed = false;
+    FOR_FUNCTIONS(function, kernel->ir.module)
+        FOR_BLOCKS(block, function) {
+            changed |= bound_access_runs(&kernel->ir, block);
+            changed |= cut_long_block(function, block);
+        }
+    return changed;
+}
+
+/* Two passes take quadratic time in large functions. One is told that every function is large, and
+ * the other is left out for those that are. LLD resets the options each time that it links. */
+void set_generator_options(const struct kernel *kernel)
+{
+    enum { MOST_RESCHEDULED_INSTRUCTIONS = 10000 };
+    bool is_large = kernel_is_huge(kernel) ||
+                    ir_instruction_count(kernel->work_group) > MOST_RESCHEDULED_INSTRUCTIONS;
+    const char *options[] = {"weft-compiler", "-cgpp-huge-func=0",
+                             is_large ? "-disable-post-ra=true" : "-disable-post-ra=false"};
+    LLVMParseCommandLineOptions(COUNT_OF(options), options, NULL);
+}

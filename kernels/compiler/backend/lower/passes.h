@@ -1,0 +1,24 @@
+/* From the front end's module to one function that a work-item runs. */
+#pragma once
+
+#include "kernels/compiler/backend/state/kernel.h"
+
+bool select_entry(struct kernel *kernel);
+bool link_builtins(struct kernel *kernel);
+bool remove_poison(struct kernel *kernel);
+bool make_divisions_safe(struct kernel *kernel);
+bool lower_variables(struct kernel *kernel);
+bool make_item_function(struct kernel *kernel);
+bool fold_queries(struct kernel *kernel);
+bool promote_variables(struct kernel *kernel);
+bool inline_functions(struct kernel *kernel);
+bool lower_printf(struct kernel *kernel);
+bool lower_primitives(struct kernel *kernel);
+bool promote_inlined_variables(struct kernel *kernel);
+bool fold_image_formats(struct kernel *kernel);
+bool lower_multiply_adds(struct kernel *kernel);
+bool tag_aliases(struct kernel *kernel);
+bool lower_local_objects(struct kernel *kernel);
+
+/* The entry of the code that initializes the program-scope variables. */
+LLVMValueRef make_initializer(struct kernel *kernel);

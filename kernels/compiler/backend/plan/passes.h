@@ -1,0 +1,8 @@
+/* The passes that choose how each region runs. */
+#pragma once
+
+#include "kernels/compiler/backend/state/kernel.h"
+
+bool estimate_scalar_code(struct kernel *kernel);
+bool choose_packed_copy(struct kernel *kernel);
+bool plan_regions(struct kernel *kernel);

@@ -1,0 +1,13 @@
+/* The passes that put a copy of each region in the form that widening likes best. One that takes a
+ * flow gets each copy in turn, and may change its function in any way. */
+#pragma once
+
+#include "kernels/compiler/backend/analysis/flow.h"
+
+bool copy_regions(struct kernel *kernel);
+bool narrow_addresses(struct kernel *kernel, const struct flow *flow);
+bool add_prefetches(struct kernel *kernel, const struct flow *flow);
+bool unroll_row_scans(struct kernel *kernel, const struct flow *flow);
+bool split_crowded_loops(struct kernel *kernel, const struct flow *flow);
+bool merge_subwords(struct kernel *kernel, const struct flow *flow);
+bool find_dot_products(struct kernel *kernel, const struct flow *flow);

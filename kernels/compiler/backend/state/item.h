@@ -1,0 +1,33 @@
+/* The item function, which is the kernel as one work-item runs it. The regions, and the bodies of
+ * vector code that are made from them, have the same parameters, with the ids of their first
+ * work-item. */
+#pragma once
+
+enum parameter {
+    PARAMETER_ARGUMENTS,
+    PARAMETER_RANGE,
+    PARAMETER_CONTEXT,
+    PARAMETER_LOCAL_MEMORY,
+    PARAMETER_ARENA,       /* the block of private memory that the work-item has a lane of */
+    PARAMETER_STATE_IN,    /* what the whole group kept at the last barrier */
+    PARAMETER_STATE_OUT,   /* and what it keeps at the next: first of all, that barrier's number */
+    PARAMETER_HAS_YIELDED, /* an i1 that a tile sets when it must be called again */
+    PARAMETER_RESUME,      /* the last barrier's number, or 0 at the start */
+    PARAMETER_BLOCK_WIDTH, /* lanes in a block of private memory; a constant once inlined */
+    PARAMETER_LANE,
+    PARAMETER_REMAINING, /* work-items from this one to the end of its row */
+    PARAMETER_ROUND,     /* 0 unless a tile has yielded in this region */
+    PARAMETER_GROUP_ID,
+    PARAMETER_LOCAL_SIZE = PARAMETER_GROUP_ID + 3,
+    PARAMETER_LOCAL_ID = PARAMETER_LOCAL_SIZE + 3,
+    PARAMETER_GLOBAL_ID = PARAMETER_LOCAL_ID + 3,
+    PARAMETER_COUNT = PARAMETER_GLOBAL_ID + 3,
+};
+
+/* Marks a store that keeps a value across a barrier. */
+#define SAVE_METADATA "weft.save"
+/* Marks a load that brings such a value back, in a kernel that is being explained. */
+#define RESTORE_METADATA "weft.restore"
+/* Marks an access to interleaved private memory, where even a lane past the end of a row has room.
+ */
+#define INTERLEAVED_METADATA "weft.interleaved"

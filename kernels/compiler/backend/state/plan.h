@@ -1,0 +1,60 @@
+/* A kernel's regions, and how each is to run. */
+#pragma once
+
+#include "kernels/compiler/backend/state/facts.h"
+#include "kernels/compiler/ir/arena.h"
+#include "kernels/compiler/ir/ir.h"
+
+enum { MOST_WIDTH = 64, MOST_PARTS = 16, MOST_ROWS = 8 };
+
+/* The work-items that run together: `rows` runs of `columns` consecutive ones along the kernel's
+ * lane dimension. Each value takes columns * rows / lanes registers, its parts. */
+struct tile {
+    unsigned lanes, columns, rows;
+    bool stacked; /* rows lie side by side in the next dimension, and not end to end */
+};
+
+static inline unsigned tile_width(struct tile tile)
+{
+    return tile.columns * tile.rows;
+}
+
+static inline unsigned tile_parts(struct tile tile)
+{
+    return tile_width(tile) / tile.lanes;
+}
+
+/* The columns and rows of the group that a tile spans. */
+static inline struct tile tile_extent(struct tile tile)
+{
+    return tile.stacked ? tile : (struct tile){tile.lanes, tile_width(tile), 1, false};
+}
+
+/* The code from the start or a barrier to the next barriers. */
+struct region {
+    LLVMValueRef scalar;
+    enum scalar_reason scalar_reason;
+    bool yields; /* see widen/yield.c; its tiles are single sub-groups or work-items */
+    /* A copy of `scalar` that is prepared for widening, or NULL if the region cannot be widened. */
+    const struct flow *source;
+    bool is_tidy;     /* the source has not changed since its addresses were last narrowed */
+    struct tile tile; /* of one lane where the region stays scalar */
+    /* Runs a whole tile, or bails out by returning false before it has had any effect. May be NULL.
+     */
+    LLVMValueRef fast;
+    /* Runs one register's worth, under any conditions. NULL where `fast` always does. */
+    LLVMValueRef masked;
+    /* Where the cost model is in doubt both kinds of code are made, and the driver times them. */
+    enum rival { NO_RIVAL, SCALAR_RIVAL, VECTOR_RIVAL } rival;
+    double cycles;        /* a guess, for one work-item */
+    double scalar_cycles; /* and what it was for scalar code */
+};
+
+struct plan {
+    struct list regions; /* one more than barriers, or a single one that can resume at any */
+    unsigned lane_dimension;
+    unsigned block_width;          /* work-items in a block of private memory */
+    unsigned row_width, row_count; /* the most that a tile spans */
+    bool is_tunable;               /* the driver may time versions of it against each other */
+    uint64_t challenger_width;     /* see weft_code */
+};

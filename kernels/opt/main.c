@@ -1,0 +1,249 @@
+/* weft-opt: runs named passes of the back end on a named CPU, and prints the IR. */
+#include "base/message.h"
+#include "kernels/compiler/backend/backend.h"
+#include "kernels/compiler/ir/ir.h"
+#include "kernels/opt/input.h"
+#include "weft/binary.h"
+#include "weft/protocol.h"
+
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_ARGUMENTS = 256, EXIT_USAGE = 2 };
+
+static const char usage[] =
+    "usage: weft-opt --cpu NAME [OPTION...] FILE [-- CLANG_OPTION...]\n"
+    "FILE is OpenCL C if it ends in .cl, and otherwise IR: the front end's, an item function "
+    "named\n"
+    "weft.item, or finished code. Each kernel's report and IR are printed, verified after each "
+    "pass.\n"
+    "  --passes A,B      of the optional passes run only these, and stop after the last one named\n"
+    "  --until A         run all passes up to this one\n"
+    "  --skip A,B        switch optional passes off\n"
+    "  --list            list the passes in order\n"
+    "  --time            report each pass's time\n"
+    "  --kernel NAME     only this kernel\n"
+    "  --local X[,Y[,Z]] the local size; by default any\n"
+    "  --width N         as WEFT_WIDTH\n"
+    "  --sub-group N     the size of sub-groups; by default 16\n"
+    "  --offer I=N       argument I has this value, size in bytes, format or sampler\n"
+    "  --flags A,B       large, overlapping, streaming, relaxed, unoptimized, checked, debug, "
+    "explain\n";
+
+/* Each inverts flags of the variant, which starts compact and disjoint. */
+static const struct {
+    const char *name;
+    uint32_t variant, program;
+} flag_names[] = {
+    {"large", WEFT_VARIANT_COMPACT, 0},
+    {"overlapping", WEFT_VARIANT_DISJOINT, 0},
+    {"streaming", WEFT_VARIANT_STREAMING, 0},
+    {"relaxed", WEFT_VARIANT_RELAXED_MATH, 0},
+    {"unoptimized", WEFT_VARIANT_UNOPTIMIZED, WEFT_PROGRAM_UNOPTIMIZED},
+    {"checked", WEFT_VARIANT_CHECKED, 0},
+    {"debug", WEFT_VARIANT_LINES | WEFT_VARIANT_DEBUG, WEFT_PROGRAM_DEBUG},
+    {"explain", WEFT_VARIANT_LINES | WEFT_VARIANT_EXPLAIN, WEFT_PROGRAM_LINES | WEFT_PROGRAM_NAMES},
+};
+
+struct command {
+    struct backend_request request;
+    struct weft_variant_argument arguments[MOST_ARGUMENTS];
+    uint64_t program_flags;
+    bool is_named[MOST_PASSES], has_passes;
+};
+
+static void refuse(const char *what, const char *word)
+{
+    fprintf(stderr, "weft-opt: %s '%s'\n", what, word);
+    exit(EXIT_USAGE);
+}
+
+/* Marks each place of each pass in a list. Returns the place after the last. */
+static unsigned mark_passes(char *names, bool marks[MOST_PASSES], bool must_be_optional)
+{
+    unsigned end = 0;
+    for (char *name; (name = strsep(&names, ","));) {
+        struct pass_description pass;
+        bool found = false;
+        for (unsigned i = 0; backend_describe_pass(i, &pass); i++)
+            if (!strcmp(pass.name, name) && (pass.is_optional || !must_be_optional)) {
+                found = marks[i] = true;
+                end = i < end ? end : i + 1;
+            }
+        if (!found)
+            refuse(must_be_optional ? "no optional pass is named" : "no pass is named", name);
+    }
+    return end;
+}
+
+static void invert_flags(struct command *command, char *names)
+{
+    for (char *name; (name = strsep(&names, ","));) {
+        size_t i = 0;
+        while (strcmp(flag_names[i].name, name) != 0)
+            if (++i == COUNT_OF(flag_names))
+                refuse("no flag is named", name);
+        command->request.variant.flags ^= flag_names[i].variant;
+        command->program_flags |= flag_names[i].program;
+    }
+}
+
+/* Reads up to `count` numbers that `separator` parts. */
+static void read_numbers(char *text, char separator, uint32_t *numbers, unsigned count)
+{
+    char *end = text;
+    for (unsigned i = 0; i < count && (!i || *end == separator); i++)
+        numbers[i] = (uint32_t)strtoul(end + (i > 0), &end, 0);
+    if (end == text || *end)
+        refuse("cannot read the numbers in", text);
+}
+
+static void list_passes(void)
+{
+    struct pass_description pass;
+    for (unsigned i = 0; backend_describe_pass(i, &pass); i++)
+        printf("%-9s %-27s %s\n", pass.stage, pass.name,
+               pass.is_optional ? "optional" : "required");
+}
+
+static void read_option(struct command *command, int option)
+{
+    struct backend_request *request = &command->request;
+    uint32_t offer[2] = {0, 0}, *size = request->variant.local_size;
+    switch (option) {
+    case 'c':
+        request->cpu = optarg;
+        break;
+    case 'k':
+        request->kernel = optarg;
+        break;
+    case 'p':
+    case 'u':
+        command->has_passes |= option == 'p';
+        request->passes.end = mark_passes(optarg, command->is_named, false);
+        break;
+    case 's':
+        mark_passes(optarg, request->passes.skips, true);
+        break;
+    case 't':
+        request->passes.times = true;
+        break;
+    case 'l':
+        size[1] = size[2] = 1;
+        read_numbers(optarg, ',', size, 3);
+        break;
+    case 'w':
+    case 'g':
+        read_numbers(optarg, 0,
+                     option == 'w' ? &request->variant.width : &request->variant.sub_group_size, 1);
+        break;
+    case 'o':
+        read_numbers(optarg, '=', offer, 2);
+        command->arguments[offer[0] % MOST_ARGUMENTS] =
+            (struct weft_variant_argument){.is_constant = 1, .constant = offer[1]};
+        break;
+    case 'f':
+        invert_flags(command, optarg);
+        break;
+    case 'L':
+        list_passes();
+        exit(EXIT_SUCCESS);
+    default:
+        fputs(usage, option == 'h' ? stdout : stderr);
+        exit(option == 'h' ? EXIT_SUCCESS : EXIT_USAGE);
+    }
+}
+
+/* An item function goes on after the first stage, and finished code from the first pass named. */
+static unsigned first_pass(const struct command *command, LLVMModuleRef module)
+{
+    bool has_item = LLVMGetNamedFunction(module, "weft.item");
+    struct pass_description first, pass;
+    backend_describe_pass(0, &first);
+    for (unsigned i = 0; backend_describe_pass(i, &pass); i++)
+        if (has_item ? pass.stage != first.stage
+                     : command->is_named[i] && !strcmp(pass.stage, "finish"))
+            return i;
+    refuse("IR with no kernel and no weft.item takes only the passes of the stage", "finish");
+    return 0;
+}
+
+static bool run(LLVMModuleRef original, const struct backend_request *request)
+{
+    LLVMModuleRef module = LLVMCloneModule(original);
+    char *report = NULL;
+    bool succeeded = backend_transform(module, request, &report);
+    if (!succeeded)
+        fprintf(stderr, "weft-opt: %s\n", report);
+    for (char *rest = report, *line; succeeded && *(line = strsep(&rest, "\n"));)
+        printf("; %s\n", line);
+    char *text = LLVMPrintModuleToString(module);
+    fputs(succeeded ? text : "", stdout);
+    LLVMDisposeMessage(text);
+    LLVMDisposeModule(module);
+    free(report);
+    return succeeded;
+}
+
+static bool run_kernels(struct command *command, LLVMModuleRef module)
+{
+    unsigned kernels = 0;
+    struct backend_request request = command->request;
+    FOR_FUNCTIONS(function, module) {
+        if (LLVMGetFunctionCallConv(function) != LLVMSPIRKERNELCallConv ||
+            LLVMIsDeclaration(function) ||
+            (command->request.kernel && strcmp(command->request.kernel, ir_name(function)) != 0))
+            continue;
+        request.kernel = ir_name(function);
+        request.argument_count = LLVMCountParams(function);
+        if (request.argument_count > MOST_ARGUMENTS)
+            refuse("too many parameters in", request.kernel);
+        input_lay_out_arguments(function, command->arguments);
+        printf("; kernel %s\n", request.kernel);
+        if (!run(module, &request))
+            return false;
+        kernels++;
+    }
+    if (kernels)
+        return true;
+    if (request.kernel)
+        refuse("no kernel is named", request.kernel);
+    request.kernel = "code";
+    request.passes.first = first_pass(command, module);
+    return run(module, &request);
+}
+
+int main(int count, char **words)
+{
+    static const struct option options[] = {
+        {"cpu", 1, NULL, 'c'},       {"kernel", 1, NULL, 'k'},
+        {"passes", 1, NULL, 'p'},    {"until", 1, NULL, 'u'},
+        {"skip", 1, NULL, 's'},      {"time", 0, NULL, 't'},
+        {"local", 1, NULL, 'l'},     {"width", 1, NULL, 'w'},
+        {"offer", 1, NULL, 'o'},     {"flags", 1, NULL, 'f'},
+        {"sub-group", 1, NULL, 'g'}, {"list", 0, NULL, 'L'},
+        {"help", 0, NULL, 'h'},      {0},
+    };
+    static struct command command = {
+        .request = {.variant = {WEFT_VARIANT_COMPACT | WEFT_VARIANT_DISJOINT, .sub_group_size = 16},
+                    .arguments = command.arguments,
+                    .passes = {.verifies = true, .traces = true}}};
+    for (int option; (option = getopt_long(count, words, "h", options, NULL)) != -1;)
+        read_option(&command, option);
+    if (optind == count || !command.request.cpu)
+        read_option(&command, '?');
+    struct pass_description pass;
+    for (unsigned i = 0; backend_describe_pass(i, &pass); i++)
+        command.request.passes.skips[i] |=
+            command.has_passes && pass.is_optional && !command.is_named[i];
+
+    struct buffer request = {0};
+    message_put_number(&request, WEFT_REQUEST_FLAGS, command.program_flags);
+    for (int i = optind + 1; i < count; i++)
+        message_put_text(&request, WEFT_REQUEST_OPTION, words[i]);
+    LLVMModuleRef module = input_read(LLVMContextCreate(), words[optind], &request);
+    buffer_finish(&request);
+    return module && run_kernels(&command, module) ? EXIT_SUCCESS : EXIT_FAILURE;
+}

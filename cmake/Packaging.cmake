@@ -4,7 +4,7 @@ install(TARGETS weft weft-compiler DESTINATION lib/weft)
 install(TARGETS weft_command DESTINATION bin)
 install(FILES cli/weft.1 DESTINATION share/man/man1)
 install(DIRECTORY docs/ DESTINATION share/doc/weft/docs)
-install(FILES README.md DESTINATION share/doc/weft OPTIONAL)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/weft OPTIONAL)
 
 # The system's loader reads /etc only. Another prefix has an etc of its own, as conda's do.
 install(CODE [[

@@ -19,7 +19,7 @@ HELPER bool spans_threads(cl_mem_fence_flags flags, memory_scope scope)
 }
 
 /* Every barrier of SPIR-V has a scope. Even a fence that makes no code would count as an effect,
- * after which vector code can no longer give up on a tile. */
+ * after which vector code can no longer bail out of a tile. */
 BUILTIN void work_group_barrier(cl_mem_fence_flags flags, memory_scope scope)
 {
     if (spans_threads(flags, scope))

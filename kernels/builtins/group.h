@@ -30,7 +30,7 @@ HELPER uint max_sub_group_size(void)
     return __builtin_elementwise_min(__weft_sub_group_size(), enqueued_group_items());
 }
 
-/* Of two numbers, the last two pass over a NaN. */
+/* Combiners of two numbers. LEAST and GREATEST pass over a NaN. */
 #define SUM(a, b) (a + b)
 #define PRODUCT(a, b) (a * b)
 #define LEAST(a, b) __builtin_elementwise_min(a, b)

@@ -105,7 +105,7 @@ VECTORIZE_VV(WIDE, upsample, T, U)
 
 #else
 
-/* From 32-bit halves, which SIMD units can multiply. */
+/* The product is built from 32-bit halves, which SIMD units can multiply. */
 BUILTIN T mul_hi(T a, T b)
 {
     ulong a_low = (uint)a, a_high = (ulong)a >> 32;

@@ -14,7 +14,7 @@
 #define JOIN_EXPANDED(a, b) a##b
 #define JOIN3(a, b, c) JOIN(JOIN(a, b), c)
 
-/* Each of these calls M(item, ...) for its items. The scalar's width is empty. */
+/* Each FOR_ macro calls M(item, ...) for its items. The scalar's width is empty. */
 #define FOR_VECTOR_WIDTHS(M, ...)                                                                  \
     M(2, __VA_ARGS__) M(3, __VA_ARGS__) M(4, __VA_ARGS__) M(8, __VA_ARGS__) M(16, __VA_ARGS__)
 #define FOR_WIDTHS(M, ...) M(, __VA_ARGS__) FOR_VECTOR_WIDTHS(M, __VA_ARGS__)
@@ -77,8 +77,8 @@
 #define CALL_VSS(i, name) name(a[i], b, c)
 #define CALL_SSV(i, name) name(a, b, c[i])
 
-/* From the scalar overload that writes through a private pointer, these make the vector overloads,
- * and those of every width for the other address spaces. */
+/* From the scalar overload that writes through a private pointer, the macros below make the vector
+ * overloads, and those of every width for the other address spaces. */
 #define VECTORIZE_VP(R, name, A, P) POINTER_OVERLOADS(R, name, CALL_VP, P, (a), PARAMETERS_V, A)
 #define VECTORIZE_VVP(R, name, A, B, P)                                                            \
     POINTER_OVERLOADS(R, name, CALL_VVP, P, (a, b), PARAMETERS_VV, A, B)

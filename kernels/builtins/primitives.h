@@ -47,12 +47,12 @@ PRIMITIVE uint __weft_sampler(sampler_t sampler);
 /* Sub-groups are runs of __weft_sub_group_size() linear local ids. Only the work-items that reach a
  * call together take part in it. */
 PRIMITIVE uint __weft_sub_group_size(void);
-/* One bit for each work-item that takes part and passes a non-zero value. */
+/* A ballot has one bit for each work-item that takes part and passes a non-zero value. */
 uint __weft_sub_group_ballot(int predicate);
 
-/* For any scalar type. `combiner` is a literal, and `identity` is its neutral value. A shuffle
- * takes `lane` modulo the size. A reduction covers aligned clusters of a power of two of lanes, a
- * constant no larger than the size. A scan is exclusive. */
+/* Declares a scalar type's shuffle, reduction and scan. `combiner` is a literal, and `identity` is
+ * its neutral value. A shuffle takes `lane` modulo the size. A reduction covers aligned clusters of
+ * a power of two of lanes, a constant no larger than the size. A scan is exclusive. */
 #define DECLARE_SUB_GROUP_PRIMITIVES(type)                                                         \
     __attribute__((overloadable)) type __weft_sub_group_shuffle(type value, uint lane);            \
     __attribute__((overloadable)) type __weft_sub_group_reduce(type value, type identity,          \

@@ -3,7 +3,7 @@
 
 #include "kernels/builtins/overloads.h"
 
-/* Of an integer type, as a long and a ulong. */
+/* An integer type's limits, as a long and a ulong. */
 #define LOWEST(type) (IS_SIGNED(type) ? LONG_MIN >> (64 - BITS(type)) : 0)
 #define HIGHEST(type) (ULONG_MAX >> (64 - BITS(type) + IS_SIGNED(type)))
 

@@ -36,7 +36,7 @@ HELPER uint lower_lanes(void)
     return own_lane() - 1;
 }
 
-/* Those of a full sub-group, also in a last one that is smaller. */
+/* The lanes of a full sub-group, also in a last one that is smaller. */
 HELPER uint all_lanes(void)
 {
     return UINT_MAX >> (32 - max_sub_group_size());

@@ -27,7 +27,8 @@ FOR_VECTOR_WIDTHS(LOOSE)
 FOR_READABLE_SPACES(EVERY_WIDTH, LOAD)
 FOR_WRITABLE_SPACES(EVERY_WIDTH, STORE)
 
-/* The work-items share out a copy and do it at once. Waiting for it is then a barrier. */
+/* The work-items each take a part of a copy, and do it at once. Waiting for it is then a
+ * barrier. */
 #define COPY(n, to_space, from_space, to_stride, from_stride)                                      \
     BUILTIN event_t async_work_group_copy(to_space V(n) * to, const from_space V(n) * from,        \
                                           size_t count, event_t event)                             \
@@ -47,7 +48,7 @@ FOR_WRITABLE_SPACES(EVERY_WIDTH, STORE)
 FOR_WIDTHS(COPY, local, global, 1, stride)
 FOR_WIDTHS(COPY, global, local, stride, 1)
 
-/* This hint is left to the CPU, which fetches ahead by itself. */
+/* prefetch does nothing, since the CPU fetches ahead by itself. */
 #define PREFETCH(n, ...)                                                                           \
     BUILTIN void prefetch(const global V(n) * from, size_t count)                                  \
     {                                                                                              \

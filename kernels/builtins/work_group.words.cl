@@ -21,7 +21,7 @@ struct scratch {
 HELPER local W *start_total(W identity)
 {
     local struct scratch *scratch = __weft_group_scratch();
-    /* One that has waited in a loop may have been overtaken by the others. */
+    /* A work-item that has waited in a loop may have been overtaken by the others. */
     if (__weft_may_yield())
         __weft_barrier();
     if (local_linear_id() == 0)

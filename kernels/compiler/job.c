@@ -39,7 +39,7 @@ LLVMModuleRef programs_link(struct job *job)
     /* A liberty that one input was not given is not taken with any. */
     uint64_t shared_flags =
         WEFT_PROGRAM_RELAXED_MATH | WEFT_PROGRAM_UNOPTIMIZED | WEFT_PROGRAM_FLUSHES_DENORMALS;
-    /* Of a lone input to an executable, only what its kernels reach need ever be read. */
+    /* An executable's lone input is loaded lazily, since only what its kernels reach is needed. */
     bool is_lazy =
         message_count(job->request, WEFT_REQUEST_INPUT) == 1 &&
         message_number(job->request, WEFT_REQUEST_TYPE) == CL_PROGRAM_BINARY_TYPE_EXECUTABLE;

@@ -91,7 +91,7 @@ static bool run_lld(struct job *job, struct bytes object, struct needs needs,
     struct scratch_file input = scratch_file_open(object);
     struct scratch_file support =
         scratch_file_open(needs.helpers ? embedded_helpers() : (struct bytes){0});
-    /* Few segments, because a process can hold only so many mappings. */
+    /* The shared object gets few segments, because a process can hold only so many mappings. */
     const char *arguments[16] = {"ld.lld",           "--shared",  "--threads=1", "-Bsymbolic",
                                  "--no-rosegment",   "-znorelro", "-znow",       "--gc-sections",
                                  "--hash-style=gnu", "-o",        "-",           input.path};

@@ -38,7 +38,7 @@ static void report_fatal_error(const char *reason)
     end_with(last_reply(reason));
 }
 
-/* Made beforehand, while there is memory. */
+/* The reply for a failed allocation is made at the start, while there is memory. */
 static struct buffer out_of_memory;
 
 static void report_out_of_memory(void)

@@ -64,7 +64,7 @@ struct image {
     cl_mem memory;
 };
 
-/* Its bytes are random, finite as halves and as floats, and end at an inaccessible page. */
+/* The image's bytes are random, finite as halves and as floats, and end at an inaccessible page. */
 static struct image create_image(const struct kind *kind, cl_image_format format,
                                  cl_mem_flags flags)
 {
@@ -175,7 +175,7 @@ static void check_copy(const struct kind *kind, cl_image_format format, const ch
     destroy_image(to);
 }
 
-/* Without CL_DEPTH, whose images have types of their own. */
+/* The list leaves out CL_DEPTH, whose images have types of their own. */
 static cl_uint list_formats(cl_mem_flags flags, cl_image_format formats[MOST_FORMATS])
 {
     cl_uint count = 0;

@@ -123,7 +123,7 @@ static void vectors_are_exact(void **state)
         check_type(&types[i], vector_width_for(&types[i]));
 }
 
-/* Of the bytes of two words. `signs` has an 's' or a 'u' for each. */
+/* The dot product of the bytes of two words. `signs` has an 's' or a 'u' for each. */
 static wide dot_product(const char *signs, wide a, wide b)
 {
     wide sum = 0;

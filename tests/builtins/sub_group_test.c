@@ -72,7 +72,7 @@ static const struct move {
 } moves[] = {
     {{CL_R, CL_UNSIGNED_INT8}, 1, 1, {"read_only", "write_only"}, {{3, 2}}, {{8, 10}}},
     {{CL_RG, CL_UNORM_INT8}, 2, 2, {"read_write", "write_only"}, {{14, 9}}, {{16, 0}}},
-    /* These leave the image, where reads are clamped and writes are dropped. */
+    /* The blocks below leave the image, where reads are clamped and writes are dropped. */
     {{CL_RGBA, CL_UNORM_INT8}, 4, 4, {"read_only", "read_write"}, {{-8, -1}}, {{28, 8}}},
     {{CL_R, CL_FLOAT}, 4, 8, {"read_write", "read_write"}, {{28, 6}}, {{-4, -2}}},
 };

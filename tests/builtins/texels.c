@@ -72,7 +72,7 @@ void fill_texels(cl_image_format format, unsigned char *bytes, size_t size, uint
         bytes[i] = (bytes[i] & 0x87) | 0x38;
 }
 
-/* Of a finite half or float. */
+/* The value of a finite half or float. */
 static double real_value(uint64_t field, int bits)
 {
     int fraction_bits = bits == 16 ? 10 : 23;
@@ -138,7 +138,8 @@ void texel_color(const struct picture *picture, const int at[3], double color[4]
     }
 }
 
-/* Of a texel in the endless plane that the addressing mode tiles with the picture. */
+/* The picture's coordinate for a texel in the endless plane that the addressing mode tiles with the
+ * picture. */
 static int address(cl_addressing_mode mode, int index, int size)
 {
     int in_pair = (index % (2 * size) + 2 * size) % (2 * size);

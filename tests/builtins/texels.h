@@ -23,7 +23,7 @@ size_t texel_size(cl_image_format format);
 /* The last letters of the functions that read and write the format: "f", "i" or "ui". */
 const char *function_suffix(cl_image_format format);
 
-/* With random bytes, which are finite as halves and as floats. */
+/* The texels get random bytes, which are finite as halves and as floats. */
 void fill_texels(cl_image_format format, unsigned char *bytes, size_t size, uint64_t *seed);
 
 /* Red, green, blue and alpha; the border colour outside the picture. */

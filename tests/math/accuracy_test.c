@@ -151,7 +151,7 @@ static struct truth find_truth(const struct function *f, struct sample s,
     return truth;
 }
 
-/* In ULPs. An infinite result counts as the first number past the format's range. */
+/* The error is in ULPs. An infinite result counts as the first number past the format's range. */
 static double error_of(double result, struct truth truth, const struct format *format,
                        bool signed_zero)
 {

@@ -7,18 +7,19 @@
 #include <stdbool.h>
 
 struct function {
-    /* In OpenCL C, of the fields of a sample. It may write to the number w and the integer e. */
+    /* The call in OpenCL C, on the fields of a sample. It may write to the number w and the integer
+     * e. */
     const char *expression;
-    /* In ULPs. 0 asks for correct rounding. */
+    /* The bounds are in ULPs. 0 asks for correct rounding. */
     double bound, half_bound;
-    /* With relaxed math, where that differs. */
+    /* The bound under relaxed math, where that differs. */
     double relaxed_bound;
     bool float_only;
     bool ordinary_only; /* no promise for very large, very small or special numbers */
     bool unsigned_zero; /* either zero is right */
     bool integer;       /* the result is an int */
 
-    /* One of these gives the true value. */
+    /* One of the MPFR functions below gives the true value. */
     int (*unary)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t);
     int (*binary)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);
     int (*ternary)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);

@@ -132,7 +132,7 @@ static void programs_may_use_the_names_of_the_c_library(void **state)
     assert_success(clReleaseKernel(kernel));
 }
 
-/* Few CPUs have an instruction for either. */
+/* Few CPUs have an instruction to round a double to a half, or for fmod. */
 static void machine_code_finds_its_helpers(void **state)
 {
     (void)state;

@@ -7,12 +7,13 @@
 
 cl_program program_of(const char *source);
 
-/* These return the call's status. The text of build_log is good until the next call. */
+/* try_build and try_source return the call's status. The text of build_log is good until the next
+ * call. */
 cl_int try_build(cl_program program, const char *options);
 cl_int try_source(const char *source, const char *options);
 const char *build_log(cl_program program);
 
-/* Of the last try_source. */
+/* The log is that of the last try_source. */
 void assert_log_has(const char *words);
 void assert_log_is_empty(void);
 
@@ -35,12 +36,12 @@ void folder_remove(const struct folder *folder);
 const char *path_in(const struct folder *folder, const char *name);
 void write_text(const char *path, const char *text);
 
-/* To free. */
+/* The caller frees the file's contents. */
 unsigned char *read_whole(const char *path, size_t *size);
 
-/* Of a file in spirv/, as the build has assembled or compiled it. */
+/* The path of a file in spirv/, as the build has assembled or compiled it. */
 #define MODULE(name) WEFT_BUILD_FOLDER "/tests/programs/" name ".spv"
 cl_program program_of_module(const char *path);
 
-/* Those that stop at SPIR-V 1.3 also lack instructions that Clang 22 and these tests use. */
+/* Translators that stop at SPIR-V 1.3 also lack instructions that Clang 22 and these tests use. */
 void skip_on_an_old_translator(void);

@@ -1,4 +1,4 @@
-/* The driver as a guest: it suits the host's threads, and leaves its process as it found it. */
+/* The driver inside a host: it suits the host's threads, and leaves its process as it found it. */
 #include "tests/programs/building.h"
 #include "tests/support/sanitized.h"
 
@@ -51,7 +51,7 @@ static void own_handler(int number)
     _exit(number);
 }
 
-/* It comes first, and so covers the driver's start. */
+/* This test comes first, and so covers the driver's start. */
 static void the_process_keeps_its_state(void **state)
 {
     static struct process_state before, after;

@@ -31,7 +31,7 @@ HELPER bool type_is(uint format, uint types)
     return types >> ((format & 0xFFFF) - CLK_SNORM_INT8) & 1;
 }
 
-/* Of a channel, or of the whole texel if it is packed. */
+/* The bits of a channel, or of the whole texel if it is packed. */
 HELPER uint channel_bits(uint format)
 {
     uint narrow = TYPE(SNORM_INT8) | TYPE(UNORM_INT8) | TYPE(SIGNED_INT8) | TYPE(UNSIGNED_INT8);

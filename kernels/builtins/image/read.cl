@@ -87,7 +87,8 @@ static uint4 color_order(uint4 channels, uint one, uint format)
     return order_is(format, ORDER(ABGR)) ? channels.wzyx : color;
 }
 
-/* Each reciprocal here times its full scale rounds to exactly 1. */
+/* Multiplying by the reciprocal is safe: for each format, the full scale then rounds to exactly
+ * 1. */
 static float4 levels_to_color(float4 levels, uint format)
 {
     if (!type_is(format, TYPE(HALF_FLOAT) | TYPE(FLOAT)))
@@ -158,7 +159,7 @@ HELPER float4 sample(Image image, float3 at, int dimensions, bool is_array, uint
     return to_levels(nearest(image, at, dimensions, is_array, sampler), image->format);
 }
 
-/* In these, `where` is the arguments of sample and nearest. */
+/* In the macros below, `where` is the arguments of sample and nearest. */
 #define FLOAT_COLOR(where) levels_to_color(sample where, image->format)
 #define DEPTH_VALUE(where) FLOAT_COLOR(where).x
 #define HALF_COLOR(where) __builtin_convertvector(FLOAT_COLOR(where), half4)

@@ -13,7 +13,7 @@ BUILTIN T copysign(T x, T y)
     return __builtin_elementwise_copysign(x, y);
 }
 
-/* For halves, LLVM would call libm for each lane. */
+/* LLVM's own minimum and maximum of halves would call libm for each lane. */
 BUILTIN T fmin(T x, T y)
 {
     return BITS(T) > 16 ? __builtin_elementwise_minnum(x, y) : y < x || x != x ? y : x;

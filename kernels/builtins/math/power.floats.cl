@@ -65,7 +65,7 @@ BUILTIN T pow(T x, T y)
         result = odd ? with_sign_of(result, x) : result;
         result = !whole && x < 0 && is_finite(x) ? NOT_A_NUMBER : result;
     }
-    /* For a literal 2, all the above is dead code. */
+    /* With a literal exponent of 2, the rest of this function is dead code. */
     return y == 2 ? x * x : result;
 }
 

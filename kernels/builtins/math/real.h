@@ -68,7 +68,7 @@ HELPER T from_bits(word bits)
     return AS(T, bits);
 }
 
-/* For an exponent in the normal range. */
+/* The exponent must be in the normal range. */
 HELPER T power_of_two(int exponent)
 {
     return from_bits((word)(uint)(exponent + BIAS) << FRACTION_BITS);
@@ -105,7 +105,7 @@ HELPER T negate_if_odd(T x, T rounded)
     return from_bits(bits_of(x) ^ (bits_of(rounded) << (BITS(T) - 1)));
 }
 
-/* These three keep a NaN in x, and each limit is one instruction. */
+/* at_most, at_least and within keep a NaN in x, and each limit is one instruction. */
 HELPER T at_most(T x, T limit)
 {
     return limit < x ? limit : x;

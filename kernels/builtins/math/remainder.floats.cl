@@ -11,9 +11,9 @@ struct division {
     T quotient, rest, divisor, unit;
 };
 
-/* Of magnitudes. While the quotient is small, its rounded value is right or one too large. A long
- * division by libm first removes the high bits of a larger one. A tiny divisor is scaled, so that
- * no step on the way is subnormal and might be flushed. */
+/* Divides two magnitudes. While the quotient is small, its rounded value is right or one too large.
+ * A long division by libm first removes the high bits of a larger one. A tiny divisor is scaled, so
+ * that no step on the way is subnormal and might be flushed. */
 HELPER struct division divide(T a, T b)
 {
     bool tiny = b < SMALLEST_NORMAL / EPSILON;

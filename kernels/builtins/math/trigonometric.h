@@ -20,7 +20,7 @@ HELPER T reduce_by_pi(T x, T n, T unit, bool relaxed)
     return multiply_add(n, -unit * PI_LOWEST, fused(n, -unit * PI_LOW, r));
 }
 
-/* For |r| up to pi / 2. */
+/* sin r, for |r| up to pi / 2. */
 HELPER T sine_reduced(T r, bool relaxed)
 {
     T z = r * r;

@@ -16,7 +16,7 @@ enum { HEADER_WORDS = 5 };
 /* The translator's time for a doubtful module: many times what a sound one takes. */
 enum { LEAST_SECONDS = 3, BYTES_PER_SECOND = 32 << 10 };
 
-/* As Clang writes them. */
+/* The triple and the data layout that Clang writes, which linked modules must agree on. */
 static const char triple[] = "spir64-unknown-unknown";
 static const char data_layout[] = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-"
                                   "v512:512-v1024:1024-G1";

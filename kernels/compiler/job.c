@@ -5,6 +5,7 @@
 #include "base/os/clock.h"
 #include "kernels/compiler/backend/backend.h"
 #include "kernels/compiler/ir/globals.h"
+#include "kernels/compiler/ir/ir.h"
 #include "kernels/compiler/module.h"
 #include "weft/binary.h"
 #include "weft/opencl.h"
@@ -63,7 +64,7 @@ static void avoid_import_names(LLVMValueRef first, LLVMValueRef (*next)(LLVMValu
                                const char **kernel)
 {
     for (LLVMValueRef global = first; global; global = next(global)) {
-        const char *name = module_name_of(global);
+        const char *name = ir_name(global);
         if (LLVMIsDeclaration(global) || !linker_imports(name))
             continue;
         bool is_entry = *kernel && !strcmp(*kernel, name);
@@ -71,7 +72,7 @@ static void avoid_import_names(LLVMValueRef first, LLVMValueRef (*next)(LLVMValu
         int length = snprintf(renamed, sizeof renamed, "%s.own", name);
         LLVMSetValueName2(global, renamed, (size_t)length);
         if (is_entry)
-            *kernel = module_name_of(global);
+            *kernel = ir_name(global);
     }
 }
 

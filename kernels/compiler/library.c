@@ -3,6 +3,7 @@
 
 #include "base/os/lock.h"
 #include "kernels/compiler/embedded.h"
+#include "kernels/compiler/ir/ir.h"
 #include "kernels/compiler/module.h"
 #include "kernels/compiler/shims/shims.h"
 
@@ -70,7 +71,7 @@ bool library_defines(const char *symbol)
 static const struct symbol *symbol_needed_by(LLVMValueRef global)
 {
     bool needed = LLVMIsDeclaration(global) && LLVMGetFirstUse(global);
-    return needed ? find_symbol(module_name_of(global)) : NULL;
+    return needed ? find_symbol(ir_name(global)) : NULL;
 }
 
 static const struct symbol *next_needed_symbol(LLVMModuleRef module)
@@ -88,11 +89,9 @@ static const struct symbol *next_needed_symbol(LLVMModuleRef module)
 /* The linker would define every function that is declared, called or not. */
 static void drop_unused_declarations(LLVMModuleRef module)
 {
-    for (LLVMValueRef next, function = LLVMGetFirstFunction(module); function; function = next) {
-        next = LLVMGetNextFunction(function);
+    FOR_FUNCTIONS(function, module)
         if (LLVMIsDeclaration(function) && !LLVMGetFirstUse(function))
             LLVMDeleteFunction(function);
-    }
 }
 
 bool library_link(LLVMModuleRef module, char **message)

@@ -2,6 +2,7 @@
 #include "base/os/file.h"
 #include "base/os/shared_object.h"
 #include "kernels/compiler/embedded.h"
+#include "kernels/compiler/ir/ir.h"
 #include "kernels/compiler/job.h"
 #include "kernels/compiler/shims/shims.h"
 #include "weft/protocol.h"
@@ -9,8 +10,6 @@
 #include <llvm-c/Core.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 
 /* All that a kernel may import. The math functions also come with the suffixes of other types. */
 static const char *const string_imports[] = {"memcpy", "memmove", "memset", "memcmp", "bcmp"};
@@ -43,15 +42,15 @@ static bool is_listed(const char *symbol, const char *const *list, size_t count,
 
 static bool is_math(const char *symbol)
 {
-    return is_listed(symbol, math_imports, COUNT(math_imports), "f") ||
-           is_listed(symbol, math_imports, COUNT(math_imports), "l") ||
-           is_listed(symbol, math_imports, COUNT(math_imports), "f128") ||
+    return is_listed(symbol, math_imports, COUNT_OF(math_imports), "f") ||
+           is_listed(symbol, math_imports, COUNT_OF(math_imports), "l") ||
+           is_listed(symbol, math_imports, COUNT_OF(math_imports), "f128") ||
            !strcmp(symbol, "lgamma_r") || !strcmp(symbol, "lgammaf_r");
 }
 
 bool linker_imports(const char *symbol)
 {
-    return is_math(symbol) || is_listed(symbol, string_imports, COUNT(string_imports), "");
+    return is_math(symbol) || is_listed(symbol, string_imports, COUNT_OF(string_imports), "");
 }
 
 static bool is_helper(const char *symbol)

@@ -34,10 +34,3 @@ void module_put(struct buffer *message, uint32_t tag, LLVMModuleRef module)
     message_put(message, tag, LLVMGetBufferStart(bitcode), LLVMGetBufferSize(bitcode));
     LLVMDisposeMemoryBuffer(bitcode);
 }
-
-const char *module_name_of(LLVMValueRef value)
-{
-    size_t length = 0;
-    const char *name = LLVMGetValueName2(value, &length);
-    return length ? name : "";
-}

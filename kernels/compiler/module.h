@@ -10,5 +10,3 @@ LLVMModuleRef module_load(LLVMContextRef context, struct bytes bitcode);
 LLVMModuleRef module_load_lazily(LLVMContextRef context, struct bytes bitcode);
 
 void module_put(struct buffer *message, uint32_t tag, LLVMModuleRef module);
-
-const char *module_name_of(LLVMValueRef value);

@@ -1,6 +1,7 @@
 /* Programs use empty assembly statements to steer an optimizer. Such a statement passes on the
  * inputs that are tied to its outputs, and its clobber of memory is a fence for the compiler. */
 #include "kernels/compiler/frontend/assembly.h"
+#include "kernels/compiler/ir/ir.h"
 
 #include <llvm-c/Core.h>
 #include <stdbool.h>
@@ -83,15 +84,6 @@ static void lower_if_empty(LLVMBuilderRef builder, LLVMValueRef call)
     LLVMInstructionEraseFromParent(call);
 }
 
-static void lower_in(LLVMBuilderRef builder, LLVMBasicBlockRef block)
-{
-    for (LLVMValueRef next, call = LLVMGetFirstInstruction(block); call; call = next) {
-        next = LLVMGetNextInstruction(call);
-        if (LLVMIsACallInst(call) && LLVMIsAInlineAsm(LLVMGetCalledValue(call)))
-            lower_if_empty(builder, call);
-    }
-}
-
 void assembly_lower_empty(LLVMModuleRef module)
 {
     size_t length = 0;
@@ -99,10 +91,9 @@ void assembly_lower_empty(LLVMModuleRef module)
     if (is_blank(text, length))
         LLVMSetModuleInlineAsm2(module, "", 0);
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
-    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
-         function = LLVMGetNextFunction(function))
-        for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
-             block = LLVMGetNextBasicBlock(block))
-            lower_in(builder, block);
+    FOR_FUNCTIONS(function, module)
+        FOR_BODY(call, function)
+            if (LLVMIsACallInst(call) && LLVMIsAInlineAsm(LLVMGetCalledValue(call)))
+                lower_if_empty(builder, call);
     LLVMDisposeBuilder(builder);
 }

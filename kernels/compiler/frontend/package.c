@@ -10,6 +10,7 @@
 #include "weft/binary.h"
 #include "weft/protocol.h"
 
+#include "kernels/compiler/ir/ir.h"
 #include "weft/opencl.h"
 #include <llvm-c/Analysis.h>
 #include <llvm-c/Core.h>
@@ -17,8 +18,7 @@
 /* C99 gives a plain `inline` function no definition of its own, but programs count on one. */
 static void keep_inline_definitions(LLVMModuleRef module)
 {
-    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
-         function = LLVMGetNextFunction(function))
+    FOR_FUNCTIONS(function, module)
         if (LLVMGetLinkage(function) == LLVMAvailableExternallyLinkage)
             LLVMSetLinkage(function, LLVMWeakODRLinkage);
 }
@@ -87,8 +87,7 @@ static bool describe_executable(struct job *job, LLVMModuleRef module, struct bu
         return false;
     struct reach reach;
     bool sound = true;
-    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
-         function = LLVMGetNextFunction(function)) {
+    FOR_FUNCTIONS(function, module) {
         if (!is_kernel(function))
             continue;
         sound &= reach_of(graph, function, &reach);

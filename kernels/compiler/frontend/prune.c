@@ -3,11 +3,11 @@
  * variant. */
 #include "kernels/compiler/frontend/prune.h"
 
+#include "kernels/compiler/ir/arena.h"
 #include "kernels/compiler/ir/bridge.h"
-#include "kernels/compiler/module.h"
+#include "kernels/compiler/ir/ir.h"
 
 #include <llvm-c/Core.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* A value that is copied more often than this counts as used. It also ends the search in cycles. */
@@ -18,7 +18,7 @@ static bool is_unused(LLVMValueRef value, unsigned *steps);
 static bool is_lifetime_marker(LLVMValueRef instruction)
 {
     return LLVMIsAIntrinsicInst(instruction) &&
-           strstr(module_name_of(LLVMGetCalledValue(instruction)), "llvm.lifetime.");
+           strstr(ir_name(LLVMGetCalledValue(instruction)), "llvm.lifetime.");
 }
 
 static bool is_unused_variable(LLVMValueRef variable, unsigned *steps)
@@ -86,29 +86,19 @@ static void drop_unused_queries(LLVMModuleRef module)
     }
 }
 
-static void add_root(struct buffer *roots, LLVMValueRef root)
-{
-    buffer_append(roots, (const void *)&root, sizeof(LLVMValueRef));
-    if (roots->failed)
-        abort();
-}
-
 bool prune_executable(LLVMModuleRef module)
 {
-    struct buffer roots = {0};
-    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
-         function = LLVMGetNextFunction(function))
+    struct arena arena = {0};
+    struct list roots = {0};
+    FOR_FUNCTIONS(function, module)
         if (LLVMGetFunctionCallConv(function) == LLVMSPIRKERNELCallConv)
-            add_root(&roots, function);
-    for (LLVMValueRef global = LLVMGetFirstGlobal(module); global;
-         global = LLVMGetNextGlobal(global))
-        add_root(&roots, global);
-    for (LLVMValueRef alias = LLVMGetFirstGlobalAlias(module); alias;
-         alias = LLVMGetNextGlobalAlias(alias))
-        add_root(&roots, alias);
-    bool loaded = bridge_load_reachable(module, (const LLVMValueRef *)roots.data,
-                                        roots.size / sizeof(LLVMValueRef));
-    buffer_finish(&roots);
+            list_append(&arena, &roots, function);
+    FOR_GLOBALS(global, module)
+        list_append(&arena, &roots, global);
+    IR_FOR(LLVMValueRef, alias, LLVMGetFirstGlobalAlias(module), LLVMGetNextGlobalAlias)
+    list_append(&arena, &roots, alias);
+    bool loaded = bridge_load_reachable(module, (const LLVMValueRef *)roots.items, roots.count);
+    arena_finish(&arena);
     if (loaded)
         drop_unused_queries(module);
     return loaded;

@@ -2,28 +2,23 @@
  * however many kernels share it. */
 #include "kernels/compiler/frontend/reach.h"
 
+#include "kernels/compiler/ir/arena.h"
 #include "kernels/compiler/ir/intrinsics.h"
+#include "kernels/compiler/ir/ir.h"
 #include "kernels/compiler/job.h"
 #include "kernels/compiler/library.h"
-#include "kernels/compiler/module.h"
 #include "kernels/compiler/shims/shims.h"
 #include "weft/abi.h"
 #include "weft/binary.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/Target.h>
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
-struct edge {
-    struct node *to;
-    struct edge *next;
-};
-
 struct node {
     LLVMValueRef global;
-    struct edge *edges;
+    struct list references;
     struct node *last_referrer; /* spares most repeated edges */
     struct reach own;
     const char *fault; /* why it cannot be compiled, or NULL */
@@ -35,28 +30,21 @@ struct node {
 };
 
 struct reference_graph {
-    void *nodes; /* a tsearch tree */
+    struct arena arena;
+    struct map nodes; /* by their globals */
     LLVMTargetDataRef layout;
     FILE *log;
     unsigned search;
 };
 
-static int compare_nodes(const void *left, const void *right)
-{
-    uintptr_t first = (uintptr_t)((const struct node *)left)->global;
-    uintptr_t second = (uintptr_t)((const struct node *)right)->global;
-    return (first > second) - (first < second);
-}
-
 static struct node *node_of(struct reference_graph *graph, LLVMValueRef global)
 {
-    void *found = tfind(&(struct node){.global = global}, &graph->nodes, compare_nodes);
-    if (found)
-        return *(struct node **)found;
-    struct node *node = job_allocate(1, sizeof *node);
+    struct node *node = map_get(&graph->nodes, global);
+    if (node)
+        return node;
+    node = ARENA_NEW(&graph->arena, struct node, 1);
     node->global = global;
-    if (!tsearch(node, &graph->nodes, compare_nodes))
-        abort();
+    map_put(&graph->arena, &graph->nodes, global, node);
     return node;
 }
 
@@ -74,17 +62,8 @@ static void add_references(struct reference_graph *graph, struct node *from, LLV
         if (to->last_referrer == from)
             continue;
         to->last_referrer = from;
-        struct edge *edge = job_allocate(1, sizeof *edge);
-        *edge = (struct edge){to, from->edges};
-        from->edges = edge;
+        list_append(&graph->arena, &from->references, to);
     }
-}
-
-static LLVMTypeRef accessed_type(LLVMValueRef access)
-{
-    if (LLVMIsALoadInst(access))
-        return LLVMTypeOf(access);
-    return LLVMTypeOf(LLVMGetOperand(access, LLVMIsAStoreInst(access) ? 0 : 1));
 }
 
 /* What Clang's extensions allow, and the back end makes no code for. */
@@ -101,7 +80,7 @@ static const char *fault_of(LLVMTargetDataRef layout, LLVMValueRef instruction)
     case LLVMAtomicRMW:
     case LLVMAtomicCmpXchg:
         return LLVMIsAtomic(instruction) &&
-                       LLVMSizeOfTypeInBits(layout, accessed_type(instruction)) > 64
+                       LLVMSizeOfTypeInBits(layout, ir_access_type(instruction)) > 64
                    ? "has an atomic operation on more than 64 bits"
                    : NULL;
     case LLVMAlloca:
@@ -139,7 +118,7 @@ static uint64_t builtin_flags(const char *name)
 
 static void read_declaration(struct node *node)
 {
-    const char *name = module_name_of(node->global);
+    const char *name = ir_name(node->global);
     if (LLVMIsAFunction(node->global) && shim_is_portable_intrinsic(node->global))
         return;
     node->own.flags = builtin_flags(name);
@@ -162,11 +141,8 @@ static void read_node(struct reference_graph *graph, struct node *node)
     if (LLVMIsDeclaration(global)) {
         read_declaration(node);
     } else if (LLVMIsAFunction(global)) {
-        for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(global); block;
-             block = LLVMGetNextBasicBlock(block))
-            for (LLVMValueRef instruction = LLVMGetFirstInstruction(block); instruction;
-                 instruction = LLVMGetNextInstruction(instruction))
-                read_instruction(graph, node, instruction);
+        FOR_BODY(instruction, global)
+            read_instruction(graph, node, instruction);
     } else if (LLVMGetPointerAddressSpace(LLVMTypeOf(global)) == SPACE_LOCAL) {
         node->own.flags = WEFT_KERNEL_OBSERVES_GROUPS;
         node->own.local_bytes = LLVMABISizeOfType(graph->layout, LLVMGlobalGetValueType(global));
@@ -178,7 +154,7 @@ static void read_node(struct reference_graph *graph, struct node *node)
 static bool report(struct reference_graph *graph, struct node *node, const char *fault)
 {
     static const char kernel_body[] = "__clang_ocl_kern_imp_";
-    const char *symbol = module_name_of(node->global);
+    const char *symbol = ir_name(node->global);
     if (!strncmp(symbol, kernel_body, strlen(kernel_body)))
         symbol += strlen(kernel_body);
     char *name = shim_demangle(symbol);
@@ -200,8 +176,8 @@ static bool visit(struct reference_graph *graph, struct node *node, struct reach
     reach->private_bytes += node->own.private_bytes;
 
     bool sound = !node->fault || report(graph, node, node->fault);
-    for (struct edge *edge = node->edges; edge; edge = edge->next)
-        sound &= visit(graph, edge->to, reach);
+    FOR_EACH(struct node *, next, node->references)
+        sound &= visit(graph, next, reach);
     return sound;
 }
 
@@ -212,8 +188,8 @@ static LLVMValueRef find_cycle(struct reference_graph *graph, struct node *node)
     read_node(graph, node);
     LLVMValueRef found = NULL;
     node->on_path = true;
-    for (struct edge *edge = node->edges; edge && !found; edge = edge->next)
-        found = find_cycle(graph, edge->to);
+    for (unsigned i = 0; i < node->references.count && !found; i++)
+        found = find_cycle(graph, node->references.items[i]);
     node->on_path = false;
     node->is_acyclic = !found;
     return found;
@@ -244,19 +220,8 @@ struct reference_graph *reference_graph_create(LLVMModuleRef module, FILE *log)
     return graph;
 }
 
-static void destroy_node(void *pointer)
-{
-    struct node *node = pointer;
-    while (node->edges) {
-        struct edge *edge = node->edges;
-        node->edges = edge->next;
-        free(edge);
-    }
-    free(node);
-}
-
 void reference_graph_destroy(struct reference_graph *graph)
 {
-    tdestroy(graph->nodes, destroy_node);
+    arena_finish(&graph->arena);
     free(graph);
 }

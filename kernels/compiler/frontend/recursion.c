@@ -3,21 +3,15 @@
  */
 #include "kernels/compiler/frontend/recursion.h"
 
+#include "kernels/compiler/ir/ir.h"
 #include "kernels/compiler/shims/shims.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/Transforms/PassBuilder.h>
-#include <string.h>
-
-static void remove_attribute(LLVMValueRef function, const char *name)
-{
-    LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                                   LLVMGetEnumAttributeKindForName(name, strlen(name)));
-}
 
 static void make_loops(LLVMValueRef function)
 {
-    remove_attribute(function, "optnone");
+    ir_remove_attribute(function, LLVMAttributeFunctionIndex, "optnone");
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
     LLVMConsumeError(LLVMRunPassesOnFunction(
         function, "sroa,simplifycfg,instsimplify,simplifycfg,tailcallelim", NULL, options));

@@ -1,15 +1,13 @@
 /* Reads the metadata that Clang and the SPIR-V translator attach to kernels. */
 #include "kernels/compiler/frontend/signature.h"
 
-#include "kernels/compiler/module.h"
 #include "weft/binary.h"
 
+#include "kernels/compiler/ir/ir.h"
 #include "weft/opencl.h"
 #include <llvm-c/Core.h>
 #include <llvm-c/Target.h>
 #include <string.h>
-
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 
 struct named_value {
     const char *name;
@@ -119,7 +117,7 @@ static uint64_t qualifiers_of(LLVMValueRef kernel, unsigned index)
 {
     const char *words = metadata_text(kernel, "kernel_arg_type_qual", index);
     uint64_t qualifiers = 0;
-    for (size_t i = 0; i < COUNT(type_qualifiers); i++)
+    for (size_t i = 0; i < COUNT_OF(type_qualifiers); i++)
         if (strstr(words, type_qualifiers[i].name))
             qualifiers |= type_qualifiers[i].value;
     return qualifiers;
@@ -129,10 +127,10 @@ static bool write_parameter(struct buffer *message, LLVMValueRef kernel, unsigne
 {
     const char *base_type = metadata_text(kernel, "kernel_arg_base_type", index);
     const char *name = metadata_text(kernel, "kernel_arg_name", index);
-    uint64_t image_type = look_up(base_type, image_types, COUNT(image_types));
+    uint64_t image_type = look_up(base_type, image_types, COUNT_OF(image_types));
     bool is_sampler = !strcmp(base_type, "sampler_t");
     uint64_t access = look_up(metadata_text(kernel, "kernel_arg_access_qual", index),
-                              access_qualifiers, COUNT(access_qualifiers));
+                              access_qualifiers, COUNT_OF(access_qualifiers));
     uint64_t qualifiers = qualifiers_of(kernel, index);
     uint64_t address = address_qualifier(LLVMGetParam(kernel, index));
     if (image_type)
@@ -142,7 +140,7 @@ static bool write_parameter(struct buffer *message, LLVMValueRef kernel, unsigne
 
     size_t opened = message_open(message, WEFT_KERNEL_PARAMETER);
     message_put_text(message, WEFT_PARAMETER_NAME,
-                     *name ? name : module_name_of(LLVMGetParam(kernel, index)));
+                     *name ? name : ir_name(LLVMGetParam(kernel, index)));
     message_put_text(message, WEFT_PARAMETER_TYPE_NAME,
                      metadata_text(kernel, "kernel_arg_type", index));
     message_put_number(message, WEFT_PARAMETER_ADDRESS, address);
@@ -223,7 +221,7 @@ static bool needs_uniform_groups(LLVMValueRef kernel)
 
 bool signature_write(struct buffer *message, LLVMValueRef kernel, struct reach reach, FILE *log)
 {
-    const char *name = module_name_of(kernel);
+    const char *name = ir_name(kernel);
     uint64_t sub_group_size = metadata_number(kernel, "intel_reqd_sub_group_size", 0);
     bool supported = sub_group_size == 0 || sub_group_size == 4 || sub_group_size == 8 ||
                      sub_group_size == 16 || sub_group_size == 32;

@@ -9,12 +9,11 @@
 #include "weft/protocol.h"
 
 #include "base/os/file.h"
+#include "kernels/compiler/ir/ir.h"
 
 #include <llvm-c/Core.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 
 /* Folders that exist only for Clang. The second holds clCompileProgram's headers. */
 #define BUILTIN_FOLDER "/<weft>"
@@ -63,8 +62,7 @@ static void mark_strict_aliasing(LLVMModuleRef module)
 {
     LLVMAttributeRef mark = LLVMCreateStringAttribute(
         LLVMGetModuleContext(module), WEFT_STRICT_ALIASING, strlen(WEFT_STRICT_ALIASING), "", 0);
-    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
-         function = LLVMGetNextFunction(function))
+    FOR_FUNCTIONS(function, module)
         if (!LLVMIsDeclaration(function))
             LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, mark);
 }
@@ -88,11 +86,12 @@ static const char **command_line(const struct job *job, size_t *count)
 {
     size_t option_count = message_count(job->request, WEFT_REQUEST_OPTION);
     const char **arguments = (const char **)job_allocate(
-        COUNT(leading_arguments) + COUNT(tolerated) + option_count + 8, sizeof *arguments);
+        COUNT_OF(leading_arguments) + COUNT_OF(tolerated) + option_count + 8, sizeof *arguments);
     *count = 0;
-    for (size_t i = 0; i < COUNT(leading_arguments); i++)
+    for (size_t i = 0; i < COUNT_OF(leading_arguments); i++)
         arguments[(*count)++] = leading_arguments[i];
-    for (size_t i = 0; i < COUNT(tolerated) && !has_option(job, "-Werror", sizeof "-Werror"); i++)
+    for (size_t i = 0; i < COUNT_OF(tolerated) && !has_option(job, "-Werror", sizeof "-Werror");
+         i++)
         arguments[(*count)++] = tolerated[i];
     if (!has_strict_aliasing(job))
         arguments[(*count)++] = "-relaxed-aliasing";

@@ -1,6 +1,7 @@
 /* SPIR-V to a module, by Khronos's translator. It runs as a program, because it exits on bad input.
  * The validator decides nothing, since it refuses ordinary output of Clang and DPC++. */
 #include "base/os/helper.h"
+#include "kernels/compiler/ir/ir.h"
 #include "kernels/compiler/job.h"
 #include "kernels/compiler/module.h"
 #include "weft/protocol.h"
@@ -124,10 +125,8 @@ static void unify_get_fence(LLVMModuleRef module)
 {
     static const char stem[] = "_Z9get_fence";
     static const char name[] = "_Z9get_fencePU3AS4Kv";
-    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
-         function = LLVMGetNextFunction(function)) {
-        if (!LLVMIsDeclaration(function) ||
-            strncmp(module_name_of(function), stem, strlen(stem)) != 0)
+    FOR_FUNCTIONS(function, module) {
+        if (!LLVMIsDeclaration(function) || strncmp(ir_name(function), stem, strlen(stem)) != 0)
             continue;
         LLVMValueRef unified = LLVMGetNamedFunction(module, name);
         if (!unified)

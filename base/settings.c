@@ -43,11 +43,12 @@ static const struct setting table[] = {
      "Added to the options of every build."},
     {{"WEFT_CHECK"},
      FIELD(check), parse_switch, "0 or 1", "0",
-     "Whether kernels are [checked](debugging.md#checking-a-kernel) for accesses out of bounds, "
-     "divergent barriers and races."},
+     "Whether kernels are [checked](../guide/debugging.md#checking-a-kernel) for accesses out of "
+     "bounds, divergent barriers and races."},
     {{"WEFT_TUNING"},
      FIELD(tuning), parse_switch, "0 or 1", "1",
-     "Whether versions of a kernel are [timed against each other](vectorizer.md#tuning) as it runs."},
+     "Whether versions of a kernel are [timed against each other](../internals/vectorizer.md#tuning) "
+     "as it runs."},
     {{"WEFT_CACHE", "POCL_KERNEL_CACHE"},
      FIELD(cache), parse_switch, "0 or 1", "1",
      "Whether compiled kernels are kept on disk."},

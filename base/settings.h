@@ -44,7 +44,7 @@ const struct settings *settings(void);
 void settings_read(struct settings *result, const char *(*lookup)(const char *name),
                    FILE *warnings);
 
-/* Writes the rows of the table in docs/settings.md. */
+/* Writes the rows of the table in docs/reference/settings.md. */
 void settings_document(FILE *output);
 
 /* Writes a line for each setting, with the text that the environment gives it. */

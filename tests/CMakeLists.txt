@@ -1,5 +1,5 @@
-# Each folder here is an area, whose tests are found by their names: see docs/testing.md. An area
-# that needs more has a CMakeLists.txt, which calls weft_add_tests and then adjusts what that made.
+# Each folder here is an area, whose tests are found by their names: see docs/internals/testing.md.
+# An area that needs more has a CMakeLists.txt, which calls weft_add_tests and adjusts the result.
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.c)
 add_library(weft_test_support STATIC ${sources})

@@ -1,5 +1,5 @@
-/* The times that the pool's decisions rest on, in nanoseconds. docs/scheduling.md has the costs
- * that they are weighed against. */
+/* The times that the pool's decisions rest on, in nanoseconds. docs/internals/scheduling.md has the
+ * costs that they are weighed against. */
 #pragma once
 
 enum {

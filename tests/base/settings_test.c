@@ -130,7 +130,7 @@ static void the_docs_hold_the_table(void **state)
 {
     (void)state;
     static char page[1 << 14], table[1 << 14];
-    FILE *file = fopen(WEFT_SOURCE_FOLDER "/docs/settings.md", "r");
+    FILE *file = fopen(WEFT_SOURCE_FOLDER "/docs/reference/settings.md", "r");
     assert_true(file && fread(page, 1, sizeof page - 1, file) > 0);
     if (file)
         fclose(file);
@@ -139,7 +139,7 @@ static void the_docs_hold_the_table(void **state)
     fclose(file);
     if (!strstr(page, table)) {
         fputs(table, stderr);
-        fail_msg("the table in docs/settings.md must be the one above");
+        fail_msg("the table in docs/reference/settings.md must be the one above");
     }
 }
 

@@ -1,5 +1,5 @@
 /* The table of math builtins. The bounds are the specification's. Where it sets none, or one that
- * depends on the argument, they are those that docs/math.md states. */
+ * depends on the argument, they are those that docs/reference/math.md states. */
 #include "tests/math/functions.h"
 
 #include <limits.h>

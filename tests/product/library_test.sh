@@ -30,6 +30,6 @@ HWLOC_SYNTHETIC=pu:2 expect 0 'DEVICE_NAME +[^ ]+ CPU.*CACHELINE_SIZE +64' clinf
 expect 0 'weft_matrix_multiply;weft_sum;weft_prefix_sum' clinfo --raw --prop CL_DEVICE_BUILT_IN_KERNELS
 expect 0 'cl_khr_icd' clinfo --raw --prop CL_DEVICE_EXTENSIONS
 grep -o 'cl_[a-z0-9_]*' <<<"$output" | while read -r extension; do
-    grep -qF "\`$extension\`" "$(dirname "$0")/../../docs/support.md" ||
-        fail "docs/support.md does not list $extension"
+    grep -qF "\`$extension\`" "$(dirname "$0")/../../docs/reference/support.md" ||
+        fail "docs/reference/support.md does not list $extension"
 done

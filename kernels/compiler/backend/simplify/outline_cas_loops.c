@@ -58,5 +58,7 @@ bool outline_cas_loops(struct kernel *kernel)
         intrinsic_assign(function, INTRINSIC_CAS_LOOP);
         ir_add_attribute(&kernel->ir, function, "alwaysinline");
     }
+    if (loops.count)
+        drop_hints(kernel); /* LLVM marks the lifetimes of the functions' results */
     return loops.count;
 }

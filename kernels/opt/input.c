@@ -9,6 +9,7 @@
 #include "weft/opencl.h"
 #include "weft/protocol.h"
 
+#include <llvm-c/Analysis.h>
 #include <llvm-c/IRReader.h>
 #include <string.h>
 
@@ -38,11 +39,12 @@ LLVMModuleRef input_read(LLVMContextRef context, const char *path, struct buffer
     if (!LLVMCreateMemoryBufferWithContentsOfFile(path, &text, &message)) {
         if (extension && !strcmp(extension, ".cl"))
             module = compile(context, text, request);
-        else
-            LLVMParseIRInContext2(context, text, &module, &message);
+        else if (!LLVMParseIRInContext2(context, text, &module, &message) &&
+                 LLVMVerifyModule(module, LLVMReturnStatusAction, &message))
+            module = NULL;
         LLVMDisposeMemoryBuffer(text);
     }
-    if (message)
+    if (message && *message)
         fprintf(stderr, "weft-opt: %s: %s\n", path, message);
     LLVMDisposeMessage(message);
     return module;

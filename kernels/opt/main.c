@@ -1,27 +1,30 @@
 /* weft-opt: runs named passes of the back end on a named CPU, and prints the IR. */
 #include "base/message.h"
 #include "kernels/compiler/backend/backend.h"
+#include "kernels/compiler/backend/state/item.h"
 #include "kernels/compiler/ir/ir.h"
 #include "kernels/opt/input.h"
 #include "weft/binary.h"
 #include "weft/protocol.h"
 
+#include <errno.h>
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_ARGUMENTS = 256, EXIT_USAGE = 2 };
+enum { MOST_ARGUMENTS = 256, MOST_LANES = 64, EXIT_USAGE = 2 };
 
 static const char usage[] =
     "usage: weft-opt --cpu NAME [OPTION...] FILE [-- CLANG_OPTION...]\n"
-    "FILE is OpenCL C if it ends in .cl, and otherwise IR: the front end's, an item function "
-    "named\n"
-    "weft.item, or finished code. Each kernel's report and IR are printed, verified after each "
-    "pass.\n"
+    "FILE is OpenCL C if it ends in .cl, and otherwise IR: the front end's, an item function\n"
+    "named weft.item, or finished code. Each kernel's report and IR are printed. The IR is\n"
+    "verified after each pass.\n"
     "  --passes A,B      of the optional passes run only these, and stop after the last one named\n"
     "  --until A         run all passes up to this one\n"
+    "  --before A        run the passes before this one\n"
     "  --skip A,B        switch optional passes off\n"
+    "  --object FILE     also run LLVM's code generator, and write the last kernel's object\n"
     "  --list            list the passes in order\n"
     "  --time            report each pass's time\n"
     "  --kernel NAME     only this kernel\n"
@@ -29,8 +32,8 @@ static const char usage[] =
     "  --width N         as WEFT_WIDTH\n"
     "  --sub-group N     the size of sub-groups; by default 16\n"
     "  --offer I=N       argument I has this value, size in bytes, format or sampler\n"
-    "  --flags A,B       large, overlapping, streaming, relaxed, unoptimized, checked, debug, "
-    "explain\n";
+    "  --flags A,B       large, overlapping, streaming, relaxed, unoptimized, checked, debug\n"
+    "                    or explain\n";
 
 /* Each inverts flags of the variant, which starts compact and disjoint. */
 static const struct {
@@ -51,6 +54,7 @@ struct command {
     struct backend_request request;
     struct weft_variant_argument arguments[MOST_ARGUMENTS];
     uint64_t program_flags;
+    const char *object_path;
     bool is_named[MOST_PASSES], has_passes;
 };
 
@@ -78,6 +82,17 @@ static unsigned mark_passes(char *names, bool marks[MOST_PASSES], bool must_be_o
     return end;
 }
 
+static unsigned place_before(char *name, bool marks[MOST_PASSES])
+{
+    unsigned place = 0;
+    mark_passes(name, marks, false);
+    while (!marks[place])
+        place++;
+    if (!place)
+        refuse("no pass comes before", name);
+    return place;
+}
+
 static void invert_flags(struct command *command, char *names)
 {
     for (char *name; (name = strsep(&names, ","));) {
@@ -98,6 +113,15 @@ static void read_numbers(char *text, char separator, uint32_t *numbers, unsigned
         numbers[i] = (uint32_t)strtoul(end + (i > 0), &end, 0);
     if (end == text || *end)
         refuse("cannot read the numbers in", text);
+}
+
+static uint32_t read_width(char *text)
+{
+    uint32_t width = 0;
+    read_numbers(text, 0, &width, 1);
+    if (!width || width > MOST_LANES || width & (width - 1))
+        refuse("a power of two up to 64 is needed, not", text);
+    return width;
 }
 
 static void list_passes(void)
@@ -124,8 +148,14 @@ static void read_option(struct command *command, int option)
         command->has_passes |= option == 'p';
         request->passes.end = mark_passes(optarg, command->is_named, false);
         break;
+    case 'b':
+        request->passes.end = place_before(optarg, command->is_named);
+        break;
     case 's':
         mark_passes(optarg, request->passes.skips, true);
+        break;
+    case 'O':
+        command->object_path = optarg;
         break;
     case 't':
         request->passes.times = true;
@@ -133,15 +163,20 @@ static void read_option(struct command *command, int option)
     case 'l':
         size[1] = size[2] = 1;
         read_numbers(optarg, ',', size, 3);
+        if (!size[0] || !size[1] || !size[2])
+            refuse("no group has the size", optarg);
         break;
     case 'w':
+        request->variant.width = read_width(optarg);
+        break;
     case 'g':
-        read_numbers(optarg, 0,
-                     option == 'w' ? &request->variant.width : &request->variant.sub_group_size, 1);
+        request->variant.sub_group_size = read_width(optarg);
         break;
     case 'o':
         read_numbers(optarg, '=', offer, 2);
-        command->arguments[offer[0] % MOST_ARGUMENTS] =
+        if (offer[0] >= MOST_ARGUMENTS || !strchr(optarg, '='))
+            refuse("an offer is an argument's index, = and a number, not", optarg);
+        command->arguments[offer[0]] =
             (struct weft_variant_argument){.is_constant = 1, .constant = offer[1]};
         break;
     case 'f':
@@ -170,11 +205,32 @@ static unsigned first_pass(const struct command *command, LLVMModuleRef module)
     return 0;
 }
 
-static bool run(LLVMModuleRef original, const struct backend_request *request)
+static bool generate(LLVMModuleRef module, const struct backend_request *request, const char *path,
+                     char **report)
+{
+    struct pass_description next;
+    if (request->passes.end && backend_describe_pass(request->passes.end, &next))
+        refuse("an object needs the last pass, but they stop before", next.name);
+    LLVMMemoryBufferRef object = backend_compile(module, request, report);
+    if (!object)
+        return false;
+    FILE *file = fopen(path, "wb");
+    if (!file || !fwrite(LLVMGetBufferStart(object), LLVMGetBufferSize(object), 1, file) ||
+        fclose(file)) {
+        fprintf(stderr, "weft-opt: %s: %s\n", path, strerror(errno));
+        exit(EXIT_FAILURE);
+    }
+    LLVMDisposeMemoryBuffer(object);
+    return true;
+}
+
+static bool run(LLVMModuleRef original, const struct backend_request *request,
+                const char *object_path)
 {
     LLVMModuleRef module = LLVMCloneModule(original);
     char *report = NULL;
-    bool succeeded = backend_transform(module, request, &report);
+    bool succeeded = object_path ? generate(module, request, object_path, &report)
+                                 : backend_transform(module, request, &report);
     if (!succeeded)
         fprintf(stderr, "weft-opt: %s\n", report);
     for (char *rest = report, *line; succeeded && *(line = strsep(&rest, "\n"));)
@@ -202,7 +258,7 @@ static bool run_kernels(struct command *command, LLVMModuleRef module)
             refuse("too many parameters in", request.kernel);
         input_lay_out_arguments(function, command->arguments);
         printf("; kernel %s\n", request.kernel);
-        if (!run(module, &request))
+        if (!run(module, &request, command->object_path))
             return false;
         kernels++;
     }
@@ -210,9 +266,12 @@ static bool run_kernels(struct command *command, LLVMModuleRef module)
         return true;
     if (request.kernel)
         refuse("no kernel is named", request.kernel);
+    LLVMValueRef item = LLVMGetNamedFunction(module, "weft.item");
+    if (item && (LLVMIsDeclaration(item) || LLVMCountParams(item) != PARAMETER_COUNT))
+        refuse("a body and the parameters of state/item.h are needed for", "weft.item");
     request.kernel = "code";
     request.passes.first = first_pass(command, module);
-    return run(module, &request);
+    return run(module, &request, command->object_path);
 }
 
 int main(int count, char **words)
@@ -224,6 +283,7 @@ int main(int count, char **words)
         {"local", 1, NULL, 'l'},     {"width", 1, NULL, 'w'},
         {"offer", 1, NULL, 'o'},     {"flags", 1, NULL, 'f'},
         {"sub-group", 1, NULL, 'g'}, {"list", 0, NULL, 'L'},
+        {"object", 1, NULL, 'O'},    {"before", 1, NULL, 'b'},
         {"help", 0, NULL, 'h'},      {0},
     };
     static struct command command = {

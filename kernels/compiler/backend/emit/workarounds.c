@@ -1,14 +1,24 @@
 /* Work-arounds for LLVM 22. Each has a test of its name in tests/workarounds/, which fails once
- * LLVM no longer needs it.
+ * LLVM no longer needs it. One with no link has no known report upstream. Those that cannot run
+ * here name their place.
  *
- *   ternary_logic   wrong code   https://github.com/llvm/llvm-project/issues/157929; the search for
- *                                the instruction is in target/ternary_logic.c
- *   irreducible     wrong code   no upstream report; it must run as each flow is built, and so is
- *                                in analysis/flow.c
- *   half_loads      slow code    no upstream report
- *   lane_moves      slow code    no upstream report
- *   masks           slow code    no upstream report; in spread_masks.c
- *   long_blocks     slow builds  no upstream report */
+ *   ternary_logic     wrong code; the search for the instruction is in target/ternary_logic.c
+ *                     https://github.com/llvm/llvm-project/issues/157929, mended for later versions
+ *                     by https://github.com/llvm/llvm-project/pull/209782
+ *   irreducible       wrong code; normalize() in analysis/flow.c
+ *   constructor_data  unreadable bitcode; drop_constructors_data() in frontend/cxx_runtime.c
+ *   half_loads        slow code; discussed in https://github.com/llvm/llvm-project/pull/126033
+ *   lane_moves        slow code
+ *   masks             slow code; spread_masks.c
+ *                     https://github.com/llvm/llvm-project/issues/61104 is one case of it
+ *   masked_stores     slow code; a volatile load in widen/memory.c
+ *                     https://github.com/llvm/llvm-project/issues/213195
+ *   sse4a             slow code; the tuning in target/x86.c
+ *   vector_casts      vectors stay whole; split_cast() in simplify/scalarize.c
+ *   vector_addresses  slow code; prepare_access() in simplify/scalarize.c
+ *   long_blocks       slow builds; for runs of accesses, see
+ *                     https://github.com/llvm/llvm-project/pull/205689
+ *   large_functions   slow builds */
 #include "kernels/compiler/backend/emit/workarounds.h"
 
 #include "kernels/compiler/backend/emit/passes.h"
@@ -162,6 +172,8 @@ bool cut_long_blocks(struct kernel *kernel)
         }
     return changed;
 }
+
+/* large_functions */
 
 /* Two passes take quadratic time in large functions. One is told that every function is large, and
  * the other is left out for those that are. LLD resets the options each time that it links. */

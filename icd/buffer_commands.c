@@ -135,20 +135,8 @@ static cl_int build_range_copy(cl_command_queue queue, struct command **command,
                       buffer_box(source, source_offset), linear_extent(size));
 }
 
-cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem source, cl_mem target,
-                           size_t source_offset, size_t target_offset, size_t size,
-                           ORDER_PARAMETERS)
-{
-    ENQUEUE_WITH(build_range_copy, CL_NON_BLOCKING, source, target, source_offset, target_offset,
-                 size);
-}
-
-cl_int clCommandCopyBufferKHR(WEFT_RECORD_TARGET, cl_mem source, cl_mem target,
-                              size_t source_offset, size_t target_offset, size_t size,
-                              WEFT_RECORD_ORDER)
-{
-    RECORD_WITH(build_range_copy, source, target, source_offset, target_offset, size);
-}
+DEFINE_TWINS(clEnqueueCopyBuffer, clCommandCopyBufferKHR, build_range_copy, cl_mem, cl_mem, size_t,
+             size_t, size_t)
 
 static cl_int build_rectangle_copy(cl_command_queue queue, struct command **command, cl_mem source,
                                    cl_mem target, const size_t *source_origin,
@@ -170,26 +158,8 @@ static cl_int build_rectangle_copy(cl_command_queue queue, struct command **comm
     return build_copy(queue, command, CL_COMMAND_COPY_BUFFER_RECT, to, from, extent);
 }
 
-cl_int clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem source, cl_mem target,
-                               const size_t *source_origin, const size_t *target_origin,
-                               const size_t *region, size_t source_row_pitch,
-                               size_t source_slice_pitch, size_t target_row_pitch,
-                               size_t target_slice_pitch, ORDER_PARAMETERS)
-{
-    ENQUEUE_WITH(build_rectangle_copy, CL_NON_BLOCKING, source, target, source_origin,
-                 target_origin, region, source_row_pitch, source_slice_pitch, target_row_pitch,
-                 target_slice_pitch);
-}
-
-cl_int clCommandCopyBufferRectKHR(WEFT_RECORD_TARGET, cl_mem source, cl_mem target,
-                                  const size_t *source_origin, const size_t *target_origin,
-                                  const size_t *region, size_t source_row_pitch,
-                                  size_t source_slice_pitch, size_t target_row_pitch,
-                                  size_t target_slice_pitch, WEFT_RECORD_ORDER)
-{
-    RECORD_WITH(build_rectangle_copy, source, target, source_origin, target_origin, region,
-                source_row_pitch, source_slice_pitch, target_row_pitch, target_slice_pitch);
-}
+DEFINE_TWINS(clEnqueueCopyBufferRect, clCommandCopyBufferRectKHR, build_rectangle_copy, cl_mem,
+             cl_mem, SIZES, SIZES, SIZES, size_t, size_t, size_t, size_t)
 
 static cl_int build_buffer_fill(cl_command_queue queue, struct command **command, cl_mem buffer,
                                 const void *pattern, size_t pattern_size, size_t offset,
@@ -202,17 +172,8 @@ static cl_int build_buffer_fill(cl_command_queue queue, struct command **command
     return CL_SUCCESS;
 }
 
-cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pattern,
-                           size_t pattern_size, size_t offset, size_t size, ORDER_PARAMETERS)
-{
-    ENQUEUE_WITH(build_buffer_fill, CL_NON_BLOCKING, buffer, pattern, pattern_size, offset, size);
-}
-
-cl_int clCommandFillBufferKHR(WEFT_RECORD_TARGET, cl_mem buffer, const void *pattern,
-                              size_t pattern_size, size_t offset, size_t size, WEFT_RECORD_ORDER)
-{
-    RECORD_WITH(build_buffer_fill, buffer, pattern, pattern_size, offset, size);
-}
+DEFINE_TWINS(clEnqueueFillBuffer, clCommandFillBufferKHR, build_buffer_fill, cl_mem, const void *,
+             size_t, size_t, size_t)
 
 void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
                          cl_map_flags flags, size_t offset, size_t size, ORDER_PARAMETERS,

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "driver/commands/command_buffer.h"
+#include "icd/parameters.h"
 
 /* The parameters that all recording functions have. */
 struct recording {
@@ -40,6 +41,17 @@ cl_int record_command(const struct recording *recording, struct command *command
     TRY(check_fixed_recording(&recording, properties, mutable_handle));                            \
     TRY(build(command_buffer->queue, &command, __VA_ARGS__));                                      \
     return record_command(&recording, command)
+
+/* Defines both, where their operands are the builder's. The last arguments are those types. */
+#define DEFINE_TWINS(enqueuer, recorder, build, ...)                                               \
+    cl_int enqueuer(cl_command_queue queue, PARAMETERS(__VA_ARGS__), ORDER_PARAMETERS)             \
+    {                                                                                              \
+        ENQUEUE_WITH(build, CL_NON_BLOCKING, ARGUMENTS(__VA_ARGS__));                              \
+    }                                                                                              \
+    cl_int recorder(WEFT_RECORD_TARGET, PARAMETERS(__VA_ARGS__), WEFT_RECORD_ORDER)                \
+    {                                                                                              \
+        RECORD_WITH(build, ARGUMENTS(__VA_ARGS__));                                                \
+    }
 
 enum {
     MUTABLE_FIELDS = CL_MUTABLE_DISPATCH_GLOBAL_OFFSET_KHR | CL_MUTABLE_DISPATCH_GLOBAL_SIZE_KHR |

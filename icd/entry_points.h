@@ -5,7 +5,6 @@
 
 #define WAITS cl_uint, const cl_event *, cl_event *
 #define ANSWER size_t, void *, size_t *
-#define SIZES const size_t *
 #define RECORD_TARGET cl_command_buffer_khr, cl_command_queue, const cl_command_properties_khr *
 #define RECORD_ORDER                                                                               \
     cl_uint, const cl_sync_point_khr *, cl_sync_point_khr *, cl_mutable_command_khr *

@@ -83,20 +83,8 @@ static cl_int build_image_copy(cl_command_queue queue, struct command **command,
                       image_box(source, source_origin), image_extent(source, region));
 }
 
-cl_int clEnqueueCopyImage(cl_command_queue queue, cl_mem source, cl_mem target,
-                          const size_t *source_origin, const size_t *target_origin,
-                          const size_t *region, ORDER_PARAMETERS)
-{
-    ENQUEUE_WITH(build_image_copy, CL_NON_BLOCKING, source, target, source_origin, target_origin,
-                 region);
-}
-
-cl_int clCommandCopyImageKHR(WEFT_RECORD_TARGET, cl_mem source, cl_mem target,
-                             const size_t *source_origin, const size_t *target_origin,
-                             const size_t *region, WEFT_RECORD_ORDER)
-{
-    RECORD_WITH(build_image_copy, source, target, source_origin, target_origin, region);
-}
+DEFINE_TWINS(clEnqueueCopyImage, clCommandCopyImageKHR, build_image_copy, cl_mem, cl_mem, SIZES,
+             SIZES, SIZES)
 
 static cl_int build_mixed_copy(cl_command_queue queue, struct command **command,
                                cl_command_type type, cl_mem image, cl_mem buffer,
@@ -115,36 +103,27 @@ static cl_int build_mixed_copy(cl_command_queue queue, struct command **command,
                       is_to_image ? bytes : pixels, extent);
 }
 
-cl_int clEnqueueCopyImageToBuffer(cl_command_queue queue, cl_mem image, cl_mem buffer,
-                                  const size_t *origin, const size_t *region, size_t offset,
-                                  ORDER_PARAMETERS)
+static cl_int build_copy_to_buffer(cl_command_queue queue, struct command **command, cl_mem image,
+                                   cl_mem buffer, const size_t *origin, const size_t *region,
+                                   size_t offset)
 {
-    ENQUEUE_WITH(build_mixed_copy, CL_NON_BLOCKING, CL_COMMAND_COPY_IMAGE_TO_BUFFER, image, buffer,
-                 origin, region, offset);
+    return build_mixed_copy(queue, command, CL_COMMAND_COPY_IMAGE_TO_BUFFER, image, buffer, origin,
+                            region, offset);
 }
 
-cl_int clCommandCopyImageToBufferKHR(WEFT_RECORD_TARGET, cl_mem image, cl_mem buffer,
-                                     const size_t *origin, const size_t *region, size_t offset,
-                                     WEFT_RECORD_ORDER)
+DEFINE_TWINS(clEnqueueCopyImageToBuffer, clCommandCopyImageToBufferKHR, build_copy_to_buffer,
+             cl_mem, cl_mem, SIZES, SIZES, size_t)
+
+static cl_int build_copy_to_image(cl_command_queue queue, struct command **command, cl_mem buffer,
+                                  cl_mem image, size_t offset, const size_t *origin,
+                                  const size_t *region)
 {
-    RECORD_WITH(build_mixed_copy, CL_COMMAND_COPY_IMAGE_TO_BUFFER, image, buffer, origin, region,
-                offset);
+    return build_mixed_copy(queue, command, CL_COMMAND_COPY_BUFFER_TO_IMAGE, image, buffer, origin,
+                            region, offset);
 }
 
-cl_int clEnqueueCopyBufferToImage(cl_command_queue queue, cl_mem buffer, cl_mem image,
-                                  size_t offset, const size_t *origin, const size_t *region,
-                                  ORDER_PARAMETERS)
-{
-    ENQUEUE_WITH(build_mixed_copy, CL_NON_BLOCKING, CL_COMMAND_COPY_BUFFER_TO_IMAGE, image, buffer,
-                 origin, region, offset);
-}
-
-cl_int clCommandCopyBufferToImageKHR(WEFT_RECORD_TARGET, cl_mem buffer, cl_mem image, size_t offset,
-                                     const size_t *origin, const size_t *region, WEFT_RECORD_ORDER)
-{
-    RECORD_WITH(build_mixed_copy, CL_COMMAND_COPY_BUFFER_TO_IMAGE, image, buffer, origin, region,
-                offset);
-}
+DEFINE_TWINS(clEnqueueCopyBufferToImage, clCommandCopyBufferToImageKHR, build_copy_to_image, cl_mem,
+             cl_mem, size_t, SIZES, SIZES)
 
 static cl_int build_image_fill(cl_command_queue queue, struct command **command, cl_mem image,
                                const void *color, const size_t *origin, const size_t *region)
@@ -158,17 +137,8 @@ static cl_int build_image_fill(cl_command_queue queue, struct command **command,
     return CL_SUCCESS;
 }
 
-cl_int clEnqueueFillImage(cl_command_queue queue, cl_mem image, const void *color,
-                          const size_t *origin, const size_t *region, ORDER_PARAMETERS)
-{
-    ENQUEUE_WITH(build_image_fill, CL_NON_BLOCKING, image, color, origin, region);
-}
-
-cl_int clCommandFillImageKHR(WEFT_RECORD_TARGET, cl_mem image, const void *color,
-                             const size_t *origin, const size_t *region, WEFT_RECORD_ORDER)
-{
-    RECORD_WITH(build_image_fill, image, color, origin, region);
-}
+DEFINE_TWINS(clEnqueueFillImage, clCommandFillImageKHR, build_image_fill, cl_mem, const void *,
+             SIZES, SIZES)
 
 static cl_int report_pitches(cl_mem image, size_t *row_pitch, size_t *slice_pitch)
 {

@@ -1,6 +1,8 @@
 /* Makes parameters, or the arguments that pass them on, of a list of up to 16 types. */
 #pragma once
 
+#define SIZES const size_t * /* an origin, a region or a range */
+
 #define PARAMETERS(...) FOR_EACH(PARAMETER, __VA_ARGS__)
 #define ARGUMENTS(...) FOR_EACH(ARGUMENT, __VA_ARGS__)
 

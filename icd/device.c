@@ -1,15 +1,11 @@
 /* clGetDeviceInfo. Each group of queries hands the names that it does not know to the next. */
-#include "driver/object/device.h"
 
+#include "icd/device.h"
 #include "base/cpu.h"
 #include "base/digest.h"
 #include "driver/memory/storage.h"
 #include "driver/object/limits.h"
-#include "icd/device_constants.h"
-#include "icd/device_programs.h"
 #include "icd/error.h"
-#include "icd/extensions.h"
-#include "icd/partition.h"
 #include "icd/platform.h"
 #include "weft/language.h"
 

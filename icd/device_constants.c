@@ -1,5 +1,5 @@
 /* The table of the device's fixed capabilities and limits. */
-#include "icd/device_constants.h"
+#include "icd/device.h"
 
 #include "driver/object/limits.h"
 #include "icd/command_buffer.h"

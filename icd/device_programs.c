@@ -1,5 +1,5 @@
 /* What the device takes of SPIR-V depends on the translator that is installed. */
-#include "icd/device_programs.h"
+#include "icd/device.h"
 
 #include "driver/compiler/spirv_tools.h"
 #include "driver/program/built_in_kernels.h"

@@ -47,5 +47,6 @@ cl_int check_no_lost_command(cl_command_queue queue)
 cl_int enqueue_nothing(cl_command_queue queue, cl_command_type type, cl_bool blocking,
                        struct order order)
 {
+    TRY(check_queue(queue));
     return enqueue(queue, command_create(sizeof(struct command), type, NULL), blocking, order);
 }

@@ -25,7 +25,7 @@ cl_int enqueue(cl_command_queue queue, struct command *command, cl_bool blocking
                struct order order);
 
 /* A command that only has a place in the order: a marker or, as the host shares the devices'
- * memory, an SVM map. */
+ * memory, an SVM map. This checks the queue too. */
 cl_int enqueue_nothing(cl_command_queue queue, cl_command_type type, cl_bool blocking,
                        struct order order);
 

@@ -1,5 +1,5 @@
 /* The table of extensions: those of the API, then those of the language. */
-#include "icd/extensions.h"
+#include "icd/device.h"
 
 #include "driver/compiler/spirv_tools.h"
 #include "weft/language.h"

@@ -1,8 +1,9 @@
-/* Sets the arguments of kernels. */
+/* Describes and sets the arguments of kernels. */
 #include "driver/memory/memory.h"
 #include "driver/object/sampler.h"
 #include "driver/program/kernel.h"
 #include "icd/error.h"
+#include "icd/info.h"
 
 #include <string.h>
 
@@ -23,6 +24,29 @@ static cl_int check_index(cl_kernel kernel, cl_uint index)
             CL_INVALID_ARG_INDEX, "arg_index is %u, but kernel '%s' has %u arguments", index,
             kernel->function->name, kernel->function->parameter_count);
     return CL_SUCCESS;
+}
+
+cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info name, INFO_PARAMETERS)
+{
+    TRY(check_index(kernel, index));
+    const struct function *function = kernel->function;
+    struct info info = INFO_FOR(kernel->program->context);
+    struct bytes parameter = function->parameters[index].description;
+    switch (name) {
+    case CL_KERNEL_ARG_ADDRESS_QUALIFIER:
+        return INFO_VALUE(info, cl_uint,
+                          (cl_uint)message_number(parameter, WEFT_PARAMETER_ADDRESS));
+    case CL_KERNEL_ARG_ACCESS_QUALIFIER:
+        return INFO_VALUE(info, cl_uint, function->parameters[index].access);
+    case CL_KERNEL_ARG_TYPE_NAME:
+        return info_string(info, message_text(parameter, WEFT_PARAMETER_TYPE_NAME));
+    case CL_KERNEL_ARG_TYPE_QUALIFIER:
+        return INFO_VALUE(info, cl_bitfield, message_number(parameter, WEFT_PARAMETER_QUALIFIERS));
+    case CL_KERNEL_ARG_NAME:
+        return info_string(info, message_text(parameter, WEFT_PARAMETER_NAME));
+    default:
+        return info_unknown(info, name);
+    }
 }
 
 static cl_int check_size(cl_kernel kernel, cl_uint index, size_t size, size_t expected)

@@ -1,4 +1,4 @@
-/* Queries about kernels, their arguments, work-groups and sub-groups. None needs machine code. */
+/* Queries about kernels, their work-groups and sub-groups. None needs machine code. */
 #include "driver/program/kernel.h"
 #include "icd/error.h"
 #include "icd/info.h"
@@ -25,32 +25,6 @@ cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info name, INFO_PARAMETERS)
                                          program->origin == PROGRAM_FROM_LINK
                                      ? kernel->function->attributes
                                      : "");
-    default:
-        return info_unknown(info, name);
-    }
-}
-
-cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info name, INFO_PARAMETERS)
-{
-    TRY(check_kernel(kernel));
-    const struct function *function = kernel->function;
-    struct info info = INFO_FOR(kernel->program->context);
-    REQUIRE(index < function->parameter_count, info.context, CL_INVALID_ARG_INDEX,
-            "arg_index is %u, but kernel '%s' has %u arguments", index, function->name,
-            function->parameter_count);
-    struct bytes parameter = function->parameters[index].description;
-    switch (name) {
-    case CL_KERNEL_ARG_ADDRESS_QUALIFIER:
-        return INFO_VALUE(info, cl_uint,
-                          (cl_uint)message_number(parameter, WEFT_PARAMETER_ADDRESS));
-    case CL_KERNEL_ARG_ACCESS_QUALIFIER:
-        return INFO_VALUE(info, cl_uint, function->parameters[index].access);
-    case CL_KERNEL_ARG_TYPE_NAME:
-        return info_string(info, message_text(parameter, WEFT_PARAMETER_TYPE_NAME));
-    case CL_KERNEL_ARG_TYPE_QUALIFIER:
-        return INFO_VALUE(info, cl_bitfield, message_number(parameter, WEFT_PARAMETER_QUALIFIERS));
-    case CL_KERNEL_ARG_NAME:
-        return info_string(info, message_text(parameter, WEFT_PARAMETER_NAME));
     default:
         return info_unknown(info, name);
     }

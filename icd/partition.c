@@ -1,7 +1,6 @@
 /* Entry points for sub-devices. */
-#include "icd/partition.h"
+#include "icd/device.h"
 
-#include "driver/object/device.h"
 #include "icd/error.h"
 
 #include <string.h>

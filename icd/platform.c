@@ -2,9 +2,8 @@
  * nothing of the machine. */
 #include "icd/platform.h"
 
-#include "driver/object/device.h"
+#include "icd/device.h"
 #include "icd/error.h"
-#include "icd/extensions.h"
 
 struct _cl_platform_id weft_platform = {{.dispatch = &dispatch_table, .kind = OBJECT_PLATFORM}};
 

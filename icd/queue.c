@@ -1,6 +1,7 @@
 /* Entry points for command queues. */
 #include "driver/queue/queue.h"
 
+#include "driver/queue/graph.h"
 #include "icd/enqueue.h"
 #include "icd/error.h"
 #include "icd/info.h"
@@ -102,7 +103,7 @@ cl_int clSetCommandQueueProperty(cl_command_queue queue, cl_command_queue_proper
     cl_command_queue_properties new = enable ? old | properties : old & ~properties;
     /* OpenCL 1.0, section 5.1: a change of the order blocks until earlier commands are complete. */
     if ((old ^ new) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
-        queue_finish(queue);
+        graph_finish(queue);
     atomic_store(&queue->properties, new);
     if (old_properties)
         *old_properties = old;
@@ -125,6 +126,6 @@ cl_int clFlush(cl_command_queue queue)
 cl_int clFinish(cl_command_queue queue)
 {
     TRY(check_queue(queue));
-    queue_finish(queue);
+    graph_finish(queue);
     return check_no_lost_command(queue);
 }

@@ -80,11 +80,6 @@ cl_int queue_submit(cl_command_queue queue, struct command *command, bool is_blo
     return error;
 }
 
-void queue_finish(cl_command_queue queue)
-{
-    graph_finish(queue);
-}
-
 bool queues_are_idle(void)
 {
     graph_lock();

@@ -43,9 +43,6 @@ static inline bool queue_has(cl_command_queue queue, cl_command_queue_properties
 cl_int queue_submit(cl_command_queue queue, struct command *command, bool is_blocking,
                     struct wait_list waits, cl_event *event);
 
-/* Blocks until all that was submitted before has ended. */
-void queue_finish(cl_command_queue queue);
-
 /* Gives the queue's `failure`, once, to a blocking call that is about to return. */
 static inline cl_int queue_take_failure(cl_command_queue queue)
 {

@@ -4,6 +4,7 @@
 #include <stdbool.h>
 
 enum log_topic {
+    LOG_ALWAYS = 0,          /* see log_warning */
     LOG_ERRORS = 1 << 0,     /* failed calls, with the rule that they broke */
     LOG_BUILD = 1 << 1,      /* builds and their logs */
     LOG_CACHE = 1 << 2,      /* hits, misses and damaged entries */
@@ -20,4 +21,4 @@ __attribute__((format(printf, 2, 3))) void log_message(enum log_topic topic, con
 
 /* Writes such a line whatever WEFT_LOG says. That is only for a setting that cannot be honoured,
  * and for what WEFT_CHECK finds. */
-__attribute__((format(printf, 1, 2))) void log_warning(const char *format, ...);
+#define log_warning(...) log_message(LOG_ALWAYS, __VA_ARGS__)

@@ -63,24 +63,10 @@ void command_buffer_release(cl_command_buffer_khr buffer)
     if (buffer->sequence)
         command_release(buffer->sequence);
     for (size_t i = 0; i < buffer->count; i++)
-        release_entry(buffer->entries[i]);
+        release_entry(((struct recorded *)buffer->entries.data)[i]);
     queue_release(buffer->queue);
-    free(buffer->entries);
+    buffer_finish(&buffer->entries);
     free(buffer);
-}
-
-static bool make_room(cl_command_buffer_khr buffer)
-{
-    if (buffer->count < buffer->capacity)
-        return true;
-    size_t capacity = 2 * buffer->capacity + 16;
-    struct recorded *entries =
-        capacity < CL_UINT_MAX ? realloc(buffer->entries, capacity * sizeof *entries) : NULL;
-    if (!entries)
-        return false;
-    buffer->entries = entries;
-    buffer->capacity = capacity;
-    return true;
 }
 
 cl_int command_buffer_append(cl_command_buffer_khr buffer, struct recorded entry,
@@ -88,11 +74,14 @@ cl_int command_buffer_append(cl_command_buffer_khr buffer, struct recorded entry
 {
     mutex_lock(&buffer->mutex);
     cl_int error = CL_INVALID_OPERATION;
-    if (buffer->state == CL_COMMAND_BUFFER_STATE_RECORDING_KHR)
-        error = make_room(buffer) ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
+    if (buffer->state == CL_COMMAND_BUFFER_STATE_RECORDING_KHR) {
+        buffer->entries.failed = false; /* an earlier failure lost only its own entry */
+        buffer_append(&buffer->entries, &entry, sizeof entry);
+        error = buffer->entries.failed ? CL_OUT_OF_HOST_MEMORY : CL_SUCCESS;
+    }
     if (!error) {
         buffer->incomplete_count += entry.launch && !entry.launch->state.command;
-        buffer->entries[buffer->count++] = entry;
+        buffer->count++;
         if (sync_point)
             *sync_point = buffer->count;
     }
@@ -137,7 +126,7 @@ static struct command *create_sequence(cl_command_buffer_khr buffer)
         return NULL;
     sequence->command.steps = sequence->steps;
     for (size_t i = 0; i < buffer->count; i++) {
-        struct recorded entry = buffer->entries[i];
+        struct recorded entry = ((struct recorded *)buffer->entries.data)[i];
         struct command *step = entry.launch ? entry.launch->state.command : entry.command;
         if (step && step->work.count > 0) {
             command_retain(step);

@@ -2,6 +2,7 @@
  * They run in the order of recording, which satisfies any sync points. */
 #pragma once
 
+#include "base/buffer.h"
 #include "base/os/lock.h"
 #include "driver/queue/queue.h"
 
@@ -43,8 +44,7 @@ struct _cl_command_buffer_khr {
     _Atomic cl_command_buffer_state_khr state;
     atomic_uint count; /* an entry's sync point is its place, from 1 */
     /* Under `mutex`. */
-    size_t capacity;
-    struct recorded *entries;
+    struct buffer entries;   /* of struct recorded */
     size_t incomplete_count; /* launches without a command */
     /* Made by the first enqueue since a change. Runs that are under way keep theirs. */
     struct command *sequence;

@@ -12,13 +12,10 @@ static const char *const known[] = {WEFT_BUILT_IN_KERNELS(NAME)};
 
 static bool add_kernel(struct buffer *source, const char *name, size_t length)
 {
-    static const char define[] = "#define WITH_";
     for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
         if (strlen(known[i]) != length || memcmp(known[i], name, length) != 0)
             continue;
-        buffer_append(source, define, strlen(define));
-        buffer_append(source, name, length);
-        buffer_append(source, "\n", 1);
+        buffer_print(source, "#define WITH_%s\n", known[i]);
         return true;
     }
     return false;

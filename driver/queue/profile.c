@@ -14,14 +14,8 @@ struct total {
 };
 
 static struct mutex mutex;
-/* Under `mutex`. */
-static struct total *totals; /* by name */
+static struct total *totals; /* under `mutex`, as is their count */
 static size_t total_count;
-
-static int by_name(const void *left, const void *right)
-{
-    return strcmp(((const struct total *)left)->name, ((const struct total *)right)->name);
-}
 
 static int by_elapsed(const void *left, const void *right)
 {
@@ -42,29 +36,24 @@ __attribute__((constructor)) static void prepare_for_fork(void)
     watch_for_fork(NULL, NULL, forget_totals);
 }
 
-static struct total *find(const char *name)
+/* NULL when out of memory. */
+static struct total *total_of(const char *name)
 {
-    struct total key = {.name = (char *)name};
-    return total_count ? bsearch(&key, totals, total_count, sizeof key, by_name) : NULL;
-}
-
-static void insert(const char *name)
-{
+    for (size_t i = 0; i < total_count; i++)
+        if (!strcmp(totals[i].name, name))
+            return &totals[i];
     struct total *grown = realloc(totals, (total_count + 1) * sizeof *totals);
     if (!grown)
-        return;
+        return NULL;
     totals = grown;
     totals[total_count] = (struct total){.name = strdup(name)};
-    total_count += totals[total_count].name != NULL;
-    qsort(totals, total_count, sizeof *totals, by_name);
+    return totals[total_count].name ? &totals[total_count++] : NULL;
 }
 
 void profile_add(const char *name, uint64_t elapsed, uint64_t busy)
 {
     mutex_lock(&mutex);
-    if (!find(name))
-        insert(name);
-    struct total *total = find(name);
+    struct total *total = total_of(name);
     if (total) {
         total->runs++;
         total->elapsed += elapsed;
@@ -86,7 +75,6 @@ __attribute__((destructor)) static void print_profile(void)
                         elapsed / 1e6, elapsed / 1e3 / (double)total->runs,
                         total->elapsed ? (double)total->busy / elapsed : 1, total->name);
         }
-        qsort(totals, total_count, sizeof *totals, by_name);
     }
     mutex_unlock(&mutex);
 }

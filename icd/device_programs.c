@@ -73,9 +73,10 @@ static const cl_uint capabilities[] = {
     SpvCapabilityShaderClockKHR,
 };
 
+/* An older translator stops at 1.3. */
 static size_t version_count(void)
 {
-    return spirv_tools()->are_installed ? spirv_tools()->newest_minor + 1 : 0;
+    return spirv_tools()->are_complete ? 5 : spirv_tools()->are_installed ? 4 : 0;
 }
 
 static cl_int version_names_info(struct info info)

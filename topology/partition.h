@@ -1,11 +1,9 @@
-/* Cuts a set of threads into parts. A partition is an array with the part's number, or NO_PART, for
- * each member of the set in ascending order. */
+/* Cuts a set of threads into parts. A partition is an array with the part's number, or a negative
+ * one, for each member of the set in ascending order. */
 #pragma once
 
 #include "topology/thread_set.h"
 #include "topology/topology.h"
-
-enum { NO_PART = -1 };
 
 /* Makes a part of the threads of each domain. Returns how many; 0 if some thread's is unknown. */
 unsigned partition_by_domain(const struct thread_set *threads, const struct placement *placement,

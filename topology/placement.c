@@ -11,10 +11,10 @@ struct choice {
     unsigned rank;    /* its place in the wake order */
 };
 
-bool cpus_share(const struct cpu *a, const struct cpu *b, enum domain domain)
+static bool share_a_core(const struct cpu *a, const struct cpu *b)
 {
-    return a == b ||
-           (a->domains[domain] != UNKNOWN_DOMAIN && a->domains[domain] == b->domains[domain]);
+    int core = a->domains[DOMAIN_CORE];
+    return a == b || (core != UNKNOWN_DOMAIN && core == b->domains[DOMAIN_CORE]);
 }
 
 const struct cpu *machine_cpu(const struct machine *machine, unsigned number)
@@ -61,7 +61,7 @@ static unsigned rank_cpus(struct choice *choices, const struct machine *machine,
     for (const struct cpu *cpu = machine->cpus; cpu < machine->cpus + machine->cpu_count; cpu++) {
         if (!is_usable(cpu, affinity))
             continue;
-        bool is_sibling = count > 0 && cpus_share(cpu, choices[count - 1].cpu, DOMAIN_CORE);
+        bool is_sibling = count > 0 && share_a_core(cpu, choices[count - 1].cpu);
         choices[count] = (struct choice){cpu, is_sibling ? choices[count - 1].sibling + 1 : 0, 0};
         count++;
     }
@@ -146,7 +146,7 @@ unsigned placement_thread_on(const struct placement *placement, const struct cpu
     for (unsigned thread = 0; placement->is_pinned && thread < placement->thread_count; thread++) {
         if (placement->cpus[thread] == cpu)
             return thread;
-        if (!placement->is_listed && cpus_share(placement->cpus[thread], cpu, DOMAIN_CORE))
+        if (!placement->is_listed && share_a_core(placement->cpus[thread], cpu))
             sibling = thread;
     }
     return sibling;

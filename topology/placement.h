@@ -11,7 +11,5 @@ bool place_threads(struct placement *placement, const struct machine *machine, u
 /* The thread that a host on `cpu` competes with, or MOST_THREADS. */
 unsigned placement_thread_on(const struct placement *placement, const struct cpu *cpu);
 
-bool cpus_share(const struct cpu *a, const struct cpu *b, enum domain domain);
-
 /* NULL if the machine has no such CPU. */
 const struct cpu *machine_cpu(const struct machine *machine, unsigned number);

@@ -43,9 +43,8 @@ static void find_tools(void)
         tools.validator = program_find("spirv-val", beside);
         free(beside);
         tools.are_installed = true;
-        bool is_complete = strtol(name + strcspn(name, "0123456789"), NULL, 10) >= COMPLETE_VERSION;
-        tools.newest_minor = is_complete ? 4 : 3;
-        tools.are_complete = is_complete;
+        tools.are_complete =
+            strtol(name + strcspn(name, "0123456789"), NULL, 10) >= COMPLETE_VERSION;
     }
     free(own_folder);
 }

@@ -7,8 +7,7 @@ struct spirv_tools {
     bool are_installed;    /* without the translator, the device takes no SPIR-V */
     const char *validator; /* or NULL; it explains a failed translation */
     const char *translator;
-    unsigned newest_minor; /* the device lists 1.0 up to this version */
-    bool are_complete;     /* whether they take every SPIR-V extension that the device could list */
+    bool are_complete; /* whether they take SPIR-V 1.4, and each extension that can be listed */
 };
 
 /* The first call looks for them. */

@@ -70,7 +70,7 @@ typedef int32_t weft_work_group_function(const void *arguments, const struct wef
 /* A compiled kernel exports one of these, named WEFT_CODE_SYMBOL. */
 struct weft_code {
     weft_work_group_function *run;
-    uint64_t local_bytes; /* of its local variables and tallies; a multiple of WEFT_ALIGNMENT */
+    uint64_t local_bytes; /* of local variables and privatized counters; whole WEFT_ALIGNMENTs */
     uint64_t arena_bytes; /* whatever the group's size */
     uint64_t arena_item_bytes; /* for each work-item, with rows padded to `row_width` */
     uint64_t row_width;        /* work-items of one row that run together */

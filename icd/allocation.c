@@ -1,7 +1,7 @@
 /* Entry points that allocate, free and describe shared virtual memory and unified shared memory. */
 #include "driver/memory/allocation.h"
 
-#include "driver/commands/free_command.h"
+#include "driver/commands/lifetime.h"
 #include "driver/object/device.h"
 #include "driver/object/limits.h"
 #include "icd/error.h"

@@ -1,5 +1,5 @@
 /* What the loader sees: the dispatch table and the extension functions. */
-#include "driver/commands/free_command.h"
+#include "driver/commands/lifetime.h"
 #include "driver/queue/event.h"
 #include "icd/entry_points.h"
 #include "icd/error.h"

@@ -1,7 +1,7 @@
 /* Entry points that take any memory object. */
 #include "icd/memory.h"
 
-#include "driver/commands/hold_command.h"
+#include "driver/commands/lifetime.h"
 #include "driver/memory/allocation.h"
 #include "icd/error.h"
 #include "icd/info.h"

@@ -1,6 +1,6 @@
 /* Entry points that enqueue commands on pointers. Shared virtual memory and unified shared memory
  * have twins of most, and any memory of the process will do for either. */
-#include "driver/commands/free_command.h"
+#include "driver/commands/lifetime.h"
 #include "driver/memory/allocation.h"
 #include "icd/command_buffer.h"
 #include "icd/error.h"

@@ -1,6 +1,6 @@
 /* The entry points that retain and release. */
 #include "base/os/shared_object.h"
-#include "driver/commands/free_command.h"
+#include "driver/commands/lifetime.h"
 #include "driver/memory/memory.h"
 #include "driver/object/device.h"
 #include "driver/object/sampler.h"

@@ -1,7 +1,7 @@
 /* Enqueues copies, reads, writes and maps. */
 #include "icd/transfer.h"
 
-#include "driver/commands/hold_command.h"
+#include "driver/commands/lifetime.h"
 #include "icd/error.h"
 #include "icd/memory.h"
 

@@ -1,8 +1,12 @@
-/* Freeing memory that kernels reach by its address. Their commands do not know of it, so they
- * cannot keep it alive as they do their buffer arguments. */
+/* Commands that keep memory alive, or free it. A kernel's command holds its buffer arguments, but
+ * does not know of the memory that the kernel reaches by address. */
 #pragma once
 
 #include "driver/queue/command.h"
+
+/* A command that has no work, but keeps memory objects alive until it ends: a map, an unmap or a
+ * migration. Returns NULL when out of memory. */
+struct command *hold_command_create(cl_command_type type, cl_uint count, const cl_mem *objects);
 
 typedef void free_callback(cl_command_queue queue, cl_uint count, void *pointers[],
                            void *user_data);

@@ -21,20 +21,15 @@ static char *features_of(const struct cpu_identity *cpu, const char *base)
         const char *name;
         bool is_present;
     } features[] = {CPU_FEATURES(FEATURE)};
-    char *text = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&text, &size);
-    if (!stream)
+    struct buffer text = {0};
+    buffer_print(&text, "%s", base);
+    for (const char *sign = "+-"; *sign; sign++)
+        for (size_t i = 0; i < sizeof features / sizeof *features; i++)
+            if (features[i].is_present == (*sign == '+'))
+                buffer_print(&text, ",%c%s", *sign, features[i].name);
+    if (text.failed)
         abort();
-    fputs(base, stream);
-    for (size_t i = 0; i < sizeof features / sizeof *features; i++)
-        if (features[i].is_present)
-            fprintf(stream, ",+%s", features[i].name);
-    for (size_t i = 0; i < sizeof features / sizeof *features; i++)
-        if (!features[i].is_present)
-            fprintf(stream, ",-%s", features[i].name);
-    fclose(stream);
-    return text;
+    return text.data;
 }
 
 void host_describe(const struct job *job)

@@ -4,8 +4,8 @@
 #include "base/digest.h"
 #include "base/os/clock.h"
 #include "kernels/compiler/backend/backend.h"
+#include "kernels/compiler/frontend/frontend.h"
 #include "kernels/compiler/ir/globals.h"
-#include "kernels/compiler/ir/ir.h"
 #include "kernels/compiler/module.h"
 #include "weft/binary.h"
 #include "weft/opencl.h"
@@ -18,14 +18,6 @@
 #include <string.h>
 #include <time.h>
 
-void *job_allocate(size_t count, size_t size)
-{
-    void *memory = calloc(count ? count : 1, size);
-    if (!memory)
-        abort();
-    return memory;
-}
-
 static void log_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *log)
 {
     if (LLVMGetDiagInfoSeverity(diagnostic) != LLVMDSError)
@@ -35,7 +27,7 @@ static void log_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *log)
     LLVMDisposeMessage(description);
 }
 
-LLVMModuleRef programs_link(struct job *job)
+static LLVMModuleRef programs_link(struct job *job)
 {
     /* A liberty that one input was not given is not taken with any. */
     uint64_t shared_flags =
@@ -60,25 +52,20 @@ LLVMModuleRef programs_link(struct job *job)
 }
 
 /* A program may have its own sinf or memset, and the builtins must still reach the C library's. */
-static void avoid_import_names(LLVMValueRef first, LLVMValueRef (*next)(LLVMValueRef),
-                               const char **kernel)
+static void avoid_import_name(struct job *job, LLVMValueRef global, const char **kernel)
 {
-    for (LLVMValueRef global = first; global; global = next(global)) {
-        const char *name = ir_name(global);
-        if (LLVMIsDeclaration(global) || !linker_imports(name))
-            continue;
-        bool is_entry = *kernel && !strcmp(*kernel, name);
-        char renamed[32];
-        int length = snprintf(renamed, sizeof renamed, "%s.own", name);
-        LLVMSetValueName2(global, renamed, (size_t)length);
-        if (is_entry)
-            *kernel = ir_name(global);
-    }
+    if (LLVMIsDeclaration(global) || !linker_imports(ir_name(global)))
+        return;
+    bool is_entry = *kernel && !strcmp(*kernel, ir_name(global));
+    const char *renamed = arena_format(&job->arena, "%s.own", ir_name(global));
+    LLVMSetValueName2(global, renamed, strlen(renamed));
+    if (is_entry)
+        *kernel = ir_name(global);
 }
 
 /* Clang saw the program's text and its embedded headers under names in angle brackets. Each gets a
  * folder of its own, named like a cache entry, so that its file can have a name to type. */
-static char *place_source(void *observer, const char *name, const char *text, size_t size)
+static const char *place_source(void *observer, const char *name, const char *text, size_t size)
 {
     struct job *job = observer;
     const char *folder = message_get(job->request, WEFT_REQUEST_SOURCE_FOLDER).data;
@@ -86,12 +73,10 @@ static char *place_source(void *observer, const char *name, const char *text, si
         return NULL;
     name = strchr(name, '/') ? strrchr(name, '/') + 1 : "source.cl";
     if (!folder || !size)
-        return strdup(name);
+        return name;
     struct digest digest = digest_of((struct bytes){text, size});
-    char *path = NULL;
-    if (asprintf(&path, "%s/%016" PRIx64 "%016" PRIx64 ".weft-source/%s", folder, digest.high,
-                 digest.low, name) < 0)
-        abort();
+    const char *path = arena_format(&job->arena, "%s/%016" PRIx64 "%016" PRIx64 ".weft-source/%s",
+                                    folder, digest.high, digest.low, name);
     size_t opened = message_open(&job->reply, WEFT_REPLY_SOURCE);
     message_put_text(&job->reply, WEFT_FILE_PATH, path);
     message_put(&job->reply, WEFT_FILE_CONTENTS, text, size);
@@ -129,10 +114,13 @@ static void generate_code(struct job *job)
     bool will_run = !(request.variant.flags & WEFT_VARIANT_UNLINKED);
     host_describe(job);
     request.cpu = choose_cpu(job, will_run);
-    avoid_import_names(LLVMGetFirstFunction(module), LLVMGetNextFunction, &request.kernel);
-    avoid_import_names(LLVMGetFirstGlobal(module), LLVMGetNextGlobal, &request.kernel);
+    FOR_FUNCTIONS(function, module)
+        avoid_import_name(job, function, &request.kernel);
+    FOR_GLOBALS(global, module)
+        avoid_import_name(job, global, &request.kernel);
     if (!request.kernel)
-        message_put_number(&job->reply, WEFT_REPLY_VARIABLE_BYTES, globals_bytes(module));
+        message_put_number(&job->reply, WEFT_REPLY_VARIABLE_BYTES,
+                           globals_lay_out(&job->arena, module, &(struct map){0}));
 
     const char *bad_word = backend_parse_pass_options(
         message_text(job->request, WEFT_REQUEST_PASSES), &request.passes);
@@ -194,4 +182,5 @@ void job_run(struct job *job)
     fclose(job->log);
     message_put(&job->reply, WEFT_REPLY_LOG, log, log_size);
     free(log);
+    arena_finish(&job->arena);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/message.h"
+#include "kernels/compiler/ir/arena.h"
 
 #include <llvm-c/Types.h>
 #include <stdio.h>
@@ -11,20 +12,13 @@ struct job {
     struct buffer reply;    /* enum weft_reply_tag */
     FILE *log;              /* becomes the reply's log */
     LLVMContextRef context; /* owns every module of the job */
+    struct arena arena;     /* lasts until job_run returns */
     uint64_t flags;         /* enum weft_program_flag, of the program being made */
     bool spoiled;           /* whether the process is unfit for another job */
 };
 
 /* Fills in `reply`. A job that fails says why in the log, and has no result. */
 void job_run(struct job *job);
-
-/* The three ways to a program's module, which return NULL on failure. */
-LLVMModuleRef source_compile(struct job *job);
-LLVMModuleRef spirv_translate(struct job *job);
-LLVMModuleRef programs_link(struct job *job);
-
-/* Checks a module and makes it the result, as a program message. */
-void program_package(struct job *job, LLVMModuleRef module);
 
 /* Passes a request's description of the host's CPU on to the back end. */
 void host_describe(const struct job *job);
@@ -34,6 +28,3 @@ void linker_link(struct job *job, LLVMMemoryBufferRef object);
 
 /* Whether machine code may call a function of the C library. */
 bool linker_imports(const char *symbol);
-
-/* Zeroed memory. The compiler ends when there is none, and the driver reports that. */
-void *job_allocate(size_t count, size_t size);

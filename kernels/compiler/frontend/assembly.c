@@ -1,10 +1,7 @@
 /* Programs use empty assembly statements to steer an optimizer. Such a statement passes on the
  * inputs that are tied to its outputs, and its clobber of memory is a fence for the compiler. */
-#include "kernels/compiler/frontend/assembly.h"
-#include "kernels/compiler/ir/ir.h"
+#include "kernels/compiler/frontend/frontend.h"
 
-#include <llvm-c/Core.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -84,16 +81,18 @@ static void lower_if_empty(LLVMBuilderRef builder, LLVMValueRef call)
     LLVMInstructionEraseFromParent(call);
 }
 
-void assembly_lower_empty(LLVMModuleRef module)
+bool assembly_lower_empty(LLVMModuleRef module)
 {
     size_t length = 0;
     const char *text = LLVMGetModuleInlineAsm(module, &length);
-    if (is_blank(text, length))
-        LLVMSetModuleInlineAsm2(module, "", 0);
+    if (!is_blank(text, length))
+        return false;
+    LLVMSetModuleInlineAsm2(module, "", 0);
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
     FOR_FUNCTIONS(function, module)
         FOR_BODY(call, function)
             if (LLVMIsACallInst(call) && LLVMIsAInlineAsm(LLVMGetCalledValue(call)))
                 lower_if_empty(builder, call);
     LLVMDisposeBuilder(builder);
+    return true;
 }

@@ -7,79 +7,63 @@
  *
  * There, the others wait inside __cxa_guard_acquire, where lanes of one vector would keep the
  * winner from going on. Here they wait after the whole statement. */
-#include "kernels/compiler/frontend/cxx_runtime.h"
-
-#include "kernels/compiler/job.h"
-
-#include <llvm-c/Core.h>
-#include <stdlib.h>
+#include "kernels/compiler/frontend/frontend.h"
 
 /* A guard's first byte says that its variable is ready, and this one that it is claimed. */
 enum { CLAIM_BYTE = 1 };
 
-static LLVMTypeRef byte_type(LLVMValueRef beside)
+static void wait_before(struct ir *ir, LLVMBasicBlockRef end, LLVMValueRef guard)
 {
-    return LLVMInt8TypeInContext(LLVMGetTypeContext(LLVMTypeOf(beside)));
-}
-
-static void wait_before(LLVMBuilderRef builder, LLVMBasicBlockRef end, LLVMValueRef guard)
-{
-    LLVMBasicBlockRef wait =
-        LLVMInsertBasicBlockInContext(LLVMGetTypeContext(LLVMTypeOf(guard)), end, "");
+    LLVMBasicBlockRef wait = LLVMInsertBasicBlockInContext(ir->context, end, "");
     LLVMReplaceAllUsesWith(LLVMBasicBlockAsValue(end), LLVMBasicBlockAsValue(wait));
-    LLVMPositionBuilderAtEnd(builder, wait);
-    LLVMValueRef is_ready = LLVMBuildLoad2(builder, byte_type(guard), guard, "");
+    LLVMPositionBuilderAtEnd(ir->builder, wait);
+    LLVMValueRef is_ready = ir_load(ir, ir->i8, guard, 1);
     LLVMSetOrdering(is_ready, LLVMAtomicOrderingAcquire);
-    LLVMBuildCondBr(builder, LLVMBuildIsNull(builder, is_ready, ""), wait, end);
+    LLVMBuildCondBr(ir->builder, LLVMBuildIsNull(ir->builder, is_ready, ""), wait, end);
 }
 
-static void lower_acquire(LLVMBuilderRef builder, LLVMValueRef call, LLVMValueRef guard)
+static void lower_acquire(struct ir *ir, LLVMValueRef call, LLVMValueRef guard)
 {
-    LLVMTypeRef byte = byte_type(guard);
-    LLVMValueRef offset = LLVMConstInt(byte, CLAIM_BYTE, false);
     LLVMValueRef was_claimed = LLVMBuildAtomicRMW(
-        builder, LLVMAtomicRMWBinOpXchg, LLVMBuildGEP2(builder, byte, guard, &offset, 1, ""),
-        LLVMConstInt(byte, 1, false), LLVMAtomicOrderingAcquire, false);
-    LLVMValueRef wins = LLVMBuildIsNull(builder, was_claimed, "");
-    LLVMReplaceAllUsesWith(call, LLVMBuildZExt(builder, wins, LLVMTypeOf(call), ""));
+        ir->builder, LLVMAtomicRMWBinOpXchg, ir_offset_constant(ir, guard, CLAIM_BYTE),
+        ir_constant(ir->i8, 1), LLVMAtomicOrderingAcquire, false);
+    LLVMValueRef wins = LLVMBuildIsNull(ir->builder, was_claimed, "");
+    LLVMReplaceAllUsesWith(call, ir_resize(ir, wins, LLVMTypeOf(call)));
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(LLVMGetInstructionParent(call));
     if (LLVMGetNumSuccessors(branch) == 2)
-        wait_before(builder, LLVMGetSuccessor(branch, 1), guard);
+        wait_before(ir, LLVMGetSuccessor(branch, 1), guard);
 }
 
-static void lower_release(LLVMBuilderRef builder, LLVMValueRef call, LLVMValueRef guard)
+static void lower_release(struct ir *ir, LLVMValueRef call, LLVMValueRef guard)
 {
     (void)call;
-    LLVMSetOrdering(LLVMBuildStore(builder, LLVMConstInt(byte_type(guard), 1, false), guard),
-                    LLVMAtomicOrderingRelease);
+    LLVMSetOrdering(ir_store(ir, ir_constant(ir->i8, 1), guard, 1), LLVMAtomicOrderingRelease);
 }
 
-static void lower_calls(LLVMModuleRef module, const char *name,
-                        void (*lower)(LLVMBuilderRef, LLVMValueRef call, LLVMValueRef guard))
+static void lower_calls(struct ir *ir, const char *name,
+                        void (*lower)(struct ir *ir, LLVMValueRef call, LLVMValueRef guard))
 {
-    LLVMValueRef function = LLVMGetNamedFunction(module, name);
+    LLVMValueRef function = LLVMGetNamedFunction(ir->module, name);
     if (!function || !LLVMIsDeclaration(function))
         return;
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
     for (LLVMUseRef use; (use = LLVMGetFirstUse(function)) && LLVMIsACallInst(LLVMGetUser(use));) {
         LLVMValueRef call = LLVMGetUser(use);
-        LLVMPositionBuilderBefore(builder, call);
-        lower(builder, call, LLVMGetOperand(call, 0));
+        ir_before(ir, call);
+        lower(ir, call, LLVMGetOperand(call, 0));
         LLVMInstructionEraseFromParent(call);
     }
-    LLVMDisposeBuilder(builder);
 }
 
 /* Entries are {priority, function, data}. For an inline variable or a template's static member,
  * Clang 22 writes data in the wrong address space, and LLVM cannot read such bitcode back. */
-static void drop_constructors_data(LLVMModuleRef module)
+static void drop_constructors_data(struct job *job, LLVMModuleRef module)
 {
     LLVMValueRef table = LLVMGetNamedGlobal(module, "llvm.global_ctors");
     if (!table)
         return;
     LLVMTypeRef type = LLVMGetElementType(LLVMGlobalGetValueType(table));
     unsigned count = (unsigned)LLVMGetNumOperands(LLVMGetInitializer(table));
-    LLVMValueRef *entries = (LLVMValueRef *)job_allocate(count, sizeof *entries);
+    LLVMValueRef *entries = ARENA_NEW(&job->arena, LLVMValueRef, count);
     for (unsigned i = 0; i < count; i++) {
         LLVMValueRef entry = LLVMGetOperand(LLVMGetInitializer(table), i);
         LLVMValueRef fields[] = {LLVMGetOperand(entry, 0), LLVMGetOperand(entry, 1),
@@ -87,12 +71,14 @@ static void drop_constructors_data(LLVMModuleRef module)
         entries[i] = LLVMConstNamedStruct(type, fields, 3);
     }
     LLVMSetInitializer(table, LLVMConstArray2(type, entries, count));
-    free((void *)entries);
 }
 
-void cxx_runtime_lower(LLVMModuleRef module)
+void cxx_runtime_lower(struct job *job, LLVMModuleRef module)
 {
-    lower_calls(module, "__cxa_guard_acquire", lower_acquire);
-    lower_calls(module, "__cxa_guard_release", lower_release);
-    drop_constructors_data(module);
+    struct ir ir;
+    ir_init(&ir, module);
+    lower_calls(&ir, "__cxa_guard_acquire", lower_acquire);
+    lower_calls(&ir, "__cxa_guard_release", lower_release);
+    ir_finish(&ir);
+    drop_constructors_data(job, module);
 }

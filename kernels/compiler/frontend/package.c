@@ -1,19 +1,13 @@
 /* Makes a program message of a module. An executable passes every check here, so that making its
  * machine code later cannot fail for a fault in the program. */
-#include "kernels/compiler/frontend/assembly.h"
-#include "kernels/compiler/frontend/prune.h"
-#include "kernels/compiler/frontend/recursion.h"
-#include "kernels/compiler/frontend/signature.h"
+#include "kernels/compiler/frontend/frontend.h"
 #include "kernels/compiler/ir/globals.h"
-#include "kernels/compiler/job.h"
 #include "kernels/compiler/module.h"
 #include "weft/binary.h"
+#include "weft/opencl.h"
 #include "weft/protocol.h"
 
-#include "kernels/compiler/ir/ir.h"
-#include "weft/opencl.h"
 #include <llvm-c/Analysis.h>
-#include <llvm-c/Core.h>
 
 /* C99 gives a plain `inline` function no definition of its own, but programs count on one. */
 static void keep_inline_definitions(LLVMModuleRef module)
@@ -70,15 +64,12 @@ static struct reference_graph *graph_without_recursion(LLVMModuleRef module, FIL
 
 static bool describe_executable(struct job *job, LLVMModuleRef module, struct buffer *program)
 {
-    if (!prune_executable(module)) {
+    if (!prune_executable(job, module)) {
         fputs("error: the program's bitcode is damaged\n", job->log);
         return false;
     }
     resolve_aliases(module);
-    assembly_lower_empty(module);
-    size_t assembly_length = 0;
-    LLVMGetModuleInlineAsm(module, &assembly_length);
-    if (assembly_length) {
+    if (!assembly_lower_empty(module)) {
         fputs("error: assembly outside a function is not supported\n", job->log);
         return false;
     }
@@ -100,7 +91,7 @@ static bool describe_executable(struct job *job, LLVMModuleRef module, struct bu
         sound &= reach_of(graph, constructors, &reach);
     reference_graph_destroy(graph);
 
-    uint64_t variable_bytes = globals_bytes(module);
+    uint64_t variable_bytes = globals_lay_out(&job->arena, module, &(struct map){0});
     message_put_number(program, WEFT_PROGRAM_VARIABLE_BYTES, variable_bytes);
     if (variable_bytes || constructors)
         job->flags |= WEFT_PROGRAM_HAS_INITIALIZER;

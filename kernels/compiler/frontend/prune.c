@@ -1,32 +1,19 @@
 /* Takes from an executable what its kernels have no use for. Programs that include a library of
  * their own bring thousands of functions, and the binary is hashed, stored and read again for each
  * variant. */
-#include "kernels/compiler/frontend/prune.h"
-
-#include "kernels/compiler/ir/arena.h"
+#include "kernels/compiler/frontend/frontend.h"
 #include "kernels/compiler/ir/bridge.h"
-#include "kernels/compiler/ir/ir.h"
-
-#include <llvm-c/Core.h>
-#include <string.h>
 
 /* A value that is copied more often than this counts as used. It also ends the search in cycles. */
 enum { MOST_STEPS = 256 };
 
 static bool is_unused(LLVMValueRef value, unsigned *steps);
 
-static bool is_lifetime_marker(LLVMValueRef instruction)
-{
-    return LLVMIsAIntrinsicInst(instruction) &&
-           strstr(ir_name(LLVMGetCalledValue(instruction)), "llvm.lifetime.");
-}
-
 static bool is_unused_variable(LLVMValueRef variable, unsigned *steps)
 {
-    for (LLVMUseRef use = LLVMGetFirstUse(variable); use; use = LLVMGetNextUse(use)) {
-        LLVMValueRef user = LLVMGetUser(use);
+    FOR_USERS(user, variable) {
         bool is_written = LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) != variable;
-        if (!is_written && !is_lifetime_marker(user) &&
+        if (!is_written && !ir_calls(user, "llvm.lifetime.") &&
             !(LLVMIsALoadInst(user) && is_unused(user, steps)))
             return false;
     }
@@ -74,31 +61,26 @@ static void drop_unused_queries(LLVMModuleRef module)
                                           "_Z12get_group_idj", "_Z14get_num_groupsj"};
     for (size_t i = 0; i < sizeof queries / sizeof *queries; i++) {
         LLVMValueRef query = LLVMGetNamedFunction(module, queries[i]);
-        LLVMUseRef use = query && LLVMIsDeclaration(query) ? LLVMGetFirstUse(query) : NULL;
-        while (use) {
-            LLVMValueRef call = LLVMIsACallInst(LLVMGetUser(use));
-            use = LLVMGetNextUse(use);
-            if (call && LLVMGetCalledValue(call) == query && is_unused(call, &(unsigned){0})) {
-                LLVMReplaceAllUsesWith(call, LLVMConstNull(LLVMTypeOf(call)));
-                LLVMInstructionEraseFromParent(call);
-            }
-        }
+        if (!query || !LLVMIsDeclaration(query))
+            continue;
+        FOR_USERS(call, query)
+            if (LLVMIsACallInst(call) && LLVMGetCalledValue(call) == query &&
+                is_unused(call, &(unsigned){0}))
+                ir_replace(call, LLVMConstNull(LLVMTypeOf(call)));
     }
 }
 
-bool prune_executable(LLVMModuleRef module)
+bool prune_executable(struct job *job, LLVMModuleRef module)
 {
-    struct arena arena = {0};
     struct list roots = {0};
     FOR_FUNCTIONS(function, module)
         if (LLVMGetFunctionCallConv(function) == LLVMSPIRKERNELCallConv)
-            list_append(&arena, &roots, function);
+            list_append(&job->arena, &roots, function);
     FOR_GLOBALS(global, module)
-        list_append(&arena, &roots, global);
+        list_append(&job->arena, &roots, global);
     IR_FOR(LLVMValueRef, alias, LLVMGetFirstGlobalAlias(module), LLVMGetNextGlobalAlias)
-    list_append(&arena, &roots, alias);
+    list_append(&job->arena, &roots, alias);
     bool loaded = bridge_load_reachable(module, (const LLVMValueRef *)roots.items, roots.count);
-    arena_finish(&arena);
     if (loaded)
         drop_unused_queries(module);
     return loaded;

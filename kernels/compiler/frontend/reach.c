@@ -1,18 +1,12 @@
 /* A depth-first search over a module's functions and variables. Each body is read only once,
  * however many kernels share it. */
-#include "kernels/compiler/frontend/reach.h"
-
-#include "kernels/compiler/ir/arena.h"
+#include "kernels/compiler/frontend/frontend.h"
 #include "kernels/compiler/ir/intrinsics.h"
-#include "kernels/compiler/ir/ir.h"
-#include "kernels/compiler/job.h"
 #include "kernels/compiler/library.h"
 #include "kernels/compiler/shims/shims.h"
 #include "weft/abi.h"
 #include "weft/binary.h"
 
-#include <llvm-c/Core.h>
-#include <llvm-c/Target.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -143,7 +137,7 @@ static void read_node(struct reference_graph *graph, struct node *node)
     } else if (LLVMIsAFunction(global)) {
         FOR_BODY(instruction, global)
             read_instruction(graph, node, instruction);
-    } else if (LLVMGetPointerAddressSpace(LLVMTypeOf(global)) == SPACE_LOCAL) {
+    } else if (ir_space(global) == SPACE_LOCAL) {
         node->own.flags = WEFT_KERNEL_OBSERVES_GROUPS;
         node->own.local_bytes = LLVMABISizeOfType(graph->layout, LLVMGlobalGetValueType(global));
     } else {
@@ -214,14 +208,14 @@ bool reach_of(struct reference_graph *graph, LLVMValueRef root, struct reach *re
 
 struct reference_graph *reference_graph_create(LLVMModuleRef module, FILE *log)
 {
-    struct reference_graph *graph = job_allocate(1, sizeof *graph);
-    graph->layout = LLVMGetModuleDataLayout(module);
-    graph->log = log;
+    struct arena arena = {0};
+    struct reference_graph *graph = ARENA_NEW(&arena, struct reference_graph, 1);
+    *graph = (struct reference_graph){arena, .layout = LLVMGetModuleDataLayout(module), .log = log};
     return graph;
 }
 
 void reference_graph_destroy(struct reference_graph *graph)
 {
-    arena_finish(&graph->arena);
-    free(graph);
+    struct arena arena = graph->arena; /* which holds the graph too */
+    arena_finish(&arena);
 }

@@ -1,12 +1,8 @@
 /* Reads the metadata that Clang and the SPIR-V translator attach to kernels. */
-#include "kernels/compiler/frontend/signature.h"
-
+#include "kernels/compiler/frontend/frontend.h"
 #include "weft/binary.h"
-
-#include "kernels/compiler/ir/ir.h"
 #include "weft/opencl.h"
-#include <llvm-c/Core.h>
-#include <llvm-c/Target.h>
+
 #include <string.h>
 
 struct named_value {
@@ -76,17 +72,13 @@ static const char *metadata_text(LLVMValueRef kernel, const char *kind, unsigned
     return text ? text : "";
 }
 
-static LLVMAttributeRef parameter_attribute(LLVMValueRef kernel, unsigned index, const char *name)
-{
-    unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
-    return LLVMGetEnumAttributeAtIndex(kernel, index + 1, kind);
-}
-
 static void write_value_layout(struct buffer *message, LLVMValueRef kernel, unsigned index)
 {
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(kernel));
-    LLVMAttributeRef by_value = parameter_attribute(kernel, index, "byval");
-    LLVMAttributeRef aligned = parameter_attribute(kernel, index, "align");
+    LLVMAttributeRef by_value =
+        LLVMGetEnumAttributeAtIndex(kernel, index + 1, ir_attribute_kind("byval"));
+    LLVMAttributeRef aligned =
+        LLVMGetEnumAttributeAtIndex(kernel, index + 1, ir_attribute_kind("align"));
     LLVMTypeRef type =
         by_value ? LLVMGetTypeAttributeValue(by_value) : LLVMTypeOf(LLVMGetParam(kernel, index));
     uint64_t alignment = LLVMABIAlignmentOfType(layout, type);
@@ -171,43 +163,39 @@ static const char *scalar_name(LLVMTypeRef type, bool is_signed)
     }
 }
 
-static void print_type_hint(FILE *text, LLVMValueRef kernel)
+static void print_type_hint(struct buffer *text, LLVMValueRef kernel)
 {
     LLVMValueRef hint = metadata(kernel, "vec_type_hint", 0);
     if (!hint)
         return;
     LLVMTypeRef type = LLVMTypeOf(hint);
     bool is_vector = LLVMGetTypeKind(type) == LLVMVectorTypeKind;
-    fprintf(text, " vec_type_hint(%s%.0u)",
-            scalar_name(is_vector ? LLVMGetElementType(type) : type,
-                        metadata_number(kernel, "vec_type_hint", 1) != 0),
-            is_vector ? LLVMGetVectorSize(type) : 0);
+    buffer_print(text, " vec_type_hint(%s%.0u)",
+                 scalar_name(is_vector ? LLVMGetElementType(type) : type,
+                             metadata_number(kernel, "vec_type_hint", 1) != 0),
+                 is_vector ? LLVMGetVectorSize(type) : 0);
 }
 
-static void print_numbers(FILE *text, LLVMValueRef kernel, const char *kind)
+static void print_numbers(struct buffer *text, LLVMValueRef kernel, const char *kind)
 {
     if (!metadata(kernel, kind, 0))
         return;
-    fprintf(text, " %s", kind);
+    buffer_print(text, " %s", kind);
     for (unsigned i = 0; metadata(kernel, kind, i); i++)
-        fprintf(text, "%c%u", i ? ',' : '(', (unsigned)metadata_number(kernel, kind, i));
-    fputc(')', text);
+        buffer_print(text, "%c%u", i ? ',' : '(', (unsigned)metadata_number(kernel, kind, i));
+    buffer_print(text, ")");
 }
 
 static void write_attributes(struct buffer *message, LLVMValueRef kernel)
 {
-    char attributes[256] = {0};
-    FILE *text = fmemopen(attributes, sizeof attributes - 1, "w");
-    if (!text) {
-        message->failed = true;
-        return;
-    }
-    print_type_hint(text, kernel);
-    print_numbers(text, kernel, "work_group_size_hint");
-    print_numbers(text, kernel, "reqd_work_group_size");
-    print_numbers(text, kernel, "intel_reqd_sub_group_size");
-    fclose(text);
-    message_put_text(message, WEFT_KERNEL_ATTRIBUTES, attributes + 1);
+    struct buffer text = {0};
+    print_type_hint(&text, kernel);
+    print_numbers(&text, kernel, "work_group_size_hint");
+    print_numbers(&text, kernel, "reqd_work_group_size");
+    print_numbers(&text, kernel, "intel_reqd_sub_group_size");
+    message_put_text(message, WEFT_KERNEL_ATTRIBUTES, text.size ? text.data + 1 : "");
+    message->failed |= text.failed;
+    buffer_finish(&text);
 }
 
 static bool needs_uniform_groups(LLVMValueRef kernel)

@@ -1,18 +1,13 @@
 /* OpenCL C to a module: Clang's command line, the files that it sees and those that it read. */
 #include "base/digest.h"
+#include "base/os/file.h"
 #include "kernels/compiler/embedded.h"
-#include "kernels/compiler/frontend/cxx_runtime.h"
-#include "kernels/compiler/job.h"
+#include "kernels/compiler/frontend/frontend.h"
 #include "kernels/compiler/shims/shims.h"
 #include "weft/binary.h"
 #include "weft/language.h"
 #include "weft/protocol.h"
 
-#include "base/os/file.h"
-#include "kernels/compiler/ir/ir.h"
-
-#include <llvm-c/Core.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* Folders that exist only for Clang. The second holds clCompileProgram's headers. */
@@ -82,40 +77,42 @@ static const char *debug_information(const struct job *job)
     return NULL;
 }
 
-static const char **command_line(const struct job *job, size_t *count)
+static void add_word(struct job *job, struct list *words, const char *word)
 {
-    size_t option_count = message_count(job->request, WEFT_REQUEST_OPTION);
-    const char **arguments = (const char **)job_allocate(
-        COUNT_OF(leading_arguments) + COUNT_OF(tolerated) + option_count + 8, sizeof *arguments);
-    *count = 0;
+    list_append(&job->arena, words, (char *)word);
+}
+
+static struct list command_line(struct job *job)
+{
+    struct list words = {0};
     for (size_t i = 0; i < COUNT_OF(leading_arguments); i++)
-        arguments[(*count)++] = leading_arguments[i];
+        add_word(job, &words, leading_arguments[i]);
     for (size_t i = 0; i < COUNT_OF(tolerated) && !has_option(job, "-Werror", sizeof "-Werror");
          i++)
-        arguments[(*count)++] = tolerated[i];
+        add_word(job, &words, tolerated[i]);
     if (!has_strict_aliasing(job))
-        arguments[(*count)++] = "-relaxed-aliasing";
+        add_word(job, &words, "-relaxed-aliasing");
     bool is_cxx = has_option(job, "-cl-std=CLC++", strlen("-cl-std=CLC++"));
-    arguments[(*count)++] = is_cxx ? "-xclcpp" : "-xcl";
+    add_word(job, &words, is_cxx ? "-xclcpp" : "-xcl");
     /* Declaring Intel's builtins takes a third of the front end's time for a small program. */
     if (!mentions(job->request, "intel") && !mentions(job->request, "include"))
-        arguments[(*count)++] = "-D__WEFT_WITHOUT_INTEL";
+        add_word(job, &words, "-D__WEFT_WITHOUT_INTEL");
     if (message_count(job->request, WEFT_REQUEST_HEADER))
-        arguments[(*count)++] = "-I" HEADER_FOLDER;
+        add_word(job, &words, "-I" HEADER_FOLDER);
     if (debug_information(job)) {
-        arguments[(*count)++] = debug_information(job);
-        arguments[(*count)++] = "-dwarf-version=4";
-        arguments[(*count)++] = "-gembed-source";
+        add_word(job, &words, debug_information(job));
+        add_word(job, &words, "-dwarf-version=4");
+        add_word(job, &words, "-gembed-source");
     } else {
         /* Checks name private variables by them. */
-        arguments[(*count)++] = "-discard-value-names";
+        add_word(job, &words, "-discard-value-names");
     }
     struct bytes rest = job->request;
     for (struct bytes option; message_next(&rest, WEFT_REQUEST_OPTION, &option);)
         if (strcmp(option.data, "-cl-strict-aliasing") != 0) /* Clang would warn of it */
-            arguments[(*count)++] = option.data;
-    arguments[(*count)++] = "-I.";
-    return arguments;
+            add_word(job, &words, option.data);
+    add_word(job, &words, "-I.");
+    return words;
 }
 
 /* Text that may expand __DATE__, __TIME__ or __TIMESTAMP__ gives another program each time. */
@@ -140,24 +137,23 @@ static void note_dependency(void *observer, const char *path)
     buffer_finish(&contents);
 }
 
-static struct shim_file file_at(const char *folder, const char *name, struct bytes contents)
+static struct shim_file file_at(struct job *job, const char *folder, const char *name,
+                                struct bytes contents)
 {
-    size_t size = strlen(folder) + strlen(name) + 2;
-    char *path = job_allocate(size, 1);
-    snprintf(path, size, "%s/%s", *name == '/' ? "" : folder, name);
-    return (struct shim_file){path, contents.data, contents.size};
+    return (struct shim_file){arena_format(&job->arena, "%s/%s", *name == '/' ? "" : folder, name),
+                              contents.data, contents.size};
 }
 
-static struct shim_file *files_in_memory(const struct job *job, size_t *count)
+static struct shim_file *files_in_memory(struct job *job, size_t *count)
 {
-    struct shim_file *files =
-        job_allocate(message_count(job->request, WEFT_REQUEST_HEADER) + 2, sizeof *files);
-    files[0] = file_at(BUILTIN_FOLDER, "prelude.h", embedded_prelude());
-    files[1] = file_at(BUILTIN_FOLDER, "opencl-c-base.h", embedded_base_header());
+    struct shim_file *files = ARENA_NEW(&job->arena, struct shim_file,
+                                        message_count(job->request, WEFT_REQUEST_HEADER) + 2);
+    files[0] = file_at(job, BUILTIN_FOLDER, "prelude.h", embedded_prelude());
+    files[1] = file_at(job, BUILTIN_FOLDER, "opencl-c-base.h", embedded_base_header());
     *count = 2;
     struct bytes rest = job->request;
     for (struct bytes header; message_next(&rest, WEFT_REQUEST_HEADER, &header);)
-        files[(*count)++] = file_at(HEADER_FOLDER, message_text(header, WEFT_FILE_PATH),
+        files[(*count)++] = file_at(job, HEADER_FOLDER, message_text(header, WEFT_FILE_PATH),
                                     message_get(header, WEFT_FILE_CONTENTS));
     return files;
 }
@@ -165,24 +161,20 @@ static struct shim_file *files_in_memory(const struct job *job, size_t *count)
 LLVMModuleRef source_compile(struct job *job)
 {
     struct bytes source = message_get(job->request, WEFT_REQUEST_INPUT);
+    struct list words = command_line(job);
     struct shim_clang_job clang = {
+        .arguments = (const char *const *)words.items,
+        .argument_count = words.count,
         .source = {"<source>", source.data, source.size},
         .will_access = note_dependency,
         .observer = job,
     };
-    const char **arguments = command_line(job, &clang.argument_count);
-    struct shim_file *files = files_in_memory(job, &clang.file_count);
-    clang.arguments = arguments;
-    clang.files = files;
+    clang.files = files_in_memory(job, &clang.file_count);
     note_clock_macros(job, job->request);
     LLVMModuleRef module = shim_clang(job->context, &clang, job->log);
     if (module)
-        cxx_runtime_lower(module);
+        cxx_runtime_lower(job, module);
     if (module && has_strict_aliasing(job))
         mark_strict_aliasing(module);
-    for (size_t i = 0; i < clang.file_count; i++)
-        free((char *)files[i].path);
-    free(files);
-    free((void *)arguments);
     return module;
 }

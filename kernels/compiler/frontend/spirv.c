@@ -1,14 +1,12 @@
 /* SPIR-V to a module, by Khronos's translator. It runs as a program, because it exits on bad input.
  * The validator decides nothing, since it refuses ordinary output of Clang and DPC++. */
 #include "base/os/helper.h"
-#include "kernels/compiler/ir/ir.h"
-#include "kernels/compiler/job.h"
+#include "kernels/compiler/frontend/frontend.h"
 #include "kernels/compiler/module.h"
 #include "weft/protocol.h"
 
 #include <errno.h>
 #include <llvm-c/Analysis.h>
-#include <llvm-c/Core.h>
 #include <spirv/unified1/spirv.h>
 #include <stdlib.h>
 #include <string.h>

@@ -44,11 +44,3 @@ uint64_t globals_lay_out(struct arena *arena, LLVMModuleRef module, struct map *
     }
     return bytes;
 }
-
-uint64_t globals_bytes(LLVMModuleRef module)
-{
-    struct arena arena = {0};
-    uint64_t bytes = globals_lay_out(&arena, module, &(struct map){0});
-    arena_finish(&arena);
-    return bytes;
-}

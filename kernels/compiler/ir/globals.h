@@ -7,7 +7,6 @@
 
 /* Maps each program-scope variable to its offset, a uint64_t, and returns the block's size. */
 uint64_t globals_lay_out(struct arena *arena, LLVMModuleRef module, struct map *variables);
-uint64_t globals_bytes(LLVMModuleRef module);
 /* Reserves room for a global in a block of `*bytes`, and returns its offset. */
 uint64_t globals_reserve(LLVMTargetDataRef layout, LLVMValueRef global, uint64_t *bytes);
 bool globals_are_referred_to(const struct map *variables, LLVMValueRef constant);

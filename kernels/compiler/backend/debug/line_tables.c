@@ -7,7 +7,6 @@
 #include "kernels/compiler/ir/debug_bridge.h"
 
 #include <llvm-c/DebugInfo.h>
-#include <stdlib.h>
 
 /* Clang makes a kernel a stub that calls its body, and debuggers need not see both. */
 bool find_source_function(struct kernel *kernel)
@@ -64,10 +63,7 @@ static const char *move_file(void *state, LLVMMetadataRef file)
     const char *name = LLVMDIFileGetFilename(file, &name_length);
     const char *text = LLVMDIFileGetSource(file, &text_length);
     char *whole_name = arena_format(&kernel->arena, "%.*s", name_length, name);
-    char *path = request->place_source(request->observer, whole_name, text, text_length);
-    const char *kept = path ? arena_format(&kernel->arena, "%s", path) : NULL;
-    free(path);
-    return kept;
+    return request->place_source(request->observer, whole_name, text, text_length);
 }
 
 bool settle_lines(struct kernel *kernel)

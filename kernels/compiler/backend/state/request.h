@@ -26,8 +26,8 @@ struct backend_request {
     unsigned argument_count;
     struct pass_options passes;
     const char *dump_folder; /* gets the IR after each pass, and the assembly; may be NULL */
-    /* Under -g, gets each source file's name and text. It returns the path, to free, at which
+    /* Under -g, gets each source file's name and text. It returns the lasting path at which
      * debuggers will find the file, or NULL to leave it where it is. May be NULL. */
-    char *(*place_source)(void *observer, const char *name, const char *text, size_t size);
+    const char *(*place_source)(void *observer, const char *name, const char *text, size_t size);
     void *observer;
 };

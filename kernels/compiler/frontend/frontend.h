@@ -1,0 +1,50 @@
+/* The steps from source or SPIR-V to a program message. */
+#pragma once
+
+#include "kernels/compiler/ir/ir.h"
+#include "kernels/compiler/job.h"
+
+/* Both return NULL on failure. */
+LLVMModuleRef source_compile(struct job *job);
+LLVMModuleRef spirv_translate(struct job *job);
+
+/* Checks a module and makes it the result, as a program message. */
+void program_package(struct job *job, LLVMModuleRef module);
+
+/* Makes a module that is fresh from Clang do without the C++ runtime library. */
+void cxx_runtime_lower(struct job *job, LLVMModuleRef module);
+
+/* Drops an executable's dead code. The module may be lazily loaded, and is whole afterwards. Fails
+ * if its bitcode is damaged. */
+bool prune_executable(struct job *job, LLVMModuleRef module);
+
+/* Replaces each inline assembly statement that has no instruction with what it means. Returns
+ * false if the module has other assembly outside its functions. */
+bool assembly_lower_empty(LLVMModuleRef module);
+
+/* Takes a function out of the cycles of calls that it is in. Returns false if it cannot, because
+ * the function has work left after a call of itself. */
+bool recursion_remove(LLVMValueRef function);
+
+/* What a kernel can reach through calls and references. */
+struct reach {
+    uint64_t flags; /* enum weft_kernel_flag */
+    uint64_t local_bytes;
+    uint64_t private_bytes;
+};
+
+struct reference_graph *reference_graph_create(LLVMModuleRef module, FILE *log);
+void reference_graph_destroy(struct reference_graph *graph);
+
+/* A function that `root` reaches and that reaches itself, or NULL. */
+LLVMValueRef reach_find_recursion(struct reference_graph *graph, LLVMValueRef root);
+
+/* Logs that a function or a variable has a fault, such as "is too large". */
+void reach_refuse(struct reference_graph *graph, LLVMValueRef global, const char *fault);
+
+/* Fails, with a line in the log, on an undefined symbol or on what the back end cannot compile. */
+bool reach_of(struct reference_graph *graph, LLVMValueRef root, struct reach *reach);
+
+/* Describes a kernel to the driver, in the fields of enum weft_kernel_tag. Fails, with a line in
+ * the log, if the kernel asks for what the device does not have. */
+bool signature_write(struct buffer *message, LLVMValueRef kernel, struct reach reach, FILE *log);

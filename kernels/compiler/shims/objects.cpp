@@ -2,6 +2,7 @@
  * nor what an archive holds. */
 #include "kernels/compiler/shims/shims.h"
 
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/Object/Archive.h>
 #include <llvm/Object/ObjectFile.h>
 #include <llvm/Support/MemAlloc.h>
@@ -26,29 +27,27 @@ shim_symbols shim_object_symbols(const char *object, size_t size, bool are_defin
 
 struct shim_archive {
     std::unique_ptr<Archive> file;
+    DenseMap<StringRef, uint32_t> numbers; // Archive::findSym would search the index from its start
 };
 
-shim_archive *shim_archive_open(const char *contents, size_t size, uint32_t *symbol_count)
+shim_archive *shim_archive_open(const char *contents, size_t size)
 {
-    auto *archive = new shim_archive{cantFail(Archive::create({{contents, size}, "archive"}))};
-    *symbol_count = archive->file->getNumberOfSymbols();
+    auto *archive = new shim_archive;
+    archive->file = cantFail(Archive::create({{contents, size}, "archive"}));
+    archive->numbers.reserve(archive->file->getNumberOfSymbols());
+    uint32_t number = 0;
+    for (const Archive::Symbol &symbol : archive->file->symbols())
+        archive->numbers[symbol.getName()] = number++;
     return archive;
 }
 
-void shim_archive_visit(const shim_archive *archive,
-                        void (*visit)(const char *name, size_t length, uint32_t symbol))
+const char *shim_archive_member(const shim_archive *archive, const char *symbol, size_t *size)
 {
-    uint32_t number = 0;
-    for (const Archive::Symbol &symbol : archive->file->symbols()) {
-        StringRef name = symbol.getName();
-        visit(name.data(), name.size(), number++);
-    }
-}
-
-const char *shim_archive_member(const shim_archive *archive, uint32_t symbol, size_t *size)
-{
-    Archive::Child member = cantFail(Archive::Symbol(archive->file.get(), symbol, 0).getMember());
-    StringRef contents = cantFail(member.getBuffer());
+    auto found = archive->numbers.find(symbol);
+    if (found == archive->numbers.end())
+        return nullptr;
+    Archive::Symbol listed(archive->file.get(), found->second, 0);
+    StringRef contents = cantFail(cantFail(listed.getMember()).getBuffer());
     *size = contents.size();
     return contents.data();
 }

@@ -47,12 +47,11 @@ struct shim_symbols {
  * sound, as must an archive below. */
 struct shim_symbols shim_object_symbols(const char *object, size_t size, bool are_defined);
 
-/* An archive, which stays open. Its index numbers the symbols from 0. */
-struct shim_archive *shim_archive_open(const char *contents, size_t size, uint32_t *symbol_count);
-void shim_archive_visit(const struct shim_archive *archive,
-                        void (*visit)(const char *name, size_t length, uint32_t symbol));
-/* The contents of the member that defines a symbol. */
-const char *shim_archive_member(const struct shim_archive *archive, uint32_t symbol, size_t *size);
+/* An archive, which stays open. */
+struct shim_archive *shim_archive_open(const char *contents, size_t size);
+/* The contents of the member that defines a symbol, or NULL. */
+const char *shim_archive_member(const struct shim_archive *archive, const char *symbol,
+                                size_t *size);
 
 /* Whether a function is an intrinsic that LLVM has for every target, declared rightly. */
 bool shim_is_portable_intrinsic(LLVMValueRef function);

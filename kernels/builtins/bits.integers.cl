@@ -4,23 +4,9 @@
 #define S SIGNED(T)
 #define U UNSIGNED(T)
 
-BUILTIN T clz(T x)
-{
-    return __builtin_clzg((U)x, BITS(T));
-}
-VECTORIZE_V(T, clz, T)
-
-BUILTIN T ctz(T x)
-{
-    return __builtin_ctzg((U)x, BITS(T));
-}
-VECTORIZE_V(T, ctz, T)
-
-BUILTIN T popcount(T x)
-{
-    return __builtin_elementwise_popcount(x);
-}
-VECTORIZE_V(T, popcount, T)
+UNARY(T, clz, __builtin_clzg((U)x, BITS(T)))
+UNARY(T, ctz, __builtin_ctzg((U)x, BITS(T)))
+UNARY(T, popcount, __builtin_elementwise_popcount(x))
 
 BUILTIN T rotate(T x, T count)
 {
@@ -28,11 +14,7 @@ BUILTIN T rotate(T x, T count)
 }
 VECTORIZE_VV(T, rotate, T, T)
 
-BUILTIN T bit_reverse(T x)
-{
-    return __builtin_elementwise_bitreverse(x);
-}
-VECTORIZE_V(T, bit_reverse, T)
+UNARY(T, bit_reverse, __builtin_elementwise_bitreverse(x))
 
 HELPER U low_bits(uint count)
 {

@@ -5,18 +5,9 @@
 
 #define W WORKING(T)
 
-BUILTIN T min(T a, T b)
-{
-    return b < a ? b : a;
-}
-VECTORIZE_VV(T, min, T, T)
+BINARY(T, min, y < x ? y : x)
 VECTORIZE_VS(T, min, T, T)
-
-BUILTIN T max(T a, T b)
-{
-    return a < b ? b : a;
-}
-VECTORIZE_VV(T, max, T, T)
+BINARY(T, max, x < y ? y : x)
 VECTORIZE_VS(T, max, T, T)
 
 BUILTIN T clamp(T x, T low, T high)

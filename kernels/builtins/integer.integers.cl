@@ -3,18 +3,9 @@
 
 #define U UNSIGNED(T)
 
-BUILTIN T min(T a, T b)
-{
-    return __builtin_elementwise_min(a, b);
-}
-VECTORIZE_VV(T, min, T, T)
+BINARY(T, min, __builtin_elementwise_min(x, y))
 VECTORIZE_VS(T, min, T, T)
-
-BUILTIN T max(T a, T b)
-{
-    return __builtin_elementwise_max(a, b);
-}
-VECTORIZE_VV(T, max, T, T)
+BINARY(T, max, __builtin_elementwise_max(x, y))
 VECTORIZE_VS(T, max, T, T)
 
 BUILTIN T clamp(T x, T low, T high)
@@ -34,35 +25,11 @@ BUILTIN U abs(T x)
 }
 VECTORIZE_V(U, abs, T)
 
-BUILTIN U abs_diff(T a, T b)
-{
-    return (U)__builtin_elementwise_max(a, b) - (U)__builtin_elementwise_min(a, b);
-}
-VECTORIZE_VV(U, abs_diff, T, T)
-
-BUILTIN T add_sat(T a, T b)
-{
-    return __builtin_elementwise_add_sat(a, b);
-}
-VECTORIZE_VV(T, add_sat, T, T)
-
-BUILTIN T sub_sat(T a, T b)
-{
-    return __builtin_elementwise_sub_sat(a, b);
-}
-VECTORIZE_VV(T, sub_sat, T, T)
-
-BUILTIN T hadd(T a, T b)
-{
-    return (a & b) + ((a ^ b) >> 1);
-}
-VECTORIZE_VV(T, hadd, T, T)
-
-BUILTIN T rhadd(T a, T b)
-{
-    return (a | b) - ((a ^ b) >> 1);
-}
-VECTORIZE_VV(T, rhadd, T, T)
+BINARY(U, abs_diff, (U)__builtin_elementwise_max(x, y) - (U)__builtin_elementwise_min(x, y))
+BINARY(T, add_sat, __builtin_elementwise_add_sat(x, y))
+BINARY(T, sub_sat, __builtin_elementwise_sub_sat(x, y))
+BINARY(T, hadd, (x & y) + ((x ^ y) >> 1))
+BINARY(T, rhadd, (x | y) - ((x ^ y) >> 1))
 
 #if BITS(T) < 64
 
@@ -134,24 +101,11 @@ BUILTIN T mad_sat(T a, T b, T c)
 
 VECTORIZE_VVV(T, mad_sat, T, T, T)
 
-BUILTIN T mad_hi(T a, T b, T c)
-{
-    return (U)mul_hi(a, b) + (U)c;
-}
-VECTORIZE_VVV(T, mad_hi, T, T, T)
+TERNARY(T, mad_hi, (U)mul_hi(x, y) + (U)z)
 
 #if BITS(T) == 32
 
-BUILTIN T mul24(T a, T b)
-{
-    return (U)a * (U)b;
-}
-VECTORIZE_VV(T, mul24, T, T)
-
-BUILTIN T mad24(T a, T b, T c)
-{
-    return (U)a * (U)b + (U)c;
-}
-VECTORIZE_VVV(T, mad24, T, T, T)
+BINARY(T, mul24, (U)x * (U)y)
+TERNARY(T, mad24, (U)x * (U)y + (U)z)
 
 #endif

@@ -77,6 +77,26 @@
 #define CALL_VSS(i, name) name(a[i], b, c)
 #define CALL_SSV(i, name) name(a, b, c[i])
 
+/* A whole builtin, with its vector overloads, that is one expression of x, y and z of type T. */
+#define UNARY(R, name, expression)                                                                 \
+    BUILTIN R name(T x)                                                                            \
+    {                                                                                              \
+        return expression;                                                                         \
+    }                                                                                              \
+    VECTORIZE_V(R, name, T)
+#define BINARY(R, name, expression)                                                                \
+    BUILTIN R name(T x, T y)                                                                       \
+    {                                                                                              \
+        return expression;                                                                         \
+    }                                                                                              \
+    VECTORIZE_VV(R, name, T, T)
+#define TERNARY(R, name, expression)                                                               \
+    BUILTIN R name(T x, T y, T z)                                                                  \
+    {                                                                                              \
+        return expression;                                                                         \
+    }                                                                                              \
+    VECTORIZE_VVV(R, name, T, T, T)
+
 /* From the scalar overload that writes through a private pointer, the macros below make the vector
  * overloads, and those of every width for the other address spaces. */
 #define VECTORIZE_VP(R, name, A, P) POINTER_OVERLOADS(R, name, CALL_VP, P, (a), PARAMETERS_V, A)

@@ -3,41 +3,15 @@
 
 typedef UNSIGNED(T) word;
 
-BUILTIN T fabs(T x)
-{
-    return __builtin_elementwise_abs(x);
-}
-
-BUILTIN T copysign(T x, T y)
-{
-    return __builtin_elementwise_copysign(x, y);
-}
+UNARY(T, fabs, __builtin_elementwise_abs(x))
+BINARY(T, copysign, __builtin_elementwise_copysign(x, y))
 
 /* LLVM's own minimum and maximum of halves would call libm for each lane. */
-BUILTIN T fmin(T x, T y)
-{
-    return BITS(T) > 16 ? __builtin_elementwise_minnum(x, y) : y < x || x != x ? y : x;
-}
-
-BUILTIN T fmax(T x, T y)
-{
-    return BITS(T) > 16 ? __builtin_elementwise_maxnum(x, y) : y > x || x != x ? y : x;
-}
-
-BUILTIN T minmag(T x, T y)
-{
-    return fabs(x) < fabs(y) ? x : fabs(y) < fabs(x) ? y : fmin(x, y);
-}
-
-BUILTIN T maxmag(T x, T y)
-{
-    return fabs(x) > fabs(y) ? x : fabs(y) > fabs(x) ? y : fmax(x, y);
-}
-
-BUILTIN T fdim(T x, T y)
-{
-    return x <= y ? 0 : x - y;
-}
+BINARY(T, fmin, BITS(T) > 16 ? __builtin_elementwise_minnum(x, y) : y < x || x != x ? y : x)
+BINARY(T, fmax, BITS(T) > 16 ? __builtin_elementwise_maxnum(x, y) : y > x || x != x ? y : x)
+BINARY(T, minmag, fabs(x) < fabs(y) ? x : fabs(y) < fabs(x) ? y : fmin(x, y))
+BINARY(T, maxmag, fabs(x) > fabs(y) ? x : fabs(y) > fabs(x) ? y : fmax(x, y))
+BINARY(T, fdim, x <= y ? 0 : x - y)
 
 BUILTIN T nan(word code)
 {
@@ -87,15 +61,8 @@ BUILTIN T mad(T a, T b, T c)
 }
 #endif
 
-VECTORIZE_V(T, fabs, T)
-VECTORIZE_VV(T, copysign, T, T)
-VECTORIZE_VV(T, fmin, T, T)
 VECTORIZE_VS(T, fmin, T, T)
-VECTORIZE_VV(T, fmax, T, T)
 VECTORIZE_VS(T, fmax, T, T)
-VECTORIZE_VV(T, minmag, T, T)
-VECTORIZE_VV(T, maxmag, T, T)
-VECTORIZE_VV(T, fdim, T, T)
 VECTORIZE_V(T, nan, UNSIGNED(T))
 VECTORIZE_VV(T, nextafter, T, T)
 VECTORIZE_VVV(T, fma, T, T, T)

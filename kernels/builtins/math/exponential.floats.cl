@@ -9,10 +9,7 @@ BUILTIN T exp(T x)
     return scale(exp_reduced(r), n);
 }
 
-BUILTIN T exp2(T x)
-{
-    return exp2_any(x);
-}
+UNARY(T, exp2, exp2_any(x))
 
 BUILTIN T exp10(T x)
 {
@@ -36,6 +33,5 @@ BUILTIN T expm1(T x)
 }
 
 VECTORIZE_V(T, exp, T)
-VECTORIZE_V(T, exp2, T)
 VECTORIZE_V(T, exp10, T)
 VECTORIZE_V(T, expm1, T)

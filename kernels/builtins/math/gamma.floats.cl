@@ -13,15 +13,8 @@ static __attribute__((noinline, cold, const)) T call_lgamma(T x)
     return x == 0 ? INFINITE : libm_lgamma_r(x, &sign);
 }
 
-BUILTIN T tgamma(T x)
-{
-    return call_tgamma(x);
-}
-
-BUILTIN T lgamma(T x)
-{
-    return call_lgamma(x);
-}
+UNARY(T, tgamma, call_tgamma(x))
+UNARY(T, lgamma, call_lgamma(x))
 
 /* Gamma has poles at zero and the negative integers, and changes sign at each. */
 BUILTIN T lgamma_r(T x, private int *sign)
@@ -32,6 +25,4 @@ BUILTIN T lgamma_r(T x, private int *sign)
     return call_lgamma(x);
 }
 
-VECTORIZE_V(T, tgamma, T)
-VECTORIZE_V(T, lgamma, T)
 VECTORIZE_VP(T, lgamma_r, T, int)

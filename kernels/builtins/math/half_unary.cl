@@ -36,8 +36,4 @@ WIDEN_UNARY(tanh)
 WIDEN_UNARY(tanpi)
 WIDEN_UNARY(tgamma)
 
-BUILTIN int ilogb(half x)
-{
-    return ilogb((float)x);
-}
-VECTORIZE_V(int, ilogb, half)
+UNARY(int, ilogb, ilogb((float)x))

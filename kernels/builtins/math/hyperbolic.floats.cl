@@ -22,10 +22,7 @@ BUILTIN T sinh(T x)
     return a < EPSILON ? x : with_sign_of(exponential_mean(a, -1), x);
 }
 
-BUILTIN T cosh(T x)
-{
-    return exponential_mean(absolute(x), 1);
-}
+UNARY(T, cosh, exponential_mean(absolute(x), 1))
 
 /* q / (q + 2), where q is e^2x - 1. The quotient hides the error of reducing by a rounded ln 2. */
 BUILTIN T tanh(T x)
@@ -60,7 +57,6 @@ BUILTIN T atanh(T x)
 }
 
 VECTORIZE_V(T, sinh, T)
-VECTORIZE_V(T, cosh, T)
 VECTORIZE_V(T, tanh, T)
 VECTORIZE_V(T, asinh, T)
 VECTORIZE_V(T, acosh, T)

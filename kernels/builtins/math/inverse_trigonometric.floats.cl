@@ -43,37 +43,22 @@ HELPER T arctangent(T x, T half_turn)
     return with_sign_of(slope_angle(at_most(a, 1 / a), a > 1, half_turn), x);
 }
 
-HELPER T arctangent(T y, T x, T half_turn)
+/* The angle of a point, whose coordinates come in the order that atan2 takes them. */
+HELPER T arctangent(T up, T across, T half_turn)
 {
-    T rise = absolute(y), run = absolute(x);
+    T rise = absolute(up), run = absolute(across);
     T slope = at_most(rise, run) / at_least(run, rise);
     T angle = slope_angle(slope, rise > run, half_turn);
     /* Two zeros and two infinities have no quotient. */
     angle = rise == run ? (run == 0 ? 0 : half_turn / 4) : angle;
-    return with_sign_of(has_sign(x) ? half_turn - angle : angle, y);
+    return with_sign_of(has_sign(across) ? half_turn - angle : angle, up);
 }
 
-#define IN_UNIT(suffix, half_turn)                                                                 \
-    BUILTIN T asin##suffix(T x)                                                                    \
-    {                                                                                              \
-        return arcsine(x, half_turn);                                                              \
-    }                                                                                              \
-    BUILTIN T acos##suffix(T x)                                                                    \
-    {                                                                                              \
-        return arccosine(x, half_turn);                                                            \
-    }                                                                                              \
-    BUILTIN T atan##suffix(T x)                                                                    \
-    {                                                                                              \
-        return arctangent(x, half_turn);                                                           \
-    }                                                                                              \
-    BUILTIN T atan2##suffix(T y, T x)                                                              \
-    {                                                                                              \
-        return arctangent(y, x, half_turn);                                                        \
-    }                                                                                              \
-    VECTORIZE_V(T, asin##suffix, T)                                                                \
-    VECTORIZE_V(T, acos##suffix, T)                                                                \
-    VECTORIZE_V(T, atan##suffix, T)                                                                \
-    VECTORIZE_VV(T, atan2##suffix, T, T)
-
-IN_UNIT(, PI)
-IN_UNIT(pi, 1)
+UNARY(T, asin, arcsine(x, PI))
+UNARY(T, acos, arccosine(x, PI))
+UNARY(T, atan, arctangent(x, PI))
+BINARY(T, atan2, arctangent(x, y, PI))
+UNARY(T, asinpi, arcsine(x, 1))
+UNARY(T, acospi, arccosine(x, 1))
+UNARY(T, atanpi, arctangent(x, 1))
+BINARY(T, atan2pi, arctangent(x, y, 1))

@@ -8,10 +8,7 @@ BUILTIN T log(T x)
     return multiply_add(parts.exponent, LN2, log_tail(f, f));
 }
 
-BUILTIN T log2(T x)
-{
-    return log2_of(decompose(x));
-}
+UNARY(T, log2, log2_of(decompose(x)))
 
 BUILTIN T log10(T x)
 {
@@ -21,12 +18,7 @@ BUILTIN T log10(T x)
     return multiply_add(k, LOG10_2_HIGH, multiply_add(f, (T)M_LOG10E, low));
 }
 
-BUILTIN T log1p(T x)
-{
-    return x == 0 ? x : log1p_doubled(x, 0);
-}
+UNARY(T, log1p, x == 0 ? x : log1p_doubled(x, 0))
 
 VECTORIZE_V(T, log, T)
-VECTORIZE_V(T, log2, T)
 VECTORIZE_V(T, log10, T)
-VECTORIZE_V(T, log1p, T)

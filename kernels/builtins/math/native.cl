@@ -32,43 +32,30 @@ HELPER float quick_rsqrt(float x)
     return RELAXED ? estimate : estimate * (factor > HALF ? factor : HALF);
 }
 
-#define UNARY(name, expression)                                                                    \
-    BUILTIN float name(float x)                                                                    \
-    {                                                                                              \
-        return expression;                                                                         \
-    }                                                                                              \
-    VECTORIZE_V(float, name, float)
-#define BINARY(name, expression)                                                                   \
-    BUILTIN float name(float x, float y)                                                           \
-    {                                                                                              \
-        return expression;                                                                         \
-    }                                                                                              \
-    VECTORIZE_VV(float, name, float, float)
+UNARY(float, native_exp, quick_exp2(x * LOG2E))
+UNARY(float, native_exp2, quick_exp2(x))
+UNARY(float, native_exp10, quick_exp2(x * LOG2_10))
+UNARY(float, native_log, quick_log2(x) * LN2)
+UNARY(float, native_log2, quick_log2(x))
+UNARY(float, native_log10, quick_log2(x) * (1 / LOG2_10))
+UNARY(float, native_sin, sine(x, true))
+UNARY(float, native_cos, cosine(x, true))
+UNARY(float, native_tan, tangent(x, true))
+UNARY(float, native_sqrt, square_root(x))
+UNARY(float, native_rsqrt, quick_rsqrt(x))
+BINARY(float, native_powr, quick_exp2(quick_log2(x) * y))
 
-UNARY(native_exp, quick_exp2(x *LOG2E))
-UNARY(native_exp2, quick_exp2(x))
-UNARY(native_exp10, quick_exp2(x *LOG2_10))
-UNARY(native_log, quick_log2(x) * LN2)
-UNARY(native_log2, quick_log2(x))
-UNARY(native_log10, quick_log2(x) * (1 / LOG2_10))
-UNARY(native_sin, sine(x, true))
-UNARY(native_cos, cosine(x, true))
-UNARY(native_tan, tangent(x, true))
-UNARY(native_sqrt, square_root(x))
-UNARY(native_rsqrt, quick_rsqrt(x))
-BINARY(native_powr, quick_exp2(quick_log2(x) * y))
-
-UNARY(half_exp, exp(x))
-UNARY(half_exp2, exp2(x))
-UNARY(half_exp10, exp2_any(x *LOG2_10))
-UNARY(half_log, native_log(x))
-UNARY(half_log2, native_log2(x))
-UNARY(half_log10, native_log10(x))
-UNARY(half_sin, sin(x))
-UNARY(half_cos, cos(x))
-UNARY(half_tan, tan(x))
-UNARY(half_sqrt, square_root(x))
-UNARY(half_rsqrt, 1 / square_root(x))
-UNARY(half_recip, 1 / x)
-BINARY(half_divide, x / y)
-BINARY(half_powr, exp2_any(quick_log2(x) * y))
+UNARY(float, half_exp, exp(x))
+UNARY(float, half_exp2, exp2(x))
+UNARY(float, half_exp10, exp2_any(x * LOG2_10))
+UNARY(float, half_log, native_log(x))
+UNARY(float, half_log2, native_log2(x))
+UNARY(float, half_log10, native_log10(x))
+UNARY(float, half_sin, sin(x))
+UNARY(float, half_cos, cos(x))
+UNARY(float, half_tan, tan(x))
+UNARY(float, half_sqrt, square_root(x))
+UNARY(float, half_rsqrt, 1 / square_root(x))
+UNARY(float, half_recip, 1 / x)
+BINARY(float, half_divide, x / y)
+BINARY(float, half_powr, exp2_any(quick_log2(x) * y))

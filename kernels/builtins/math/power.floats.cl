@@ -50,10 +50,7 @@ HELPER T raise(T x, T y, T y_low)
     return scale(exp2_reduced(__builtin_islessgreater(estimate, bounded) ? 0 : r), n);
 }
 
-BUILTIN T powr(T x, T y)
-{
-    return raise(x, y, 0);
-}
+BINARY(T, powr, raise(x, y, 0))
 
 BUILTIN T pow(T x, T y)
 {
@@ -86,6 +83,5 @@ BUILTIN T rootn(T x, int n)
 }
 
 VECTORIZE_VV(T, pow, T, T)
-VECTORIZE_VV(T, powr, T, T)
 VECTORIZE_VV(T, pown, T, int)
 VECTORIZE_VV(T, rootn, T, int)

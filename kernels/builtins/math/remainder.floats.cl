@@ -45,10 +45,7 @@ BUILTIN T fmod(T x, T y)
     return with_sign_of(d.rest * d.unit, x);
 }
 
-BUILTIN T remainder(T x, T y)
-{
-    return divide_to_nearest(x, y).rest;
-}
+BINARY(T, remainder, divide_to_nearest(x, y).rest)
 
 BUILTIN T remquo(T x, T y, private int *quotient)
 {
@@ -59,5 +56,4 @@ BUILTIN T remquo(T x, T y, private int *quotient)
 }
 
 VECTORIZE_VV(T, fmod, T, T)
-VECTORIZE_VV(T, remainder, T, T)
 VECTORIZE_VVP(T, remquo, T, T, int)

@@ -1,10 +1,7 @@
 /* sqrt, rsqrt, cbrt and hypot. */
 #include "kernels/builtins/math/logarithm.h"
 
-BUILTIN T sqrt(T x)
-{
-    return square_root(x);
-}
+UNARY(T, sqrt, square_root(x))
 
 /* Refines the CPU's estimate by two terms of the series of (1 - e)^(-1/2). That takes a fraction of
  * the time of a root and a division, which wait for the same unit. */
@@ -50,7 +47,6 @@ BUILTIN T hypot(T x, T y)
     return result;
 }
 
-VECTORIZE_V(T, sqrt, T)
 VECTORIZE_V(T, rsqrt, T)
 VECTORIZE_V(T, cbrt, T)
 VECTORIZE_VV(T, hypot, T, T)

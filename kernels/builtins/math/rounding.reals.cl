@@ -4,23 +4,13 @@
 /* The largest T below 1. */
 #define ALMOST_ONE AS(T, (UNSIGNED(T))(AS(UNSIGNED(T), (T)1) - 1))
 
-#define ROUNDING(name)                                                                             \
-    BUILTIN T name(T x)                                                                            \
-    {                                                                                              \
-        return __builtin_elementwise_##name(x);                                                    \
-    }                                                                                              \
-    VECTORIZE_V(T, name, T)
-
-ROUNDING(ceil)
-ROUNDING(floor)
-ROUNDING(rint)
-ROUNDING(trunc)
+UNARY(T, ceil, __builtin_elementwise_ceil(x))
+UNARY(T, floor, __builtin_elementwise_floor(x))
+UNARY(T, rint, __builtin_elementwise_rint(x))
+UNARY(T, trunc, __builtin_elementwise_trunc(x))
 
 /* Adding a whole half would round up the number just below it. */
-BUILTIN T round(T x)
-{
-    return trunc(x + __builtin_elementwise_copysign(ALMOST_ONE / 2, x));
-}
+UNARY(T, round, trunc(x + __builtin_elementwise_copysign(ALMOST_ONE / 2, x)))
 
 BUILTIN T modf(T x, private T *whole)
 {
@@ -37,6 +27,5 @@ BUILTIN T fract(T x, private T *whole)
     return ALMOST_ONE < part ? ALMOST_ONE : part;
 }
 
-VECTORIZE_V(T, round, T)
 VECTORIZE_VP(T, modf, T, T)
 VECTORIZE_VP(T, fract, T, T)

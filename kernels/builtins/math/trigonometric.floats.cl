@@ -64,21 +64,13 @@ BUILTIN T sinpi(T x)
     return with_sign_of(sinpi_reduced(r), r == 0 ? x : turn);
 }
 
-BUILTIN T cospi(T x)
-{
-    return sinpi_reduced(HALF - absolute(without_whole_turns(x)));
-}
+UNARY(T, cospi, sinpi_reduced(HALF - absolute(without_whole_turns(x))))
 
 /* The quotient's zeros and infinities have the signs that the specification asks for. */
-BUILTIN T tanpi(T x)
-{
-    return sinpi(x) / cospi(x);
-}
+UNARY(T, tanpi, sinpi(x) / cospi(x))
 
 VECTORIZE_V(T, sin, T)
 VECTORIZE_V(T, cos, T)
 VECTORIZE_V(T, tan, T)
 VECTORIZE_VP(T, sincos, T, T)
 VECTORIZE_V(T, sinpi, T)
-VECTORIZE_V(T, cospi, T)
-VECTORIZE_V(T, tanpi, T)

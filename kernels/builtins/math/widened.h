@@ -4,12 +4,9 @@
 
 #include "kernels/builtins/overloads.h"
 
-#define WIDEN_UNARY(name)                                                                          \
-    BUILTIN half name(half x)                                                                      \
-    {                                                                                              \
-        return (half)name((float)x);                                                               \
-    }                                                                                              \
-    VECTORIZE_V(half, name, half)
+#define T half
+
+#define WIDEN_UNARY(name) UNARY(half, name, (half)name((float)x))
 
 /* The second parameter is a `Second`, and is passed on as a `Wide`. */
 #define WIDEN_BINARY(name, Second, Wide)                                                           \

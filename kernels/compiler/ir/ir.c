@@ -1,6 +1,8 @@
 /* The writing half of ir.h. */
 #include "kernels/compiler/ir/ir.h"
 
+#include "kernels/compiler/ir/bridge.h"
+
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
@@ -198,6 +200,18 @@ LLVMValueRef ir_offset(struct ir *ir, LLVMValueRef pointer, LLVMValueRef bytes)
 LLVMValueRef ir_offset_constant(struct ir *ir, LLVMValueRef pointer, int64_t bytes)
 {
     return bytes ? ir_offset(ir, pointer, ir_constant(ir->i64, bytes)) : pointer;
+}
+
+LLVMValueRef ir_add_offset_of(struct ir *ir, LLVMValueRef sum, LLVMValueRef pointer)
+{
+    struct bridge_offset offset = {0};
+    bridge_offset_of(ir->layout, pointer, &offset);
+    for (unsigned i = 0; i < offset.count; i++) {
+        LLVMValueRef index =
+            LLVMBuildIntCast2(ir->builder, offset.indices[i], LLVMTypeOf(sum), true, "");
+        sum = ir_binary(ir, LLVMAdd, sum, ir_binary_constant(ir, LLVMMul, index, offset.scales[i]));
+    }
+    return ir_binary_constant(ir, LLVMAdd, sum, offset.constant);
 }
 
 LLVMValueRef ir_load(struct ir *ir, LLVMTypeRef type, LLVMValueRef address, unsigned alignment)

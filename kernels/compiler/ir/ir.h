@@ -139,6 +139,8 @@ LLVMValueRef ir_slice(struct ir *ir, LLVMValueRef vector, unsigned first, unsign
 LLVMValueRef ir_concatenate(struct ir *ir, const LLVMValueRef *pieces, unsigned count);
 LLVMValueRef ir_offset(struct ir *ir, LLVMValueRef pointer, LLVMValueRef bytes);
 LLVMValueRef ir_offset_constant(struct ir *ir, LLVMValueRef pointer, int64_t bytes);
+/* An integer, plus the bytes that a getelementptr adds to its base. Other pointers add nothing. */
+LLVMValueRef ir_add_offset_of(struct ir *ir, LLVMValueRef sum, LLVMValueRef pointer);
 LLVMValueRef ir_load(struct ir *ir, LLVMTypeRef type, LLVMValueRef address, unsigned alignment);
 /* Loads a naturally aligned field that never changes while the kernel runs. */
 LLVMValueRef ir_load_invariant(struct ir *ir, LLVMTypeRef type, LLVMValueRef base, size_t offset);

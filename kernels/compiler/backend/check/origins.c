@@ -89,17 +89,10 @@ static void stand_after(struct checker *checker, LLVMValueRef pointer)
 
 static LLVMValueRef distance_from(struct ir *ir, LLVMValueRef parent, LLVMValueRef pointer)
 {
-    if (opcode_of(pointer) == LLVMIntToPtr)
-        return ir_binary(ir, LLVMSub, ir_resize(ir, LLVMGetOperand(pointer, 0), ir->i64),
-                         LLVMBuildPtrToInt(ir->builder, parent, ir->i64, ""));
-    struct bridge_offset offset = {0};
-    bridge_offset_of(ir->layout, pointer, &offset);
-    LLVMValueRef sum = ir_constant(ir->i64, offset.constant);
-    for (unsigned i = 0; i < offset.count; i++) {
-        LLVMValueRef index = LLVMBuildIntCast2(ir->builder, offset.indices[i], ir->i64, true, "");
-        sum = ir_binary(ir, LLVMAdd, ir_binary_constant(ir, LLVMMul, index, offset.scales[i]), sum);
-    }
-    return sum;
+    if (opcode_of(pointer) != LLVMIntToPtr)
+        return ir_add_offset_of(ir, ir_constant(ir->i64, 0), pointer);
+    return ir_binary(ir, LLVMSub, ir_resize(ir, LLVMGetOperand(pointer, 0), ir->i64),
+                     LLVMBuildPtrToInt(ir->builder, parent, ir->i64, ""));
 }
 
 static struct origin of_derived(struct checker *checker, LLVMValueRef pointer, LLVMValueRef parent)

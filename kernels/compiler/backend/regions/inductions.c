@@ -30,11 +30,7 @@ static LLVMValueRef add_step(struct ir *ir, LLVMValueRef sum, LLVMValueRef updat
     struct bridge_offset offset;
     if (!bridge_offset_of(ir->layout, update, &offset))
         return ir_binary(ir, ir_opcode(update), sum, LLVMGetOperand(update, 1 - carried));
-    for (unsigned i = 0; i < offset.count; i++) {
-        LLVMValueRef index = LLVMBuildIntCast2(ir->builder, offset.indices[i], ir->i64, true, "");
-        sum = ir_binary(ir, LLVMAdd, sum, ir_binary_constant(ir, LLVMMul, index, offset.scales[i]));
-    }
-    return ir_binary_constant(ir, LLVMAdd, sum, offset.constant);
+    return ir_add_offset_of(ir, sum, update);
 }
 
 static bool split(const struct shapes *shapes, LLVMValueRef phi, LLVMBasicBlockRef latch)

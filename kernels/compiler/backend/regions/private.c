@@ -62,17 +62,8 @@ static bool collect_accesses(struct kernel *kernel, LLVMValueRef pointer, struct
 static LLVMValueRef offset_within(struct ir *ir, LLVMValueRef pointer, LLVMValueRef start)
 {
     LLVMValueRef sum = start;
-    for (; !LLVMIsAAllocaInst(pointer); pointer = LLVMGetOperand(pointer, 0)) {
-        struct bridge_offset offset = {0};
-        bridge_offset_of(ir->layout, pointer, &offset);
-        for (unsigned i = 0; i < offset.count; i++) {
-            LLVMValueRef index =
-                LLVMBuildIntCast2(ir->builder, offset.indices[i], ir->i64, true, "");
-            sum = ir_binary(ir, LLVMAdd, ir_binary_constant(ir, LLVMMul, index, offset.scales[i]),
-                            sum);
-        }
-        sum = ir_binary_constant(ir, LLVMAdd, sum, offset.constant);
-    }
+    for (; !LLVMIsAAllocaInst(pointer); pointer = LLVMGetOperand(pointer, 0))
+        sum = ir_add_offset_of(ir, sum, pointer);
     return sum;
 }
 

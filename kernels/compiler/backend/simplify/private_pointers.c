@@ -89,15 +89,8 @@ static LLVMValueRef compute_offset(struct derived *derived, LLVMValueRef pointer
         return ir_select(ir, LLVMGetOperand(pointer, 0), yes, no);
     }
     LLVMValueRef sum = offset_of(derived, LLVMGetOperand(pointer, 0));
-    struct bridge_offset step = {0};
-    bridge_offset_of(ir->layout, pointer, &step);
     ir_before(ir, pointer);
-    for (unsigned i = 0; i < step.count; i++) {
-        LLVMValueRef index =
-            LLVMBuildIntCast2(ir->builder, step.indices[i], derived->offset_type, true, "");
-        sum = ir_binary(ir, LLVMAdd, sum, ir_binary_constant(ir, LLVMMul, index, step.scales[i]));
-    }
-    return ir_binary_constant(ir, LLVMAdd, sum, step.constant);
+    return ir_add_offset_of(ir, sum, pointer);
 }
 
 static LLVMValueRef offset_of(struct derived *derived, LLVMValueRef pointer)

@@ -19,7 +19,7 @@ static void add_access(struct checker *checker, struct list *accesses, struct ch
 
 static enum weft_access kind_of(LLVMValueRef instruction)
 {
-    if (LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic)
+    if (LLVMIsAtomic(instruction))
         return WEFT_ACCESS_ATOMIC;
     return LLVMIsALoadInst(instruction) ? WEFT_ACCESS_READ : WEFT_ACCESS_WRITE;
 }
@@ -34,8 +34,7 @@ static struct list find_checked_accesses(struct checker *checker)
             if (ir_is_marked(ir, instruction, "invariant.load"))
                 continue;
             access.operand = (unsigned)ir_address_operand(instruction);
-            access.kind =
-                LLVMIsAAtomicCmpXchgInst(instruction) ? WEFT_ACCESS_ATOMIC : kind_of(instruction);
+            access.kind = kind_of(instruction);
             access.bytes = ir_constant(
                 ir->i64, (int64_t)LLVMStoreSizeOfType(ir->layout, ir_access_type(instruction)));
             add_access(checker, &accesses, access);

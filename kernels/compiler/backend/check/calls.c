@@ -50,7 +50,7 @@ static LLVMValueRef make_text(struct ir *ir, const char *text, size_t length)
     return global;
 }
 
-static LLVMValueRef make_record(struct ir *ir, LLVMValueRef *fields, unsigned count)
+static LLVMValueRef make_structure(struct ir *ir, LLVMValueRef *fields, unsigned count)
 {
     return make_constant(ir, LLVMConstStructInContext(ir->context, fields, count, false));
 }
@@ -58,8 +58,8 @@ static LLVMValueRef make_record(struct ir *ir, LLVMValueRef *fields, unsigned co
 LLVMValueRef make_object(struct ir *ir, const char *name, enum weft_object_kind kind,
                          unsigned argument)
 {
-    return make_record(ir, VALUES(make_text(ir, name, strlen(name)), ir_constant(ir->i64, kind),
-                                  ir_constant(ir->i64, argument)));
+    return make_structure(ir, VALUES(make_text(ir, name, strlen(name)), ir_constant(ir->i64, kind),
+                                     ir_constant(ir->i64, argument)));
 }
 
 LLVMValueRef make_place(struct ir *ir, LLVMValueRef instruction, unsigned fault,
@@ -67,10 +67,10 @@ LLVMValueRef make_place(struct ir *ir, LLVMValueRef instruction, unsigned fault,
 {
     unsigned length = 0;
     const char *file = LLVMGetDebugLocFilename(instruction, &length);
-    return make_record(ir, VALUES(make_text(ir, length ? file : "", length),
-                                  ir_constant(ir->i64, LLVMGetDebugLocLine(instruction)),
-                                  ir_constant(ir->i64, fault), ir_constant(ir->i64, access),
-                                  ir_constant(ir->i64, scale)));
+    return make_structure(ir, VALUES(make_text(ir, length ? file : "", length),
+                                     ir_constant(ir->i64, LLVMGetDebugLocLine(instruction)),
+                                     ir_constant(ir->i64, fault), ir_constant(ir->i64, access),
+                                     ir_constant(ir->i64, scale)));
 }
 
 LLVMValueRef call_query(struct ir *ir, enum intrinsic query, LLVMTypeRef type, unsigned dimension)
@@ -135,8 +135,7 @@ bool drop_passing_checks(struct kernel *kernel)
     return changed;
 }
 
-/* Takes a check's fields and a context. It is one for all checks, which keeps each of them small.
- */
+/* The reporter takes a check's fields and a context. All checks call it, which keeps them small. */
 static LLVMValueRef make_reporter(struct ir *ir)
 {
     LLVMTypeRef types[FINDING_FIELDS + 1];

@@ -72,7 +72,7 @@ struct finding {
     LLVMValueRef cell;
 };
 
-/* A field of struct weft_check, loaded where the builder stands. */
+/* A field of struct weft_check, loaded at the start of the item function. */
 LLVMValueRef check_field(struct kernel *kernel, LLVMTypeRef type, size_t offset);
 LLVMValueRef make_object(struct ir *ir, const char *name, enum weft_object_kind kind,
                          unsigned argument);

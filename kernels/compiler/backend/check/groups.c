@@ -183,7 +183,7 @@ static void check_conflict(struct race *race, enum weft_access conflict, LLVMVal
 }
 
 /* An earlier work-item stays in the cell, so that a later one's own access does not hide it. */
-static void structure(const struct race *race, enum weft_access kind)
+static void note_access(const struct race *race, enum weft_access kind)
 {
     struct ir *ir = race->checker->ir;
     for (unsigned granule = 0; granule < race->granules; granule++) {
@@ -198,10 +198,9 @@ static void structure(const struct race *race, enum weft_access kind)
 static LLVMValueRef bits_differ(struct ir *ir, LLVMValueRef one, LLVMValueRef other)
 {
     LLVMTypeRef type = LLVMTypeOf(one);
-    bool is_vector = ir_is_kind(type, LLVMVectorTypeKind);
     if (ir_is_kind(type, LLVMStructTypeKind) || ir_is_kind(type, LLVMArrayTypeKind))
         return ir_constant(ir->i1, false);
-    if (is_vector) {
+    if (ir_is_kind(type, LLVMVectorTypeKind)) {
         LLVMValueRef any = ir_constant(ir->i1, false);
         for (unsigned i = 0; i < LLVMGetVectorSize(type); i++)
             any = ir_binary(ir, LLVMOr, any,
@@ -254,7 +253,7 @@ static void check_store(struct race *race, LLVMValueRef store)
             check_conflict(
                 race, conflict,
                 conflict == WEFT_ACCESS_WRITE ? changes : ir_binary(ir, LLVMOr, changes, is_first));
-    structure(race, WEFT_ACCESS_WRITE);
+    note_access(race, WEFT_ACCESS_WRITE);
     check_lanes_together(race, store);
 }
 
@@ -284,7 +283,7 @@ void check_races(struct checker *checker, const struct checked_access *access, s
     for (enum weft_access conflict = 0; conflict < WEFT_ACCESS_COUNT; conflict++)
         if (access->conflicts >> conflict & 1)
             check_conflict(&race, conflict, NULL);
-    structure(&race, access->kind);
+    note_access(&race, access->kind);
 }
 
 static void note_arrival(struct kernel *kernel, LLVMValueRef place)

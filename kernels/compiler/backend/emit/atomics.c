@@ -5,12 +5,17 @@
 #include "kernels/compiler/ir/bridge.h"
 
 /* A group runs on one thread, so atomic operations on local memory can be plain ones. */
-static void make_plain(LLVMValueRef access)
+static bool make_plain_if_local(struct ir *ir, LLVMValueRef access)
 {
+    (void)ir;
+    if (ir_address_operand(access) < 0 || !LLVMIsAtomic(access) ||
+        !points_into_local_memory(ir_address(access)))
+        return false;
     if (LLVMIsALoadInst(access) || LLVMIsAStoreInst(access))
         LLVMSetOrdering(access, LLVMAtomicOrderingNotAtomic);
     else
         bridge_lower_atomic(access);
+    return true;
 }
 
 /* Minima, maxima and marks in sets of bits soon stop changing. */
@@ -25,10 +30,9 @@ static bool often_changes_nothing(LLVMValueRef access)
 /* An update that would change nothing is only a load, which leaves the cache line shared. */
 static void look_first(struct ir *ir, LLVMValueRef update)
 {
-    LLVMBasicBlockRef before = LLVMGetInstructionParent(update),
-                      changing = bridge_split_block(update);
-    bridge_split_block(LLVMGetNextInstruction(update));
-    LLVMBasicBlockRef after = LLVMGetSuccessor(LLVMGetBasicBlockTerminator(changing), 0);
+    LLVMBasicBlockRef before = LLVMGetInstructionParent(update);
+    LLVMBasicBlockRef changing = bridge_split_block(update);
+    LLVMBasicBlockRef after = bridge_split_block(LLVMGetNextInstruction(update));
     LLVMValueRef jump = LLVMGetBasicBlockTerminator(before);
     ir_before(ir, jump);
     LLVMValueRef old =
@@ -47,15 +51,7 @@ static void look_first(struct ir *ir, LLVMValueRef update)
 
 bool make_local_atomics_plain(struct kernel *kernel)
 {
-    bool changed = false;
-    FOR_FUNCTIONS(function, kernel->ir.module)
-        FOR_BODY(access, function)
-            if (ir_address_operand(access) >= 0 && LLVMIsAtomic(access) &&
-                points_into_local_memory(ir_address(access))) {
-                make_plain(access);
-                changed = true;
-            }
-    return changed;
+    return ir_rewrite_module(&kernel->ir, make_plain_if_local);
 }
 
 bool read_before_atomic_updates(struct kernel *kernel)

@@ -122,8 +122,8 @@ static bool is_bookkeeping(const struct kernel *kernel, LLVMValueRef instruction
     for (size_t i = 0; i < COUNT_OF(own); i++)
         if (points_into_parameter(ir_address(instruction), own[i]))
             return true;
-    return LLVMGetMetadata(instruction, ir_metadata_kind(&kernel->ir, SAVE_METADATA)) ||
-           LLVMGetMetadata(instruction, ir_metadata_kind(&kernel->ir, RESTORE_METADATA));
+    return ir_is_marked(&kernel->ir, instruction, SAVE_METADATA) ||
+           ir_is_marked(&kernel->ir, instruction, RESTORE_METADATA);
 }
 
 static void note_access(const struct shapes *shapes, LLVMValueRef instruction,

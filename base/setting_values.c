@@ -8,7 +8,6 @@
 #include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* Each take_* function moves `text` past what it matched and the blanks after that. */
 static bool take_symbol(const char **text, char symbol)

@@ -6,7 +6,6 @@
 #include "base/os/system.h"
 #include "base/setting_values.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_NAMES = 3 };

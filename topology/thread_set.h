@@ -3,9 +3,6 @@
 
 #include "base/settings.h"
 
-#include <stdbool.h>
-#include <stdint.h>
-
 enum { THREAD_SET_WORDS = MOST_THREADS / 64 };
 
 struct thread_set {

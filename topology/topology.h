@@ -4,9 +4,6 @@
 #include "base/os/thread.h"
 #include "base/settings.h"
 
-#include <stdbool.h>
-#include <stdint.h>
-
 /* What CPUs can share, from the widest down. */
 enum domain { DOMAIN_NUMA, DOMAIN_L4, DOMAIN_L3, DOMAIN_L2, DOMAIN_L1, DOMAIN_CORE, DOMAIN_COUNT };
 

@@ -1,7 +1,6 @@
 /* A pool of compiler processes, each of which serves one thread at a time. */
 #include "driver/compiler/compiler_client.h"
 
-#include "base/message.h"
 #include "base/os/file.h"
 #include "base/os/lock.h"
 #include "base/os/process.h"

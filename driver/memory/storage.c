@@ -8,7 +8,6 @@
 #include "weft/abi.h"
 
 #include <stdatomic.h>
-#include <stdint.h>
 #include <stdlib.h>
 
 enum {

@@ -6,7 +6,6 @@
 #include "driver/object/device.h"
 #include "driver/object/names.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

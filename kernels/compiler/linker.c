@@ -7,7 +7,6 @@
 #include "kernels/compiler/shims/shims.h"
 #include "weft/protocol.h"
 
-#include <llvm-c/Core.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -5,7 +5,6 @@
 #include "kernels/compiler/ir/bridge.h"
 
 #include <llvm-c/DebugInfo.h>
-#include <stddef.h>
 #include <string.h>
 
 enum { FINDING_FIELDS = sizeof(struct weft_finding) / sizeof(uint64_t) };

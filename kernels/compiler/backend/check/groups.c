@@ -7,9 +7,6 @@
  * accesses that have a conflict between the same two barriers touch the cells, so a phase that only
  * reads a tile pays nothing. */
 #include "kernels/compiler/backend/check/check.h"
-#include "kernels/compiler/ir/bridge.h"
-
-#include <stddef.h>
 
 static bool is_barrier(LLVMValueRef instruction)
 {

@@ -1,9 +1,7 @@
 /* The objects that checked pointers start from: their names, and how far they reach. */
-#include "kernels/compiler/backend/analysis/objects.h"
 #include "kernels/compiler/backend/check/check.h"
 #include "kernels/compiler/ir/bridge.h"
 
-#include <stddef.h>
 #include <string.h>
 
 /* Clang names a kernel's local and constant variables KERNEL.NAME. */

@@ -1,7 +1,6 @@
 /* Finds the source lines of accesses, branches and barriers, and says in words how each runs. */
 #include "kernels/compiler/backend/explain/notes.h"
 
-#include "kernels/compiler/backend/analysis/accesses.h"
 #include "kernels/compiler/backend/analysis/forms.h"
 #include "kernels/compiler/backend/analysis/objects.h"
 #include "kernels/compiler/ir/debug_bridge.h"

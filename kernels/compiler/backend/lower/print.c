@@ -2,8 +2,6 @@
  * private memory and described by a constant table. */
 #include "kernels/compiler/backend/lower/passes.h"
 
-#include <stddef.h>
-
 static LLVMValueRef describe(struct ir *ir, LLVMTypeRef type, uint64_t offset)
 {
     LLVMTypeRef element = ir_element_type(type);

@@ -2,7 +2,6 @@
  * uniform address, which are made once with the lanes' operands combined. */
 #include "kernels/compiler/backend/analysis/combiners.h"
 #include "kernels/compiler/backend/widen/widen.h"
-#include "kernels/compiler/ir/bridge.h"
 
 /* Every lane gets the combination of its cluster. */
 static LLVMValueRef reduce(struct widener *widener, enum weft_combiner combiner,

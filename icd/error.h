@@ -12,7 +12,7 @@ void call_leave(const char *const *outer);
 enum audience { AUDIENCE_UNKNOWN, AUDIENCE_NONE, AUDIENCE_SOME };
 extern _Atomic enum audience call_audience;
 
-void note_audience(cl_context context); /* for each new one */
+void note_audience(cl_context context); /* for each new context */
 
 static inline bool call_names_are_unread(void)
 {

@@ -120,7 +120,7 @@ cl_int clGetProgramInfo(cl_program program, cl_program_info name, INFO_PARAMETER
     }
 }
 
-/* Returns whether it knows the query. */
+/* Returns false for an unknown query. */
 static bool describe_build(struct buffer *answer, const struct device_build *build,
                            cl_program_build_info name)
 {

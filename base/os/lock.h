@@ -40,5 +40,5 @@ static inline void run_once(struct once *once, void (*function)(void))
         once_wait(once, function);
 }
 
-/* Any of the three may be NULL. It does nothing on a system without fork. */
+/* Any of the three handlers may be NULL. A system without fork never calls them. */
 void watch_for_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void));

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* NULL if it is unset, or if the process runs with more rights than its user has. */
+/* NULL if the variable is unset, or if the process runs with more rights than its user has. */
 const char *environment_get(const char *name);
 void environment_set(const char *name, const char *value); /* not for a library */
 
@@ -25,7 +25,7 @@ struct system_limits {
 /* `root` is the folder that holds Linux's proc/ and sys/: "" for this machine. */
 struct system_limits system_limits(const char *root);
 
-/* Microcode against Gather Data Sampling slows gathers severalfold. This says that it is off. */
+/* Microcode against Gather Data Sampling slows gathers severalfold. True if known to be off. */
 bool system_has_fast_gathers(void);
 
 /* On AArch64 only the system knows the CPU's features. These are numbered like Linux's HWCAP bits.

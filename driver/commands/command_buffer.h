@@ -59,7 +59,7 @@ void command_buffer_release(cl_command_buffer_khr buffer);
 cl_int command_buffer_append(cl_command_buffer_khr buffer, struct recorded entry,
                              cl_sync_point_khr *sync_point);
 
-/* Returns false if it has been finalized before. */
+/* Returns false if the buffer has been finalized before. */
 bool command_buffer_finalize(cl_command_buffer_khr buffer);
 
 /* A reference to the command that runs an executable buffer, or NULL when out of memory. */

@@ -53,7 +53,6 @@ static void pool_drop(size_t index)
     pages_unmap(pages.start, pages.size);
 }
 
-/* The child of a fork starts so too: it has no thread to trim the pool. */
 static void empty_and_unlock(void)
 {
     while (pool.count)
@@ -61,6 +60,7 @@ static void empty_and_unlock(void)
     pool_unlock();
 }
 
+/* The child of a fork starts with an empty pool, since it has no thread to trim one. */
 static void reset_in_child(void)
 {
     pool.is_trimming = false;

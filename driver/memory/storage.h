@@ -27,5 +27,5 @@ size_t storage_largest(void);
 bool storage_init(struct storage *storage, struct heap *heap, size_t size, size_t alignment);
 void storage_finish(const struct storage *storage);
 
-/* All of its storage has been finished. */
+/* Ends a heap, all of whose storage has been finished. */
 void heap_finish(struct heap *heap);

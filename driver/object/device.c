@@ -40,10 +40,10 @@ void device_cut_by_domain(cl_device_id device, cl_device_affinity_domain domain,
 {
     _Static_assert(CL_DEVICE_AFFINITY_DOMAIN_L1_CACHE == 1 << DOMAIN_L1, "the orders agree");
     partition->count = 0;
-    for (enum domain level = DOMAIN_NUMA; device_can_be_cut() && level <= DOMAIN_L1; level++)
-        if (domain == 1U << level)
+    for (enum domain kind = DOMAIN_NUMA; device_can_be_cut() && kind <= DOMAIN_L1; kind++)
+        if (domain == 1U << kind)
             partition->count = partition_by_domain(&device_team(device)->threads,
-                                                   topology_placement(), level, partition->part_of);
+                                                   topology_placement(), kind, partition->part_of);
 }
 
 cl_device_id device_create_part(cl_device_id parent, const struct partition *partition, int part,

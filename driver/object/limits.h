@@ -3,7 +3,7 @@
 
 enum {
     LIMIT_WORK_GROUP_SIZE = 8192, /* in all, and in each dimension */
-    /* Programs size their tiles by it, so it fits a second-level cache. */
+    /* Programs size their tiles by the local memory, so that fits a second-level cache. */
     LIMIT_LOCAL_BYTES = 256 << 10,
     LIMIT_ARGUMENT_BYTES = 4096,
     LIMIT_ARGUMENT_BLOCK_BYTES = 1 << 20, /* what is taken beyond the size that is reported */

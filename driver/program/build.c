@@ -212,7 +212,7 @@ static cl_int build_binaries(cl_program program, struct device_list devices, con
     return status;
 }
 
-/* The application did not write these, so a fault says where they come from. */
+/* The application did not write WEFT_BUILD_FLAGS, so a fault in them names the setting. */
 static bool add_setting(struct build_options *options)
 {
     if (build_options_add(options, settings()->build_flags, BUILD_STEP_COMPILE))

@@ -58,7 +58,7 @@ static inline bool build_is_executable(const struct device_build *build)
            build->binary->type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
 }
 
-/* The first device's that has one, or NULL. The caller holds the lock, or a kernel. */
+/* The first executable among the builds, or NULL. The caller holds the lock, or a kernel. */
 struct binary *program_executable(cl_program program);
 
 /* Keeps builds from starting until the matching detach. Fails if there is no executable, or a build

@@ -15,7 +15,7 @@ enum {
     /* In a compact launch, no buffer or image is larger than this many bytes and no global id is
      * larger than this number. Address arithmetic then fits in 32 bits. */
     WEFT_COMPACT_LIMIT = 1 << 30,
-    /* And a pointer argument is the start of its object, or has this many bytes of it ahead. */
+    /* A compact launch's pointer arguments start their objects, or have this many bytes ahead. */
     WEFT_COMPACT_REACH = 32,
 };
 

@@ -68,7 +68,7 @@ struct weft_check {
     uint64_t epoch;    /* of a uint32_t */
     uint64_t arrivals; /* of each work-item's barrier, as a weft_place *, or NULL if it returned */
     uint64_t cells[WEFT_ACCESS_COUNT];
-    /* It may leave by longjmp. */
+    /* Takes a fault. The call may leave by longjmp. */
     void (*report)(struct weft_check *check, const struct weft_finding *finding);
     /* Called when all of a group's work-items have reached a barrier or returned. Returns 0 if the
      * group cannot go on. */

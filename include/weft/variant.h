@@ -12,7 +12,7 @@ enum weft_variant_flag {
     /* The buffers are too large for what is written to stay in the caches until it is used. */
     WEFT_VARIANT_STREAMING = 1 << 4,
     WEFT_VARIANT_CHECKED = 1 << 5, /* see check.h */
-    /* With that: a pointer argument may lie inside its object, or near unreadable memory. */
+    /* In checked code, a pointer argument may lie inside its object, or near unreadable memory. */
     WEFT_VARIANT_ODD_POINTERS = 1 << 6,
     /* The bitcode's debug information stays through the passes, for those that name lines. */
     WEFT_VARIANT_LINES = 1 << 8,

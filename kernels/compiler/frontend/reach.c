@@ -128,7 +128,7 @@ static void read_node(struct reference_graph *graph, struct node *node)
         return;
     node->is_read = true;
     LLVMValueRef global = node->global;
-    _Static_assert(WEFT_MOST_ALIGNMENT == 4096, "the message has it");
+    _Static_assert(WEFT_MOST_ALIGNMENT == 4096, "the message below names the limit");
     if (LLVMIsAGlobalVariable(global) && !LLVMIsGlobalConstant(global) &&
         LLVMGetAlignment(global) > WEFT_MOST_ALIGNMENT)
         node->fault = "has an alignment past the limit of 4096 bytes";

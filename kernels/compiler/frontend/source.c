@@ -104,7 +104,7 @@ static struct list command_line(struct job *job)
         add_word(job, &words, "-dwarf-version=4");
         add_word(job, &words, "-gembed-source");
     } else {
-        /* Checks name private variables by them. */
+        /* The checking mode, which has line tables, names private variables by value names. */
         add_word(job, &words, "-discard-value-names");
     }
     struct bytes rest = job->request;

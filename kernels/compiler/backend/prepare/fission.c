@@ -35,7 +35,7 @@ static struct sum *merge_operands(const struct map *sums, LLVMValueRef instructi
     return sum;
 }
 
-/* Maps the instructions of a loop to their sums. Returns false if it does much else. */
+/* Maps the instructions of a loop to their sums. Returns false if the loop does much else. */
 static bool find_sums(const struct shapes *shapes, LLVMBasicBlockRef block, struct map *sums)
 {
     struct arena *arena = &shapes->kernel->arena;

@@ -25,6 +25,9 @@ int run_command(char **arguments)
      * bring along, finds no folder of drivers there and loads the second. */
     environment_set("OCL_ICD_VENDORS", library.path);
     environment_set("OCL_ICD_FILENAMES", library.path);
+    /* Intel's builds of DPC++ hide other vendors' drivers unless this list is set. */
+    if (!getenv("SYCL_DEVICE_ALLOWLIST"))
+        environment_set("SYCL_DEVICE_ALLOWLIST", "");
     process_become(arguments);
     int cause = errno;
     fprintf(stderr, "weft: cannot run %s: %s\n", arguments[0], strerror(cause));

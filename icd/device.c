@@ -94,7 +94,7 @@ static cl_int language_info(cl_device_id device, cl_device_info name, struct inf
     static const cl_name_version features[] = {WEFT_LANGUAGE_FEATURES(NAME_VERSION)};
     static const size_t item_sizes[] = {LIMIT_WORK_GROUP_SIZE, LIMIT_WORK_GROUP_SIZE,
                                         LIMIT_WORK_GROUP_SIZE};
-    static const size_t sub_group_sizes[] = {SMALLEST_SUB_GROUP, 8, 16, LARGEST_SUB_GROUP};
+    static const size_t sub_group_sizes[] = {SMALLEST_SUB_GROUP, 8, 16, 32, LARGEST_SUB_GROUP};
     static const cl_device_integer_dot_product_acceleration_properties_khr no_acceleration;
     switch (name) {
     case CL_DEVICE_OPENCL_C_VERSION:

@@ -20,6 +20,8 @@ static const char *const extensions[] = {
     "SPV_EXT_shader_atomic_float_add",
     "SPV_EXT_shader_atomic_float_min_max",
     "SPV_EXT_shader_atomic_float16_add",
+    "SPV_INTEL_bfloat16_conversion",
+    "SPV_INTEL_subgroups",
     "SPV_KHR_bit_instructions",
     "SPV_KHR_expect_assume",
     "SPV_KHR_integer_dot_product",
@@ -27,7 +29,11 @@ static const char *const extensions[] = {
     "SPV_KHR_no_integer_wrap_decoration",
     "SPV_KHR_shader_clock",
     "SPV_KHR_subgroup_rotate",
+    "SPV_KHR_uniform_group_instructions",
 };
+
+/* Debian 12's header lacks SpvCapabilityBFloat16ConversionINTEL. */
+enum { BFLOAT16_CONVERSION = 6115 };
 
 static const cl_uint capabilities[] = {
     SpvCapabilityAddresses,
@@ -71,6 +77,11 @@ static const cl_uint capabilities[] = {
     SpvCapabilityBitInstructions,
     SpvCapabilityExpectAssumeKHR,
     SpvCapabilityShaderClockKHR,
+    SpvCapabilityGroupUniformArithmeticKHR,
+    SpvCapabilitySubgroupShuffleINTEL,
+    SpvCapabilitySubgroupBufferBlockIOINTEL,
+    SpvCapabilitySubgroupImageBlockIOINTEL,
+    BFLOAT16_CONVERSION,
 };
 
 /* An older translator stops at 1.3. */

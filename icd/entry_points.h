@@ -190,6 +190,12 @@
     X(cl_int, clEnqueueMemAdviseINTEL, cl_command_queue, const void *, size_t,                     \
       cl_mem_advice_intel, WAITS)                                                                  \
     X(cl_int, clSetKernelArgDevicePointerEXT, cl_kernel, cl_uint, cl_mem_device_address_ext)       \
+    X(cl_int, clEnqueueReadGlobalVariableINTEL, cl_command_queue, cl_program, const char *,        \
+      cl_bool, size_t, size_t, void *, WAITS)                                                      \
+    X(cl_int, clEnqueueWriteGlobalVariableINTEL, cl_command_queue, cl_program, const char *,       \
+      cl_bool, size_t, size_t, const void *, WAITS)                                                \
+    X(cl_int, clGetDeviceGlobalVariablePointerINTEL, cl_device_id, cl_program, const char *,       \
+      size_t *, void **)                                                                           \
     X(cl_command_buffer_khr, clCreateCommandBufferKHR, cl_uint, const cl_command_queue *,          \
       const cl_command_buffer_properties_khr *, cl_int *)                                          \
     X(cl_int, clFinalizeCommandBufferKHR, cl_command_buffer_khr)                                   \

@@ -7,6 +7,7 @@
 #define API_EXTENSIONS(X)                                                                          \
     X(cl_khr_icd, 1, 0, 0)                                                                         \
     X(cl_intel_device_partition_by_names, 1, 0, 0)                                                 \
+    X(cl_intel_global_variable_access, 0, 9, 0)                                                    \
     X(cl_ext_buffer_device_address, 1, 0, 2)                                                       \
     X(cl_intel_unified_shared_memory, 1, 1, 0)                                                     \
     X(cl_ext_cxx_for_opencl, 1, 0, 0)                                                              \
@@ -20,10 +21,12 @@
 
 /* These extensions need a SPIR-V translator, and the second list needs a recent one. */
 #define SPIRV_EXTENSIONS(X)                                                                        \
+    X(cl_intel_devicelib_assert, 1, 0, 0)                                                          \
     X(cl_khr_il_program, 1, 0, 0)                                                                  \
     X(cl_khr_spirv_linkonce_odr, 1, 0, 0)                                                          \
     X(cl_khr_spirv_no_integer_wrap_decoration, 1, 0, 0)
 #define RECENT_SPIRV_EXTENSIONS(X)                                                                 \
+    X(cl_intel_spirv_subgroups, 1, 0, 0)                                                           \
     X(cl_khr_expect_assume, 1, 0, 0)                                                               \
     X(cl_khr_spirv_queries, 1, 0, 0)
 

@@ -17,6 +17,8 @@ static cl_int find_function(cl_command_queue queue, cl_kernel kernel, struct fun
     *function = kernel_function_for(kernel, queue->device);
     REQUIRE(*function, queue->context, CL_INVALID_PROGRAM_EXECUTABLE,
             "kernel '%s' was not built for the queue's device", kernel->function->name);
+    REQUIRE(!(*function)->fault, queue->context, CL_INVALID_PROGRAM_EXECUTABLE,
+            "kernel '%s' cannot run: %s", kernel->function->name, (*function)->fault);
     return CL_SUCCESS;
 }
 

@@ -122,9 +122,13 @@ static const char *load(struct machine_code *machine_code, const struct compilat
     if (!machine_code->object)
         return cause;
     const struct weft_code *code = shared_object_symbol(machine_code->object, WEFT_CODE_SYMBOL);
-    if (!code) {
-        shared_object_retire(machine_code->object);
-        return "the compiler's result has no entry point";
+    struct bytes variables = message_get(compilation->reply, WEFT_REPLY_VARIABLES);
+    machine_code->variables = (struct buffer){0};
+    if (variables.size)
+        buffer_append(&machine_code->variables, variables.data, variables.size);
+    if (!code || machine_code->variables.failed) {
+        machine_code_finish(machine_code);
+        return code ? "out of host memory" : "the compiler's result has no entry point";
     }
     machine_code->code = *code;
     machine_code->nanoseconds = message_number(compilation->reply, WEFT_REPLY_NANOSECONDS);
@@ -210,7 +214,8 @@ bool machine_code_explain(struct compilation *compilation, const struct function
     return machine_code_compile(compilation, function, variant, arguments);
 }
 
-void machine_code_finish(const struct machine_code *machine_code)
+void machine_code_finish(struct machine_code *machine_code)
 {
+    buffer_finish(&machine_code->variables);
     shared_object_retire(machine_code->object);
 }

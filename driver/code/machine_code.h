@@ -10,6 +10,7 @@ struct machine_code {
     atomic_uint correction;  /* the scheduler's, of the code's guess at its time */
     uint64_t nanoseconds;    /* that it took to compile */
     uint64_t variable_bytes; /* of the block, if this is an initializer */
+    struct buffer variables; /* and what lies in it: enum weft_variable_tag */
 };
 
 /* A NULL `function` asks for the initializer of the binary's variables. `variant` needs only what
@@ -32,4 +33,4 @@ bool machine_code_explain(struct compilation *compilation, const struct function
                           struct weft_variant variant, struct bytes arguments);
 
 /* Any thread may call it. */
-void machine_code_finish(const struct machine_code *machine_code);
+void machine_code_finish(struct machine_code *machine_code);

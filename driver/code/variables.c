@@ -7,6 +7,7 @@
 #include "driver/memory/storage.h"
 #include "driver/object/context.h"
 #include "driver/object/limits.h"
+#include "weft/protocol.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -100,7 +101,8 @@ static struct variables *find(struct variables *list, cl_device_id device)
     return list;
 }
 
-cl_int variables_block(cl_context context, struct binary *binary, cl_device_id device, void **block)
+static cl_int find_or_create(cl_context context, struct binary *binary, cl_device_id device,
+                             struct variables **result)
 {
     struct variables *head = atomic_load(&binary->variables);
     struct variables *found = NULL;
@@ -113,12 +115,39 @@ cl_int variables_block(cl_context context, struct binary *binary, cl_device_id d
         made->next = head;
         if (atomic_compare_exchange_strong(&binary->variables, &head, made)) {
             binary_attach(binary, &made->attachment, destroy);
-            *block = made->block.data;
+            *result = made;
             return CL_SUCCESS;
         }
     }
     if (made)
         destroy(made);
-    *block = found->block.data;
+    *result = found;
+    return CL_SUCCESS;
+}
+
+cl_int variables_block(cl_context context, struct binary *binary, cl_device_id device, void **block)
+{
+    struct variables *found = NULL;
+    cl_int status = find_or_create(context, binary, device, &found);
+    *block = found ? found->block.data : NULL;
+    return status;
+}
+
+cl_int variables_find(cl_context context, struct binary *binary, cl_device_id device,
+                      const char *name, struct variable *variable)
+{
+    *variable = (struct variable){0};
+    if (!(binary->flags & WEFT_PROGRAM_HAS_INITIALIZER))
+        return CL_SUCCESS;
+    struct variables *found = NULL;
+    cl_int status = find_or_create(context, binary, device, &found);
+    if (!found)
+        return status;
+    struct bytes rest = buffer_bytes(&found->initializer.variables);
+    for (struct bytes next; !variable->data && message_next(&rest, WEFT_VARIABLE_NAME, &next);)
+        if (!strcmp(next.data, name))
+            *variable = (struct variable){(char *)found->block.data +
+                                              message_number(rest, WEFT_VARIABLE_OFFSET),
+                                          message_number(rest, WEFT_VARIABLE_BYTES)};
     return CL_SUCCESS;
 }

@@ -7,3 +7,12 @@
  * `context`. */
 cl_int variables_block(cl_context context, struct binary *binary, cl_device_id device,
                        void **block);
+
+struct variable {
+    char *data; /* NULL if there is none of that name */
+    size_t size;
+};
+
+/* Finds a variable in that block. */
+cl_int variables_find(cl_context context, struct binary *binary, cl_device_id device,
+                      const char *name, struct variable *variable);

@@ -8,6 +8,7 @@
 #include "driver/code/variables.h"
 #include "driver/code/variant.h"
 #include "driver/commands/check.h"
+#include "driver/commands/service.h"
 #include "driver/memory/memory.h"
 #include "driver/object/context.h"
 #include "driver/object/device.h"
@@ -24,15 +25,38 @@ struct nd_range {
     struct binary *binary;          /* retained, for the code and the variables */
     struct checked_launch *checked; /* or NULL */
     struct tuned_launch tuned;      /* the code and the arguments; its tuning may be NULL */
+    bool has_assertions;
     uint32_t held_count;
     cl_mem held[]; /* retained */
 };
+
+static int32_t run_code(const struct nd_range *launch, uint64_t first, uint64_t end,
+                        const struct weft_context *context)
+{
+    const struct tuned_launch *tuned = &launch->tuned;
+    if (launch->checked)
+        return check_run(launch->checked, tuned->arguments, first, end, *context);
+    if (tuned->tuning)
+        return tuning_run(tuned, first, end, *context);
+    return tuned->code->run(tuned->arguments, &launch->range, first, end, context);
+}
+
+static int32_t run_with_assertions(const struct nd_range *launch, uint64_t first, uint64_t end,
+                                   struct weft_context context)
+{
+    jmp_buf escape;
+    struct server server = *(const struct server *)context.server;
+    server.escape = &escape;
+    context.server = &server;
+    if (setjmp(escape))
+        return 1;
+    return run_code(launch, first, end, &context);
+}
 
 static int run_groups(const struct work *work, uint64_t first, uint64_t end,
                       const struct workspace *workspace)
 {
     const struct nd_range *launch = (const struct nd_range *)work;
-    const struct tuned_launch *tuned = &launch->tuned;
     struct print_sink sink = {workspace->print_buffer, work->print_bytes, 0};
     struct weft_context context = {
         .local_memory = workspace->local_memory,
@@ -42,14 +66,11 @@ static int run_groups(const struct work *work, uint64_t first, uint64_t end,
         .arena_bytes = work->arena_bytes,
         .print = print_call,
         .sink = &sink,
+        .serve = service_call,
+        .server = &(struct server){.sink = &sink},
     };
-    int32_t status;
-    if (launch->checked)
-        status = check_run(launch->checked, tuned->arguments, first, end, context);
-    else if (tuned->tuning)
-        status = tuning_run(tuned, first, end, context);
-    else
-        status = tuned->code->run(tuned->arguments, &launch->range, first, end, &context);
+    int32_t status = launch->has_assertions ? run_with_assertions(launch, first, end, context)
+                                            : run_code(launch, first, end, &context);
     print_flush(&sink);
     return status ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
 }
@@ -273,6 +294,7 @@ cl_int nd_range_create(cl_kernel kernel, struct function *function, cl_device_id
     if (tuned.candidate)
         launch->command.work.arena_bytes = MAX(
             launch->command.work.arena_bytes, weft_arena_bytes(tuned.candidate, range->local_size));
+    launch->has_assertions = function->flags & WEFT_KERNEL_ASSERTS;
     launch->checked = NULL;
     if (settings()->check && !add_checks(launch, kernel, function, tuned.code)) {
         command_release(*command);

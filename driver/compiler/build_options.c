@@ -17,6 +17,7 @@ enum form {
     FORM_PREFIX,      /* the name and any ending, for the driver */
     FORM_CLANG_PREFIX,
     FORM_STANDARD,
+    FORM_SOURCE_NAME, /* the name alone, and a path in the next word */
 };
 
 struct option {
@@ -53,6 +54,8 @@ static const struct option table[] = {
     {"-g1", FORM_FLAG, BOTH, WEFT_PROGRAM_DEBUG},
     {"-g2", FORM_FLAG, BOTH, WEFT_PROGRAM_DEBUG},
     {"-g3", FORM_FLAG, BOTH, WEFT_PROGRAM_DEBUG},
+    {"-profiling", FORM_FLAG, BOTH, WEFT_PROGRAM_DEBUG},
+    {"-s", FORM_SOURCE_NAME, COMPILE, 0},
     {"-O0", FORM_FLAG, BOTH, WEFT_PROGRAM_UNOPTIMIZED},
     {"-O", FORM_PREFIX, BOTH, 0},
     {"-create-library", FORM_FLAG, LINK, 0},
@@ -96,7 +99,8 @@ static const struct option *find_option(const char *word)
 {
     for (size_t i = 0; i < sizeof table / sizeof *table; i++) {
         size_t length = strlen(table[i].name);
-        bool is_whole = table[i].form == FORM_FLAG || table[i].form == FORM_CLANG_FLAG;
+        bool is_whole = table[i].form == FORM_FLAG || table[i].form == FORM_CLANG_FLAG ||
+                        table[i].form == FORM_SOURCE_NAME;
         if (!strncmp(word, table[i].name, length) && !(is_whole && word[length]))
             return &table[i];
     }
@@ -122,14 +126,16 @@ static const char *apply_option(struct build_options *options, struct parser *pa
     if (!(option->steps & step))
         return step == BUILD_STEP_LINK ? "is not a linker option" : "is only for clLinkProgram";
     size_t length = strlen(option->name);
-    if (option->form == FORM_CLANG_VALUE && !word[length] &&
+    if ((option->form == FORM_CLANG_VALUE || option->form == FORM_SOURCE_NAME) && !word[length] &&
         !(take_word(parser, length) && word[length]))
         return "needs a value";
     if (option->form == FORM_STANDARD)
         word = find_standard(word);
     if (!word)
         return "names none of CL1.0, CL1.1, CL1.2, CL2.0, CL3.0, CLC++ and CLC++2021";
-    if (option->form != FORM_FLAG && option->form != FORM_PREFIX)
+    if (option->form == FORM_SOURCE_NAME)
+        message_put_text(&options->clang_words, WEFT_REQUEST_SOURCE_NAME, word + length);
+    else if (option->form != FORM_FLAG && option->form != FORM_PREFIX)
         message_put_text(&options->clang_words, WEFT_REQUEST_OPTION, word);
     options->flags |= option->flags;
     if (!strcmp(word, "-g0"))

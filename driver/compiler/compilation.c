@@ -84,8 +84,9 @@ bool compilation_recall(struct compilation *compilation, struct digest key)
 static bool store(const struct compilation *compilation)
 {
     static const uint32_t kept[] = {
-        WEFT_REPLY_LOG,         WEFT_REPLY_DEPENDENCY, WEFT_REPLY_VARIABLE_BYTES,
-        WEFT_REPLY_NANOSECONDS, WEFT_REPLY_SOURCE,     WEFT_REPLY_UNKNOWN_CPU};
+        WEFT_REPLY_LOG,        WEFT_REPLY_DEPENDENCY,  WEFT_REPLY_VARIABLE_BYTES,
+        WEFT_REPLY_VARIABLES,  WEFT_REPLY_NANOSECONDS, WEFT_REPLY_SOURCE,
+        WEFT_REPLY_UNKNOWN_CPU};
     struct buffer entry = {0};
     buffer_append(&entry, compilation->result.data, compilation->result.size);
     for (size_t i = 0; i < sizeof kept / sizeof *kept; i++) {

@@ -3,8 +3,7 @@
 
 enum {
     LIMIT_WORK_GROUP_SIZE = 8192, /* in all, and in each dimension */
-    /* Programs size their tiles by the local memory, so that fits a second-level cache. */
-    LIMIT_LOCAL_BYTES = 256 << 10,
+    LIMIT_LOCAL_BYTES = 2 << 20,  /* a thread gets its pages as kernels touch them */
     LIMIT_ARGUMENT_BYTES = 4096,
     LIMIT_ARGUMENT_BLOCK_BYTES = 1 << 20, /* what is taken beyond the size that is reported */
     LIMIT_SOURCE_BYTES = 256 << 20,
@@ -15,7 +14,8 @@ enum {
     LIMIT_VARIABLE_BYTES = 16 << 20, /* of one program-scope variable */
     LIMIT_SVM_ALIGNMENT = 2 << 20,
     SMALLEST_SUB_GROUP = 4,
-    LARGEST_SUB_GROUP = 32,
+    LARGEST_SUB_GROUP = 64,
+    PREFERRED_GROUP_MULTIPLE = 32,
 
     /* Images, in pixels. */
     LIMIT_IMAGE_2D = 16384,

@@ -93,7 +93,8 @@ static const char *read_group_limits(struct function *function, struct bytes ker
     while (function->most_group_items > 1 &&
            function->private_bytes > LIMIT_GROUP_PRIVATE_BYTES / function->most_group_items)
         function->most_group_items /= 2;
-    uint64_t sub_group_size = message_number(kernel, WEFT_KERNEL_SUB_GROUP_SIZE);
+    uint64_t sub_group_size =
+        function->fault ? 0 : message_number(kernel, WEFT_KERNEL_SUB_GROUP_SIZE);
     function->required_sub_group_size = (uint32_t)sub_group_size;
     return sub_group_size > LARGEST_SUB_GROUP || __builtin_popcountll(sub_group_size) > 1
                ? malformed
@@ -104,6 +105,8 @@ static const char *read_function(struct function *function, struct bytes kernel)
 {
     function->name = message_text(kernel, WEFT_KERNEL_NAME);
     function->attributes = message_text(kernel, WEFT_KERNEL_ATTRIBUTES);
+    if (message_count(kernel, WEFT_KERNEL_FAULT))
+        function->fault = message_text(kernel, WEFT_KERNEL_FAULT);
     function->flags = message_number(kernel, WEFT_KERNEL_FLAGS);
     if (function->binary->flags & WEFT_PROGRAM_UNIFORM_GROUPS)
         function->flags |= WEFT_KERNEL_UNIFORM_GROUPS;

@@ -26,6 +26,7 @@ struct function {
     struct binary *binary;
     const char *name;
     const char *attributes;
+    const char *fault;       /* why it cannot run, or NULL */
     uint64_t flags;          /* enum weft_kernel_flag */
     size_t required_size[3]; /* all 0 if any size will do */
     size_t most_group_items;

@@ -60,6 +60,9 @@ struct weft_context {
     void *sink;
     struct weft_check *check; /* for checked code: see check.h */
     uint64_t runs_rival;      /* 1 to take the code that weft_code.has_rival speaks of */
+    /* Answers one work-item's request: see service.h. */
+    uint64_t (*serve)(void *server, uint32_t service, uint64_t, uint64_t, uint64_t, uint64_t);
+    void *server;
 };
 
 /* Runs the work-groups from `first` up to `end`, at least one, and returns 0 on success. */

@@ -15,6 +15,9 @@ enum weft_program_tag {
  * to be ignored: older binaries have it even where their program did not ask for it. */
 #define WEFT_STRICT_ALIASING "weft-strict-aliasing"
 
+/* Named metadata in the bitcode: pairs of a variable and a name that the host knows it by. */
+#define WEFT_HOST_NAMES "weft.host_names"
+
 enum weft_program_flag {
     WEFT_PROGRAM_RELAXED_MATH = 1 << 0,
     WEFT_PROGRAM_UNOPTIMIZED = 1 << 1,
@@ -24,6 +27,7 @@ enum weft_program_flag {
     WEFT_PROGRAM_DEBUG = 1 << 5,           /* built with -g: debuggers are to see its source */
     WEFT_PROGRAM_LINES = 1 << 6,           /* its bitcode was to have line tables */
     WEFT_PROGRAM_NAMES = 1 << 7,           /* and the names and types of variables */
+    WEFT_PROGRAM_TRANSLATED = 1 << 8,      /* all of it came from SPIR-V */
 };
 
 enum weft_kernel_tag {
@@ -37,6 +41,7 @@ enum weft_kernel_tag {
     WEFT_KERNEL_LOCAL_BYTES = 8,    /* number: of its local variables */
     WEFT_KERNEL_PRIVATE_BYTES = 9,  /* number: of one work-item's arrays and structures */
     WEFT_KERNEL_PARAMETER = 10,     /* message, repeated: enum weft_parameter_tag */
+    WEFT_KERNEL_FAULT = 11,         /* text: why it cannot run, if it cannot */
 };
 
 enum weft_kernel_flag {
@@ -44,6 +49,7 @@ enum weft_kernel_flag {
     WEFT_KERNEL_UNIFORM_GROUPS = 1 << 1,  /* the local size must divide the global size */
     WEFT_KERNEL_PRINTS = 1 << 2,
     WEFT_KERNEL_HAS_ATOMICS = 1 << 3, /* a hint, which older binaries lack */
+    WEFT_KERNEL_ASSERTS = 1 << 4,
 };
 
 enum weft_parameter_tag {

@@ -28,6 +28,11 @@
     X(cl_khr_subgroup_shuffle_relative, 1, 0, 0)                                                   \
     X(cl_ext_float_atomics, 1, 0, 0)                                                               \
     X(cl_intel_subgroups, 1, 0, 0)                                                                 \
+    X(cl_intel_subgroups_char, 1, 0, 0)                                                            \
+    X(cl_intel_subgroups_short, 1, 1, 0)                                                           \
+    X(cl_intel_subgroups_long, 1, 0, 0)                                                            \
+    X(cl_intel_subgroup_local_block_io, 1, 0, 0)                                                   \
+    X(cl_intel_bfloat16_conversions, 1, 0, 0)                                                      \
     X(cl_intel_required_subgroup_size, 1, 0, 0)
 
 #define WEFT_LANGUAGE_FEATURES(X)                                                                  \

@@ -120,6 +120,22 @@ typedef cl_ulong cl_mem_device_address_ext;
 cl_int clSetKernelArgDevicePointerEXT(cl_kernel kernel, cl_uint index,
                                       cl_mem_device_address_ext address);
 
+/* cl_intel_global_variable_access 0.9.0, and the query that Intel's runtimes add to it */
+
+#define CL_COMMAND_READ_GLOBAL_VARIABLE_INTEL 0x418E
+#define CL_COMMAND_WRITE_GLOBAL_VARIABLE_INTEL 0x418F
+
+cl_int clEnqueueReadGlobalVariableINTEL(cl_command_queue queue, cl_program program,
+                                        const char *name, cl_bool blocking, size_t size,
+                                        size_t offset, void *target, cl_uint wait_count,
+                                        const cl_event *wait_list, cl_event *event);
+cl_int clEnqueueWriteGlobalVariableINTEL(cl_command_queue queue, cl_program program,
+                                         const char *name, cl_bool blocking, size_t size,
+                                         size_t offset, const void *source, cl_uint wait_count,
+                                         const cl_event *wait_list, cl_event *event);
+cl_int clGetDeviceGlobalVariablePointerINTEL(cl_device_id device, cl_program program,
+                                             const char *name, size_t *size, void **pointer);
+
 /* cl_khr_spirv_queries */
 
 #define CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR 0x12B9

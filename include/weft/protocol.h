@@ -19,6 +19,7 @@ enum weft_request_tag {
     WEFT_REQUEST_FLAGS,         /* number: enum weft_program_flag */
     WEFT_REQUEST_OPTION,        /* text, repeated: a word of Clang's command line */
     WEFT_REQUEST_HEADER,        /* message, repeated: enum weft_file_tag */
+    WEFT_REQUEST_SOURCE_NAME,   /* text: the file that the source is said to come from */
     WEFT_REQUEST_VALIDATOR,     /* text: the path of spirv-val, if it is installed */
     WEFT_REQUEST_TRANSLATOR,    /* text: the path of llvm-spirv */
     WEFT_REQUEST_KERNEL,        /* text; missing for the initializer of the program's variables */
@@ -38,12 +39,20 @@ enum weft_reply_tag {
     WEFT_REPLY_LOG,        /* text */
     WEFT_REPLY_DEPENDENCY, /* message, repeated: a path that was read or probed, and its digest */
     WEFT_REPLY_VARIABLE_BYTES, /* number: the size of the block that an initializer fills */
+    WEFT_REPLY_VARIABLES,      /* message: enum weft_variable_tag, of those in that block */
     WEFT_REPLY_NANOSECONDS,    /* number: the CPU time that the machine code took to make */
     WEFT_REPLY_TRANSIENT,      /* number: 1 if the result must not be cached */
     WEFT_REPLY_LAST,           /* number: 1 if this compiler takes no further request */
     WEFT_REPLY_SOURCE,       /* message, repeated: a path in the source folder, and its contents */
     WEFT_REPLY_UNKNOWN_PASS, /* text: a word of WEFT_PASSES, which was then ignored */
     WEFT_REPLY_UNKNOWN_CPU,  /* number: 1 if the code is for the host, and not for the named CPU */
+};
+
+/* The three fields follow each other, for each name in the order of precedence. */
+enum weft_variable_tag {
+    WEFT_VARIABLE_NAME = 1, /* text */
+    WEFT_VARIABLE_OFFSET,   /* number */
+    WEFT_VARIABLE_BYTES,    /* number */
 };
 
 enum weft_file_tag {

@@ -28,7 +28,7 @@ struct weft_variant {
     /* The size of every group; or all 0 for any size, with smaller groups at the range's edges. */
     uint32_t local_size[3];
     uint32_t width; /* work-items that run together: 1 is scalar, 0 lets the compiler choose */
-    uint32_t sub_group_size; /* a power of two from 4 to 32 */
+    uint32_t sub_group_size; /* a power of two from 4 to 64 */
 };
 
 struct weft_variant_argument {

@@ -4,6 +4,7 @@
 # NAME.cl is one module. NAME.SET.cl is compiled once for each type of a set below, with T defined as
 # that type.
 set(types_integers char uchar short ushort int uint long ulong)
+set(types_unsigned uchar ushort uint ulong)
 set(types_floats float double)
 set(types_reals half ${types_floats})
 set(types_words int uint long ulong ${types_reals})

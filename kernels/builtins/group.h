@@ -35,3 +35,17 @@ HELPER uint max_sub_group_size(void)
 #define PRODUCT(a, b) (a * b)
 #define LEAST(a, b) __builtin_elementwise_min(a, b)
 #define GREATEST(a, b) __builtin_elementwise_max(a, b)
+#define AND(a, b) (a & b)
+#define OR(a, b) (a | b)
+#define XOR(a, b) (a ^ b)
+
+/* Another name for a reduction and its two scans. */
+#define RENAME_COLLECTIVE(kind, prefix, name, old_prefix, old_name)                                \
+    BUILTIN T prefix##_##kind##_##name(T x)                                                        \
+    {                                                                                              \
+        return old_prefix##_##kind##_##old_name(x);                                                \
+    }
+#define RENAME_COLLECTIVES(...)                                                                    \
+    RENAME_COLLECTIVE(reduce, __VA_ARGS__)                                                         \
+    RENAME_COLLECTIVE(scan_exclusive, __VA_ARGS__)                                                 \
+    RENAME_COLLECTIVE(scan_inclusive, __VA_ARGS__)

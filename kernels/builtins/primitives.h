@@ -4,6 +4,7 @@
 
 #include "weft/combiner.h"
 #include "weft/image.h"
+#include "weft/service.h"
 
 #define PRIMITIVE __attribute__((const))
 
@@ -39,6 +40,9 @@ PRIMITIVE local void *__weft_group_scratch(void);
 PRIMITIVE int __weft_is_local(ulong address);
 PRIMITIVE int __weft_is_private(ulong address);
 
+/* Asks the driver for an enum weft_service, one work-item at a time. */
+ulong __weft_serve(uint service, ulong, ulong, ulong, ulong);
+
 /* What an image or a sampler stands for. Overloads for any image type may be declared. */
 #define DECLARE_IMAGE_PRIMITIVE(type)                                                              \
     PRIMITIVE __attribute__((overloadable)) const global struct weft_image *__weft_image(type image)
@@ -48,7 +52,7 @@ PRIMITIVE uint __weft_sampler(sampler_t sampler);
  * call together take part in it. */
 PRIMITIVE uint __weft_sub_group_size(void);
 /* A ballot has one bit for each work-item that takes part and passes a non-zero value. */
-uint __weft_sub_group_ballot(int predicate);
+ulong __weft_sub_group_ballot(int predicate);
 
 /* Declares a scalar type's shuffle, reduction and scan. `combiner` is a literal, and `identity` is
  * its neutral value. A shuffle takes `lane` modulo the size. A reduction covers aligned clusters of

@@ -29,6 +29,7 @@ DECLARE_SUB_GROUP_PRIMITIVES(T);
     CLUSTER(4, __VA_ARGS__)                                                                        \
     CLUSTER(8, __VA_ARGS__)                                                                        \
     CLUSTER(16, __VA_ARGS__)                                                                       \
+    CLUSTER(32, __VA_ARGS__)                                                                       \
     return __weft_sub_group_reduce(__VA_ARGS__, __weft_sub_group_size());
 
 #define NON_UNIFORM(name, combiner, identity, combine, operand)                                    \
@@ -49,18 +50,30 @@ BOTH_KINDS(min, HAS_SIGN ? WEFT_SIGNED_MIN : WEFT_UNSIGNED_MIN, TOP(T), LEAST)
 BOTH_KINDS(max, HAS_SIGN ? WEFT_SIGNED_MAX : WEFT_UNSIGNED_MAX, BOTTOM(T), GREATEST)
 NON_UNIFORM(mul, WEFT_MUL, 1, PRODUCT, x)
 
-#define AND(a, b) (a & b)
-#define OR(a, b) (a | b)
-#define XOR(a, b) (a ^ b)
+/* The SPIR-V translator's names for the instructions of SPV_KHR_uniform_group_instructions. */
+#define UNIFORM(name, old_name) RENAME_COLLECTIVES(sub_group, name, sub_group_non_uniform, old_name)
+UNIFORM(mul, mul)
 
 #if !IS_REAL(T)
 NON_UNIFORM(and, WEFT_AND, -1, AND, x)
 NON_UNIFORM(or, WEFT_OR, 0, OR, x)
 NON_UNIFORM(xor, WEFT_XOR, 0, XOR, x)
+UNIFORM(bitwise_and, and)
+UNIFORM(bitwise_or, or)
+UNIFORM(bitwise_xor, xor)
 #endif
 
 #if IS_SIGNED(T) && BITS(T) == 32
 NON_UNIFORM(logical_and, WEFT_AND, 1, AND, (x != 0))
 NON_UNIFORM(logical_or, WEFT_OR, 0, OR, (x != 0))
 NON_UNIFORM(logical_xor, WEFT_XOR, 0, XOR, (x != 0))
+UNIFORM(logical_and, logical_and)
+UNIFORM(logical_or, logical_or)
+UNIFORM(logical_xor, logical_xor)
+#endif
+
+#if !IS_REAL(T) && BITS(T) < 32
+RENAME_COLLECTIVES(intel_sub_group, add, sub_group, add)
+RENAME_COLLECTIVES(intel_sub_group, min, sub_group, min)
+RENAME_COLLECTIVES(intel_sub_group, max, sub_group, max)
 #endif

@@ -66,9 +66,13 @@ BUILTIN T intel_sub_group_shuffle_up(T previous, T current, uint distance)
     return shuffle_pair(previous, current, sub_group_lane() + max_sub_group_size() - distance);
 }
 
-#if BITS(T) == 32
+#if !IS_REAL(T) && BITS(T) < 32
+SHUFFLE(intel_sub_group_broadcast, uint, operand)
+VECTORIZE_VS(T, intel_sub_group_broadcast, T, uint)
+#endif
+
+/* SPIR-V from DPC++ has these for vectors of every type. */
 VECTORIZE_VS(T, intel_sub_group_shuffle, T, uint)
 VECTORIZE_VS(T, intel_sub_group_shuffle_xor, T, uint)
 VECTORIZE_VVS(T, intel_sub_group_shuffle_down, T, T, uint)
 VECTORIZE_VVS(T, intel_sub_group_shuffle_up, T, T, uint)
-#endif

@@ -38,15 +38,26 @@ HELPER W publish_total(void)
     return scratch->result;
 }
 
-#define COLLECTIVES(name, identity, combine)                                                       \
+/* No atomic operation multiplies, but calls are made in the same order. */
+static __attribute__((cold, noinline)) W fetch_mul(local W *total, W x)
+{
+    W before = *total;
+    *total = before * x;
+    return before;
+}
+
+#define ATOMIC(operation, total, x) __atomic_fetch_##operation(total, x, __ATOMIC_ACQ_REL)
+#define CALL(operation, total, x) fetch_##operation(total, x)
+
+#define COLLECTIVES(name, fetch, operation, identity, combine, operand)                            \
     BUILTIN T work_group_reduce_##name(T x)                                                        \
     {                                                                                              \
-        __atomic_fetch_##name(start_total(identity), x, __ATOMIC_ACQ_REL);                         \
+        fetch(operation, start_total(identity), operand);                                          \
         return publish_total();                                                                    \
     }                                                                                              \
     HELPER W scan_##name(W x)                                                                      \
     {                                                                                              \
-        W before = __atomic_fetch_##name(start_total(identity), x, __ATOMIC_ACQ_REL);              \
+        W before = fetch(operation, start_total(identity), operand);                               \
         __weft_barrier();                                                                          \
         return before;                                                                             \
     }                                                                                              \
@@ -56,12 +67,23 @@ HELPER W publish_total(void)
     }                                                                                              \
     BUILTIN T work_group_scan_inclusive_##name(T x)                                                \
     {                                                                                              \
-        return combine(scan_##name(x), (W)x);                                                      \
+        return combine(scan_##name(x), (W)operand);                                                \
     }
 
-COLLECTIVES(add, 0, SUM)
-COLLECTIVES(min, TOP(T), LEAST)
-COLLECTIVES(max, BOTTOM(T), GREATEST)
+COLLECTIVES(add, ATOMIC, add, 0, SUM, x)
+COLLECTIVES(min, ATOMIC, min, TOP(T), LEAST, x)
+COLLECTIVES(max, ATOMIC, max, BOTTOM(T), GREATEST, x)
+COLLECTIVES(mul, CALL, mul, 1, PRODUCT, x)
+
+#if !IS_REAL(T)
+COLLECTIVES(and, ATOMIC, and, -1, AND, x)
+COLLECTIVES(or, ATOMIC, or, 0, OR, x)
+COLLECTIVES(xor, ATOMIC, xor, 0, XOR, x)
+/* The SPIR-V translator's names. */
+RENAME_COLLECTIVES(work_group, bitwise_and, work_group, and)
+RENAME_COLLECTIVES(work_group, bitwise_or, work_group, or)
+RENAME_COLLECTIVES(work_group, bitwise_xor, work_group, xor)
+#endif
 
 BUILTIN T work_group_broadcast(T value, size_t x, size_t y, size_t z)
 {
@@ -85,6 +107,10 @@ BUILTIN T work_group_broadcast(T value, size_t x)
 }
 
 #if IS_SIGNED(T) && BITS(T) == 32
+
+COLLECTIVES(logical_and, ATOMIC, and, 1, AND, (x != 0))
+COLLECTIVES(logical_or, ATOMIC, or, 0, OR, (x != 0))
+COLLECTIVES(logical_xor, ATOMIC, xor, 0, XOR, (x != 0))
 
 BUILTIN int work_group_any(int predicate)
 {

@@ -5,7 +5,6 @@
 #include "base/os/clock.h"
 #include "kernels/compiler/backend/backend.h"
 #include "kernels/compiler/frontend/frontend.h"
-#include "kernels/compiler/ir/globals.h"
 #include "kernels/compiler/module.h"
 #include "weft/binary.h"
 #include "weft/opencl.h"
@@ -30,8 +29,8 @@ static void log_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *log)
 static LLVMModuleRef programs_link(struct job *job)
 {
     /* A liberty that one input was not given is not taken with any. */
-    uint64_t shared_flags =
-        WEFT_PROGRAM_RELAXED_MATH | WEFT_PROGRAM_UNOPTIMIZED | WEFT_PROGRAM_FLUSHES_DENORMALS;
+    uint64_t shared_flags = WEFT_PROGRAM_RELAXED_MATH | WEFT_PROGRAM_UNOPTIMIZED |
+                            WEFT_PROGRAM_FLUSHES_DENORMALS | WEFT_PROGRAM_TRANSLATED;
     /* An executable's lone input is loaded lazily, since only what its kernels reach is needed. */
     bool is_lazy =
         message_count(job->request, WEFT_REQUEST_INPUT) == 1 &&
@@ -114,13 +113,12 @@ static void generate_code(struct job *job)
     bool will_run = !(request.variant.flags & WEFT_VARIANT_UNLINKED);
     host_describe(job);
     request.cpu = choose_cpu(job, will_run);
+    if (!request.kernel)
+        variables_describe(job, module);
     FOR_FUNCTIONS(function, module)
         avoid_import_name(job, function, &request.kernel);
     FOR_GLOBALS(global, module)
         avoid_import_name(job, global, &request.kernel);
-    if (!request.kernel)
-        message_put_number(&job->reply, WEFT_REPLY_VARIABLE_BYTES,
-                           globals_lay_out(&job->arena, module, &(struct map){0}));
 
     const char *bad_word = backend_parse_pass_options(
         message_text(job->request, WEFT_REQUEST_PASSES), &request.passes);

@@ -15,10 +15,11 @@ clang()
 }
 
 # A prototype is dumped as: FunctionDecl ADDRESS <RANGE> PLACE NAME 'RESULT (TYPE, TYPE)'
+# By mistake, Clang 22 declares block writes to read-only images.
 clang /dev/null -cl-no-stdinc -include opencl-c.h -fsyntax-only -Xclang -ast-dump |
     awk -F "'" '
         BEGIN { print "#pragma OPENCL EXTENSION cl_khr_fp16 : enable" }
-        /^.-FunctionDecl/ && $2 !~ /\.\.\./ {
+        /^.-FunctionDecl/ && $2 !~ /\.\.\./ && !/block_write.*read_only/ {
             name = words[split($1, words, " ")]
             match($2, /\(.*\)/)
             count = split(substr($2, RSTART + 1, RLENGTH - 2), types, ", ")

@@ -42,6 +42,11 @@ static const struct run runs[] = {
     {"ballots", "uint", {43, 1}, "-cl-std=CL3.0", 0},
     {"ballots", "uint", {40, 1}, "-cl-std=CL3.0 -DREQUIRED_LANES=32", 0},
     {"ballots", "uint", {1, 1}, "-cl-std=CL3.0", 0},
+    {"sub_groups", "int", {100, 1}, "-cl-std=CL3.0 -DREQUIRED_LANES=64", 0},
+    {"wide_ballots", "uint", {55, 2}, "-cl-std=CL3.0 -DREQUIRED_LANES=64", 0},
+    {"blocks", "uchar", {32, 1}, "-cl-std=CL3.0 -DSUFFIX=_uc", 0},
+    {"blocks", "ushort", {64, 1}, "-cl-std=CL2.0 -DSUFFIX=_us -DREQUIRED_LANES=32", 0},
+    {"blocks", "ulong", {8, 2}, "-cl-std=CL1.2 -DSUFFIX=_ul -DREQUIRED_LANES=4", 0},
     {"places", "int", {6, 4}, "-cl-std=CL3.0", 0},
 };
 

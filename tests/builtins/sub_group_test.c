@@ -49,7 +49,7 @@ static void required_sizes_agree_with_the_host(void **state)
     size_t sizes[8], bytes = 0;
     assert_success(clGetDeviceInfo(session.device, CL_DEVICE_SUB_GROUP_SIZES_INTEL, sizeof sizes,
                                    sizes, &bytes));
-    assert_int_equal(bytes, 4 * sizeof *sizes);
+    assert_int_equal(bytes, 5 * sizeof *sizes);
     for (size_t i = 0; i < bytes / sizeof *sizes; i++) {
         char options[64];
         snprintf(options, sizeof options, "-cl-std=CL3.0 -DLANES=%zu", sizes[i]);

@@ -12,6 +12,7 @@ expect 2 "does not take 'all'" "$weft" cache clear all
 
 expect 0 '^Platform #0: Weft[^#]*Device #0[^#]*$' "$weft" run clinfo --list
 expect 0 '^a b\|--help\|$' "$weft" run printf '%s|' 'a b' --help
+expect 0 '^$' env -u SYCL_DEVICE_ALLOWLIST "$weft" run printenv SYCL_DEVICE_ALLOWLIST
 expect 1 '^$' "$weft" run false
 expect 127 'cannot run' "$weft" run "$scratch/absent"
 

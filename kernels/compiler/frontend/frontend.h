@@ -31,6 +31,7 @@ struct reach {
     uint64_t flags; /* enum weft_kernel_flag */
     uint64_t local_bytes;
     uint64_t private_bytes;
+    const char *fault; /* the first, as long as the graph lives; or NULL */
 };
 
 struct reference_graph *reference_graph_create(LLVMModuleRef module, FILE *log);
@@ -39,12 +40,21 @@ void reference_graph_destroy(struct reference_graph *graph);
 /* A function that `root` reaches and that reaches itself, or NULL. */
 LLVMValueRef reach_find_recursion(struct reference_graph *graph, LLVMValueRef root);
 
-/* Logs that a function or a variable has a fault, such as "is too large". */
+/* Gives a function or a variable a fault, such as "is too large". No recursion is sought in it. */
 void reach_refuse(struct reference_graph *graph, LLVMValueRef global, const char *fault);
 
-/* Fails, with a line in the log, on an undefined symbol or on what the back end cannot compile. */
-bool reach_of(struct reference_graph *graph, LLVMValueRef root, struct reach *reach);
+/* An undefined symbol is a fault, and so is what the back end cannot compile. Each gets one line in
+ * the log. */
+struct reach reach_of(struct reference_graph *graph, LLVMValueRef root);
 
-/* Describes a kernel to the driver, in the fields of enum weft_kernel_tag. Fails, with a line in
- * the log, if the kernel asks for what the device does not have. */
-bool signature_write(struct buffer *message, LLVMValueRef kernel, struct reach reach, FILE *log);
+/* What a kernel's signature asks for that the device does not have, or NULL. */
+const char *signature_fault(struct job *job, LLVMValueRef kernel);
+
+/* Describes a kernel to the driver, in the fields of enum weft_kernel_tag. */
+void signature_write(struct buffer *message, LLVMValueRef kernel, struct reach reach);
+
+/* Gives a variable a further name, which stays with it through linking. */
+void variables_add_name(LLVMValueRef variable, const char *name);
+
+/* Writes WEFT_REPLY_VARIABLE_BYTES and WEFT_REPLY_VARIABLES. */
+void variables_describe(struct job *job, LLVMModuleRef module);

@@ -44,22 +44,58 @@ static LLVMValueRef find_recursion(struct reference_graph *graph, LLVMModuleRef 
     return found;
 }
 
-/* NULL if some recursion is no loop. */
-static struct reference_graph *graph_without_recursion(LLVMModuleRef module, FILE *log)
+/* Recursion that is no loop stays, as a fault. */
+static struct reference_graph *graph_without_recursion(struct job *job, LLVMModuleRef module)
 {
+    struct list refused = {0};
     for (;;) {
-        struct reference_graph *graph = reference_graph_create(module, log);
+        struct reference_graph *graph = reference_graph_create(module, job->log);
+        FOR_EACH(LLVMValueRef, function, refused)
+            reach_refuse(graph, function,
+                         "calls itself before its last step, and OpenCL has no recursion");
         LLVMValueRef function = find_recursion(graph, module);
         if (!function)
             return graph;
-        bool is_removed = recursion_remove(function);
-        if (!is_removed)
-            reach_refuse(graph, function,
-                         "calls itself before its last step, and OpenCL has no recursion");
+        if (!recursion_remove(function))
+            list_append(&job->arena, &refused, function);
         reference_graph_destroy(graph);
-        if (!is_removed)
-            return NULL;
     }
+}
+
+static bool check_constructors(struct reference_graph *graph, LLVMValueRef constructors)
+{
+    if (reach_of(graph, constructors).flags & WEFT_KERNEL_ASSERTS)
+        reach_refuse(graph, constructors, "has a constructor that does what only kernels may");
+    return !reach_of(graph, constructors).fault;
+}
+
+/* A compiler of SYCL or HIP puts all of a program's kernels into one module, also those for other
+ * devices. So a kernel from SPIR-V that has a fault fails only itself, unless all do. */
+static bool describe_kernels(struct job *job, struct reference_graph *graph, LLVMModuleRef module,
+                             struct buffer *program)
+{
+    unsigned sound = 0, faulty = 0;
+    FOR_FUNCTIONS(function, module) {
+        if (!is_kernel(function))
+            continue;
+        const char *fault = signature_fault(job, function);
+        if (fault)
+            reach_refuse(graph, function, fault);
+        struct reach reach = reach_of(graph, function);
+        ++*(reach.fault ? &faulty : &sound);
+        size_t opened = message_open(program, WEFT_PROGRAM_KERNEL);
+        signature_write(program, function, reach);
+        message_close(program, opened);
+    }
+    if (!faulty || !sound || !(job->flags & WEFT_PROGRAM_TRANSLATED))
+        return !faulty;
+    fputs("warning: the program is built, but these kernels cannot run:\n", job->log);
+    struct bytes rest = buffer_bytes(program);
+    for (struct bytes kernel; message_next(&rest, WEFT_PROGRAM_KERNEL, &kernel);)
+        if (message_count(kernel, WEFT_KERNEL_FAULT))
+            fprintf(job->log, "    %s: %s\n", message_text(kernel, WEFT_KERNEL_NAME),
+                    message_text(kernel, WEFT_KERNEL_FAULT));
+    return true;
 }
 
 static bool describe_executable(struct job *job, LLVMModuleRef module, struct buffer *program)
@@ -73,22 +109,10 @@ static bool describe_executable(struct job *job, LLVMModuleRef module, struct bu
         fputs("error: assembly outside a function is not supported\n", job->log);
         return false;
     }
-    struct reference_graph *graph = graph_without_recursion(module, job->log);
-    if (!graph)
-        return false;
-    struct reach reach;
-    bool sound = true;
-    FOR_FUNCTIONS(function, module) {
-        if (!is_kernel(function))
-            continue;
-        sound &= reach_of(graph, function, &reach);
-        size_t opened = message_open(program, WEFT_PROGRAM_KERNEL);
-        sound &= signature_write(program, function, reach, job->log);
-        message_close(program, opened);
-    }
+    struct reference_graph *graph = graph_without_recursion(job, module);
     LLVMValueRef constructors = LLVMGetNamedGlobal(module, "llvm.global_ctors");
-    if (constructors)
-        sound &= reach_of(graph, constructors, &reach);
+    bool sound = (!constructors || check_constructors(graph, constructors)) &&
+                 describe_kernels(job, graph, module, program);
     reference_graph_destroy(graph);
 
     uint64_t variable_bytes = globals_lay_out(&job->arena, module, &(struct map){0});

@@ -15,12 +15,12 @@ struct node {
     struct list references;
     struct node *last_referrer; /* spares most repeated edges */
     struct reach own;
-    const char *fault; /* why it cannot be compiled, or NULL */
-    unsigned search;   /* the last one that came here, or 0 */
+    const char *fault;  /* why it cannot be compiled, or NULL */
+    const char *report; /* its name and its fault, once they are in the log */
+    unsigned search;    /* the last one that came here, or 0 */
     bool is_read;
     bool is_acyclic;
     bool on_path;
-    bool reported;
 };
 
 struct reference_graph {
@@ -105,6 +105,8 @@ static uint64_t builtin_flags(const char *name)
 {
     if (strcasestr(name, "local") || strcasestr(name, "group") || strcasestr(name, "barrier"))
         return WEFT_KERNEL_OBSERVES_GROUPS;
+    if (!strcmp(name, "__devicelib_assert_fail"))
+        return WEFT_KERNEL_ASSERTS;
     if (strcasestr(name, "atom"))
         return WEFT_KERNEL_HAS_ATOMICS;
     return strcmp(name, "printf") ? 0 : WEFT_KERNEL_PRINTS;
@@ -145,34 +147,33 @@ static void read_node(struct reference_graph *graph, struct node *node)
     }
 }
 
-static bool report(struct reference_graph *graph, struct node *node, const char *fault)
+static void report(struct reference_graph *graph, struct node *node)
 {
     static const char kernel_body[] = "__clang_ocl_kern_imp_";
     const char *symbol = ir_name(node->global);
     if (!strncmp(symbol, kernel_body, strlen(kernel_body)))
         symbol += strlen(kernel_body);
     char *name = shim_demangle(symbol);
-    if (!node->reported)
-        fprintf(graph->log, "error: '%s' %s\n", name, fault);
-    node->reported = true;
+    node->report = arena_format(&graph->arena, "'%s' %s", name, node->fault);
+    fprintf(graph->log, "error: %s\n", node->report);
     free(name);
-    return false;
 }
 
-static bool visit(struct reference_graph *graph, struct node *node, struct reach *reach)
+static void visit(struct reference_graph *graph, struct node *node, struct reach *reach)
 {
     if (node->search == graph->search)
-        return true;
+        return;
     read_node(graph, node);
     node->search = graph->search;
     reach->flags |= node->own.flags;
     reach->local_bytes += node->own.local_bytes;
     reach->private_bytes += node->own.private_bytes;
-
-    bool sound = !node->fault || report(graph, node, node->fault);
+    if (node->fault && !node->report)
+        report(graph, node);
+    if (!reach->fault)
+        reach->fault = node->report;
     FOR_EACH(struct node *, next, node->references)
-        sound &= visit(graph, next, reach);
-    return sound;
+        visit(graph, next, reach);
 }
 
 static LLVMValueRef find_cycle(struct reference_graph *graph, struct node *node)
@@ -196,14 +197,18 @@ LLVMValueRef reach_find_recursion(struct reference_graph *graph, LLVMValueRef ro
 
 void reach_refuse(struct reference_graph *graph, LLVMValueRef global, const char *fault)
 {
-    report(graph, node_of(graph, global), fault);
+    struct node *node = node_of(graph, global);
+    read_node(graph, node);
+    node->fault = fault;
+    node->is_acyclic = true;
 }
 
-bool reach_of(struct reference_graph *graph, LLVMValueRef root, struct reach *reach)
+struct reach reach_of(struct reference_graph *graph, LLVMValueRef root)
 {
-    *reach = (struct reach){0};
+    struct reach reach = {0};
     graph->search++;
-    return visit(graph, node_of(graph, root), reach);
+    visit(graph, node_of(graph, root), &reach);
+    return reach;
 }
 
 struct reference_graph *reference_graph_create(LLVMModuleRef module, FILE *log)

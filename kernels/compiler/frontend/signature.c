@@ -115,7 +115,7 @@ static uint64_t qualifiers_of(LLVMValueRef kernel, unsigned index)
     return qualifiers;
 }
 
-static bool write_parameter(struct buffer *message, LLVMValueRef kernel, unsigned index)
+static void write_parameter(struct buffer *message, LLVMValueRef kernel, unsigned index)
 {
     const char *base_type = metadata_text(kernel, "kernel_arg_base_type", index);
     const char *name = metadata_text(kernel, "kernel_arg_name", index);
@@ -145,7 +145,6 @@ static bool write_parameter(struct buffer *message, LLVMValueRef kernel, unsigne
     else if (address == CL_KERNEL_ARG_ADDRESS_PRIVATE)
         write_value_layout(message, kernel, index);
     message_close(message, opened);
-    return !(qualifiers & CL_KERNEL_ARG_TYPE_PIPE) && strcmp(base_type, "queue_t") != 0;
 }
 
 static const char *scalar_name(LLVMTypeRef type, bool is_signed)
@@ -207,38 +206,40 @@ static bool needs_uniform_groups(LLVMValueRef kernel)
     return attribute && !strncmp(LLVMGetStringAttributeValue(attribute, &length), "true", 4);
 }
 
-bool signature_write(struct buffer *message, LLVMValueRef kernel, struct reach reach, FILE *log)
+const char *signature_fault(struct job *job, LLVMValueRef kernel)
 {
-    const char *name = ir_name(kernel);
-    uint64_t sub_group_size = metadata_number(kernel, "intel_reqd_sub_group_size", 0);
-    bool supported = sub_group_size == 0 || sub_group_size == 4 || sub_group_size == 8 ||
-                     sub_group_size == 16 || sub_group_size == 32;
-    if (!supported)
-        fprintf(log,
-                "error: kernel '%s' requires sub-groups of %u; the sizes are 4, 8, 16 and 32\n",
-                name, (unsigned)sub_group_size);
+    for (unsigned i = 0; i < LLVMCountParams(kernel); i++)
+        if (qualifiers_of(kernel, i) & CL_KERNEL_ARG_TYPE_PIPE ||
+            !strcmp(metadata_text(kernel, "kernel_arg_base_type", i), "queue_t"))
+            return "takes a pipe or a queue, and the device has neither";
+    uint64_t size = metadata_number(kernel, "intel_reqd_sub_group_size", 0);
+    if (size && (size < 4 || size > 64 || size & (size - 1)))
+        return arena_format(&job->arena,
+                            "requires sub-groups of %u; the sizes are 4, 8, 16, 32 and 64",
+                            (unsigned)size);
+    return NULL;
+}
+
+void signature_write(struct buffer *message, LLVMValueRef kernel, struct reach reach)
+{
     if (needs_uniform_groups(kernel))
         reach.flags |= WEFT_KERNEL_UNIFORM_GROUPS;
 
-    message_put_text(message, WEFT_KERNEL_NAME, name);
+    message_put_text(message, WEFT_KERNEL_NAME, ir_name(kernel));
+    if (reach.fault)
+        message_put_text(message, WEFT_KERNEL_FAULT, reach.fault);
     write_attributes(message, kernel);
     for (unsigned i = 0; i < 3; i++)
         message_put_number(message, WEFT_KERNEL_REQUIRED_X + i,
                            metadata_number(kernel, "reqd_work_group_size", i));
-    message_put_number(message, WEFT_KERNEL_SUB_GROUP_SIZE, sub_group_size);
+    message_put_number(message, WEFT_KERNEL_SUB_GROUP_SIZE,
+                       metadata_number(kernel, "intel_reqd_sub_group_size", 0));
     message_put_number(message, WEFT_KERNEL_LOCAL_BYTES, reach.local_bytes);
     message_put_number(message, WEFT_KERNEL_PRIVATE_BYTES, reach.private_bytes);
     for (unsigned i = 0; i < LLVMCountParams(kernel); i++) {
         if (address_qualifier(LLVMGetParam(kernel, i)) == CL_KERNEL_ARG_ADDRESS_LOCAL)
             reach.flags |= WEFT_KERNEL_OBSERVES_GROUPS;
-        if (write_parameter(message, kernel, i))
-            continue;
-        fprintf(log,
-                "error: argument %u of kernel '%s' is a pipe or a queue, and the device has "
-                "neither\n",
-                i, name);
-        supported = false;
+        write_parameter(message, kernel, i);
     }
     message_put_number(message, WEFT_KERNEL_FLAGS, reach.flags);
-    return supported;
 }

@@ -8,6 +8,7 @@
 #include "weft/language.h"
 #include "weft/protocol.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* Folders that exist only for Clang. The second holds clCompileProgram's headers. */
@@ -26,6 +27,8 @@ static const char *const leading_arguments[] = {
     "-fc++-static-destructors=none", /* no kernel could see what they do */
     "-cl-ext=-all" WEFT_LANGUAGE_EXTENSIONS(ENABLE) WEFT_LANGUAGE_FEATURES(ENABLE),
     WEFT_LANGUAGE_EXTENSIONS(DEFINE) "-D__OPENCL_VERSION__=300",
+    /* The device does not list it: the conformance suite takes the name for a misspelling. */
+    "-Dcl_khr_work_group_uniform_arithmetic=1",
     "-nostdsysteminc",
     "-nobuiltininc",
     "-ferror-limit",
@@ -82,7 +85,7 @@ static void add_word(struct job *job, struct list *words, const char *word)
     list_append(&job->arena, words, (char *)word);
 }
 
-static struct list command_line(struct job *job)
+static struct list command_line(struct job *job, bool has_extensions)
 {
     struct list words = {0};
     for (size_t i = 0; i < COUNT_OF(leading_arguments); i++)
@@ -94,9 +97,8 @@ static struct list command_line(struct job *job)
         add_word(job, &words, "-relaxed-aliasing");
     bool is_cxx = has_option(job, "-cl-std=CLC++", strlen("-cl-std=CLC++"));
     add_word(job, &words, is_cxx ? "-xclcpp" : "-xcl");
-    /* Declaring Intel's builtins takes a third of the front end's time for a small program. */
-    if (!mentions(job->request, "intel") && !mentions(job->request, "include"))
-        add_word(job, &words, "-D__WEFT_WITHOUT_INTEL");
+    if (!has_extensions)
+        add_word(job, &words, "-D__WEFT_WITHOUT_EXTENSIONS");
     if (message_count(job->request, WEFT_REQUEST_HEADER))
         add_word(job, &words, "-I" HEADER_FOLDER);
     if (debug_information(job)) {
@@ -158,20 +160,53 @@ static struct shim_file *files_in_memory(struct job *job, size_t *count)
     return files;
 }
 
-LLVMModuleRef source_compile(struct job *job)
+static LLVMModuleRef run_clang(struct job *job, bool has_extensions, FILE *log)
 {
     struct bytes source = message_get(job->request, WEFT_REQUEST_INPUT);
-    struct list words = command_line(job);
+    const char *name = message_text(job->request, WEFT_REQUEST_SOURCE_NAME);
+    struct list words = command_line(job, has_extensions);
     struct shim_clang_job clang = {
         .arguments = (const char *const *)words.items,
         .argument_count = words.count,
-        .source = {"<source>", source.data, source.size},
+        .source = {*name ? name : "<source>", source.data, source.size},
         .will_access = note_dependency,
         .observer = job,
     };
     clang.files = files_in_memory(job, &clang.file_count);
+    return shim_clang(job->context, &clang, log);
+}
+
+static bool mentions_intels_builtins(struct bytes text)
+{
+    return mentions(text, "intel_sub_group") || mentions(text, "intel_convert");
+}
+
+/* The prelude's declarations take longer than a small program. So a program that does not clearly
+ * need them gets them only once it has failed for what may be the lack of one. */
+static LLVMModuleRef compile(struct job *job)
+{
+    if (mentions_intels_builtins(job->request))
+        return run_clang(job, true, job->log);
+    char *text = NULL;
+    size_t size = 0;
+    FILE *log = open_memstream(&text, &size);
+    if (!log)
+        abort();
+    LLVMModuleRef module = run_clang(job, false, log);
+    fclose(log);
+    struct bytes errors = {text, module ? 0 : size};
+    if (mentions_intels_builtins(errors) || mentions(errors, "work_group_"))
+        module = run_clang(job, true, job->log);
+    else
+        fputs(text, job->log);
+    free(text);
+    return module;
+}
+
+LLVMModuleRef source_compile(struct job *job)
+{
     note_clock_macros(job, job->request);
-    LLVMModuleRef module = shim_clang(job->context, &clang, job->log);
+    LLVMModuleRef module = compile(job);
     if (module)
         cxx_runtime_lower(job, module);
     if (module && has_strict_aliasing(job))

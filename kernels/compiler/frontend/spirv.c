@@ -3,6 +3,7 @@
 #include "base/os/helper.h"
 #include "kernels/compiler/frontend/frontend.h"
 #include "kernels/compiler/module.h"
+#include "weft/binary.h"
 #include "weft/protocol.h"
 
 #include <errno.h>
@@ -14,6 +15,12 @@
 enum { HEADER_WORDS = 5 };
 /* The translator's time for a doubtful module: many times what a sound one takes. */
 enum { LEAST_SECONDS = 3, BYTES_PER_SECOND = 32 << 10 };
+
+/* The driver has checked that each instruction's length is sound. */
+#define FOR_SPIRV(words, module)                                                                   \
+    for (const uint32_t *words = (const uint32_t *)(module).data + HEADER_WORDS;                   \
+         (const char *)words < (module).data + (module).size;                                      \
+         words += *words >> SpvWordCountShift)
 
 /* The triple and the data layout that Clang writes, which linked modules must agree on. */
 static const char triple[] = "spir64-unknown-unknown";
@@ -62,16 +69,14 @@ static LLVMModuleRef run_translator(struct job *job, struct bytes spirv, bool is
     return module;
 }
 
-/* The translator takes a module that ends between two instructions for a whole one. The driver has
- * checked that each instruction's length is sound. */
+/* The translator takes a module that ends between two instructions for a whole one. */
 static bool is_whole(struct bytes spirv, FILE *log)
 {
-    const uint32_t *words = (const uint32_t *)spirv.data;
     bool has_memory_model = false, has_entry_point = false, has_body = false;
     int open_functions = 0;
-    for (size_t at = HEADER_WORDS; at < spirv.size / sizeof *words;
-         at += words[at] >> SpvWordCountShift) {
-        uint32_t opcode = words[at] & SpvOpCodeMask;
+    FOR_SPIRV(words, spirv)
+    {
+        uint32_t opcode = *words & SpvOpCodeMask;
         has_memory_model |= opcode == SpvOpMemoryModel;
         has_entry_point |= opcode == SpvOpEntryPoint;
         has_body |= opcode == SpvOpLabel;
@@ -134,6 +139,67 @@ static void unify_get_fence(LLVMModuleRef module)
     }
 }
 
+/* DPC++ links its own routine into each module, which only notes the failure. */
+static void use_own_assertions(LLVMModuleRef module)
+{
+    static const char name[] = "__devicelib_assert_fail";
+    LLVMValueRef theirs = LLVMGetNamedFunction(module, name);
+    if (!theirs || LLVMIsDeclaration(theirs))
+        return;
+    LLVMSetValueName2(theirs, "", 0);
+    LLVMValueRef ours = LLVMAddFunction(module, name, LLVMGlobalGetValueType(theirs));
+    LLVMSetFunctionCallConv(ours, LLVMGetFunctionCallConv(theirs));
+    LLVMReplaceAllUsesWith(theirs, ours);
+    LLVMDeleteFunction(theirs);
+}
+
+/* The text that starts at a word of an instruction, or NULL. */
+static const char *text_at(const uint32_t *words, uint32_t first)
+{
+    uint32_t length = *words >> SpvWordCountShift;
+    bool ends = first < length && memchr(words + first, 0, (length - first) * sizeof *words);
+    return ends ? (const char *)(words + first) : NULL;
+}
+
+static bool is_decoration(const uint32_t *words, uint32_t decoration)
+{
+    return (*words & SpvOpCodeMask) == SpvOpDecorate && *words >> SpvWordCountShift > 2 &&
+           words[2] == decoration;
+}
+
+/* The translator names a variable by its linkage, or else by its OpName, which comes earlier. */
+static LLVMValueRef variable_with_id(LLVMModuleRef module, struct bytes spirv, uint32_t id)
+{
+    const char *name = NULL;
+    FOR_SPIRV(words, spirv)
+    {
+        if ((*words & SpvOpCodeMask) == SpvOpFunction)
+            break;
+        if (*words >> SpvWordCountShift < 2 || words[1] != id)
+            continue;
+        if ((*words & SpvOpCodeMask) == SpvOpName)
+            name = text_at(words, 2);
+        else if (is_decoration(words, SpvDecorationLinkageAttributes))
+            name = text_at(words, 3);
+    }
+    return name ? LLVMGetNamedGlobal(module, name) : NULL;
+}
+
+/* The translator drops HostAccessINTEL, whose operands are an access and a name. */
+static void keep_host_names(LLVMModuleRef module, struct bytes spirv)
+{
+    /* In SPV_INTEL_global_variable_decorations, and in SPV_INTEL_global_variable_host_access. */
+    enum { EARLY_HOST_ACCESS = 6147, HOST_ACCESS = 6188 };
+    FOR_SPIRV(words, spirv)
+    {
+        if (!is_decoration(words, EARLY_HOST_ACCESS) && !is_decoration(words, HOST_ACCESS))
+            continue;
+        LLVMValueRef variable = variable_with_id(module, spirv, words[1]);
+        if (variable && text_at(words, 4))
+            variables_add_name(variable, text_at(words, 4));
+    }
+}
+
 LLVMModuleRef spirv_translate(struct job *job)
 {
     LLVMModuleRef module = read_module(job);
@@ -146,5 +212,8 @@ LLVMModuleRef spirv_translate(struct job *job)
     LLVMSetTarget(module, triple);
     LLVMSetDataLayout(module, data_layout);
     unify_get_fence(module);
+    use_own_assertions(module);
+    keep_host_names(module, message_get(job->request, WEFT_REQUEST_INPUT));
+    job->flags |= WEFT_PROGRAM_TRANSLATED;
     return module;
 }

@@ -29,6 +29,7 @@ static const struct {
     [INTRINSIC_GROUP_SCRATCH] = {"__weft_group_scratch", TRAIT_PURE},
     [INTRINSIC_IS_LOCAL] = {"__weft_is_local", TRAIT_PURE},
     [INTRINSIC_IS_PRIVATE] = {"__weft_is_private", TRAIT_PURE},
+    [INTRINSIC_SERVE] = {"__weft_serve", 0},
     [INTRINSIC_IMAGE] = {"__weft_image", TRAIT_PURE | TRAIT_OVERLOADED},
     [INTRINSIC_SAMPLER_BITS] = {"__weft_sampler", TRAIT_PURE},
     [INTRINSIC_SUB_GROUP_BALLOT] = {"__weft_sub_group_ballot", SUB_GROUP_OPERATION},

@@ -224,9 +224,9 @@ static void normalize(struct kernel *kernel, LLVMValueRef function)
 {
     kernel_run(kernel, function,
                bridge_is_irreducible(function)
-                   ? "unreachableblockelim,lower-switch,reg2mem,fix-irreducible,mem2reg,dce,"
+                   ? "lower-switch,unreachableblockelim,reg2mem,fix-irreducible,mem2reg,dce,"
                      "loop-simplify,lcssa"
-                   : "unreachableblockelim,lower-switch,loop-simplify,lcssa");
+                   : "lower-switch,unreachableblockelim,loop-simplify,lcssa");
 }
 
 const struct flow *flow_build(struct kernel *kernel, LLVMValueRef function)

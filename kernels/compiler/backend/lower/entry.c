@@ -58,6 +58,7 @@ static void retarget_function(struct kernel *kernel, LLVMValueRef function)
         LLVMSetInstructionCallConv(instruction, LLVMCCallConv);
         ir_remove_attribute(instruction, LLVMAttributeFunctionIndex, "convergent");
         ir_remove_attribute(instruction, LLVMAttributeFunctionIndex, "noinline");
+        ir_remove_attribute(instruction, LLVMAttributeFunctionIndex, "optnone");
     }
 }
 

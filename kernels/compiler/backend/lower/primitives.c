@@ -129,6 +129,20 @@ static LLVMValueRef is_private(struct kernel *kernel, LLVMValueRef call)
                    offsetof(struct weft_context, arena_bytes));
 }
 
+static LLVMValueRef serve(struct kernel *kernel, LLVMValueRef call)
+{
+    struct ir *ir = &kernel->ir;
+    LLVMTypeRef types[] = {ir->pointer, ir->i32, ir->i64, ir->i64, ir->i64, ir->i64};
+    LLVMValueRef arguments[COUNT_OF(types)] = {
+        context_field(kernel, ir->pointer, offsetof(struct weft_context, server))};
+    for (unsigned i = 1; i < COUNT_OF(types); i++)
+        arguments[i] = LLVMGetOperand(call, i - 1);
+    kernel->facts.calls_driver = true;
+    return LLVMBuildCall2(ir->builder, LLVMFunctionType(ir->i64, types, COUNT_OF(types), false),
+                          context_field(kernel, ir->pointer, offsetof(struct weft_context, serve)),
+                          arguments, COUNT_OF(types), "");
+}
+
 static LLVMValueRef image(struct kernel *kernel, LLVMValueRef call)
 {
     return LLVMBuildPointerCast(kernel->ir.builder, LLVMGetOperand(call, 0), LLVMTypeOf(call), "");
@@ -161,6 +175,7 @@ static LLVMValueRef (*const lowerings[INTRINSIC_COUNT])(struct kernel *kernel,
     [INTRINSIC_VARIABLE] = variable,
     [INTRINSIC_IS_LOCAL] = is_local,
     [INTRINSIC_IS_PRIVATE] = is_private,
+    [INTRINSIC_SERVE] = serve,
     [INTRINSIC_IMAGE] = image,
     [INTRINSIC_SAMPLER_BITS] = sampler_bits,
     [INTRINSIC_SAMPLER_FROM_BITS] = sampler_from_bits,

@@ -71,7 +71,7 @@ bool lower_printf(struct kernel *kernel)
     FOR_BODY(call, kernel->item)
         if (intrinsic_is(call, INTRINSIC_PRINTF)) {
             lower_call(kernel, call);
-            kernel->facts.prints = true;
+            kernel->facts.calls_driver = true;
         }
-    return kernel->facts.prints;
+    return kernel->facts.calls_driver;
 }

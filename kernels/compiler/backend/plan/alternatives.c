@@ -14,7 +14,7 @@ bool is_tunable(const struct kernel *kernel)
     const LLVMFastMathFlags loose = LLVMFastMathAllowReassoc | LLVMFastMathAllowReciprocal |
                                     LLVMFastMathAllowContract | LLVMFastMathApproxFunc;
     if (kernel_has_flag(kernel, WEFT_VARIANT_CHECKED | WEFT_VARIANT_DEBUG) ||
-        kernel->facts.is_ordered || kernel->facts.prints || kernel->request->variant.width)
+        kernel->facts.is_ordered || kernel->facts.calls_driver || kernel->request->variant.width)
         return false;
     FOR_EACH(const struct region *, region, kernel->plan.regions)
         FOR_BODY(instruction, region->scalar)

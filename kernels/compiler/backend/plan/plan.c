@@ -47,7 +47,7 @@ static void adopt(struct kernel *kernel, struct region *region, struct choice ch
     raise_to(&kernel->plan.row_count, tile_extent(choice.tile).rows);
     raise_to(&kernel->plan.block_width, tile_width(choice.tile));
     kernel->facts.has_open_loops |=
-        has_open_loops(region) || kernel->facts.barrier_count || kernel->facts.prints;
+        has_open_loops(region) || kernel->facts.barrier_count || kernel->facts.calls_driver;
 }
 
 bool plan_regions(struct kernel *kernel)

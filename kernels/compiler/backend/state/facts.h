@@ -33,7 +33,7 @@ struct facts {
     bool is_flat; /* make_item_function: a group runs as one row, and ids follow from the place in
                      it */
     bool checks_groups;        /* add_checks: for races and divergent barriers */
-    bool prints;               /* lower_printf */
+    bool calls_driver;         /* lower_printf, lower_primitives */
     uint64_t unread_arguments; /* tag_aliases: in a streaming launch, the buffers only written */
     bool had_vectors;          /* scalarize_vectors: of OpenCL C's vector types */
     unsigned barrier_count;    /* cut_at_barriers */

@@ -63,7 +63,7 @@ static LLVMValueRef operate_on_part(struct widener *widener, LLVMValueRef call, 
     if (operation == INTRINSIC_SUB_GROUP_BALLOT) {
         LLVMValueRef votes = ir_compare_constant(ir, LLVMIntNE, value, 0);
         votes = mask_blend(widener, active, votes, LLVMConstNull(LLVMTypeOf(votes)));
-        return ir_splat(ir, mask_part_bits(widener, votes, ir->i32), widener->tile.lanes);
+        return ir_splat(ir, mask_part_bits(widener, votes, LLVMTypeOf(call)), widener->tile.lanes);
     }
     LLVMValueRef second = lanes_of(widener, LLVMGetOperand(call, 1)).part[p];
     if (operation == INTRINSIC_SUB_GROUP_SHUFFLE)

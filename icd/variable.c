@@ -1,0 +1,105 @@
+/* The host's access to program-scope variables, by name. */
+#include "driver/code/variables.h"
+#include "driver/commands/variable_command.h"
+#include "driver/program/program.h"
+#include "icd/enqueue.h"
+#include "icd/error.h"
+
+/* The program stays attached on success, so that no build replaces its binary. */
+static cl_int attach_build(cl_program program, cl_device_id device,
+                           const struct device_build **build)
+{
+    if (program_attach(program)) {
+        *build = program_build_used_by(program, device);
+        if (*build && build_is_executable(*build))
+            return CL_SUCCESS;
+        program_detach(program);
+    }
+    return FAIL(program->context, CL_INVALID_PROGRAM_EXECUTABLE,
+                "the program has no executable for the device");
+}
+
+static cl_int find_variable(cl_context context, const struct device_build *build, const char *name,
+                            struct variable *variable)
+{
+    REQUIRE(name, context, CL_INVALID_VALUE, "name is NULL");
+    TRY(variables_find(context, build->binary, build->device, name, variable));
+    REQUIRE(variable->data, context, CL_INVALID_ARG_VALUE,
+            "the program has no global variable '%s'", name);
+    return CL_SUCCESS;
+}
+
+/* One of `target` and `source` is the host's memory, as `type` says. */
+struct access {
+    cl_command_type type;
+    const char *name;
+    size_t size, offset;
+    void *target;
+    const void *source;
+};
+
+static cl_int build_access(cl_context context, const struct device_build *build,
+                           struct access access, struct command **command)
+{
+    struct variable variable;
+    REQUIRE(access.target || access.source, context, CL_INVALID_VALUE, "ptr is NULL");
+    TRY(find_variable(context, build, access.name, &variable));
+    REQUIRE(access.offset <= variable.size && access.size <= variable.size - access.offset, context,
+            CL_INVALID_VALUE, "%zu bytes at offset %zu pass the %zu bytes of variable '%s'",
+            access.size, access.offset, variable.size, access.name);
+    char *place = variable.data + access.offset;
+    *command =
+        variable_command_create(access.type, build->binary, access.target ? access.target : place,
+                                access.source ? access.source : place, access.size);
+    return CL_SUCCESS;
+}
+
+static cl_int enqueue_access(cl_command_queue queue, cl_program program, struct access access,
+                             cl_bool blocking, struct order order)
+{
+    const struct device_build *build = NULL;
+    struct command *command = NULL;
+    TRY(check_queue(queue));
+    TRY(check_handle(queue->context, program, OBJECT_PROGRAM, CL_INVALID_PROGRAM));
+    REQUIRE(program->context == queue->context, queue->context, CL_INVALID_CONTEXT,
+            "the program and the queue belong to different contexts");
+    TRY(attach_build(program, queue->device, &build));
+    cl_int status = build_access(queue->context, build, access, &command);
+    program_detach(program);
+    return status == CL_SUCCESS ? enqueue(queue, command, blocking, order) : status;
+}
+
+cl_int clEnqueueReadGlobalVariableINTEL(cl_command_queue queue, cl_program program,
+                                        const char *name, cl_bool blocking, size_t size,
+                                        size_t offset, void *target, ORDER_PARAMETERS)
+{
+    struct access read = {CL_COMMAND_READ_GLOBAL_VARIABLE_INTEL, name, size, offset, target, NULL};
+    return enqueue_access(queue, program, read, blocking, ORDER);
+}
+
+cl_int clEnqueueWriteGlobalVariableINTEL(cl_command_queue queue, cl_program program,
+                                         const char *name, cl_bool blocking, size_t size,
+                                         size_t offset, const void *source, ORDER_PARAMETERS)
+{
+    struct access write = {
+        CL_COMMAND_WRITE_GLOBAL_VARIABLE_INTEL, name, size, offset, NULL, source};
+    return enqueue_access(queue, program, write, blocking, ORDER);
+}
+
+cl_int clGetDeviceGlobalVariablePointerINTEL(cl_device_id device, cl_program program,
+                                             const char *name, size_t *size, void **pointer)
+{
+    const struct device_build *build = NULL;
+    struct variable variable;
+    TRY(check_program(program));
+    TRY(check_handle(program->context, device, OBJECT_DEVICE, CL_INVALID_DEVICE));
+    REQUIRE(pointer, program->context, CL_INVALID_VALUE, "the place for the pointer is NULL");
+    TRY(attach_build(program, device, &build));
+    cl_int status = find_variable(program->context, build, name, &variable);
+    program_detach(program);
+    TRY(status);
+    *pointer = variable.data;
+    if (size)
+        *size = variable.size;
+    return CL_SUCCESS;
+}

@@ -100,6 +100,12 @@ static inline struct cpu_identity cpu_read_identity(void)
 #define CPU_BASELINE "x86-64"
 #define CPU_ARCHITECTURE "x86_64"
 
+static inline unsigned cpu_scalable_bytes(const struct cpu_identity *cpu)
+{
+    (void)cpu;
+    return 0;
+}
+
 static inline unsigned cpu_vector_bytes(bool is_integer)
 {
     const uint32_t *words = cpu_identity()->words;
@@ -155,7 +161,7 @@ static inline void float_state_set(struct float_state state)
 }
 
 struct cpu_identity {
-    uint64_t words[2];
+    uint64_t words[3];
 };
 
 static inline struct cpu_identity cpu_read_identity(void)
@@ -166,14 +172,22 @@ static inline struct cpu_identity cpu_read_identity(void)
 }
 
 #define CPU_FEATURES(X)                                                                            \
-    X(0, 1 << 8, "lse"), X(0, 1 << 10, "fullfp16"), X(0, 1 << 20, "dotprod"), X(0, 1 << 22, "sve")
+    X(0, 1 << 8, "lse"), X(0, 1 << 10, "fullfp16"), X(0, 1 << 20, "dotprod"),                      \
+        X(0, 1 << 22, "sve"), X(1, 1 << 1, "sve2"), X(1, 1 << 13, "i8mm")
 #define CPU_ARCHITECTURE "aarch64"
 #define CPU_BASELINE "generic"
+
+/* The length of SVE's registers, or 0. */
+static inline unsigned cpu_scalable_bytes(const struct cpu_identity *cpu)
+{
+    return (unsigned)cpu->words[2];
+}
 
 static inline unsigned cpu_vector_bytes(bool is_integer)
 {
     (void)is_integer;
-    return 16;
+    unsigned bytes = cpu_scalable_bytes(cpu_identity());
+    return bytes >= 64 ? 64 : bytes == 32 ? 32 : 16;
 }
 
 /* AArch64 cores notice a run of whole lines by themselves. */

@@ -28,6 +28,6 @@ struct system_limits system_limits(const char *root);
 /* Microcode against Gather Data Sampling slows gathers severalfold. True if known to be off. */
 bool system_has_fast_gathers(void);
 
-/* On AArch64 only the system knows the CPU's features. These are numbered like Linux's HWCAP bits.
- */
-void system_cpu_capabilities(uint64_t words[2]);
+/* On AArch64 only the system knows the CPU's features. The first two words are numbered like
+ * Linux's HWCAP bits, and the third is the bytes in a register of SVE, or 0. */
+void system_cpu_capabilities(uint64_t words[3]);

@@ -46,6 +46,7 @@ void host_describe(const struct job *job)
     host.name = own_features ? LLVMGetHostCPUName() : CPU_BASELINE;
     host.features = features_of(&theirs, own_features ? own_features : "");
     host.has_fast_gathers = message_number(job->request, WEFT_REQUEST_FAST_GATHERS);
+    host.scalable_bits = 8 * cpu_scalable_bytes(&theirs);
     LLVMDisposeMessage(own_features);
     target_set_host(host);
 }

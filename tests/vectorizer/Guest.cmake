@@ -12,7 +12,7 @@ if(TARGET vectorizer_target_test AND WEFT_QEMU AND cross_runtime AND EXISTS ${cr
                 -Wall -Wextra -Werror -I${PROJECT_SOURCE_DIR}/include -MD -MF ${guest}.d
                 ${CMAKE_CURRENT_SOURCE_DIR}/guest.c -Wl,--no-as-needed -lm -o ${guest})
     target_sources(vectorizer_target_test PRIVATE ${guest})
-    foreach(word ${WEFT_QEMU} -cpu neoverse-n1 -L ${cross_root} ${guest})
+    foreach(word ${WEFT_QEMU} -L ${cross_root} ${guest})
         string(APPEND command "\"${word}\",")
     endforeach()
 endif()

@@ -7,6 +7,7 @@
 
 #include <spawn.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -71,11 +72,12 @@ static void run_guest(char *const *command, FILE *output)
     close(input);
 }
 
-void emulator_check(void)
+void emulator_check(const char *cpu)
 {
     char *const command[] = {GUEST_COMMAND NULL};
     if (!command[0])
         skip();
+    setenv("QEMU_CPU", cpu, 1);
     FILE *output = tmpfile();
     assert_non_null(output);
     run_guest(command, output);

@@ -10,5 +10,6 @@ struct weft_range emulator_range(const struct trap *trap);
 
 void emulator_add(const struct trap *trap, enum arguments arguments, struct bytes shared_object);
 
-/* Runs what was added, and compares it with the host's results. Skips the test without QEMU. */
-void emulator_check(void);
+/* Runs what was added on a CPU of QEMU's, and compares it with the host's results. Skips the test
+ * without QEMU. */
+void emulator_check(const char *cpu);

@@ -20,5 +20,7 @@ neoverse-n1 half_arithmetic fm(ul|la).v[0-9]+\.[48]h
 neoverse-n1 saturating_dot_product sdot.v
 neoverse-v1 dot_product usdot.v
 neoverse-n1 bit_operations rbit.v
+neoverse-v1 bit_operations ld1w.*z[0-9]+\.s
+a64fx bit_operations rbit.z
 END
 exit "$status"

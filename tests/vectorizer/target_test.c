@@ -1,7 +1,10 @@
 /* Each kernel of kernels/traps.cl becomes vector code for CPUs that this machine may not run, and
  * the code for AArch64 gives the right results in an emulator.
  *
- *     vectorizer_target_test [WIDTH]    only AArch64, at that width; 0 leaves it to the compiler */
+ *     vectorizer_target_test [WIDTH [CPU EMULATED]]
+ *
+ * With a width, only AArch64 runs; 0 leaves the width to the compiler. The CPU is named as LLVM and
+ * as QEMU know it. */
 #include "emulator.h"
 #include "guest.h"
 #include "kernels/compiler/backend/backend.h"
@@ -21,6 +24,7 @@
 
 static struct job front_end;
 static uint32_t emulated_width = 8;
+static const char *target_cpu = "neoverse-n1", *emulated_cpu = "neoverse-n1";
 
 static int compile_source(void **state)
 {
@@ -154,7 +158,7 @@ static void two_registers_on_zen_4(void **state)
 static void add_emulated_launch(const struct trap *trap, enum arguments arguments)
 {
     LLVMMemoryBufferRef object =
-        object_of(trap, "neoverse-n1", variant_of(trap, arguments, emulated_width));
+        object_of(trap, target_cpu, variant_of(trap, arguments, emulated_width));
     if (emulated_width > 1 && is_last_of_its_kernel(trap))
         assert_is_vector_code(trap, object);
     /* The linker takes over the standard output. */
@@ -171,28 +175,32 @@ static void add_emulated_launch(const struct trap *trap, enum arguments argument
     LLVMDisposeMemoryBuffer(object);
 }
 
-static void neoverse_agrees_with_the_host(void **state)
+static void aarch64_agrees_with_the_host(void **state)
 {
     (void)state;
     for (const struct trap *trap = traps; trap < traps + trap_count; trap++)
         for (unsigned arguments = SMALL; arguments <= ALIASED; arguments *= 2)
             if (trap->arguments & arguments)
                 add_emulated_launch(trap, arguments);
-    emulator_check();
+    emulator_check(emulated_cpu);
 }
 
 int main(int count, char **arguments)
 {
     if (count > 1) {
         emulated_width = (uint32_t)strtoul(arguments[1], NULL, 10);
-        cmocka_set_test_filter("neoverse*");
+        cmocka_set_test_filter("aarch64*");
+    }
+    if (count > 3) {
+        target_cpu = arguments[2];
+        emulated_cpu = arguments[3];
     }
     const struct CMUnitTest tests[] = {
 #ifdef __x86_64__
         cmocka_unit_test(one_register_on_skylake),
         cmocka_unit_test(two_registers_on_zen_4),
 #endif
-        cmocka_unit_test(neoverse_agrees_with_the_host),
+        cmocka_unit_test(aarch64_agrees_with_the_host),
     };
     return cmocka_run_group_tests(tests, compile_source, release_program);
 }

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 const char *environment_get(const char *name)
@@ -44,8 +45,10 @@ bool system_has_fast_gathers(void)
     return is_fast;
 }
 
-void system_cpu_capabilities(uint64_t words[2])
+void system_cpu_capabilities(uint64_t words[3])
 {
     words[0] = getauxval(AT_HWCAP);
     words[1] = getauxval(AT_HWCAP2);
+    int length = prctl(PR_SVE_GET_VL);
+    words[2] = length < 0 ? 0 : length & PR_SVE_VL_LEN_MASK;
 }

@@ -104,6 +104,7 @@ static const struct pass widen[] = {
 static const struct pass assemble[] = {
     PASS(make_local_atomics_plain, OPTIONAL),
     PASS(read_before_atomic_updates, OPTIONAL),
+    PASS(acquire_atomic_results, 0),
     PASS(make_work_group_function, 0),
     PASS(settle_lines, FOR_LINES),
     PASS(export_code, 0),
@@ -116,8 +117,10 @@ static const struct pass finish[] = {
     PASS(inline_regions, 0),
     PASS(optimize_work_group, OPTIONAL | FOR_SPEED),
     PASS(limit_alignment, 0),
+    PASS(fix_vector_length, 0),
     PASS(clear_around_halves, OPTIONAL),
     PASS(pair_lane_moves, OPTIONAL),
+    PASS(split_shuffles, OPTIONAL),
     PASS(cut_long_blocks, OPTIONAL),
     PASS(spread_masks, OPTIONAL),
     PASS(declare_variables, FOR_LINES),

@@ -1,4 +1,4 @@
-/* Makes atomic operations cheaper, once they are widened. */
+/* Fits atomic operations to the machine, once they are widened. */
 #include "kernels/compiler/backend/analysis/combiners.h"
 #include "kernels/compiler/backend/analysis/objects.h"
 #include "kernels/compiler/backend/emit/passes.h"
@@ -64,4 +64,24 @@ bool read_before_atomic_updates(struct kernel *kernel)
     FOR_EACH(LLVMValueRef, update, updates)
         look_first(&kernel->ir, update);
     return updates.count;
+}
+
+static bool acquire_result(struct ir *ir, LLVMValueRef access)
+{
+    (void)ir;
+    bool is_update =
+        LLVMIsAAtomicRMWInst(access) || (LLVMIsALoadInst(access) && LLVMGetVolatile(access));
+    if (!is_update || LLVMGetOrdering(access) != LLVMAtomicOrderingMonotonic ||
+        !LLVMGetFirstUse(access))
+        return false;
+    LLVMSetOrdering(access, LLVMAtomicOrderingAcquire);
+    return true;
+}
+
+/* OpenCL 1's atomics order nothing, yet kernels read another group's results once a counter says
+ * that they are there, with a fence only on the writer's side. That works on x86 and on GPUs. The
+ * volatile loads are those that look_first has put in an update's place. */
+bool acquire_atomic_results(struct kernel *kernel)
+{
+    return kernel->target->reorders_loads && ir_rewrite_module(&kernel->ir, acquire_result);
 }

@@ -5,6 +5,7 @@
 
 bool make_local_atomics_plain(struct kernel *kernel);
 bool read_before_atomic_updates(struct kernel *kernel);
+bool acquire_atomic_results(struct kernel *kernel);
 bool make_work_group_function(struct kernel *kernel);
 bool export_code(struct kernel *kernel);
 bool optimize_scalar_loops(struct kernel *kernel);
@@ -12,7 +13,9 @@ bool repack_vectors(struct kernel *kernel);
 bool inline_regions(struct kernel *kernel);
 bool optimize_work_group(struct kernel *kernel);
 bool limit_alignment(struct kernel *kernel);
+bool fix_vector_length(struct kernel *kernel);
 bool clear_around_halves(struct kernel *kernel);
 bool pair_lane_moves(struct kernel *kernel);
+bool split_shuffles(struct kernel *kernel);
 bool cut_long_blocks(struct kernel *kernel);
 bool spread_masks(struct kernel *kernel);

@@ -13,6 +13,7 @@
  *                     https://github.com/llvm/llvm-project/issues/61104 is one case of it
  *   masked_stores     slow code; a volatile load in widen/memory.c
  *                     https://github.com/llvm/llvm-project/issues/213195
+ *   sve_shuffles      slow code
  *   sse4a             slow code; the tuning in target/x86.c
  *   vector_casts      vectors stay whole; split_cast() in simplify/scalarize.c
  *   vector_addresses  slow code; prepare_access() in simplify/scalarize.c
@@ -128,6 +129,41 @@ static bool extract_with_neighbour(struct ir *ir, LLVMValueRef extraction)
 bool pair_lane_moves(struct kernel *kernel)
 {
     return ir_rewrite_module(&kernel->ir, extract_with_neighbour);
+}
+
+/* sve_shuffles */
+
+/* A shuffle of two of SVE's registers goes lane by lane through the stack. That of one is a table
+ * lookup, so two of those are blended. */
+static bool split_shuffle(struct ir *ir, LLVMValueRef shuffle)
+{
+    enum { MOST_SHUFFLED = 64 };
+    if (!LLVMIsAShuffleVectorInst(shuffle) ||
+        !ir_is_kind(LLVMTypeOf(shuffle), LLVMVectorTypeKind) ||
+        LLVMTypeOf(shuffle) != LLVMTypeOf(LLVMGetOperand(shuffle, 0)) ||
+        LLVMIsUndef(LLVMGetOperand(shuffle, 1)))
+        return false;
+    int lanes = (int)LLVMGetNumMaskElements(shuffle), indices[2][MOST_SHUFFLED];
+    if (lanes > MOST_SHUFFLED || ir_bits(ir, LLVMTypeOf(shuffle)) <= LEAST_VECTOR_BITS)
+        return false;
+    LLVMValueRef takes_first[MOST_SHUFFLED], sides[2];
+    for (int lane = 0; lane < lanes; lane++) {
+        int index = LLVMGetMaskValue(shuffle, lane);
+        indices[0][lane] = index < lanes ? index : -1;
+        indices[1][lane] = index - lanes;
+        takes_first[lane] = ir_constant(ir->i1, index < lanes);
+    }
+    ir_before(ir, shuffle);
+    for (unsigned side = 0; side < 2; side++)
+        sides[side] = ir_shuffle(ir, LLVMGetOperand(shuffle, side), NULL, indices[side], lanes);
+    ir_replace(shuffle, ir_select(ir, LLVMConstVector(takes_first, lanes), sides[0], sides[1]));
+    return true;
+}
+
+bool split_shuffles(struct kernel *kernel)
+{
+    return kernel->target->scalable_bits > LEAST_VECTOR_BITS &&
+           ir_rewrite_module(&kernel->ir, split_shuffle);
 }
 
 /* long_blocks */

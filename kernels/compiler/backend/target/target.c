@@ -69,7 +69,7 @@ void target_set_host(struct cpu cpu)
 static bool create_host(struct target *target, bool optimize)
 {
     if (!host.name)
-        host = (struct cpu){LLVMGetHostCPUName(), LLVMGetHostCPUFeatures(), false};
+        host = (struct cpu){.name = LLVMGetHostCPUName(), .features = LLVMGetHostCPUFeatures()};
     return create_named(target, &host, optimize);
 }
 
@@ -89,7 +89,9 @@ const struct target *target_find(const char *cpu, bool optimize)
 
     initialize_llvm();
     struct known *known = malloc(sizeof *known + strlen(name) + 1);
-    if (!known || !(cpu ? create_named(&known->target, &(struct cpu){cpu, "", false}, optimize)
+    /* Code for a named CPU runs at this machine's vector length too. */
+    const struct cpu named = {.name = cpu, .features = "", .scalable_bits = host.scalable_bits};
+    if (!known || !(cpu ? create_named(&known->target, &named, optimize)
                         : create_host(&known->target, optimize))) {
         free(known);
         return NULL;

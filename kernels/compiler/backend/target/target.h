@@ -20,14 +20,16 @@ enum native {
 struct target {
     LLVMTargetMachineRef machine;
     unsigned vector_bits, vector_registers;
+    unsigned scalable_bits; /* the known length of registers that have no fixed one, or 0 */
     bool has_fma;
     bool has_mask_registers;      /* and with them cheap masked loads and stores of any element */
     bool has_masked_words;        /* masked loads and stores of 32-bit and 64-bit elements */
     bool has_gather, has_scatter; /* that beat moving lane by lane */
     bool merges_halves;           /* a load of one half waits for its register's old value */
+    bool reorders_loads;          /* a load may pass an earlier one, even across a branch */
     double gather_cycles;         /* for each lane */
-    /* NULL, or LLVM's name for each size of register from the least on. Any further operands take
-     * all ones. */
+    /* NULL, or LLVM's name for each size of register from the least on, up to the largest or to a
+     * NULL. Any further operands take all ones. */
     const char *const *natives[NATIVE_COUNT];
     /* NULL, or whether machine code may show a fault of LLVM's in folding loads and masks. */
     bool (*is_doubtful)(LLVMMemoryBufferRef object);
@@ -40,6 +42,7 @@ const struct target *target_find(const char *cpu, bool optimize);
 struct cpu {
     const char *name, *features; /* as LLVM spells them; they must outlive the back end's use */
     bool has_fast_gathers;       /* the microcode that slows them on some CPUs is known to be off */
+    unsigned scalable_bits;      /* the length that the system has given SVE's registers, or 0 */
 };
 
 /* Says what the host's CPU is, before any code is made for it. By default it is this process's. */

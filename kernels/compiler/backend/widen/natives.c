@@ -28,7 +28,8 @@ LLVMValueRef native_apply(struct kernel *kernel, enum native native, const LLVMV
     struct ir *ir = &kernel->ir;
     unsigned lanes = LLVMGetVectorSize(LLVMTypeOf(operands[0])), size = 0;
     while ((unsigned)LEAST_VECTOR_BITS << size < lanes * LANE_BITS &&
-           (unsigned)LEAST_VECTOR_BITS << size < kernel->target->vector_bits)
+           (unsigned)LEAST_VECTOR_BITS << size < kernel->target->vector_bits &&
+           kernel->target->natives[native][size + 1])
         size++;
     unsigned step = (LEAST_VECTOR_BITS << size) / LANE_BITS, pieces = 0;
     LLVMValueRef results[MOST_WIDTH] = {0};

@@ -51,21 +51,34 @@ static void show_cache(void)
         printf("Cache:   %s\n", folder ? folder : "off");
 }
 
+static void show_spirv(const struct library *library, cl_device_id device)
+{
+    char versions[256] = "";
+    library->api->clGetDeviceInfo(device, CL_DEVICE_IL_VERSION, sizeof versions, versions, NULL);
+    printf("SPIR-V:  %s\n", *versions ? versions : "none");
+    if (!strstr(versions, "SPIR-V_1.4"))
+        puts("         For 1.4, put the program llvm-spirv-19 on PATH, with one of:\n"
+             "           conda install -c conda-forge llvm-spirv-19\n"
+             "           apt install llvm-spirv-19    (Debian 13)");
+}
+
 /* Whether a program that is not started by `weft run` finds this very library. */
-static const char *loader_state(cl_platform_id platform)
+static const char *loader_state(const struct library *library)
 {
     enum { MOST_PLATFORMS = 64 };
     struct shared_object *loader = shared_object_find("libOpenCL.so.1", &(const char *){NULL});
     clIcdGetPlatformIDsKHR_fn list_platforms =
         loader ? (clIcdGetPlatformIDsKHR_fn)shared_object_symbol(loader, "clGetPlatformIDs") : NULL;
+    if (!list_platforms && library_loader_folder(library))
+        return "the system has no libOpenCL.so.1, so `weft run` supplies one";
     if (!list_platforms)
-        return "libOpenCL.so.1 is missing: install ocl-icd-libopencl1";
+        return "libOpenCL.so.1 is missing: install ocl-icd (Debian and Ubuntu: ocl-icd-libopencl1)";
     cl_platform_id platforms[MOST_PLATFORMS] = {0};
     list_platforms(MOST_PLATFORMS, platforms, NULL);
     for (int i = 0; i < MOST_PLATFORMS; i++)
-        if (platforms[i] == platform)
+        if (platforms[i] == library->platform)
             return "lists this driver";
-    return "does not list this driver: use `weft run`, or put weft.icd in /etc/OpenCL/vendors";
+    return "does not list this driver: use `weft run` or `weft register`";
 }
 
 int info_command(char **arguments)
@@ -86,11 +99,9 @@ int info_command(char **arguments)
      */
     environment_set("WEFT_CACHE", "0");
     cl_device_id device;
-    char versions[256] = "";
     library.api->clGetDeviceIDs(library.platform, CL_DEVICE_TYPE_CPU, 1, &device, NULL);
-    library.api->clGetDeviceInfo(device, CL_DEVICE_IL_VERSION, sizeof versions, versions, NULL);
-    printf("SPIR-V:  %s\n", *versions ? versions : "none: install llvm-spirv");
-    printf("Loader:  %s\n", loader_state(library.platform));
+    show_spirv(&library, device);
+    printf("Loader:  %s\n", loader_state(&library));
     bool passes = self_test_passes(library.api, device);
     printf("Kernels: %s\n", passes ? "compile and run" : "FAIL");
     return passes ? EXIT_SUCCESS : EXIT_FAILURE;

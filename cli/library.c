@@ -1,9 +1,11 @@
 /* Loads the driver as a loader would, from the folder that the command's run path names. */
 #include "cli/library.h"
 
+#include "base/os/file.h"
 #include "base/os/shared_object.h"
 
 #include <stdio.h>
+#include <string.h>
 
 bool library_open(struct library *library)
 {
@@ -20,4 +22,12 @@ bool library_open(struct library *library)
     ((clIcdGetPlatformIDsKHR_fn)list_platforms)(1, &library->platform, NULL);
     library->api = *(const cl_icd_dispatch **)library->platform;
     return true;
+}
+
+const char *library_loader_folder(const struct library *library)
+{
+    static char folder[MOST_PATH_BYTES];
+    snprintf(folder, sizeof folder, "%.*s/loader",
+             (int)(strrchr(library->path, '/') - library->path), library->path);
+    return file_status(folder).kind == FILE_FOLDER ? folder : NULL;
 }

@@ -13,3 +13,6 @@ struct library {
 
 /* Says on stderr why, if it fails. */
 bool library_open(struct library *library);
+
+/* The folder of the OpenCL loader that a portable package brings along, or NULL. */
+const char *library_loader_folder(const struct library *library);

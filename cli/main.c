@@ -8,6 +8,11 @@
 static const char help[] =
     "usage: weft run PROGRAM [ARGUMENT...]  run a program with Weft as its only OpenCL driver\n"
     "       weft info                       show threads and settings, and check the installation\n"
+    "       weft register [--system | --conda [FOLDER]]\n"
+    "                                       let every program find Weft: in the active conda\n"
+    "                                       environment if there is one, or else on the system\n"
+    "       weft unregister [--system | --conda [FOLDER]]\n"
+    "                                       undo that\n"
     "       weft cache [clear]              show or clear the kernel cache\n"
     "       weft explain [OPTION...] FILE [BUILD_OPTION...]\n"
     "                                       say how each kernel of a source file is vectorized\n"
@@ -32,10 +37,9 @@ int main(int count, char **arguments)
     static const struct {
         const char *name;
         int (*run)(char **arguments);
-    } commands[] = {{"run", run_command},
-                    {"info", info_command},
-                    {"cache", cache_command},
-                    {"explain", explain_command}};
+    } commands[] = {{"run", run_command},           {"info", info_command},
+                    {"register", register_command}, {"unregister", unregister_command},
+                    {"cache", cache_command},       {"explain", explain_command}};
 
     if (count < 2)
         return usage_error("a command is missing");

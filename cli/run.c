@@ -1,5 +1,6 @@
 /* weft run */
 #include "base/os/process.h"
+#include "base/os/shared_object.h"
 #include "base/os/system.h"
 #include "cli/commands.h"
 #include "cli/library.h"
@@ -11,6 +12,17 @@
 
 /* As env(1) has them. */
 enum { EXIT_OWN_FAILURE = 125, EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
+
+static void supply_missing_loader(const struct library *library)
+{
+    const char *folder = library_loader_folder(library);
+    if (!folder || shared_object_find("libOpenCL.so.1", &(const char *){NULL}))
+        return;
+    const char *others = environment_get("LD_LIBRARY_PATH");
+    char *folders = others && *others ? text_format("%s:%s", others, folder) : NULL;
+    environment_set("LD_LIBRARY_PATH", folders ? folders : folder);
+    free(folders);
+}
 
 int run_command(char **arguments)
 {
@@ -28,6 +40,7 @@ int run_command(char **arguments)
     /* Intel's builds of DPC++ hide other vendors' drivers unless this list is set. */
     if (!getenv("SYCL_DEVICE_ALLOWLIST"))
         environment_set("SYCL_DEVICE_ALLOWLIST", "");
+    supply_missing_loader(&library);
     process_become(arguments);
     int cause = errno;
     fprintf(stderr, "weft: cannot run %s: %s\n", arguments[0], strerror(cause));

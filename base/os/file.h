@@ -24,6 +24,10 @@ bool file_read(const char *path, bool must_be_own, struct buffer *contents);
  * written under `path` and a suffix of at most 7 characters first. */
 bool file_replace(const char *path, struct bytes head, struct bytes tail);
 
+/* The same, but every user can read the file and the new folders. It changes the process's umask
+ * for a moment, so it is not for a library. */
+bool file_publish(const char *path, struct bytes head, struct bytes tail);
+
 /* Removes a file, or a folder of files. Returns whether it is gone. */
 bool file_remove(const char *path);
 

@@ -21,6 +21,23 @@ expect 0 'Threads: 3,.*WEFT_THREADS +3 \(from POCL_MAX_PTHREAD_COUNT\).*compile 
 expect 0 'Loader: +lists this driver' "$weft" run "$weft" info
 expect 0 'Loader: +does not list' env OCL_ICD_VENDORS="$scratch" "$weft" info
 
+# A registration can be read by all, and that of another installation stays until it is gone.
+environment=$scratch/environment entry=$scratch/environment/etc/OpenCL/vendors/weft.icd
+expect 1 'is no conda environment' "$weft" register --conda "$environment"
+expect 2 'no conda environment is active' env -u CONDA_PREFIX "$weft" register --conda
+expect 2 "does not take 'now'" "$weft" unregister --system now
+mkdir -p "$environment/conda-meta"
+(umask 077 && CONDA_PREFIX=$environment expect 0 'weft\.icd names .*libweft\.so' "$weft" register)
+expect 0 $'^755\n644$' stat -c %a "$environment/etc" "$entry"
+expect 0 'Loader: +lists this driver' env OCL_ICD_VENDORS="${entry%/*}" "$weft" info
+expect 0 '^Removed' "$weft" unregister --conda "$environment"
+expect 0 '^There is no' "$weft" unregister --conda "$environment"
+touch "$scratch/other.so" && echo "$scratch/other.so" >"$entry"
+expect 1 'names .*other\.so: unregister' "$weft" register --conda "$environment"
+expect 1 'names .*other\.so: unregister' "$weft" unregister --conda "$environment"
+rm "$scratch/other.so"
+expect 0 'names .*libweft\.so' "$weft" register --conda "$environment"
+
 expect 0 'Speed' "$weft" run "$build/examples/mandelbrot"
 [[ $(stat -c %a "$scratch/cache/weft") == 700 ]] || fail "the cache is not private"
 touch "$scratch/cache/weft/notes"

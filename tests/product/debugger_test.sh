@@ -2,6 +2,7 @@
 # gdb in kernels that were built with -g.
 # shellcheck source=tests/product/checks.sh
 source "$(dirname "$0")/checks.sh"
+needs gdb
 export OCL_ICD_VENDORS=$build/weft.icd WEFT_THREADS=1
 host=$build/tests/product/debugged_host
 kernel=$(dirname "$0")/debugging/stepped.cl

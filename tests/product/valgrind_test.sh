@@ -3,6 +3,6 @@
 # shellcheck source=tests/product/checks.sh
 source "$(dirname "$0")/checks.sh"
 
-command -v valgrind >/dev/null || exit 77
+needs valgrind
 expect 0 'results: 1294' "$build/bin/weft" run valgrind --tool=none \
     "$build/tests/product/debugged_host" '' <"$(dirname "$0")/debugging/stepped.cl"

@@ -93,34 +93,49 @@ bool file_read(const char *path, bool must_be_own, struct buffer *contents)
     return complete;
 }
 
-static int create_with_folders(char *template)
+static int create_with_folders(char *template, mode_t folder_mode)
 {
     int file = mkostemp(template, O_CLOEXEC);
     if (file >= 0 || errno != ENOENT)
         return file;
     for (char *slash = template; (slash = strchr(slash + 1, '/'));) {
         *slash = '\0';
-        mkdir(template, S_IRWXU);
+        bool is_refused = mkdir(template, folder_mode) && errno == EACCES;
         *slash = '/';
+        if (is_refused)
+            return -1;
     }
     memset(template + strlen(template) - 6, 'X', 6);
     return mkostemp(template, O_CLOEXEC);
 }
 
-bool file_replace(const char *path, struct bytes head, struct bytes tail)
+static bool replace(const char *path, struct bytes head, struct bytes tail, bool is_public)
 {
     char *draft = text_format("%s-XXXXXX", path);
     if (!draft)
         return false;
-    int file = create_with_folders(draft);
-    bool written =
-        file >= 0 && descriptor_write(file, false, head) && descriptor_write(file, false, tail);
+    int file = create_with_folders(draft, is_public ? 0755 : 0700);
+    bool written = file >= 0 && (!is_public || !fchmod(file, 0644)) &&
+                   descriptor_write(file, false, head) && descriptor_write(file, false, tail);
     written = file >= 0 && !close(file) && written && !rename(draft, path);
     int cause = errno;
     if (file >= 0 && !written)
         unlink(draft);
     free(draft);
     errno = cause;
+    return written;
+}
+
+bool file_replace(const char *path, struct bytes head, struct bytes tail)
+{
+    return replace(path, head, tail, false);
+}
+
+bool file_publish(const char *path, struct bytes head, struct bytes tail)
+{
+    mode_t previous = umask(0);
+    bool written = replace(path, head, tail, true);
+    umask(previous);
     return written;
 }
 

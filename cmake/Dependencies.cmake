@@ -14,20 +14,32 @@ weft_require(find_library WEFT_OPENCL_LOADER ocl-icd-opencl-dev OpenCL)
 weft_require(find_library WEFT_HWLOC libhwloc-dev hwloc)
 weft_require(find_path WEFT_XXHASH_INCLUDE libxxhash-dev xxhash.h)
 weft_require(find_path WEFT_SPIRV_INCLUDE spirv-headers spirv/unified1/spirv.h)
-include_directories(SYSTEM ${WEFT_OPENCL_INCLUDE} ${WEFT_XXHASH_INCLUDE})
+set(includes ${WEFT_OPENCL_INCLUDE} ${WEFT_XXHASH_INCLUDE} ${WEFT_SPIRV_INCLUDE})
+# Named on the command line, the C library's headers would come before the C++ library's.
+list(REMOVE_ITEM includes ${CMAKE_SYSROOT}/usr/include)
+include_directories(SYSTEM ${includes})
+
+# A cross build takes LLVM's libraries from the first, and runs the programs of the second.
+find_path(WEFT_LLVM_ROOT lib/clang/22/include/opencl-c-base.h DOC "Where LLVM, Clang and LLD 22 are"
+          HINTS /usr/lib/llvm-22 /usr/lib64/llvm22 ${CMAKE_PREFIX_PATH} /usr/local /usr NO_DEFAULT_PATH)
+if(NOT WEFT_LLVM_TOOLS)
+    set(WEFT_LLVM_TOOLS ${WEFT_LLVM_ROOT})
+endif()
+set(in_llvm PATHS ${WEFT_LLVM_ROOT} PATH_SUFFIXES include lib lib64 NO_DEFAULT_PATH)
+set(in_llvm_tools PATHS ${WEFT_LLVM_TOOLS} PATH_SUFFIXES bin libexec/llvm NO_DEFAULT_PATH)
+weft_require(find_program WEFT_CLANG clang-22 clang ${in_llvm_tools})
 
 if(NOT WEFT_PREBUILT_COMPILER)
-    set(WEFT_LLVM_ROOT /usr/lib/llvm-22 CACHE PATH "Where LLVM, Clang and LLD 22 are installed")
-    set(in_llvm PATHS ${WEFT_LLVM_ROOT} PATH_SUFFIXES bin include NO_DEFAULT_PATH)
     weft_require(find_path WEFT_LLVM_HEADERS llvm-22-dev llvm-c/Core.h ${in_llvm})
     weft_require(find_path WEFT_CLANG_HEADERS libclang-22-dev clang/Basic/Version.h ${in_llvm})
     weft_require(find_path WEFT_LLD_HEADERS liblld-22-dev lld/Common/Driver.h ${in_llvm})
-    weft_require(find_program WEFT_CLANG clang-22 clang ${in_llvm})
-    weft_require(find_library WEFT_CLANG_LIBRARY libclang-cpp22-dev clang-cpp
-                 PATHS ${WEFT_LLVM_ROOT}/lib NO_DEFAULT_PATH)
+    weft_require(find_library WEFT_CLANG_LIBRARY libclang-cpp22-dev clang-cpp ${in_llvm})
 endif()
 
 if(WEFT_TESTS)
     weft_require(find_library WEFT_CMOCKA libcmocka-dev cmocka)
     weft_require(find_library WEFT_MPFR libmpfr-dev mpfr)
+    find_program(WEFT_FILECHECK FileCheck ${in_llvm_tools})
+    # Debian's NumPy belongs to Debian's Python, which may not be the first on PATH.
+    find_program(WEFT_PYTHON python3 HINTS /usr/bin)
 endif()

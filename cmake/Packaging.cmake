@@ -6,6 +6,18 @@ install(FILES cli/weft.1 DESTINATION share/man/man1)
 install(DIRECTORY docs/ DESTINATION share/doc/weft/docs)
 install(FILES README.md CHANGELOG.md DESTINATION share/doc/weft OPTIONAL)
 
+# A file of each package whose code is compiled or linked into Weft.
+set(linked ${CMAKE_C_COMPILER} ${WEFT_XXHASH_INCLUDE}/xxhash.h ${WEFT_OPENCL_INCLUDE}/CL/cl_half.h
+    ${WEFT_SPIRV_INCLUDE}/spirv/unified1/spirv.h ${WEFT_LLVM_HEADERS}/llvm-c/Core.h
+    ${WEFT_CLANG_HEADERS}/clang/Basic/Version.h ${WEFT_LLD_HEADERS}/lld/Common/Driver.h ${WEFT_ZLIB}
+    ${WEFT_ZSTD})
+install(CODE "set(FILES [[${linked}]])
+    get_filename_component(FOLDER \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/share/doc/weft/notices\" ABSOLUTE)
+    include([[${CMAKE_CURRENT_LIST_DIR}/Notices.cmake]])
+    file(GLOB_RECURSE notices RELATIVE \"\$ENV{DESTDIR}/\" \"\${FOLDER}/*\")
+    list(TRANSFORM notices PREPEND /)
+    list(APPEND CMAKE_INSTALL_MANIFEST_FILES \${notices})")
+
 # The system's loader reads /etc only. Another prefix has an etc of its own, as conda's do.
 install(CODE [[
     get_filename_component(prefix "${CMAKE_INSTALL_PREFIX}" ABSOLUTE)

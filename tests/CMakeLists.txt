@@ -77,8 +77,7 @@ function(weft_add_tests area)
         elseif(file MATCHES "\\.sh$")
             weft_add_command(${area}/${name} bash ${folder}/${file} ${PROJECT_BINARY_DIR})
         else()
-            # Debian's NumPy belongs to Debian's Python, which may not be the first on PATH.
-            weft_add_command(${area}/${name} /usr/bin/python3 ${folder}/${file})
+            weft_add_command(${area}/${name} ${WEFT_PYTHON} ${folder}/${file})
             set_tests_properties(${area}/${name} PROPERTIES
                                  ENVIRONMENT BUILD_FOLDER=${PROJECT_BINARY_DIR})
         endif()

@@ -10,16 +10,11 @@ set(types_reals half ${types_floats})
 set(types_words int uint long ulong ${types_reals})
 set(types_scalars ${types_integers} ${types_reals})
 
-foreach(tool clang opt llvm-ar)
-    find_program(WEFT_TOOL_${tool} ${tool} PATHS ${LLVM_TOOLS_BINARY_DIR} /usr/lib/llvm-22/bin
-                 NO_DEFAULT_PATH)
-    if(NOT WEFT_TOOL_${tool})
-        message(FATAL_ERROR "LLVM 22's ${tool} is missing: install clang-22 and llvm-22")
-    endif()
-endforeach()
+weft_require(find_program WEFT_OPT llvm-22 opt ${in_llvm_tools})
+weft_require(find_program WEFT_LLVM_AR llvm-22 llvm-ar ${in_llvm_tools})
 
 # Clang declares either the generic or the named address space overloads. The library has both.
-set(compile ${WEFT_TOOL_clang} --target=spir64 -cl-std=CL3.0 -cl-no-stdinc -I${PROJECT_SOURCE_DIR}
+set(compile ${WEFT_CLANG} --target=spir64 -cl-std=CL3.0 -cl-no-stdinc -I${PROJECT_SOURCE_DIR}
     -I${PROJECT_SOURCE_DIR}/include -D__opencl_c_named_address_space_builtins
     -Wall -Werror -ffp-contract=off -cl-fp32-correctly-rounded-divide-sqrt
     -fno-strict-aliasing -O1 -Xclang -disable-llvm-passes -Xclang -disable-lifetime-markers)
@@ -32,7 +27,7 @@ add_custom_command(
     OUTPUT ${declarations}
     COMMAND ${compile} -x cl -c -Xclang -emit-pch ${CMAKE_CURRENT_SOURCE_DIR}/declarations.h
             -o ${declarations}
-    DEPENDS declarations.h ${WEFT_TOOL_clang}
+    DEPENDS declarations.h ${WEFT_CLANG}
     VERBATIM)
 
 macro(add_module name source)
@@ -42,7 +37,7 @@ macro(add_module name source)
         COMMAND ${compile} ${ARGN} -include-pch ${declarations} -MD -MF ${module}.d -MT ${module}
                 -c -emit-llvm ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${module}.raw
         # opt always warns that it has no code generator for spir64.
-        COMMAND ${WEFT_TOOL_opt} -passes=${passes} -enable-noalias-to-md-conversion=false
+        COMMAND ${WEFT_OPT} -passes=${passes} -enable-noalias-to-md-conversion=false
                 ${module}.raw -o ${module} 2> ${module}.log
         DEPENDS ${source} ${declarations}
         DEPFILE ${module}.d
@@ -69,7 +64,7 @@ set(archive ${CMAKE_CURRENT_BINARY_DIR}/builtins.a)
 add_custom_command(
     OUTPUT ${archive}
     COMMAND ${CMAKE_COMMAND} -E rm -f ${archive}
-    COMMAND ${WEFT_TOOL_llvm-ar} rcsD --format=gnu ${archive} ${modules}
+    COMMAND ${WEFT_LLVM_AR} rcsD --format=gnu ${archive} ${modules}
     DEPENDS ${modules}
     VERBATIM)
 add_custom_target(builtins ALL DEPENDS ${archive})

@@ -1,9 +1,15 @@
 # weft-compiler, and a library of all but its main function for tests to link.
 
-option(WEFT_SHARED_LLVM "Use the shared LLVM: the compiler links faster and starts slower" OFF)
+# Some systems have no static Clang.
+cmake_path(GET WEFT_CLANG_LIBRARY PARENT_PATH llvm_library_folder)
+set(is_only_shared ON)
+if(EXISTS ${llvm_library_folder}/libclangBasic.a)
+    set(is_only_shared OFF)
+endif()
+option(WEFT_SHARED_LLVM "Use the shared LLVM: the compiler links faster and starts slower" ${is_only_shared})
 
-weft_require(find_program WEFT_LLVM_CONFIG llvm-22 llvm-config ${in_llvm})
-weft_require(find_program WEFT_LLD lld-22 ld.lld ${in_llvm})
+weft_require(find_program WEFT_LLVM_CONFIG llvm-22 llvm-config ${in_llvm_tools})
+weft_require(find_program WEFT_LLD lld-22 ld.lld ${in_llvm_tools})
 weft_require(find_library WEFT_ZLIB zlib1g-dev z)
 weft_require(find_library WEFT_ZSTD libzstd-dev zstd)
 
@@ -32,8 +38,13 @@ endforeach()
 list(TRANSFORM helpers PREPEND -u__)
 # Each keeps its own section, so that a kernel gets only those that it calls.
 set(helper_object ${CMAKE_CURRENT_BINARY_DIR}/helpers.o)
+set(helper_options -Wl,--unique=.text)
+if(CMAKE_C_COMPILER_TARGET)
+    set(helper_options --target=${CMAKE_C_COMPILER_TARGET} --sysroot=${CMAKE_SYSROOT} --ld-path=${WEFT_LLD}
+        -Wl,--unique)
+endif()
 add_custom_command(OUTPUT ${helper_object} VERBATIM
-    COMMAND ${CMAKE_C_COMPILER} -r -nostdlib -Wl,--unique=.text ${helpers} -lgcc -o ${helper_object})
+    COMMAND ${CMAKE_C_COMPILER} ${helper_options} -r -nostdlib ${helpers} -lgcc -o ${helper_object})
 
 set(builtins_archive ${CMAKE_BINARY_DIR}/kernels/builtins/builtins.a)
 set(clang_base_header ${WEFT_LLVM_ROOT}/lib/clang/22/include/opencl-c-base.h)
@@ -49,15 +60,19 @@ add_library(weft_compiler_core STATIC ${sources})
 add_dependencies(weft_compiler_core builtins)
 target_include_directories(weft_compiler_core SYSTEM PUBLIC ${WEFT_LLVM_ROOT}/include)
 target_compile_options(weft_compiler_core PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions>)
-target_link_directories(weft_compiler_core PUBLIC ${WEFT_LLVM_ROOT}/lib)
-target_link_options(weft_compiler_core PUBLIC -B${WEFT_LLVM_ROOT}/bin -fuse-ld=lld)
+target_link_directories(weft_compiler_core PUBLIC ${llvm_library_folder})
+target_link_options(weft_compiler_core PUBLIC -B${WEFT_LLVM_TOOLS}/bin -fuse-ld=lld)
 target_link_libraries(weft_compiler_core PUBLIC weft_base lldELF lldCommon ${WEFT_ZLIB} ${WEFT_ZSTD} m)
 
 if(WEFT_SHARED_LLVM)
     target_link_libraries(weft_compiler_core PUBLIC clang-cpp LLVM)
 else()
     # Loading and relocating the shared LLVM takes longer than compiling a small kernel.
-    ask_llvm(llvm_libraries --link-static --libs native aarch64 coverage frontenddriver lto option
+    set(generators aarch64)
+    if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+        list(APPEND generators x86)
+    endif()
+    ask_llvm(llvm_libraries --link-static --libs ${generators} coverage frontenddriver lto option
              passes dtlto windowsdriver)
     list(FILTER llvm_libraries EXCLUDE REGEX Polly)
     set(clang_libraries Frontend CodeGen Driver Options Parse Sema Serialization APINotes Analysis
@@ -83,6 +98,14 @@ add_executable(weft-compiler main.c)
 target_link_libraries(weft-compiler PRIVATE weft_compiler_core)
 set_target_properties(weft-compiler PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
 add_dependencies(weft weft-compiler)
+if(CMAKE_CROSSCOMPILING_EMULATOR)
+    # An emulated driver starts its compiler on the real machine, so a script takes the compiler's place.
+    set_target_properties(weft-compiler PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    list(JOIN CMAKE_CROSSCOMPILING_EMULATOR "' '" emulator)
+    file(CONFIGURE OUTPUT ${CMAKE_BINARY_DIR}/weft-compiler
+         CONTENT "#!/bin/sh\nexec '${emulator}' '${CMAKE_CURRENT_BINARY_DIR}/weft-compiler' \"$@\"\n")
+    file(CHMOD ${CMAKE_BINARY_DIR}/weft-compiler PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+endif()
 
 # For developers and the passes' tests; it is not installed.
 add_executable(weft-opt ${PROJECT_SOURCE_DIR}/kernels/opt/main.c ${PROJECT_SOURCE_DIR}/kernels/opt/input.c)

@@ -1,7 +1,7 @@
 weft_add_tests(builtins)
 
 if(TARGET builtins)
-    cmake_path(GET WEFT_TOOL_clang PARENT_PATH tools)
+    cmake_path(GET WEFT_CLANG PARENT_PATH tools)
     # Between them, these versions have the named and the generic address spaces.
     foreach(version CL1.2 CL3.0)
         weft_add_command(builtins/all_of_${version} ${CMAKE_CURRENT_SOURCE_DIR}/every_builtin.sh

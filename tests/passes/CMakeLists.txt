@@ -8,6 +8,6 @@ add_dependencies(passes_tests weft-opt weft weft_command debugged_host)
 file(GLOB files CONFIGURE_DEPENDS *.cl *.ll)
 foreach(file IN LISTS files)
     cmake_path(GET file STEM pass)
-    weft_add_command(passes/${pass} /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/run.py
-                     $<TARGET_FILE:weft-opt> ${WEFT_LLVM_ROOT}/bin/FileCheck ${file})
+    weft_add_command(passes/${pass} ${WEFT_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/run.py
+                     $<TARGET_FILE:weft-opt> ${WEFT_FILECHECK} ${file})
 endforeach()

@@ -3,7 +3,6 @@ weft_add_tests(programs)
 weft_add_runs(programs/language WEFT_CPU=generic)
 
 weft_require(find_program WEFT_SPIRV_ASSEMBLER spirv-tools spirv-as)
-weft_require(find_program WEFT_CLANG clang-22 clang-22)
 set(spirv ${CMAKE_CURRENT_SOURCE_DIR}/spirv)
 foreach(name constants instructions extensions five loose sycl groups)
     add_custom_command(OUTPUT ${name}.spv DEPENDS spirv/${name}.spvasm VERBATIM

@@ -1,6 +1,7 @@
 if(TARGET weft_compiler_core)
     weft_add_tests(vectorizer)
     target_link_libraries(vectorizer_target_test PRIVATE weft_compiler_core)
+    weft_add_command(vectorizer/target/sve256 vectorizer_target_test 8 neoverse-v1 max,sve256=on)
 else()
     weft_add_tests(vectorizer EXCEPT target)
 endif()
@@ -8,7 +9,6 @@ target_link_libraries(vectorizer_helpers PUBLIC builtins_helpers)
 include(Guest.cmake)
 
 # The random kernels' reference is the same source, compiled as C.
-find_program(WEFT_CLANG clang PATHS ${WEFT_LLVM_ROOT}/bin /usr/lib/llvm-22/bin NO_DEFAULT_PATH)
 set_source_files_properties(host_kernels.c TARGET_DIRECTORY vectorizer_helpers
                             PROPERTIES COMPILE_DEFINITIONS CLANG="${WEFT_CLANG}")
 set_target_properties(vectorizer_random_test PROPERTIES ENABLE_EXPORTS ON)

@@ -10,5 +10,5 @@ foreach(file IN LISTS files)
     weft_add_command(workarounds/${name} bash ${CMAKE_CURRENT_SOURCE_DIR}/run.sh ${file})
 endforeach()
 get_directory_property(tests TESTS)
-set_property(TEST ${tests} APPEND PROPERTY
-             ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${WEFT_LLVM_ROOT}/bin)
+set_property(TEST ${tests} APPEND PROPERTY ENVIRONMENT_MODIFICATION
+             PATH=path_list_prepend:${WEFT_LLVM_ROOT}/libexec/llvm PATH=path_list_prepend:${WEFT_LLVM_ROOT}/bin)

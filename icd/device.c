@@ -86,10 +86,9 @@ static cl_int hardware_info(cl_device_id device, cl_device_info name, struct inf
 static cl_int language_info(cl_device_id device, cl_device_info name, struct info info)
 {
     static const cl_name_version versions[] = {
-        {CL_MAKE_VERSION(1, 0, 0), "OpenCL C"},
-        {CL_MAKE_VERSION(1, 1, 0), "OpenCL C"},
-        {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"},
-        {CL_MAKE_VERSION(3, 0, 0), "OpenCL C"},
+        {CL_MAKE_VERSION(1, 0, 0), "OpenCL C"}, {CL_MAKE_VERSION(1, 1, 0), "OpenCL C"},
+        {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"}, {CL_MAKE_VERSION(3, 0, 0), "OpenCL C"},
+        {CL_MAKE_VERSION(3, 1, 0), "OpenCL C"},
     };
     static const cl_name_version features[] = {WEFT_LANGUAGE_FEATURES(NAME_VERSION)};
     static const size_t item_sizes[] = {LIMIT_WORK_GROUP_SIZE, LIMIT_WORK_GROUP_SIZE,
@@ -100,7 +99,7 @@ static cl_int language_info(cl_device_id device, cl_device_info name, struct inf
     case CL_DEVICE_OPENCL_C_VERSION:
         return info_string(info, "OpenCL C 1.2 Weft");
     case CL_DEVICE_OPENCL_C_ALL_VERSIONS:
-        return INFO_LIST(info, versions);
+        return INFO_ARRAY(info, versions, sizeof versions / sizeof *versions - !has_opencl_3_1());
     case CL_DEVICE_OPENCL_C_FEATURES:
         return INFO_LIST(info, features);
     case CL_DEVICE_MAX_WORK_ITEM_SIZES:
@@ -125,10 +124,12 @@ static cl_int driver_info(cl_device_id device, cl_device_info name, struct info 
         return info_string(info, "FULL_PROFILE");
     case CL_DEVICE_VERSION:
         return info_string(info, OPENCL_VERSION_TEXT);
+    case CL_DEVICE_NUMERIC_VERSION:
+        return INFO_VALUE(info, cl_version, OPENCL_VERSION);
     case CL_DRIVER_VERSION:
         return info_string(info, WEFT_VERSION);
     case CL_DRIVER_UUID_KHR:
-        return uuid_info(info, OPENCL_VERSION_TEXT);
+        return uuid_info(info, "Weft " WEFT_VERSION);
     case CL_DEVICE_LUID_KHR:
         return INFO_LIST(info, no_luid);
     case CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED: /* Khronos has certified no version */

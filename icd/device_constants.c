@@ -3,7 +3,6 @@
 
 #include "driver/object/limits.h"
 #include "icd/command_buffer.h"
-#include "icd/platform.h"
 #include "weft/abi.h"
 
 enum {
@@ -40,7 +39,6 @@ static const struct {
     cl_ulong value;
 } constants[] = {
     ULONG(TYPE, CL_DEVICE_TYPE_CPU),
-    UINT(NUMERIC_VERSION, OPENCL_VERSION),
     UINT(OPENCL_C_NUMERIC_VERSION_KHR, CL_MAKE_VERSION(1, 2, 0)),
     UINT(AVAILABLE, CL_TRUE),
     UINT(COMPILER_AVAILABLE, CL_TRUE),

@@ -1,5 +1,6 @@
 /* What the loader sees: the dispatch table and the extension functions. */
 #include "driver/commands/lifetime.h"
+#include "driver/object/device.h"
 #include "driver/queue/event.h"
 #include "icd/entry_points.h"
 #include "icd/error.h"
@@ -42,35 +43,76 @@ REFUSED_CREATIONS(REFUSED_CREATION)
 
 #define SLOT(result, name, ...) .name = thunk_##name,
 
-const cl_icd_dispatch dispatch_table = {.clUnloadCompiler = clUnloadCompiler,
-                                        .clGetKernelSubGroupInfoKHR = thunk_clGetKernelSubGroupInfo,
-                                        CORE_ENTRY_POINTS(SLOT) REFUSED_CALLS(SLOT)
-                                            REFUSED_CREATIONS(SLOT)};
+/* OpenCL 3.1's slot follows the last of 3.0. Older headers have no name for it. */
+enum {
+    SLOT_OF_3_1 = offsetof(cl_icd_dispatch, clSetContextDestructorCallback) / sizeof(void *) + 1
+};
 
+static union {
+    cl_icd_dispatch named;
+    uintptr_t slots[SLOT_OF_3_1 + 1];
+} dispatch_table = {{.clGetKernelSubGroupInfoKHR = thunk_clGetKernelSubGroupInfo,
+                     CORE_ENTRY_POINTS(SLOT) REFUSED_CALLS(SLOT) REFUSED_CREATIONS(SLOT)}};
+
+/* No loader calls the two slots that hold the tag of cl_khr_icd 2.0, so older ones use the table as
+ * ever. */
 __attribute__((constructor)) static void hand_down_dispatch_table(void)
 {
-    object_dispatch = &dispatch_table;
+    uintptr_t *slots = dispatch_table.slots;
+    slots[SLOT_OF_3_1] = (uintptr_t)thunk_clGetKernelSuggestedLocalWorkSizeKHR;
+    slots[offsetof(cl_icd_dispatch, clGetPlatformIDs) / sizeof *slots] = CL_ICD2_TAG_KHR;
+    slots[offsetof(cl_icd_dispatch, clUnloadCompiler) / sizeof *slots] = CL_ICD2_TAG_KHR;
+    object_dispatch = weft_platform.object.dispatch = &dispatch_table.named;
+}
+
+cl_int clIcdSetPlatformDispatchDataKHR(cl_platform_id platform, void *data)
+{
+    REQUIRE(platform == &weft_platform, NULL, CL_INVALID_PLATFORM,
+            "handle %p is not Weft's platform", (void *)platform);
+    object_dispatch_data = weft_platform.object.dispatch_data = data;
+    device_root()->object.dispatch_data = data;
+    return CL_SUCCESS;
 }
 
 #define NAMED(result, name, ...) {#name, (void *)thunk_##name},
 
-static const struct {
+struct named_function {
     const char *name;
     void *function;
-} extension_functions[] = {
+};
+
+static const struct named_function slot_functions[] = {
+    {"clUnloadCompiler", (void *)clUnloadCompiler},
+    {"clGetKernelSuggestedLocalWorkSize", (void *)thunk_clGetKernelSuggestedLocalWorkSizeKHR},
+    CORE_ENTRY_POINTS(NAMED) REFUSED_CALLS(NAMED) REFUSED_CREATIONS(NAMED){0}};
+
+static const struct named_function extension_functions[] = {
+    {"clIcdGetFunctionAddressForPlatformKHR", (void *)clIcdGetFunctionAddressForPlatformKHR},
+    {"clIcdSetPlatformDispatchDataKHR", (void *)clIcdSetPlatformDispatchDataKHR},
     {"clIcdGetPlatformIDsKHR", (void *)thunk_clGetPlatformIDs},
     {"clGetPlatformInfo", (void *)thunk_clGetPlatformInfo},
     {"clCreateCommandQueueWithPropertiesKHR", (void *)thunk_clCreateCommandQueueWithProperties},
     {"clCreateProgramWithILKHR", (void *)thunk_clCreateProgramWithIL},
     {"clGetKernelSubGroupInfoKHR", (void *)thunk_clGetKernelSubGroupInfo},
-    EXTENSION_ENTRY_POINTS(NAMED)};
+    EXTENSION_ENTRY_POINTS(NAMED){0}};
+
+static void *look_up(const struct named_function *list, const char *name)
+{
+    for (; name && list->name; list++)
+        if (strcmp(list->name, name) == 0)
+            return list->function;
+    return NULL;
+}
 
 void *clGetExtensionFunctionAddress(const char *name)
 {
-    for (size_t i = 0; name && i < sizeof extension_functions / sizeof *extension_functions; i++)
-        if (strcmp(extension_functions[i].name, name) == 0)
-            return extension_functions[i].function;
-    return NULL;
+    return look_up(extension_functions, name);
+}
+
+void *clIcdGetFunctionAddressForPlatformKHR(cl_platform_id platform, const char *name)
+{
+    void *function = platform == &weft_platform ? look_up(slot_functions, name) : NULL;
+    return function ? function : clGetExtensionFunctionAddressForPlatform(platform, name);
 }
 
 void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char *name)

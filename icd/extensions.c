@@ -5,7 +5,7 @@
 #include "weft/language.h"
 
 #define API_EXTENSIONS(X)                                                                          \
-    X(cl_khr_icd, 1, 0, 0)                                                                         \
+    X(cl_khr_icd, 2, 0, 0)                                                                         \
     X(cl_intel_device_partition_by_names, 1, 0, 0)                                                 \
     X(cl_intel_global_variable_access, 0, 9, 0)                                                    \
     X(cl_ext_buffer_device_address, 1, 0, 2)                                                       \

@@ -1,4 +1,5 @@
 /* Describes and sets the arguments of kernels. */
+#include "driver/compiler/spirv_tools.h"
 #include "driver/memory/memory.h"
 #include "driver/object/sampler.h"
 #include "driver/program/kernel.h"
@@ -125,7 +126,8 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *
         return set_sampler(kernel, index, handle_at(value));
     case WEFT_ARGUMENT_LOCAL:
         REQUIRE_OF_ARGUMENT(!value, CL_INVALID_ARG_VALUE, "is local, so arg_value must be NULL");
-        REQUIRE_OF_ARGUMENT(size, CL_INVALID_ARG_SIZE, "is local, so arg_size must not be 0");
+        REQUIRE_OF_ARGUMENT(size || has_opencl_3_1(), CL_INVALID_ARG_SIZE,
+                            "is local, so before OpenCL 3.1 arg_size must not be 0");
         kernel_set_local(kernel, index, size);
         return CL_SUCCESS;
     default:

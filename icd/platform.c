@@ -5,7 +5,7 @@
 #include "icd/device.h"
 #include "icd/error.h"
 
-struct _cl_platform_id weft_platform = {{.dispatch = &dispatch_table, .kind = OBJECT_PLATFORM}};
+struct _cl_platform_id weft_platform = {{.kind = OBJECT_PLATFORM}};
 
 /* NULL stands for this platform. */
 static cl_int check_platform(cl_platform_id platform)

@@ -1,6 +1,7 @@
 /* The one platform. */
 #pragma once
 
+#include "driver/compiler/spirv_tools.h"
 #include "driver/object/object.h"
 
 struct _cl_platform_id {
@@ -8,10 +9,10 @@ struct _cl_platform_id {
 };
 
 extern struct _cl_platform_id weft_platform;
-extern const cl_icd_dispatch dispatch_table;
 
 /* Gives CL_DEVICE_NOT_FOUND unless `type` takes in the CPU device. */
 cl_int check_device_type(cl_device_type type);
 
-#define OPENCL_VERSION CL_MAKE_VERSION(3, 0, 0)
-#define OPENCL_VERSION_TEXT "OpenCL 3.0 Weft " WEFT_VERSION
+#define OPENCL_VERSION CL_MAKE_VERSION(3, has_opencl_3_1(), 0)
+#define OPENCL_VERSION_TEXT                                                                        \
+    (has_opencl_3_1() ? "OpenCL 3.1 Weft " WEFT_VERSION : "OpenCL 3.0 Weft " WEFT_VERSION)

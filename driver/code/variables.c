@@ -144,10 +144,12 @@ cl_int variables_find(cl_context context, struct binary *binary, cl_device_id de
     if (!found)
         return status;
     struct bytes rest = buffer_bytes(&found->initializer.variables);
-    for (struct bytes next; !variable->data && message_next(&rest, WEFT_VARIABLE_NAME, &next);)
-        if (!strcmp(next.data, name))
-            *variable = (struct variable){(char *)found->block.data +
-                                              message_number(rest, WEFT_VARIABLE_OFFSET),
-                                          message_number(rest, WEFT_VARIABLE_BYTES)};
+    for (struct bytes next; message_next(&rest, WEFT_VARIABLE_NAME, &next);) {
+        if (strcmp(next.data, name) != 0)
+            continue;
+        variable->data = (char *)found->block.data + message_number(rest, WEFT_VARIABLE_OFFSET);
+        variable->size = message_number(rest, WEFT_VARIABLE_BYTES);
+        break;
+    }
     return CL_SUCCESS;
 }

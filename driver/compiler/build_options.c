@@ -1,6 +1,7 @@
 /* Splits build options into words and looks each up. Only what the table knows reaches Clang. */
 #include "driver/compiler/build_options.h"
 
+#include "driver/compiler/spirv_tools.h"
 #include "weft/binary.h"
 #include "weft/protocol.h"
 
@@ -63,8 +64,8 @@ static const struct option table[] = {
 };
 
 static const char *const standards[] = {
-    "-cl-std=CL1.0", "-cl-std=CL1.1", "-cl-std=CL1.2",    "-cl-std=CL2.0",
-    "-cl-std=CL3.0", "-cl-std=CLC++", "-cl-std=CLC++1.0", "-cl-std=CLC++2021",
+    "-cl-std=CL1.0", "-cl-std=CL1.1", "-cl-std=CL1.2",    "-cl-std=CL2.0",     "-cl-std=CL3.0",
+    "-cl-std=CL3.1", "-cl-std=CLC++", "-cl-std=CLC++1.0", "-cl-std=CLC++2021",
 };
 
 static const char blanks[] = " \t\r\n\v\f";
@@ -132,7 +133,9 @@ static const char *apply_option(struct build_options *options, struct parser *pa
     if (option->form == FORM_STANDARD)
         word = find_standard(word);
     if (!word)
-        return "names none of CL1.0, CL1.1, CL1.2, CL2.0, CL3.0, CLC++ and CLC++2021";
+        return "names none of CL1.0, CL1.1, CL1.2, CL2.0, CL3.0, CL3.1, CLC++ and CLC++2021";
+    if (!strcmp(word, "-cl-std=CL3.1") && !has_opencl_3_1())
+        return "needs OpenCL 3.1, and so a SPIR-V translator of version 19 or later";
     if (option->form == FORM_SOURCE_NAME)
         message_put_text(&options->clang_words, WEFT_REQUEST_SOURCE_NAME, word + length);
     else if (option->form != FORM_FLAG && option->form != FORM_PREFIX)

@@ -12,3 +12,9 @@ struct spirv_tools {
 
 /* The first call looks for them. */
 const struct spirv_tools *spirv_tools(void);
+
+/* OpenCL 3.1 requires SPIR-V 1.4. Without it the platform is 3.0. */
+static inline bool has_opencl_3_1(void)
+{
+    return spirv_tools()->are_complete;
+}

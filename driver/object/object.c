@@ -2,3 +2,4 @@
 #include "driver/object/object.h"
 
 const cl_icd_dispatch *object_dispatch;
+void *object_dispatch_data;

@@ -26,6 +26,7 @@ enum object_kind {
 
 struct object {
     const cl_icd_dispatch *dispatch; /* the loader expects it first */
+    void *dispatch_data;             /* and, from cl_khr_icd 2.0 on, this second */
     enum object_kind kind;
     atomic_uint references; /* the application's and the driver's together */
 };
@@ -38,11 +39,14 @@ struct property_list {
 
 /* Written once by icd/, when the library is loaded. */
 extern const cl_icd_dispatch *object_dispatch;
+/* Written by icd/ when a loader starts that has a table of its own. */
+extern void *object_dispatch_data;
 
 /* The caller holds the one reference. */
 static inline void object_init(struct object *object, enum object_kind kind)
 {
     object->dispatch = object_dispatch;
+    object->dispatch_data = object_dispatch_data;
     object->kind = kind;
     atomic_init(&object->references, 1);
 }

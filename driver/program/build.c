@@ -134,6 +134,7 @@ static void request_source(struct buffer *request, cl_program program,
                            const struct build_options *options, struct embedded_headers headers)
 {
     message_put_number(request, WEFT_REQUEST_ACTION, WEFT_ACTION_COMPILE);
+    message_put_number(request, WEFT_REQUEST_MINOR_VERSION, has_opencl_3_1());
     message_put(request, WEFT_REQUEST_INPUT, program->text.data, program->text.size);
     buffer_append(request, options->clang_words.data, options->clang_words.size);
     request->failed |= options->clang_words.failed;

@@ -45,6 +45,15 @@
 #undef cl_mutable_dispatch_config_khr
 #undef CL_STRUCTURE_TYPE_MUTABLE_DISPATCH_CONFIG_KHR
 
+/* cl_khr_icd 2.0.0 */
+
+#ifndef CL_ICD2_TAG_KHR
+#define CL_ICD2_TAG_KHR ((intptr_t)0x4F50454E434C3331)
+#endif
+
+void *clIcdGetFunctionAddressForPlatformKHR(cl_platform_id platform, const char *name);
+cl_int clIcdSetPlatformDispatchDataKHR(cl_platform_id platform, void *data);
+
 /* cl_khr_command_buffer 0.9.8 */
 
 typedef cl_properties cl_command_properties_khr;

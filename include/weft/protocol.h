@@ -20,6 +20,7 @@ enum weft_request_tag {
     WEFT_REQUEST_OPTION,        /* text, repeated: a word of Clang's command line */
     WEFT_REQUEST_HEADER,        /* message, repeated: enum weft_file_tag */
     WEFT_REQUEST_SOURCE_NAME,   /* text: the file that the source is said to come from */
+    WEFT_REQUEST_MINOR_VERSION, /* number: the device is of OpenCL 3 and this */
     WEFT_REQUEST_VALIDATOR,     /* text: the path of spirv-val, if it is installed */
     WEFT_REQUEST_TRANSLATOR,    /* text: the path of llvm-spirv */
     WEFT_REQUEST_KERNEL,        /* text; missing for the initializer of the program's variables */

@@ -298,7 +298,6 @@ static void what_opencl_3_1_adds_is_there_as_extensions(void **state)
     for (size_t i = 0; i < COUNT_OF(wanted); i++)
         if (!strstr(names, wanted[i]))
             fail_msg("%sis missing", wanted[i]);
-    assert_int_equal(device_number(CL_DEVICE_NUMERIC_VERSION_KHR), CL_MAKE_VERSION(3, 0, 0));
     assert_int_equal(device_number(CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR),
                      CL_MAKE_VERSION(1, 2, 0));
     assert_int_equal(device_number(CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT),

@@ -16,7 +16,7 @@ done
 export OCL_ICD_VENDORS=$build/weft.icd
 expect 0 'Number of platforms +1.*Platform Name +Weft.*Device Type +CPU' clinfo
 [[ ! $output =~ \<[^\>]*error[^\>]*\> ]] || fail "clinfo met ${BASH_REMATCH[0]}"
-expect 0 '@@@@.*Device: .*OpenCL 3.0 Weft.*Speed: ' "$build/examples/mandelbrot"
+expect 0 '@@@@.*Device: .*OpenCL 3.[01] Weft.*Speed: ' "$build/examples/mandelbrot"
 
 # A host with an LLVM of its own, whose symbols come before all others.
 llvm=$("$(sed -n 's/^WEFT_LLVM_CONFIG:FILEPATH=//p' "$build/CMakeCache.txt")" --link-shared --libfiles)
@@ -26,6 +26,11 @@ WEFT_CACHE=0 LD_PRELOAD=$llvm expect 0 '@@@@.*Speed: ' "$build/examples/mandelbr
 WEFT_BUILD_FLAGS=-bad expect 1 "'-bad' is not an option.*WEFT_BUILD_FLAGS" "$build/examples/mandelbrot"
 WEFT_SPIRV_TRANSLATOR=./missing expect 0 'missing is not a program.*SPIR-V_1.0' \
     clinfo --raw --prop CL_DEVICE_IL_VERSION
+ln -s /bin/false "$scratch/llvm-spirv-15"
+WEFT_SPIRV_TRANSLATOR=$scratch/llvm-spirv-15 expect 0 'PLATFORM_VERSION +OpenCL 3\.0 .*DEVICE_VERSION +OpenCL 3\.0 ' \
+    clinfo --raw
+WEFT_SPIRV_TRANSLATOR=$scratch/llvm-spirv-15 WEFT_BUILD_FLAGS=-cl-std=CL3.1 \
+    expect 1 'needs OpenCL 3.1' "$build/examples/mandelbrot"
 HWLOC_SYNTHETIC=pu:2 expect 0 'DEVICE_NAME +[^ ]+ CPU.*CACHELINE_SIZE +64' clinfo --raw
 expect 0 'weft_matrix_multiply;weft_sum;weft_prefix_sum' clinfo --raw --prop CL_DEVICE_BUILT_IN_KERNELS
 expect 0 'cl_khr_icd' clinfo --raw --prop CL_DEVICE_EXTENSIONS

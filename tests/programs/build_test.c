@@ -22,7 +22,7 @@ static void options_mean_what_people_write(void **state)
         {"-D c=(float)-0.5", GIVES("c * -4"), 2},
         {"-DT=\\\"ab\\\" -DC='a'", GIVES("sizeof T + C"), 100},
         {"-DX=1 -U X", "#ifndef X\n" GIVES("5") "\n#endif", 5},
-        {"", GIVES("__OPENCL_C_VERSION__ + __OPENCL_VERSION__ + __IMAGE_SUPPORT__"), 421},
+        {"", GIVES("__OPENCL_C_VERSION__ + __OPENCL_VERSION__ / 100 + __IMAGE_SUPPORT__"), 124},
         {"-cl-std=CL1.1 -g3 -w", GIVES("__OPENCL_C_VERSION__"), 110},
         {"-cl-std=cl2.0", GIVES("__OPENCL_C_VERSION__"), 200},
         {"-cl-std=CL3.0", GIVES("__opencl_c_fp64 + __opencl_c_subgroups"), 2},

@@ -57,7 +57,6 @@ static void wrong_arguments_are_refused(void **state)
     assert_status(clSetKernelArg(kernel, 0, sizeof number, &number), CL_INVALID_ARG_SIZE);
     assert_status(clSetKernelArg(kernel, 0, sizeof(cl_mem), (void *)&kernel),
                   CL_INVALID_MEM_OBJECT);
-    assert_status(clSetKernelArg(kernel, 1, 0, NULL), CL_INVALID_ARG_SIZE);
     assert_status(clSetKernelArg(kernel, 1, sizeof number, &number), CL_INVALID_ARG_VALUE);
     assert_status(clSetKernelArg(kernel, 2, 2, NULL), CL_INVALID_ARG_VALUE);
     assert_status(clSetKernelArg(kernel, 2, sizeof number, &number), CL_INVALID_ARG_SIZE);

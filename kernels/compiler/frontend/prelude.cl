@@ -4,6 +4,11 @@
 
 #include "opencl-c-base.h"
 
+#ifdef __WEFT_OPENCL_C_3_1
+#undef __OPENCL_C_VERSION__
+#define __OPENCL_C_VERSION__ 310
+#endif
+
 #ifndef __WEFT_WITHOUT_EXTENSIONS
 
 #define __WEFT_BUILTIN __attribute__((__overloadable__, __convergent__))

@@ -26,7 +26,7 @@ static const char *const leading_arguments[] = {
     "-cl-kernel-arg-info",
     "-fc++-static-destructors=none", /* no kernel could see what they do */
     "-cl-ext=-all" WEFT_LANGUAGE_EXTENSIONS(ENABLE) WEFT_LANGUAGE_FEATURES(ENABLE),
-    WEFT_LANGUAGE_EXTENSIONS(DEFINE) "-D__OPENCL_VERSION__=300",
+    WEFT_LANGUAGE_EXTENSIONS(DEFINE) "-DCL_VERSION_3_1=310",
     /* The device does not list it: the conformance suite takes the name for a misspelling. */
     "-Dcl_khr_work_group_uniform_arithmetic=1",
     "-nostdsysteminc",
@@ -85,6 +85,16 @@ static void add_word(struct job *job, struct list *words, const char *word)
     list_append(&job->arena, words, (char *)word);
 }
 
+/* Clang 22 lacks OpenCL C 3.1, which is 3.0 with extensions that Weft always has. */
+static void add_option(struct job *job, struct list *words, const char *option)
+{
+    bool is_3_1 = !strcmp(option, "-cl-std=CL3.1");
+    if (!strncmp(option, "-cl-std=", strlen("-cl-std=")))
+        add_word(job, words, is_3_1 ? "-D__WEFT_OPENCL_C_3_1" : "-U__WEFT_OPENCL_C_3_1");
+    if (strcmp(option, "-cl-strict-aliasing") != 0) /* Clang would warn of it */
+        add_word(job, words, is_3_1 ? "-cl-std=CL3.0" : option);
+}
+
 static struct list command_line(struct job *job, bool has_extensions)
 {
     struct list words = {0};
@@ -109,10 +119,12 @@ static struct list command_line(struct job *job, bool has_extensions)
         /* The checking mode, which has line tables, names private variables by value names. */
         add_word(job, &words, "-discard-value-names");
     }
+    add_word(job, &words,
+             arena_format(&job->arena, "-D__OPENCL_VERSION__=3%u0",
+                          (unsigned)message_number(job->request, WEFT_REQUEST_MINOR_VERSION)));
     struct bytes rest = job->request;
     for (struct bytes option; message_next(&rest, WEFT_REQUEST_OPTION, &option);)
-        if (strcmp(option.data, "-cl-strict-aliasing") != 0) /* Clang would warn of it */
-            add_word(job, &words, option.data);
+        add_option(job, &words, option.data);
     add_word(job, &words, "-I.");
     return words;
 }

@@ -67,9 +67,10 @@ static const struct setting table[] = {
      FIELD(spirv_translator), parse_text, "a program", NULL,
      "The `llvm-spirv` that reads SPIR-V. Unset: the newest that is installed."},
     {{"WEFT_PASSES"},
-     FIELD(passes), parse_text, "a list of verify, time, trace and no-PASS", NULL,
+     FIELD(passes), parse_text, "a list of verify, time, trace, no-PASS and CHOICE", NULL,
      "For work on the compiler: verifies the IR after each pass, adds each pass's time or effect "
-     "to `WEFT_LOG=vectorizer`, or switches an optional pass off."},
+     "to `WEFT_LOG=vectorizer`, switches an optional pass off, or starts with one of "
+     "[tuning's choices](../internals/vectorizer.md#tuning)."},
     {{"WEFT_DUMP"},
      FIELD(dump_folder), parse_existing_folder, "a folder that exists", NULL,
      "Where the compiler writes a kernel's IR after each step, and its assembly. The cache is then "

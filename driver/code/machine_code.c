@@ -88,13 +88,13 @@ static struct digest key_of(struct bytes description, const struct binary *binar
 
 static bool generate(struct compilation *compilation, const struct binary *binary,
                      const struct function *function, struct weft_variant variant,
-                     struct bytes arguments)
+                     struct bytes arguments, enum machine_code_source source)
 {
     struct buffer request = {0};
     describe(&request, function, variant, arguments);
     struct digest key = key_of(buffer_bytes(&request), binary);
     bool found = !request.failed && compilation_recall(compilation, key);
-    if (!found) {
+    if (!found && source != FROM_CACHE_ONLY) {
         struct bytes bitcode = message_get(binary->message, WEFT_PROGRAM_BITCODE);
         message_put(&request, WEFT_REQUEST_INPUT, bitcode.data, bitcode.size);
         found = compilation_run(compilation, key, &request);
@@ -128,9 +128,11 @@ static const char *load(struct machine_code *machine_code, const struct compilat
         buffer_append(&machine_code->variables, variables.data, variables.size);
     if (!code || machine_code->variables.failed) {
         machine_code_finish(machine_code);
+        machine_code->object = NULL;
         return code ? "out of host memory" : "the compiler's result has no entry point";
     }
     machine_code->code = *code;
+    machine_code->key = compilation->key;
     machine_code->nanoseconds = message_number(compilation->reply, WEFT_REPLY_NANOSECONDS);
     machine_code->variable_bytes = message_number(compilation->reply, WEFT_REPLY_VARIABLE_BYTES);
     return NULL;
@@ -176,12 +178,13 @@ cl_int machine_code_init(struct machine_code *machine_code, cl_context context,
     uint64_t start = trace_begin();
     struct compilation compilation;
     variant = completed(variant, binary, function);
-    if (!generate(&compilation, binary, function, variant, arguments) && variant.width != 1) {
+    if (!generate(&compilation, binary, function, variant, arguments, FROM_CACHE_OR_COMPILER) &&
+        variant.width != 1) {
         log_message(LOG_BUILD | LOG_VECTORIZER | LOG_ERRORS, "%s: trying scalar code after: %s",
                     name, compilation_log(&compilation));
         compilation_finish(&compilation);
         variant.width = 1;
-        generate(&compilation, binary, function, variant, arguments);
+        generate(&compilation, binary, function, variant, arguments, FROM_CACHE_OR_COMPILER);
     }
     if (compilation.result.data)
         log_report(compilation_log(&compilation));
@@ -195,10 +198,11 @@ cl_int machine_code_init(struct machine_code *machine_code, cl_context context,
 }
 
 bool machine_code_compile(struct compilation *compilation, const struct function *function,
-                          struct weft_variant variant, struct bytes arguments)
+                          struct weft_variant variant, struct bytes arguments,
+                          enum machine_code_source source)
 {
     return generate(compilation, function->binary, function,
-                    completed(variant, function->binary, function), arguments);
+                    completed(variant, function->binary, function), arguments, source);
 }
 
 bool machine_code_load(struct machine_code *machine_code, const struct compilation *compilation)
@@ -211,7 +215,7 @@ bool machine_code_explain(struct compilation *compilation, const struct function
                           struct weft_variant variant, struct bytes arguments)
 {
     variant.flags |= WEFT_VARIANT_LINES | WEFT_VARIANT_EXPLAIN | WEFT_VARIANT_UNLINKED;
-    return machine_code_compile(compilation, function, variant, arguments);
+    return machine_code_compile(compilation, function, variant, arguments, FROM_CACHE_OR_COMPILER);
 }
 
 void machine_code_finish(struct machine_code *machine_code)

@@ -7,6 +7,7 @@
 struct machine_code {
     struct shared_object *object;
     struct weft_code code;
+    struct digest key;       /* in the cache */
     atomic_uint correction;  /* the scheduler's, of the code's guess at its time */
     uint64_t nanoseconds;    /* that it took to compile */
     uint64_t variable_bytes; /* of the block, if this is an initializer */
@@ -23,8 +24,10 @@ cl_int machine_code_init(struct machine_code *machine_code, cl_context context,
 /* The two halves of machine_code_init(), for optional code: a failure is not reported. Any thread
  * may compile, but no driver thread may load. The caller finishes `compilation`. */
 struct compilation;
+enum machine_code_source { FROM_CACHE_OR_COMPILER, FROM_CACHE_ONLY };
 bool machine_code_compile(struct compilation *compilation, const struct function *function,
-                          struct weft_variant variant, struct bytes arguments);
+                          struct weft_variant variant, struct bytes arguments,
+                          enum machine_code_source source);
 bool machine_code_load(struct machine_code *machine_code, const struct compilation *compilation);
 
 /* Compiles a kernel only for the report, which is the log of `compilation`. The caller finishes

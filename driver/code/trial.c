@@ -1,72 +1,41 @@
-/* A sign test on pairs of timings, which a thread that is descheduled for a while cannot upset. */
 #include "driver/code/trial.h"
-
-#include "base/log.h"
-#include "base/os/clock.h"
 
 #include <stdlib.h>
 
 enum {
-    WINNING_LEAD = 6,
-    MOST_ROUNDS = 32,
-    ROUNDS_PER_CHUNK = 8,
+    WINNING_LEAD = 7,
+    MOST_HEATS = 41,
     /* Shorter runs mostly show whose code was in the caches. */
-    LEAST_NANOSECONDS = 4000,
-    /* A kernel's data may change, as from one level of a search to the next. */
-    LAUNCHES_PER_TRIAL = 128,
+    LEAST_NANOSECONDS = 10000,
 };
+/* The candidate loses a heat unless it takes less than this part of the time. */
+static const double margin = 0.98;
 
-#define LOAD(field) atomic_load_explicit(&(field), memory_order_relaxed)
-#define STORE(field, value) atomic_store_explicit(&(field), value, memory_order_relaxed)
+#define TAKE(field) atomic_exchange_explicit(&(field), 0, memory_order_relaxed)
 #define ADD(field, value)                                                                          \
     (atomic_fetch_add_explicit(&(field), value, memory_order_relaxed) + (value))
 
-static void score(struct trial *trial, const struct trial_sides *trial_sides,
-                  const uint64_t nanoseconds[2])
+void trial_open(struct trial *trial)
 {
-    bool counts = nanoseconds[0] >= LEAST_NANOSECONDS && nanoseconds[1] >= LEAST_NANOSECONDS;
-    int point = !counts ? 0 : nanoseconds[1] < nanoseconds[0] ? 1 : -1;
-    int lead = ADD(trial->lead, point);
-    if (ADD(trial->rounds, 1) < MOST_ROUNDS && abs(lead) < WINNING_LEAD)
+    for (int side = 0; side < 2; side++)
+        trial->nanoseconds[side] = trial->groups[side] = 0;
+    trial->lead = 0;
+    trial->heats = 0;
+    trial->verdict = VERDICT_OPEN;
+}
+
+void trial_count(struct trial *trial, bool is_candidate, uint64_t groups, uint64_t nanoseconds)
+{
+    atomic_fetch_add_explicit(&trial->groups[is_candidate], groups, memory_order_relaxed);
+    if (ADD(trial->nanoseconds[is_candidate], nanoseconds) < LEAST_NANOSECONDS ||
+        trial->nanoseconds[!is_candidate] < LEAST_NANOSECONDS)
         return;
-    STORE(trial->rounds, MOST_ROUNDS);
-    if (lead && atomic_exchange_explicit(&trial->candidate_won, lead > 0, memory_order_relaxed) !=
-                    (lead > 0))
-        log_message(LOG_VECTORIZER, "%s: timing %s %s", trial_sides->kernel,
-                    lead > 0 ? "favours" : "no longer favours", trial_sides->candidate);
-}
-
-/* Each side runs `count` groups, and they alternate in going first. */
-static int32_t run_round(struct trial *trial, const struct trial_sides *trial_sides, uint64_t first,
-                         uint64_t count)
-{
-    uint64_t nanoseconds[2];
-    bool candidate = LOAD(trial->rounds) % 2;
-    for (int side = 0; side < 2; side++, first += count, candidate = !candidate) {
-        uint64_t start = clock_nanoseconds();
-        int32_t status = trial_sides->run(trial_sides->state, candidate, first, first + count);
-        if (status)
-            return status;
-        nanoseconds[candidate] = clock_nanoseconds() - start;
-    }
-    score(trial, trial_sides, nanoseconds);
-    return 0;
-}
-
-int32_t trial_run(struct trial *trial, const struct trial_sides *trial_sides, uint64_t first,
-                  uint64_t end)
-{
-    if (first == 0 && ADD(trial->launches, 1) % LAUNCHES_PER_TRIAL == 0) {
-        STORE(trial->lead, 0);
-        STORE(trial->rounds, 0);
-    }
-    uint64_t count = (end - first - 1) / ROUNDS_PER_CHUNK / 2 + 1;
-    for (; LOAD(trial->rounds) < MOST_ROUNDS && end - first >= 2 * count; first += 2 * count) {
-        int32_t status = run_round(trial, trial_sides, first, count);
-        if (status)
-            return status;
-    }
-    return first < end
-               ? trial_sides->run(trial_sides->state, LOAD(trial->candidate_won), first, end)
-               : 0;
+    double paces[2];
+    for (int side = 0; side < 2; side++)
+        paces[side] = (double)TAKE(trial->nanoseconds[side]) / (double)TAKE(trial->groups[side]);
+    /* A candidate that is far behind makes each further heat costly. */
+    int points = paces[1] < margin * paces[0] ? 1 : paces[1] > 3 * paces[0] ? -2 : -1;
+    int lead = ADD(trial->lead, points);
+    if (ADD(trial->heats, 1) >= MOST_HEATS || abs(lead) >= WINNING_LEAD)
+        trial->verdict = lead > 0 ? VERDICT_FASTER : VERDICT_SLOWER;
 }

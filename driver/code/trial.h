@@ -1,27 +1,28 @@
-/* Finds the faster of two ways to run a kernel. The two alternate on neighbouring groups of real
- * launches, until one has clearly won more often. */
+/* Finds whether a candidate is faster than the best version so far. They run pieces of real
+ * launches by lot, and a sign test on their times for each group decides. A thread that is
+ * descheduled for a while cannot upset that. */
 #pragma once
 
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 
-/* All zero at first. Any thread that runs the kernel reads and writes the fields, in relaxed order:
- * a lost update costs only time. */
+enum verdict { VERDICT_OPEN, VERDICT_SLOWER, VERDICT_FASTER };
+
+/* The few threads that sample a launch read and write the fields, in relaxed order: a lost update
+ * costs only time. */
 struct trial {
-    atomic_int lead;    /* rounds won by the candidate, less those lost */
-    atomic_uint rounds; /* since the trial was last opened */
-    atomic_uint launches;
-    atomic_bool candidate_won;
+    _Atomic uint64_t nanoseconds[2], groups[2]; /* of the best and the candidate, in this heat */
+    atomic_int lead;                            /* heats won by the candidate, less those lost */
+    atomic_uint heats;
+    _Atomic enum verdict verdict;
 };
 
-struct trial_sides {
-    const char *kernel, *candidate; /* for the log */
-    /* Runs the groups from `first` up to `end`, and returns 0 on success. */
-    int32_t (*run)(void *state, bool candidate, uint64_t first, uint64_t end);
-    void *state;
-};
+void trial_open(struct trial *trial);
+/* Counts a piece that one side has run. */
+void trial_count(struct trial *trial, bool is_candidate, uint64_t groups, uint64_t nanoseconds);
 
-/* Runs each of the groups once, unless one fails. */
-int32_t trial_run(struct trial *trial, const struct trial_sides *trial_sides, uint64_t first,
-                  uint64_t end);
+static inline enum verdict trial_verdict(const struct trial *trial)
+{
+    return atomic_load_explicit(&trial->verdict, memory_order_relaxed);
+}

@@ -1,118 +1,320 @@
 #include "driver/code/tuning.h"
 
+#include "base/log.h"
 #include "base/os/clock.h"
 #include "base/os/thread.h"
+#include "base/settings.h"
+#include "driver/compiler/cache.h"
+#include "driver/program/kernel.h"
 
-/* A candidate takes two or three times as long to compile as the first code did, and slows the
- * kernel meanwhile. So the kernel must have run for this many times that first compilation. */
-enum { LEAST_USE = 6 };
+#include <stdio.h>
+#include <string.h>
 
-static void *compile_candidate(void *argument)
-{
-    struct tuning *tuning = argument;
-    const struct function *function = tuning->function;
-    struct bytes arguments = {(const char *)tuning->arguments,
-                              function->parameter_count * sizeof *tuning->arguments};
-    if (machine_code_compile(&tuning->compilation, function, tuning->variant, arguments))
-        atomic_store(&tuning->stage, CANDIDATE_COMPILED);
-    else
-        compilation_finish(&tuning->compilation);
-    binary_release(function->binary);
-    return NULL;
-}
-
-static void ask_for_candidate(struct tuning *tuning, const struct weft_code *code)
-{
-    tuning->variant.width = code->challenger_width;
-    binary_retain(tuning->function->binary);
-    if (!thread_start("weft-tuning", compile_candidate, tuning))
-        binary_release(tuning->function->binary);
-}
-
-/* It must serve every launch that the first code does, in the same groups. */
-static bool can_stand_in(const struct weft_code *candidate, const struct weft_code *code)
-{
-    return !(candidate->bound_arguments & ~code->bound_arguments) &&
-           candidate->lane_dimension == code->lane_dimension &&
-           candidate->local_bytes == code->local_bytes;
-}
-
-static void load_candidate(struct tuning *tuning, const struct weft_code *code)
-{
-    bool is_loaded = machine_code_load(&tuning->candidate, &tuning->compilation);
-    compilation_finish(&tuning->compilation);
-    if (is_loaded && can_stand_in(&tuning->candidate.code, code))
-        atomic_store(&tuning->stage, CANDIDATE_LOADED);
-    else if (is_loaded)
-        machine_code_finish(&tuning->candidate);
-}
-
-static bool take_over(struct tuning *tuning, enum candidate_stage stage)
-{
-    return atomic_load(&tuning->stage) == stage &&
-           atomic_compare_exchange_strong(&tuning->stage, &stage, CANDIDATE_BUSY);
-}
-
-const struct weft_code *tuning_candidate(struct tuning *tuning, const struct machine_code *first)
-{
-    const struct weft_code *code = &first->code;
-    uint64_t used = atomic_load_explicit(&tuning->nanoseconds, memory_order_relaxed);
-    if (code->challenger_width && used >= LEAST_USE * first->nanoseconds &&
-        take_over(tuning, CANDIDATE_UNASKED))
-        ask_for_candidate(tuning, code);
-    else if (take_over(tuning, CANDIDATE_COMPILED))
-        load_candidate(tuning, code);
-    return atomic_load(&tuning->stage) == CANDIDATE_LOADED ? &tuning->candidate.code : NULL;
-}
-
-struct run {
-    const struct tuned_launch *launch;
-    struct weft_context context;
+enum {
+    /* Compiling a candidate slows the kernel meanwhile. So the kernel must first run for this many
+     * times as long as the last compilation took; for half of that, if the model is in real doubt.
+     */
+    USE_PER_COMPILATION = 4,
+    /* Only the chunks that hold one of this many groups of a launch are timed, so that few threads
+     * write the counts. */
+    SAMPLES = 4,
+    PIECES_PER_SAMPLE = 8,
+    /* Shorter launches are sampled only now and then, since the clock would slow them. */
+    LEAST_SAMPLED_NANOSECONDS = 20000,
+    /* Slow paths count as frequent from one work-item in this many. */
+    FREQUENT = 6,
 };
 
-static int32_t run_code_or_rival(void *state, bool rival, uint64_t first, uint64_t end)
+#define LOAD(field) atomic_load_explicit(&(field), memory_order_relaxed)
+#define STORE(field, value) atomic_store_explicit(&(field), value, memory_order_relaxed)
+#define ADD(field, value) atomic_fetch_add_explicit(&(field), value, memory_order_relaxed)
+
+static const char *const choice_names[] = {WEFT_CHOICE_NAMES};
+
+static struct bytes arguments_of(const struct tuning *tuning)
 {
-    struct run *run = state;
-    run->context.runs_rival = rival;
-    return run->launch->code->run(run->launch->arguments, run->launch->range, first, end,
-                                  &run->context);
+    return (struct bytes){(const char *)tuning->arguments,
+                          tuning->function->parameter_count * sizeof *tuning->arguments};
 }
 
-static int32_t run_code_or_candidate(void *state, bool is_candidate, uint64_t first, uint64_t end)
+static bool compile(struct tuning *tuning, enum machine_code_source source)
 {
-    struct run *run = state;
-    const struct tuned_launch *launch = run->launch;
-    if (is_candidate)
-        return launch->candidate->run(launch->arguments, launch->range, first, end, &run->context);
-    if (!launch->code->has_rival)
-        return run_code_or_rival(run, false, first, end);
-    const struct trial_sides trial_sides = {launch->tuning->function->name, "the rival",
-                                            run_code_or_rival, run};
-    return trial_run(&launch->tuning->with_rival, &trial_sides, first, end);
+    struct weft_variant variant = tuning->variant;
+    variant.choices = tuning->versions[tuning->version_count - 1].choices;
+    return machine_code_compile(&tuning->compilation, tuning->function, variant,
+                                arguments_of(tuning), source);
 }
 
-int32_t tuning_run(const struct tuned_launch *launch, uint64_t first, uint64_t end,
-                   struct weft_context context)
+/* Returns the last version, or NULL if it has no code. */
+static struct version *load(struct tuning *tuning)
 {
-    struct tuning *tuning = launch->tuning;
-    struct run run = {launch, context};
-    if (launch->candidate) {
-        const struct trial_sides trial_sides = {tuning->function->name, "the second width",
-                                                run_code_or_candidate, &run};
-        return trial_run(&tuning->with_candidate, &trial_sides, first, end);
+    struct version *version = &tuning->versions[tuning->version_count - 1];
+    bool is_loaded = tuning->compilation.result.data &&
+                     machine_code_load(&version->machine_code, &tuning->compilation);
+    compilation_finish(&tuning->compilation);
+    return is_loaded ? version : NULL;
+}
+
+static struct digest winner_key(const struct tuning *tuning)
+{
+    return digest_of(
+        (struct bytes){(const char *)&tuning->versions[0].machine_code.key, sizeof(struct digest)});
+}
+
+static void log_choices(const struct tuning *tuning, const char *news, uint32_t choices)
+{
+    char list[128] = "first";
+    size_t length = 0;
+    for (; choices; choices &= choices - 1)
+        length += (size_t)snprintf(list + length, sizeof list - length, "%s%s", length ? ", " : "",
+                                   choice_names[__builtin_ctz(choices)]);
+    log_message(LOG_VECTORIZER, "%s: %s the %s version", tuning->function->name, news, list);
+}
+
+static void recall_winner(struct tuning *tuning)
+{
+    struct buffer entry = {0};
+    uint32_t choices = 0;
+    if (cache_read(winner_key(tuning), &entry) && entry.size == sizeof choices)
+        memcpy(&choices, entry.data, sizeof choices);
+    buffer_finish(&entry);
+    if (!choices || choices >> WEFT_CHOICE_COUNT)
+        return;
+    tuning->versions[tuning->version_count++].choices = choices;
+    compile(tuning, FROM_CACHE_ONLY);
+    struct version *winner = load(tuning);
+    tuning->version_count -= !winner;
+    if (winner) {
+        tuning->best = winner;
+        log_choices(tuning, "an earlier process favoured", choices);
     }
-    uint64_t start = clock_nanoseconds();
-    int32_t status = run_code_or_candidate(&run, false, first, end);
-    if (launch->code->challenger_width && atomic_load(&tuning->stage) == CANDIDATE_UNASKED)
-        atomic_fetch_add_explicit(&tuning->nanoseconds, clock_nanoseconds() - start,
-                                  memory_order_relaxed);
-    return status;
+}
+
+cl_int tuning_init(struct tuning *tuning, cl_context context)
+{
+    struct machine_code *first = &tuning->versions[0].machine_code;
+    cl_int status = machine_code_init(first, context, tuning->function->binary, tuning->function,
+                                      tuning->variant, arguments_of(tuning));
+    if (status != CL_SUCCESS)
+        return status;
+    if (!settings()->tuning)
+        first->code.candidates = 0;
+    bool is_in_doubt = first->code.candidates & (WEFT_CHOICE_VECTOR | WEFT_CHOICE_SCALAR);
+    tuning->due = USE_PER_COMPILATION * first->nanoseconds >> is_in_doubt;
+    tuning->best = tuning->versions;
+    tuning->version_count = 1;
+    if (first->code.candidates)
+        recall_winner(tuning);
+    return CL_SUCCESS;
 }
 
 void tuning_finish(struct tuning *tuning)
 {
-    if (atomic_load(&tuning->stage) == CANDIDATE_COMPILED)
+    if (tuning->background == COMPILED)
         compilation_finish(&tuning->compilation);
-    if (atomic_load(&tuning->stage) == CANDIDATE_LOADED)
-        machine_code_finish(&tuning->candidate);
+    for (unsigned i = 0; i < tuning->version_count; i++)
+        if (tuning->versions[i].machine_code.object)
+            machine_code_finish(&tuning->versions[i].machine_code);
+}
+
+bool tuning_suits(const struct tuning *tuning, const struct version *version,
+                  const struct argument *arguments)
+{
+    for (uint64_t bound = version->machine_code.code.bound_arguments; bound; bound &= bound - 1) {
+        int index = __builtin_ctzll(bound);
+        if (arguments[index].offer != tuning->arguments[index].constant)
+            return false;
+    }
+    return true;
+}
+
+static void *compile_in_background(void *argument)
+{
+    struct tuning *tuning = argument;
+    struct binary *binary = tuning->function->binary;
+    compile(tuning, FROM_CACHE_OR_COMPILER);
+    tuning->background = COMPILED;
+    binary_release(binary);
+    return NULL;
+}
+
+static bool is_frequent(const struct tuning *tuning, uint64_t items)
+{
+    return FREQUENT * items > LOAD(tuning->items);
+}
+
+static bool has_version(const struct tuning *tuning, uint32_t choices)
+{
+    for (unsigned i = 0; i < tuning->version_count; i++)
+        if (tuning->versions[i].choices == choices)
+            return true;
+    return false;
+}
+
+/* Returns false if the best version has no candidate left. */
+static bool ask_for_candidate(struct tuning *tuning)
+{
+    const struct version *best = tuning->best;
+    uint64_t rest = best->machine_code.code.candidates;
+    if (!is_frequent(tuning, LOAD(tuning->bailed_out_items)))
+        rest &= ~(uint64_t)WEFT_CHOICE_CAUTIOUS;
+    while (rest && has_version(tuning, best->choices | (uint32_t)(rest & -rest)))
+        rest &= rest - 1;
+    if (!rest || tuning->version_count == MOST_VERSIONS)
+        return false;
+    tuning->versions[tuning->version_count++].choices = best->choices | (uint32_t)(rest & -rest);
+    tuning->background = COMPILING;
+    binary_retain(tuning->function->binary);
+    if (!thread_start("weft-tuning", compile_in_background, tuning)) {
+        tuning->background = IDLE;
+        binary_release(tuning->function->binary);
+    }
+    return true;
+}
+
+static void open_trial(struct tuning *tuning, struct version *candidate)
+{
+    if (!candidate || !candidate->machine_code.object || candidate == tuning->best)
+        return;
+    trial_open(&tuning->trial);
+    tuning->candidate = candidate;
+}
+
+static void close_trial(struct tuning *tuning)
+{
+    struct version *candidate = atomic_exchange(&tuning->candidate, NULL);
+    if (trial_verdict(&tuning->trial) != VERDICT_FASTER) {
+        log_choices(tuning, "timing does not favour", candidate->choices);
+        return;
+    }
+    tuning->best = candidate;
+    tuning->items = tuning->bailed_out_items = tuning->failed_guard_items = 0;
+    tuning->has_told_of_guards = false;
+    cache_write(winner_key(tuning),
+                (struct bytes){(const char *)&candidate->choices, sizeof candidate->choices});
+    log_choices(tuning, "timing favours", candidate->choices);
+}
+
+static void tell_of_guards(struct tuning *tuning)
+{
+    uint64_t items = LOAD(tuning->items), bailed = LOAD(tuning->bailed_out_items),
+             failed = LOAD(tuning->failed_guard_items);
+    if (tuning->has_told_of_guards || !items || !is_frequent(tuning, bailed + failed))
+        return;
+    tuning->has_told_of_guards = true;
+    log_message(
+        LOG_VECTORIZER,
+        "%s: guards fail: for each work-item, the masked body ran %.2f times in place of the "
+        "fast one, and %.2f guarded accesses were scattered",
+        tuning->function->name, (double)bailed / (double)items, (double)failed / (double)items);
+}
+
+static void decide(struct tuning *tuning)
+{
+    uint64_t used = LOAD(tuning->nanoseconds);
+    tell_of_guards(tuning);
+    if (tuning->candidate && trial_verdict(&tuning->trial))
+        close_trial(tuning);
+    if (tuning->background == COMPILED) {
+        struct version *candidate = load(tuning);
+        tuning->background = IDLE;
+        tuning->due += candidate ? USE_PER_COMPILATION * candidate->machine_code.nanoseconds : used;
+        open_trial(tuning, candidate);
+    } else if (!tuning->candidate && tuning->background == IDLE && used >= tuning->due &&
+               !ask_for_candidate(tuning)) {
+        /* A kernel's data may change, so those that lost get further trials, ever more seldom. */
+        tuning->due = used + used / 4;
+        open_trial(tuning, &tuning->versions[tuning->retrials++ % tuning->version_count]);
+    }
+}
+
+struct tuned_launch tuning_choose(struct tuning *tuning, const struct argument *arguments)
+{
+    struct tuned_launch launch = {.number = LOAD(tuning->launches),
+                                  .weight = LOAD(tuning->unsampled) + 1};
+    STORE(tuning->launches, launch.number + 1);
+    if (!(launch.number & (launch.weight - 1)) &&
+        (tuning->versions[0].machine_code.code.candidates || log_is_enabled(LOG_VECTORIZER))) {
+        launch.tuning = tuning;
+        if (!atomic_flag_test_and_set(&tuning->is_deciding)) {
+            decide(tuning);
+            atomic_flag_clear(&tuning->is_deciding);
+        }
+        struct version *candidate = tuning->candidate;
+        if (candidate && tuning_suits(tuning, candidate, arguments))
+            launch.candidate = &candidate->machine_code;
+    }
+    struct version *best = tuning->best;
+    if (best != tuning->versions && !tuning_suits(tuning, best, arguments))
+        return (struct tuned_launch){.best = &tuning->versions[0].machine_code};
+    launch.best = &best->machine_code;
+    return launch;
+}
+
+static uint64_t scatter(uint64_t number)
+{
+    return number * UINT64_C(0x9E3779B97F4A7C15) >> 32;
+}
+
+/* How many of the launch's sampled groups, which lie evenly apart, come before this one. */
+static uint64_t samples_before(const struct tuned_launch *launch, uint64_t spacing, uint64_t group)
+{
+    return (group + scatter(launch->number / launch->weight) % spacing) / spacing;
+}
+
+static int32_t run(const struct tuned_launch *launch, bool is_candidate, uint64_t first,
+                   uint64_t end, struct weft_context *context)
+{
+    const struct machine_code *version = is_candidate ? launch->candidate : launch->best;
+    return version->code.run(launch->arguments, launch->range, first, end, context);
+}
+
+/* The two sides take turns on the pieces, and the one to start is drawn by lot. */
+static int32_t run_trial(const struct tuned_launch *launch, uint64_t first, uint64_t end,
+                         struct weft_context *context)
+{
+    uint64_t count = (end - first - 1) / PIECES_PER_SAMPLE + 1, time = clock_nanoseconds();
+    int32_t status = 0;
+    for (bool is_candidate = scatter(time) & 1; !status && first < end;
+         is_candidate = !is_candidate) {
+        uint64_t stop = end - first < count ? end : first + count, start = time;
+        status = run(launch, is_candidate, first, stop, context);
+        time = clock_nanoseconds();
+        trial_count(&launch->tuning->trial, is_candidate, stop - first, time - start);
+        first = stop;
+    }
+    return status;
+}
+
+int32_t tuning_run(const struct tuned_launch *launch, uint64_t first, uint64_t end,
+                   struct weft_context *context)
+{
+    struct tuning *tuning = launch->tuning;
+    if (!tuning)
+        return run(launch, false, first, end, context);
+    const struct weft_range *range = launch->range;
+    uint64_t groups = range->group_count[0] * range->group_count[1] * range->group_count[2];
+    uint64_t spacing = (groups - 1) / SAMPLES + 1;
+    uint64_t samples =
+        samples_before(launch, spacing, end) - samples_before(launch, spacing, first);
+    enum verdict verdict = launch->candidate ? trial_verdict(&tuning->trial) : VERDICT_SLOWER;
+    if (!samples)
+        return run(launch, verdict == VERDICT_FASTER, first, end, context);
+
+    uint64_t start = clock_nanoseconds();
+    int32_t status = verdict ? run(launch, verdict == VERDICT_FASTER, first, end, context)
+                             : run_trial(launch, first, end, context);
+    double pace = (double)(clock_nanoseconds() - start) / (double)(end - first);
+    ADD(tuning->nanoseconds, (uint64_t)(pace * (double)(samples * spacing * launch->weight)));
+    unsigned period = 1;
+    while (period < 256 && pace * (double)groups * period < LEAST_SAMPLED_NANOSECONDS)
+        period *= 2;
+    STORE(tuning->unsampled, period - 1);
+    if (!launch->candidate) {
+        ADD(tuning->items,
+            (end - first) * range->local_size[0] * range->local_size[1] * range->local_size[2]);
+        ADD(tuning->bailed_out_items, context->bailed_out_items);
+        ADD(tuning->failed_guard_items, context->failed_guard_items);
+    }
+    return status;
 }

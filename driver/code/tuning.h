@@ -1,15 +1,21 @@
-/* Improves on the compiler's guesses by timing. A variant may come with a rival, which is scalar
- * code where it is vector code or the reverse. And once it has run for long enough, a candidate of
- * another width is compiled in the background. All give the same bits. */
+/* Improves on the compiler's guesses by timing. Each version of a variant names the choices that
+ * are worth trying next. Once the kernel has run for long enough, such a candidate is compiled in
+ * the background and has a trial against the best version so far. The cache keeps the winner for
+ * the next process. All versions give the same bits. */
 #pragma once
 
 #include "driver/code/machine_code.h"
 #include "driver/code/trial.h"
 #include "driver/compiler/compilation.h"
 
-/* The thread that made the stage BUSY owns the candidate's fields. After a failure the stage stays
- * BUSY, so that no other attempt is made. */
-enum candidate_stage { CANDIDATE_UNASKED, CANDIDATE_BUSY, CANDIDATE_COMPILED, CANDIDATE_LOADED };
+enum { MOST_VERSIONS = 8 };
+
+struct argument;
+
+struct version {
+    struct machine_code machine_code; /* with no object unless it is loaded */
+    uint32_t choices;                 /* enum weft_choice */
+};
 
 struct tuning {
     /* What the variant was made from; set once. */
@@ -17,24 +23,43 @@ struct tuning {
     struct weft_variant variant;
     struct weft_variant_argument *arguments;
 
-    struct trial with_rival, with_candidate;
-    _Atomic uint64_t nanoseconds; /* that threads have run it; they add to it, in relaxed order */
-    _Atomic enum candidate_stage stage;
-    struct compilation compilation; /* while the candidate is compiled but not loaded */
-    struct machine_code candidate;
+    /* Written by the enqueuing thread that holds `is_deciding`. Any may read the two pointers. */
+    atomic_flag is_deciding;
+    _Atomic(struct version *) best, candidate;
+    struct version versions[MOST_VERSIONS];
+    unsigned version_count, retrials;
+    uint64_t due; /* the value of `nanoseconds` at which the next trial may start */
+    bool has_told_of_guards;
+    /* While this is COMPILING the background thread owns the last version and `compilation`. */
+    _Atomic enum { IDLE, COMPILING, COMPILED } background;
+    struct compilation compilation;
+
+    /* Enqueuing threads count launches, and threads that sample one write the rest, in relaxed
+     * order. */
+    atomic_uint launches, unsampled; /* the latter: those between two that are sampled */
+    _Atomic uint64_t nanoseconds;    /* an estimate of the time that threads have run the variant */
+    _Atomic uint64_t items, bailed_out_items, failed_guard_items; /* in the samples of the best */
+    struct trial trial;
 };
 
 /* One launch's view of that. */
 struct tuned_launch {
-    struct tuning *tuning;
-    const struct weft_code *code, *candidate; /* the latter may be NULL */
+    struct tuning *tuning;                 /* NULL unless the launch is sampled */
+    struct machine_code *best, *candidate; /* the latter may be NULL */
+    uint32_t number, weight; /* the launches so far, and those that this one stands for */
     const void *arguments;
     const struct weft_range *range;
 };
 
-/* Returns the candidate, or NULL while there is none. For an enqueuing thread, since it may load
- * code. */
-const struct weft_code *tuning_candidate(struct tuning *tuning, const struct machine_code *first);
-int32_t tuning_run(const struct tuned_launch *launch, uint64_t first, uint64_t end,
-                   struct weft_context context);
+/* Makes the first version, and loads the one that won in an earlier process. The fields of the
+ * first paragraph are set and the others zero. A failure is reported to `context`. */
+cl_int tuning_init(struct tuning *tuning, cl_context context);
 void tuning_finish(struct tuning *tuning);
+/* Whether a version may run with these arguments. */
+bool tuning_suits(const struct tuning *tuning, const struct version *version,
+                  const struct argument *arguments);
+/* For an enqueuing thread, since it may load code. The caller fills in the arguments and the range.
+ */
+struct tuned_launch tuning_choose(struct tuning *tuning, const struct argument *arguments);
+int32_t tuning_run(const struct tuned_launch *launch, uint64_t first, uint64_t end,
+                   struct weft_context *context);

@@ -23,12 +23,7 @@ static bool matches(const struct variant_key *one, const struct variant_key *oth
 
 static bool has_bound_values(const struct variant *variant, const struct argument *arguments)
 {
-    for (uint64_t bound = variant->machine_code.code.bound_arguments; bound; bound &= bound - 1) {
-        int index = __builtin_ctzll(bound);
-        if (arguments[index].offer != variant->arguments[index].constant)
-            return false;
-    }
-    return true;
+    return tuning_suits(&variant->tuning, variant->tuning.versions, arguments);
 }
 
 static struct variant *find(struct variant *list, const struct variant_key *key,
@@ -105,9 +100,7 @@ static cl_int create(cl_context context, struct function *function, struct varia
     tuning->arguments = variant->arguments;
     tuning->variant.flags = key.flags;
     memcpy(tuning->variant.local_size, key.local_size, sizeof key.local_size);
-    cl_int status = machine_code_init(
-        &variant->machine_code, context, function->binary, function, tuning->variant,
-        (struct bytes){(const char *)variant->arguments, argument_bytes});
+    cl_int status = tuning_init(tuning, context);
     if (status == CL_SUCCESS)
         *result = variant;
     else
@@ -118,7 +111,6 @@ static cl_int create(cl_context context, struct function *function, struct varia
 static void destroy(void *attachment)
 {
     struct variant *variant = attachment;
-    machine_code_finish(&variant->machine_code);
     tuning_finish(&variant->tuning);
     free(variant);
 }

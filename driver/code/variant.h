@@ -18,7 +18,6 @@ struct variant {
     struct attachment attachment;
     struct variant *next;
     struct variant_key key; /* which has its own constants, and no arguments */
-    struct machine_code machine_code;
     struct tuning tuning;
     struct weft_variant_argument arguments[]; /* then the constants */
 };

@@ -165,7 +165,7 @@ struct checked_launch *check_create(cl_kernel kernel, struct function *function,
 
 /* Returns false if the groups were abandoned. */
 static bool run_part(struct checked_part *part, const void *arguments, uint64_t first, uint64_t end,
-                     const struct weft_context *context)
+                     struct weft_context *context)
 {
     if (setjmp(part->escape))
         return false;

@@ -17,6 +17,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { FEW_ROWS = 16 };
+
 /* The spans and the argument block follow, in the same allocation. */
 struct nd_range {
     struct command command;
@@ -24,21 +26,19 @@ struct nd_range {
     struct weft_range range;
     struct binary *binary;          /* retained, for the code and the variables */
     struct checked_launch *checked; /* or NULL */
-    struct tuned_launch tuned;      /* the code and the arguments; its tuning may be NULL */
+    struct tuned_launch tuned;      /* the code and the arguments */
     bool has_assertions;
     uint32_t held_count;
     cl_mem held[]; /* retained */
 };
 
 static int32_t run_code(const struct nd_range *launch, uint64_t first, uint64_t end,
-                        const struct weft_context *context)
+                        struct weft_context *context)
 {
     const struct tuned_launch *tuned = &launch->tuned;
     if (launch->checked)
         return check_run(launch->checked, tuned->arguments, first, end, *context);
-    if (tuned->tuning)
-        return tuning_run(tuned, first, end, *context);
-    return tuned->code->run(tuned->arguments, &launch->range, first, end, context);
+    return tuning_run(tuned, first, end, context);
 }
 
 static int32_t run_with_assertions(const struct nd_range *launch, uint64_t first, uint64_t end,
@@ -118,26 +118,18 @@ static bool count_groups(struct weft_range *range)
     return is_uniform;
 }
 
-/* Short launches are not worth the look at the clock. */
-static bool is_worth_tuning(const struct weft_code *code, const struct weft_range *range)
-{
-    const double least_picoseconds = 50e6;
-    double items = (double)range->global_size[0] * (double)range->global_size[1] *
-                   (double)range->global_size[2];
-    return (code->has_rival || code->challenger_width) && settings()->tuning &&
-           (code->has_loops || items * (double)code->item_cost >= least_picoseconds);
-}
-
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 
-/* The groups must suit the candidate's tiles too. */
 static void choose_hidden_groups(const struct tuned_launch *tuned, cl_device_id device,
                                  struct weft_range *range)
 {
-    struct weft_code code = *tuned->code;
+    struct weft_code code = tuned->best->code;
+    /* The groups must suit the candidate's tiles too. */
     if (tuned->candidate) {
-        code.row_width = MAX(code.row_width, tuned->candidate->row_width);
-        code.row_count = MAX(code.row_count, tuned->candidate->row_count);
+        const struct weft_code *other = &tuned->candidate->code;
+        bool is_turned = other->lane_dimension != code.lane_dimension;
+        code.row_width = MAX(code.row_width, is_turned ? other->row_count : other->row_width);
+        code.row_count = MAX(code.row_count, is_turned ? other->row_width : other->row_count);
     }
     local_size_for_code(range, &code, device_compute_units(device));
     count_groups(range);
@@ -165,17 +157,9 @@ static cl_int find_variant(cl_kernel kernel, struct function *function, struct w
     if (has_groups && count_groups(range))
         for (int i = 0; i < 3; i++)
             key.local_size[i] = (uint32_t)range->local_size[i];
+    if (!key.local_size[0] && range->global_size[1] < FEW_ROWS)
+        key.flags |= range->global_size[1] == 1 ? WEFT_VARIANT_ONE_ROW : WEFT_VARIANT_FEW_ROWS;
     return variant_for(kernel->program->context, function, key, variant);
-}
-
-static struct tuned_launch choose_code(struct variant *variant, const struct weft_range *range)
-{
-    struct tuned_launch tuned = {.code = &variant->machine_code.code};
-    if (is_worth_tuning(tuned.code, range)) {
-        tuned.tuning = &variant->tuning;
-        tuned.candidate = tuning_candidate(tuned.tuning, &variant->machine_code);
-    }
-    return tuned;
 }
 
 static void capture_spans(struct command *command, cl_kernel kernel, struct span *spans)
@@ -267,7 +251,7 @@ cl_int nd_range_create(cl_kernel kernel, struct function *function, cl_device_id
                             program_build_used_by(kernel->program, device)->device, &variables);
     if (status != CL_SUCCESS)
         return status;
-    struct tuned_launch tuned = choose_code(variant, range);
+    struct tuned_launch tuned = tuning_choose(&variant->tuning, kernel->arguments);
     if (!has_groups)
         choose_hidden_groups(&tuned, device, range);
 
@@ -281,7 +265,7 @@ cl_int nd_range_create(cl_kernel kernel, struct function *function, cl_device_id
     char *block = (char *)launch + head_bytes;
     block += -(uintptr_t)block % WEFT_ALIGNMENT;
     launch->command.name = function->name;
-    launch->command.work = work_of(function, &variant->machine_code, range);
+    launch->command.work = work_of(function, tuned.best, range);
     launch->command.work.local_bytes += capture_arguments(launch, kernel, block);
     capture_spans(&launch->command, kernel, (struct span *)((char *)launch + span_offset));
     launch->variables = variables;
@@ -292,11 +276,12 @@ cl_int nd_range_create(cl_kernel kernel, struct function *function, cl_device_id
     launch->tuned.arguments = block;
     launch->tuned.range = &launch->range;
     if (tuned.candidate)
-        launch->command.work.arena_bytes = MAX(
-            launch->command.work.arena_bytes, weft_arena_bytes(tuned.candidate, range->local_size));
+        launch->command.work.arena_bytes =
+            MAX(launch->command.work.arena_bytes,
+                weft_arena_bytes(&tuned.candidate->code, range->local_size));
     launch->has_assertions = function->flags & WEFT_KERNEL_ASSERTS;
     launch->checked = NULL;
-    if (settings()->check && !add_checks(launch, kernel, function, tuned.code)) {
+    if (settings()->check && !add_checks(launch, kernel, function, &tuned.best->code)) {
         command_release(*command);
         *command = NULL;
     }

@@ -59,7 +59,9 @@ struct weft_context {
                      uint32_t count, const void *values);
     void *sink;
     struct weft_check *check; /* for checked code: see check.h */
-    uint64_t runs_rival;      /* 1 to take the code that weft_code.has_rival speaks of */
+    /* The code adds to these the work-items of each tile that bails out, and of each access whose
+     * guard fails where it cannot. */
+    uint64_t bailed_out_items, failed_guard_items;
     /* Answers one work-item's request: see service.h. */
     uint64_t (*serve)(void *server, uint32_t service, uint64_t, uint64_t, uint64_t, uint64_t);
     void *server;
@@ -68,7 +70,7 @@ struct weft_context {
 /* Runs the work-groups from `first` up to `end`, at least one, and returns 0 on success. */
 typedef int32_t weft_work_group_function(const void *arguments, const struct weft_range *range,
                                          uint64_t first, uint64_t end,
-                                         const struct weft_context *context);
+                                         struct weft_context *context);
 
 /* A compiled kernel exports one of these, named WEFT_CODE_SYMBOL. */
 struct weft_code {
@@ -84,9 +86,7 @@ struct weft_code {
         row_count; /* rows that run together, side by side in the other of dimensions 0 and 1 */
     uint64_t bound_arguments; /* the set of arguments that must be as they were offered */
     uint64_t shadow_granule;  /* bytes of local memory for each cell (check.h), or 0 for no cells */
-    uint64_t has_rival; /* other code for the same results, which may be faster on some data */
-    uint64_t
-        challenger_width; /* another width that gives the same results and is worth trying, or 0 */
+    uint64_t candidates;      /* the set of further choices (variant.h) that are worth timing */
 };
 
 #define WEFT_CODE_SYMBOL "weft_code"

@@ -14,6 +14,10 @@ enum weft_variant_flag {
     WEFT_VARIANT_CHECKED = 1 << 5, /* see check.h */
     /* In checked code, a pointer argument may lie inside its object, or near unreadable memory. */
     WEFT_VARIANT_ODD_POINTERS = 1 << 6,
+    /* With no local size: the range has one row in dimension 1, or too few to fill a register. */
+    WEFT_VARIANT_ONE_ROW = 1 << 7,
+    WEFT_VARIANT_FEW_ROWS = 1 << 14,
+
     /* The bitcode's debug information stays through the passes, for those that name lines. */
     WEFT_VARIANT_LINES = 1 << 8,
     WEFT_VARIANT_DEBUG = 1 << 9,    /* built with -g: it goes into the object too */
@@ -23,11 +27,26 @@ enum weft_variant_flag {
     WEFT_VARIANT_UNLINKED = 1 << 13, /* the code will not be run */
 };
 
+/* Departures from the cost model's plan, which give the same bits. Tuning times them. */
+enum weft_choice {
+    WEFT_CHOICE_VECTOR = 1 << 0,     /* vector code where the model prefers scalar code */
+    WEFT_CHOICE_SCALAR = 1 << 1,     /* scalar code where it is in doubt */
+    WEFT_CHOICE_CAUTIOUS = 1 << 2,   /* fast bodies assume nothing, and so never bail out */
+    WEFT_CHOICE_WIDER = 1 << 3,      /* twice the width */
+    WEFT_CHOICE_TRANSPOSED = 1 << 4, /* lanes along the other dimension */
+    WEFT_CHOICE_NARROWER = 1 << 5,   /* half the width */
+    WEFT_CHOICE_COUNT = 6,
+};
+
+/* In the order of their bits, which is the order in which they are tried. */
+#define WEFT_CHOICE_NAMES "vector", "scalar", "cautious", "wider", "transposed", "narrower"
+
 struct weft_variant {
     uint32_t flags; /* enum weft_variant_flag */
     /* The size of every group; or all 0 for any size, with smaller groups at the range's edges. */
     uint32_t local_size[3];
-    uint32_t width; /* work-items that run together: 1 is scalar, 0 lets the compiler choose */
+    uint32_t width;   /* work-items that run together: 1 is scalar, 0 lets the compiler choose */
+    uint32_t choices; /* enum weft_choice */
     uint32_t sub_group_size; /* a power of two from 4 to 64 */
 };
 

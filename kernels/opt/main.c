@@ -30,10 +30,11 @@ static const char usage[] =
     "  --kernel NAME     only this kernel\n"
     "  --local X[,Y[,Z]] the local size; by default any\n"
     "  --width N         as WEFT_WIDTH\n"
+    "  --choices LIST    the candidate of tuning to make, such as cautious,wider\n"
     "  --sub-group N     the size of sub-groups; by default 16\n"
     "  --offer I=N       argument I has this value, size in bytes, format or sampler\n"
-    "  --flags A,B       large, overlapping, streaming, relaxed, unoptimized, checked, debug\n"
-    "                    or explain\n";
+    "  --flags A,B       large, overlapping, streaming, one-row, few-rows, relaxed, unoptimized,\n"
+    "                    checked, debug or explain\n";
 
 /* Each inverts flags of the variant, which starts compact and disjoint. */
 static const struct {
@@ -43,6 +44,8 @@ static const struct {
     {"large", WEFT_VARIANT_COMPACT, 0},
     {"overlapping", WEFT_VARIANT_DISJOINT, 0},
     {"streaming", WEFT_VARIANT_STREAMING, 0},
+    {"one-row", WEFT_VARIANT_ONE_ROW, 0},
+    {"few-rows", WEFT_VARIANT_FEW_ROWS, 0},
     {"relaxed", WEFT_VARIANT_RELAXED_MATH, 0},
     {"unoptimized", WEFT_VARIANT_UNOPTIMIZED, WEFT_PROGRAM_UNOPTIMIZED},
     {"checked", WEFT_VARIANT_CHECKED, 0},
@@ -172,6 +175,10 @@ static void read_option(struct command *command, int option)
     case 'g':
         request->variant.sub_group_size = read_width(optarg);
         break;
+    case 'C':
+        if (backend_parse_pass_options(optarg, &request->passes))
+            refuse("tuning has no such choice:", optarg);
+        break;
     case 'o':
         read_numbers(optarg, '=', offer, 2);
         if (offer[0] >= MOST_ARGUMENTS || !strchr(optarg, '='))
@@ -277,14 +284,23 @@ static bool run_kernels(struct command *command, LLVMModuleRef module)
 int main(int count, char **words)
 {
     static const struct option options[] = {
-        {"cpu", 1, NULL, 'c'},       {"kernel", 1, NULL, 'k'},
-        {"passes", 1, NULL, 'p'},    {"until", 1, NULL, 'u'},
-        {"skip", 1, NULL, 's'},      {"time", 0, NULL, 't'},
-        {"local", 1, NULL, 'l'},     {"width", 1, NULL, 'w'},
-        {"offer", 1, NULL, 'o'},     {"flags", 1, NULL, 'f'},
-        {"sub-group", 1, NULL, 'g'}, {"list", 0, NULL, 'L'},
-        {"object", 1, NULL, 'O'},    {"before", 1, NULL, 'b'},
-        {"help", 0, NULL, 'h'},      {0},
+        {"cpu", 1, NULL, 'c'},
+        {"kernel", 1, NULL, 'k'},
+        {"passes", 1, NULL, 'p'},
+        {"until", 1, NULL, 'u'},
+        {"skip", 1, NULL, 's'},
+        {"time", 0, NULL, 't'},
+        {"local", 1, NULL, 'l'},
+        {"width", 1, NULL, 'w'},
+        {"offer", 1, NULL, 'o'},
+        {"flags", 1, NULL, 'f'},
+        {"sub-group", 1, NULL, 'g'},
+        {"list", 0, NULL, 'L'},
+        {"object", 1, NULL, 'O'},
+        {"before", 1, NULL, 'b'},
+        {"choices", 1, NULL, 'C'},
+        {"help", 0, NULL, 'h'},
+        {0},
     };
     static struct command command = {
         .request = {.variant = {WEFT_VARIANT_COMPACT | WEFT_VARIANT_DISJOINT, .sub_group_size = 16},

@@ -1,8 +1,8 @@
-// %4 is the work-item's arena, %6 what its group keeps, and %8 the barrier to resume from.
+// %4 is the work-item's arena, %6 what its group keeps, and %9 the barrier to resume from.
 // RUN: --cpu znver3
 
 // CHECK-LABEL: ; kernel keeps_a_value
-// CHECK: switch i32 %8,
+// CHECK: switch i32 %9,
 // CHECK-NOT: call void @__weft_barrier
 // CHECK-DAG: store float {{.*}} !weft.save
 // CHECK-DAG: store i32 1, ptr %6

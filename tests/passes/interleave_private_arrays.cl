@@ -1,9 +1,9 @@
-// The lane, %10, is innermost, so an index that all work-items share will make one vector access.
+// The lane, %11, is innermost, so an index that all work-items share will make one vector access.
 // RUN: --cpu znver3
 
 // CHECK-LABEL: ; kernel in_sight
 // CHECK-NOT: alloca
-// CHECK: [[LANE:%[0-9]+]] = zext i32 %10 to i64
+// CHECK: [[LANE:%[0-9]+]] = zext i32 %11 to i64
 // CHECK-NEXT: mul i64 [[LANE]], 4
 // CHECK: store i32 {{.*}} !weft.interleaved
 kernel void in_sight(global int *out, int n)

@@ -1,13 +1,19 @@
-/* A kernel that runs for long gets a second width from a thread of its own, and the host notices
+/* A kernel that runs for long gets further versions from a thread of its own, and the host notices
  * nothing. */
 #include "tests/programs/hosts.h"
 #include "tests/support/skipping.h"
 
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { ITEMS = 4096, ROUNDS = 4000, MOST_LAUNCHES = 100000 };
+enum { ITEMS = 4096, ROUNDS = 1000, MOST_LAUNCHES = 100000 };
+
+struct subject {
+    const char *source;
+    cl_uint (*expected)(cl_uint id);
+};
 
 static cl_uint mixed(cl_uint word)
 {
@@ -16,65 +22,94 @@ static cl_uint mixed(cl_uint word)
     return word;
 }
 
+#define MIX "for (int j = 0; j < rounds; j++) word = (word ^ word >> 7) * 2654435761u + 1;"
+
+static cl_uint with_kept_word(cl_uint id)
+{
+    return mixed(id) + id + mixed(id) % 9;
+}
+
 /* The array lives across the barrier, so each width has an arena of its own size. */
-static const char source[] =
-    "kernel void k(global uint *out, int rounds) {"
+static const struct subject with_barrier = {
+    "kernel void k(global uint *out, global uint *in, int rounds) {"
     "    uint i = get_global_id(0), word = i, kept[9];"
     "    for (int j = 0; j < 9; j++) kept[j] = i + j;"
-    "    barrier(CLK_LOCAL_MEM_FENCE);"
-    "    for (int j = 0; j < rounds; j++) word = (word ^ word >> 7) * 2654435761u + 1;"
-    "    out[i] = word + kept[word % 9]; }";
+    "    barrier(CLK_LOCAL_MEM_FENCE);" MIX "out[i] += word + kept[word % 9]; }",
+    with_kept_word};
 
-static size_t count_versions(void)
+/* One register's chain of multiplications leaves any CPU mostly idle, and the model cannot know
+ * that the loop, behind a branch and with an unknown count, is where the time goes. */
+static const struct subject mostly_scattered = {
+    "kernel void k(global uint *out, global uint *in, int rounds) {"
+    "    uint i = get_global_id(0), word = i;"
+    "    if (rounds == 7) for (int j = 0; j < rounds; j++) for (int l = 0; l < rounds; l++)"
+    "        while (in[word] > l) atomic_xchg(in + word, atomic_xchg(out + in[word], word++));" MIX
+    "out[i] += word; }",
+    mixed};
+
+static cl_uint clamped(cl_uint id)
+{
+    return id < 7 ? id : 7;
+}
+
+static const struct subject nearly_always_clamped = {
+    "kernel void k(global uint *out, global uint *in, int rounds) {"
+    "    int i = get_global_id(0); out[i] += in[min(i, rounds - 993)]; }",
+    clamped};
+
+static bool is_logged(const char *text)
 {
     fflush(stderr);
     char *log = (char *)read_whole("log", &(size_t){0});
-    size_t count = 0;
-    for (const char *line = log; (line = strstr(line, "k: barriers")); line++)
-        count++;
+    bool is_found = strstr(log, text);
     free(log);
-    return count;
+    return is_found;
 }
 
-/* Launches until there are two versions, and `more` times after that. */
-static void launch_past_the_second_version(unsigned most, unsigned more)
+/* Each launch adds to its results, so a group that runs twice or never is noticed. Returns whether
+ * the text was logged. */
+static bool launch_until(const struct subject *subject, const char *text, unsigned most)
 {
-    static cl_uint expected[ITEMS], results[ITEMS];
+    static cl_uint ids[ITEMS], steps[ITEMS], expected[ITEMS], results[ITEMS];
     assert_non_null(freopen("log", "w", stderr));
     for (cl_uint i = 0; i < ITEMS; i++)
-        expected[i] = mixed(i) + i + mixed(i) % 9;
-    cl_kernel kernel = build_kernel(source, NULL, "k");
-    cl_mem out = create_buffer(sizeof results, NULL);
+        steps[i] = subject->expected(ids[i] = i);
+    cl_kernel kernel = build_kernel(subject->source, NULL, "k");
+    cl_mem out = create_buffer(sizeof results, results), in = create_buffer(sizeof ids, ids);
     cl_int rounds = ROUNDS;
     SET_ARGUMENT(kernel, 0, out);
-    SET_ARGUMENT(kernel, 1, rounds);
-    for (unsigned launch = 0; launch < most && more; launch++) {
+    SET_ARGUMENT(kernel, 1, in);
+    SET_ARGUMENT(kernel, 2, rounds);
+    for (unsigned launch = 0, more = 10; launch < most && more; launch++) {
         launch_1d(kernel, ITEMS, 128);
         read_buffer(out, sizeof results, results);
+        for (cl_uint i = 0; i < ITEMS; i++)
+            expected[i] += steps[i];
         assert_memory_equal(results, expected, sizeof results);
-        more -= count_versions() == 2;
+        more -= is_logged(text);
     }
     assert_success(clReleaseKernel(kernel));
     assert_success(clReleaseMemObject(out));
+    assert_success(clReleaseMemObject(in));
+    return is_logged(text);
 }
 
 static void tuned_host(void)
 {
-    launch_past_the_second_version(MOST_LAUNCHES, 20);
-    assert_int_equal(count_versions(), 2);
+    assert_true(launch_until(&with_barrier, "k: timing", MOST_LAUNCHES));
+    assert_true(is_logged("k: this version is"));
 }
 
-static void untuned_host(void)
-{
-    launch_past_the_second_version(100, 1);
-    assert_int_equal(count_versions(), 1);
-}
-
-static void results_stay_the_same_with_a_second_width(void **state)
+static void results_stay_the_same_through_a_trial(void **state)
 {
     (void)state;
     setenv("WEFT_LOG", "vectorizer", 1);
     run_host(tuned_host);
+}
+
+static void untuned_host(void)
+{
+    assert_false(launch_until(&with_barrier, "k: this version is", 300));
 }
 
 static void tuning_can_be_turned_off(void **state)
@@ -85,12 +120,44 @@ static void tuning_can_be_turned_off(void **state)
     run_host(untuned_host);
 }
 
+static void finding_host(void)
+{
+    assert_true(launch_until(&mostly_scattered, "k: timing favours", MOST_LAUNCHES));
+}
+
+static void later_host(void)
+{
+    assert_true(launch_until(&mostly_scattered, "k: an earlier process favoured", 1));
+}
+
+static void the_next_process_starts_with_the_winner(void **state)
+{
+    (void)state;
+    setenv("WEFT_LOG", "vectorizer", 1);
+    run_host(finding_host);
+    run_host(later_host);
+}
+
+static void clamping_host(void)
+{
+    assert_true(launch_until(&nearly_always_clamped, "k: guards fail", 1000));
+}
+
+static void failing_guards_are_reported(void **state)
+{
+    (void)state;
+    setenv("WEFT_LOG", "vectorizer", 1);
+    run_host(clamping_host);
+}
+
 int main(void)
 {
     choose_for_named_cpu();
     const struct CMUnitTest tests[] = {
-        TEST_WITH_HOSTS(results_stay_the_same_with_a_second_width),
+        TEST_WITH_HOSTS(results_stay_the_same_through_a_trial),
         TEST_WITH_HOSTS(tuning_can_be_turned_off),
+        TEST_WITH_HOSTS(the_next_process_starts_with_the_winner),
+        TEST_WITH_HOSTS(failing_guards_are_reported),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -13,7 +13,8 @@ set_source_files_properties(host_kernels.c TARGET_DIRECTORY vectorizer_helpers
                             PROPERTIES COMPILE_DEFINITIONS CLANG="${WEFT_CLANG}")
 set_target_properties(vectorizer_random_test PROPERTIES ENABLE_EXPORTS ON)
 
-set(runs WEFT_WIDTH=1 WEFT_WIDTH=8 WEFT_WIDTH=32)
+set(runs WEFT_WIDTH=1 WEFT_WIDTH=8 WEFT_WIDTH=32 WEFT_PASSES=vector,transposed,wider
+    WEFT_PASSES=vector,cautious,narrower)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
     list(APPEND runs WEFT_CPU=x86-64-v2 WEFT_CPU=x86-64-v3 WEFT_CPU=x86-64-v4)
 endif()
@@ -21,7 +22,8 @@ foreach(test vectorizer/trap vectorizer/loose_code)
     weft_add_runs(${test} ${runs})
     # Code from the cache, or scalar code in place of vector code that failed, would prove nothing.
     list(TRANSFORM runs PREPEND ${test}/ OUTPUT_VARIABLE tests)
-    set_property(TEST ${test} ${tests} APPEND PROPERTY ENVIRONMENT WEFT_CACHE=0 WEFT_LOG=errors
-                 WEFT_PASSES=verify)
+    set_property(TEST ${test} ${tests} APPEND PROPERTY ENVIRONMENT WEFT_CACHE=0 WEFT_LOG=errors)
+    set_property(TEST ${test} ${tests} APPEND PROPERTY ENVIRONMENT_MODIFICATION
+                 WEFT_PASSES=string_append:,verify)
     set_property(TEST ${test} ${tests} PROPERTY FAIL_REGULAR_EXPRESSION "trying scalar code")
 endforeach()

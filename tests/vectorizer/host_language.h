@@ -20,6 +20,8 @@ typedef struct {
 #define kernel static
 #define global
 #define local static
+#define min(a, b) ((a) < (b) ? (a) : (b))
+#define max(a, b) ((a) > (b) ? (a) : (b))
 #define IN_LOCAL_MEMORY
 #define CONSTANT static const
 

@@ -110,22 +110,21 @@ static int run_seeds(bool is_reference)
 
 /* A retry with scalar code is logged as an error, and so shows as a difference. */
 static struct child start(const char *command, struct seeds seeds, const char *cpu,
-                          const char *width)
+                          const char *plan)
 {
-    char numbers[3][24], cpu_setting[64], width_setting[64];
+    char numbers[3][24], cpu_setting[64];
     const uint64_t values[] = {seeds.first, seeds.end, seeds.step};
     for (size_t i = 0; i < COUNT_OF(values); i++)
         snprintf(numbers[i], sizeof numbers[i], "%" PRIu64, values[i]);
     snprintf(cpu_setting, sizeof cpu_setting, "WEFT_CPU=%s", cpu);
-    snprintf(width_setting, sizeof width_setting, "WEFT_WIDTH=%s", width);
     return child_start(
         (const char *[]){"random_test", command, numbers[0], numbers[1], numbers[2], NULL},
-        (const char *[]){cpu_setting, width_setting, "WEFT_LOG=errors", "WEFT_CACHE=0",
-                         "WEFT_PASSES=verify", NULL});
+        (const char *[]){cpu_setting, "WEFT_LOG=errors", "WEFT_CACHE=0", "WEFT_PASSES=verify", plan,
+                         NULL});
 }
 
 static bool report_difference(const char *expected, const char *actual, const char *cpu,
-                              const char *width)
+                              const char *plan)
 {
     size_t same = 0;
     while (expected[same] && expected[same] == actual[same])
@@ -134,22 +133,29 @@ static bool report_difference(const char *expected, const char *actual, const ch
         return false;
     while (same && actual[same - 1] != '\n')
         same--;
-    print_error("WEFT_CPU=%s WEFT_WIDTH=%s differs from the reference at %.400s\n", cpu, width,
-                actual + same);
+    print_error("WEFT_CPU=%s %s differs from the reference at %.400s\n", cpu, plan, actual + same);
     return true;
 }
 
 /* The number of settings is odd, so that each gets seeds with every last digit. */
-static void all_widths_agree_with_the_reference(void **state)
+static void all_plans_agree_with_the_reference(void **state)
 {
     (void)state;
-    static const char *const widths[] = {"", "1", "4", "8", "16", "32", "64"};
-    enum { CPU_TURNS = 3, SETTINGS = CPU_TURNS * COUNT_OF(widths) };
+    static const char *const plans[] = {"WEFT_WIDTH=",
+                                        "WEFT_WIDTH=1",
+                                        "WEFT_WIDTH=4",
+                                        "WEFT_WIDTH=8",
+                                        "WEFT_WIDTH=16",
+                                        "WEFT_WIDTH=32",
+                                        "WEFT_WIDTH=64",
+                                        "WEFT_PASSES=verify,vector,transposed,wider",
+                                        "WEFT_PASSES=verify,vector,cautious,wider"};
+    enum { CPU_TURNS = 3, SETTINGS = CPU_TURNS * COUNT_OF(plans) };
     size_t cpus = 1, differences = 0;
     while (runnable_cpus()[cpus])
         cpus++;
-    for (size_t i = 0; i < (tries_all_settings ? cpus * COUNT_OF(widths) : SETTINGS); i++) {
-        size_t turn = i / COUNT_OF(widths), index = i % COUNT_OF(widths);
+    for (size_t i = 0; i < (tries_all_settings ? cpus * COUNT_OF(plans) : SETTINGS); i++) {
+        size_t turn = i / COUNT_OF(plans), index = i % COUNT_OF(plans);
         const char *cpu = runnable_cpus()[(turn + index) % cpus];
         struct seeds seeds = chosen;
         if (!tries_all_settings)
@@ -157,10 +163,10 @@ static void all_widths_agree_with_the_reference(void **state)
                 (struct seeds){chosen.first + i * chosen.step, chosen.end, SETTINGS * chosen.step};
         if (seeds.first >= seeds.end)
             break;
-        struct child reference = start("reference", seeds, cpu, "1");
-        char *actual = child_finish(start("run", seeds, cpu, widths[index]));
+        struct child reference = start("reference", seeds, cpu, "WEFT_WIDTH=1");
+        char *actual = child_finish(start("run", seeds, cpu, plans[index]));
         char *expected = child_finish(reference);
-        differences += report_difference(expected, actual, cpu, widths[index]);
+        differences += report_difference(expected, actual, cpu, plans[index]);
         free(actual);
         free(expected);
     }
@@ -190,6 +196,6 @@ int main(int count, char **arguments)
         if (is_reference || !strcmp(arguments[1], "run"))
             return run_seeds(is_reference);
     }
-    const struct CMUnitTest tests[] = {cmocka_unit_test(all_widths_agree_with_the_reference)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(all_plans_agree_with_the_reference)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -27,6 +27,8 @@ const struct trap traps[] = {
     LAUNCH(guards_that_subtract_the_id, SMALL, {96}, GROUPS(32)),
     LAUNCH(equal_stores_to_one_place, SMALL, {200}),
     LAUNCH(returns_from_anywhere, SMALL, {1009}, FROM(15)),
+    LAUNCH(bounds_tested_together, SMALL, {128, 6}),
+    LAUNCH(clamp_after_stores, SMALL | LARGE, {256}),
     LAUNCH(sine_of_tiny_and_huge, SMALL, {70}),
 
     LAUNCH(strided_loads_at_the_end, SMALL, {128}),
@@ -49,6 +51,7 @@ const struct trap traps[] = {
     LAUNCH(huge_ids, SMALL, {200}, FROM((1UL << 32) - 70)),
     LAUNCH(ids_in_three_dimensions, SMALL, {6, 10, 4}, GROUPS(3, 5, 2), FROM(9, 700, 2)),
     LAUNCH(ids_in_three_dimensions, SMALL, {21, 11, 3}, GROUPS(16, 4, 2), FROM(1, 2, 3)),
+    LAUNCH(pointers_of_two_shapes_compared, SMALL | LARGE, {200}),
     LAUNCH(arguments_that_alias, SMALL | ALIASED, {256}),
 
     LAUNCH(dot_products_of_all_signs, SMALL, {250}),
@@ -63,6 +66,8 @@ const struct trap traps[] = {
     LAUNCH(switch_in_a_loop_with_two_entries, SMALL, {300}),
     LAUNCH(walks_along_rows, SMALL, {48}),
     LAUNCH(steps_of_the_whole_range, SMALL, {100}),
+    LAUNCH(rounds_that_differ_in_one_tile, SMALL | LARGE, {192}),
+    LAUNCH(rounds_that_read_earlier_stores, SMALL, {64}),
     LAUNCH(more_sums_than_registers, SMALL, {70}),
     LAUNCH(endless_loop_that_nobody_enters, SMALL, {80}, GROUPS(40)),
     LAUNCH(many_branches_and_barriers, SMALL, {16}, GROUPS(8)),
@@ -88,6 +93,7 @@ const struct trap traps[] = {
     LAUNCH(union_of_several_sizes, SMALL, {100}),
     LAUNCH(private_counts_before_a_clamp, SMALL, {200}),
     LAUNCH(pointers_that_walk_private_arrays, SMALL, {200}),
+    LAUNCH(volatile_variables, SMALL, {128}, GROUPS(64)),
     LAUNCH(large_arrays_across_a_barrier, SMALL, {1024}, GROUPS(1024)),
 
     LAUNCH(atomics_happen_for_each_item, SMALL, {150}, GROUPS(50)),

@@ -1,85 +1,87 @@
-/* While scalar and vector code are timed against each other, every group still runs once. */
+/* A trial's verdict, from times that the test makes up. */
 #include "driver/code/trial.h"
 #include "tests/support/session.h"
-#include "tests/support/skipping.h"
 
-#include <string.h>
+enum { GROUPS = 8, MOST_HEATS = 100 };
 
-enum { GROUPS = 1000, FAILING_GROUP = 40 };
+/* The nanoseconds that a side takes for a group, in each heat. */
+typedef uint64_t pace(bool is_candidate, unsigned heat);
 
-static unsigned runs[GROUPS], groups_run_by[2];
-
-static int32_t count_runs(void *fails, bool candidate, uint64_t first, uint64_t end)
+static enum verdict verdict_of(pace *pace_of, unsigned *heats)
 {
-    assert_true(first < end);
-    for (uint64_t group = first; group < end; group++)
-        runs[group]++;
-    groups_run_by[candidate] += end - first;
-    return fails && first <= FAILING_GROUP && FAILING_GROUP < end;
+    struct trial trial;
+    trial_open(&trial);
+    for (*heats = 0; !trial_verdict(&trial) && *heats < MOST_HEATS; ++*heats)
+        for (int side = 0; side < 2; side++) {
+            uint64_t groups = GROUPS * (1 + (uint64_t)side);
+            trial_count(&trial, side, groups, groups * pace_of(side, *heats));
+        }
+    return trial_verdict(&trial);
 }
 
-static void each_group_runs_once(void **state)
+static uint64_t faster(bool is_candidate, unsigned heat)
 {
-    (void)state;
-    const struct trial_sides trial_sides = {"run", "the candidate", count_runs, NULL};
-    for (uint64_t chunk = 1; chunk <= GROUPS; chunk += 1 + chunk / 3) {
-        struct trial trial = {0};
-        memset(runs, 0, sizeof runs);
-        memset(groups_run_by, 0, sizeof groups_run_by);
-        for (uint64_t first = 0; first < GROUPS; first += chunk)
-            assert_success(trial_run(&trial, &trial_sides, first,
-                                     first + chunk < GROUPS ? first + chunk : GROUPS));
-        for (size_t group = 0; group < GROUPS; group++)
-            assert_int_equal(runs[group], 1);
-        assert_true(groups_run_by[0] > 0);
-        assert_int_equal(groups_run_by[1] > 0, chunk > 1);
-    }
+    (void)heat;
+    return is_candidate ? 9000 : 10000;
 }
 
-static void a_failure_is_passed_on(void **state)
+static uint64_t faster_but_once_descheduled(bool is_candidate, unsigned heat)
 {
-    (void)state;
-    const struct trial_sides trial_sides = {"run", "the candidate", count_runs, "fails"};
-    assert_int_equal(trial_run(&(struct trial){0}, &trial_sides, 0, GROUPS), 1);
+    return is_candidate && heat == 2 ? 10000000 : faster(is_candidate, heat);
 }
 
-/* A ragged loop of gathers has a candidate. A group that ran twice would add twice. */
-static void both_sides_give_the_same_results(void **state)
+static uint64_t equal_but_noisy(bool is_candidate, unsigned heat)
+{
+    return is_candidate ? 9000 + 1000 * (heat % 3) : 10000;
+}
+
+static uint64_t slower(bool is_candidate, unsigned heat)
+{
+    return faster(!is_candidate, heat);
+}
+
+static uint64_t far_slower(bool is_candidate, unsigned heat)
+{
+    (void)heat;
+    return is_candidate ? 50000 : 10000;
+}
+
+static void only_a_faster_candidate_wins(void **state)
 {
     (void)state;
-    enum { ITEMS = 1 << 15 };
-    static cl_uint links[ITEMS], sums[ITEMS];
-    for (cl_uint i = 0; i < ITEMS; i++)
-        links[i] = i * 2654435761U >> 17;
-    cl_kernel kernel = build_kernel("kernel void run(global uint *sums, global const uint *links) {"
-                                    "  uint i = get_global_id(0), at = i;"
-                                    "  for (uint n = links[i] % 30; n; n--) at = links[at];"
-                                    "  sums[i] += at; }",
-                                    NULL, "run");
-    cl_mem out = create_buffer(sizeof sums, sums), in = create_buffer(sizeof links, links);
-    SET_ARGUMENT(kernel, 0, out);
-    SET_ARGUMENT(kernel, 1, in);
-    for (int round = 0; round < 3; round++)
-        launch_1d(kernel, ITEMS, 0);
-    read_buffer(out, sizeof sums, sums);
-    for (cl_uint i = 0; i < ITEMS; i++) {
-        cl_uint at = i;
-        for (cl_uint n = links[i] % 30; n; n--)
-            at = links[at];
-        assert_int_equal(sums[i], 3 * at);
-    }
-    assert_success(clReleaseKernel(kernel));
-    assert_success(clReleaseMemObject(out));
-    assert_success(clReleaseMemObject(in));
+    unsigned heats;
+    assert_int_equal(verdict_of(faster, &heats), VERDICT_FASTER);
+    assert_int_equal(verdict_of(faster_but_once_descheduled, &heats), VERDICT_FASTER);
+    assert_int_equal(verdict_of(equal_but_noisy, &heats), VERDICT_SLOWER);
+}
+
+static void a_hopeless_candidate_loses_sooner(void **state)
+{
+    (void)state;
+    unsigned near, far;
+    assert_int_equal(verdict_of(slower, &near), VERDICT_SLOWER);
+    assert_int_equal(verdict_of(far_slower, &far), VERDICT_SLOWER);
+    assert_true(far < near);
+}
+
+static void short_pieces_are_added_up(void **state)
+{
+    (void)state;
+    struct trial trial;
+    trial_open(&trial);
+    unsigned pieces = 0;
+    for (; !trial_verdict(&trial); pieces++)
+        trial_count(&trial, pieces % 2, 1, pieces % 2 ? 50 : 100);
+    assert_int_equal(trial_verdict(&trial), VERDICT_FASTER);
+    assert_true(pieces > 1000);
 }
 
 int main(void)
 {
-    choose_for_named_cpu();
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(each_group_runs_once),
-        cmocka_unit_test(a_failure_is_passed_on),
-        cmocka_unit_test(both_sides_give_the_same_results),
+        cmocka_unit_test(only_a_faster_candidate_wins),
+        cmocka_unit_test(a_hopeless_candidate_loses_sooner),
+        cmocka_unit_test(short_pieces_are_added_up),
     };
-    return cmocka_run_group_tests(tests, session_open, session_close);
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }

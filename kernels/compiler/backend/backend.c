@@ -34,6 +34,15 @@ static bool is_word(const char *text, size_t length, const char *prefix, const c
            !strncmp(text + strlen(prefix), name, strlen(name));
 }
 
+static unsigned choice_named(const char *text, size_t length)
+{
+    static const char *const names[] = {WEFT_CHOICE_NAMES};
+    for (unsigned i = 0; i < WEFT_CHOICE_COUNT; i++)
+        if (is_word(text, length, "", names[i]))
+            return 1U << i;
+    return 0;
+}
+
 const char *backend_parse_pass_options(const char *text, struct pass_options *options)
 {
     static const char separators[] = ", \t";
@@ -47,9 +56,12 @@ const char *backend_parse_pass_options(const char *text, struct pass_options *op
         for (unsigned i = 0; backend_describe_pass(i, &pass); i++)
             if (pass.is_optional && is_word(text, length, "no-", pass.name))
                 *(flag = &options->skips[i]) = true;
-        if (!flag)
+        unsigned choice = choice_named(text, length);
+        if (!flag && !choice)
             return text;
-        *flag = true;
+        if (flag)
+            *flag = true;
+        options->choices |= choice;
     }
     return NULL;
 }
@@ -104,6 +116,8 @@ static void run_pass(struct kernel *kernel, const struct pass *pass, unsigned in
     uint64_t start = options->times ? clock_nanoseconds() : 0;
     ir_locate(&kernel->ir, NULL);
     bool changed = pass->run ? pass->run(kernel) : run_on_sources(kernel, pass);
+    if (changed)
+        kernel_forget_evolution(kernel);
     if (options->times)
         fprintf(kernel->report, "%9.3f ms %s\n", (double)(clock_nanoseconds() - start) / 1e6,
                 pass->name);
@@ -177,6 +191,7 @@ static bool compile(LLVMModuleRef module, const struct backend_request *request,
         free(*message);
         *message = kernel.error;
     }
+    kernel_forget_evolution(&kernel);
     ir_finish(&kernel.ir);
     arena_finish(&kernel.arena);
     return !kernel.error;

@@ -34,6 +34,7 @@ static const struct pass lower[] = {
     PASS(add_checks, FOR_CHECKS),
     PASS(lower_printf, 0),
     PASS(lower_primitives, 0),
+    PASS(relax_volatile, OPTIONAL | FOR_SPEED),
     PASS(promote_inlined_variables, 0),
     PASS(fold_image_formats, OPTIONAL),
     PASS(lower_multiply_adds, 0),
@@ -53,6 +54,7 @@ static const struct pass simplify[] = {
     PASS(hoist_past_rare_branches, OPTIMIZATION),
     PASS(unroll_array_loops, OPTIONAL | FOR_VECTORS),
     PASS(unroll_short_searches, OPTIONAL | FOR_VECTORS),
+    PASS(normalize_recurrences, OPTIMIZATION),
     PASS(drop_hints, FOR_VECTORS),
     PASS(expand_memory_intrinsics, OPTIONAL | FOR_VECTORS),
     PASS(scalarize_vectors, FOR_VECTORS),
@@ -74,6 +76,7 @@ static const struct pass regions[] = {
 static const struct pass prepare[] = {
     PASS(copy_regions, 0),
     SOURCE_PASS(split_inductions, OPTIONAL),
+    SOURCE_PASS(split_bounds_tests, OPTIONAL),
     SOURCE_PASS(narrow_addresses, OPTIONAL | AFTER_A_CHANGE),
     PASS(estimate_scalar_code, 0),
     PASS(choose_packed_copy, 0),
@@ -85,6 +88,7 @@ static const struct pass prepare[] = {
     SOURCE_PASS(narrow_addresses, OPTIONAL | AFTER_A_CHANGE),
     SOURCE_PASS(find_dot_products, OPTIONAL),
     SOURCE_PASS(narrow_addresses, OPTIONAL | AFTER_A_CHANGE),
+    SOURCE_PASS(guard_trip_counts, OPTIONAL | FOR_LOOPS),
     {0},
 };
 
@@ -115,6 +119,7 @@ static const struct pass finish[] = {
     PASS(optimize_scalar_loops, OPTIONAL | FOR_SPEED),
     PASS(repack_vectors, OPTIONAL | FOR_SPEED),
     PASS(inline_regions, 0),
+    PASS(hide_pointer_vectors, 0),
     PASS(optimize_work_group, OPTIONAL | FOR_SPEED),
     PASS(limit_alignment, 0),
     PASS(fix_vector_length, 0),

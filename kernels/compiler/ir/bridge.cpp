@@ -2,11 +2,8 @@
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/ADT/SetVector.h>
-#include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/LoopInfo.h>
-#include <llvm/Analysis/ScalarEvolution.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/Dominators.h>
@@ -109,6 +106,7 @@ void bridge_expand_constant_users(LLVMValueRef global)
     convertUsersOfConstantsToInstructions(unwrap<Constant>(global));
 }
 
+/* LLVM's own pruning copy takes time for the whole function, however little of it is left. */
 LLVMValueRef bridge_clone_function(LLVMValueRef function, LLVMValueRef parameter,
                                    LLVMValueRef constant)
 {
@@ -119,9 +117,75 @@ LLVMValueRef bridge_clone_function(LLVMValueRef function, LLVMValueRef parameter
     ValueToValueMapTy values;
     for (auto [from, to] : zip(old->args(), clone->args()))
         values[&from] = &from == unwrap(parameter) ? unwrap(constant) : &to;
-    SmallVector<ReturnInst *> returns;
-    CloneAndPruneFunctionInto(clone, old, values, false, returns);
+    SetVector<BasicBlock *> reached;
+    reached.insert(&old->getEntryBlock());
+    auto *dispatch = dyn_cast<SwitchInst>(old->getEntryBlock().getTerminator());
+    BasicBlock *start =
+        dispatch && dispatch->getCondition() == unwrap(parameter)
+            ? dispatch->findCaseValue(unwrap<ConstantInt>(constant))->getCaseSuccessor()
+            : nullptr;
+    if (start)
+        reached.insert(start);
+    for (size_t i = start != nullptr; i < reached.size(); i++)
+        reached.insert_range(successors(reached[i]));
+    SmallVector<BasicBlock *> copies;
+    for (BasicBlock &block : *old)
+        if (reached.contains(&block))
+            values[&block] = copies.emplace_back(CloneBasicBlock(&block, values, "", clone));
+    if (start)
+        ReplaceInstWithInst(copies[0]->getTerminator(), BranchInst::Create(start));
+    for (BasicBlock *copy : copies)
+        for (PHINode &phi : copy->phis())
+            phi.removeIncomingValueIf(
+                [&](unsigned i) { return !reached.contains(phi.getIncomingBlock(i)); }, false);
+    remapInstructionsInBlocks(copies, values);
     return wrap(clone);
+}
+
+static AttributeList shifted(LLVMContext &context, AttributeList attributes, unsigned by,
+                             unsigned count)
+{
+    SmallVector<AttributeSet> parameters(by);
+    for (unsigned i = 0; i < count; i++)
+        parameters.push_back(attributes.getParamAttrs(i));
+    return AttributeList::get(context, attributes.getFnAttrs(), attributes.getRetAttrs(),
+                              parameters);
+}
+
+void bridge_prepend_parameters(LLVMValueRef first, const LLVMValueRef *functions, unsigned count)
+{
+    ArrayRef<Type *> leading = unwrap<Function>(first)->getFunctionType()->params();
+    SmallVector<std::pair<Function *, Function *>> pairs;
+    for (LLVMValueRef function : ArrayRef(functions, count)) {
+        auto *old = unwrap<Function>(function);
+        SmallVector<Type *> types(leading);
+        append_range(types, old->getFunctionType()->params());
+        Function *longer = Function::Create(FunctionType::get(old->getReturnType(), types, false),
+                                            old->getLinkage(), "", old->getParent());
+        longer->takeName(old);
+        longer->setAttributes(
+            shifted(old->getContext(), old->getAttributes(), leading.size(), old->arg_size()));
+        longer->removeFnAttr(Attribute::Memory);
+        longer->copyMetadata(old, 0);
+        longer->splice(longer->begin(), old);
+        for (Argument &parameter : old->args())
+            parameter.replaceAllUsesWith(longer->getArg(leading.size() + parameter.getArgNo()));
+        pairs.emplace_back(old, longer);
+    }
+    for (auto [old, longer] : pairs) {
+        for (User *user : make_early_inc_range(old->users())) {
+            auto *call = cast<CallInst>(user);
+            SmallVector<Value *> arguments;
+            for (unsigned i = 0; i < leading.size(); i++)
+                arguments.push_back(call->getFunction()->getArg(i));
+            append_range(arguments, call->args());
+            CallInst *replacement = CallInst::Create(longer, arguments, "", call->getIterator());
+            replacement->setDebugLoc(call->getDebugLoc());
+            call->replaceAllUsesWith(replacement);
+            call->eraseFromParent();
+        }
+        old->eraseFromParent();
+    }
 }
 
 bool bridge_is_irreducible(LLVMValueRef function)
@@ -146,24 +210,6 @@ LLVMValueRef bridge_outline_block(LLVMBasicBlockRef block)
 LLVMValueRef bridge_split_edge(LLVMBasicBlockRef from, LLVMBasicBlockRef to)
 {
     return wrap(SplitBlockPredecessors(unwrap(to), unwrap(from), "")->getTerminator());
-}
-
-void bridge_visit_loops(LLVMValueRef function, bridge_loop_visitor *visit, void *state)
-{
-    Function &body = *unwrap<Function>(function);
-    DominatorTree dominators(body);
-    LoopInfo loops(dominators);
-    if (loops.empty())
-        return;
-    TargetLibraryInfoImpl library_table(body.getParent()->getTargetTriple());
-    TargetLibraryInfo library(library_table);
-    AssumptionCache assumptions(body);
-    ScalarEvolution evolution(body, library, assumptions, dominators, loops);
-    for (Loop *loop : loops.getLoopsInPreorder())
-        visit(state, reinterpret_cast<LLVMBasicBlockRef const *>(loop->getBlocks().data()),
-              loop->getNumBlocks(),
-              {evolution.getSmallConstantTripCount(loop),
-               evolution.getSmallConstantMaxTripCount(loop)});
 }
 
 bool bridge_reads_memory(LLVMValueRef instruction)
@@ -200,17 +246,6 @@ void bridge_lower_atomic(LLVMValueRef instruction)
         lowerAtomicRMWInst(unwrap<AtomicRMWInst>(instruction));
 }
 
-bridge_range bridge_range_of(LLVMTargetDataRef layout, LLVMValueRef integer)
-{
-    KnownBits bits = computeKnownBits(unwrap(integer), *unwrap(layout));
-    return {bits.getSignedMinValue().getSExtValue(), bits.getSignedMaxValue().getSExtValue()};
-}
-
-unsigned bridge_low_zeros(LLVMTargetDataRef layout, LLVMValueRef integer)
-{
-    return computeKnownBits(unwrap(integer), *unwrap(layout)).countMinTrailingZeros();
-}
-
 bool bridge_operand_stays_scalar(LLVMValueRef call, unsigned operand)
 {
     return isVectorIntrinsicWithScalarOpAtArg(unwrap<CallInst>(call)->getIntrinsicID(), operand,
@@ -221,7 +256,8 @@ LLVMValueRef bridge_vector_intrinsic(LLVMValueRef call, unsigned lanes)
 {
     auto *scalar = unwrap<CallInst>(call);
     Intrinsic::ID id = scalar->getIntrinsicID();
-    if (!isTriviallyScalarizable(id, nullptr) || scalar->getType()->isVectorTy())
+    if ((!isTriviallyScalarizable(id, nullptr) && id != Intrinsic::arithmetic_fence) ||
+        scalar->getType()->isVectorTy())
         return nullptr;
     ElementCount count = ElementCount::getFixed(lanes);
     SmallVector<Type *> parameters;

@@ -25,9 +25,13 @@ bool bridge_run_passes(LLVMTargetMachineRef machine, LLVMModuleRef module, LLVMV
 
 /* Functions */
 
-/* A copy without what is unreachable once `parameter` is `constant`. Both may be NULL. */
+/* A copy in which `parameter` is `constant`, without the other ways of a switch on it that ends the
+ * entry block. Both may be NULL. */
 LLVMValueRef bridge_clone_function(LLVMValueRef function, LLVMValueRef parameter,
                                    LLVMValueRef constant);
+/* Gives some functions the parameters of `first` before their own. Only `first` and they may call
+ * them, and each call passes its caller's on. */
+void bridge_prepend_parameters(LLVMValueRef first, const LLVMValueRef *functions, unsigned count);
 /* Whether a loop can be entered at more than one block. */
 bool bridge_is_irreducible(LLVMValueRef function);
 /* Moves an instruction and those after it to a new block, which the old one then jumps to. */
@@ -37,17 +41,6 @@ LLVMBasicBlockRef bridge_split_block(LLVMValueRef instruction);
 LLVMValueRef bridge_outline_block(LLVMBasicBlockRef block);
 /* Puts a new block on an edge, and returns its branch. */
 LLVMValueRef bridge_split_edge(LLVMBasicBlockRef from, LLVMBasicBlockRef to);
-
-/* A loop's rounds, where they are small constants; otherwise 0. */
-struct bridge_trips {
-    unsigned exact, most;
-};
-
-/* Receives each loop, outer ones first. */
-typedef void bridge_loop_visitor(void *state, LLVMBasicBlockRef const *blocks, unsigned count,
-                                 struct bridge_trips trips);
-/* The first of a loop's blocks is its header. */
-void bridge_visit_loops(LLVMValueRef function, bridge_loop_visitor *visit, void *state);
 
 /* Instructions */
 
@@ -59,15 +52,6 @@ void bridge_drop_poison_flags(LLVMValueRef instruction);
 void bridge_set_type(LLVMValueRef instruction, LLVMTypeRef type);
 /* Makes an atomic read-modify-write or exchange a plain load and store. */
 void bridge_lower_atomic(LLVMValueRef instruction);
-
-/* Bounds of an integer of at most 64 bits, taken as signed. */
-struct bridge_range {
-    int64_t least, most;
-};
-
-struct bridge_range bridge_range_of(LLVMTargetDataRef layout, LLVMValueRef integer);
-/* How many of its lowest bits are known to be 0. */
-unsigned bridge_low_zeros(LLVMTargetDataRef layout, LLVMValueRef integer);
 
 /* The vector form of an element-wise intrinsic, or NULL. */
 LLVMValueRef bridge_vector_intrinsic(LLVMValueRef call, unsigned lanes);

@@ -45,6 +45,7 @@ static const struct {
     [INTRINSIC_CHECK] = {"weft.check", TRAIT_REPORTS},
     [INTRINSIC_MARK] = {"weft.mark", 0},
     [INTRINSIC_YIELD] = {"weft.yield", 0},
+    [INTRINSIC_SAME_TRIPS] = {"weft.same_trips", TRAIT_REPORTS},
     [INTRINSIC_DOT] = {"weft.dot", TRAIT_PURE | TRAIT_NATIVE},
     [INTRINSIC_ITEM] = {"weft.item", 0},
     [INTRINSIC_CAS_LOOP] = {"weft.cas_loop", 0},

@@ -46,7 +46,10 @@ enum intrinsic {
     INTRINSIC_CHECK,        /* reports a fault unless its first operand holds: see check/check.h */
     INTRINSIC_MARK,         /* carries a variable's address to the end, for a debugger */
     INTRINSIC_YIELD,        /* where a tile may let the others of its group run */
-    INTRINSIC_DOT,          /* a sum, plus the products of two words' bytes; then enum dot_signs */
+    /* Ends the preheader of a loop that repeats while first + round * step < end, of its three
+     * operands. Code that can bail out there does so unless all lanes make the same rounds. */
+    INTRINSIC_SAME_TRIPS,
+    INTRINSIC_DOT, /* a sum, plus the products of two words' bytes; then enum dot_signs */
 
     /* Functions that passes define. */
     INTRINSIC_ITEM,     /* the item function and all that are made from it: see state/item.h */

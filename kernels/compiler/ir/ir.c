@@ -376,3 +376,11 @@ bool ir_rewrite_module(struct ir *ir, bool (*rewrite)(struct ir *ir, LLVMValueRe
             changed |= rewrite(ir, instruction);
     return changed;
 }
+
+void ir_add_to_count(struct ir *ir, LLVMValueRef count, LLVMValueRef amount)
+{
+    LLVMValueRef old = ir_load(ir, ir->i64, count, sizeof(uint64_t));
+    LLVMSetVolatile(old, true);
+    LLVMSetVolatile(ir_store(ir, ir_binary(ir, LLVMAdd, old, amount), count, sizeof(uint64_t)),
+                    true);
+}

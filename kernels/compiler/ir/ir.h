@@ -56,6 +56,8 @@ void ir_finish(struct ir *ir);
 LLVMValueRef ir_first(LLVMValueRef function);
 LLVMValueRef ir_next(LLVMValueRef instruction);
 LLVMValueRef ir_next_phi(LLVMValueRef phi);
+/* Whether LLVM may round any of its arithmetic in another way. */
+bool ir_has_loose_math(LLVMValueRef function);
 bool ir_has_loops(LLVMValueRef function);
 unsigned ir_instruction_count(LLVMValueRef function);
 /* 0 for what is not an instruction. */
@@ -149,6 +151,8 @@ LLVMValueRef ir_store(struct ir *ir, LLVMValueRef value, LLVMValueRef address, u
 LLVMValueRef ir_variable(struct ir *ir, LLVMTypeRef type);
 LLVMValueRef ir_get(struct ir *ir, LLVMValueRef variable);
 void ir_set(struct ir *ir, LLVMValueRef variable, LLVMValueRef value);
+/* To an i64 that is seldom touched, and so is kept out of registers. */
+void ir_add_to_count(struct ir *ir, LLVMValueRef count, LLVMValueRef amount);
 LLVMValueRef ir_call(struct ir *ir, LLVMValueRef function, LLVMValueRef *arguments, unsigned count);
 LLVMValueRef ir_intrinsic(struct ir *ir, const char *name, LLVMTypeRef *overloads,
                           unsigned overload_count, LLVMValueRef *arguments, unsigned count);

@@ -222,3 +222,13 @@ bool ir_has_loops(LLVMValueRef function)
     arena_finish(&arena);
     return jumps_back;
 }
+
+bool ir_has_loose_math(LLVMValueRef function)
+{
+    const LLVMFastMathFlags loose = LLVMFastMathAllowReassoc | LLVMFastMathAllowReciprocal |
+                                    LLVMFastMathAllowContract | LLVMFastMathApproxFunc;
+    FOR_BODY(instruction, function)
+        if (LLVMCanValueUseFastMathFlags(instruction) && LLVMGetFastMathFlags(instruction) & loose)
+            return true;
+    return false;
+}

@@ -160,3 +160,10 @@ TRAP(arguments_that_alias)
     for (int k = 0; k < n / 300; k++)
         out[i + 3] = in[i + 3] * 5 + in[i + 2];
 }
+
+TRAP(pointers_of_two_shapes_compared)
+{
+    int i = get_global_id(0);
+    global uint *own = out + i, *other = out + in[i] % n;
+    *own += (own < other) + 2 * (own == other) + 4 * (uint)(other - own);
+}

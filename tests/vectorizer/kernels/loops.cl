@@ -124,3 +124,35 @@ TRAP(many_branches_and_barriers)
     STAGES(0) STAGES(4) STAGES(8) STAGES(12)
     out[get_global_id(0)] = x;
 }
+
+/* The bounds fall inside a tile, before the first round of some lanes, and near the type's end. */
+TRAP(rounds_that_differ_in_one_tile)
+{
+    int i = get_global_id(0), size = get_global_size(0);
+    for (int j = i; j <= n - 203; j += size)
+        out[i] += in[j];
+    for (long j = i; j < n / 13; j += size)
+        out[i] ^= in[j] >> 3;
+    for (int j = n - 1 - i; j > 340; j -= size)
+        out[i] += 3 * in[j];
+    for (uint j = 0xfffffc00U + i; j < 0xfffffa77U + n; j += size)
+        out[i] += j;
+    for (int j = i - 300; j < n / 30; j += size)
+        out[i] -= in[j + 300];
+}
+
+TRAP(rounds_that_read_earlier_stores)
+{
+    int i = get_global_id(0);
+    for (int j = 1; j < n / 256; j++)
+        out[j * 64 + i] = out[(j - 1) * 64 + i] * 3 + in[j * 64 + i];
+    for (int j = 5; j < n / 128; j++) {
+        uint last = out[(j - 1) * 64 + i];
+        if (in[j * 64 + i] & 1)
+            out[j * 64 + i] = last + 1;
+    }
+    for (int j = 9; j < n / 64; j++) {
+        out[j * 64 + i] = out[(j - 1) * 64 + i] + j;
+        out[(8 + in[j] % 8) * 64 + i] = j;
+    }
+}

@@ -121,3 +121,29 @@ TRAP(sine_of_tiny_and_huge)
     float x = (float)(i + 1) * (i % 5 == 0 ? 0x1p70F : i % 5 == 1 ? 0x1p-60F : 0.25F);
     out[i] = (int)(50.5F * sin(x) / (x < 1 ? x : 1));
 }
+
+TRAP(bounds_tested_together)
+{
+    int x = get_global_id(0), y = get_global_id(1);
+    uint word = 0;
+    word += ((n / 20 - x) | (y - 1) | (x - 3)) >= 0;
+    word += 2 * (((x - 70) & (y - 2)) < 0);
+    word += 4 * ((uint)(x | y) < 32);
+    word += 8 * (max(x, y + n / 25) <= 42);
+    word += 16 * (min((uint)x - 9, (uint)y) > 1);
+    word += 32 * ((x | y) == 0);
+    if (x - 5 >= 0 && n / 11 - x >= 0 && 3 - y >= 0)
+        word += in[x];
+    out[y * 128 + x] += word;
+}
+
+/* A guard fails after a store, which must not then be made twice. */
+TRAP(clamp_after_stores)
+{
+    int i = get_global_id(0);
+    out[i] = in[i] + 1;
+    out[256 + i] += in[clamp(i + 40, 0, n / 6)];
+    out[512 + i] = out[512 + i] * 5 + in[min(i, n / 9)];
+    if (i < n / 7)
+        out[768 + i] = in[max(i - 3, 0)];
+}

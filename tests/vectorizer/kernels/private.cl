@@ -66,3 +66,16 @@ TRAP(pointers_that_walk_private_arrays)
         sum = sum * 3 + *--at;
     out[i] = sum + *(i % 3 ? end : words + 2);
 }
+
+TRAP(volatile_variables)
+{
+    local volatile uint words[64];
+    int i = get_global_id(0), me = get_local_id(0);
+    volatile uint sum = 0, kept[5];
+    for (int j = 0; j < 5; j++)
+        kept[j] = sum += in[i + j];
+    words[me] = kept[in[i] % 5];
+    words[me] += sum;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[i] = words[me ^ 5] + words[me];
+}

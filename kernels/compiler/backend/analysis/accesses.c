@@ -2,30 +2,11 @@
 
 #include "kernels/compiler/backend/analysis/aliases.h"
 #include "kernels/compiler/backend/analysis/objects.h"
+#include "kernels/compiler/backend/analysis/recurrences.h"
 #include "kernels/compiler/ir/bridge.h"
 
 /* How far to look for neighbours, in instructions, and the largest structure that is worth it. */
 enum { MOST_DISTANCE = 200, MOST_STRUCTURE_BYTES = WEFT_COMPACT_REACH };
-
-/* base + index + constant, where `index` may be NULL. */
-struct place {
-    LLVMValueRef base, index;
-    int64_t constant;
-};
-
-static struct place place_of(const struct ir *ir, LLVMValueRef access)
-{
-    struct place place = {0};
-    place.base = bridge_strip_constant_offset(ir->layout, ir_address(access), &place.constant);
-    if (LLVMIsAGetElementPtrInst(place.base) && LLVMGetGEPSourceElementType(place.base) == ir->i8) {
-        int64_t inner;
-        place.index = LLVMGetOperand(place.base, 1);
-        place.base =
-            bridge_strip_constant_offset(ir->layout, LLVMGetOperand(place.base, 0), &inner);
-        place.constant += inner;
-    }
-    return place;
-}
 
 static bool packs_into_vectors(const struct ir *ir, LLVMTypeRef type)
 {
@@ -78,7 +59,7 @@ static bool add_field(struct access *access, LLVMValueRef instruction, int64_t *
     return true;
 }
 
-/* Bytes around a place's base and index. */
+/* Bytes around the variable part of a place. */
 struct span {
     int64_t first, end;
 };
@@ -94,15 +75,16 @@ static struct span cover(struct span a, struct span b)
 }
 
 /* Returns false unless an instruction is a plain access at a constant distance from the place. */
-static bool span_beside(const struct ir *ir, struct place place, LLVMValueRef instruction,
+static bool span_beside(const struct shapes *shapes, struct place place, LLVMValueRef instruction,
                         struct span *span)
 {
     if (!ir_is_plain_access(instruction))
         return false;
-    struct place there = place_of(ir, instruction);
+    struct place there = place_of(shapes->kernel, shapes->flow, instruction);
     *span = (struct span){there.constant,
-                          there.constant + (int64_t)ir_bytes(ir, ir_access_type(instruction))};
-    return there.base == place.base && there.index == place.index;
+                          there.constant +
+                              (int64_t)ir_bytes(&shapes->kernel->ir, ir_access_type(instruction))};
+    return places_are_related(there, place);
 }
 
 /* Loads move up to the first of them, and stores down to the last. They may pass accesses to other
@@ -113,11 +95,11 @@ static void find_neighbours(const struct shapes *shapes, const struct map *known
     const struct ir *ir = &shapes->kernel->ir;
     LLVMValueRef start = access->leader, other = start;
     bool loads = LLVMIsALoadInst(start);
-    struct place place = place_of(ir, start);
+    struct place place = place_of(shapes->kernel, shapes->flow, start);
     struct span span, passed = {INT64_MAX, INT64_MIN};
     for (unsigned distance = 0; distance < MOST_DISTANCE && (other = LLVMGetNextInstruction(other));
          distance++) {
-        bool is_beside = span_beside(ir, place, other, &span);
+        bool is_beside = span_beside(shapes, place, other, &span);
         if (is_beside && ir_opcode(other) == ir_opcode(start) &&
             ir_access_type(other) == ir_access_type(start) && !map_get(known, other) &&
             same_alias_tags(ir, start, other) && !overlap(span, passed) &&
@@ -209,7 +191,8 @@ static bool find_table(const struct shapes *shapes, struct access *access)
     struct table table;
     table.object = bridge_strip_constant_offset(kernel->ir.layout, LLVMGetOperand(pointer, 0),
                                                 &table.constant);
-    struct bridge_range range = bridge_range_of(kernel->ir.layout, LLVMGetOperand(pointer, 1));
+    struct range range = evolution_range(kernel_evolution(shapes->kernel, shapes->flow->function),
+                                         LLVMGetOperand(pointer, 1));
     int64_t size = (int64_t)object_bytes(kernel, table.object);
     table.first = (table.constant + range.least) & -(int64_t)sizeof(uint32_t);
     table.end = table.constant + range.most + access->bytes;

@@ -34,7 +34,7 @@ static struct loop *loop_of(const struct builder *builder, LLVMBasicBlockRef blo
 }
 
 /* A loop that has been unrolled counts in larger steps, and makes fewer rounds. */
-static double guess_trips(LLVMBasicBlockRef header, struct bridge_trips trips)
+static double guess_trips(LLVMBasicBlockRef header, struct trips trips)
 {
     if (trips.exact || (trips.most && trips.most < GUESSED_TRIPS))
         return trips.exact ? trips.exact : (trips.most + 1) / 2.0;
@@ -50,7 +50,7 @@ static double guess_trips(LLVMBasicBlockRef header, struct bridge_trips trips)
 }
 
 static void add_loop(void *state, LLVMBasicBlockRef const *blocks, unsigned count,
-                     struct bridge_trips trips)
+                     struct trips trips)
 {
     struct builder *builder = state;
     struct loop *outer = loop_of(builder, blocks[0]), *loop = new_loop(builder);
@@ -237,7 +237,7 @@ const struct flow *flow_build(struct kernel *kernel, LLVMValueRef function)
     struct builder builder = {.arena = arena, .flow = flow};
     flow->function = function;
     flow->top = new_loop(&builder);
-    bridge_visit_loops(function, add_loop, &builder);
+    evolution_visit_loops(kernel_evolution(kernel, function), add_loop, &builder);
     FOR_BLOCKS(block, function)
         map_put(arena, &flow->nodes, block, new_node(&builder, loop_of(&builder, block), block));
     FOR_BLOCKS(block, function)

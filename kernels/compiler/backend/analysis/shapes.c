@@ -2,7 +2,8 @@
  * in order of execution, linearizing as it goes, until nothing changes. */
 #include "kernels/compiler/backend/analysis/shapes.h"
 
-#include "kernels/compiler/backend/analysis/objects.h"
+#include "kernels/compiler/backend/analysis/effects.h"
+#include "kernels/compiler/backend/analysis/recurrences.h"
 #include "kernels/compiler/ir/bridge.h"
 
 struct value_facts {
@@ -36,10 +37,12 @@ static struct shape parameter_shape(const struct shapes *shapes, LLVMValueRef va
     while (LLVMGetParam(shapes->flow->function, parameter) != value)
         parameter++;
     if (shapes->tile.columns)
-        return (struct shape){.stride = parameter == PARAMETER_LANE ||
-                                        is_id(kernel, parameter, kernel->plan.lane_dimension),
-                              .rows_differ =
-                                  shapes->tile.rows > 1 && shapes_row_step(shapes, parameter)};
+        return (struct shape){
+            .stride = parameter == PARAMETER_LANE ||
+                      is_id(kernel, parameter, kernel->plan.lane_dimension),
+            .rows_differ = shapes->tile.rows > 1 && shapes_row_step(shapes, parameter),
+            .follows_group = parameter >= PARAMETER_GLOBAL_ID ||
+                             (parameter >= PARAMETER_GROUP_ID && parameter < PARAMETER_LOCAL_SIZE)};
     for (unsigned d = 0; d < 3; d++)
         if (is_id(kernel, parameter, d) && kernel_item_count(kernel, d) != 1)
             return varying;
@@ -78,6 +81,7 @@ static struct shape join(struct shape a, struct shape b)
     return (struct shape){
         .is_varying = !shape_is_exact(a) || !shape_is_exact(b) || a.stride != b.stride,
         .rows_differ = a.rows_differ || b.rows_differ,
+        .follows_group = a.follows_group || b.follows_group,
         .stride = a.stride,
     };
 }
@@ -116,7 +120,9 @@ static void analyse_access(struct shapes *shapes, LLVMValueRef access)
     bool bails_out = shapes->can_restart && address.is_guarded;
     bool is_scalar = shape_is_row_uniform(address) && (bails_out || !address.is_guarded);
     set_shape(shapes, access,
-              (struct shape){.is_varying = !is_scalar, .rows_differ = address.rows_differ},
+              (struct shape){.is_varying = !is_scalar,
+                             .rows_differ = address.rows_differ,
+                             .follows_group = address.follows_group},
               bails_out);
 }
 
@@ -130,6 +136,7 @@ static struct shape arithmetic_shape(const struct shapes *shapes, LLVMValueRef i
         struct shape operand = shape_of(shapes, LLVMGetOperand(instruction, i));
         shape.is_varying |= operand.is_varying;
         shape.is_guarded |= operand.is_guarded;
+        shape.follows_group |= operand.follows_group;
         shape.rows_differ |= operand.rows_differ;
     }
     if (shape.is_varying)
@@ -139,16 +146,6 @@ static struct shape arithmetic_shape(const struct shapes *shapes, LLVMValueRef i
     shape.is_guarded |= stride.rule != RULE_LINEAR;
     shape.stride = stride.stride;
     return shape;
-}
-
-/* Whether running the tile again from the start would differ after this instruction. */
-static bool has_effect(const void *kernel, LLVMValueRef instruction)
-{
-    if (!bridge_writes_memory(instruction) || ir_calls(instruction, "llvm.prefetch") ||
-        intrinsic_is(instruction, INTRINSIC_CHECK))
-        return false;
-    return !LLVMIsAStoreInst(instruction) || ((const struct kernel *)kernel)->facts.barrier_count ||
-           !points_into_private_memory(ir_address(instruction));
 }
 
 /* Whether a condition in a loop is made of bounds checks, and not of comparisons with something
@@ -189,6 +186,12 @@ static bool should_bail_out_at(const struct shapes *shapes, const struct node *n
 {
     if (!shapes->can_restart || !shape_is_row_uniform(shape_of(shapes, condition)))
         return false;
+    struct shape shape = shape_of(shapes, condition);
+    bool spans_row = kernel_item_count(shapes->kernel, shapes->kernel->plan.lane_dimension) ==
+                     shapes->tile.columns;
+    /* A test of local ids is there to part each row, and so would part each tile. */
+    if (spans_row && shape.is_guarded && !shape.follows_group && !node_is_exit(node))
+        return false;
     if (node->parent->depth)
         return node_is_exit(node) ? compares_alike(shapes, condition)
                                   : checks_bounds(shapes, condition, 6);
@@ -196,6 +199,26 @@ static bool should_bail_out_at(const struct shapes *shapes, const struct node *n
         if (((struct node *)node->parent->nodes.items[i])->loop)
             return false;
     return true;
+}
+
+static bool can_guard_trips(const struct shapes *shapes, LLVMValueRef guard)
+{
+    struct shape first = shape_of(shapes, LLVMGetOperand(guard, 0));
+    return shapes->can_restart && !first.is_varying && first.stride >= 0 &&
+           shape_is_uniform(shape_of(shapes, LLVMGetOperand(guard, 1))) &&
+           shape_is_uniform(shape_of(shapes, LLVMGetOperand(guard, 2)));
+}
+
+/* Whether a node is a latch at which the first lane speaks for all. */
+static bool has_guarded_trips(const struct shapes *shapes, const struct node *node)
+{
+    if (!node->parent->node || node->block != loop_latch(node->parent))
+        return false;
+    LLVMValueRef guard =
+        LLVMGetPreviousInstruction(LLVMGetBasicBlockTerminator(loop_preheader(node->parent)));
+    return guard && intrinsic_is(guard, INTRINSIC_SAME_TRIPS) &&
+           shapes_bail_out_at(shapes, guard) &&
+           !shape_of(shapes, LLVMGetCondition(LLVMGetBasicBlockTerminator(node->block))).is_varying;
 }
 
 /* Returns whether its branch diverges. */
@@ -207,12 +230,16 @@ static bool analyse_block(struct shapes *shapes, const struct node *node)
             analyse_phi(shapes, node, instruction);
         else if (ir_address_operand(instruction) >= 0)
             analyse_access(shapes, instruction);
+        else if (intrinsic_is(instruction, INTRINSIC_SAME_TRIPS))
+            set_shape(shapes, instruction, uniform, can_guard_trips(shapes, instruction));
         else if (instruction != branch)
             set_shape(shapes, instruction, arithmetic_shape(shapes, instruction), false);
-        if (shapes->can_restart && has_effect(shapes->kernel, instruction))
+        if (map_get(&shapes->effects, instruction))
             shapes->can_restart = false;
     }
     if (node->edges.count < 2 || shape_is_uniform(shape_of(shapes, LLVMGetCondition(branch))))
+        return false;
+    if (has_guarded_trips(shapes, node))
         return false;
     bool bails_out = !route_of(shapes, node)->is_divergent &&
                      should_bail_out_at(shapes, node, LLVMGetCondition(branch));
@@ -226,8 +253,7 @@ static void analyse_loop(struct shapes *shapes, const struct node *node)
 {
     enum { SHORT_LOOP_TRIPS = 8 };
     bool is_outermost = !node->parent->depth;
-    bool can_restart =
-        shapes->can_restart && !(is_outermost && loop_has(node->loop, has_effect, shapes->kernel));
+    bool can_restart = shapes->can_restart && !map_get(&shapes->effects, node);
     analyse_nodes(shapes, node->loop, can_restart);
     /* After a long loop, too much work would be thrown away. */
     bool is_short = node->loop->trips && node->loop->trips <= SHORT_LOOP_TRIPS;
@@ -261,6 +287,8 @@ struct shapes *shapes_analyse(struct kernel *kernel, const struct flow *flow, st
         LLVMValueRef parameter = LLVMGetParam(flow->function, i);
         set_shape(shapes, parameter, parameter_shape(shapes, parameter), false);
     }
+    if (may_bail_out)
+        shapes->effects = find_effects(kernel, flow);
     while (shapes->changed) {
         shapes->changed = false;
         analyse_nodes(shapes, flow->top, may_bail_out);

@@ -13,7 +13,8 @@ struct shape {
     bool is_varying;
     bool is_guarded;
     bool rows_differ;
-    int64_t stride; /* in bytes, for a pointer */
+    bool follows_group; /* it depends on where the group lies, and not on local ids alone */
+    int64_t stride;     /* in bytes, for a pointer */
 };
 
 struct shapes {
@@ -22,6 +23,7 @@ struct shapes {
     struct tile tile;
     struct linearization order;
     struct map values; /* instruction -> struct value_facts */
+    struct map effects;
     bool changed, can_restart;
 };
 

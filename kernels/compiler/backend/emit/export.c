@@ -8,11 +8,8 @@ bool export_code(struct kernel *kernel)
     enum { PICOSECONDS_PER_CYCLE = 300, FIELDS = sizeof(struct weft_code) / sizeof(uint64_t) };
     struct ir *ir = &kernel->ir;
     double cycles = 0;
-    bool has_rival = false;
-    FOR_EACH(struct region *, region, kernel->plan.regions) {
-        cycles += region->rival == VECTOR_RIVAL ? region->scalar_cycles : region->cycles;
-        has_rival |= region->rival != NO_RIVAL;
-    }
+    FOR_EACH(struct region *, region, kernel->plan.regions)
+        cycles += region->cycles;
     union {
         struct weft_code code;
         int64_t words[FIELDS];
@@ -28,8 +25,7 @@ bool export_code(struct kernel *kernel)
         .item_cost = (uint64_t)((cycles < 1e9 ? cycles : 1e9) * PICOSECONDS_PER_CYCLE) + 1,
         .bound_arguments = kernel->facts.bound_arguments,
         .shadow_granule = kernel->memory.shadow_granule,
-        .has_rival = has_rival,
-        .challenger_width = kernel->plan.challenger_width,
+        .candidates = kernel->plan.candidates,
         .has_loops = kernel->facts.has_open_loops,
     }};
     LLVMValueRef fields[FIELDS];

@@ -11,6 +11,7 @@ bool export_code(struct kernel *kernel);
 bool optimize_scalar_loops(struct kernel *kernel);
 bool repack_vectors(struct kernel *kernel);
 bool inline_regions(struct kernel *kernel);
+bool hide_pointer_vectors(struct kernel *kernel);
 bool optimize_work_group(struct kernel *kernel);
 bool limit_alignment(struct kernel *kernel);
 bool fix_vector_length(struct kernel *kernel);

@@ -12,6 +12,7 @@ struct item_loops {
     LLVMValueRef sizes[3];                /* of the group, as the item loops see it */
     LLVMValueRef first_ids[3];            /* the global ids of its first work-item */
     LLVMValueRef arena;
+    LLVMValueRef bailed_out_items; /* a variable */
 };
 
 #define RANGE(loops, field, dimension)                                                             \
@@ -109,6 +110,13 @@ static LLVMValueRef fits(struct ir *ir, LLVMValueRef first, unsigned count, LLVM
     return ir_compare(ir, LLVMIntULE, ir_binary_constant(ir, LLVMAdd, first, count), size);
 }
 
+static LLVMValueRef new_count(struct ir *ir)
+{
+    LLVMValueRef count = ir_variable(ir, ir->i64);
+    ir_set(ir, count, ir_constant(ir->i64, 0));
+    return count;
+}
+
 static void run_tile(struct item_loops *loops, const struct region *region, LLVMValueRef column,
                      LLVMValueRef row, LLVMValueRef plane)
 {
@@ -127,7 +135,13 @@ static void run_tile(struct item_loops *loops, const struct region *region, LLVM
                              fits(ir, row, extent.rows, loops->sizes[1 - along])),
                      fast, masked);
     ir_at_end(ir, fast);
-    ir_branch_likely(ir, call_at(loops, region->fast, column, row, plane), done, masked);
+    LLVMBasicBlockRef bailed_out = ir_new_block(ir, "bailed_out");
+    ir_branch_likely(ir, call_at(loops, region->fast, column, row, plane), done, bailed_out);
+    ir_at_end(ir, bailed_out);
+    if (region->bails_out)
+        ir_add_to_count(ir, loops->bailed_out_items,
+                        ir_constant(ir->i64, tile_width(region->tile)));
+    LLVMBuildBr(ir->builder, masked);
     ir_at_end(ir, masked);
     run_tile_masked(loops, region, column, row, plane);
     LLVMBuildBr(ir->builder, done);
@@ -166,24 +180,6 @@ static void run_until_finished(struct item_loops *loops, const struct region *re
     ir_at_end(ir, done);
 }
 
-static void run_either_way(struct item_loops *loops, const struct region *region)
-{
-    struct ir *ir = &loops->kernel->ir;
-    const struct region scalar = {.scalar = region->scalar, .tile = {1, 1, 1, false}};
-    LLVMBasicBlockRef ways[] = {ir_new_block(ir, "first_choice"), ir_new_block(ir, "rival")};
-    LLVMBasicBlockRef done = ir_new_block(ir, "ran");
-    LLVMValueRef runs_rival = ir_load_invariant(ir, ir->i64, loops->values[PARAMETER_CONTEXT],
-                                                offsetof(struct weft_context, runs_rival));
-    LLVMBuildCondBr(ir->builder, ir_compare_constant(ir, LLVMIntEQ, runs_rival, 0), ways[0],
-                    ways[1]);
-    for (unsigned way = 0; way < 2; way++) {
-        ir_at_end(ir, ways[way]);
-        run_tiles(loops, way == (region->rival == SCALAR_RIVAL) ? &scalar : region);
-        LLVMBuildBr(ir->builder, done);
-    }
-    ir_at_end(ir, done);
-}
-
 static void run_region(struct item_loops *loops, const struct region *region)
 {
     LLVMValueRef zero = ir_constant(loops->kernel->ir.i32, 0);
@@ -192,8 +188,6 @@ static void run_region(struct item_loops *loops, const struct region *region)
         call_at(loops, region->scalar, zero, zero, zero);
     else if (region->yields)
         run_until_finished(loops, region);
-    else if (region->rival)
-        run_either_way(loops, region);
     else
         run_tiles(loops, region);
 }
@@ -389,12 +383,20 @@ bool make_work_group_function(struct kernel *kernel)
     loops.values[PARAMETER_STATE_IN] = state_variable(kernel);
     loops.values[PARAMETER_STATE_OUT] = state_variable(kernel);
     loops.values[PARAMETER_HAS_YIELDED] = ir_variable(ir, ir->i1);
+    loops.values[PARAMETER_FAILED_GUARDS] = new_count(ir);
+    loops.bailed_out_items = new_count(ir);
     loops.values[PARAMETER_RESUME] = ir_constant(ir->i32, 0);
     loops.values[PARAMETER_BLOCK_WIDTH] = ir_constant(ir->i32, kernel->plan.block_width);
     loops.arena = aligned_arena(kernel, given[4]);
     clear_counters(kernel, loops.values);
     run_groups(&loops, given[2], given[3]);
     flush_counters(kernel, loops.values);
+    ir_add_to_count(
+        ir, ir_offset_constant(ir, given[4], offsetof(struct weft_context, bailed_out_items)),
+        ir_get(ir, loops.bailed_out_items));
+    ir_add_to_count(
+        ir, ir_offset_constant(ir, given[4], offsetof(struct weft_context, failed_guard_items)),
+        ir_get(ir, loops.values[PARAMETER_FAILED_GUARDS]));
     /* Stores that bypass the caches are not ordered by the thread's later release of the command.
      */
     if (kernel->facts.streams)

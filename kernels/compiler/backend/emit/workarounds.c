@@ -6,6 +6,7 @@
  *                     https://github.com/llvm/llvm-project/issues/157929, mended for later versions
  *                     by https://github.com/llvm/llvm-project/pull/209782
  *   irreducible       wrong code; normalize() in analysis/flow.c
+ *   pointer_vectors   invalid IR
  *   constructor_data  unreadable bitcode; drop_constructors_data() in frontend/cxx_runtime.c
  *   half_loads        slow code; discussed in https://github.com/llvm/llvm-project/pull/126033
  *   lane_moves        slow code
@@ -66,6 +67,42 @@ bool avoid_doubtful_code(struct kernel *kernel, LLVMMemoryBufferRef object, unsi
         return false;
     remedies[attempt](kernel);
     return true;
+}
+
+/* pointer_vectors */
+
+/* A fence, which is for floats only, hides where a value comes from and is no instruction. */
+static LLVMValueRef hidden_addresses(struct ir *ir, LLVMValueRef pointers)
+{
+    unsigned lanes = LLVMGetVectorSize(LLVMTypeOf(pointers));
+    LLVMTypeRef words = LLVMVectorType(ir->i64, lanes);
+    LLVMValueRef doubles =
+        LLVMBuildBitCast(ir->builder, LLVMBuildPtrToInt(ir->builder, pointers, words, ""),
+                         LLVMVectorType(LLVMDoubleTypeInContext(ir->context), lanes), "");
+    return LLVMBuildBitCast(ir->builder, ir_operation(ir, "llvm.arithmetic.fence", VALUES(doubles)),
+                            words, "");
+}
+
+static bool hide_addresses(struct ir *ir, LLVMValueRef instruction)
+{
+    bool compares = LLVMIsAICmpInst(instruction);
+    if (!compares && !LLVMIsAPtrToIntInst(instruction))
+        return false;
+    LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(instruction, 0));
+    if (!ir_member_count(type) || !ir_is_kind(ir_element_type(type), LLVMPointerTypeKind))
+        return false;
+    ir_before(ir, instruction);
+    LLVMValueRef left = hidden_addresses(ir, LLVMGetOperand(instruction, 0));
+    ir_replace(instruction,
+               compares ? ir_compare(ir, LLVMGetICmpPredicate(instruction), left,
+                                     hidden_addresses(ir, LLVMGetOperand(instruction, 1)))
+                        : LLVMBuildIntCast2(ir->builder, left, LLVMTypeOf(instruction), false, ""));
+    return true;
+}
+
+bool hide_pointer_vectors(struct kernel *kernel)
+{
+    return ir_rewrite_module(&kernel->ir, hide_addresses);
 }
 
 /* half_loads */

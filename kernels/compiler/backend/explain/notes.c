@@ -11,7 +11,7 @@
 
 enum { MOST_QUOTED_BYTES = 100, MOST_DEPTH = 3 };
 
-struct place {
+struct position {
     const char *file; /* empty for the program's own text */
     unsigned line, column;
     const char *source; /* the whole of that text, if the place is in it */
@@ -19,22 +19,22 @@ struct place {
 };
 
 struct note {
-    struct place place;
+    struct position place;
     unsigned number; /* in the order of gathering */
     const char *text;
 };
 
 /* Line 0 where the optimizer has merged the code of several lines. */
-static struct place place_of(struct kernel *kernel, LLVMValueRef value)
+static struct position position_of(struct kernel *kernel, LLVMValueRef value)
 {
     LLVMMetadataRef location = LLVMIsAInstruction(value) ? LLVMInstructionGetDebugLoc(value) : NULL;
     for (; location; location = LLVMDILocationGetInlinedAt(location)) {
         LLVMMetadataRef file = LLVMDIScopeGetFile(LLVMDILocationGetScope(location));
         unsigned length = 0;
         const char *name = file ? LLVMDIFileGetFilename(file, &length) : "";
-        struct place place = {.file = arena_format(&kernel->arena, "%.*s", length, name),
-                              .line = LLVMDILocationGetLine(location),
-                              .column = LLVMDILocationGetColumn(location)};
+        struct position place = {.file = arena_format(&kernel->arena, "%.*s", length, name),
+                                 .line = LLVMDILocationGetLine(location),
+                                 .column = LLVMDILocationGetColumn(location)};
         if (!place.line || strstr(place.file, "<weft>"))
             continue;
         if (!strcmp(place.file, "<source>")) {
@@ -43,14 +43,14 @@ static struct place place_of(struct kernel *kernel, LLVMValueRef value)
         }
         return place;
     }
-    return (struct place){.file = ""};
+    return (struct position){.file = ""};
 }
 
 /* The optimizer drops the lines of what it moves or merges, but the operands may still have them.
  */
-static struct place place_near(struct kernel *kernel, LLVMValueRef value, unsigned depth)
+static struct position place_near(struct kernel *kernel, LLVMValueRef value, unsigned depth)
 {
-    struct place place = place_of(kernel, value);
+    struct position place = position_of(kernel, value);
     if (!LLVMIsAInstruction(value) || !depth)
         return place;
     for (unsigned i = 0; i < ir_operand_count(value) && !place.line; i++)
@@ -59,12 +59,12 @@ static struct place place_near(struct kernel *kernel, LLVMValueRef value, unsign
 }
 
 /* A branch that has lost its line takes that of the code that it guards. */
-static struct place place_of_note(struct kernel *kernel, LLVMValueRef instruction)
+static struct position place_of_note(struct kernel *kernel, LLVMValueRef instruction)
 {
-    struct place place = place_near(kernel, instruction, 1);
+    struct position place = place_near(kernel, instruction, 1);
     if (LLVMIsABranchInst(instruction))
         FOR_INSTRUCTIONS(guarded, LLVMGetSuccessor(instruction, 0))
-            place = place.line ? place : place_of(kernel, guarded);
+            place = place.line ? place : position_of(kernel, guarded);
     return place.line ? place : place_near(kernel, instruction, MOST_DEPTH);
 }
 
@@ -137,9 +137,13 @@ static void note_access(const struct shapes *shapes, LLVMValueRef instruction,
     const char *how = access ? pattern_text(shapes, instruction, access)
                       : combined_atomic(shapes, instruction) ? "combined, once for a tile"
                                                              : "lane by lane";
-    add_note(
-        kernel, instruction,
-        arena_format(&kernel->arena, "%s%s: %s", memory_name(ir_address(instruction)), kind, how));
+    const char *unless = !access || !shape_of(shapes, ir_address(instruction)).is_guarded ? ""
+                         : shapes_bail_out_at(shapes, access->leader)
+                             ? " if a guard holds, or else its tile bails out"
+                             : " if a guard holds, or else scattered";
+    add_note(kernel, instruction,
+             arena_format(&kernel->arena, "%s%s: %s%s", memory_name(ir_address(instruction)), kind,
+                          how, unless));
 }
 
 static void note_branch(const struct shapes *shapes, const struct node *node)
@@ -183,7 +187,7 @@ static const char *value_name(struct kernel *kernel, LLVMValueRef value)
     const char *name = bridge_variable_name(value, &length);
     if (name)
         return arena_format(&kernel->arena, "'%.*s'", (int)length, name);
-    struct place place = place_of(kernel, value);
+    struct position place = position_of(kernel, value);
     return place.line ? arena_format(&kernel->arena, "a value of line %u", place.line)
                       : "a temporary value";
 }
@@ -199,7 +203,7 @@ void note_kept_value(struct kernel *kernel, LLVMValueRef barrier, LLVMValueRef v
                               is_uniform ? "the whole group" : "each work-item"));
 }
 
-static int compare_lines(const struct place *left, const struct place *right)
+static int compare_lines(const struct position *left, const struct position *right)
 {
     int files = strcmp(left->file, right->file);
     return files ? files : (left->line > right->line) - (left->line < right->line);
@@ -216,7 +220,7 @@ static int compare_notes(const void *one, const void *other)
     return (left->number > right->number) - (left->number < right->number);
 }
 
-static void quote_line(FILE *output, struct place place)
+static void quote_line(FILE *output, struct position place)
 {
     const char *start = place.source, *end = start + place.source_bytes;
     /* Clang ends a line at CR, at LF or at the two together. */
@@ -232,7 +236,7 @@ static void quote_line(FILE *output, struct place place)
     fprintf(output, " %.*s", length, start);
 }
 
-static void write_heading(FILE *output, struct place place)
+static void write_heading(FILE *output, struct position place)
 {
     if (!place.line)
         fputs("  on no single line:", output);

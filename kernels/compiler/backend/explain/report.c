@@ -93,13 +93,15 @@ void report_vector(const struct region *region, const struct shapes *shapes,
         [ACCESS_TABLE] = "looked up",    [ACCESS_BY_LANE] = "lane by lane",
     };
     struct kernel *kernel = shapes->kernel;
-    unsigned patterns[COUNT_OF(pattern_names)] = {0}, streamed = 0, branches = 0, loops = 0;
+    unsigned patterns[COUNT_OF(pattern_names)] = {0}, streamed = 0, guards = 0, branches = 0,
+             loops = 0;
     FOR_BODY(instruction, shapes->flow->function) {
         const struct access *access = map_get(accesses, instruction);
         if (access && access->leader == instruction &&
             !shape_is_uniform(shape_of(shapes, ir_address(instruction)))) {
             patterns[access->pattern]++;
             streamed += access->streams;
+            guards += shape_of(shapes, ir_address(instruction)).is_guarded;
         }
     }
     FOR_EACH(const struct loop *, loop, shapes->flow->loops)
@@ -116,10 +118,7 @@ void report_vector(const struct region *region, const struct shapes *shapes,
     count(kernel, streamed, "streamed");
     count(kernel, branches, "divergent branches");
     count(kernel, loops, "divergent loops");
-    if (region->rival)
-        fputs(region->rival == SCALAR_RIVAL ? "; timed against a scalar rival"
-                                            : "; the rival of scalar code, which should be faster",
-              kernel->report);
+    count(kernel, guards, "behind a guard");
     fputc('\n', kernel->report);
     if (!kernel_has_flag(kernel, WEFT_VARIANT_EXPLAIN))
         return;
@@ -144,8 +143,21 @@ static void report_assembly(struct kernel *kernel)
     LLVMDisposeModule(copy);
 }
 
+static void report_choices(struct kernel *kernel, const char *what, unsigned choices)
+{
+    static const char *const names[] = {WEFT_CHOICE_NAMES};
+    for (unsigned rest = choices; rest; rest &= rest - 1) {
+        if (rest == choices)
+            fprintf(kernel->report, "%s: %s ", name_of(kernel), what);
+        fprintf(kernel->report, "%s%s", names[__builtin_ctz(rest)],
+                rest & (rest - 1) ? ", " : "\n");
+    }
+}
+
 bool report_code(struct kernel *kernel)
 {
+    report_choices(kernel, "this version is", kernel_choices(kernel));
+    report_choices(kernel, "tuning may try code that is", kernel->plan.candidates);
     if (kernel_has_flag(kernel, WEFT_VARIANT_SHOW_IR)) {
         char *text = LLVMPrintModuleToString(kernel->ir.module);
         fputs(text, kernel->report);

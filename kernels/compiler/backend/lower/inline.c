@@ -1,13 +1,15 @@
 /* Inlines everything into the item function, since the vectorizer sees one function. Two kinds stay
- * calls unless they need the work-item's context: the library's cold paths, and the larger
- * functions of a kernel that would grow too much. */
+ * calls: the library's cold paths, and the larger functions of a kernel that would grow too much.
+ * Those that ask about the work-item get the item function's parameters before their own. */
 #include "kernels/compiler/backend/lower/passes.h"
+#include "kernels/compiler/ir/bridge.h"
 
 enum { HUGE_INSTRUCTIONS = 60000, SMALL_INSTRUCTIONS = 60, MOST_STACK_BYTES = 1024 };
 
 struct summary {
     uint64_t instructions; /* with its callees inlined */
-    bool needs_item;
+    bool must_inline;      /* it takes part in what work-items do together, or needs the arena */
+    bool needs_parameters; /* those of the item function */
 };
 
 /* Programs have no recursion. */
@@ -19,18 +21,21 @@ static const struct summary *summarize(struct kernel *kernel, struct map *known,
         return summary;
     summary = ARENA_NEW(&kernel->arena, struct summary, 1);
     map_put(&kernel->arena, known, function, summary);
-    summary->needs_item = LLVMIsDeclaration(function) && intrinsic_of(function) &&
-                          !intrinsic_has(function, TRAIT_NATIVE);
+    summary->must_inline =
+        intrinsic_has(function, TRAIT_CONVERGENT) || intrinsic_is(function, INTRINSIC_IS_PRIVATE);
+    summary->needs_parameters = LLVMIsDeclaration(function) && intrinsic_of(function) &&
+                                !intrinsic_has(function, TRAIT_NATIVE);
     FOR_BODY(instruction, function) {
         summary->instructions++;
         /* Large arrays belong in the arena. */
         if (LLVMIsAAllocaInst(instruction))
-            summary->needs_item |=
+            summary->must_inline |=
                 ir_bytes(&kernel->ir, LLVMGetAllocatedType(instruction)) > MOST_STACK_BYTES;
         if (!LLVMIsACallInst(instruction) || !LLVMIsAFunction(LLVMGetCalledValue(instruction)))
             continue;
         const struct summary *callee = summarize(kernel, known, LLVMGetCalledValue(instruction));
-        summary->needs_item |= callee->needs_item;
+        summary->must_inline |= callee->must_inline;
+        summary->needs_parameters |= callee->needs_parameters;
         if (summary->instructions <= HUGE_INSTRUCTIONS)
             summary->instructions += callee->instructions;
     }
@@ -38,13 +43,14 @@ static const struct summary *summarize(struct kernel *kernel, struct map *known,
 }
 
 static bool should_inline(const struct kernel *kernel, LLVMValueRef function,
-                          const struct summary *summary)
+                          const struct summary *summary, bool is_huge)
 {
-    if (summary->needs_item || function == kernel->entry)
+    if (summary->must_inline || function == kernel->entry)
         return true;
-    if (ir_has_attribute(function, "cold") && ir_has_attribute(function, "noinline"))
+    if (ir_has_attribute(function, "cold") && ir_has_attribute(function, "noinline") &&
+        !summary->needs_parameters)
         return false;
-    return !kernel_is_huge(kernel) || kernel_has_flag(kernel, WEFT_VARIANT_CHECKED) ||
+    return !is_huge || kernel_has_flag(kernel, WEFT_VARIANT_CHECKED) ||
            summary->instructions <= SMALL_INSTRUCTIONS;
 }
 
@@ -71,19 +77,26 @@ bool promote_inlined_variables(struct kernel *kernel)
 bool inline_functions(struct kernel *kernel)
 {
     struct map known = {0};
-    if (summarize(kernel, &known, kernel->item)->instructions > HUGE_INSTRUCTIONS &&
-        !kernel->facts.uses_sub_groups)
+    struct list called = {0};
+    bool is_huge = summarize(kernel, &known, kernel->item)->instructions > HUGE_INSTRUCTIONS;
+    /* Sub-groups need vector code, which then makes its calls lane by lane. */
+    if (is_huge && !kernel->facts.uses_sub_groups)
         kernel->facts.scalar_reason = SCALAR_HUGE;
     FOR_FUNCTIONS(function, kernel->ir.module) {
         if (LLVMIsDeclaration(function) || function == kernel->item)
             continue;
-        bool inlined = should_inline(kernel, function, summarize(kernel, &known, function));
+        const struct summary *summary = summarize(kernel, &known, function);
+        bool inlined = should_inline(kernel, function, summary, is_huge);
+        if (!inlined && summary->needs_parameters)
+            list_append(&kernel->arena, &called, function);
         ir_remove_attribute(function, LLVMAttributeFunctionIndex,
                             inlined ? "noinline" : "alwaysinline");
         ir_add_attribute(&kernel->ir, function, inlined ? "alwaysinline" : "noinline");
         ir_remove_attribute(function, LLVMAttributeFunctionIndex, "convergent");
     }
+    /* Those that stay are all called, so none of them is deleted here. */
     kernel_run(kernel, NULL, "always-inline,globaldce");
+    bridge_prepend_parameters(kernel->item, (LLVMValueRef *)called.items, called.count);
 
     /* A loop around a barrier is not worth unrolling: each copy would be a region. */
     LLVMValueRef barrier = intrinsic_find(kernel->ir.module, INTRINSIC_BARRIER);

@@ -184,12 +184,13 @@ static LLVMValueRef (*const lowerings[INTRINSIC_COUNT])(struct kernel *kernel,
 bool lower_primitives(struct kernel *kernel)
 {
     bool changed = false;
-    FOR_BODY(call, kernel->item)
-        if (lowerings[intrinsic_of(call)]) {
-            ir_before(&kernel->ir, call);
-            ir_replace(call, lowerings[intrinsic_of(call)](kernel, call));
-            changed = true;
-        }
+    FOR_FUNCTIONS(function, kernel->ir.module)
+        FOR_BODY(call, function)
+            if (lowerings[intrinsic_of(call)]) {
+                ir_before(&kernel->ir, call);
+                ir_replace(call, lowerings[intrinsic_of(call)](kernel, call));
+                changed = true;
+            }
     return changed;
 }
 

@@ -16,10 +16,6 @@ static const double window_cycles = 28; /* of throughput: how far ahead the CPU 
 static const double most_row_scans = 16;
 static const double misprediction_cycles = 16;
 
-struct cost {
-    double cycles, latency;
-};
-
 /* The longest chains that end at an instruction. `carried` starts at one of the loop's phis. */
 struct chains {
     const struct loop *loop;
@@ -28,6 +24,7 @@ struct chains {
 
 struct model {
     struct kernel *kernel;
+    const struct costs *costs;
     const struct shapes *shapes;
     struct map accesses, chains;
     struct tile tile;
@@ -36,42 +33,68 @@ struct model {
     bool bails_out, is_irregular;
 };
 
-static struct cost scalar_cost(LLVMValueRef instruction)
+static const struct cost call_cost = {30, 30}, atomic_cost = {12, 8};
+
+static struct cost times(struct cost cost, double count)
 {
-    bool is_float = ir_is_float(LLVMTypeOf(instruction));
-    switch (ir_opcode(instruction)) {
-    case LLVMPHI:
-    case LLVMBitCast:
-    case LLVMFreeze:
-    case LLVMAddrSpaceCast:
-    case LLVMGetElementPtr:
-    case LLVMExtractValue:
+    return (struct cost){cost.cycles * count, cost.latency};
+}
+
+static struct cost then(struct cost first, struct cost second)
+{
+    return (struct cost){first.cycles + second.cycles, first.latency + second.latency};
+}
+
+static bool is_folded(LLVMValueRef instruction)
+{
+    LLVMOpcode opcode = ir_opcode(instruction);
+    return opcode == LLVMPHI || opcode == LLVMBitCast || opcode == LLVMFreeze ||
+           opcode == LLVMAddrSpaceCast || opcode == LLVMGetElementPtr || opcode == LLVMExtractValue;
+}
+
+/* `unit` is the target's scalar or its vector costs. */
+static struct cost unit_cost(const struct model *model, const struct arithmetic_costs *unit,
+                             LLVMValueRef instruction)
+{
+    if (is_folded(instruction))
         return (struct cost){0, 0};
+    switch (ir_opcode(instruction)) {
     case LLVMLoad:
-        return (struct cost){0.4, 6};
+        return unit->load;
     case LLVMStore:
-        return (struct cost){0.7, 1};
+        return unit->store;
     case LLVMAtomicRMW:
     case LLVMAtomicCmpXchg:
-        return (struct cost){points_into_local_memory(ir_address(instruction)) ? 1.5 : 12, 8};
+        return points_into_local_memory(ir_address(instruction)) ? then(unit->load, unit->store)
+                                                                 : atomic_cost;
     case LLVMFDiv:
-        return (struct cost){4, 12};
+        return unit->real_divide;
     case LLVMMul:
-        return (struct cost){0.5, 3};
+        return LLVMIsAConstant(LLVMGetOperand(instruction, 1)) && unit == &model->costs->scalar
+                   ? unit->integer
+                   : unit->multiply;
     case LLVMCall:
         if (ir_calls(instruction, "llvm.sqrt."))
-            return (struct cost){5, 15};
+            return unit->root;
         if (intrinsic_has(instruction, TRAIT_NATIVE))
-            return (struct cost){1.2, 4};
+            return times(unit->real, 2);
         if (!ir_calls(instruction, "llvm."))
-            return (struct cost){30, 30};
+            return call_cost;
         break;
     default:
+        /* By a constant, it is a multiplication and shifts. */
         if (ir_is_division(instruction))
-            return bridge_is_speculatable(instruction) ? (struct cost){1.5, 6}
-                                                       : (struct cost){6, 14};
+            return bridge_is_speculatable(instruction)
+                       ? then(times(unit->multiply, 2), unit->integer)
+                       : model->costs->divide;
     }
-    return is_float ? (struct cost){0.45, 4} : (struct cost){0.28, 1};
+    return ir_is_float(LLVMTypeOf(instruction)) && !LLVMIsASelectInst(instruction) ? unit->real
+                                                                                   : unit->integer;
+}
+
+static struct cost scalar_cost(const struct model *model, LLVMValueRef instruction)
+{
+    return unit_cost(model, &model->costs->scalar, instruction);
 }
 
 /* The registers that one part of a value takes. */
@@ -91,64 +114,106 @@ static double parts_of(const struct model *model, struct shape shape)
            model->tile.lanes;
 }
 
-/* For one part. The fields of a structure share what they cost together. */
+/* How much longer an access for each lane takes than the caches' best. */
+static double lane_penalty(const struct model *model, const struct access *access)
+{
+    LLVMValueRef address = ir_address(access->leader);
+    const struct node *loop = flow_node(model->shapes->flow, access->leader)->parent->node;
+    /* Inactive lanes still cost a load each in a divergent loop, and the active ones miss the
+     * caches. */
+    double penalty = loop && route_of(model->shapes, loop)->is_divergent ? 1.2 : 1;
+    /* In a row scan each lane reads its own memory, and the caches follow only so many streams. */
+    if (loop && access->length * access->bytes >= 8 &&
+        step_of(model->kernel, model->shapes->flow, loop->loop, address).kind == STEP_CONSTANT)
+        penalty *= fmax(1, parts_of(model, shape_of(model->shapes, address)) * model->tile.lanes /
+                               most_row_scans);
+    return penalty;
+}
+
+/* Of a whole access group, for one part. */
+static struct cost form_cost(const struct model *model, const struct access *access, enum form form)
+{
+    const struct costs *costs = model->costs;
+    bool stores = LLVMIsAStoreInst(access->leader);
+    double registers =
+        registers_of(model, stores ? LLVMGetOperand(access->leader, 0) : access->leader);
+    double words = model->tile.lanes * 32.0 / model->kernel->target->vector_bits;
+    struct cost plain = stores ? costs->vector.store : costs->vector.load;
+    struct cost masked = stores ? costs->masked_store : costs->masked_load;
+    struct cost reversal = times(costs->shuffle, access->pattern == ACCESS_REVERSED);
+    bool is_dense = access->pattern == ACCESS_INTERLEAVED && form != FORM_EVERY_LANE;
+    double fields = is_dense ? (double)shape_of(model->shapes, ir_address(access->leader)).stride /
+                                   access->bytes
+                             : access->length;
+    struct cost transposition = times(costs->shuffle, access->length * log2(fields) * registers);
+    switch (form) {
+    case FORM_MASKED:
+        return times(then(masked, reversal), registers);
+    case FORM_PADDED:
+        plain = stores ? then(times(costs->vector.load, 2), plain) : plain;
+        /* fall through */
+    case FORM_SCALAR:
+    case FORM_VECTOR:
+        return times(then(plain, reversal), registers);
+    case FORM_MASKED_TRANSPOSED:
+        return then(times(then(masked, costs->shuffle), fields * registers), transposition);
+    case FORM_TRANSPOSED:
+        if (is_dense)
+            return then(times(plain, fields * registers), transposition);
+        /* fall through */
+    case FORM_EVERY_LANE:
+        /* Lanes a constant distance apart need no offsets taken out of a register. */
+        words *= form == FORM_TRANSPOSED && access->pattern == ACCESS_SPACED ? 0.6 : 1;
+        return then(times(stores ? costs->lane_stores : costs->lane_loads,
+                          words * lane_penalty(model, access)),
+                    transposition);
+    case FORM_GATHER:
+        return times(stores ? costs->scatter : costs->gather,
+                     words * access->length * lane_penalty(model, access));
+    case FORM_TABLE:
+        return times(
+            then(costs->shuffle, costs->vector.integer),
+            words * (table_registers(model->kernel->target, access->table) + (access->bytes < 4)));
+    default:
+        return (struct cost){2.0 * model->tile.lanes * access->length, 2.0 * model->tile.lanes};
+    }
+}
+
+/* Guards are taken to hold, and masks to be full half of the time. */
 static struct cost access_cost(const struct model *model, LLVMValueRef instruction)
 {
     const struct access *access = map_get(&model->accesses, instruction);
-    const struct target *target = model->kernel->target;
-    bool stores = LLVMIsAStoreInst(instruction);
-    double lanes = model->tile.lanes;
-    const struct node *loop = flow_node(model->shapes->flow, instruction)->parent->node;
-    /* Inactive lanes still cost a load each in a divergent loop, and the active ones miss the
-     * caches. */
-    if (loop && route_of(model->shapes, loop)->is_divergent)
-        lanes *= 1.2;
-    double registers = registers_of(model, stores ? LLVMGetOperand(instruction, 0) : instruction);
-    /* In a row scan each lane reads its own memory, and the caches follow only so many streams. */
-    if (loop && access->length * access->bytes >= 8 && access->pattern >= ACCESS_SPACED &&
-        step_of(&model->kernel->ir, model->shapes->flow, loop->loop, ir_address(instruction))
-                .kind == STEP_CONSTANT)
-        lanes *= fmax(1, parts_of(model, shape_of(model->shapes, ir_address(instruction))) *
-                             model->tile.lanes / most_row_scans);
-    switch (access->pattern) {
-    case ACCESS_ROW_UNIFORM:
-    case ACCESS_CONTIGUOUS:
-        return (struct cost){(stores ? 1 : 0.5) * registers, 7};
-    case ACCESS_REVERSED:
-        return (struct cost){1.5 * registers, 10};
-    case ACCESS_INTERLEAVED:
-        return (struct cost){2.2 * registers, 12};
-    case ACCESS_SPACED:
-        return (struct cost){lanes * (stores ? 1 : 0.6) / access->length + 1, 14};
-    case ACCESS_SCATTERED:
-        return (struct cost){lanes * (stores ? 1.6 : target->gather_cycles) / access->length + 1,
-                             24};
-    case ACCESS_TABLE:
-        return (struct cost){1.3 * table_registers(target, access->table) + (access->bytes < 4),
-                             12};
-    default:
-        return (struct cost){lanes * 2, lanes * 2};
-    }
+    const struct node *node = flow_node(model->shapes->flow, instruction);
+    struct forms forms = forms_of(model->shapes, access, node_has_all_lanes(model->shapes, node));
+    struct cost cost = form_cost(model, access, forms.fast ? forms.fast : forms.general);
+    if (forms.needs_all_lanes)
+        cost.cycles = (cost.cycles + form_cost(model, access, forms.general).cycles) / 2;
+    return times(cost, access->leader == instruction);
 }
 
 static struct cost vector_cost(const struct model *model, LLVMValueRef instruction)
 {
-    struct cost cost = scalar_cost(instruction);
+    const struct costs *costs = model->costs;
+    struct cost one = scalar_cost(model, instruction);
+    struct cost across_lanes =
+        times(then(costs->shuffle, costs->vector.integer), log2(model->tile.lanes));
     if (combined_atomic(model->shapes, instruction))
-        return (struct cost){2 + cost.cycles / tile_parts(model->tile), 12};
+        return then(across_lanes, times(one, 1.0 / tile_parts(model->tile)));
     if (intrinsic_has(instruction, TRAIT_SUB_GROUP))
-        return (struct cost){3, 10};
-    if (!LLVMIsAPHINode(instruction) && !has_vector_form(model->shapes, instruction))
-        return (struct cost){(cost.cycles + 1) * model->tile.lanes, cost.latency};
+        return across_lanes;
+    bool is_long = LLVMTypeOf(instruction) == model->kernel->ir.i64;
+    if ((!LLVMIsAPHINode(instruction) && !has_vector_form(model->shapes, instruction)) ||
+        (is_long && ir_is_division(instruction)))
+        return times(then(one, (struct cost){1, 0}), model->tile.lanes);
     double registers = registers_of(model, instruction);
     if (LLVMGetNumOperands(instruction))
         registers = fmax(registers, registers_of(model, LLVMGetOperand(instruction, 0)));
-    bool is_long = LLVMTypeOf(instruction) == model->kernel->ir.i64;
-    if (is_long && ir_is_division(instruction))
-        return (struct cost){(cost.cycles + 2) * model->tile.lanes, cost.latency};
-    cost.cycles = fmax(cost.cycles, cost.cycles ? 0.35 : 0) * registers *
-                  (is_long && ir_opcode(instruction) == LLVMMul ? 3 : 1);
-    return cost;
+    if (is_long && ir_opcode(instruction) == LLVMMul)
+        return times(costs->long_multiply, registers);
+    /* Through doubles, of which a register holds half as many. */
+    if (ir_is_division(instruction) && !bridge_is_speculatable(instruction))
+        return times(then(costs->vector.real_divide, costs->vector.real), 2 * registers);
+    return times(unit_cost(model, &costs->vector, instruction), registers);
 }
 
 static struct cost check_cost(const struct model *model, LLVMValueRef call)
@@ -161,7 +226,7 @@ static struct cost check_cost(const struct model *model, LLVMValueRef call)
 /* An instruction of one work-item may still have a vector type. */
 static struct cost item_cost(const struct model *model, LLVMValueRef instruction)
 {
-    struct cost cost = scalar_cost(instruction);
+    struct cost cost = scalar_cost(model, instruction);
     cost.cycles *= registers_of(
         model, LLVMIsAStoreInst(instruction) ? LLVMGetOperand(instruction, 0) : instruction);
     return cost;
@@ -180,7 +245,8 @@ static bool needs_broadcast(const struct model *model, LLVMValueRef scalar)
 
 static struct cost cost_of(const struct model *model, LLVMValueRef instruction)
 {
-    if (ir_calls(instruction, "llvm.prefetch"))
+    if (ir_calls(instruction, "llvm.prefetch") || intrinsic_is(instruction, INTRINSIC_SAME_TRIPS) ||
+        (LLVMIsAFenceInst(instruction) && LLVMIsAtomicSingleThread(instruction)))
         return (struct cost){0, 0};
     if (intrinsic_is(instruction, INTRINSIC_CHECK))
         return check_cost(model, instruction);
@@ -192,7 +258,7 @@ static struct cost cost_of(const struct model *model, LLVMValueRef instruction)
         shape = (struct shape){
             .is_varying = !shape_is_uniform(shape_of(model->shapes, ir_address(instruction))),
             .rows_differ = true};
-    struct cost cost = !shape.is_varying ? scalar_cost(instruction)
+    struct cost cost = !shape.is_varying ? scalar_cost(model, instruction)
                        : accesses        ? access_cost(model, instruction)
                                          : vector_cost(model, instruction);
     if (!shape.is_varying && needs_broadcast(model, instruction))
@@ -324,7 +390,8 @@ static double loop_vectorizer_gain(const struct model *model, const struct loop 
         return 1;
     FOR_INSTRUCTIONS(instruction, loop->node->block) {
         if (ir_is_plain_access(instruction)) {
-            struct step step = step_of(ir, model->shapes->flow, loop, ir_address(instruction));
+            struct step step =
+                step_of(model->kernel, model->shapes->flow, loop, ir_address(instruction));
             uint64_t bytes = ir_bytes(ir, ir_access_type(instruction));
             if (step.kind != STEP_CONSTANT || (step.constant && (uint64_t)step.constant != bytes))
                 return 1;
@@ -332,7 +399,8 @@ static double loop_vectorizer_gain(const struct model *model, const struct loop 
         } else if (bridge_writes_memory(instruction)) {
             return 1;
         } else if (LLVMIsAPHINode(instruction) &&
-                   !counter_increment(model->shapes->flow, loop, instruction)) {
+                   step_of(model->kernel, model->shapes->flow, loop, instruction).kind ==
+                       STEP_IRREGULAR) {
             LLVMValueRef next = ir_incoming(instruction, loop->node->block);
             bool is_exact = !ir_is_float(LLVMTypeOf(next)) ||
                             kernel_has_flag(model->kernel, WEFT_VARIANT_RELAXED_MATH);
@@ -376,23 +444,29 @@ static double round_cycles(struct model *model, const struct loop *loop)
                 continue;
             struct cost cost = cost_of(model, instruction);
             cycles += probability * cost.cycles;
-            model->size += fmin(3 * cost.cycles, 3 * tile_width(model->tile));
+            /* Most instructions take a third of a cycle, but a division is one however long it
+             * takes. */
+            model->size += 3 * fmin(cost.cycles / fmax(1, scalar_cost(model, instruction).cycles),
+                                    tile_width(model->tile));
             longest = fmax(longest,
                            extend_chains(model, node, instruction, probability * cost.latency).any);
         }
     }
     cycles += model->is_scalar ? 0 : spill_cycles(model, loop);
-    double least = longest * fmin(1, cycles / window_cycles);
-    if (loop->node)
-        least = fmax(least, carried_latency(model, loop));
-    return fmax(cycles, least) + inner;
+    /* Where throughput and a chain take about as long, the CPU's scheduler cannot hide either
+     * fully. */
+    cycles = cbrt(pow(cycles, 3) + pow(longest * fmin(1, cycles / window_cycles), 3));
+    return fmax(cycles, loop->node ? carried_latency(model, loop) : 0) + inner;
 }
 
 struct estimate estimate_tile(struct kernel *kernel, const struct flow *flow, struct tile tile)
 {
-    struct model model = {.kernel = kernel, .tile = tile, .is_scalar = tile.lanes == 1};
+    struct model model = {.kernel = kernel,
+                          .costs = kernel->target->costs,
+                          .tile = tile,
+                          .is_scalar = tile.lanes == 1};
     model.shapes = shapes_analyse(kernel, flow, model.is_scalar ? (struct tile){0} : tile,
-                                  !model.is_scalar && tile_parts(tile) > 1);
+                                  kernel_speculates(kernel, tile));
     if (!model.is_scalar)
         model.accesses = find_accesses(model.shapes);
     double cycles = round_cycles(&model, flow->top);

@@ -5,19 +5,13 @@
 #include "kernels/compiler/backend/analysis/flow.h"
 #include "kernels/compiler/backend/plan/passes.h"
 
-static struct choice choose(struct kernel *kernel, const struct region *region)
-{
-    if (!region->source)
-        return (struct choice){region->tile, region->cycles, .score = region->cycles};
-    struct choice vector = best_tile(kernel, region);
-    bool is_forced = kernel->facts.uses_sub_groups || kernel->request->variant.width;
-    return is_forced ? vector : weigh_against_scalar(kernel, region, vector);
-}
+#include <math.h>
 
 static bool may_run_along_second_dimension(const struct kernel *kernel)
 {
     return !kernel->facts.is_ordered && !kernel->facts.uses_sub_groups &&
-           kernel_item_count(kernel, 1) != 1 && uses_dimension(kernel, 1);
+           kernel_item_count(kernel, 1) != 1 && !kernel_has_flag(kernel, WEFT_VARIANT_FEW_ROWS) &&
+           uses_dimension(kernel, 1);
 }
 
 static bool has_open_loops(const struct region *region)
@@ -35,41 +29,53 @@ static void raise_to(unsigned *most, unsigned value)
     *most = value > *most ? value : *most;
 }
 
-static void adopt(struct kernel *kernel, struct region *region, struct choice choice)
+static void adopt(struct kernel *kernel, struct region *region, struct option vector)
 {
-    region->tile = choice.tile;
-    region->rival = choice.rival;
-    if (region->source && choice.tile.lanes == 1)
-        region->scalar_reason = choice.postponed_width ? SCALAR_POSTPONED : SCALAR_FASTER;
     region->scalar_cycles = region->cycles;
-    region->cycles = choice.cycles;
-    raise_to(&kernel->plan.row_width, tile_extent(choice.tile).columns);
-    raise_to(&kernel->plan.row_count, tile_extent(choice.tile).rows);
-    raise_to(&kernel->plan.block_width, tile_width(choice.tile));
+    if (!region->scalar_reason) {
+        region->tile = vector.tile;
+        region->cycles = vector.cycles;
+    }
+    raise_to(&kernel->plan.row_width, tile_extent(region->tile).columns);
+    raise_to(&kernel->plan.row_count, tile_extent(region->tile).rows);
+    raise_to(&kernel->plan.block_width, tile_width(region->tile));
     kernel->facts.has_open_loops |=
         has_open_loops(region) || kernel->facts.barrier_count || kernel->facts.calls_driver;
 }
 
+/* Fills in an option for each region, and returns the whole kernel's score. */
+static double plan_along(struct kernel *kernel, unsigned dimension, struct option *options)
+{
+    double score = 0;
+    kernel->plan.lane_dimension = dimension;
+    FOR_EACH(const struct region *, region, kernel->plan.regions) {
+        struct option *option = &options[region_index];
+        if (region->source)
+            *option = best_tile(kernel, region, kernel->request->variant.width);
+        score += weigh_against_scalar(kernel, region, *option) ? region->cycles : option->score;
+    }
+    return score;
+}
+
 bool plan_regions(struct kernel *kernel)
 {
-    /* Ranges are more often long in the first dimension. */
-    const double handicaps[] = {1, 1.25};
-    unsigned count = kernel->plan.regions.count,
-             dimensions = 1 + may_run_along_second_dimension(kernel);
-    struct choice *choices[2];
-    double scores[2] = {0, 0};
-    kernel->plan.is_tunable = is_tunable(kernel);
-    for (unsigned d = 0; d < dimensions; d++) {
-        kernel->plan.lane_dimension = d;
-        choices[d] = ARENA_NEW(&kernel->arena, struct choice, count);
-        for (unsigned i = 0; i < count; i++) {
-            choices[d][i] = choose(kernel, kernel->plan.regions.items[i]);
-            scores[d] += handicaps[d] * choices[d][i].score;
-        }
-    }
-    kernel->plan.lane_dimension = dimensions == 2 && scores[1] < scores[0];
+    /* Ranges are more often long in the first dimension. Past the doubt, the worse one is not
+     * tried. */
+    const double handicap = 1.25, doubt = 2.5;
+    unsigned count = kernel->plan.regions.count;
+    struct option *options = ARENA_NEW(&kernel->arena, struct option, 2 * count);
+    double first = plan_along(kernel, 0, options);
+    double second = may_run_along_second_dimension(kernel)
+                        ? handicap * plan_along(kernel, 1, options + count)
+                        : INFINITY;
+    bool may_turn = second < doubt * first && first < doubt * second;
+    kernel->plan.lane_dimension =
+        (second < first) != (may_turn && (kernel_choices(kernel) & WEFT_CHOICE_TRANSPOSED));
+    options += (size_t)kernel->plan.lane_dimension * count;
     FOR_EACH(struct region *, region, kernel->plan.regions)
-        adopt(kernel, region, choices[kernel->plan.lane_dimension][region_index]);
-    suggest_challenger(kernel, choices[kernel->plan.lane_dimension]);
+        region->scalar_reason = weigh_against_scalar(kernel, region, options[region_index]);
+    apply_choices(kernel, options, may_turn);
+    FOR_EACH(struct region *, region, kernel->plan.regions)
+        adopt(kernel, region, options[region_index]);
     return true;
 }

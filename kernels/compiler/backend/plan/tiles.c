@@ -67,7 +67,9 @@ bool tile_is_allowed(const struct kernel *kernel, struct tile tile)
         return false;
     if (!tile.stacked)
         return true;
-    if (tile.rows == 1 || (across ? across % tile.rows : !uses_dimension(kernel, 1)))
+    if (tile.rows == 1 ||
+        (across ? across % tile.rows
+                : !uses_dimension(kernel, 1) || kernel_has_flag(kernel, WEFT_VARIANT_FEW_ROWS)))
         return false;
     /* Private memory and collectives then need the tile to be consecutive work-items. */
     return along == tile.columns || (!kernel->facts.barrier_count && !kernel->facts.is_ordered);
@@ -105,7 +107,7 @@ static double size_allowance(const struct kernel *kernel)
 }
 
 static void consider(struct kernel *kernel, const struct flow *flow, struct tile tile,
-                     struct estimate masked, struct choice *best)
+                     struct estimate masked, unsigned forced, struct option *best)
 {
     if (!tile_is_allowed(kernel, tile))
         return;
@@ -114,22 +116,21 @@ static void consider(struct kernel *kernel, const struct flow *flow, struct tile
         struct estimate fast = estimate_tile(kernel, flow, tile);
         total.cycles += coverage(kernel, tile, fast.bails_out) * (fast.cycles - masked.cycles);
         total.instructions += fast.instructions;
+        total.bails_out = fast.bails_out;
     }
     double score =
         total.cycles *
         (1 + total.instructions / size_allowance(kernel) + least_gain * tile_parts(tile)) *
         (1 + (double)kernel->memory.private_bytes * tile_width(tile) / cached_private_bytes);
     /* A forced width is taken where it is allowed, and otherwise the widest below it. */
-    unsigned forced = kernel->request->variant.width;
     int excess = forced ? (int)tile_width(tile) - (int)tile_width(best->tile) : 0;
     if (excess > 0 || (excess == 0 && score < best->score))
-        *best = (struct choice){tile, total.cycles, score, .is_irregular = total.is_irregular};
+        *best = (struct option){tile, total.cycles, score, total.is_irregular, total.bails_out};
 }
 
 static void consider_lanes(struct kernel *kernel, const struct flow *flow, unsigned lanes,
-                           struct choice *best)
+                           unsigned forced, struct option *best)
 {
-    unsigned forced = kernel->request->variant.width;
     unsigned size = kernel_item_count(kernel, kernel->plan.lane_dimension);
     struct estimate masked = estimate_tile(kernel, flow, (struct tile){lanes, lanes, 1, false});
     if (size)
@@ -141,23 +142,24 @@ static void consider_lanes(struct kernel *kernel, const struct flow *flow, unsig
             if (!forced && rows * columns > lanes &&
                 masked.instructions * rows * columns / lanes > size_allowance(kernel))
                 break;
-            consider(kernel, flow, (struct tile){lanes, columns, rows, false}, masked, best);
-            consider(kernel, flow, (struct tile){lanes, columns, rows, true}, masked, best);
+            consider(kernel, flow, (struct tile){lanes, columns, rows, false}, masked, forced,
+                     best);
+            consider(kernel, flow, (struct tile){lanes, columns, rows, true}, masked, forced, best);
         }
 }
 
-struct choice best_tile(struct kernel *kernel, const struct region *region)
+struct option best_tile(struct kernel *kernel, const struct region *region, unsigned width)
 {
-    const struct weft_variant *variant = &kernel->request->variant;
-    struct choice best = {region->tile, region->cycles, .score = INFINITY};
+    struct option best = {region->tile, region->cycles, .score = INFINITY};
     if (kernel->facts.uses_sub_groups) {
-        consider_lanes(kernel, region->source, variant->sub_group_size, &best);
+        consider_lanes(kernel, region->source, kernel->request->variant.sub_group_size, width,
+                       &best);
         return best;
     }
     unsigned lanes = natural_lanes(kernel, region->source);
     unsigned size = kernel_item_count(kernel, kernel->plan.lane_dimension);
-    while (lanes > 4 && ((variant->width && variant->width < lanes) || (size && 2 * size <= lanes)))
+    while (lanes > 4 && ((width && width < lanes) || (size && 2 * size <= lanes)))
         lanes /= 2;
-    consider_lanes(kernel, region->source, lanes, &best);
+    consider_lanes(kernel, region->source, lanes, width, &best);
     return best;
 }

@@ -280,7 +280,8 @@ static bool is_accessed_at(const struct flow *flow, const struct node *node, LLV
 static bool is_near_access(const struct narrower *narrower, const struct node *node,
                            LLVMValueRef pointer)
 {
-    LLVMTargetDataRef layout = narrower->kernel->ir.layout;
+    struct evolution *evolution =
+        kernel_evolution(narrower->kernel, narrower->shapes->flow->function);
     double distance = 0;
     struct bridge_offset step;
     while (LLVMIsAInstruction(pointer) && distance <= (double)most_constant) {
@@ -290,7 +291,7 @@ static bool is_near_access(const struct narrower *narrower, const struct node *n
             return false;
         distance += fabs((double)step.constant);
         for (unsigned i = 0; i < step.count; i++) {
-            struct bridge_range range = bridge_range_of(layout, step.indices[i]);
+            struct range range = evolution_range(evolution, step.indices[i]);
             distance +=
                 fmax(-(double)range.least, (double)range.most) * fabs((double)step.scales[i]);
         }

@@ -4,30 +4,8 @@
 #include "kernels/compiler/backend/analysis/recurrences.h"
 #include "kernels/compiler/backend/analysis/shapes.h"
 #include "kernels/compiler/backend/prepare/passes.h"
-#include "kernels/compiler/ir/bridge.h"
 
 enum { ROUNDS_AHEAD = 6, LEAST_TRIPS = 32, LEAST_CONSTANT_STEP = 4096 };
-
-/* What a value whose step is regular will be some rounds later. */
-static LLVMValueRef ahead(struct kernel *kernel, const struct flow *flow, const struct loop *loop,
-                          LLVMValueRef value)
-{
-    struct ir *ir = &kernel->ir;
-    if (!loop_contains(flow, loop, value))
-        return value;
-    LLVMValueRef increment = counter_increment(flow, loop, value);
-    if (increment)
-        return ir_binary(ir, LLVMAdd, value,
-                         ir_binary_constant(ir, LLVMMul, increment, ROUNDS_AHEAD));
-    LLVMValueRef *operands = ARENA_NEW(&kernel->arena, LLVMValueRef, ir_operand_count(value));
-    for (unsigned i = 0; i < ir_operand_count(value); i++)
-        operands[i] = ahead(kernel, flow, loop, LLVMGetOperand(value, i));
-    if (ir_opcode(value) == LLVMOr)
-        return ir_binary(ir, LLVMAdd, operands[0], operands[1]);
-    LLVMValueRef copy = ir_copy(ir, value, operands);
-    bridge_drop_poison_flags(copy);
-    return copy;
-}
 
 static bool may_go_far(const struct shapes *shapes, const struct loop *loop)
 {
@@ -47,12 +25,17 @@ bool add_prefetches(struct kernel *kernel, const struct flow *flow)
         FOR_OWN_INSTRUCTIONS(access, loop) {
             if (!ir_is_plain_access(access) || ir_space(ir_address(access)) != SPACE_GLOBAL)
                 continue;
-            struct step step = step_of(ir, flow, loop, ir_address(access));
+            struct step step = step_of(kernel, flow, loop, ir_address(access));
             if (step.kind == STEP_IRREGULAR ||
                 (step.kind == STEP_CONSTANT && step.constant < LEAST_CONSTANT_STEP))
                 continue;
+            LLVMValueRef bytes = evolution_make_step(kernel_evolution(kernel, flow->function),
+                                                     loop->node->block, ir_address(access), true);
+            if (!bytes)
+                continue;
             ir_before(ir, access);
-            LLVMValueRef address = ahead(kernel, flow, loop, ir_address(access));
+            LLVMValueRef address = ir_offset(ir, ir_address(access),
+                                             ir_binary_constant(ir, LLVMMul, bytes, ROUNDS_AHEAD));
             LLVMValueRef read = ir_constant(ir->i32, 0), keep = ir_constant(ir->i32, 3);
             ir_operation(ir, "llvm.prefetch", VALUES(address, read, keep, ir_constant(ir->i32, 1)));
             changed = true;

@@ -10,14 +10,13 @@ enum { GROUP_BYTES = 16, MOST_UNROLLED_INSTRUCTIONS = 400, LEAST_TRIPS = 16 };
 /* The rounds that make an access group of the loop's gathers, or 0 if none of them scans a row. */
 static unsigned rounds_for_access_group(const struct shapes *shapes, const struct loop *loop)
 {
-    const struct ir *ir = &shapes->kernel->ir;
     unsigned rounds = 0, instructions = 0;
     FOR_OWN_INSTRUCTIONS(access, loop) {
         instructions++;
         if (!ir_is_plain_access(access))
             continue;
         struct shape address = shape_of(shapes, ir_address(access));
-        struct step step = step_of(ir, shapes->flow, loop, ir_address(access));
+        struct step step = step_of(shapes->kernel, shapes->flow, loop, ir_address(access));
         if ((address.is_varying || address.stride > GROUP_BYTES) && step.kind == STEP_CONSTANT &&
             step.constant > 0 && step.constant < GROUP_BYTES && !rounds)
             rounds = GROUP_BYTES / step.constant;

@@ -22,6 +22,7 @@ struct cutter {
     struct kernel *kernel;
     const struct shapes *shapes; /* NULL if no value is taken to be uniform */
     struct list barriers, crossing;
+    unsigned crossing_count;   /* of the pairs of a value and a barrier that it is live at */
     struct map barrier_before; /* block -> the barrier that it follows */
     struct map values;
 };

@@ -14,6 +14,7 @@ struct value {
     enum recomputation recomputation;
     LLVMValueRef variable; /* holds its latest copy, if it crosses a barrier */
     struct slot *slot;
+    unsigned crossings; /* the barriers that it is live at */
     /* Values that are joined by phis share slots, which saves copying from one to another. */
     struct value *web;
     struct list web_slots;
@@ -171,12 +172,33 @@ static LLVMValueRef keep(struct cutter *cutter, const struct barrier *barrier, L
     return kept == type ? loaded : ir_resize(ir, loaded, type);
 }
 
+/* Saving and restoring each value at each barrier would take quadratic time where there are many of
+ * both. Then one that crosses several gets a slot to itself, which is written just once. */
+static bool stays_in_slot(struct cutter *cutter, LLVMValueRef value)
+{
+    enum { MOST_CROSSINGS = 1500, SEVERAL = 4 };
+    struct value *facts = facts_of(cutter, value);
+    LLVMTypeRef type = LLVMTypeOf(value);
+    if (cutter->crossing_count <= MOST_CROSSINGS || facts->crossings < SEVERAL ||
+        kept_type(&cutter->kernel->ir, type) != type || recomputation_of(cutter, value, 0) != KEEP)
+        return false;
+    if (!facts->slot) {
+        facts->slot = slot_create(cutter->kernel, type, false);
+        list_append(&cutter->kernel->arena, &cutter->crossing, value);
+    }
+    return true;
+}
+
 static LLVMValueRef restore(struct cutter *cutter, struct barrier *barrier, LLVMValueRef value)
 {
     struct kernel *kernel = cutter->kernel;
     LLVMValueRef copy = LLVMIsAInstruction(value) ? map_get(&barrier->restored, value) : value;
     if (copy)
         return copy;
+    if (stays_in_slot(cutter, value)) {
+        ir_before(&kernel->ir, barrier->resumed);
+        return slot_load(kernel, facts_of(cutter, value)->slot, LLVMTypeOf(value));
+    }
     if (recomputation_of(cutter, value, 0) == KEEP) {
         copy = keep(cutter, barrier, value);
     } else {
@@ -219,17 +241,21 @@ static void find_live_range(struct cutter *cutter, LLVMValueRef value, struct ma
             continue;
         map_put(arena, visited, block, value);
         struct barrier *barrier = map_get(&cutter->barrier_before, block);
-        if (barrier)
+        if (barrier) {
             list_append(arena, &barrier->live, value);
+            facts_of(cutter, value)->crossings++;
+            cutter->crossing_count++;
+        }
         FOR_USERS(branch, LLVMBasicBlockAsValue(block))
             list_append(arena, pending, LLVMGetInstructionParent(branch));
     }
 }
 
-static void read_through_variable(struct cutter *cutter, LLVMValueRef value)
+/* Other blocks read a value from its variable or, if it has none, straight from its slot. */
+static void read_from_memory(struct cutter *cutter, LLVMValueRef value)
 {
     struct kernel *kernel = cutter->kernel;
-    LLVMValueRef variable = facts_of(cutter, value)->variable;
+    const struct value *facts = facts_of(cutter, value);
     struct list users = {0};
     struct map reads = {0}; /* a phi must get one value from each block */
     FOR_USERS(user, value)
@@ -242,12 +268,17 @@ static void read_through_variable(struct cutter *cutter, LLVMValueRef value)
                 continue;
             if (!map_get(&reads, place)) {
                 ir_before(&kernel->ir, place);
-                map_put(&kernel->arena, &reads, place, ir_get(&kernel->ir, variable));
+                map_put(&kernel->arena, &reads, place,
+                        facts->variable ? ir_get(&kernel->ir, facts->variable)
+                                        : slot_load(kernel, facts->slot, LLVMTypeOf(value)));
             }
             LLVMSetOperand(user, i, map_get(&reads, place));
         }
     ir_after(&kernel->ir, value);
-    ir_set(&kernel->ir, variable, value);
+    if (facts->variable)
+        ir_set(&kernel->ir, facts->variable, value);
+    else
+        slot_save(kernel, facts->slot, value);
 }
 
 void carry_values(struct cutter *cutter)
@@ -261,7 +292,8 @@ void carry_values(struct cutter *cutter)
     }
     FOR_EACH(struct barrier *, barrier, cutter->barriers)
         FOR_EACH(LLVMValueRef, value, barrier->live)
-            restore(cutter, barrier, value);
+            if (!stays_in_slot(cutter, value))
+                restore(cutter, barrier, value);
     FOR_EACH(LLVMValueRef, value, cutter->crossing)
-        read_through_variable(cutter, value);
+        read_from_memory(cutter, value);
 }

@@ -6,7 +6,8 @@
 #include "kernels/compiler/ir/bridge.h"
 
 /* Has every bit that may be the lowest of the pointer's offset from its object. */
-static uint64_t lowest_bits(struct kernel *kernel, LLVMValueRef pointer, struct map *merges)
+static uint64_t lowest_bits(struct kernel *kernel, struct evolution *evolution,
+                            LLVMValueRef pointer, struct map *merges)
 {
     LLVMTargetDataRef layout = kernel->ir.layout;
     struct bridge_offset offset;
@@ -18,13 +19,14 @@ static uint64_t lowest_bits(struct kernel *kernel, LLVMValueRef pointer, struct 
             break;
         bits |= (uint64_t)offset.constant;
         for (unsigned i = 0; i < offset.count; i++)
-            bits |= (uint64_t)offset.scales[i] << bridge_low_zeros(layout, offset.indices[i]) % 64;
+            bits |= (uint64_t)offset.scales[i]
+                    << evolution_low_zeros(evolution, offset.indices[i]) % 64;
     }
     if ((!LLVMIsAPHINode(pointer) && !LLVMIsASelectInst(pointer)) || map_get(merges, pointer))
         return bits;
     map_put(&kernel->arena, merges, pointer, pointer);
     for (unsigned i = LLVMIsASelectInst(pointer) != NULL; i < ir_operand_count(pointer); i++)
-        bits |= lowest_bits(kernel, LLVMGetOperand(pointer, i), merges);
+        bits |= lowest_bits(kernel, evolution, LLVMGetOperand(pointer, i), merges);
     return bits;
 }
 
@@ -35,8 +37,9 @@ bool doubt_alignment(struct kernel *kernel)
         FOR_BODY(access, function) {
             if (!ir_is_plain_access(access))
                 continue;
-            uint64_t bits = LLVMGetAlignment(access) |
-                            lowest_bits(kernel, ir_address(access), &(struct map){0});
+            uint64_t bits =
+                LLVMGetAlignment(access) | lowest_bits(kernel, kernel_evolution(kernel, function),
+                                                       ir_address(access), &(struct map){0});
             changed |= LLVMGetAlignment(access) != (bits & -bits);
             LLVMSetAlignment(access, bits & -bits);
         }

@@ -20,3 +20,5 @@ bool privatize_counters(struct kernel *kernel);
 bool doubt_alignment(struct kernel *kernel);
 bool outline_cas_loops(struct kernel *kernel);
 bool index_private_pointers(struct kernel *kernel);
+bool normalize_recurrences(struct kernel *kernel);
+bool relax_volatile(struct kernel *kernel);

@@ -1,7 +1,6 @@
 /* The lists of LLVM's passes that run before vectorizing. They are short because users wait for
  * them, and they leave out what would hide a kernel's shapes, such as widened counters. */
 #include "kernels/compiler/backend/simplify/passes.h"
-#include "kernels/compiler/ir/bridge.h"
 
 #include <string.h>
 
@@ -11,7 +10,7 @@ enum { MOST_HOISTING_ROUNDS = 3 };
  * inside a loop: as `log(x)` does with its test for rare inputs. Where the test never changes, the
  * probabilities do not matter. */
 static void forget_invariant_probabilities(void *changed, LLVMBasicBlockRef const *blocks,
-                                           unsigned count, struct bridge_trips trips)
+                                           unsigned count, struct trips trips)
 {
     (void)trips;
     for (unsigned i = 0; i < count; i++) {
@@ -39,7 +38,8 @@ static bool hoist_in(struct kernel *kernel, LLVMValueRef function)
     for (bool forgot = ir_has_loops(function); forgot && rounds < MOST_HOISTING_ROUNDS;
          rounds += forgot) {
         forgot = false;
-        bridge_visit_loops(function, forget_invariant_probabilities, &forgot);
+        evolution_visit_loops(kernel_evolution(kernel, function), forget_invariant_probabilities,
+                              &forgot);
         if (forgot)
             kernel_run(kernel, function, "simplifycfg,loop-mssa(licm),simplifycfg");
     }

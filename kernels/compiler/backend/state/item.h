@@ -12,8 +12,9 @@ enum parameter {
     PARAMETER_STATE_IN,    /* what the whole group kept at the last barrier */
     PARAMETER_STATE_OUT,   /* and what it keeps at the next: first of all, that barrier's number */
     PARAMETER_HAS_YIELDED, /* an i1 that a tile sets when it must be called again */
-    PARAMETER_RESUME,      /* the last barrier's number, or 0 at the start */
-    PARAMETER_BLOCK_WIDTH, /* lanes in a block of private memory; a constant once inlined */
+    PARAMETER_FAILED_GUARDS, /* counts work-items, for weft_context */
+    PARAMETER_RESUME,        /* the last barrier's number, or 0 at the start */
+    PARAMETER_BLOCK_WIDTH,   /* lanes in a block of private memory; a constant once inlined */
     PARAMETER_LANE,
     PARAMETER_REMAINING, /* work-items from this one to the end of its row */
     PARAMETER_ROUND,     /* 0 unless a tile has yielded in this region */

@@ -9,6 +9,8 @@
 unsigned kernel_item_count(const struct kernel *kernel, unsigned dimension)
 {
     const uint32_t *size = kernel->request->variant.local_size;
+    if (dimension == 1 && kernel_has_flag(kernel, WEFT_VARIANT_ONE_ROW))
+        return 1;
     if (!kernel->facts.is_flat)
         return size[dimension];
     return dimension ? 1 : size[0] * size[1] * size[2];
@@ -30,6 +32,7 @@ void kernel_fail(struct kernel *kernel, const char *format, ...)
 
 bool kernel_run(struct kernel *kernel, LLVMValueRef function, const char *passes)
 {
+    kernel_forget_evolution(kernel);
     return bridge_run_passes(kernel->target->machine, kernel->ir.module, function, passes);
 }
 
@@ -62,4 +65,21 @@ void kernel_retarget(struct kernel *kernel)
     LLVMDisposeTargetData(layout);
     LLVMDisposeMessage(triple);
     kernel->ir.layout = LLVMGetModuleDataLayout(module);
+}
+
+struct evolution *kernel_evolution(struct kernel *kernel, LLVMValueRef function)
+{
+    if (kernel->evolved != function) {
+        kernel_forget_evolution(kernel);
+        kernel->evolution = evolution_create(function);
+        kernel->evolved = function;
+    }
+    return kernel->evolution;
+}
+
+void kernel_forget_evolution(struct kernel *kernel)
+{
+    evolution_destroy(kernel->evolution);
+    kernel->evolution = NULL;
+    kernel->evolved = NULL;
 }

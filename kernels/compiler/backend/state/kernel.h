@@ -7,6 +7,7 @@
 #include "kernels/compiler/backend/state/plan.h"
 #include "kernels/compiler/backend/state/request.h"
 #include "kernels/compiler/backend/target/target.h"
+#include "kernels/compiler/ir/evolution.h"
 #include "kernels/compiler/ir/intrinsics.h"
 #include "weft/abi.h"
 
@@ -29,6 +30,10 @@ struct kernel {
     /* With WEFT_VARIANT_LINES: the body until it is inlined, and its description if any. */
     LLVMValueRef source_function;
     LLVMMetadataRef subprogram;
+
+    /* For the one function that passes are asking about: see kernel_evolution(). */
+    struct evolution *evolution;
+    LLVMValueRef evolved;
 
     char *error;
     FILE *report;
@@ -78,3 +83,18 @@ LLVMValueRef kernel_range_field(struct kernel *kernel, LLVMValueRef range, size_
                                 unsigned dimension);
 /* Gives the module the target's triple and data layout. */
 void kernel_retarget(struct kernel *kernel);
+/* Valid until LLVM's passes run, a flow is built or this is called for another function. */
+struct evolution *kernel_evolution(struct kernel *kernel, LLVMValueRef function);
+void kernel_forget_evolution(struct kernel *kernel);
+
+/* A set of enum weft_choice. */
+static inline unsigned kernel_choices(const struct kernel *kernel)
+{
+    return kernel->request->variant.choices | kernel->request->passes.choices;
+}
+
+/* Whether the code for a tile may bail out. That of a single register is the masked body. */
+static inline bool kernel_speculates(const struct kernel *kernel, struct tile tile)
+{
+    return tile_parts(tile) > 1 && !(kernel_choices(kernel) & WEFT_CHOICE_CAUTIOUS);
+}

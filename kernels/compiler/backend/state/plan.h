@@ -44,8 +44,7 @@ struct region {
     LLVMValueRef fast;
     /* Runs one register's worth, under any conditions. NULL where `fast` always does. */
     LLVMValueRef masked;
-    /* Where the cost model is in doubt both kinds of code are made, and the driver times them. */
-    enum rival { NO_RIVAL, SCALAR_RIVAL, VECTOR_RIVAL } rival;
+    bool bails_out;       /* `fast` can */
     double cycles;        /* a guess, for one work-item */
     double scalar_cycles; /* and what it was for scalar code */
 };
@@ -55,6 +54,5 @@ struct plan {
     unsigned lane_dimension;
     unsigned block_width;          /* work-items in a block of private memory */
     unsigned row_width, row_count; /* the most that a tile spans */
-    bool is_tunable;               /* the driver may time versions of it against each other */
-    uint64_t challenger_width;     /* see weft_code */
+    unsigned candidates;           /* see weft_code */
 };

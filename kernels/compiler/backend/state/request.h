@@ -14,6 +14,7 @@ struct pass_options {
     unsigned first, end;     /* an `end` of 0 is the table's */
     bool verifies;           /* the IR after each pass, and the contract of each stage */
     bool times, traces;      /* the report gives each pass's time; names those that made a change */
+    unsigned choices;        /* enum weft_choice, besides the variant's */
 };
 
 struct backend_request {

@@ -1,6 +1,8 @@
 /* The target description: all that the back end knows about the CPU. */
 #pragma once
 
+#include "kernels/compiler/backend/target/costs.h"
+
 #include <llvm-c/TargetMachine.h>
 #include <stdbool.h>
 
@@ -27,7 +29,7 @@ struct target {
     bool has_gather, has_scatter; /* that beat moving lane by lane */
     bool merges_halves;           /* a load of one half waits for its register's old value */
     bool reorders_loads;          /* a load may pass an earlier one, even across a branch */
-    double gather_cycles;         /* for each lane */
+    const struct costs *costs;
     /* NULL, or LLVM's name for each size of register from the least on, up to the largest or to a
      * NULL. Any further operands take all ones. */
     const char *const *natives[NATIVE_COUNT];

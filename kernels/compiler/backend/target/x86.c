@@ -47,7 +47,8 @@ static void describe(struct target *target, const struct cpu *cpu)
     /* On Zen, loading lane by lane takes half the time. */
     target->has_gather =
         avx2 && !amd && (cpu->has_fast_gathers || !may_have_slowed_gathers(target));
-    target->gather_cycles = target->has_gather ? 0.8 : 1;
+    target->costs = amd ? (avx512 ? &amd_avx512_costs : &amd_avx2_costs)
+                        : (avx512 ? &intel_avx512_costs : &intel_avx2_costs);
     if (bridge_has_features(target->machine, "+avx512f"))
         target->is_doubtful = has_doubtful_ternary_logic;
     describe_natives(target, avx512);

@@ -271,7 +271,7 @@ void move_access_group_masked(struct widener *widener, const struct access *acce
 }
 
 /* What tells the lanes' addresses apart: their narrow offsets, or else the whole pointers. */
-static LLVMValueRef place_of(const struct widener *widener, const struct access *access)
+static LLVMValueRef lane_part_of(const struct widener *widener, const struct access *access)
 {
     LLVMValueRef pointer = ir_address(access->leader);
     return is_narrow_address(widener->shapes, pointer) ? LLVMGetOperand(pointer, 1) : pointer;
@@ -289,7 +289,7 @@ static LLVMValueRef safe_place(struct widener *widener, const struct access *acc
                                                        LLVMGetOperand(pointer, 0), &constant)))
         return ir_constant(widener->ir->i32,
                            (int64_t)access->leader_field * access->bytes - constant);
-    return last_active_lane(widener, place_of(widener, access));
+    return last_active_lane(widener, lane_part_of(widener, access));
 }
 
 static struct lanes with_inactive_lanes(struct widener *widener, LLVMValueRef value,
@@ -309,8 +309,8 @@ void load_access_group_by_lane(struct widener *widener, const struct access *acc
     scattered.pattern = ACCESS_SCATTERED;
     struct mover mover = plan_move(widener, &scattered);
     if (!mask_is_full(&widener->mask))
-        mover.places =
-            with_inactive_lanes(widener, place_of(widener, access), safe_place(widener, access));
+        mover.places = with_inactive_lanes(widener, lane_part_of(widener, access),
+                                           safe_place(widener, access));
     load_structures(&mover, values);
 }
 
@@ -331,7 +331,7 @@ void store_access_group_by_lane(struct widener *widener, const struct access *ac
     struct mover mover = plan_move(widener, &scattered);
     struct lanes repeated[MOST_FIELDS];
     if (!mask_is_full(&widener->mask)) {
-        mover.places = repeat_last_active_lane(widener, place_of(widener, access));
+        mover.places = repeat_last_active_lane(widener, lane_part_of(widener, access));
         for (unsigned field = 0; field < access->length; field++)
             repeated[field] =
                 repeat_last_active_lane(widener, LLVMGetOperand(access->fields[field], 0));

@@ -1,11 +1,8 @@
-/* Widens loads and stores. An access has a fast form that suits its pattern. Where that needs a
- * guard to hold or every lane to be on, a test chooses between it and the general form. */
+/* Widens loads and stores, in the forms that analysis/forms.h gives them. */
 #include "kernels/compiler/backend/analysis/aliases.h"
-#include "kernels/compiler/backend/analysis/objects.h"
 #include "kernels/compiler/backend/widen/widen.h"
 
 #include <stddef.h>
-#include <stdlib.h>
 
 void widen_prefetch(struct widener *widener, LLVMValueRef call)
 {
@@ -21,15 +18,6 @@ void widen_prefetch(struct widener *widener, LLVMValueRef call)
             operands[0] = ir_offset_constant(widener->ir, base_of(widener, pointer, row), offset);
             ir_copy(widener->ir, call, operands);
         }
-}
-
-/* Memory that this thread alone uses, with padding around it (weft/abi.h): the lanes beside an
- * active one may be read and written back. */
-static bool is_padded(const struct widener *widener, const struct access *access)
-{
-    LLVMValueRef pointer = ir_address(access->leader);
-    return llabs(shape_of(widener->shapes, pointer).stride) * MOST_WIDTH <= WEFT_PADDING / 2 &&
-           (points_into_local_memory(pointer) || points_into_private_memory(pointer));
 }
 
 /* A row with no lane on may point anywhere, and is sent to the padding before the arena. */
@@ -66,12 +54,6 @@ LLVMValueRef store_vector(struct widener *widener, const struct access *access, 
     return store;
 }
 
-static bool has_masked_form(const struct widener *widener, const struct access *access)
-{
-    const struct target *target = widener->kernel->target;
-    return target->has_mask_registers || (target->has_masked_words && access->bytes >= 4);
-}
-
 static LLVMValueRef in_memory_order(struct widener *widener, const struct access *access,
                                     LLVMValueRef vector)
 {
@@ -84,28 +66,26 @@ static LLVMValueRef in_memory_order(struct widener *widener, const struct access
 }
 
 static LLVMValueRef move_vector(struct widener *widener, const struct access *access,
-                                LLVMValueRef address, LLVMValueRef value, LLVMValueRef mask)
+                                enum form form, LLVMValueRef address, LLVMValueRef value,
+                                LLVMValueRef mask)
 {
     struct ir *ir = widener->ir;
     LLVMTypeRef type = widened_type(widener, ir_access_type(access->leader));
     unsigned alignment = LLVMGetAlignment(access->leader) < access->bytes ? 1 : access->bytes;
-    bool has_room =
-        ir_is_marked(ir, access->leader, INTERLEAVED_METADATA) &&
-        node_has_all_lanes(widener->shapes, flow_node(widener->shapes->flow, access->leader));
-    if (mask_is_full(&widener->mask) || has_room)
+    if (form == FORM_VECTOR)
         return value ? store_vector(widener, access, value, address)
                      : tagged(widener, access, ir_load(ir, type, address, alignment));
-    if (!is_padded(widener, access))
+    if (form == FORM_MASKED)
         return move_masked(widener, access, type, address, value, mask);
     /* CPUs do not forward a masked store to a later load, so these are plain. They may reach into a
      * neighbouring variable, and so get no alias tags. */
     LLVMValueRef old = ir_load(ir, type, address, alignment);
-    /* Or LLVM would make a masked store of it after all. */
+    /* LLVM would otherwise make a masked store of the blend after all. */
     LLVMSetVolatile(old, value != NULL);
     return value ? ir_store(ir, ir_select(ir, mask, value, old), address, alignment) : old;
 }
 
-static void move_contiguous(struct widener *widener, const struct access *access,
+static void move_contiguous(struct widener *widener, const struct access *access, enum form form,
                             struct lanes *values)
 {
     LLVMValueRef pointer = ir_address(access->leader);
@@ -115,12 +95,12 @@ static void move_contiguous(struct widener *widener, const struct access *access
         unsigned row = p / widener->row_parts;
         int64_t column =
             (int64_t)(p % widener->row_parts + (stride < 0)) * widener->tile.lanes - (stride < 0);
-        LLVMValueRef base = is_padded(widener, access) ? safe_base(widener, pointer, row)
-                                                       : base_of(widener, pointer, row);
-        LLVMValueRef moved =
-            move_vector(widener, access, ir_offset_constant(widener->ir, base, column * stride),
-                        stores ? in_memory_order(widener, access, values->part[p]) : NULL,
-                        in_memory_order(widener, access, widener->mask.part[p]));
+        LLVMValueRef base =
+            form == FORM_PADDED ? safe_base(widener, pointer, row) : base_of(widener, pointer, row);
+        LLVMValueRef moved = move_vector(
+            widener, access, form, ir_offset_constant(widener->ir, base, column * stride),
+            stores ? in_memory_order(widener, access, values->part[p]) : NULL,
+            in_memory_order(widener, access, widener->mask.part[p]));
         if (!stores)
             values->part[p] = in_memory_order(widener, access, moved);
     }
@@ -158,31 +138,52 @@ static void store_rows(struct widener *widener, const struct access *access)
     }
 }
 
-static void move_fast(struct widener *widener, const struct access *access, struct lanes *values)
+static void move_in_form(struct widener *widener, const struct access *access, enum form form,
+                         struct lanes *values)
 {
-    if (access->pattern == ACCESS_CONTIGUOUS || access->pattern == ACCESS_REVERSED)
-        move_contiguous(widener, access, values);
-    else if (access->is_sparse)
-        move_access_group_masked(widener, access, values);
-    else if (access->pattern != ACCESS_ROW_UNIFORM)
-        move_access_group(widener, access, values);
-    else if (LLVMIsAStoreInst(access->leader))
-        store_rows(widener, access);
-    else
-        for (unsigned p = 0; p < widener->parts; p++)
+    bool loads = LLVMIsALoadInst(access->leader);
+    switch (form) {
+    case FORM_SCALAR:
+        if (!loads)
+            store_rows(widener, access);
+        for (unsigned p = 0; loads && p < widener->parts; p++)
             values->part[p] =
                 ir_splat(widener->ir, load_row(widener, access, p / widener->row_parts),
                          widener->tile.lanes);
+        break;
+    case FORM_TRANSPOSED:
+        move_access_group(widener, access, values);
+        break;
+    case FORM_MASKED_TRANSPOSED:
+        move_access_group_masked(widener, access, values);
+        break;
+    case FORM_EVERY_LANE:
+        if (loads)
+            load_access_group_by_lane(widener, access, values);
+        else
+            store_access_group_by_lane(widener, access, values);
+        break;
+    case FORM_GATHER:
+    case FORM_LANE_LOOP:
+        for (unsigned field = 0; field < access->length; field++)
+            if (access->fields[field] && form == FORM_GATHER)
+                move_scattered(widener, access, field, &values[field]);
+            else if (access->fields[field])
+                widen_by_lane(widener, access->fields[field]);
+        break;
+    default:
+        move_contiguous(widener, access, form, values);
+    }
 }
 
 /* A store that fills whole cache lines need not read them first. */
-static void move_or_stream(struct widener *widener, const struct access *access,
+static void move_or_stream(struct widener *widener, const struct access *access, enum form form,
                            struct lanes *values)
 {
     struct ir *ir = widener->ir;
     LLVMValueRef pointer = ir_address(access->leader), starts = ir_constant(ir->i64, 0);
     if (!access->streams || !mask_is_full(&widener->mask)) {
-        move_fast(widener, access, values);
+        move_in_form(widener, access, form, values);
         return;
     }
     for (unsigned row = 0; row < widener->tile.rows; row++) {
@@ -197,89 +198,11 @@ static void move_or_stream(struct widener *widener, const struct access *access,
     for (unsigned way = 0; way < 2; way++) {
         ir_at_end(ir, ways[way]);
         widener->is_streaming = way == 0;
-        move_fast(widener, access, values);
+        move_in_form(widener, access, form, values);
         LLVMBuildBr(ir->builder, done);
     }
     ir_at_end(ir, done);
     widener->kernel->facts.streams = true;
-}
-
-static bool fast_form_takes_mask(const struct widener *widener, const struct access *access)
-{
-    bool loads = LLVMIsALoadInst(access->leader);
-    bool rows_differ = shape_of(widener->shapes, ir_address(access->leader)).rows_differ;
-    switch (access->pattern) {
-    case ACCESS_ROW_UNIFORM:
-        return loads || !rows_differ;
-    case ACCESS_CONTIGUOUS:
-    case ACCESS_REVERSED:
-        /* Without mask registers, a masked store is many times slower than a plain one. */
-        return is_padded(widener, access) || widener->kernel->target->has_mask_registers ||
-               (loads && has_masked_form(widener, access));
-    case ACCESS_INTERLEAVED:
-        return access->is_sparse || (loads && !rows_differ && is_padded(widener, access));
-    default:
-        return false;
-    }
-}
-
-static bool can_scatter(const struct widener *widener, const struct access *access)
-{
-    return widener->kernel->target->has_scatter && access->bytes >= 4;
-}
-
-/* A loop over the active lanes ends in a misprediction, which takes as long as this many stores.
- * It would also store a structure field by field. */
-static bool stores_from_every_lane(const struct widener *widener, const struct access *access)
-{
-    enum { MOST_LANES = 16 };
-    if (!LLVMIsAStoreInst(access->leader) || can_scatter(widener, access) || access->is_sparse ||
-        access->pattern < ACCESS_INTERLEAVED)
-        return false;
-    return tile_width(widener->tile) <= MOST_LANES ||
-           (access->length > 1 && mask_is_full(&widener->mask));
-}
-
-static void move_generally(struct widener *widener, const struct access *access,
-                           struct lanes *values, bool guard_holds)
-{
-    bool is_contiguous = access->pattern == ACCESS_CONTIGUOUS || access->pattern == ACCESS_REVERSED;
-    if (is_contiguous && guard_holds && has_masked_form(widener, access)) {
-        move_contiguous(widener, access, values);
-        return;
-    }
-    if (access->pattern == ACCESS_INTERLEAVED && guard_holds &&
-        widener->kernel->target->has_mask_registers) {
-        move_access_group_masked(widener, access, values);
-        return;
-    }
-    if (LLVMIsALoadInst(access->leader) && !widener->kernel->target->has_gather) {
-        load_access_group_by_lane(widener, access, values);
-        return;
-    }
-    if (stores_from_every_lane(widener, access)) {
-        store_access_group_by_lane(widener, access, values);
-        return;
-    }
-    for (unsigned field = 0; field < access->length; field++) {
-        if (!access->fields[field])
-            continue;
-        if (LLVMIsALoadInst(access->leader) || can_scatter(widener, access))
-            move_scattered(widener, access, field, &values[field]);
-        else
-            widen_by_lane(widener, access->fields[field]);
-    }
-}
-
-static bool has_fast_form(const struct widener *widener, const struct access *access)
-{
-    const struct target *target = widener->kernel->target;
-    if (access->pattern != ACCESS_SCATTERED)
-        return true;
-    if (LLVMIsALoadInst(access->leader))
-        return target->has_gather && access->length > 1;
-    return !stores_from_every_lane(widener, access) &&
-           (!can_scatter(widener, access) || access->length > 1);
 }
 
 /* Joins what two branches have loaded. The builder stands where they meet. */
@@ -300,13 +223,14 @@ static void move(struct widener *widener, const struct access *access, struct la
 {
     struct ir *ir = widener->ir;
     const struct lanes mask = widener->mask;
-    bool needs_all = !mask_is_full(&mask) && !fast_form_takes_mask(widener, access);
-    if (!has_fast_form(widener, access)) {
-        move_generally(widener, access, values, false);
+    struct forms forms = forms_of(widener->shapes, access, mask_is_full(&mask));
+    bool needs_all = forms.needs_all_lanes;
+    if (!forms.fast) {
+        move_in_form(widener, access, forms.general, values);
         return;
     }
     if (!guard && !needs_all) {
-        move_or_stream(widener, access, values);
+        move_or_stream(widener, access, forms.fast, values);
         return;
     }
     struct lanes general[MOST_FIELDS];
@@ -319,10 +243,14 @@ static void move(struct widener *widener, const struct access *access, struct la
     for (unsigned way = 0; way < 2; way++) {
         ir_at_end(ir, ways[way]);
         widener->mask = needs_all && !way ? mask_constant(widener, true) : mask;
+        if (way && guard && !widener->is_fallback)
+            ir_add_to_count(ir, kernel_parameter(widener->kernel, PARAMETER_FAILED_GUARDS),
+                            ir_select(ir, guard, ir_constant(ir->i64, 0),
+                                      ir_constant(ir->i64, tile_width(widener->tile))));
         if (way)
-            move_generally(widener, access, general, !guard);
+            move_in_form(widener, access, forms.general, general);
         else
-            move_or_stream(widener, access, values);
+            move_or_stream(widener, access, forms.fast, values);
         ways[way] = ir_here(ir);
         LLVMBuildBr(ir->builder, done);
     }
@@ -344,7 +272,7 @@ void widen_access(struct widener *widener, LLVMValueRef instruction)
     }
     if (access->leader != instruction)
         return;
-    LLVMValueRef guard = guard_of(widener, ir_address(instruction));
+    LLVMValueRef guard = address_guard(widener, ir_address(instruction));
     if (shapes_bail_out_at(widener->shapes, instruction)) {
         bail_out_unless(widener, guard);
         guard = NULL;

@@ -190,3 +190,66 @@ void widen_strided(struct widener *widener, LLVMValueRef instruction)
     }
     result->guard = row.guard;
 }
+
+/* The lanes all stop in the same round if none goes on, or else if no multiple of the step, counted
+ * back from the end, falls among them. Nothing may come near to wrapping around. */
+void widen_trip_guard(struct widener *widener, LLVMValueRef guard)
+{
+    struct ir *ir = widener->ir;
+    if (!shapes_bail_out_at(widener->shapes, guard))
+        return;
+    LLVMValueRef first = LLVMGetOperand(guard, 0), values[2];
+    struct shape shape = shape_of(widener->shapes, first);
+    LLVMValueRef low = base_of(widener, first, 0), high = low;
+    for (unsigned row = 1; shape.rows_differ && row < widener->tile.rows; row++) {
+        low = ir_operation(ir, "llvm.smin", VALUES(low, base_of(widener, first, row)));
+        high = ir_operation(ir, "llvm.smax", VALUES(high, base_of(widener, first, row)));
+    }
+    low = LLVMBuildFreeze(ir->builder, low, "");
+    high = ir_binary_constant(ir, LLVMAdd, LLVMBuildFreeze(ir->builder, high, ""),
+                              shape.stride * (widener->tile.columns - 1));
+    for (unsigned i = 0; i < 2; i++)
+        values[i] = base_of(widener, LLVMGetOperand(guard, 1 + i), 0);
+    LLVMValueRef step = values[0], end = values[1], signs = ir_binary(ir, LLVMOr, low, high);
+    LLVMValueRef others[] = {end, ir_binary_constant(ir, LLVMAdd, step, -1),
+                             ir_binary(ir, LLVMAdd, end, step)};
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        signs = ir_binary(ir, LLVMOr, signs, others[i]);
+    bail_out_unless(widener, ir_both(ir, guard_of(widener, first),
+                                     ir_compare_constant(ir, LLVMIntSGE, signs, 0)));
+
+    LLVMBasicBlockRef repeats = ir_new_block(ir, "repeats"),
+                      agreed = ir_new_block(ir, "same_trips");
+    LLVMBuildCondBr(ir->builder, ir_compare(ir, LLVMIntSLT, low, end), repeats, agreed);
+    ir_at_end(ir, repeats);
+    LLVMValueRef room = ir_binary(
+        ir, LLVMURem, ir_binary(ir, LLVMSub, ir_binary_constant(ir, LLVMAdd, end, -1), low), step);
+    bail_out_unless(widener, ir_compare(ir, LLVMIntULE, ir_binary(ir, LLVMSub, high, low), room));
+    LLVMBuildBr(ir->builder, agreed);
+    ir_at_end(ir, agreed);
+}
+
+/* A guard is a quick test of whole rows. Where it fails, the lanes that broke it may all be off. */
+LLVMValueRef address_guard(struct widener *widener, LLVMValueRef pointer)
+{
+    struct ir *ir = widener->ir;
+    LLVMValueRef guard = guard_of(widener, pointer);
+    if (!guard || node_has_all_lanes(widener->shapes, widener->node))
+        return guard;
+    LLVMBasicBlockRef blocks[] = {ir_here(ir), ir_new_block(ir, "active_lanes")};
+    LLVMBasicBlockRef done = ir_new_block(ir, "guarded");
+    ir_branch_likely(ir, guard, done, blocks[1]);
+    ir_at_end(ir, blocks[1]);
+    LLVMValueRef value =
+        is_narrow_address(widener->shapes, pointer) ? LLVMGetOperand(pointer, 1) : pointer;
+    struct lanes differs = lanes_of(widener, value), expected = strided_lanes(widener, value);
+    for (unsigned p = 0; p < widener->parts; p++)
+        differs.part[p] = ir_compare(ir, LLVMIntNE, differs.part[p], expected.part[p]);
+    differs = mask_where(widener, &differs, true);
+    LLVMValueRef holds = LLVMBuildNot(ir->builder, mask_any(widener, &differs), "");
+    LLVMBuildBr(ir->builder, done);
+    ir_at_end(ir, done);
+    LLVMValueRef phi = LLVMBuildPhi(ir->builder, ir->i1, "");
+    LLVMAddIncoming(phi, (LLVMValueRef[]){ir_constant(ir->i1, true), holds}, blocks, 2);
+    return phi;
+}

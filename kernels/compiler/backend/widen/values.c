@@ -61,12 +61,10 @@ static LLVMValueRef broadcast(struct widener *widener, LLVMValueRef scalar)
     return result;
 }
 
-struct lanes lanes_of(struct widener *widener, LLVMValueRef value)
+struct lanes strided_lanes(struct widener *widener, LLVMValueRef value)
 {
     struct ir *ir = widener->ir;
     struct shape shape = shape_of(widener->shapes, value);
-    if (!shape_is_exact(shape))
-        return widened_of(widener, value)->lanes;
     struct lanes lanes = {0};
     LLVMValueRef start = NULL;
     for (unsigned p = 0; p < widener->parts; p++) {
@@ -84,6 +82,12 @@ struct lanes lanes_of(struct widener *widener, LLVMValueRef value)
                             : start;
     }
     return lanes;
+}
+
+struct lanes lanes_of(struct widener *widener, LLVMValueRef value)
+{
+    return shape_is_exact(shape_of(widener->shapes, value)) ? strided_lanes(widener, value)
+                                                            : widened_of(widener, value)->lanes;
 }
 
 void bail_out_unless(struct widener *widener, LLVMValueRef condition)
@@ -227,6 +231,10 @@ void widen_instruction(struct widener *widener, LLVMValueRef instruction)
     }
     if (intrinsic_is(instruction, INTRINSIC_CHECK)) {
         widen_check(widener, instruction);
+        return;
+    }
+    if (intrinsic_is(instruction, INTRINSIC_SAME_TRIPS)) {
+        widen_trip_guard(widener, instruction);
         return;
     }
     if (LLVMIsAFenceInst(instruction) || intrinsic_is(instruction, INTRINSIC_YIELD)) {

@@ -326,6 +326,7 @@ static void widen_nodes(struct traversal *traversal, const struct loop *loop, st
             widen_nodes(traversal, node->loop, widener->mask);
             continue;
         }
+        widener->node = node;
         FOR_INSTRUCTIONS(instruction, node->block) {
             ir_locate(widener->ir, instruction);
             if (LLVMIsAPHINode(instruction))
@@ -390,8 +391,9 @@ static LLVMValueRef widen(struct kernel *kernel, const struct region *region, st
     struct traversal traversal = {
         .widener = {.kernel = kernel,
                     .ir = ir,
-                    .shapes = shapes_analyse(kernel, source, tile, is_fast),
+                    .shapes = shapes_analyse(kernel, source, tile, kernel_speculates(kernel, tile)),
                     .tile = tile,
+                    .is_fallback = region->fast,
                     .parts = tile_parts(tile),
                     .row_parts = tile.columns / tile.lanes}};
     struct widener *widener = &traversal.widener;
@@ -421,6 +423,7 @@ static void widen_region(struct kernel *kernel, struct region *region)
     bool bails_out = true;
     if (tile_parts(tile) > 1)
         region->fast = widen(kernel, region, tile, &bails_out);
+    region->bails_out = region->fast && bails_out;
     if (bails_out || leaves_remainder(kernel, kernel->plan.lane_dimension, extent.columns) ||
         leaves_remainder(kernel, 1 - kernel->plan.lane_dimension, extent.rows))
         region->masked =

@@ -24,7 +24,9 @@ struct widener {
     struct tile tile;
     unsigned parts, row_parts;
     struct map values, accesses;
+    const struct node *node; /* that is being widened */
     struct lanes mask; /* the active lanes. There is one, unless the block is cheap and harmless. */
+    bool is_fallback;  /* this is a masked body behind a fast one */
     bool is_streaming; /* stores bypass the caches */
     LLVMBasicBlockRef bail_out;
     struct list scratch; /* stack arrays with room for one value in every lane */
@@ -37,6 +39,8 @@ struct widened *widened_of(struct widener *widener, LLVMValueRef value);
 LLVMValueRef base_of(struct widener *widener, LLVMValueRef value, unsigned row);
 LLVMValueRef guard_of(struct widener *widener, LLVMValueRef value);
 struct lanes lanes_of(struct widener *widener, LLVMValueRef value);
+/* What the lanes of a strided value are if its guard holds. */
+struct lanes strided_lanes(struct widener *widener, LLVMValueRef value);
 /* first, first + step, ... in one part. */
 LLVMValueRef ramp(const struct widener *widener, LLVMTypeRef type, int64_t first, int64_t step);
 void bail_out_unless(struct widener *widener, LLVMValueRef condition);
@@ -45,6 +49,9 @@ void widen_instruction(struct widener *widener, LLVMValueRef instruction);
 /* strides.c */
 
 void widen_strided(struct widener *widener, LLVMValueRef instruction);
+void widen_trip_guard(struct widener *widener, LLVMValueRef guard);
+/* Whether a guarded address is strided in all active lanes. NULL if it has no guard. */
+LLVMValueRef address_guard(struct widener *widener, LLVMValueRef pointer);
 
 /* masks.c */
 

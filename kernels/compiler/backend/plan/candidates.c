@@ -1,0 +1,101 @@
+/* The cost model knows neither a kernel's data nor every CPU. So it names the other plans that may
+ * be faster, the driver times them (driver/code/tuning.h), and a variant may ask for one. */
+#include "kernels/compiler/backend/analysis/flow.h"
+#include "kernels/compiler/backend/plan/plan.h"
+
+#include <math.h>
+
+/* How far out the model can be where time depends on data, since it knows neither how long loops
+ * are nor how branches go; and elsewhere. */
+static const double irregular_doubt = 2.5, regular_doubt = 1.25;
+/* Masks for more blocks than this take so long to compile that a kernel starts as scalar code. */
+enum { MOST_EAGER_BLOCKS = 1000 };
+
+/* Whether every plan gives the same bits, so that the driver may switch between them. */
+static bool is_tunable(const struct kernel *kernel)
+{
+    if (kernel_has_flag(kernel, WEFT_VARIANT_CHECKED | WEFT_VARIANT_DEBUG) ||
+        kernel->facts.is_ordered || kernel->facts.calls_driver || kernel->request->variant.width)
+        return false;
+    FOR_EACH(const struct region *, region, kernel->plan.regions)
+        if (ir_has_loose_math(region->scalar))
+            return false;
+    return true;
+}
+
+static bool must_be_vector(const struct kernel *kernel)
+{
+    return kernel->facts.uses_sub_groups || kernel->request->variant.width;
+}
+
+enum scalar_reason weigh_against_scalar(const struct kernel *kernel, const struct region *region,
+                                        struct option vector)
+{
+    if (!region->source)
+        return region->scalar_reason;
+    if (must_be_vector(kernel))
+        return vector.tile.lanes > 1 ? NOT_SCALAR : SCALAR_FASTER;
+    /* Scalar code takes time to compile too, so only part of the score's penalty counts. */
+    if (region->cycles <= (vector.cycles + vector.score) / 2)
+        return SCALAR_FASTER;
+    return region->source->blocks.count > MOST_EAGER_BLOCKS && is_tunable(kernel) ? SCALAR_POSTPONED
+                                                                                  : NOT_SCALAR;
+}
+
+/* The choice that would change whether a region is vector code, or 0 if it is not worth a try. */
+static unsigned other_kind(const struct kernel *kernel, const struct region *region,
+                           struct option vector, bool is_slowest)
+{
+    if (!region->source || isinf(vector.score) || must_be_vector(kernel))
+        return 0;
+    if (region->scalar_reason)
+        return is_slowest || vector.cycles < irregular_doubt * region->cycles ? WEFT_CHOICE_VECTOR
+                                                                              : 0;
+    return region->cycles < (vector.is_irregular ? irregular_doubt : regular_doubt) * vector.cycles
+               ? WEFT_CHOICE_SCALAR
+               : 0;
+}
+
+static bool may_double(const struct kernel *kernel, struct tile tile)
+{
+    return tile_is_allowed(kernel,
+                           (struct tile){tile.lanes, 2 * tile.columns, tile.rows, tile.stacked}) ||
+           (2 * tile.rows <= MOST_ROWS &&
+            tile_is_allowed(kernel, (struct tile){tile.lanes, tile.columns, 2 * tile.rows, true}));
+}
+
+static double cycles_of(const struct region *region, struct option vector)
+{
+    return region->scalar_reason ? region->cycles : vector.cycles;
+}
+
+void apply_choices(struct kernel *kernel, struct option *options, bool may_turn)
+{
+    const unsigned widths = WEFT_CHOICE_WIDER | WEFT_CHOICE_NARROWER;
+    unsigned choices = kernel_choices(kernel), candidates = 0;
+    double most = 0;
+    FOR_EACH(const struct region *, region, kernel->plan.regions)
+        most = fmax(most, cycles_of(region, options[region_index]));
+    FOR_EACH(struct region *, region, kernel->plan.regions) {
+        struct option *option = &options[region_index];
+        /* The model does not know how often each region runs, so several may be the slowest. */
+        bool is_slow = cycles_of(region, *option) >= most / 4;
+        unsigned kind = other_kind(kernel, region, *option, cycles_of(region, *option) == most);
+        if (choices & kind)
+            region->scalar_reason = region->scalar_reason ? NOT_SCALAR : SCALAR_FASTER;
+        if (!region->scalar_reason && choices & widths)
+            *option = best_tile(kernel, region,
+                                choices & WEFT_CHOICE_WIDER ? 2 * tile_width(option->tile)
+                                                            : tile_width(option->tile) / 2);
+        if (!is_slow)
+            continue;
+        candidates |= kind | (may_turn && region->source ? WEFT_CHOICE_TRANSPOSED : 0);
+        if (region->scalar_reason)
+            continue;
+        candidates |= option->bails_out ? WEFT_CHOICE_CAUTIOUS : 0;
+        if (!(choices & widths))
+            candidates |= (may_double(kernel, option->tile) ? WEFT_CHOICE_WIDER : 0) |
+                          (tile_parts(option->tile) > 1 ? WEFT_CHOICE_NARROWER : 0);
+    }
+    kernel->plan.candidates = is_tunable(kernel) ? candidates & ~choices : 0;
+}

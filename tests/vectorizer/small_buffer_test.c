@@ -1,4 +1,4 @@
-/* Code that is made for a buffer's size, as a table or a tally, stays right for every size. */
+/* Code that is made for a buffer's size, as a table or as privatized counters, stays right for every size. */
 #include "tests/support/session.h"
 
 #include <stdio.h>
@@ -91,7 +91,7 @@ static void counts_reach_the_buffer(void **state)
          add_then_subtract},
         {"int", "atomic_min(small + k, (int)word);", signed_minimum},
         {"uint", "if (word % 97 == 0) atomic_and(small + k, ~(1u << word % 32));", clear_bit},
-        /* These can have no tally. */
+        /* These cannot be privatized. */
         {"uint", "atomic_inc(small + k); out[i] = atomic_inc(small + k);", count_twice},
         {"uint", "atomic_add(small + k, 2); atomic_or(small + k, 0);", count_twice},
     };
@@ -113,8 +113,8 @@ static void counts_reach_the_buffer(void **state)
     }
 }
 
-/* With a tally, a work-item would miss what the buffer held before. */
-static void counts_that_are_read_have_no_tally(void **state)
+/* With privatized counters, a work-item would miss what the buffer held before. */
+static void counts_that_are_read_are_not_privatized(void **state)
 {
     (void)state;
     cl_kernel kernel = kernel_with("uint", "atomic_inc(small); out[i] = small[1];");
@@ -134,7 +134,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tables_may_change_size),
         cmocka_unit_test(counts_reach_the_buffer),
-        cmocka_unit_test(counts_that_are_read_have_no_tally),
+        cmocka_unit_test(counts_that_are_read_are_not_privatized),
     };
     return cmocka_run_group_tests(tests, session_open, session_close);
 }

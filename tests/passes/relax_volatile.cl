@@ -12,10 +12,6 @@ kernel void private_sum(global float *out, int n)
 
 // CHECK-LABEL: ; kernel local_sum
 // CHECK-NOT: volatile
-// CHECK: fence syncscope("singlethread")
-// CHECK-NEXT: store float
-// CHECK-NEXT: fence syncscope("singlethread")
-// CHECK-NOT: volatile
 kernel void local_sum(volatile local float *sums)
 {
     sums[get_local_id(0)] += sums[get_local_id(0) + 16];

@@ -18,7 +18,10 @@ set(runs WEFT_WIDTH=1 WEFT_WIDTH=8 WEFT_WIDTH=32 WEFT_PASSES=vector,transposed,w
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
     list(APPEND runs WEFT_CPU=x86-64-v2 WEFT_CPU=x86-64-v3 WEFT_CPU=x86-64-v4)
 endif()
-foreach(test vectorizer/trap vectorizer/loose_code)
+foreach(test vectorizer/trap vectorizer/loose_code vectorizer/lockstep)
+    if(test STREQUAL vectorizer/lockstep)
+        list(REMOVE_ITEM runs WEFT_WIDTH=1)
+    endif()
     weft_add_runs(${test} ${runs})
     # Code from the cache, or scalar code in place of vector code that failed, would prove nothing.
     list(TRANSFORM runs PREPEND ${test}/ OUTPUT_VARIABLE tests)

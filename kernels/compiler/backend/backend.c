@@ -69,7 +69,7 @@ const char *backend_parse_pass_options(const char *text, struct pass_options *op
 static bool applies(const struct kernel *kernel, unsigned flags)
 {
     bool is_unoptimized = kernel_has_flag(kernel, WEFT_VARIANT_UNOPTIMIZED) &&
-                          !(flags & OR_SUB_GROUPS && kernel->facts.uses_sub_groups);
+                          !(flags & OR_LANES && kernel_needs_lanes(kernel));
     return !(flags & FOR_VECTORS && kernel->facts.scalar_reason) &&
            !(flags & FOR_SPEED && is_unoptimized) &&
            (!(flags & FOR_CHECKS) || kernel_has_flag(kernel, WEFT_VARIANT_CHECKED)) &&

@@ -31,7 +31,7 @@ const char *check_lowered(struct kernel *kernel)
 {
     if (!kernel->item)
         return "there is no item function";
-    return check_intrinsics(kernel, ONLY(BARRIER) | ONLY(CHECK) | ONLY(MARK),
+    return check_intrinsics(kernel, ONLY(BARRIER) | ONLY(LOCKSTEP) | ONLY(CHECK) | ONLY(MARK),
                             TRAIT_SUB_GROUP | TRAIT_NATIVE);
 }
 
@@ -57,7 +57,7 @@ const char *check_regions(struct kernel *kernel)
         FOR_BODY(instruction, region->scalar)
             if (LLVMIsAAllocaInst(instruction))
                 return "a variable is left on the stack";
-    return check_intrinsics(kernel, ONLY(CHECK) | ONLY(MARK) | ONLY(YIELD),
+    return check_intrinsics(kernel, ONLY(LOCKSTEP) | ONLY(CHECK) | ONLY(MARK) | ONLY(YIELD),
                             TRAIT_SUB_GROUP | TRAIT_NATIVE);
 }
 

@@ -15,7 +15,7 @@
 
 #define PASS(name, flags) {#name, flags, .run = (name)}
 #define SOURCE_PASS(name, flags) {#name, flags, .run_on_source = (name)}
-#define OPTIMIZATION (OPTIONAL | FOR_SPEED | OR_SUB_GROUPS)
+#define OPTIMIZATION (OPTIONAL | FOR_SPEED | OR_LANES)
 
 static const struct pass lower[] = {
     PASS(select_entry, 0),
@@ -36,6 +36,8 @@ static const struct pass lower[] = {
     PASS(lower_primitives, 0),
     PASS(relax_volatile, OPTIONAL | FOR_SPEED),
     PASS(promote_inlined_variables, 0),
+    PASS(mark_lockstep, OPTIONAL),
+    PASS(flatten_group, 0),
     PASS(fold_image_formats, OPTIONAL),
     PASS(lower_multiply_adds, 0),
     PASS(specialize_arguments, OPTIONAL | FOR_VECTORS),
@@ -49,7 +51,7 @@ static const struct pass simplify[] = {
     PASS(fold_constant_branches, OPTIONAL | FOR_VECTORS),
     PASS(keep_packed_copy, OPTIONAL | FOR_VECTORS),
     PASS(scalarize_vectors, FOR_VECTORS),
-    PASS(combine_instructions, FOR_SPEED | OR_SUB_GROUPS),
+    PASS(combine_instructions, FOR_SPEED | OR_LANES),
     PASS(optimize_loops, OPTIMIZATION),
     PASS(hoist_past_rare_branches, OPTIMIZATION),
     PASS(unroll_array_loops, OPTIONAL | FOR_VECTORS),

@@ -4,11 +4,11 @@
 #include "kernels/compiler/backend/analysis/flow.h"
 
 enum pass_flag {
-    OPTIONAL = 1 << 0,      /* the code is right without it, so it can be switched off */
-    FOR_VECTORS = 1 << 1,   /* a kernel that is scalar as a whole skips it */
-    FOR_SPEED = 1 << 2,     /* a kernel that was built with -cl-opt-disable skips it */
-    OR_SUB_GROUPS = 1 << 3, /* with FOR_SPEED: unless it has sub-groups, which need vector code */
-    FOR_LOOPS = 1 << 4,     /* a region skips it unless it has loops, and none that yields */
+    OPTIONAL = 1 << 0,    /* the code is right without it, so it can be switched off */
+    FOR_VECTORS = 1 << 1, /* a kernel that is scalar as a whole skips it */
+    FOR_SPEED = 1 << 2,   /* a kernel that was built with -cl-opt-disable skips it */
+    OR_LANES = 1 << 3,    /* with FOR_SPEED: unless its results depend on vector code */
+    FOR_LOOPS = 1 << 4,   /* a region skips it unless it has loops, and none that yields */
     AFTER_A_CHANGE =
         1 << 5,          /* a region skips it if it has not changed since it last had this pass */
     ONLY_HINTS = 1 << 6, /* what it adds does not count as such a change */

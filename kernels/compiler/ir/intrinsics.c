@@ -46,6 +46,7 @@ static const struct {
     [INTRINSIC_MARK] = {"weft.mark", 0},
     [INTRINSIC_YIELD] = {"weft.yield", 0},
     [INTRINSIC_SAME_TRIPS] = {"weft.same_trips", TRAIT_REPORTS},
+    [INTRINSIC_LOCKSTEP] = {"weft.lockstep", TRAIT_CONVERGENT},
     [INTRINSIC_DOT] = {"weft.dot", TRAIT_PURE | TRAIT_NATIVE},
     [INTRINSIC_ITEM] = {"weft.item", 0},
     [INTRINSIC_CAS_LOOP] = {"weft.cas_loop", 0},
@@ -142,6 +143,8 @@ static LLVMValueRef declare(struct ir *ir, enum intrinsic intrinsic, LLVMTypeRef
             ir_attribute(ir, "memory",
                          traits & TRAIT_PURE ? TOUCHES_NO_MEMORY : TOUCHES_INACCESSIBLE_MEMORY));
     }
+    if (traits & TRAIT_CONVERGENT)
+        ir_add_attribute(ir, function, "convergent");
     if (traits & TRAIT_NATIVE)
         ir_add_attribute(ir, function, "speculatable");
     return function;

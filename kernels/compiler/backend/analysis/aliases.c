@@ -17,7 +17,8 @@ bool may_alias(const struct ir *ir, LLVMValueRef a, LLVMValueRef b)
         return false;
     LLVMValueRef own = LLVMGetMetadata(a, ir_metadata_kind(ir, "alias.scope"));
     LLVMValueRef excluded = LLVMGetMetadata(b, ir_metadata_kind(ir, "noalias"));
-    if (!own || !excluded || !ir_is_plain_access(a) || !ir_is_plain_access(b))
+    if (!own || !excluded || !ir_is_plain_access(a) ||
+        !(ir_is_plain_access(b) || intrinsic_is(b, INTRINSIC_LOCKSTEP)))
         return true;
     for (int i = 0; i < LLVMGetNumOperands(own); i++)
         if (!lists(excluded, LLVMGetOperand(own, i)))

@@ -12,8 +12,7 @@ struct search {
 
 static bool is_no_access(LLVMValueRef instruction)
 {
-    return ir_calls(instruction, "llvm.prefetch") || intrinsic_has(instruction, TRAIT_REPORTS) ||
-           (LLVMIsAFenceInst(instruction) && LLVMIsAtomicSingleThread(instruction));
+    return ir_calls(instruction, "llvm.prefetch") || intrinsic_has(instruction, TRAIT_REPORTS);
 }
 
 static bool note_read(const void *state, LLVMValueRef read)

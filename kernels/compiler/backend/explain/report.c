@@ -66,6 +66,8 @@ static void explain_width(const struct kernel *kernel, const struct region *regi
     const char *reason = "the best tile by the cost model";
     if (kernel->request->variant.width)
         reason = "the nearest tile to the width that was asked for";
+    else if (region->is_in_lockstep)
+        reason = "work-items may exchange data with no barrier, so the best tile of whole warps";
     else if (kernel->facts.uses_sub_groups)
         reason = "the best tile of whole sub-groups";
     fprintf(kernel->report, "  why: %s", reason);
@@ -119,6 +121,8 @@ void report_vector(const struct region *region, const struct shapes *shapes,
     count(kernel, branches, "divergent branches");
     count(kernel, loops, "divergent loops");
     count(kernel, guards, "behind a guard");
+    if (region->is_in_lockstep)
+        fputs("; in lockstep", kernel->report);
     fputc('\n', kernel->report);
     if (!kernel_has_flag(kernel, WEFT_VARIANT_EXPLAIN))
         return;

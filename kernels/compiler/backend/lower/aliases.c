@@ -147,6 +147,10 @@ bool tag_aliases(struct kernel *kernel)
         find_unread_arguments(&scopes);
 
     FOR_BODY(access, kernel->item) {
+        if (intrinsic_is(access, INTRINSIC_LOCKSTEP)) {
+            tag(&scopes, access, "alias.scope", scopes.local);
+            tag(&scopes, access, "noalias", ~scopes.local);
+        }
         if (ir_address_operand(access) < 0 || ir_is_marked(ir, access, "invariant.load"))
             continue;
         if (ir_space(ir_address(access)) == SPACE_CONSTANT && LLVMIsALoadInst(access)) {

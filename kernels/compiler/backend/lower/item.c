@@ -27,7 +27,7 @@ static void bound_parameter(struct kernel *kernel, unsigned parameter, uint64_t 
         LLVMCreateConstantRangeAttribute(kernel->ir.context, kind, 32, &least, &end));
 }
 
-static void describe_parameters(struct kernel *kernel)
+static void bound_ids(struct kernel *kernel)
 {
     const uint64_t compact_end = WEFT_COMPACT_LIMIT + 1;
     for (unsigned d = 0; d < 3; d++) {
@@ -39,6 +39,11 @@ static void describe_parameters(struct kernel *kernel)
             bound_parameter(kernel, PARAMETER_GLOBAL_ID + d, 0, compact_end);
         }
     }
+}
+
+static void describe_parameters(struct kernel *kernel)
+{
+    bound_ids(kernel);
     for (unsigned parameter = 0; parameter < PARAMETER_COUNT; parameter++)
         add_to_parameter(kernel, parameter, "noundef", 0);
     /* A structure that is passed by value and never changed is then read in place. */
@@ -107,23 +112,9 @@ static LLVMValueRef argument_value(struct kernel *kernel, unsigned index)
     }
 }
 
-/* Rows fill vectors badly when they are very short, and sub-groups run across rows. */
-static bool should_flatten(const struct kernel *kernel)
-{
-    const struct weft_variant *variant = &kernel->request->variant;
-    const uint32_t *size = variant->local_size;
-    if (size[1] == 1 && size[2] == 1)
-        return false;
-    if (kernel->facts.uses_sub_groups)
-        return !size[0] || size[0] % variant->sub_group_size;
-    return !kernel->facts.scalar_reason && size[0] && size[0] < 4;
-}
-
 bool make_item_function(struct kernel *kernel)
 {
     struct ir *ir = &kernel->ir;
-    kernel->facts.is_flat = should_flatten(kernel);
-
     LLVMTypeRef types[PARAMETER_COUNT];
     for (unsigned parameter = 0; parameter < PARAMETER_COUNT; parameter++)
         types[parameter] = parameter_type(kernel, parameter);
@@ -145,5 +136,58 @@ bool make_item_function(struct kernel *kernel)
                          kernel->memory.argument_bytes);
     add_to_parameter(kernel, PARAMETER_RANGE, "dereferenceable", sizeof(struct weft_range));
     add_to_parameter(kernel, PARAMETER_RANGE, "align", sizeof(uint64_t));
+    return true;
+}
+
+/* Whether each warp is a run of a row, or whole rows of a plane. */
+static bool rows_fit_warps(const struct kernel *kernel)
+{
+    const uint32_t *size = kernel->request->variant.local_size;
+    unsigned sub_group =
+        kernel->facts.uses_sub_groups ? kernel->request->variant.sub_group_size : 1;
+    return size[0] && size[0] % sub_group == 0 &&
+           (size[0] % WARP == 0 || (WARP % size[0] == 0 && size[0] * size[1] % WARP == 0));
+}
+
+/* Rows fill vectors badly when they are very short, and sub-groups and warps run across rows. */
+static bool should_flatten(const struct kernel *kernel)
+{
+    const struct weft_variant *variant = &kernel->request->variant;
+    const uint32_t *size = variant->local_size;
+    if (size[1] == 1 && size[2] == 1)
+        return false;
+    if (kernel->facts.needs_lockstep && !rows_fit_warps(kernel))
+        return true;
+    if (kernel->facts.uses_sub_groups)
+        return !size[0] || size[0] % variant->sub_group_size;
+    return !kernel->facts.scalar_reason && size[0] && size[0] < 4;
+}
+
+/* The first local id becomes the linear one, and the global ids those of the group's first
+ * work-item. */
+bool flatten_group(struct kernel *kernel)
+{
+    struct ir *ir = &kernel->ir;
+    kernel->facts.is_flat = should_flatten(kernel);
+    if (!kernel->facts.is_flat)
+        return false;
+    bound_ids(kernel);
+    ir_before(ir, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(kernel->item)));
+    LLVMValueRef old[6];
+    for (unsigned i = 0; i < COUNT_OF(old); i++) {
+        LLVMValueRef id = kernel_parameter(kernel, PARAMETER_LOCAL_ID + i);
+        old[i] = LLVMBuildFreeze(ir->builder, LLVMGetPoison(LLVMTypeOf(id)), "");
+        LLVMReplaceAllUsesWith(id, old[i]);
+    }
+    LLVMValueRef rest = kernel_parameter(kernel, PARAMETER_LOCAL_ID);
+    for (unsigned d = 0; d < 3; d++) {
+        LLVMValueRef size = kernel_local_size(kernel, d);
+        LLVMValueRef local = d == 2 ? rest : ir_binary(ir, LLVMURem, rest, size);
+        LLVMValueRef first = kernel_parameter(kernel, PARAMETER_GLOBAL_ID + d);
+        ir_replace(old[d], local);
+        ir_replace(old[3 + d], LLVMBuildNUWAdd(ir->builder, first,
+                                               ir_resize(ir, local, LLVMTypeOf(first)), ""));
+        rest = ir_binary(ir, LLVMUDiv, rest, size);
+    }
     return true;
 }

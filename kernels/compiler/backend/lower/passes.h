@@ -17,6 +17,8 @@ bool lower_primitives(struct kernel *kernel);
 bool promote_inlined_variables(struct kernel *kernel);
 bool fold_image_formats(struct kernel *kernel);
 bool lower_multiply_adds(struct kernel *kernel);
+bool mark_lockstep(struct kernel *kernel);
+bool flatten_group(struct kernel *kernel);
 bool tag_aliases(struct kernel *kernel);
 bool lower_local_objects(struct kernel *kernel);
 

@@ -22,39 +22,15 @@ static LLVMValueRef range_field(struct kernel *kernel, size_t field, LLVMValueRe
                      LLVMTypeOf(call));
 }
 
-static LLVMValueRef local_size_in(struct kernel *kernel, unsigned dimension)
-{
-    unsigned size = kernel->request->variant.local_size[dimension];
-    return size ? ir_constant(kernel->ir.i32, size)
-                : kernel_parameter(kernel, PARAMETER_LOCAL_SIZE + dimension);
-}
-
-static LLVMValueRef local_id_in(struct kernel *kernel, unsigned dimension)
-{
-    if (!kernel->facts.is_flat)
-        return kernel_parameter(kernel, PARAMETER_LOCAL_ID + dimension);
-    LLVMValueRef id = kernel_parameter(kernel, PARAMETER_LOCAL_ID);
-    for (unsigned d = 0; d < dimension; d++)
-        id = ir_binary(&kernel->ir, LLVMUDiv, id, local_size_in(kernel, d));
-    return dimension == 2 ? id
-                          : ir_binary(&kernel->ir, LLVMURem, id, local_size_in(kernel, dimension));
-}
-
 static LLVMValueRef dimensions(struct kernel *kernel, LLVMValueRef call)
 {
     return range_field(kernel, offsetof(struct weft_range, dimensions), call, 0);
 }
 
-/* In a flat group, the parameter is the id of the group's first work-item. */
 static LLVMValueRef global_id(struct kernel *kernel, LLVMValueRef call)
 {
-    struct ir *ir = &kernel->ir;
     LLVMValueRef id = kernel_parameter(kernel, PARAMETER_GLOBAL_ID + dimension_of(call));
-    if (kernel->facts.is_flat) {
-        LLVMValueRef local = local_id_in(kernel, dimension_of(call));
-        id = LLVMBuildNUWAdd(ir->builder, id, ir_resize(ir, local, LLVMTypeOf(id)), "");
-    }
-    return ir_resize(ir, id, ir->i64);
+    return ir_resize(&kernel->ir, id, kernel->ir.i64);
 }
 
 #define RANGE_QUERY(name, field)                                                                   \
@@ -75,12 +51,12 @@ static LLVMValueRef group_id(struct kernel *kernel, LLVMValueRef call)
 
 static LLVMValueRef local_id(struct kernel *kernel, LLVMValueRef call)
 {
-    return local_id_in(kernel, dimension_of(call));
+    return kernel_parameter(kernel, PARAMETER_LOCAL_ID + dimension_of(call));
 }
 
 static LLVMValueRef local_size(struct kernel *kernel, LLVMValueRef call)
 {
-    return local_size_in(kernel, dimension_of(call));
+    return kernel_local_size(kernel, dimension_of(call));
 }
 
 static LLVMValueRef enqueued_local_size(struct kernel *kernel, LLVMValueRef call)

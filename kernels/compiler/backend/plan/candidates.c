@@ -23,9 +23,10 @@ static bool is_tunable(const struct kernel *kernel)
     return true;
 }
 
-static bool must_be_vector(const struct kernel *kernel)
+static bool must_be_vector(const struct kernel *kernel, const struct region *region)
 {
-    return kernel->facts.uses_sub_groups || kernel->request->variant.width;
+    return region->is_in_lockstep || kernel->facts.uses_sub_groups ||
+           kernel->request->variant.width;
 }
 
 enum scalar_reason weigh_against_scalar(const struct kernel *kernel, const struct region *region,
@@ -33,7 +34,7 @@ enum scalar_reason weigh_against_scalar(const struct kernel *kernel, const struc
 {
     if (!region->source)
         return region->scalar_reason;
-    if (must_be_vector(kernel))
+    if (must_be_vector(kernel, region))
         return vector.tile.lanes > 1 ? NOT_SCALAR : SCALAR_FASTER;
     /* Scalar code takes time to compile too, so only part of the score's penalty counts. */
     if (region->cycles <= (vector.cycles + vector.score) / 2)
@@ -46,7 +47,7 @@ enum scalar_reason weigh_against_scalar(const struct kernel *kernel, const struc
 static unsigned other_kind(const struct kernel *kernel, const struct region *region,
                            struct option vector, bool is_slowest)
 {
-    if (!region->source || isinf(vector.score) || must_be_vector(kernel))
+    if (!region->source || isinf(vector.score) || must_be_vector(kernel, region))
         return 0;
     if (region->scalar_reason)
         return is_slowest || vector.cycles < irregular_doubt * region->cycles ? WEFT_CHOICE_VECTOR
@@ -56,12 +57,13 @@ static unsigned other_kind(const struct kernel *kernel, const struct region *reg
                : 0;
 }
 
-static bool may_double(const struct kernel *kernel, struct tile tile)
+static bool may_double(const struct kernel *kernel, const struct region *region, struct tile tile)
 {
-    return tile_is_allowed(kernel,
+    return tile_is_allowed(kernel, region,
                            (struct tile){tile.lanes, 2 * tile.columns, tile.rows, tile.stacked}) ||
            (2 * tile.rows <= MOST_ROWS &&
-            tile_is_allowed(kernel, (struct tile){tile.lanes, tile.columns, 2 * tile.rows, true}));
+            tile_is_allowed(kernel, region,
+                            (struct tile){tile.lanes, tile.columns, 2 * tile.rows, true}));
 }
 
 static double cycles_of(const struct region *region, struct option vector)
@@ -94,8 +96,11 @@ void apply_choices(struct kernel *kernel, struct option *options, bool may_turn)
             continue;
         candidates |= option->bails_out ? WEFT_CHOICE_CAUTIOUS : 0;
         if (!(choices & widths))
-            candidates |= (may_double(kernel, option->tile) ? WEFT_CHOICE_WIDER : 0) |
-                          (tile_parts(option->tile) > 1 ? WEFT_CHOICE_NARROWER : 0);
+            candidates |=
+                (may_double(kernel, region, option->tile) ? WEFT_CHOICE_WIDER : 0) |
+                (tile_width(option->tile) > (region->is_in_lockstep ? WARP : option->tile.lanes)
+                     ? WEFT_CHOICE_NARROWER
+                     : 0);
     }
     kernel->plan.candidates = is_tunable(kernel) ? candidates & ~choices : 0;
 }

@@ -246,6 +246,7 @@ static bool needs_broadcast(const struct model *model, LLVMValueRef scalar)
 static struct cost cost_of(const struct model *model, LLVMValueRef instruction)
 {
     if (ir_calls(instruction, "llvm.prefetch") || intrinsic_is(instruction, INTRINSIC_SAME_TRIPS) ||
+        intrinsic_is(instruction, INTRINSIC_LOCKSTEP) ||
         (LLVMIsAFenceInst(instruction) && LLVMIsAtomicSingleThread(instruction)))
         return (struct cost){0, 0};
     if (intrinsic_is(instruction, INTRINSIC_CHECK))
@@ -325,9 +326,10 @@ static double spill_cycles(const struct model *model, const struct loop *loop)
     FOR_OWN_INSTRUCTIONS(instruction, loop)
         list_append(arena, &order, instruction);
     /* A divergent loop has its mask, and a value to leave with. */
-    double live = 2 + (loop->node && route_of(model->shapes, loop->node)->is_divergent
-                           ? 2 * tile_parts(model->tile)
-                           : 0);
+    double live =
+        2 + (loop->node && !model->is_scalar && route_of(model->shapes, loop->node)->is_divergent
+                 ? 2 * tile_parts(model->tile)
+                 : 0);
     if (loop->node)
         FOR_PHIS(phi, loop->node->block) {
             map_put(arena, &is_live, ir_incoming(phi, loop_latch(loop)), phi);
@@ -452,21 +454,22 @@ static double round_cycles(struct model *model, const struct loop *loop)
                            extend_chains(model, node, instruction, probability * cost.latency).any);
         }
     }
-    cycles += model->is_scalar ? 0 : spill_cycles(model, loop);
+    cycles += spill_cycles(model, loop);
     /* Where throughput and a chain take about as long, the CPU's scheduler cannot hide either
      * fully. */
     cycles = cbrt(pow(cycles, 3) + pow(longest * fmin(1, cycles / window_cycles), 3));
     return fmax(cycles, loop->node ? carried_latency(model, loop) : 0) + inner;
 }
 
-struct estimate estimate_tile(struct kernel *kernel, const struct flow *flow, struct tile tile)
+struct estimate estimate_tile(struct kernel *kernel, const struct flow *flow, struct tile tile,
+                              bool speculates)
 {
     struct model model = {.kernel = kernel,
                           .costs = kernel->target->costs,
                           .tile = tile,
                           .is_scalar = tile.lanes == 1};
-    model.shapes = shapes_analyse(kernel, flow, model.is_scalar ? (struct tile){0} : tile,
-                                  kernel_speculates(kernel, tile));
+    model.shapes =
+        shapes_analyse(kernel, flow, model.is_scalar ? (struct tile){0} : tile, speculates);
     if (!model.is_scalar)
         model.accesses = find_accesses(model.shapes);
     double cycles = round_cycles(&model, flow->top);

@@ -11,4 +11,5 @@ struct estimate {
 };
 
 /* A tile of one lane stands for scalar code. */
-struct estimate estimate_tile(struct kernel *kernel, const struct flow *flow, struct tile tile);
+struct estimate estimate_tile(struct kernel *kernel, const struct flow *flow, struct tile tile,
+                              bool speculates);

@@ -9,7 +9,7 @@
 
 static bool may_run_along_second_dimension(const struct kernel *kernel)
 {
-    return !kernel->facts.is_ordered && !kernel->facts.uses_sub_groups &&
+    return !kernel->facts.is_ordered && !kernel_needs_lanes(kernel) &&
            kernel_item_count(kernel, 1) != 1 && !kernel_has_flag(kernel, WEFT_VARIANT_FEW_ROWS) &&
            uses_dimension(kernel, 1);
 }

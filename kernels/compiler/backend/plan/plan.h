@@ -13,7 +13,7 @@ struct option {
 
 /* tiles.c */
 bool uses_dimension(const struct kernel *kernel, unsigned dimension);
-bool tile_is_allowed(const struct kernel *kernel, struct tile tile);
+bool tile_is_allowed(const struct kernel *kernel, const struct region *region, struct tile tile);
 /* Along the kernel's lane dimension; of the widest tiles up to `width`, unless that is 0. With no
  * tile allowed it is scalar, with an infinite score. */
 struct option best_tile(struct kernel *kernel, const struct region *region, unsigned width);

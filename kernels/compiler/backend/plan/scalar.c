@@ -7,7 +7,7 @@ bool estimate_scalar_code(struct kernel *kernel)
 {
     FOR_EACH(struct region *, region, kernel->plan.regions)
         if (region->source)
-            region->cycles = estimate_tile(kernel, region->source, region->tile).cycles;
+            region->cycles = estimate_tile(kernel, region->source, region->tile, false).cycles;
         else if (region->scalar_reason != SCALAR_UNIFORM)
             region->cycles = ir_instruction_count(region->scalar);
     return false;
@@ -34,7 +34,7 @@ bool choose_packed_copy(struct kernel *kernel)
         return false;
     /* Most builtins work on one component at a time. */
     kernel_run(kernel, packed, "slp-vectorizer," COMBINE);
-    double cycles = estimate_tile(kernel, flow_build(kernel, packed), region->tile).cycles;
+    double cycles = estimate_tile(kernel, flow_build(kernel, packed), region->tile, false).cycles;
     bool is_better = region->source && cycles < region->cycles && fits_stack(&kernel->ir, packed);
     LLVMDeleteFunction(is_better ? region->scalar : packed);
     if (is_better) {

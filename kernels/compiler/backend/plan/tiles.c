@@ -54,8 +54,23 @@ bool uses_dimension(const struct kernel *kernel, unsigned dimension)
     return false;
 }
 
-bool tile_is_allowed(const struct kernel *kernel, struct tile tile)
+/* Consecutive work-items, from a multiple of the warp. A smaller group is one tile. */
+static bool holds_whole_warps(const struct kernel *kernel, struct tile tile)
 {
+    unsigned along = kernel_item_count(kernel, 0), across = kernel_item_count(kernel, 1);
+    unsigned width = tile_width(tile);
+    if (tile.stacked)
+        return tile.rows > 1 && tile.columns == along && across % tile.rows == 0 && width >= WARP;
+    if (along && along < WARP && (across > 1 || kernel_item_count(kernel, 2) > 1))
+        return false;
+    return (width >= WARP || (along && width >= along)) &&
+           (width <= WARP || width <= along || tile_parts(tile) == 1);
+}
+
+bool tile_is_allowed(const struct kernel *kernel, const struct region *region, struct tile tile)
+{
+    if (region->is_in_lockstep)
+        return tile_width(tile) <= MOST_WIDTH && holds_whole_warps(kernel, tile);
     unsigned along = kernel_item_count(kernel, kernel->plan.lane_dimension);
     unsigned across = kernel_item_count(kernel, 1 - kernel->plan.lane_dimension);
     if (tile_width(tile) > MOST_WIDTH || tile_parts(tile) > MOST_PARTS ||
@@ -106,15 +121,17 @@ static double size_allowance(const struct kernel *kernel)
     return doubling_instructions * fmin(1, (double)FEW_REGIONS / kernel->plan.regions.count);
 }
 
-static void consider(struct kernel *kernel, const struct flow *flow, struct tile tile,
+static void consider(struct kernel *kernel, const struct region *region, struct tile tile,
                      struct estimate masked, unsigned forced, struct option *best)
 {
-    if (!tile_is_allowed(kernel, tile))
+    if (!tile_is_allowed(kernel, region, tile))
         return;
     struct estimate total = masked;
     if (tile_parts(tile) > 1) {
-        struct estimate fast = estimate_tile(kernel, flow, tile);
-        total.cycles += coverage(kernel, tile, fast.bails_out) * (fast.cycles - masked.cycles);
+        struct estimate fast =
+            estimate_tile(kernel, region->source, tile, kernel_speculates(kernel, region, tile));
+        total = region->is_in_lockstep ? (struct estimate){.cycles = fast.cycles} : total;
+        total.cycles += coverage(kernel, tile, fast.bails_out) * (fast.cycles - total.cycles);
         total.instructions += fast.instructions;
         total.bails_out = fast.bails_out;
     }
@@ -128,23 +145,26 @@ static void consider(struct kernel *kernel, const struct flow *flow, struct tile
         *best = (struct option){tile, total.cycles, score, total.is_irregular, total.bails_out};
 }
 
-static void consider_lanes(struct kernel *kernel, const struct flow *flow, unsigned lanes,
+static void consider_lanes(struct kernel *kernel, const struct region *region, unsigned lanes,
                            unsigned forced, struct option *best)
 {
     unsigned size = kernel_item_count(kernel, kernel->plan.lane_dimension);
-    struct estimate masked = estimate_tile(kernel, flow, (struct tile){lanes, lanes, 1, false});
+    struct estimate masked =
+        estimate_tile(kernel, region->source, (struct tile){lanes, lanes, 1, false}, false);
     if (size)
         masked.cycles *= (double)round_up(size, lanes) / size;
-    unsigned widest = forced ? (forced > lanes ? forced : lanes) : MOST_WIDTH;
+    unsigned least = region->is_in_lockstep && lanes < WARP ? WARP : lanes;
+    unsigned widest = forced ? (forced > least ? forced : least) : MOST_WIDTH;
     for (unsigned columns = lanes; columns <= widest; columns *= 2)
         for (unsigned rows = 1; rows <= MOST_ROWS && columns * rows <= widest; rows *= 2) {
             /* Past this, the score could not improve enough to pay for the estimate. */
-            if (!forced && rows * columns > lanes &&
+            if (!forced && rows * columns > least &&
                 masked.instructions * rows * columns / lanes > size_allowance(kernel))
                 break;
-            consider(kernel, flow, (struct tile){lanes, columns, rows, false}, masked, forced,
+            consider(kernel, region, (struct tile){lanes, columns, rows, false}, masked, forced,
                      best);
-            consider(kernel, flow, (struct tile){lanes, columns, rows, true}, masked, forced, best);
+            consider(kernel, region, (struct tile){lanes, columns, rows, true}, masked, forced,
+                     best);
         }
 }
 
@@ -152,14 +172,13 @@ struct option best_tile(struct kernel *kernel, const struct region *region, unsi
 {
     struct option best = {region->tile, region->cycles, .score = INFINITY};
     if (kernel->facts.uses_sub_groups) {
-        consider_lanes(kernel, region->source, kernel->request->variant.sub_group_size, width,
-                       &best);
+        consider_lanes(kernel, region, kernel->request->variant.sub_group_size, width, &best);
         return best;
     }
     unsigned lanes = natural_lanes(kernel, region->source);
     unsigned size = kernel_item_count(kernel, kernel->plan.lane_dimension);
     while (lanes > 4 && ((width && width < lanes) || (size && 2 * size <= lanes)))
         lanes /= 2;
-    consider_lanes(kernel, region->source, lanes, width, &best);
+    consider_lanes(kernel, region, lanes, width, &best);
     return best;
 }

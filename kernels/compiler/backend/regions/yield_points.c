@@ -15,6 +15,7 @@ static bool mark(struct kernel *kernel, struct region *region)
     if (loops.count && !kernel->facts.uses_sub_groups && !region->scalar_reason)
         region->scalar_reason = SCALAR_MAY_WAIT;
     region->yields = loops.count && kernel->facts.may_yield;
+    region->is_in_lockstep &= !loops.count;
     kernel->facts.yields |= region->yields;
     FOR_EACH(const struct loop *, loop, loops)
         if (region->yields) {

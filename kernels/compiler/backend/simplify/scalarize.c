@@ -90,7 +90,7 @@ bool keep_packed_copy(struct kernel *kernel)
 {
     enum { LONG_VECTOR = 8 };
     LLVMModuleRef module = kernel->ir.module;
-    if (kernel->facts.uses_sub_groups || kernel->request->variant.width ||
+    if (kernel_needs_lanes(kernel) || kernel->request->variant.width ||
         kernel_has_flag(kernel, WEFT_VARIANT_CHECKED | WEFT_VARIANT_DEBUG) ||
         intrinsic_find(module, INTRINSIC_BARRIER) || intrinsic_find(module, INTRINSIC_IS_PRIVATE))
         return false;

@@ -59,7 +59,7 @@ bool spare_tiny_groups(struct kernel *kernel)
 {
     const struct weft_variant *variant = &kernel->request->variant;
     unsigned items = variant->local_size[0] * variant->local_size[1] * variant->local_size[2];
-    if (!items || items > 2 || variant->width || kernel->facts.uses_sub_groups)
+    if (!items || items > 2 || variant->width || kernel_needs_lanes(kernel))
         return false;
     kernel->facts.scalar_reason = SCALAR_TINY_GROUPS;
     return true;

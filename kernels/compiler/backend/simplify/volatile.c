@@ -1,6 +1,7 @@
 /* Programs declare private and local memory volatile to get round old compilers, or so that
  * neighbouring work-items may share it without a barrier. Volatile accesses would be made lane by
- * lane, which only a loop that waits for another work-item needs. The others become plain. */
+ * lane, which only a loop that waits for another work-item needs. The others become plain, and
+ * lower/lockstep.c looks after the sharing. */
 #include "kernels/compiler/backend/analysis/objects.h"
 #include "kernels/compiler/backend/analysis/recurrences.h"
 #include "kernels/compiler/backend/analysis/spin_loops.h"
@@ -29,17 +30,6 @@ static bool relax_private(struct ir *ir, LLVMValueRef access, bool has_loose_mat
     return true;
 }
 
-/* Fences for one thread, which are no instructions, keep a store in its place among the accesses
- * around it. All lanes then make each access before any makes the next, as on a GPU. */
-static void relax_local(struct ir *ir, LLVMValueRef access)
-{
-    LLVMSetVolatile(access, false);
-    for (unsigned side = 0; side < 2 && LLVMIsAStoreInst(access); side++) {
-        ir_before(ir, side ? LLVMGetNextInstruction(access) : access);
-        LLVMBuildFence(ir->builder, LLVMAtomicOrderingSequentiallyConsistent, true, "");
-    }
-}
-
 bool relax_volatile(struct kernel *kernel)
 {
     struct list locals = {0};
@@ -58,7 +48,7 @@ bool relax_volatile(struct kernel *kernel)
         FOR_EACH(const struct loop *, loop, loops)
             may_wait |= loop_contains(flow, loop, access);
         if (!may_wait)
-            relax_local(&kernel->ir, access);
+            LLVMSetVolatile(access, false);
         changed |= !may_wait;
     }
     return changed;

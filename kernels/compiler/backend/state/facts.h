@@ -29,9 +29,9 @@ struct facts {
     bool is_ordered;                  /* work-items must run in the order of their linear ids */
     bool may_yield;                   /* work-items that wait in a loop let the others run */
 
-    bool shows_variables; /* mark_variables */
-    bool is_flat; /* make_item_function: a group runs as one row, and ids follow from the place in
-                     it */
+    bool shows_variables;      /* mark_variables */
+    bool needs_lockstep;       /* mark_lockstep, which also takes back a reason to be scalar */
+    bool is_flat;              /* flatten_group: a group runs as one row */
     bool checks_groups;        /* add_checks: for races and divergent barriers */
     bool calls_driver;         /* lower_printf, lower_primitives */
     uint64_t unread_arguments; /* tag_aliases: in a streaming launch, the buffers only written */

@@ -83,3 +83,10 @@ void kernel_forget_evolution(struct kernel *kernel)
     kernel->evolution = NULL;
     kernel->evolved = NULL;
 }
+
+LLVMValueRef kernel_local_size(const struct kernel *kernel, unsigned dimension)
+{
+    unsigned size = kernel->request->variant.local_size[dimension];
+    return size ? ir_constant(kernel->ir.i32, size)
+                : kernel_parameter(kernel, PARAMETER_LOCAL_SIZE + dimension);
+}

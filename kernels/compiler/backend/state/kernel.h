@@ -57,6 +57,12 @@ static inline uint64_t kernel_block_bytes(const struct kernel *kernel)
            kernel->plan.block_width;
 }
 
+/* Whether results depend on work-items running in vectors. */
+static inline bool kernel_needs_lanes(const struct kernel *kernel)
+{
+    return kernel->facts.uses_sub_groups || kernel->facts.needs_lockstep;
+}
+
 static inline bool kernel_is_huge(const struct kernel *kernel)
 {
     return kernel->facts.scalar_reason == SCALAR_HUGE;
@@ -78,6 +84,7 @@ __attribute__((format(printf, 2, 3))) void kernel_fail(struct kernel *kernel, co
 bool kernel_run(struct kernel *kernel, LLVMValueRef function, const char *passes);
 /* A parameter of the function where the builder stands. */
 LLVMValueRef kernel_parameter(const struct kernel *kernel, unsigned parameter);
+LLVMValueRef kernel_local_size(const struct kernel *kernel, unsigned dimension);
 /* `field` is the offset of one of weft_range's arrays. */
 LLVMValueRef kernel_range_field(struct kernel *kernel, LLVMValueRef range, size_t field,
                                 unsigned dimension);
@@ -93,8 +100,10 @@ static inline unsigned kernel_choices(const struct kernel *kernel)
     return kernel->request->variant.choices | kernel->request->passes.choices;
 }
 
-/* Whether the code for a tile may bail out. That of a single register is the masked body. */
-static inline bool kernel_speculates(const struct kernel *kernel, struct tile tile)
+/* Whether the code for a tile may bail out to a masked body. */
+static inline bool kernel_speculates(const struct kernel *kernel, const struct region *region,
+                                     struct tile tile)
 {
-    return tile_parts(tile) > 1 && !(kernel_choices(kernel) & WEFT_CHOICE_CAUTIOUS);
+    return tile_parts(tile) > 1 && !region->is_in_lockstep &&
+           !(kernel_choices(kernel) & WEFT_CHOICE_CAUTIOUS);
 }

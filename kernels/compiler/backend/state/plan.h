@@ -6,6 +6,8 @@
 #include "kernels/compiler/ir/ir.h"
 
 enum { MOST_WIDTH = 64, MOST_PARTS = 16, MOST_ROWS = 8 };
+/* The consecutive work-items that code for GPUs may take to run in lockstep. */
+enum { WARP = 32 };
 
 /* The work-items that run together: `rows` runs of `columns` consecutive ones along the kernel's
  * lane dimension. Each value takes columns * rows / lanes registers, its parts. */
@@ -34,7 +36,8 @@ static inline struct tile tile_extent(struct tile tile)
 struct region {
     LLVMValueRef scalar;
     enum scalar_reason scalar_reason;
-    bool yields; /* see widen/yield.c; its tiles are single sub-groups or work-items */
+    bool yields;         /* see widen/yield.c; its tiles are single sub-groups or work-items */
+    bool is_in_lockstep; /* see lower/lockstep.c; its one body runs whole warps */
     /* A copy of `scalar` that is prepared for widening, or NULL if the region cannot be widened. */
     const struct flow *source;
     bool is_tidy;     /* the source has not changed since its addresses were last narrowed */
@@ -42,7 +45,8 @@ struct region {
     /* Runs a whole tile, or bails out by returning false before it has had any effect. May be NULL.
      */
     LLVMValueRef fast;
-    /* Runs one register's worth, under any conditions. NULL where `fast` always does. */
+    /* Runs one register's worth, or in lockstep a tile, under any conditions. NULL where `fast`
+     * always does. */
     LLVMValueRef masked;
     bool bails_out;       /* `fast` can */
     double cycles;        /* a guess, for one work-item */

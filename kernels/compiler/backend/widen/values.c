@@ -237,7 +237,8 @@ void widen_instruction(struct widener *widener, LLVMValueRef instruction)
         widen_trip_guard(widener, instruction);
         return;
     }
-    if (LLVMIsAFenceInst(instruction) || intrinsic_is(instruction, INTRINSIC_YIELD)) {
+    if (LLVMIsAFenceInst(instruction) || intrinsic_is(instruction, INTRINSIC_YIELD) ||
+        intrinsic_is(instruction, INTRINSIC_LOCKSTEP)) {
         ir_copy(widener->ir, instruction, NULL);
         return;
     }

@@ -386,16 +386,17 @@ static LLVMValueRef widen(struct kernel *kernel, const struct region *region, st
                           bool *bails_out)
 {
     const struct flow *source = region->source;
-    bool is_fast = tile_parts(tile) > 1;
+    bool is_fast = tile_parts(tile) > 1 && !region->is_in_lockstep;
     struct ir *ir = &kernel->ir;
     struct traversal traversal = {
-        .widener = {.kernel = kernel,
-                    .ir = ir,
-                    .shapes = shapes_analyse(kernel, source, tile, kernel_speculates(kernel, tile)),
-                    .tile = tile,
-                    .is_fallback = region->fast,
-                    .parts = tile_parts(tile),
-                    .row_parts = tile.columns / tile.lanes}};
+        .widener = {
+            .kernel = kernel,
+            .ir = ir,
+            .shapes = shapes_analyse(kernel, source, tile, kernel_speculates(kernel, region, tile)),
+            .tile = tile,
+            .is_fallback = region->fast,
+            .parts = tile_parts(tile),
+            .row_parts = tile.columns / tile.lanes}};
     struct widener *widener = &traversal.widener;
     widener->accesses = find_accesses(widener->shapes);
     traversal.webs = find_webs(widener->shapes);
@@ -408,9 +409,11 @@ static LLVMValueRef widen(struct kernel *kernel, const struct region *region, st
     widener->bail_out = returning(ir, "bail_out", false);
 
     struct lanes mask = mask_constant(widener, true);
-    if (!is_fast && leaves_remainder(kernel, kernel->plan.lane_dimension, tile.lanes))
-        mask.part[0] =
-            ir_compare(ir, LLVMIntSLT, ramp(widener, ir->i32, 0, 1),
+    bool is_partial = !is_fast && leaves_remainder(kernel, kernel->plan.lane_dimension,
+                                                   tile_extent(tile).columns);
+    for (unsigned p = 0; is_partial && p < widener->parts; p++)
+        mask.part[p] =
+            ir_compare(ir, LLVMIntSLT, ramp(widener, ir->i32, (int64_t)p * tile.lanes, 1),
                        ir_splat(ir, LLVMGetParam(function, PARAMETER_REMAINING), tile.lanes));
     widen_nodes(&traversal, source->top, mask);
     *bails_out = LLVMGetFirstUse(LLVMBasicBlockAsValue(widener->bail_out));
@@ -421,6 +424,10 @@ static void widen_region(struct kernel *kernel, struct region *region)
 {
     struct tile tile = region->tile, extent = tile_extent(tile);
     bool bails_out = true;
+    if (region->is_in_lockstep) {
+        region->masked = widen(kernel, region, tile, &bails_out);
+        return;
+    }
     if (tile_parts(tile) > 1)
         region->fast = widen(kernel, region, tile, &bails_out);
     region->bails_out = region->fast && bails_out;
@@ -443,5 +450,9 @@ bool widen_regions(struct kernel *kernel)
             LLVMDeleteFunction(region->source->function);
         region->source = NULL;
     }
+    LLVMValueRef mark = intrinsic_find(kernel->ir.module, INTRINSIC_LOCKSTEP);
+    if (mark)
+        FOR_USERS(call, mark)
+            LLVMInstructionEraseFromParent(call);
     return changed;
 }

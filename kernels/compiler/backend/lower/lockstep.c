@@ -1,0 +1,146 @@
+/* Code for GPUs lets the 32 work-items of a warp exchange data in local memory with no barrier.
+ * This marks each access that may see, or overwrite, what another work-item has done since the last
+ * barrier. The marks keep LLVM from reordering such accesses as if one work-item were alone, and a
+ * region with a mark runs whole warps as one tile, which makes each access before the next. */
+#include "kernels/compiler/backend/lower/passes.h"
+#include "kernels/compiler/ir/bridge.h"
+
+#include <string.h>
+
+enum kind { READS, WRITES, UPDATES, KINDS };
+
+/* Sets of local objects, for each kind of access. The last bit stands for all further objects. */
+struct touched {
+    uint64_t objects[KINDS];
+};
+
+struct search {
+    struct kernel *kernel;
+    struct list objects; /* their offsets */
+    struct map before;   /* block -> struct touched, since the last barrier */
+};
+
+static uint64_t bit_of(struct search *search, LLVMValueRef offset)
+{
+    unsigned index = 0;
+    while (index < search->objects.count && search->objects.items[index] != offset)
+        index++;
+    if (index == search->objects.count)
+        list_append(&search->kernel->arena, &search->objects, offset);
+    return UINT64_C(1) << (index < 63 ? index : 63);
+}
+
+static uint64_t objects_of(struct search *search, LLVMValueRef pointer)
+{
+    LLVMValueRef objects[BRIDGE_MOST];
+    if (ir_space(pointer) != SPACE_LOCAL && ir_space(pointer) != SPACE_GENERIC)
+        return 0;
+    unsigned count = bridge_underlying_objects(pointer, objects);
+    uint64_t set = 0, unknown = ir_space(pointer) == SPACE_LOCAL ? UINT64_MAX : 0;
+    for (unsigned i = 0; i < count; i++) {
+        LLVMValueRef offset =
+            intrinsic_is(objects[i], INTRINSIC_LOCAL_OBJECT) ? LLVMGetOperand(objects[i], 0) : NULL;
+        /* The first bytes are the collectives' scratch, which lanes use one after another. */
+        if (!offset || !search->kernel->facts.is_ordered || !LLVMIsNull(offset))
+            set |= offset ? bit_of(search, offset) : unknown;
+    }
+    return count ? set : unknown;
+}
+
+static struct touched touched_by(struct search *search, LLVMValueRef instruction)
+{
+    struct touched touched = {0};
+    if (LLVMIsAMemIntrinsic(instruction)) {
+        touched.objects[WRITES] = objects_of(search, LLVMGetOperand(instruction, 0));
+        if (!LLVMIsAMemSetInst(instruction))
+            touched.objects[READS] = objects_of(search, LLVMGetOperand(instruction, 1));
+    } else if (ir_address_operand(instruction) >= 0) {
+        enum kind kind = LLVMIsALoadInst(instruction)    ? READS
+                         : LLVMIsAStoreInst(instruction) ? WRITES
+                                                         : UPDATES;
+        touched.objects[kind] = objects_of(search, ir_address(instruction));
+    }
+    return touched;
+}
+
+/* Accesses of one kind exchange nothing. */
+static bool conflict(struct touched earlier, struct touched later)
+{
+    for (enum kind kind = 0; kind < KINDS; kind++)
+        if (later.objects[kind] &
+            (earlier.objects[(kind + 1) % KINDS] | earlier.objects[(kind + 2) % KINDS]))
+            return true;
+    return false;
+}
+
+/* Returns whether the sets have grown. */
+static bool join(struct touched *sets, struct touched more)
+{
+    struct touched old = *sets;
+    for (enum kind kind = 0; kind < KINDS; kind++)
+        sets->objects[kind] |= more.objects[kind];
+    return memcmp(&old, sets, sizeof old);
+}
+
+/* Returns what is touched at the block's end. `conflicts` gets the accesses that need a mark. */
+static struct touched follow(struct search *search, LLVMBasicBlockRef block, struct list *conflicts)
+{
+    struct touched since_barrier = *(struct touched *)map_get(&search->before, block);
+    struct touched unordered = since_barrier;
+    FOR_INSTRUCTIONS(instruction, block) {
+        struct touched now = touched_by(search, instruction);
+        if (intrinsic_is(instruction, INTRINSIC_BARRIER))
+            since_barrier = unordered = now;
+        if (conflicts && conflict(unordered, now)) {
+            list_append(&search->kernel->arena, conflicts, instruction);
+            unordered = (struct touched){0};
+        }
+        join(&since_barrier, now);
+        join(&unordered, now);
+    }
+    return since_barrier;
+}
+
+static struct list find_conflicts(struct kernel *kernel)
+{
+    struct search search = {.kernel = kernel};
+    FOR_BLOCKS(block, kernel->item)
+        map_put(&kernel->arena, &search.before, block,
+                ARENA_NEW(&kernel->arena, struct touched, 1));
+    for (bool grows = true; grows;) {
+        grows = false;
+        FOR_BLOCKS(block, kernel->item) {
+            struct touched after = follow(&search, block, NULL);
+            LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+            for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
+                grows |= join(map_get(&search.before, LLVMGetSuccessor(branch, i)), after);
+        }
+    }
+    struct list conflicts = {0};
+    FOR_BLOCKS(block, kernel->item)
+        follow(&search, block, &conflicts);
+    return conflicts;
+}
+
+/* Under checks a race is a fault, and a debugger shows the variables of scalar code only. */
+static bool may_run_in_lockstep(const struct kernel *kernel)
+{
+    const uint32_t *size = kernel->request->variant.local_size;
+    return !kernel_has_flag(kernel, WEFT_VARIANT_CHECKED) && !kernel->facts.shows_variables &&
+           kernel->facts.scalar_reason != SCALAR_ASKED_FOR && size[0] * size[1] * size[2] != 1;
+}
+
+bool mark_lockstep(struct kernel *kernel)
+{
+    struct ir *ir = &kernel->ir;
+    if (!intrinsic_is_used(ir->module, INTRINSIC_LOCAL_OBJECT) || !may_run_in_lockstep(kernel))
+        return false;
+    struct list conflicts = find_conflicts(kernel);
+    FOR_EACH(LLVMValueRef, access, conflicts) {
+        ir_before(ir, access);
+        intrinsic_call(ir, INTRINSIC_LOCKSTEP, ir->none, 0, NULL, 0);
+        kernel->facts.needs_lockstep = true;
+        kernel->facts.scalar_reason = NOT_SCALAR;
+    }
+    return conflicts.count;
+}

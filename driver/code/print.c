@@ -193,18 +193,10 @@ int32_t print_call(void *sink, const char *format, const struct weft_print_argum
         outcome = put_call(sink, format, arguments, count, values);
     }
     locale_leave(hosts_locale);
+    print_deliver(sink);
     if (outcome == FULL)
         log_message(LOG_ERRORS,
                     "printf: the text of one call is longer than the limit of %zu bytes",
                     ((struct print_sink *)sink)->capacity);
     return outcome == PRINTED ? 0 : -1;
-}
-
-void print_flush(struct print_sink *sink)
-{
-    if (!sink->used)
-        return;
-    fwrite(sink->buffer, 1, sink->used, stdout);
-    fflush(stdout);
-    sink->used = 0;
 }

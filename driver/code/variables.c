@@ -34,7 +34,8 @@ static bool run_initializer(const struct weft_code *code, void *block)
     struct storage scratch;
     if (!storage_init(&scratch, &heap, print_offset + LIMIT_PRINTF_BYTES, 0))
         return false;
-    struct print_sink sink = {(char *)scratch.data + print_offset, LIMIT_PRINTF_BYTES, 0};
+    struct print_sink sink = {.buffer = (char *)scratch.data + print_offset,
+                              .capacity = LIMIT_PRINTF_BYTES};
     struct weft_context context = {
         .local_memory = scratch.data + WEFT_PADDING,
         .arena = scratch.data + arena_offset,

@@ -57,7 +57,7 @@ static int run_groups(const struct work *work, uint64_t first, uint64_t end,
                       const struct workspace *workspace)
 {
     const struct nd_range *launch = (const struct nd_range *)work;
-    struct print_sink sink = {workspace->print_buffer, work->print_bytes, 0};
+    struct print_sink sink = {.buffer = workspace->print_buffer, .capacity = work->print_bytes};
     struct weft_context context = {
         .local_memory = workspace->local_memory,
         .arena = workspace->arena,

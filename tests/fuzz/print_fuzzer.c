@@ -16,7 +16,7 @@ int LLVMFuzzerTestOneInput(const char *data, size_t size)
     const uint32_t count = sizeof arguments / sizeof *arguments, first = size % count;
     char *format = strndup(data, size);
     char buffer[512];
-    struct print_sink sink = {buffer, sizeof buffer, 0};
+    struct print_sink sink = {.buffer = buffer, .capacity = sizeof buffer, .is_flooded = true};
     int32_t result = print_call(&sink, format, arguments + first, count - first, &values);
     MUST(result == 0 ? sink.used <= sizeof buffer : result == -1 && sink.used == 0);
     free(format);

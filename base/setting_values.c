@@ -88,6 +88,16 @@ bool parse_thread_count(const char *text, void *field)
     return parse_count(text, MOST_THREADS, field);
 }
 
+bool parse_device_count(const char *text, void *field)
+{
+    return parse_count(text, MOST_DEVICES, field);
+}
+
+bool parse_group_size(const char *text, void *field)
+{
+    return parse_count(text, MOST_GROUP_ITEMS, field);
+}
+
 /* In milliseconds, the most still fits poll's int. */
 bool parse_seconds(const char *text, void *field)
 {
@@ -120,22 +130,60 @@ bool parse_bytes(const char *text, void *field)
     return true;
 }
 
+static bool parse_bytes_between(const char *text, uint64_t least, uint64_t most, uint64_t *field)
+{
+    uint64_t bytes;
+    if (!parse_bytes(text, &bytes) || bytes < least || bytes > most)
+        return false;
+    *field = bytes;
+    return true;
+}
+
 /* With less than 64 MiB, the compiler cannot start. */
 bool parse_compiler_bytes(const char *text, void *field)
 {
-    uint64_t bytes;
-    if (!parse_bytes(text, &bytes) || bytes < 64 << 20 || bytes > INT64_MAX)
-        return false;
-    *(uint64_t *)field = bytes;
+    return parse_bytes_between(text, 64 << 20, INT64_MAX, field);
+}
+
+bool parse_local_bytes(const char *text, void *field)
+{
+    return parse_bytes_between(text, 1 << 10, MOST_LOCAL_BYTES, field);
+}
+
+/* PoCL's setting counts GiB. */
+bool parse_memory_bytes(const char *text, void *field)
+{
+    unsigned gibibytes;
+    if (!parse_count(text, 4096, &gibibytes))
+        return parse_bytes_between(text, 1 << 20, INT64_MAX, field);
+    *(uint64_t *)field = (uint64_t)gibibytes << 30;
+    return true;
+}
+
+struct named_bits {
+    const char *name;
+    unsigned bits;
+};
+
+/* `words` ends with one that has no name. */
+static bool parse_set(const char *text, const struct named_bits *words, unsigned *field)
+{
+    unsigned set = 0;
+    do {
+        const struct named_bits *word = words;
+        while (!take_word(&text, word->name))
+            if (!(++word)->name)
+                return false;
+        set |= word->bits;
+        take_symbol(&text, ',');
+    } while (*text);
+    *field = set;
     return true;
 }
 
 bool parse_topics(const char *text, void *field)
 {
-    static const struct {
-        const char *name;
-        unsigned topics;
-    } words[] = {
+    static const struct named_bits words[] = {
         {"errors", LOG_ERRORS},
         {"build", LOG_BUILD},
         {"cache", LOG_CACHE},
@@ -144,18 +192,16 @@ bool parse_topics(const char *text, void *field)
         {"profile", LOG_PROFILE},
         {"all", ~0U},
         {"none", 0},
+        {0},
     };
-    unsigned topics = 0;
-    do {
-        size_t i = 0;
-        while (!take_word(&text, words[i].name))
-            if (++i == sizeof words / sizeof *words)
-                return false;
-        topics |= words[i].topics;
-        take_symbol(&text, ',');
-    } while (*text);
-    *(unsigned *)field = topics;
-    return true;
+    return parse_set(text, words, field);
+}
+
+bool parse_device_types(const char *text, void *field)
+{
+    static const struct named_bits words[] = {
+        {"cpu", DEVICE_CPU}, {"gpu", DEVICE_GPU}, {"accelerator", DEVICE_ACCELERATOR}, {0}};
+    return parse_set(text, words, field);
 }
 
 static bool add_cpu(struct affinity_setting *affinity, uint16_t cpu)

@@ -31,6 +31,24 @@ static const struct setting table[] = {
      FIELD(affinity), parse_affinity, "0, 1 or a CPU list such as 0-3,8", NULL,
      "Whether driver threads are pinned, or to which CPUs. Write CPU 0 or 1 alone as `0-0` or "
      "`1-1`. Unset: pinned when there is a thread for each core or each CPU of the mask."},
+    {{"WEFT_DEVICE_TYPE"},
+     FIELD(device_types), parse_device_types, "a list of cpu, gpu and accelerator", "cpu",
+     "The types that each device [claims to have](../guide/gpu-ci.md#looking-like-the-target)."},
+    {{"WEFT_DEVICES"},
+     FIELD(devices), parse_device_count, "a number from 1 to 64", "1",
+     "How many devices the platform has. They [divide the threads]"
+     "(../internals/scheduling.md#several-devices)."},
+    {{"WEFT_MAX_GROUP_SIZE", "POCL_MAX_WORK_GROUP_SIZE"},
+     FIELD(most_group_items), parse_group_size, "a number from 1 to 8192", "8192",
+     "The most work-items in a group."},
+    {{"WEFT_LOCAL_MEMORY", "POCL_CPU_LOCAL_MEM_SIZE"},
+     FIELD(local_bytes), parse_local_bytes, "bytes from 1K to 2M, with an optional K or M", "2M",
+     "The most local memory for a group."},
+    {{"WEFT_MEMORY_LIMIT", "POCL_MEMORY_LIMIT"},
+     FIELD(memory_bytes), parse_memory_bytes,
+     "bytes from 1M, with an optional K, M or G, or a number of GiB up to 4096", NULL,
+     "Each device's global memory, past which allocations fail. Unset: the machine's memory is "
+     "reported, and the system sets the limit."},
     {{"WEFT_WIDTH"},
      FIELD(width), parse_width, "1, 2, 4, 8, 16, 32 or 64", NULL,
      "Work-items that run together; 1 is scalar. Unset: chosen for each kernel."},
@@ -44,6 +62,9 @@ static const struct setting table[] = {
      FIELD(check), parse_switch, "0 or 1", "0",
      "Whether kernels are [checked](../guide/debugging.md#checking-a-kernel) for accesses out of "
      "bounds, divergent barriers and races."},
+    {{"WEFT_CHECK_JOURNAL"},
+     FIELD(check_journal), parse_path, "a file that exists", NULL,
+     "Where `weft check`, which sets it, collects the reports of a program's processes."},
     {{"WEFT_TUNING"},
      FIELD(tuning), parse_switch, "0 or 1", "1",
      "Whether versions of a kernel are [timed against each other](../internals/vectorizer.md#tuning) "

@@ -7,7 +7,15 @@
 #include <stdint.h>
 #include <stdio.h>
 
-enum { MOST_THREADS = 1024 };
+enum {
+    MOST_THREADS = 1024,
+    MOST_DEVICES = 64,
+    MOST_GROUP_ITEMS = 8192,    /* in all, and in each dimension */
+    MOST_LOCAL_BYTES = 2 << 20, /* a thread gets its pages as kernels touch them */
+};
+
+/* The bits are those of cl_device_type. */
+enum device_type { DEVICE_CPU = 1 << 1, DEVICE_GPU = 1 << 2, DEVICE_ACCELERATOR = 1 << 3 };
 
 enum affinity_mode { AFFINITY_AUTOMATIC, AFFINITY_OFF, AFFINITY_ON, AFFINITY_LIST };
 
@@ -23,11 +31,16 @@ struct settings {
     const char *trace;
     unsigned threads;
     struct affinity_setting affinity;
+    unsigned devices;
+    unsigned device_types; /* a mask of enum device_type */
+    unsigned most_group_items;
+    uint64_t local_bytes, memory_bytes;
     unsigned width;
     const char *cpu, *passes;
     const char *build_flags;
     bool cache;
     bool check, tuning;
+    const char *check_journal;
     const char *cache_folder;
     uint64_t cache_bytes;
     unsigned compile_seconds;

@@ -1,6 +1,7 @@
 /* Writes trace events, each under the stream's lock. */
 #include "base/trace.h"
 
+#include "base/json.h"
 #include "base/log.h"
 #include "base/os/clock.h"
 #include "base/os/file.h"
@@ -71,18 +72,6 @@ __attribute__((destructor)) static void end_file(void)
     stream_unlock(file);
 }
 
-static void write_name(const char *name)
-{
-    fputs("{\"name\":\"", file);
-    for (const unsigned char *next = (const unsigned char *)name; *next; next++) {
-        if (*next < ' ' || *next == '"' || *next == '\\')
-            fprintf(file, "\\u%04x", *next);
-        else
-            fputc(*next, file);
-    }
-    fputs("\",", file);
-}
-
 __attribute__((format(printf, 3, 4))) static void
 write_event(const char *name, struct trace_point point, const char *format, ...)
 {
@@ -90,8 +79,9 @@ write_event(const char *name, struct trace_point point, const char *format, ...)
         return;
     stream_lock(file);
     if (is_open) {
-        write_name(name);
-        fprintf(file, "\"pid\":%d,\"tid\":%d,\"ts\":" TIME ",", process, point.thread,
+        fputs("{\"name\":", file);
+        json_write_text(file, name);
+        fprintf(file, ",\"pid\":%d,\"tid\":%d,\"ts\":" TIME ",", process, point.thread,
                 SPLIT(point.time));
         va_list arguments;
         va_start(arguments, format);

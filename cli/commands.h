@@ -5,6 +5,7 @@
 enum { EXIT_USAGE = 2 };
 
 int run_command(char **arguments);
+int check_command(char **arguments);
 int info_command(char **arguments);
 int explain_command(char **arguments);
 int cache_command(char **arguments);

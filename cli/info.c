@@ -99,7 +99,7 @@ int info_command(char **arguments)
      */
     environment_set("WEFT_CACHE", "0");
     cl_device_id device;
-    library.api->clGetDeviceIDs(library.platform, CL_DEVICE_TYPE_CPU, 1, &device, NULL);
+    library.api->clGetDeviceIDs(library.platform, CL_DEVICE_TYPE_DEFAULT, 1, &device, NULL);
     show_spirv(&library, device);
     printf("Loader:  %s\n", loader_state(&library));
     bool passes = self_test_passes(library.api, device);

@@ -7,6 +7,8 @@
 
 static const char help[] =
     "usage: weft run PROGRAM [ARGUMENT...]  run a program with Weft as its only OpenCL driver\n"
+    "       weft check [--json FILE] PROGRAM [ARGUMENT...]\n"
+    "                                       run it with its kernels checked, and fail on a report\n"
     "       weft info                       show threads and settings, and check the installation\n"
     "       weft register [--system | --conda [FOLDER]]\n"
     "                                       let every program find Weft: in the active conda\n"
@@ -37,9 +39,13 @@ int main(int count, char **arguments)
     static const struct {
         const char *name;
         int (*run)(char **arguments);
-    } commands[] = {{"run", run_command},           {"info", info_command},
-                    {"register", register_command}, {"unregister", unregister_command},
-                    {"cache", cache_command},       {"explain", explain_command}};
+    } commands[] = {{"run", run_command},
+                    {"check", check_command},
+                    {"info", info_command},
+                    {"register", register_command},
+                    {"unregister", unregister_command},
+                    {"cache", cache_command},
+                    {"explain", explain_command}};
 
     if (count < 2)
         return usage_error("a command is missing");

@@ -1,4 +1,6 @@
 /* weft run */
+#include "cli/run.h"
+
 #include "base/os/process.h"
 #include "base/os/shared_object.h"
 #include "base/os/system.h"
@@ -9,9 +11,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* As env(1) has them. */
-enum { EXIT_OWN_FAILURE = 125, EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
 
 static void supply_missing_loader(const struct library *library)
 {
@@ -24,15 +23,11 @@ static void supply_missing_loader(const struct library *library)
     free(folders);
 }
 
-int run_command(char **arguments)
+bool select_weft(void)
 {
-    if (arguments[0] && strcmp(arguments[0], "--") == 0)
-        arguments++;
-    if (!arguments[0])
-        return usage_error("run needs a program");
     struct library library;
     if (!library_open(&library))
-        return EXIT_OWN_FAILURE;
+        return false;
     /* ocl-icd loads just the library that the first names. Khronos's loader, which some programs
      * bring along, finds no folder of drivers there and loads the second. */
     environment_set("OCL_ICD_VENDORS", library.path);
@@ -41,8 +36,24 @@ int run_command(char **arguments)
     if (!getenv("SYCL_DEVICE_ALLOWLIST"))
         environment_set("SYCL_DEVICE_ALLOWLIST", "");
     supply_missing_loader(&library);
-    process_become(arguments);
+    return true;
+}
+
+int cannot_run(const char *program)
+{
     int cause = errno;
-    fprintf(stderr, "weft: cannot run %s: %s\n", arguments[0], strerror(cause));
+    fprintf(stderr, "weft: cannot run %s: %s\n", program, strerror(cause));
     return cause == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
+}
+
+int run_command(char **arguments)
+{
+    if (arguments[0] && strcmp(arguments[0], "--") == 0)
+        arguments++;
+    if (!arguments[0])
+        return usage_error("run needs a program");
+    if (!select_weft())
+        return EXIT_OWN_FAILURE;
+    process_become(arguments);
+    return cannot_run(arguments[0]);
 }

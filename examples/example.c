@@ -25,7 +25,7 @@ cl_device_id example_device(void)
         CHECK(clGetPlatformInfo(platforms[i], CL_PLATFORM_NAME, sizeof name, name, NULL));
         if (strcmp(name, "Weft") == 0) {
             cl_device_id device;
-            CHECK(clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_CPU, 1, &device, NULL));
+            CHECK(clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_DEFAULT, 1, &device, NULL));
             return device;
         }
     }

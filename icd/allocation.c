@@ -16,7 +16,8 @@ static cl_int check_request(cl_context context, size_t size, cl_uint alignment,
     REQUIRE(!(alignment & (alignment - 1)) && alignment <= largest_alignment, context,
             CL_INVALID_VALUE, "alignment %u is not a power of two up to %u", alignment,
             largest_alignment);
-    return check_allocation_size(context, size);
+    TRY(check_allocation_size(context, size));
+    return check_budget(context, size, CL_OUT_OF_RESOURCES);
 }
 
 static cl_int check_svm_flags(cl_context context, cl_svm_mem_flags flags)

@@ -55,13 +55,14 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint coun
 cl_context clCreateContextFromType(const cl_context_properties *properties, cl_device_type type,
                                    context_callback *callback, void *user_data, cl_int *error)
 {
-    cl_int status = check_device_type(type);
+    cl_device_id devices[MOST_DEVICES];
+    cl_uint count = 0;
+    cl_int status = clGetDeviceIDs(&weft_platform, type, MOST_DEVICES, devices, &count);
     if (status == CL_DEVICE_NOT_FOUND)
-        report_failure(NULL, status, "device_type 0x%llX leaves out the CPU, Weft's only device",
+        report_failure(NULL, status, "device_type 0x%llX has none of WEFT_DEVICE_TYPE's types",
                        (unsigned long long)type);
     TRY_CREATE(error, status);
-    cl_device_id device = device_root();
-    return clCreateContext(properties, 1, &device, callback, user_data, error);
+    return clCreateContext(properties, count, devices, callback, user_data, error);
 }
 
 cl_int clSetContextDestructorCallback(cl_context context, void (*callback)(cl_context, void *),

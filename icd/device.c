@@ -3,7 +3,7 @@
 #include "icd/device.h"
 #include "base/cpu.h"
 #include "base/digest.h"
-#include "driver/memory/storage.h"
+#include "driver/memory/budget.h"
 #include "driver/object/limits.h"
 #include "icd/error.h"
 #include "icd/platform.h"
@@ -23,10 +23,11 @@ static cl_uint vendor_id(const char *vendor)
     return 0;
 }
 
-/* A UUID of version 8 (RFC 9562), made from a hash of `text`. */
-static cl_int uuid_info(struct info info, const char *text)
+/* A UUID of version 8 (RFC 9562), made from a hash of `text` and a number. */
+static cl_int uuid_info(struct info info, const char *text, unsigned number)
 {
     struct digest digest = digest_of((struct bytes){text, strlen(text)});
+    digest.low += number;
     cl_uchar uuid[CL_UUID_SIZE_KHR];
     for (int i = 0; i < CL_UUID_SIZE_KHR; i++)
         uuid[i] = (cl_uchar)((i < 8 ? digest.high : digest.low) >> (56 - i % 8 * 8));
@@ -42,7 +43,7 @@ static cl_int hardware_info(cl_device_id device, cl_device_info name, struct inf
     case CL_DEVICE_NAME:
         return info_string(info, hardware.name);
     case CL_DEVICE_UUID_KHR:
-        return uuid_info(info, hardware.name);
+        return uuid_info(info, hardware.name, device->root_number);
     case CL_DEVICE_VENDOR:
         return info_string(info, hardware.vendor);
     case CL_DEVICE_VENDOR_ID:
@@ -52,9 +53,9 @@ static cl_int hardware_info(cl_device_id device, cl_device_info name, struct inf
     case CL_DEVICE_MAX_CLOCK_FREQUENCY:
         return INFO_VALUE(info, cl_uint, hardware.megahertz);
     case CL_DEVICE_GLOBAL_MEM_SIZE:
-        return INFO_VALUE(info, cl_ulong, hardware.memory_bytes);
+        return INFO_VALUE(info, cl_ulong, budget_device_bytes());
     case CL_DEVICE_MAX_MEM_ALLOC_SIZE:
-        return INFO_VALUE(info, cl_ulong, storage_largest());
+        return INFO_VALUE(info, cl_ulong, budget_largest_object());
     case CL_DEVICE_GLOBAL_MEM_CACHE_SIZE:
         return INFO_VALUE(info, cl_ulong, hardware.cache_bytes);
     case CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE:
@@ -83,6 +84,25 @@ static cl_int hardware_info(cl_device_id device, cl_device_info name, struct inf
     }
 }
 
+static cl_int setting_info(cl_device_id device, cl_device_info name, struct info info)
+{
+    const size_t items = settings()->most_group_items, item_sizes[] = {items, items, items};
+    switch (name) {
+    case CL_DEVICE_TYPE:
+        return INFO_VALUE(info, cl_device_type, settings()->device_types);
+    case CL_DEVICE_MAX_WORK_GROUP_SIZE:
+        return INFO_VALUE(info, size_t, items);
+    case CL_DEVICE_MAX_WORK_ITEM_SIZES:
+        return INFO_LIST(info, item_sizes);
+    case CL_DEVICE_MAX_NUM_SUB_GROUPS:
+        return INFO_VALUE(info, cl_uint, (items + SMALLEST_SUB_GROUP - 1) / SMALLEST_SUB_GROUP);
+    case CL_DEVICE_LOCAL_MEM_SIZE:
+        return INFO_VALUE(info, cl_ulong, settings()->local_bytes);
+    default:
+        return hardware_info(device, name, info);
+    }
+}
+
 static cl_int language_info(cl_device_id device, cl_device_info name, struct info info)
 {
     static const cl_name_version versions[] = {
@@ -91,8 +111,6 @@ static cl_int language_info(cl_device_id device, cl_device_info name, struct inf
         {CL_MAKE_VERSION(3, 1, 0), "OpenCL C"},
     };
     static const cl_name_version features[] = {WEFT_LANGUAGE_FEATURES(NAME_VERSION)};
-    static const size_t item_sizes[] = {LIMIT_WORK_GROUP_SIZE, LIMIT_WORK_GROUP_SIZE,
-                                        LIMIT_WORK_GROUP_SIZE};
     static const size_t sub_group_sizes[] = {SMALLEST_SUB_GROUP, 8, 16, 32, LARGEST_SUB_GROUP};
     static const cl_device_integer_dot_product_acceleration_properties_khr no_acceleration;
     switch (name) {
@@ -102,15 +120,13 @@ static cl_int language_info(cl_device_id device, cl_device_info name, struct inf
         return INFO_ARRAY(info, versions, sizeof versions / sizeof *versions - !has_opencl_3_1());
     case CL_DEVICE_OPENCL_C_FEATURES:
         return INFO_LIST(info, features);
-    case CL_DEVICE_MAX_WORK_ITEM_SIZES:
-        return INFO_LIST(info, item_sizes);
     case CL_DEVICE_SUB_GROUP_SIZES_INTEL:
         return INFO_LIST(info, sub_group_sizes);
     case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR:
     case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR:
         return info_bytes(info, &no_acceleration, sizeof no_acceleration);
     default:
-        return hardware_info(device, name, info);
+        return setting_info(device, name, info);
     }
 }
 
@@ -129,7 +145,7 @@ static cl_int driver_info(cl_device_id device, cl_device_info name, struct info 
     case CL_DRIVER_VERSION:
         return info_string(info, WEFT_VERSION);
     case CL_DRIVER_UUID_KHR:
-        return uuid_info(info, "Weft " WEFT_VERSION);
+        return uuid_info(info, "Weft " WEFT_VERSION, 0);
     case CL_DEVICE_LUID_KHR:
         return INFO_LIST(info, no_luid);
     case CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED: /* Khronos has certified no version */

@@ -70,7 +70,8 @@ cl_int clIcdSetPlatformDispatchDataKHR(cl_platform_id platform, void *data)
     REQUIRE(platform == &weft_platform, NULL, CL_INVALID_PLATFORM,
             "handle %p is not Weft's platform", (void *)platform);
     object_dispatch_data = weft_platform.object.dispatch_data = data;
-    device_root()->object.dispatch_data = data;
+    for (unsigned number = 0; number < MOST_DEVICES; number++)
+        device_root(number)->object.dispatch_data = data;
     return CL_SUCCESS;
 }
 

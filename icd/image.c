@@ -2,6 +2,7 @@
 #include "driver/memory/image.h"
 
 #include "driver/commands/transfer.h"
+#include "driver/memory/budget.h"
 #include "driver/memory/image_format.h"
 #include "driver/object/limits.h"
 #include "icd/error.h"
@@ -135,10 +136,10 @@ static cl_int read_layout(cl_context context, const cl_image_format *format,
     TRY(read_pitches(context, description, host_pointer || description->buffer, layout));
     if (description->buffer || layout->type == CL_MEM_OBJECT_IMAGE1D_BUFFER)
         return check_parent(context, description->buffer, layout);
-    REQUIRE(image_layout_bytes(layout) <= storage_largest(), context,
+    REQUIRE(image_layout_bytes(layout) <= budget_largest_object(), context,
             CL_MEM_OBJECT_ALLOCATION_FAILURE,
             "the image's %zu bytes are above CL_DEVICE_MAX_MEM_ALLOC_SIZE, %zu",
-            image_layout_bytes(layout), storage_largest());
+            image_layout_bytes(layout), budget_largest_object());
     return CL_SUCCESS;
 }
 

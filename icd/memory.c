@@ -10,10 +10,11 @@
 
 cl_mem memory_created(cl_context context, cl_mem memory, size_t size, cl_int *error)
 {
-    if (!memory)
-        return refuse(error, FAIL(context, CL_MEM_OBJECT_ALLOCATION_FAILURE,
-                                  "the system has no %zu bytes to give", size));
-    return created(context, memory, error);
+    if (memory)
+        return created(context, memory, error);
+    TRY_CREATE(error, check_budget(context, size, CL_MEM_OBJECT_ALLOCATION_FAILURE));
+    return refuse(error, FAIL(context, CL_MEM_OBJECT_ALLOCATION_FAILURE,
+                              "the system has no %zu bytes to give", size));
 }
 
 cl_int clSetMemObjectDestructorCallback(cl_mem memory, void (*callback)(cl_mem, void *),

@@ -12,6 +12,8 @@ enum {
 /* Checks of a new object. */
 cl_int check_memory_flags(cl_context context, cl_mem_flags flags);
 cl_int check_allocation_size(cl_context context, size_t size);
+/* Gives `code` if there is no room for `size` more bytes. */
+cl_int check_budget(cl_context context, size_t size, cl_int code);
 cl_int check_host_pointer(cl_context context, cl_mem_flags flags, const void *host_pointer);
 
 /* Checks the flags of a view of `parent`, and adds those that it inherits. */

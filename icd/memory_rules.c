@@ -1,5 +1,6 @@
 /* Checks of flags, ranges and patterns. */
 #include "driver/commands/transfer.h"
+#include "driver/memory/budget.h"
 #include "driver/queue/queue.h"
 #include "icd/error.h"
 #include "icd/memory.h"
@@ -29,8 +30,16 @@ cl_int check_memory_flags(cl_context context, cl_mem_flags flags)
 cl_int check_allocation_size(cl_context context, size_t size)
 {
     REQUIRE(size, context, CL_INVALID_BUFFER_SIZE, "size is 0");
-    REQUIRE(size <= storage_largest(), context, CL_INVALID_BUFFER_SIZE,
-            "size %zu is above CL_DEVICE_MAX_MEM_ALLOC_SIZE, %zu", size, storage_largest());
+    REQUIRE(size <= budget_largest_object(), context, CL_INVALID_BUFFER_SIZE,
+            "size %zu is above CL_DEVICE_MAX_MEM_ALLOC_SIZE, %zu", size, budget_largest_object());
+    return CL_SUCCESS;
+}
+
+cl_int check_budget(cl_context context, size_t size, cl_int code)
+{
+    REQUIRE(budget_has_room(context, size), context, code,
+            "%zu more bytes would pass WEFT_MEMORY_LIMIT, %zu for each device", size,
+            budget_device_bytes());
     return CL_SUCCESS;
 }
 

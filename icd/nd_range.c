@@ -1,5 +1,6 @@
 /* Checks and enqueues ND-ranges. */
 #include "driver/commands/nd_range.h"
+#include "base/settings.h"
 #include "driver/object/limits.h"
 #include "icd/command_buffer.h"
 #include "icd/enqueue.h"
@@ -37,9 +38,9 @@ static cl_int check_memory_needs(cl_context context, cl_kernel kernel,
                                  const struct function *function)
 {
     uint64_t local_bytes = kernel_local_bytes(kernel, function);
-    REQUIRE(local_bytes <= LIMIT_LOCAL_BYTES, context, CL_OUT_OF_RESOURCES,
-            "kernel '%s' needs %" PRIu64 " bytes of local memory, and the limit is %d",
-            function->name, local_bytes, LIMIT_LOCAL_BYTES);
+    REQUIRE(local_bytes <= settings()->local_bytes, context, CL_OUT_OF_RESOURCES,
+            "kernel '%s' needs %" PRIu64 " bytes of local memory, and the limit is %" PRIu64,
+            function->name, local_bytes, settings()->local_bytes);
     REQUIRE(function->private_bytes <= LIMIT_ITEM_PRIVATE_BYTES, context, CL_OUT_OF_RESOURCES,
             "kernel '%s' needs %" PRIu64 " bytes of private memory, and the limit is %d",
             function->name, function->private_bytes, LIMIT_ITEM_PRIVATE_BYTES);
@@ -87,9 +88,9 @@ static cl_int read_local_size(cl_context context, const struct function *functio
         REQUIRE(!required[0] || size == required[i], context, CL_INVALID_WORK_GROUP_SIZE,
                 "local size %zu is not the %zu that kernel '%s' requires in dimension %u", size,
                 required[i], function->name, i);
-        REQUIRE(size <= LIMIT_WORK_GROUP_SIZE, context, CL_INVALID_WORK_ITEM_SIZE,
-                "local size %zu is more than the limit of %d in dimension %u", size,
-                LIMIT_WORK_GROUP_SIZE, i);
+        REQUIRE(size <= settings()->most_group_items, context, CL_INVALID_WORK_ITEM_SIZE,
+                "local size %zu is more than the limit of %u in dimension %u", size,
+                settings()->most_group_items, i);
         REQUIRE(!(function->flags & WEFT_KERNEL_UNIFORM_GROUPS) ||
                     range->global_size[i] % size == 0,
                 context, CL_INVALID_WORK_GROUP_SIZE,

@@ -15,14 +15,17 @@ static cl_int check_platform(cl_platform_id platform)
     return CL_SUCCESS;
 }
 
-cl_int check_device_type(cl_device_type type)
+_Static_assert(DEVICE_CPU == CL_DEVICE_TYPE_CPU && DEVICE_GPU == CL_DEVICE_TYPE_GPU &&
+                   DEVICE_ACCELERATOR == CL_DEVICE_TYPE_ACCELERATOR,
+               "the setting holds OpenCL's bits");
+
+static cl_int check_device_type(cl_device_type type)
 {
-    const cl_device_type matching = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU;
-    const cl_device_type known =
-        matching | CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
+    const cl_device_type known = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU |
+                                 CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
     REQUIRE(type == CL_DEVICE_TYPE_ALL || (type && !(type & ~known)), NULL, CL_INVALID_DEVICE_TYPE,
             "device_type 0x%llX is no set of device types", (unsigned long long)type);
-    return type & matching ? CL_SUCCESS : CL_DEVICE_NOT_FOUND;
+    return CL_SUCCESS;
 }
 
 static cl_int check_list(cl_uint capacity, const void *list, const cl_uint *count)
@@ -50,11 +53,13 @@ cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint capa
     if (count)
         *count = 0;
     TRY(check_device_type(type));
-    if (devices)
-        devices[0] = device_root();
+    cl_uint found = type & settings()->device_types ? settings()->devices
+                                                    : (type & CL_DEVICE_TYPE_DEFAULT) != 0;
+    for (cl_uint i = 0; devices && i < found && i < capacity; i++)
+        devices[i] = device_root(i);
     if (count)
-        *count = 1;
-    return CL_SUCCESS;
+        *count = found;
+    return found ? CL_SUCCESS : CL_DEVICE_NOT_FOUND;
 }
 
 cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info name, INFO_PARAMETERS)

@@ -10,9 +10,6 @@ struct _cl_platform_id {
 
 extern struct _cl_platform_id weft_platform;
 
-/* Gives CL_DEVICE_NOT_FOUND unless `type` takes in the CPU device. */
-cl_int check_device_type(cl_device_type type);
-
 #define OPENCL_VERSION CL_MAKE_VERSION(3, has_opencl_3_1(), 0)
 #define OPENCL_VERSION_TEXT                                                                        \
     (has_opencl_3_1() ? "OpenCL 3.1 Weft " WEFT_VERSION : "OpenCL 3.0 Weft " WEFT_VERSION)

@@ -18,6 +18,16 @@ unsigned partition_by_domain(const struct thread_set *threads, const struct plac
     return (unsigned)count;
 }
 
+void partition_evenly(const struct thread_set *threads, const struct placement *placement,
+                      unsigned count, int *part_of)
+{
+    unsigned members = thread_set_count(threads);
+    unsigned cores = partition_by_domain(threads, placement, DOMAIN_CORE, part_of);
+    for (unsigned i = 0; i < members; i++)
+        part_of[i] =
+            cores >= count ? part_of[i] * (int)count / (int)cores : (int)(i * count / members);
+}
+
 struct thread_set partition_part(const struct thread_set *threads, const int *part_of, int part)
 {
     struct thread_set members = {0};

@@ -9,4 +9,9 @@
 unsigned partition_by_domain(const struct thread_set *threads, const struct placement *placement,
                              enum domain domain, int *part_of);
 
+/* Makes `count` parts, for which there must be enough threads. A core is cut only if there are too
+ * few cores. */
+void partition_evenly(const struct thread_set *threads, const struct placement *placement,
+                      unsigned count, int *part_of);
+
 struct thread_set partition_part(const struct thread_set *threads, const int *part_of, int part);

@@ -60,6 +60,14 @@ static void fill_in_unknowns(void)
         machine.cache_line_bytes = USUAL_LINE_BYTES;
 }
 
+/* Each device has a thread of its own, since a kernel may wait for one on another device. */
+static bool place_threads_for_devices(const struct affinity_setting *affinity)
+{
+    return place_threads(&placement, &machine, settings()->threads, affinity) &&
+           (placement.thread_count >= settings()->devices ||
+            place_threads(&placement, &machine, settings()->devices, affinity));
+}
+
 static void find_topology(void)
 {
     allowed = process_cpus();
@@ -72,8 +80,7 @@ static void find_topology(void)
         machine.memory_bytes = limits.memory_bytes;
     machine.cpu_quota = limits.cpu_quota;
     machine.megahertz = limits.megahertz;
-    if (!place_threads(&placement, &machine, settings()->threads,
-                       checked_affinity(is_machine_known)))
+    if (!place_threads_for_devices(checked_affinity(is_machine_known)))
         placement = (struct placement){.thread_count = 1, .cpu_count = 1, .cpus = {machine.cpus}};
     for (const struct cpu *cpu = machine.cpus; cpu < machine.cpus + machine.cpu_count; cpu++) {
         unsigned thread = placement_thread_on(&placement, cpu);

@@ -28,6 +28,9 @@ bool file_replace(const char *path, struct bytes head, struct bytes tail);
  * for a moment, so it is not for a library. */
 bool file_publish(const char *path, struct bytes head, struct bytes tail);
 
+/* Adds to a file that exists, in one piece even if other processes do so too. */
+bool file_append(const char *path, struct bytes bytes);
+
 /* Removes a file, or a folder of files. Returns whether it is gone. */
 bool file_remove(const char *path);
 
@@ -49,6 +52,8 @@ struct scratch_file {
 };
 
 struct scratch_file scratch_file_open(struct bytes contents);
+/* A path for the user's other processes, to free; or NULL. */
+char *scratch_file_shared_path(const struct scratch_file *file);
 bool scratch_file_read(const struct scratch_file *file, struct buffer *contents);
 bool scratch_file_take_stdout(const struct scratch_file *file);
 void scratch_file_close(const struct scratch_file *file);

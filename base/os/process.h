@@ -27,3 +27,7 @@ bool channel_receive(const struct channel *channel, uint64_t deadline, struct bu
 
 /* Gives this process over to a program, which is found as by the shell. Returns only on failure. */
 void process_become(char *const *command);
+
+/* Runs such a program and waits for it, passing on the signals that ask this process to end: not
+ * for a library. Returns its exit status as a shell gives it, or -1 if it cannot be started. */
+int process_run(char *const *command);

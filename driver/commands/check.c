@@ -1,9 +1,9 @@
 /* Runs checked code, and answers its calls. */
 #include "driver/commands/check.h"
 
+#include "base/settings.h"
 #include "driver/commands/check_report.h"
 #include "driver/memory/memory.h"
-#include "driver/object/limits.h"
 #include "weft/variant.h"
 
 #include <setjmp.h>
@@ -14,7 +14,7 @@
 enum { MOST_FAULTS = 1 << 22 };
 enum { SMALLEST_PAGE_BYTES = 4096 };
 
-_Static_assert((LIMIT_WORK_GROUP_SIZE - 1) / WEFT_CELL_SHARED == 0, "a cell holds a local id");
+_Static_assert((MOST_GROUP_ITEMS - 1) / WEFT_CELL_SHARED == 0, "a cell holds a local id");
 
 /* One thread's part of a launch. */
 struct checked_part {
@@ -145,6 +145,7 @@ struct checked_launch *check_create(cl_kernel kernel, struct function *function,
         malloc(sizeof *launch + function->parameter_count * sizeof *launch->extents);
     if (!launch)
         return NULL;
+    check_report_launch(function);
     *launch = (struct checked_launch){
         .context = kernel->program->context,
         .function = function,

@@ -1,8 +1,12 @@
 #include "driver/commands/check_report.h"
 
 #include "base/log.h"
+#include "base/os/file.h"
+#include "base/settings.h"
+#include "driver/commands/check_journal.h"
 #include "driver/object/context.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -48,19 +52,60 @@ static bool claim(struct function *function, struct check_report wanted)
 struct report {
     const struct checked_launch *launch;
     struct buffer text;
+    const struct weft_place *place;
+    const char *kind;
+    uint64_t global_id[3]; /* of the first work-item that the text names */
 };
+
+/* Empty for the program's own text. */
+static const char *file_of(const struct weft_place *place)
+{
+    const char *embedded = strstr(place->file, "<headers>/");
+    if (strstr(place->file, "<source>"))
+        return "";
+    return embedded ? embedded + strlen("<headers>/") : place->file;
+}
+
+/* `report` is NULL for the entry that only names the kernel. */
+static void add_to_journal(const struct function *function, const struct report *report)
+{
+    const char *path = settings()->check_journal;
+    if (!path)
+        return;
+    struct buffer entry = {0};
+    size_t opened = message_open(&entry, JOURNAL_ENTRY);
+    message_put_text(&entry, JOURNAL_KERNEL, function->name);
+    if (report) {
+        message_put_text(&entry, JOURNAL_KIND, report->kind);
+        message_put_text(&entry, JOURNAL_FILE, file_of(report->place));
+        message_put_number(&entry, JOURNAL_LINE, report->place->line);
+        message_put(&entry, JOURNAL_WORK_ITEM, report->global_id,
+                    report->launch->range->dimensions * sizeof *report->global_id);
+        message_put_text(&entry, JOURNAL_TEXT, report->text.data);
+    }
+    message_close(&entry, opened);
+    if (entry.failed || !file_append(path, buffer_bytes(&entry)))
+        log_warning("WEFT_CHECK_JOURNAL=%s cannot be written: %s", path, strerror(errno));
+    buffer_finish(&entry);
+}
+
+void check_report_launch(struct function *function)
+{
+    static const struct weft_place nowhere = {.file = "", .fault = UINT64_MAX};
+    if (settings()->check_journal && claim(function, (struct check_report){.place = &nowhere}))
+        add_to_journal(function, NULL);
+}
 
 static void write_line(struct buffer *text, const struct weft_place *place)
 {
     buffer_print(text, "line %" PRIu64, place->line);
-    const char *embedded = strstr(place->file, "<headers>/");
-    if (*place->file && !strstr(place->file, "<source>"))
-        buffer_print(text, " of %s", embedded ? embedded + strlen("<headers>/") : place->file);
+    if (*file_of(place))
+        buffer_print(text, " of %s", file_of(place));
 }
 
 /* Returns false if there is nothing to say. */
 static bool begin(struct report *report, const struct weft_place *place,
-                  const struct weft_object *object)
+                  const struct weft_object *object, const char *kind)
 {
     struct function *function = report->launch->function;
     if (!claim(function, (struct check_report){.place = place, object}))
@@ -70,13 +115,16 @@ static bool begin(struct report *report, const struct weft_place *place,
         buffer_print(&report->text, ", ");
         write_line(&report->text, place);
     }
-    buffer_print(&report->text, ": ");
+    buffer_print(&report->text, ": %s: ", kind);
+    report->place = place;
+    report->kind = kind;
     return true;
 }
 
 static void publish(struct report *report)
 {
     if (!report->text.failed) {
+        add_to_journal(report->launch->function, report);
         if (!log_is_enabled(LOG_ERRORS))
             log_warning("%s", report->text.data);
         context_report(report->launch->context, CL_OUT_OF_RESOURCES, "%s", report->text.data);
@@ -91,13 +139,19 @@ static void write_item(struct report *report, const uint64_t global_id[3])
     buffer_print(&report->text, ")");
 }
 
-static void write_member(struct report *report, struct group group, uint64_t linear_id)
+static void find_member(struct group group, uint64_t linear_id, uint64_t global_id[3])
 {
     for (int i = 0; i < 3; i++) {
-        group.first[i] += linear_id % group.size[i];
+        global_id[i] = group.first[i] + linear_id % group.size[i];
         linear_id /= group.size[i];
     }
-    write_item(report, group.first);
+}
+
+static void write_member(struct report *report, struct group group, uint64_t linear_id)
+{
+    uint64_t global_id[3];
+    find_member(group, linear_id, global_id);
+    write_item(report, global_id);
 }
 
 static void write_object(struct report *report, const struct weft_object *object)
@@ -149,12 +203,12 @@ void check_report_access(const struct checked_launch *launch, const struct weft_
 {
     static const char *const verbs[] = {"reads", "writes", "atomically accesses"};
     struct report report = {.launch = launch};
-    if (!begin(&report, finding->place, finding->object))
-        return;
     int64_t offset;
     if (__builtin_mul_overflow(finding->index, finding->place->scale, &offset))
         offset = finding->index < 0 ? INT64_MIN : INT64_MAX;
-    buffer_print(&report.text, "%s: ", title_of(finding, offset));
+    if (!begin(&report, finding->place, finding->object, title_of(finding, offset)))
+        return;
+    memcpy(report.global_id, finding->global_id, sizeof report.global_id);
     write_item(&report, finding->global_id);
     buffer_print(&report.text, " %s %" PRIu64 " byte%s at ", verbs[finding->place->access],
                  finding->bytes, finding->bytes == 1 ? "" : "s");
@@ -174,18 +228,17 @@ void check_report_barrier(const struct checked_launch *launch, const struct weft
                           const struct weft_place *const *arrivals, struct group group)
 {
     struct report report = {.launch = launch};
-    if (!begin(&report, barrier, NULL))
+    if (!begin(&report, barrier, NULL, "divergent barrier"))
         return;
     uint64_t count = 0, absent = 0;
     for (uint64_t i = group_items(group); i-- > 0;) {
         count += arrivals[i] == barrier;
         absent = arrivals[i] == barrier ? absent : i;
     }
-    buffer_print(&report.text,
-                 "divergent barrier: %" PRIu64 " of the group's %" PRIu64
-                 " work-items reach it, but ",
+    buffer_print(&report.text, "%" PRIu64 " of the group's %" PRIu64 " work-items reach it, but ",
                  count, group_items(group));
-    write_member(&report, group, absent);
+    find_member(group, absent, report.global_id);
+    write_item(&report, report.global_id);
     buffer_print(&report.text, "%s",
                  arrivals[absent] ? " waits at another barrier" : " has returned");
     if (arrivals[absent] && arrivals[absent]->line) {

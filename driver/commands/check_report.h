@@ -14,6 +14,9 @@ static inline uint64_t group_items(struct group group)
     return group.size[0] * group.size[1] * group.size[2];
 }
 
+/* Tells `weft check`, once, that a kernel is being checked. */
+void check_report_launch(struct function *function);
+
 void check_report_access(const struct checked_launch *launch, const struct weft_finding *finding,
                          struct group group);
 

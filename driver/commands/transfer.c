@@ -204,9 +204,9 @@ static bool copy_among_threads(struct box target, struct box source, struct exte
 {
     cl_context context = target.owner->context;
     if (extent_bytes(extent) < SMALLEST_SHARED_COPY ||
-        !context_has_device(context, device_root()) || !queues_are_idle())
+        !context_has_device(context, device_root(0)) || !queues_are_idle())
         return false;
-    cl_command_queue queue = queue_create(context, device_root(), 0);
+    cl_command_queue queue = queue_create(context, device_root(0), 0);
     if (!queue)
         return false;
     struct command *copy = copy_command_create(CL_COMMAND_WRITE_BUFFER, target, source, extent);

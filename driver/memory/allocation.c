@@ -1,6 +1,7 @@
 /* Keeps each context's allocations in a search tree, ordered by address. */
 #include "driver/memory/allocation.h"
 
+#include "driver/memory/budget.h"
 #include "driver/object/context.h"
 #include "driver/object/device.h"
 
@@ -29,6 +30,8 @@ static void allocation_destroy(void *node)
 {
     struct allocation *allocation = node;
     storage_finish(&allocation->storage);
+    if (allocation->payer)
+        budget_give_back(allocation->payer, allocation->size);
     if (allocation->device)
         device_release(allocation->device);
     free(allocation);
@@ -43,11 +46,13 @@ void *allocation_create(cl_context context, struct allocation description, size_
         return NULL;
     }
     *allocation = description;
+    allocation->payer = budget_take(context, description.size) ? context : NULL;
     context->has_allocated = true;
     if (allocation->device)
         device_retain(allocation->device);
     mutex_lock(&context->memory->lock);
-    bool is_listed = tsearch(allocation, &context->memory->allocations, compare_ranges);
+    bool is_listed =
+        allocation->payer && tsearch(allocation, &context->memory->allocations, compare_ranges);
     mutex_unlock(&context->memory->lock);
     if (is_listed)
         return description.storage.data;

@@ -13,6 +13,7 @@ struct allocation {
     cl_unified_shared_memory_type_intel type; /* CL_MEM_TYPE_UNKNOWN_INTEL from clSVMAlloc */
     cl_mem_alloc_flags_intel flags;
     cl_device_id device; /* retained; or NULL */
+    cl_context payer;    /* whose budget it counts against */
 };
 
 struct context_memory {

@@ -2,6 +2,7 @@
 #include "driver/memory/memory.h"
 
 #include "driver/memory/allocation.h"
+#include "driver/memory/budget.h"
 #include "driver/object/context.h"
 
 #include <stdlib.h>
@@ -26,17 +27,19 @@ static cl_mem memory_allocate(cl_context context, cl_mem_object_type type, cl_me
 cl_mem memory_create(cl_context context, cl_mem_object_type type, cl_mem_flags flags, size_t size,
                      void *host_pointer)
 {
-    struct storage storage = {0};
-    bool is_borrowed = flags & CL_MEM_USE_HOST_PTR;
-    if (!is_borrowed && !storage_init(&storage, &context->memory->heap, size, 0))
-        return NULL;
     cl_mem memory = memory_allocate(context, type, flags, size);
-    if (!memory) {
-        storage_finish(&storage);
+    if (!memory)
+        return NULL;
+    if (flags & CL_MEM_USE_HOST_PTR) {
+        memory->data = host_pointer;
+        return memory;
+    }
+    memory->is_in_budget = budget_take(context, size);
+    if (!memory->is_in_budget || !storage_init(&memory->storage, &context->memory->heap, size, 0)) {
+        memory_release(memory);
         return NULL;
     }
-    memory->storage = storage;
-    memory->data = is_borrowed ? host_pointer : storage.data;
+    memory->data = memory->storage.data;
     return memory;
 }
 
@@ -60,6 +63,8 @@ static void memory_destroy(void *object)
     while (memory->mappings)
         memory_remove_mapping(memory, memory->mappings->pointer);
     storage_finish(&memory->storage);
+    if (memory->is_in_budget)
+        budget_give_back(memory->context, memory->size);
     enum releaser releaser = memory->releaser;
     cl_context context = memory->context;
     cl_mem parent = memory->parent;

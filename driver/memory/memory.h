@@ -17,8 +17,9 @@ struct _cl_mem {
     cl_mem_flags flags;  /* with those inherited from the parent */
     unsigned char *data; /* what a kernel's pointer argument is set to */
     size_t size;
-    cl_mem parent;           /* retained: the buffer under a sub-buffer or an image, or NULL */
-    struct storage storage;  /* empty if the bytes are the parent's or the application's */
+    cl_mem parent;          /* retained: the buffer under a sub-buffer or an image, or NULL */
+    struct storage storage; /* empty if the bytes are the parent's or the application's */
+    bool is_in_budget;
     struct weft_image image; /* what a kernel's image argument is set to */
     cl_image_format format;
     size_t pixel_size;

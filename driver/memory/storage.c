@@ -4,7 +4,6 @@
 
 #include "base/os/lock.h"
 #include "driver/memory/page_pool.h"
-#include "topology/topology.h"
 #include "weft/abi.h"
 
 #include <stdatomic.h>
@@ -133,12 +132,6 @@ static struct storage take_slab(struct heap *heap, size_t size)
     struct slab *slab = slab_create(heap, (size_t)STAGGER_STEP * STAGGER_COUNT + size + MARGIN);
     size_t steps = 1 + atomic_fetch_add_explicit(&serial, 1, memory_order_relaxed) % STAGGER_COUNT;
     return (struct storage){slab ? slab->pages.start + steps * STAGGER_STEP : NULL, slab};
-}
-
-size_t storage_largest(void)
-{
-    const size_t unit = 2 << 20;
-    return topology_machine()->memory_bytes / 2 / unit * unit;
 }
 
 bool storage_init(struct storage *storage, struct heap *heap, size_t size, size_t alignment)

@@ -19,9 +19,6 @@ struct storage {
     struct slab *slab;   /* that holds `data` */
 };
 
-/* The most that one object may ask for. */
-size_t storage_largest(void);
-
 /* `alignment` is 0 or a power of two; the result is aligned to at least WEFT_ALIGNMENT. The bytes
  * are not initialized. Returns false when out of memory. */
 bool storage_init(struct storage *storage, struct heap *heap, size_t size, size_t alignment);

@@ -1,9 +1,8 @@
-/* The limits that the device reports and that calls are held to. */
+/* The limits that the device reports and that calls are held to. Those of groups and of memory are
+ * settings. */
 #pragma once
 
 enum {
-    LIMIT_WORK_GROUP_SIZE = 8192, /* in all, and in each dimension */
-    LIMIT_LOCAL_BYTES = 2 << 20,  /* a thread gets its pages as kernels touch them */
     LIMIT_ARGUMENT_BYTES = 4096,
     LIMIT_ARGUMENT_BLOCK_BYTES = 1 << 20, /* what is taken beyond the size that is reported */
     LIMIT_SOURCE_BYTES = 256 << 20,

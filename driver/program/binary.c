@@ -2,6 +2,7 @@
 #include "driver/program/binary.h"
 
 #include "base/cpu.h"
+#include "base/settings.h"
 #include "driver/object/limits.h"
 #include "weft/image.h"
 
@@ -89,7 +90,7 @@ static const char *read_group_limits(struct function *function, struct bytes ker
         if (function->required_size[0] && !function->required_size[i])
             function->required_size[i] = 1;
     }
-    function->most_group_items = LIMIT_WORK_GROUP_SIZE;
+    function->most_group_items = settings()->most_group_items;
     while (function->most_group_items > 1 &&
            function->private_bytes > LIMIT_GROUP_PRIVATE_BYTES / function->most_group_items)
         function->most_group_items /= 2;

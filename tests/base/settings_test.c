@@ -90,6 +90,21 @@ static void aliases_count_unless_the_own_name_is_set(void **state)
     assert_int_equal(result.threads, 2);
 }
 
+static void a_target_is_described_in_either_drivers_words(void **state)
+{
+    (void)state;
+    READ("WEFT_DEVICE_TYPE", "GPU, accelerator", "WEFT_MEMORY_LIMIT", "512M", "WEFT_LOCAL_MEMORY",
+         "48K");
+    assert_int_equal(result.device_types, DEVICE_GPU | DEVICE_ACCELERATOR);
+    assert_int_equal(result.memory_bytes, 512 << 20);
+    assert_int_equal(result.local_bytes, 48 << 10);
+    READ("POCL_MEMORY_LIMIT", "4", "POCL_CPU_LOCAL_MEM_SIZE", "65536", "POCL_MAX_WORK_GROUP_SIZE",
+         "256");
+    assert_int_equal(result.memory_bytes, UINT64_C(4) << 30);
+    assert_int_equal(result.local_bytes, 65536);
+    assert_int_equal(result.most_group_items, 256);
+}
+
 static void a_bad_value_gets_one_warning_and_the_default(void **state)
 {
     (void)state;
@@ -114,6 +129,12 @@ static void a_bad_value_gets_one_warning_and_the_default(void **state)
         {"WEFT_CACHE_SIZE", "99999999999999G"},
         {"WEFT_COMPILE_SECONDS", "0"},
         {"WEFT_COMPILE_MEMORY", "8"},
+        {"WEFT_DEVICE_TYPE", "gpu,fpga"},
+        {"WEFT_DEVICES", "65"},
+        {"WEFT_MAX_GROUP_SIZE", "8193"},
+        {"WEFT_LOCAL_MEMORY", "48"},
+        {"WEFT_LOCAL_MEMORY", "3M"},
+        {"WEFT_MEMORY_LIMIT", "5000"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         READ(cases[i][0], cases[i][1]);
@@ -165,6 +186,7 @@ int main(void)
         cmocka_unit_test(case_and_blanks_do_not_matter),
         cmocka_unit_test(affinity_is_a_switch_or_a_list),
         cmocka_unit_test(aliases_count_unless_the_own_name_is_set),
+        cmocka_unit_test(a_target_is_described_in_either_drivers_words),
         cmocka_unit_test(a_bad_value_gets_one_warning_and_the_default),
         cmocka_unit_test(the_docs_hold_the_table),
         cmocka_unit_test(usual_spellings_are_understood),

@@ -50,7 +50,8 @@ int session_open(void **state)
     assert_success(clGetPlatformIDs(1, &session.platform, NULL));
     assert_success(clGetPlatformInfo(session.platform, CL_PLATFORM_NAME, sizeof name, name, NULL));
     assert_string_equal(name, "Weft");
-    assert_success(clGetDeviceIDs(session.platform, CL_DEVICE_TYPE_CPU, 1, &session.device, NULL));
+    assert_success(
+        clGetDeviceIDs(session.platform, CL_DEVICE_TYPE_DEFAULT, 1, &session.device, NULL));
     session.context = clCreateContext(NULL, 1, &session.device, keep_message, NULL, &error);
     assert_success(error);
     session.queue =

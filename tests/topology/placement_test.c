@@ -177,6 +177,19 @@ static void domains_of_a_large_server_are_ranges(void **state)
     }
 }
 
+static void even_parts_keep_cores_whole_while_there_are_enough(void **state)
+{
+    (void)state;
+    imagine(DISTANT_SIBLINGS, "0-7", NULL);
+    place(0, &automatic);
+    struct thread_set all = all_threads();
+    int part_of[8];
+    partition_evenly(&all, &placement, 3, part_of);
+    assert_memory_equal(part_of, ((int[]){0, 0, 0, 0, 1, 1, 2, 2}), sizeof part_of);
+    partition_evenly(&all, &placement, 6, part_of);
+    assert_memory_equal(part_of, ((int[]){0, 0, 1, 2, 3, 3, 4, 5}), sizeof part_of);
+}
+
 static void clusters_follow_caches_and_stay_small(void **state)
 {
     (void)state;
@@ -201,6 +214,7 @@ int main(void)
         cmocka_unit_test(the_quota_caps_the_default),
         cmocka_unit_test(a_cpu_of_unknown_core_is_its_own),
         cmocka_unit_test(domains_of_a_large_server_are_ranges),
+        cmocka_unit_test(even_parts_keep_cores_whole_while_there_are_enough),
         cmocka_unit_test(clusters_follow_caches_and_stay_small),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -139,6 +139,16 @@ bool file_publish(const char *path, struct bytes head, struct bytes tail)
     return written;
 }
 
+bool file_append(const char *path, struct bytes bytes)
+{
+    int file = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    lseek(file, 0, SEEK_END); /* for the test of the size limit */
+    bool is_written = descriptor_write(file, false, bytes);
+    return !close(file) && is_written;
+}
+
 bool file_remove(const char *path)
 {
     if (!unlink(path) || errno == ENOENT)
@@ -221,6 +231,14 @@ struct scratch_file scratch_file_open(struct bytes contents)
     }
     snprintf(file.path, sizeof file.path, "/proc/self/fd/%d", file.descriptor);
     return file;
+}
+
+char *scratch_file_shared_path(const struct scratch_file *file)
+{
+    char process[16] = ""; /* as /proc numbers it, which may be of another namespace */
+    if (file->descriptor < 0 || readlink("/proc/self", process, sizeof process - 1) < 0)
+        return NULL;
+    return text_format("/proc/%s/fd/%d", process, file->descriptor);
 }
 
 bool scratch_file_read(const struct scratch_file *file, struct buffer *contents)

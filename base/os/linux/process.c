@@ -201,3 +201,29 @@ void process_become(char *const *command)
 {
     execvp(command[0], command);
 }
+
+int process_run(char *const *command)
+{
+    static const int numbers[] = {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    sigset_t awaited, previous;
+    sigemptyset(&awaited);
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
+        sigaddset(&awaited, numbers[i]);
+    signal(SIGCHLD, SIG_DFL); /* if it is ignored, the status is lost */
+    pthread_sigmask(SIG_BLOCK, &awaited, &previous);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &previous);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+    pid_t program;
+    int status = 0, error = posix_spawnp(&program, command[0], NULL, &attributes, command, environ);
+    posix_spawnattr_destroy(&attributes);
+    /* The terminal's signals reach the program by themselves. */
+    for (siginfo_t event; !error && !waitpid(program, &status, WNOHANG);)
+        if (sigwaitinfo(&awaited, &event) > 0 && event.si_code == SI_USER)
+            kill(program, event.si_signo);
+    errno = error;
+    if (error)
+        return -1;
+    return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+}

@@ -9,6 +9,9 @@
 #include <unistd.h>
 
 static const char source[] = "kernel void add(global uint *a) { a[get_global_id(0)] += 1; }\n"
+                             "kernel void add_group(global uint *a) {\n"
+                             "    a[get_global_id(0)] += get_group_id(0);\n"
+                             "}\n"
                              "kernel void churn(global uint *a, uint rounds) {\n"
                              "    uint value = a[get_global_id(0)];\n"
                              "    for (uint i = 0; i < rounds; i++)\n"
@@ -25,8 +28,12 @@ enum {
 };
 
 static cl_platform_id platform;
+static cl_device_id device;
+static cl_context context;
 static cl_command_queue queue;
+static cl_mem values;
 static cl_command_buffer_khr recorded;
+static double idle_until; /* a round's time counts from here */
 
 #define EXTENSION(name)                                                                            \
     ((__typeof__(&(name)))clGetExtensionFunctionAddressForPlatform(platform, #name))
@@ -52,6 +59,25 @@ static void replay_launches(const struct trial *trial)
     CHECK(EXTENSION(clEnqueueCommandBufferKHR)(0, NULL, recorded, 0, NULL, NULL));
 }
 
+static void read_items(const struct trial *trial)
+{
+    static cl_uint copy[MOST_ITEMS];
+    CHECK(clEnqueueReadBuffer(queue, values, CL_TRUE, 0, trial->items * sizeof *copy, copy, 0, NULL,
+                              NULL));
+}
+
+/* The process has no queue for a moment. */
+static void enqueue_on_a_new_queue(const struct trial *trial)
+{
+    cl_int error;
+    CHECK(clReleaseCommandQueue(queue));
+    usleep(PAUSE_MICROSECONDS);
+    idle_until = example_seconds();
+    queue = clCreateCommandQueueWithProperties(context, device, NULL, &error);
+    CHECK(error);
+    enqueue_launches(trial);
+}
+
 static int by_value(const void *left, const void *right)
 {
     double a = *(const double *)left, b = *(const double *)right;
@@ -67,10 +93,10 @@ static double measure(struct trial trial, void (*submit)(const struct trial *tri
          rounds < MOST_ROUNDS && (rounds < 5 || example_seconds() < end); rounds++) {
         if (trial.pause)
             usleep(trial.pause);
-        double start = example_seconds();
+        idle_until = example_seconds();
         submit(&trial);
         CHECK(clFinish(queue));
-        times[rounds] = example_seconds() - start;
+        times[rounds] = example_seconds() - idle_until;
     }
     qsort(times, rounds, sizeof *times, by_value);
     return times[rounds / 2] * 1e6 / trial.launches;
@@ -107,16 +133,18 @@ static void print_row(const char *name, struct trial trial)
 int main(void)
 {
     cl_int error;
-    cl_device_id device = example_device();
+    device = example_device();
     CHECK(clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), (void *)&platform,
                           NULL));
-    cl_context context = example_context(1, &device);
+    context = example_context(1, &device);
     queue = clCreateCommandQueueWithProperties(context, device, NULL, &error);
     CHECK(error);
-    cl_mem values = clCreateBuffer(context, 0, MOST_ITEMS * sizeof(cl_uint), NULL, &error);
+    values = clCreateBuffer(context, 0, MOST_ITEMS * sizeof(cl_uint), NULL, &error);
     CHECK(error);
     cl_kernel add = example_kernel(context, source, "add");
     cl_kernel churn = example_kernel(context, source, "churn");
+    cl_kernel add_group = example_kernel(context, source, "add_group");
+    CHECK(clSetKernelArg(add_group, 0, sizeof(cl_mem), (const void *)&values));
     CHECK(clSetKernelArg(add, 0, sizeof(cl_mem), (const void *)&values));
     CHECK(clSetKernelArg(churn, 0, sizeof(cl_mem), (const void *)&values));
 
@@ -129,11 +157,18 @@ int main(void)
         print_row(name, (struct trial){.kernel = add, .items = sizes[i]});
     }
     const size_t group = GROUP;
+    print_row("add, 16 groups", (struct trial){add_group, 16 * group, .local_size = &group});
     for (cl_uint rounds = 1; rounds <= 100000; rounds *= 10) {
         size_t groups = rounds == 1 ? 1 : 64;
         CHECK(clSetKernelArg(churn, 1, sizeof rounds, &rounds));
         snprintf(name, sizeof name, "loop of %u, %zu groups", rounds, groups);
         print_row(name, (struct trial){churn, groups * GROUP, .local_size = &group});
     }
+    struct trial reading = {.items = 1 << 16, .launches = 1};
+    double alone = measure(reading, read_items);
+    reading.pause = PAUSE_MICROSECONDS;
+    printf("%-28s %10.2f %12.2f\n", "blocking read, 256 KiB", alone, measure(reading, read_items));
+    printf("%-28s %10s %12.2f\n", "add, 64 items, new queue", "",
+           measure((struct trial){add, GROUP, .launches = 1}, enqueue_on_a_new_queue));
     return 0;
 }

@@ -19,12 +19,9 @@ struct job {
      * ready, in place of submitting it: a chain then stays on one thread, and out of the queue. */
     struct job *(*done)(struct job *job, int status);
 
-    /* The scheduler's own. Written under the work queue's lock while the job is in that queue. */
-    struct job *older, *newer;
-    struct parallel_for
-        *loop; /* distributes its indices among several threads; NULL if one runs them all */
+    /* The scheduler's own, under the work queue's lock while nobody has claimed the job. */
+    struct job *newer;
     uint64_t stealable_at; /* the time until which other threads leave it to its submitter */
-    bool is_claimed;       /* a thread is on it, or on the way */
 };
 
 /* All threads. */

@@ -10,6 +10,5 @@ struct team {
 
     /* The team's part of the work queue, under that queue's lock. All start as zero. */
     struct job *oldest, *newest;
-    unsigned unclaimed_count;
     struct team *next_with_jobs;
 };

@@ -86,23 +86,36 @@ static bool fills_the_mask(const struct choice *choices, unsigned cpu_count, uns
     return threads == cpu_count || threads == core_count;
 }
 
-/* A cluster lies within a last-level cache. With about the square root of the threads in each, both
- * levels of a wake-up are equally long. */
+/* With about the square root of the threads in each cluster, both levels of a launch are equally
+ * long. A cluster ends with its last-level cache, unless that would leave it too small. */
 static void form_clusters(struct placement *placement)
 {
-    unsigned limit = LEAST_CLUSTER_LIMIT;
+    unsigned limit = LEAST_CLUSTER_LIMIT, count = 0;
     while (limit * limit < placement->thread_count)
         limit *= 2;
-    unsigned cluster = 0, size = 0;
-    for (unsigned thread = 0; thread < placement->thread_count; thread++, size++) {
+    for (unsigned thread = 0, size = 0; thread < placement->thread_count; thread++, size++) {
         const int *own = placement->cpus[thread]->domains;
         const int *last = placement->cpus[thread - (thread > 0)]->domains;
-        if (size == limit || own[DOMAIN_L3] != last[DOMAIN_L3] ||
-            own[DOMAIN_NUMA] != last[DOMAIN_NUMA]) {
-            cluster++;
+        bool is_new_node = thread == 0 || own[DOMAIN_NUMA] != last[DOMAIN_NUMA];
+        if (is_new_node || size == limit ||
+            (own[DOMAIN_L3] != last[DOMAIN_L3] && 2 * size >= limit)) {
+            placement->cluster_starts[count++] = (uint16_t)thread;
             size = 0;
         }
-        placement->clusters[thread] = (uint16_t)cluster;
+        placement->clusters[thread] = (uint16_t)(count - 1);
+    }
+    placement->cluster_count = count;
+    placement->cluster_starts[count] = (uint16_t)placement->thread_count;
+}
+
+static void find_nodes(struct placement *placement)
+{
+    for (unsigned first = 0, end = 0; first < placement->thread_count;) {
+        int node = placement->cpus[first]->domains[DOMAIN_NUMA];
+        while (end < placement->thread_count && placement->cpus[end]->domains[DOMAIN_NUMA] == node)
+            end++;
+        for (struct thread_span span = {(uint16_t)first, (uint16_t)end}; first < end; first++)
+            placement->nodes[first] = span;
     }
 }
 
@@ -137,6 +150,7 @@ bool place_threads(struct placement *placement, const struct machine *machine, u
     }
     free(choices);
     form_clusters(placement);
+    find_nodes(placement);
     return true;
 }
 

@@ -24,18 +24,19 @@ static inline void thread_set_remove(struct thread_set *set, unsigned thread)
     set->words[thread / 64] &= ~(UINT64_C(1) << thread % 64);
 }
 
-/* How many members are numbered below `thread`. */
-static inline unsigned thread_set_rank(const struct thread_set *set, unsigned thread)
+static inline struct thread_set thread_set_minus(const struct thread_set *set,
+                                                 const struct thread_set *other)
 {
-    unsigned rank = 0;
-    for (unsigned word = 0; word < thread / 64; word++)
-        rank += (unsigned)__builtin_popcountll(set->words[word]);
-    if (thread % 64)
-        rank += (unsigned)__builtin_popcountll(set->words[thread / 64] << (64 - thread % 64));
-    return rank;
+    struct thread_set rest;
+    for (unsigned word = 0; word < THREAD_SET_WORDS; word++)
+        rest.words[word] = set->words[word] & ~other->words[word];
+    return rest;
 }
 
 static inline unsigned thread_set_count(const struct thread_set *set)
 {
-    return thread_set_rank(set, MOST_THREADS);
+    unsigned count = 0;
+    for (unsigned word = 0; word < THREAD_SET_WORDS; word++)
+        count += set->words[word] ? (unsigned)__builtin_popcountll(set->words[word]) : 0;
+    return count;
 }

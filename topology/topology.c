@@ -81,7 +81,12 @@ static void find_topology(void)
     machine.cpu_quota = limits.cpu_quota;
     machine.megahertz = limits.megahertz;
     if (!place_threads_for_devices(checked_affinity(is_machine_known)))
-        placement = (struct placement){.thread_count = 1, .cpu_count = 1, .cpus = {machine.cpus}};
+        placement = (struct placement){.thread_count = 1,
+                                       .cpu_count = 1,
+                                       .cpus = {machine.cpus},
+                                       .cluster_count = 1,
+                                       .cluster_starts = {0, 1},
+                                       .nodes = {{0, 1}}};
     for (const struct cpu *cpu = machine.cpus; cpu < machine.cpus + machine.cpu_count; cpu++) {
         unsigned thread = placement_thread_on(&placement, cpu);
         if (cpu->number < MOST_CPUS && thread != MOST_THREADS)

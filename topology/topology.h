@@ -47,7 +47,13 @@ struct placement {
     bool is_oversubscribed; /* some threads share a CPU */
     const struct cpu *cpus[MOST_THREADS]; /* of each thread */
     uint16_t wake_order[MOST_THREADS]; /* a thread on each core, fast cores first; then siblings */
-    uint16_t clusters[MOST_THREADS];   /* of each thread: a few that share a cache */
+    /* A cluster is a range of at most 32 threads on one NUMA node, and mostly under one cache. */
+    unsigned cluster_count;
+    uint16_t clusters[MOST_THREADS];           /* of each thread */
+    uint16_t cluster_starts[MOST_THREADS + 1]; /* the first thread of each, and thread_count */
+    struct thread_span {
+        uint16_t first, end;
+    } nodes[MOST_THREADS]; /* of each thread: all on its NUMA node */
 };
 
 /* The machine and the placement are found by the first call of either, which must not come from

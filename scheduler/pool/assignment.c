@@ -2,9 +2,7 @@
 #include "scheduler/pool/assignment.h"
 
 #include "base/os/clock.h"
-#include "scheduler/pool/parallel_for.h"
 #include "scheduler/pool/timing.h"
-#include "scheduler/pool/wake.h"
 #include "scheduler/workspace.h"
 
 int assignment_run_whole(struct job *job)
@@ -12,8 +10,7 @@ int assignment_run_whole(struct job *job)
     const struct work *work = job->work;
     if (job->started)
         job->started(job);
-    /* A guess knows nothing of cache misses. If it is too low, the next run gets several threads.
-     */
+    /* A guess knows nothing of cache misses. If it is too low, the next run gets more threads. */
     bool is_timed = work->correction && work->count > 1 && expected_time(work) >= TIMED_TIME;
     uint64_t start = is_timed ? clock_nanoseconds() : 0;
     int status = workspace_run(work, 0, work->count);
@@ -22,100 +19,100 @@ int assignment_run_whole(struct job *job)
     return status;
 }
 
-/* The host did not come to wait, so its CPU goes to the driver thread. Nobody can see to that
+/* If the host does not come to wait, its CPU goes to the driver thread. Nobody can see to that
  * during a chunk: before a long one, the member sits out the rest of the host's time. */
-static void fill_spared_slot(struct parallel_for *loop, struct chunk next, struct wakeups *wakeups)
+static void fill_spared_slot(struct parallel_for *loop, struct chunk next)
 {
-    unsigned slot = atomic_load_explicit(&loop->spared_slot, memory_order_relaxed);
-    if (slot == NO_SLOT)
+    uint64_t lead = (next.end - next.first) * loop->grain_time / 4;
+    if (atomic_load_explicit(&loop->spared_slot, memory_order_relaxed) == NO_SLOT ||
+        (lead < GRACE_TIME && !clock_has_passed(loop->spared_until - lead)))
         return;
-    uint64_t chunk_time = (next.end - next.first) * loop->index_time;
-    if (clock_nanoseconds() + chunk_time / 4 < loop->spared_until ||
-        atomic_exchange_explicit(&loop->spared_slot, NO_SLOT, memory_order_relaxed) == NO_SLOT)
-        return;
-    while (slot_state(slot) == SLOT_PARKED && clock_nanoseconds() < loop->spared_until)
+    unsigned slot = atomic_exchange(&loop->spared_slot, NO_SLOT);
+    while (slot != NO_SLOT && slot_word(slot) == 0 && !clock_has_passed(loop->spared_until))
         cpu_relax();
-    wake_slot(loop, slot, wakeups);
-}
-
-static void grow_if_overdue(struct parallel_for *loop, struct wakeups *wakeups)
-{
-    if (atomic_load_explicit(&loop->may_grow, memory_order_relaxed) &&
-        clock_nanoseconds() >= loop->overdue_at &&
-        atomic_exchange_explicit(&loop->may_grow, false, memory_order_relaxed))
-        wake_members(loop, most_members(loop->job) - 1, wakeups);
-}
-
-static void call_for_help(struct parallel_for *loop, struct chunk next)
-{
-    struct wakeups wakeups;
-    wakeups.count = 0;
-    fill_spared_slot(loop, next, &wakeups);
-    grow_if_overdue(loop, &wakeups);
-    wakeups_send(&wakeups);
+    struct wakeups wakeups = {0};
+    wake_slot(loop, slot, &wakeups);
+    work_queue_follow_up(&wakeups);
 }
 
 /* What a member does once it holds its first chunk, which keeps the job alive. */
-static void after_first_chunk(struct call call, unsigned slot)
+static void start_work(struct parallel_for *loop, unsigned slot, enum role role)
 {
-    struct parallel_for *loop = call.loop;
-    struct wakeups wakeups;
-    wakeups.count = 0;
-    wake_cluster(loop, slot, call.reach, &wakeups);
-    wakeups_send(&wakeups);
-    work_queue_ensure_watchers();
-    if (atomic_load_explicit(&loop->spared_slot, memory_order_relaxed) == slot)
-        atomic_store_explicit(&loop->spared_slot, NO_SLOT, memory_order_relaxed);
-    if (loop->started && !atomic_exchange_explicit(&loop->has_started, true, memory_order_relaxed))
+    if (loop->started && !atomic_load(&loop->has_started) &&
+        !atomic_exchange(&loop->has_started, true))
         loop->started(loop->job);
+    if (role == ROLE_MEMBER)
+        return;
+    struct wakeups wakeups = {0};
+    wake_cluster(loop, slot, role, &wakeups);
+    work_queue_follow_up(&wakeups);
 }
 
-static void run_chunk(struct parallel_for *loop, struct chunk chunk)
+/* Once the loop has failed, chunks are taken only to be counted. */
+static void run_chunk(struct parallel_for *loop, struct cursor *cursor, struct chunk chunk)
 {
-    if (atomic_load_explicit(&loop->status, memory_order_relaxed) != 0)
+    cursor->is_dropping = atomic_load_explicit(&loop->status, memory_order_relaxed) != 0;
+    if (cursor->is_dropping)
         return;
-    int status = workspace_run(loop->work, chunk.first, chunk.end);
+    uint64_t grain = loop->distribution.grain;
+    bool is_last = chunk.end == loop->distribution.grain_count;
+    int status = workspace_run(loop->work, chunk.first * grain,
+                               is_last ? loop->work->count : chunk.end * grain);
     if (status < 0)
         atomic_store_explicit(&loop->status, status, memory_order_relaxed);
 }
 
-/* Returns whether this member ran the loop's last index. */
-static bool run_chunks(struct assignment assignment, unsigned slot)
+/* Returns how many grains the member took, and adds up the time of the work itself. */
+static uint32_t run_chunks(struct parallel_for *loop, unsigned slot, enum role role, uint64_t *time)
 {
-    struct parallel_for *loop = assignment.call.loop;
-    struct cursor cursor = parallel_for_arrive(loop, assignment.call.rank);
-    struct chunk chunk;
-    if (!parallel_for_next_chunk(loop, &cursor, &chunk))
-        return false;
-    after_first_chunk(assignment.call, slot);
-
-    uint64_t indices = 0, start = clock_nanoseconds();
-    do {
-        call_for_help(loop, chunk);
-        run_chunk(loop, chunk);
-        indices += chunk.end - chunk.first;
-    } while (parallel_for_next_chunk(loop, &cursor, &chunk));
-    uint64_t end = clock_nanoseconds();
-    if (assignment.should_end_job && !work_queue_is_crowded(slot))
-        parallel_for_await_others(loop, indices, end + AWAIT_OTHERS_TIME);
-    return parallel_for_leave(loop, indices, end - start);
+    struct cursor cursor = parallel_for_arrive(loop, slot);
+    uint32_t grains = 0;
+    for (struct chunk chunk; distribution_next(&loop->distribution, &cursor, &chunk);) {
+        if (grains == 0)
+            start_work(loop, slot, role);
+        fill_spared_slot(loop, chunk);
+        uint64_t start = clock_nanoseconds();
+        run_chunk(loop, &cursor, chunk);
+        *time += clock_nanoseconds() - start;
+        grains += chunk.end - chunk.first;
+        /* A range has one owner, and this thread may have been replaced. */
+        cursor.may_keep = cursor.may_keep && slot_held().slot == slot;
+        if (!clock_has_passed(loop->overdue_at))
+            cursor.limit *= cursor.limit < MOST_GRAINS ? 4 : 1;
+        else if (atomic_load(&loop->may_grow))
+            work_queue_review();
+    }
+    return grains;
 }
 
-struct outcome assignment_run(struct assignment assignment, unsigned slot)
+static void rest(unsigned slot, bool should_rest)
 {
-    if (assignment.job) {
-        work_queue_ensure_watchers();
-        return (struct outcome){assignment.job, assignment_run_whole(assignment.job)};
+    if (should_rest && slot_held().slot == slot) {
+        slot_hold((struct hold){slot, HOLD_RESTING});
+        slot_clear(slot, ~(uintptr_t)(SLOT_AWAKE | SLOT_WATCHING));
     }
-    struct parallel_for *loop = assignment.call.loop;
-    if (!run_chunks(assignment, slot)) {
-        parallel_for_release(loop, 1);
-        return (struct outcome){0};
+}
+
+struct job *assignment_run(struct assignment assignment, unsigned slot, bool should_rest)
+{
+    struct parallel_for *loop = assignment.loop;
+    if (!loop) {
+        int status = assignment_run_whole(assignment.job);
+        rest(slot, should_rest);
+        return assignment.job->done(assignment.job, status);
     }
-    work_queue_remove(loop->job);
-    struct outcome outcome = {loop->job, atomic_load_explicit(&loop->status, memory_order_relaxed)};
-    if (outcome.status == 0)
-        learn_time(outcome.job->work, atomic_load_explicit(&loop->busy_time, memory_order_relaxed));
-    parallel_for_release(loop, 2); /* the job's too */
-    return outcome;
+    uint64_t time = 0;
+    uint32_t grains = run_chunks(loop, slot, assignment.role, &time);
+    if (assignment.should_end_job && !work_queue_is_crowded(slot))
+        parallel_for_await_others(loop, slot, grains);
+    rest(slot, should_rest);
+    bool is_last = parallel_for_leave(loop, slot, grains, time);
+    parallel_for_release(loop, slot, 1);
+    if (!is_last)
+        return NULL;
+    struct job *job = loop->job;
+    int status = atomic_load_explicit(&loop->status, memory_order_relaxed);
+    work_queue_remove(loop);
+    parallel_for_release(loop, NO_SLOT, 1);
+    return job->done(job, status);
 }

@@ -2,14 +2,14 @@
 #include "base/os/clock.h"
 #include "base/os/thread.h"
 #include "scheduler/pool/assignment.h"
-#include "scheduler/pool/parallel_for.h"
 #include "scheduler/pool/timing.h"
 #include "scheduler/pool/worker.h"
 #include "scheduler/workspace.h"
-#include "topology/topology.h"
 
 /* Kernels keep their private arrays elsewhere, but a wide one spills many registers. */
 enum { LEAST_STACK_BYTES = 1 << 20 };
+
+static const struct hold no_hold = {NO_SLOT, HOLD_HOST};
 
 /* The slot whose CPU the caller is on. Where threads are not pinned, the last one to be called
  * stands for it. NO_SLOT means a CPU on which no work may run. */
@@ -29,15 +29,14 @@ static bool may_run_jobs(void)
 
 void scheduler_submit(struct job *job)
 {
-    bool is_host = slot_held() == NO_SLOT || slot_is_held_by_host();
-    work_queue_add(job, is_host ? slot_here() : NO_SLOT);
+    work_queue_add(job, slot_held().kind == HOLD_HOST ? slot_here() : NO_SLOT);
 }
 
 /* Handing such a job to another thread would take the caller longer than running it. */
 static bool is_tiny(const struct job *job)
 {
     return job->work->is_predictable && !job->team->is_confined &&
-           expected_time(job->work) <= TINY_TIME;
+           expected_time(job->work) < 2 * SLICE_TIME;
 }
 
 /* Returns the first job of the chain that is not tiny, if any. */
@@ -58,38 +57,36 @@ void scheduler_submit_or_run(struct job *job)
         scheduler_submit(job);
 }
 
-static unsigned find_slot_to_borrow(void)
+static bool borrow(unsigned slot, uintptr_t dropped)
 {
-    const struct placement *placement = topology_placement();
-    if (placement->is_pinned) {
-        unsigned slot = slot_here();
-        if (placement->thread_count > 1)
-            slot_dismiss(slot);
-        return slot_lend(slot) ? slot : NO_SLOT;
-    }
-    for (unsigned place = placement->thread_count; place-- > 0;)
-        if (slot_lend(placement->wake_order[place]))
-            return placement->wake_order[place];
-    return NO_SLOT;
+    for (uintptr_t word; !((word = slot_word(slot)) & SLOT_TAKEN);)
+        if (slot_change(slot, word, (word & ~dropped) | SLOT_TAKEN))
+            return true;
+    return false;
 }
 
+/* A thread that is pinned to the host's CPU is sent to sleep, unless there is no other. */
 static unsigned borrow_slot(void)
 {
-    unsigned slot = find_slot_to_borrow();
-    if (slot == NO_SLOT || slot_hold(slot, true))
+    const struct placement *placement = topology_placement();
+    unsigned slot = placement->is_pinned ? slot_here() : NO_SLOT;
+    if (slot != NO_SLOT && !borrow(slot, placement->thread_count > 1 ? SLOT_AWAKE : 0))
+        return NO_SLOT;
+    for (unsigned place = placement->thread_count; !placement->is_pinned && place-- > 0;)
+        if (slot == NO_SLOT && borrow(placement->wake_order[place], 0))
+            slot = placement->wake_order[place];
+    if (slot == NO_SLOT || slot_hold((struct hold){slot, HOLD_HOST}))
         return slot;
-    slot_return(slot);
+    work_queue_vacate(slot, true);
     return NO_SLOT;
 }
 
 /* Runs `job` and the chain behind it, as far as the waiter waits for them. */
 static void follow_chain(const struct waiter *waiter, unsigned slot, struct job *job)
 {
-    while (job && slot_held() == slot && !job->team->is_confined &&
-           waiter_awaits(waiter, job->stream, job->serial)) {
-        struct outcome outcome = assignment_run(work_queue_begin(job, slot), slot);
-        job = outcome.job ? outcome.job->done(outcome.job, outcome.status) : NULL;
-    }
+    while (job && slot_held().slot == slot && !job->team->is_confined &&
+           waiter_awaits(waiter, job->stream, job->serial))
+        job = assignment_run(work_queue_begin(job, slot), slot, false);
     if (job)
         work_queue_add(job, slot);
 }
@@ -98,46 +95,43 @@ static void follow_chain(const struct waiter *waiter, unsigned slot, struct job 
  * nothing to do. */
 static void help(const struct waiter *waiter, unsigned slot)
 {
-    uint64_t next_look = 0, next_yield = 0, time_up = 0;
-    for (; !waiter_is_released(waiter) && slot_held() == slot; cpu_relax()) {
-        uint64_t now = clock_nanoseconds();
-        if (now >= next_look && (work_queue_has_unclaimed() || work_queue_has_stealable(now))) {
-            struct assignment assignment;
-            enum look look = work_queue_take_awaited(slot, waiter, now, &assignment);
-            if (look == LOOK_FOREIGN)
-                return;
-            if (look == LOOK_ASSIGNMENT) {
-                struct outcome outcome = assignment_run(assignment, slot);
-                if (outcome.job)
-                    follow_chain(waiter, slot, outcome.job->done(outcome.job, outcome.status));
-                if (waiter_is_released(waiter))
-                    return;
-                time_up = 0;
+    uint64_t next_look = 0, next_yield = 0, time_up = 0; /* all 0 before the first look */
+    for (; !waiter_is_released(waiter) && slot_held().slot == slot; cpu_relax()) {
+        if (!time_up || (work_queue_has_stealable() && clock_has_passed(next_look))) {
+            bool has_foreign;
+            struct assignment assignment = work_queue_take_awaited(slot, waiter, &has_foreign);
+            if (assignment.job || assignment.loop) {
+                follow_chain(waiter, slot, assignment_run(assignment, slot, false));
+                next_look = time_up = 0;
                 continue;
             }
-            next_look = now + LOOK_TIME;
+            if (has_foreign)
+                return;
+            next_yield = clock_nanoseconds() + LOOK_TIME;
+            next_look = time_up ? next_yield : 0;
+            time_up = time_up ? time_up : clock_nanoseconds() + SPIN_TIME;
         }
-        if (time_up == 0) {
-            time_up = now + HOST_SPIN_TIME;
-            next_yield = now + LOOK_TIME;
-        } else if (now >= time_up) {
+        if (clock_has_passed(time_up))
             return;
-        } else if (now >= next_yield && work_queue_is_crowded(slot)) {
+        if (work_queue_is_crowded(slot) && clock_has_passed(next_yield)) {
             thread_yield();
-            next_yield = now + LOOK_TIME;
+            next_yield = clock_nanoseconds() + LOOK_TIME;
         }
     }
 }
 
 /* A thread that sleeps in a slot would keep all other jobs out of it, and it may be waiting for one
- * of them. So a host returns the slot, and a driver thread is replaced. */
-static void leave_slot(unsigned slot)
+ * of them. So a host frees the slot, and a driver thread is replaced first. Returns the slot to
+ * free, or NO_SLOT. */
+static unsigned leave_slot(void)
 {
-    if (slot_is_held_by_host())
-        slot_return(slot);
-    else if (!worker_replace(slot))
-        return;
-    slot_hold(NO_SLOT, false);
+    struct hold hold = slot_held();
+    if (hold.kind == HOLD_WORKING)
+        slot_clear(hold.slot, ~(uintptr_t)SLOT_FLAGS); /* the call is not the new thread's */
+    if (hold.slot == NO_SLOT || (hold.kind != HOLD_HOST && !worker_replace(hold.slot)))
+        return NO_SLOT;
+    slot_hold(no_hold);
+    return hold.kind == HOLD_RESTING ? NO_SLOT : hold.slot;
 }
 
 void scheduler_wait(struct waiter *waiter, struct job *job)
@@ -145,25 +139,27 @@ void scheduler_wait(struct waiter *waiter, struct job *job)
     job = run_tiny(job);
     if (!job && waiter_is_released(waiter))
         return;
-    unsigned slot = slot_held();
-    bool is_nested = slot != NO_SLOT; /* in work that has called the application */
+    struct hold hold = slot_held();
+    bool is_nested = hold.slot != NO_SLOT; /* in a job that has called the application */
+    unsigned slot = hold.kind == HOLD_RESTING ? NO_SLOT : hold.slot;
     if (!is_nested && may_run_jobs())
         slot = borrow_slot();
     if (slot != NO_SLOT) {
+        /* If the slot was a watcher, the first look of `help` would come too late to replace it. */
+        if (job && slot_word(slot) & SLOT_WATCHING)
+            work_queue_review();
         follow_chain(waiter, slot, job);
         help(waiter, slot);
-        if (is_nested && waiter_is_released(waiter))
-            return;
-        if (slot_held() == slot)
-            leave_slot(slot);
-        if (!is_nested)
-            workspace_trim(true);
-    } else {
-        slot = slot_here();
-        if (job)
-            work_queue_add(job, NO_SLOT);
+    } else if (job) {
+        work_queue_add(job, NO_SLOT);
     }
-    if (slot != NO_SLOT)
-        work_queue_vacate(slot, !waiter_is_released(waiter));
+    bool is_falling_asleep = !waiter_is_released(waiter);
+    if (is_nested && !is_falling_asleep)
+        return;
+    slot = leave_slot();
+    if (slot != NO_SLOT || is_falling_asleep)
+        work_queue_vacate(slot, is_falling_asleep);
+    if (!is_nested)
+        workspace_trim(true);
     waiter_park(waiter);
 }

@@ -1,96 +1,66 @@
-/* The moves of a slot's state. */
+/* The moves of a slot's word. */
 #include "scheduler/pool/slot.h"
 
 #include "base/os/thread.h"
 
 struct slot slots[MOST_THREADS];
 
-THREAD_VARIABLE(held_slot, NULL) /* 2 * (slot + 1) + is_host */
+THREAD_VARIABLE(own_hold, NULL) /* 4 * (slot + 1) + kind */
 
-unsigned slot_held(void)
+struct hold slot_held(void)
 {
-    uintptr_t word = (uintptr_t)thread_get(&held_slot);
-    return word ? (unsigned)word / 2 - 1 : NO_SLOT;
+    unsigned word = (unsigned)(uintptr_t)thread_get(&own_hold);
+    return (struct hold){word ? word / 4 - 1 : NO_SLOT, word % 4};
 }
 
-bool slot_is_held_by_host(void)
+bool slot_hold(struct hold hold)
 {
-    return (uintptr_t)thread_get(&held_slot) % 2;
-}
-
-bool slot_hold(unsigned slot, bool is_host)
-{
-    uintptr_t word = slot == NO_SLOT ? 0 : 2 * (slot + 1) + is_host;
-    return thread_set(&held_slot, (void *)word);
+    return thread_set(&own_hold, (void *)(uintptr_t)(4 * (hold.slot + 1) + hold.kind));
 }
 
 void wakeups_send(const struct wakeups *wakeups)
 {
-    for (unsigned i = 0; i < wakeups->count; i++)
-        unpark(&slots[wakeups->slots[i]].parking);
+    for (unsigned word = 0; wakeups->has_sleepers && word < THREAD_SET_WORDS; word++)
+        for (uint64_t bits = wakeups->sleepers.words[word]; bits; bits &= bits - 1)
+            unpark(&slots[64 * word + (unsigned)__builtin_ctzll(bits)].parking);
 }
 
-/* Gives a free slot the state `(state & kept) | added`. */
-static bool take_free(unsigned slot, unsigned kept, unsigned added, struct wakeups *wakeups)
+/* A compare and swap that wakes the slot's thread if the new word needs it. */
+static bool replace(unsigned slot, uintptr_t *old, uintptr_t new, struct wakeups *wakeups)
 {
-    unsigned state = slot_state(slot);
-    do {
-        if (!slot_is_free(state))
-            return false;
-    } while (!atomic_compare_exchange_weak(&slots[slot].state, &state, (state & kept) | added));
-    if (!wakeups || state != SLOT_PARKED)
-        return true;
-    if (wakeups->count < MOST_THREADS)
-        wakeups->slots[wakeups->count++] = (uint16_t)slot;
-    else
-        unpark(&slots[slot].parking);
+    if ((new & (SLOT_WATCHING | SLOT_TAKEN)) == SLOT_WATCHING)
+        new |= SLOT_AWAKE;
+    if (!atomic_compare_exchange_strong(&slots[slot].word, old, new))
+        return false;
+    if (new & ~*old & SLOT_AWAKE) {
+        thread_set_add(&wakeups->sleepers, slot);
+        wakeups->has_sleepers = true;
+    }
     return true;
 }
 
-bool slot_reserve(unsigned slot, struct wakeups *wakeups)
+bool slot_call(unsigned slot, uintptr_t call, struct wakeups *wakeups)
 {
-    return take_free(slot, 0, SLOT_RESERVED, wakeups);
+    uintptr_t old = SLOT_AWAKE; /* a guess: reading it first would move the line twice */
+    call |= SLOT_TAKEN | SLOT_AWAKE;
+    while (!replace(slot, &old, old | (old & SLOT_TAKEN ? SLOT_WATCHING : call), wakeups))
+        continue;
+    wakeups->took_watcher |= (old & (SLOT_WATCHING | SLOT_TAKEN)) == SLOT_WATCHING;
+    wakeups->has_missed |= (old & SLOT_TAKEN) != 0;
+    return !(old & SLOT_TAKEN);
 }
 
-bool slot_watch(unsigned slot, struct wakeups *wakeups)
+bool slot_watch_if(unsigned slot, uintptr_t mask, uintptr_t flags, struct wakeups *wakeups)
 {
-    /* Mostly there is nothing to write, and the line stays in both caches. */
-    if (slot_state(slot) != SLOT_WATCHING)
-        return take_free(slot, 0, SLOT_WATCHING, wakeups);
-    if (!atomic_load_explicit(&slots[slot].is_needed, memory_order_relaxed))
-        atomic_store_explicit(&slots[slot].is_needed, true, memory_order_relaxed);
-    return true;
+    for (uintptr_t old = slot_word(slot); (old & mask) == flags;)
+        if (old & SLOT_WATCHING || replace(slot, &old, old | SLOT_WATCHING, wakeups))
+            return true;
+    return false;
 }
 
-bool slot_occupy(unsigned slot)
+void slot_free(unsigned slot, struct wakeups *wakeups)
 {
-    return take_free(slot, 0, SLOT_BUSY, NULL);
-}
-
-bool slot_lend(unsigned slot)
-{
-    return take_free(slot, ~0U, SLOT_LENT, NULL);
-}
-
-void slot_call(unsigned slot, struct call call)
-{
-    slots[slot].call = call;
-    atomic_store(&slots[slot].state, SLOT_CALLED);
-}
-
-void slot_rest(unsigned slot)
-{
-    atomic_store(&slots[slot].state, SLOT_SPINNING);
-}
-
-void slot_return(unsigned slot)
-{
-    atomic_fetch_and(&slots[slot].state, ~(unsigned)SLOT_LENT);
-}
-
-void slot_dismiss(unsigned slot)
-{
-    unsigned state = slot_state(slot);
-    if (state == SLOT_SPINNING || state == SLOT_WATCHING)
-        slot_change(slot, state, SLOT_PARKED);
+    uintptr_t old = slot_word(slot);
+    while (!replace(slot, &old, old & ~(uintptr_t)SLOT_TAKEN, wakeups))
+        continue;
 }

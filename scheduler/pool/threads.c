@@ -37,7 +37,7 @@ static void unlock_after_fork(void)
 static void reset_slots(void)
 {
     for (unsigned slot = 0; slot < whole_team.size; slot++) {
-        atomic_init(&slots[slot].state, SLOT_PARKED);
+        atomic_init(&slots[slot].word, 0);
         slots[slot].parking = (struct parking){0};
     }
 }
@@ -172,7 +172,7 @@ bool worker_park(unsigned slot)
     if (park(&slots[slot].parking, clock_nanoseconds() + LINGER_TIME))
         return true;
     mutex_lock(&threads.mutex);
-    bool is_ending = atomic_load(&threads.holders) == 0 && slot_state(slot) == SLOT_PARKED;
+    bool is_ending = atomic_load(&threads.holders) == 0 && slot_word(slot) == 0;
     if (is_ending) {
         thread_set_remove(&threads.running, slot);
         atomic_store(&threads.are_all_running, false);

@@ -1,122 +1,98 @@
 /* Choosing the threads to call. */
 #include "scheduler/pool/wake.h"
 
-#include "topology/topology.h"
-
-/* Reserved slots. They are called together, so that the loop's counter is written once. */
-struct callees {
-    unsigned count;
-    uint16_t slots[MOST_THREADS];
-};
-
-static bool reserve(struct callees *callees, unsigned slot, struct wakeups *wakeups)
+struct thread_set choose_members(const struct team *team, unsigned count, unsigned first)
 {
-    if (!slot_reserve(slot, wakeups))
-        return false;
-    callees->slots[callees->count++] = (uint16_t)slot;
-    return true;
+    if (count == team->size)
+        return team->threads;
+    const uint16_t *order = topology_placement()->wake_order;
+    for (unsigned place = 1; place < count; place++)
+        __builtin_prefetch(&slots[order[place]]);
+    struct thread_set chosen = {0};
+    unsigned spare = team->size - count;
+    if (first != NO_SLOT) {
+        thread_set_add(&chosen, first);
+        count--;
+    }
+    for (; count > 0; order++) {
+        if (*order == first || !thread_set_has(&team->threads, *order))
+            continue;
+        if (spare > 0 && slot_word(*order) & SLOT_TAKEN) {
+            spare--;
+        } else {
+            thread_set_add(&chosen, *order);
+            count--;
+        }
+    }
+    return chosen;
 }
 
-static void call_all(struct parallel_for *loop, const struct callees *callees, unsigned reach)
+static bool is_callee(const struct parallel_for *loop, unsigned slot, enum role role)
 {
-    if (callees->count > 0)
-        parallel_for_retain(loop, callees->count);
-    for (unsigned i = 0; i < callees->count; i++) {
-        unsigned rank = thread_set_rank(&loop->job->team->threads, callees->slots[i]);
-        slot_call(callees->slots[i], (struct call){loop, loop->work, rank, reach});
+    if (role == ROLE_LATE_LEADER)
+        return !thread_set_has(&loop->planned, slot) &&
+               thread_set_has(&loop->job->team->threads, slot);
+    return thread_set_has(&loop->planned, slot) && slot != loop->own_slot &&
+           slot != loop->host_slot;
+}
+
+static bool call(struct parallel_for *loop, unsigned slot, enum role role, struct wakeups *wakeups)
+{
+    parallel_for_retain(loop, slot, 1);
+    if (slot_call(slot, (uintptr_t)loop | role, wakeups))
+        return true;
+    parallel_for_release(loop, slot, 1);
+    return false;
+}
+
+bool wake_leaders(struct parallel_for *loop, enum role role, struct wakeups *wakeups)
+{
+    const struct placement *placement = loop->distribution.placement;
+    bool has_leader = false;
+    for (unsigned slot = 0; slot < placement->thread_count; slot++) {
+        if (is_callee(loop, slot, role) && call(loop, slot, role, wakeups)) {
+            has_leader = true;
+            slot = placement->cluster_starts[placement->clusters[slot] + 1] - 1U;
+        }
     }
+    return has_leader;
+}
+
+void wake_cluster(struct parallel_for *loop, unsigned slot, enum role role, struct wakeups *wakeups)
+{
+    const struct placement *placement = loop->distribution.placement;
+    unsigned end = placement->cluster_starts[placement->clusters[slot] + 1], uncalled = 0;
+    for (unsigned other = slot + 1; other < end; other++)
+        uncalled += is_callee(loop, other, role);
+    if (uncalled > 0)
+        parallel_for_retain(loop, slot, uncalled);
+    for (unsigned other = slot + 1; other < end; other++)
+        uncalled -= is_callee(loop, other, role) && slot_call(other, (uintptr_t)loop, wakeups);
+    if (uncalled > 0)
+        parallel_for_release(loop, slot, uncalled);
 }
 
 void wake_slot(struct parallel_for *loop, unsigned slot, struct wakeups *wakeups)
 {
-    struct callees callees;
-    callees.count = 0;
-    reserve(&callees, slot, wakeups);
-    call_all(loop, &callees, 0);
+    if (slot != NO_SLOT)
+        call(loop, slot, ROLE_MEMBER, wakeups);
 }
 
-static bool is_candidate(const struct parallel_for *loop, unsigned slot)
-{
-    return thread_set_has(&loop->job->team->threads, slot) &&
-           slot != atomic_load_explicit(&loop->spared_slot, memory_order_relaxed);
-}
-
-/* The place in the wake order that has `count` free candidates before it. */
-static unsigned find_reach(const struct parallel_for *loop, unsigned count)
-{
-    const struct placement *placement = topology_placement();
-    if (count + 1 >= loop->distribution.thread_count)
-        return placement->thread_count;
-    unsigned reach = 0;
-    for (; count > 0 && reach < placement->thread_count; reach++) {
-        unsigned slot = placement->wake_order[reach];
-        count -= is_candidate(loop, slot) && slot_is_free(slot_state(slot));
-    }
-    return reach;
-}
-
-bool wake_members(struct parallel_for *loop, unsigned count, struct wakeups *wakeups)
-{
-    const struct placement *placement = topology_placement();
-    unsigned reach = find_reach(loop, count);
-    struct thread_set led_clusters = {0};
-    struct callees leaders;
-    leaders.count = 0;
-    for (unsigned place = 0; place < reach; place++) {
-        unsigned slot = placement->wake_order[place], cluster = placement->clusters[slot];
-        if (!thread_set_has(&led_clusters, cluster) && is_candidate(loop, slot) &&
-            reserve(&leaders, slot, wakeups))
-            thread_set_add(&led_clusters, cluster);
-    }
-    call_all(loop, &leaders, reach);
-    return leaders.count > 0;
-}
-
-void wake_cluster(struct parallel_for *loop, unsigned slot, unsigned reach, struct wakeups *wakeups)
-{
-    const struct placement *placement = topology_placement();
-    struct callees followers;
-    followers.count = 0;
-    for (unsigned place = 0; place < reach; place++) {
-        unsigned other = placement->wake_order[place];
-        if (other != slot && placement->clusters[other] == placement->clusters[slot] &&
-            is_candidate(loop, other))
-            reserve(&followers, other, wakeups);
-    }
-    call_all(loop, &followers, 0);
-}
-
-/* A called thread counts as a watcher: it finds another before it settles down to work. */
-static bool enlist(unsigned slot, bool may_be_parked, struct wakeups *wakeups)
-{
-    unsigned state = slot_state(slot);
-    if (state == SLOT_RESERVED || state == SLOT_CALLED)
-        return true;
-    return (may_be_parked || state != SLOT_PARKED) && slot_watch(slot, wakeups);
-}
-
-static unsigned enlist_some(const struct team *team, unsigned count, unsigned host_slot,
-                            bool may_be_parked, struct wakeups *wakeups)
-{
-    const struct placement *placement = topology_placement();
-    unsigned found = 0;
-    for (unsigned place = 0; found < count && place < placement->thread_count; place++) {
-        unsigned slot = placement->wake_order[place];
-        found += slot != host_slot && thread_set_has(&team->threads, slot) &&
-                 enlist(slot, may_be_parked, wakeups);
-    }
-    return found;
-}
-
-bool wake_watchers(const struct team *team, unsigned count, unsigned host_slot,
+bool wake_watchers(const struct thread_set *threads, unsigned count, unsigned host_slot,
                    struct wakeups *wakeups)
 {
-    return enlist_some(team, count, host_slot, false, wakeups) == count ||
-           enlist_some(team, count, host_slot, true, wakeups) > 0;
-}
-
-void wake_watcher(const struct team *team, unsigned slot, struct wakeups *wakeups)
-{
-    if (slot != NO_SLOT && thread_set_has(&team->threads, slot))
-        enlist(slot, true, wakeups);
+    /* Spinning threads, then sleeping ones too, then all. */
+    static const uintptr_t masks[] = {SLOT_TAKEN | SLOT_AWAKE, SLOT_TAKEN, 0};
+    const struct placement *placement = topology_placement();
+    for (unsigned pass = 0; pass < 3; pass++) {
+        unsigned found = 0, wanted = masks[pass] ? count : MOST_THREADS;
+        for (unsigned place = 0; found < wanted && place < placement->thread_count; place++) {
+            unsigned slot = placement->wake_order[place];
+            found += slot != host_slot && thread_set_has(threads, slot) &&
+                     slot_watch_if(slot, masks[pass], masks[pass] & SLOT_AWAKE, wakeups);
+        }
+        if (masks[pass] && found >= (pass == 0 ? count : 1))
+            return true;
+    }
+    return false;
 }

@@ -1,12 +1,9 @@
-/* The work queue, and the decision how many threads a job is worth. */
+/* The work queue, and who gets what from it. */
 #include "scheduler/pool/work_queue.h"
 
 #include "base/os/clock.h"
 #include "base/os/lock.h"
-#include "scheduler/pool/parallel_for.h"
 #include "scheduler/pool/timing.h"
-#include "scheduler/pool/wake.h"
-#include "topology/topology.h"
 
 enum {
     /* Each watcher that takes a job enlists others, so a backlog wakes threads in a tree. */
@@ -17,17 +14,20 @@ enum {
 
 static struct {
     alignas(CACHE_LINE_SPACING) struct mutex mutex;
-    struct team *teams; /* under `mutex`: those with jobs */
-    /* Hints, relaxed. */
-    atomic_uint host_slot;        /* where a host last submitted, unless it has gone to sleep */
-    _Atomic uint64_t last_shared; /* when a job was last worth several threads */
+    /* Under `mutex`. */
+    struct team *teams;         /* those with unclaimed jobs */
+    struct parallel_for *loops; /* oldest first; each has a member or a call, so they are few */
 
-    /* The summary: written under `mutex`, read by idle threads without it (see slot.state). */
-    alignas(CACHE_LINE_SPACING) _Atomic uint64_t
-        stealable_at; /* of no job earlier; NEVER if empty */
-    alignas(CACHE_LINE_SPACING)
-        atomic_uint unclaimed_count; /* not of loops whose members were called */
+    /* Hints, which anybody reads and writes, relaxed. */
+    _Atomic uint64_t burst_ends;                       /* threads are likely to spin until then */
+    alignas(CACHE_LINE_SPACING) atomic_uint host_slot; /* of the last host to submit, if awake */
+    alignas(CACHE_LINE_SPACING) _Atomic uint64_t stealable_at; /* of nothing earlier */
 } queue = {.host_slot = NO_SLOT, .stealable_at = NEVER};
+
+#define HINT(name) atomic_load_explicit(&queue.name, memory_order_relaxed)
+#define SET_HINT(name, value)                                                                      \
+    (HINT(name) == (value) ? (void)0                                                               \
+                           : atomic_store_explicit(&queue.name, value, memory_order_relaxed))
 
 void work_queue_lock(void)
 {
@@ -39,31 +39,16 @@ void work_queue_unlock(void)
     mutex_unlock(&queue.mutex);
 }
 
-bool work_queue_is_empty(void)
+bool work_queue_has_stealable(void)
 {
-    return atomic_load(&queue.stealable_at) == NEVER;
-}
-
-bool work_queue_has_unclaimed(void)
-{
-    return atomic_load(&queue.unclaimed_count) > 0;
-}
-
-bool work_queue_has_stealable(uint64_t now)
-{
-    return atomic_load(&queue.stealable_at) <= now;
-}
-
-static unsigned host_slot(void)
-{
-    return atomic_load_explicit(&queue.host_slot, memory_order_relaxed);
+    return clock_has_passed(HINT(stealable_at));
 }
 
 bool work_queue_is_crowded(unsigned slot)
 {
     const struct placement *placement = topology_placement();
     return !placement->is_pinned || placement->is_oversubscribed ||
-           (slot == host_slot() && !(slot_state(slot) & SLOT_LENT));
+           (slot == HINT(host_slot) && slot_word(slot) & SLOT_AWAKE);
 }
 
 static void link_job(struct job *job, uint64_t stealable_at)
@@ -73,302 +58,293 @@ static void link_job(struct job *job, uint64_t stealable_at)
         team->next_with_jobs = queue.teams;
         queue.teams = team;
     }
-    job->older = team->newest;
     job->newer = NULL;
-    *(team->newest ? &team->newest->newer : &team->oldest) = job;
-    team->newest = job;
-    job->is_claimed = true;
     job->stealable_at = stealable_at;
-    if (stealable_at < atomic_load(&queue.stealable_at))
-        atomic_store(&queue.stealable_at, stealable_at);
+    *(team->oldest ? &team->newest->newer : &team->oldest) = job;
+    team->newest = job;
 }
 
-static void unlink_job(struct job *job)
+static void unlink_job(struct job *job, struct job *older)
 {
-    struct team *team = job->team;
-    *(job->older ? &job->older->newer : &team->oldest) = job->newer;
-    *(job->newer ? &job->newer->older : &team->newest) = job->older;
+    struct team *team = job->team, **link = &queue.teams;
+    *(older ? &older->newer : &team->oldest) = job->newer;
+    if (team->newest == job)
+        team->newest = older;
     if (team->oldest)
         return;
-    struct team **link = &queue.teams;
     while (*link != team)
         link = &(*link)->next_with_jobs;
     *link = team->next_with_jobs;
-    if (!queue.teams)
-        atomic_store(&queue.stealable_at, NEVER);
 }
 
-static void set_claimed(struct job *job, bool is_claimed)
+/* Where the list of loops points to `loop`, or ends. */
+static struct parallel_for **link_to(const struct parallel_for *loop)
 {
-    if (job->is_claimed == is_claimed)
-        return;
-    job->is_claimed = is_claimed;
-    unsigned change = is_claimed ? -1U : 1U;
-    job->team->unclaimed_count += change;
-    atomic_fetch_add(&queue.unclaimed_count, change);
+    struct parallel_for **link = &queue.loops;
+    while (*link != loop)
+        link = &(*link)->newer;
+    return link;
 }
 
-static bool has_indices(const struct job *job)
+/* Returns when the loop must be looked at again. Its members may all be held up in a chunk, so a
+ * watcher stands by for them. */
+static uint64_t review_loop(struct parallel_for *loop, struct wakeups *wakeups)
 {
-    return !job->loop ||
-           atomic_load_explicit(&job->loop->distribution.open_ranges, memory_order_relaxed) > 0;
-}
-
-/* The team's first job with indices left. No more jobs come before it than there are threads. */
-static const struct job *first_open(const struct team *team)
-{
-    const struct job *job = team->oldest;
-    while (job && !has_indices(job))
-        job = job->newer;
-    return job;
-}
-
-/* A parallel loop that is planned for one thread. If the plan is wrong, that thread is held up in a
- * chunk and cannot call others. */
-static bool is_solo(const struct job *job)
-{
-    return job->loop && job->loop->distribution.range_count == 1;
+    if (HINT(host_slot) == NO_SLOT && atomic_load(&loop->spared_slot) != NO_SLOT)
+        wake_slot(loop, atomic_exchange(&loop->spared_slot, NO_SLOT), wakeups);
+    if (!atomic_load(&loop->may_grow))
+        return NEVER;
+    if (!clock_has_passed(loop->overdue_at))
+        return loop->overdue_at;
+    atomic_store(&loop->may_grow, false);
+    loop->has_grown = distribution_has_grains(&loop->distribution, 0);
+    if (loop->has_grown) {
+        distribution_widen(&loop->distribution, &loop->planned);
+        wake_leaders(loop, ROLE_LATE_LEADER, wakeups);
+    }
+    return NEVER;
 }
 
 /* The thread in the host's slot would take the CPU from the host, so it is the last resort. */
-static void ensure_watchers(const struct team *team, struct wakeups *wakeups)
+static void ensure_watchers(struct wakeups *wakeups)
 {
-    unsigned count = team->unclaimed_count < MOST_WATCHERS ? team->unclaimed_count : MOST_WATCHERS;
-    if (count > 0 && !wake_watchers(team, count, host_slot(), wakeups))
-        wake_watcher(team, host_slot(), wakeups);
-    else if (count == 0 && is_solo(team->newest))
-        wake_watchers(team, 1, host_slot(), wakeups);
+    unsigned host_slot = HINT(host_slot);
+    for (const struct team *team = queue.teams; team; team = team->next_with_jobs) {
+        unsigned count = 0;
+        for (const struct job *job = team->oldest; job && count < MOST_WATCHERS; job = job->newer)
+            count++;
+        if (!wake_watchers(&team->threads, count, host_slot, wakeups) && host_slot != NO_SLOT &&
+            thread_set_has(&team->threads, host_slot))
+            slot_watch_if(host_slot, 0, 0, wakeups);
+    }
+    for (const struct parallel_for *loop = queue.loops; loop; loop = loop->newer) {
+        if (atomic_load(&loop->may_grow)) {
+            struct thread_set others = thread_set_minus(&loop->job->team->threads, &loop->planned);
+            wake_watchers(&others, 1, host_slot, wakeups);
+        }
+    }
 }
 
-/* Restores the rule of work_queue.h, unlocks, and wakes those that were called meanwhile. */
-static void ensure_watchers_and_unlock(struct wakeups *wakeups)
+static void review_and_unlock(struct wakeups *wakeups)
 {
+    uint64_t earliest = NEVER;
+    for (struct parallel_for *loop = queue.loops; loop; loop = loop->newer) {
+        uint64_t time = review_loop(loop, wakeups);
+        earliest = time < earliest ? time : earliest;
+    }
     for (const struct team *team = queue.teams; team; team = team->next_with_jobs)
-        ensure_watchers(team, wakeups);
+        earliest = team->oldest->stealable_at < earliest ? team->oldest->stealable_at : earliest;
+    earliest = wakeups->has_missed ? 0 : earliest;
+    SET_HINT(stealable_at, earliest);
+    ensure_watchers(wakeups);
     work_queue_unlock();
     wakeups_send(wakeups);
 }
 
-static unsigned worthwhile_members(const struct job *job, uint64_t expected)
+void work_queue_review(void)
 {
-    unsigned cpus = topology_placement()->cpu_count, most = most_members(job);
-    uint64_t members = expected / SLICE_TIME;
-    if (members > cpus)
-        members = cpus + expected / OVERSUBSCRIBED_SLICE_TIME;
-    return members < 1 ? 1 : members < most ? (unsigned)members : most;
+    work_queue_lock();
+    review_and_unlock(&(struct wakeups){0});
 }
 
-/* Whether threads are likely to spin still, or to be needed again before they park. */
-static bool is_in_a_burst(uint64_t now)
+void work_queue_follow_up(const struct wakeups *wakeups)
 {
-    uint64_t last = atomic_load_explicit(&queue.last_shared, memory_order_relaxed);
-    if (now > last + SPIN_TIME / 4)
-        atomic_store_explicit(&queue.last_shared, now, memory_order_relaxed);
-    return now < last + SPIN_TIME + WAKE_TIME;
+    wakeups_send(wakeups);
+    if (wakeups->took_watcher)
+        work_queue_review();
+    if (wakeups->has_missed)
+        SET_HINT(stealable_at, 0);
 }
 
-/* Gives the job a parallel loop, unless one thread is sure to run it all. Returns the threads to
- * plan for. */
-static unsigned plan(struct job *job, bool has_member, uint64_t now)
+/* A job that its thread can do alone in a moment wakes nobody, unless such jobs keep coming. */
+static unsigned members_for(const struct job *job, bool has_member)
 {
-    uint64_t expected = expected_time(job->work);
-    unsigned members = worthwhile_members(job, expected);
-    if (members > 1 && !is_in_a_burst(now) && has_member && expected < WAKE_TIME)
-        members = 1;
-    bool is_whole = most_members(job) == 1 || (members == 1 && job->work->is_predictable);
-    job->loop = is_whole ? NULL : parallel_for_create(job, members, expected, now);
-    return job->loop ? members : 1;
+    unsigned members = worthwhile_members(job);
+    if (members == 1)
+        return 1;
+    bool is_alone =
+        has_member && expected_time(job->work) < WAKE_TIME && clock_has_passed(HINT(burst_ends));
+    uint64_t burst_ends = clock_nanoseconds() + SPIN_TIME + WAKE_TIME;
+    SET_HINT(burst_ends, burst_ends);
+    return is_alone ? 1 : members;
 }
 
-/* Calls the threads that a new parallel loop lacks. A host that still runs will most likely wait
- * for the job in a moment, so its slot is kept for it. */
-static bool call_members(struct job *job, unsigned count, unsigned caller_slot,
-                         struct wakeups *wakeups)
+/* Returns NULL when out of memory. A host that still runs will most likely wait for the job in a
+ * moment, so its slot is spared for it. */
+static struct parallel_for *plan(struct job *job, unsigned members, unsigned first, bool is_held)
 {
-    unsigned slot = host_slot();
-    if (slot != NO_SLOT && slot != caller_slot && !job->team->is_confined &&
-        slot_state(slot) == SLOT_PARKED)
-        atomic_store_explicit(&job->loop->spared_slot, slot, memory_order_relaxed);
-    return wake_members(job->loop, count, wakeups);
+    struct thread_set planned = choose_members(job->team, members, first);
+    struct parallel_for *loop = parallel_for_create(job, &planned);
+    if (!loop)
+        return NULL;
+    unsigned host_slot = HINT(host_slot);
+    bool is_spared = host_slot != NO_SLOT && !job->team->is_confined &&
+                     thread_set_has(&planned, host_slot) && slot_word(host_slot) == 0;
+    loop->own_slot = is_held ? first : NO_SLOT;
+    loop->host_slot = is_spared ? host_slot : NO_SLOT;
+    atomic_init(&loop->spared_slot, loop->host_slot);
+    return loop;
 }
 
 void work_queue_add(struct job *job, unsigned slot)
 {
-    uint64_t now = clock_nanoseconds();
-    unsigned members = plan(job, false, now);
-    bool expects_host = slot != NO_SLOT && !job->team->is_confined;
     if (slot != NO_SLOT) {
-        atomic_store_explicit(&queue.host_slot, slot, memory_order_relaxed);
+        SET_HINT(host_slot, slot);
         /* The slot's thread only seems to spin: the host has the CPU. */
-        if (topology_placement()->is_pinned && job->team->size > 1)
-            slot_dismiss(slot);
+        if (slot_word(slot) == SLOT_AWAKE && topology_placement()->is_pinned && job->team->size > 1)
+            slot_change(slot, SLOT_AWAKE, 0);
     }
-    struct wakeups wakeups;
-    wakeups.count = 0;
+    slot = job->team->is_confined ? NO_SLOT : slot;
+    unsigned members = members_for(job, false);
+    struct parallel_for *loop = members > 1 ? plan(job, members, slot, false) : NULL;
+    uint64_t stealable_at = slot != NO_SLOT && !loop ? clock_nanoseconds() + GRACE_TIME : 0;
+    struct wakeups wakeups = {0};
     work_queue_lock();
-    link_job(job, expects_host && members == 1 ? now + GRACE_TIME : 0);
-    set_claimed(job, members > 1 && call_members(job, members - expects_host, NO_SLOT, &wakeups));
-    ensure_watchers_and_unlock(&wakeups);
-}
-
-static struct assignment assign(struct job *job, unsigned slot, bool should_end_job)
-{
-    if (!job->loop)
-        return (struct assignment){.job = job};
-    parallel_for_retain(job->loop, 1);
-    return (struct assignment){
-        .call = {job->loop, .rank = thread_set_rank(&job->team->threads, slot)},
-        .should_end_job = should_end_job};
+    bool is_claimed = loop && !job->team->oldest && wake_leaders(loop, ROLE_LEADER, &wakeups);
+    if (is_claimed)
+        *link_to(NULL) = loop;
+    else
+        link_job(job, stealable_at);
+    review_and_unlock(&wakeups);
+    if (loop && !is_claimed)
+        parallel_for_release(loop, NO_SLOT, 1);
 }
 
 struct assignment work_queue_begin(struct job *job, unsigned slot)
 {
-    if (most_members(job) == 1)
+    unsigned members = members_for(job, true);
+    bool is_whole = most_members(job) == 1 || (members == 1 && job->work->is_predictable);
+    struct parallel_for *loop = is_whole ? NULL : plan(job, members, slot, true);
+    if (!loop)
         return (struct assignment){.job = job};
-    uint64_t now = clock_nanoseconds();
-    unsigned members = plan(job, true, now);
-    struct assignment assignment = assign(job, slot, true);
-    if (!job->loop)
-        return assignment;
-    struct wakeups wakeups;
-    wakeups.count = 0;
+    parallel_for_retain(loop, slot, 1);
+    struct wakeups wakeups = {0};
     work_queue_lock();
-    link_job(job, members == 1 ? job->loop->overdue_at : 0);
-    if (members > 1)
-        call_members(job, members - 1, slot, &wakeups);
-    ensure_watchers_and_unlock(&wakeups);
-    return assignment;
+    wake_leaders(loop, ROLE_LEADER, &wakeups);
+    *link_to(NULL) = loop;
+    review_and_unlock(&wakeups);
+    return (struct assignment){.loop = loop, .should_end_job = true};
 }
 
-/* Assigns the job to the slot, and unlocks the queue. */
-static enum look claim(struct job *job, unsigned slot, bool is_helping_host,
-                       struct assignment *assignment)
+/* What the queue has for one slot. An unclaimed job goes before a loop, so that independent jobs
+ * run side by side, and of two jobs the one that fewer threads can run. */
+struct offer {
+    struct job *job, *older;
+    struct parallel_for *loop;
+    unsigned uses; /* jobs and loops that need the slot, now or later; exact up to 2 */
+    bool has_foreign;
+};
+
+static bool awaits(const struct waiter *waiter, const struct job *job)
 {
-    if (!job->is_claimed && is_solo(job))
-        job->stealable_at = job->loop->overdue_at;
-    set_claimed(job, true);
-    if (!job->loop)
-        unlink_job(job);
-    *assignment = assign(job, slot, is_helping_host);
-    struct wakeups wakeups;
-    wakeups.count = 0;
-    ensure_watchers_and_unlock(&wakeups);
-    return LOOK_ASSIGNMENT;
+    return !job->team->is_confined && waiter_awaits(waiter, job->stream, job->serial);
 }
 
-static bool wants_a_thread(const struct job *job, uint64_t now)
+static void search_team(struct offer *offer, const struct team *team, const struct waiter *waiter)
 {
-    return job->stealable_at <= now && has_indices(job);
-}
-
-/* A team's oldest stealable job that nobody has claimed, or else its oldest stealable parallel
- * loop. Independent jobs thus run side by side. There are no more claimed jobs than threads. */
-static struct job *best_of_team(const struct team *team, uint64_t now)
-{
-    struct job *loop = NULL;
-    for (struct job *job = team->oldest; job; job = job->newer) {
-        if (!job->is_claimed)
-            return job->stealable_at <= now ? job : loop;
-        if (!loop && wants_a_thread(job, now))
-            loop = job;
+    struct job *older = NULL, *job = team->oldest;
+    offer->uses += job->newer ? 2 : 1;
+    for (unsigned i = 1; waiter && !awaits(waiter, job); i++, older = job, job = job->newer) {
+        offer->has_foreign = offer->has_foreign || clock_has_passed(job->stealable_at);
+        if (!job->newer || i == MOST_JOBS_SEARCHED)
+            return;
     }
-    return loop;
-}
-
-static bool is_better(const struct job *job, const struct job *than)
-{
-    if (!than || job->is_claimed != than->is_claimed)
-        return !than || !job->is_claimed;
-    return job->team->size <= than->team->size; /* fewer others can run it */
-}
-
-enum look work_queue_take(unsigned slot, uint64_t now, struct assignment *assignment)
-{
-    enum look look = LOOK_NOTHING;
-    struct job *best = NULL;
-    work_queue_lock();
-    for (struct team *team = queue.teams; team; team = team->next_with_jobs) {
-        if (!thread_set_has(&team->threads, slot) || !first_open(team))
-            continue;
-        look = LOOK_NOT_YET;
-        struct job *job = best_of_team(team, now);
-        if (job && is_better(job, best))
-            best = job;
+    if ((waiter || clock_has_passed(job->stealable_at)) &&
+        (!offer->job || team->size <= offer->job->team->size)) {
+        offer->job = job;
+        offer->older = older;
     }
-    if (best && slot_occupy(slot))
-        return claim(best, slot, false, assignment);
-    work_queue_unlock();
-    return look;
 }
 
-enum look work_queue_take_awaited(unsigned slot, const struct waiter *waiter, uint64_t now,
-                                  struct assignment *assignment)
+/* `waiter` is NULL for the slot's own thread. */
+static struct offer search(unsigned slot, const struct waiter *waiter)
 {
-    enum look look = LOOK_NOTHING;
-    work_queue_lock();
-    for (struct team *team = queue.teams; team; team = team->next_with_jobs) {
-        if (!thread_set_has(&team->threads, slot))
+    struct offer offer = {0};
+    for (const struct team *team = queue.teams; team; team = team->next_with_jobs)
+        if (thread_set_has(&team->threads, slot))
+            search_team(&offer, team, waiter);
+    for (struct parallel_for *loop = queue.loops; loop; loop = loop->newer) {
+        if (!thread_set_has(&loop->job->team->threads, slot))
             continue;
-        struct job *job = team->oldest;
-        for (unsigned i = 0; job && i < MOST_JOBS_SEARCHED; i++, job = job->newer) {
-            bool is_stealable = wants_a_thread(job, now);
-            if (team->is_confined || !waiter_awaits(waiter, job->stream, job->serial)) {
-                if (is_stealable)
-                    look = LOOK_FOREIGN;
-            } else if (is_stealable || !job->is_claimed) {
-                return claim(job, slot, true, assignment);
-            }
+        if (!loop->has_grown && !thread_set_has(&loop->planned, slot)) {
+            offer.uses += atomic_load(&loop->may_grow);
+        } else if (distribution_has_grains(&loop->distribution, slot)) {
+            offer.uses++;
+            if (waiter && !awaits(waiter, loop->job))
+                offer.has_foreign = true;
+            else if (!offer.loop)
+                offer.loop = loop;
         }
     }
-    work_queue_unlock();
-    return look;
+    return offer;
 }
 
-void work_queue_remove(struct job *job)
+static struct assignment accept_and_unlock(struct offer offer, unsigned slot, bool is_waiting)
 {
-    work_queue_lock();
-    unlink_job(job);
-    work_queue_unlock();
-}
-
-void work_queue_ensure_watchers(void)
-{
-    if (!work_queue_has_unclaimed())
-        return;
-    struct wakeups wakeups;
-    wakeups.count = 0;
-    work_queue_lock();
-    ensure_watchers_and_unlock(&wakeups);
-}
-
-static bool has_use_for(unsigned slot, bool counts_unclaimed)
-{
-    for (const struct team *team = queue.teams; team; team = team->next_with_jobs) {
-        const struct job *job = thread_set_has(&team->threads, slot) ? first_open(team) : NULL;
-        if (job && (counts_unclaimed || job->is_claimed))
-            return true;
+    if (offer.job) {
+        unlink_job(offer.job, offer.older);
+    } else if (offer.loop) {
+        parallel_for_retain(offer.loop, slot, 1);
+        if (offer.loop->host_slot == slot)
+            atomic_store_explicit(&offer.loop->spared_slot, NO_SLOT, memory_order_relaxed);
     }
-    return false;
+    review_and_unlock(&(struct wakeups){0});
+    return offer.job ? work_queue_begin(offer.job, slot)
+                     : (struct assignment){.loop = offer.loop, .should_end_job = is_waiting};
+}
+
+struct assignment work_queue_take(unsigned slot)
+{
+    work_queue_lock();
+    struct offer offer = search(slot, NULL);
+    bool is_taken =
+        (offer.job || offer.loop) && slot_change(slot, SLOT_AWAKE | SLOT_WATCHING, SLOT_FLAGS);
+    if (offer.uses == is_taken)
+        slot_clear(slot, SLOT_WATCHING);
+    return accept_and_unlock(is_taken ? offer : (struct offer){0}, slot, false);
+}
+
+struct assignment work_queue_take_awaited(unsigned slot, const struct waiter *waiter,
+                                          bool *has_foreign)
+{
+    work_queue_lock();
+    struct offer offer = search(slot, waiter);
+    *has_foreign = offer.has_foreign;
+    return accept_and_unlock(offer, slot, true);
+}
+
+void work_queue_remove(struct parallel_for *loop)
+{
+    work_queue_lock();
+    *link_to(loop) = loop->newer;
+    review_and_unlock(&(struct wakeups){0});
 }
 
 void work_queue_vacate(unsigned slot, bool is_falling_asleep)
 {
-    if (is_falling_asleep && host_slot() == slot)
-        atomic_store_explicit(&queue.host_slot, NO_SLOT, memory_order_relaxed);
-    if (work_queue_is_empty())
+    struct wakeups wakeups = {0};
+    /* The lock is taken only if it may save the waking of the slot's thread. */
+    if (!is_falling_asleep && slot_word(slot) != (SLOT_TAKEN | SLOT_WATCHING)) {
+        slot_free(slot, &wakeups);
+        wakeups_send(&wakeups);
         return;
-    struct wakeups wakeups;
-    wakeups.count = 0;
+    }
     work_queue_lock();
-    if (has_use_for(slot, is_falling_asleep))
-        slot_watch(slot, &wakeups);
-    ensure_watchers_and_unlock(&wakeups);
+    if (is_falling_asleep)
+        SET_HINT(host_slot, NO_SLOT);
+    if (slot != NO_SLOT) {
+        if (search(slot, NULL).uses > 0)
+            slot_watch_if(slot, 0, 0, &wakeups);
+        else
+            slot_clear(slot, SLOT_WATCHING);
+        slot_free(slot, &wakeups);
+    }
+    review_and_unlock(&wakeups);
 }
 
 void work_queue_clear(void)
 {
-    while (queue.teams) {
-        set_claimed(queue.teams->oldest, true);
-        unlink_job(queue.teams->oldest);
-    }
+    while (queue.teams)
+        unlink_job(queue.teams->oldest, NULL);
+    queue.loops = NULL;
 }

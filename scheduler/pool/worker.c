@@ -5,97 +5,73 @@
 #include "base/os/clock.h"
 #include "base/os/thread.h"
 #include "scheduler/pool/assignment.h"
-#include "scheduler/pool/parallel_for.h"
 #include "scheduler/pool/timing.h"
 #include "scheduler/workspace.h"
 
-/* Every thread that stops being busy or a watcher calls this: a job may have counted on it. */
-static bool look_once(unsigned slot, uint64_t now, struct assignment *assignment)
-{
-    if (work_queue_is_empty())
-        return false;
-    enum look look = work_queue_take(slot, now, assignment);
-    if (look == LOOK_NOT_YET)
-        slot_change(slot, SLOT_SPINNING, SLOT_WATCHING);
-    return look == LOOK_ASSIGNMENT;
-}
-
 /* The loop, and the command around the work, are in the caller's cache. Asking for all their lines
  * at once takes the time of one miss. */
-static struct assignment answer_call(unsigned slot)
+static struct assignment answer_call(uintptr_t word)
 {
-    enum { LINE_BYTES = 64, PREFETCHED_BYTES = 7 * LINE_BYTES };
-    struct call call = slots[slot].call;
-    for (size_t offset = 0; offset < PREFETCHED_BYTES; offset += LINE_BYTES)
-        __builtin_prefetch((const char *)call.work + offset);
-    for (size_t offset = 0; offset < offsetof(struct parallel_for, spacing); offset += LINE_BYTES)
-        __builtin_prefetch((const char *)call.loop + offset);
-    atomic_store(&slots[slot].state, SLOT_BUSY);
-    return (struct assignment){.call = call};
+    enum { LINE_BYTES = 64, COMMAND_BYTES = 7 * LINE_BYTES };
+    struct parallel_for *loop = (struct parallel_for *)(word & -(uintptr_t)LOOP_ALIGNMENT);
+    for (size_t offset = 0; offset < offsetof(struct parallel_for, root); offset += LINE_BYTES)
+        __builtin_prefetch((const char *)loop + offset);
+    for (size_t offset = 0; offset < COMMAND_BYTES; offset += LINE_BYTES)
+        __builtin_prefetch((const char *)loop->work + offset);
+    return (struct assignment){.loop = loop, .role = word & ROLE_MASK};
 }
 
-/* A watcher whose time is up goes on if somebody has counted on it meanwhile, or else steps down to
- * spinning, and from there to parking. Returns whether the thread gets more time. */
-static bool step_down(unsigned slot, unsigned state)
-{
-    unsigned lent = state & SLOT_LENT;
-    if (state - lent == SLOT_SPINNING)
-        slot_change(slot, state, SLOT_PARKED | lent);
-    else if (atomic_exchange_explicit(&slots[slot].is_needed, false, memory_order_relaxed))
-        return true;
-    else
-        slot_change(slot, state, SLOT_SPINNING | lent);
-    return false;
-}
-
-/* Spins until there is an assignment, or returns false when the slot's state says to park. */
+/* Spins until there is an assignment, or returns false when the thread is to park. A watcher's time
+ * is up only for a look, after which it spins on, watching or not. */
 static bool spin(unsigned slot, struct assignment *assignment)
 {
-    uint64_t now = clock_nanoseconds(), time_up = now + SPIN_TIME;
-    /* A loop that this thread has just left is still in the queue. Looking now would only take the
-     * queue's lines from the thread that is about to end it. */
-    uint64_t next_look = work_queue_has_unclaimed() ? now : now + LOOK_TIME;
-    bool owes_look = true;
-    for (;; cpu_relax(), now = clock_nanoseconds()) {
-        unsigned state = slot_state(slot), own = state & ~(unsigned)SLOT_LENT;
-        if (own == SLOT_PARKED)
+    uint64_t time_up = clock_nanoseconds() + SPIN_TIME;
+    for (uint64_t next_look = 0;; cpu_relax()) {
+        uintptr_t word = slot_word(slot);
+        if (!(word & SLOT_AWAKE))
             return false;
-        if (own == SLOT_CALLED) {
-            *assignment = answer_call(slot);
+        if (word > SLOT_FLAGS) {
+            *assignment = answer_call(word);
             return true;
         }
-        if (now < next_look)
+        if (!clock_has_passed(next_look))
             continue;
-        if ((owes_look || (state == SLOT_WATCHING && work_queue_has_stealable(now))) &&
-            look_once(slot, now, assignment))
-            return true;
-        owes_look = now >= time_up && own != SLOT_RESERVED;
-        if (owes_look && step_down(slot, state))
-            time_up = now + SPIN_TIME;
+        bool is_time_up = clock_has_passed(time_up);
+        if (word & SLOT_WATCHING &&
+            (is_time_up || (!(word & SLOT_TAKEN) && (!next_look || work_queue_has_stealable())))) {
+            *assignment = work_queue_take(slot);
+            if (assignment->job || assignment->loop)
+                return true;
+        }
+        if (is_time_up && word != (SLOT_AWAKE | SLOT_WATCHING) &&
+            slot_change(slot, word, word - SLOT_AWAKE))
+            return false;
         if (work_queue_is_crowded(slot))
             thread_yield();
+        uint64_t now = clock_nanoseconds();
         next_look = now + LOOK_TIME;
+        time_up = is_time_up ? now + SPIN_TIME : time_up;
     }
 }
 
-/* Returns false if the thread has lost its slot. */
-static bool follow_chain(unsigned slot, struct assignment assignment)
+/* A chain gives way to the jobs for which the slot is watching. */
+static bool may_go_on_with(const struct job *job, unsigned slot)
+{
+    uintptr_t word = slot_word(slot);
+    return slot_held().slot == slot && thread_set_has(&job->team->threads, slot) &&
+           word <= SLOT_AWAKE && slot_change(slot, word, SLOT_AWAKE | SLOT_TAKEN);
+}
+
+static void follow_chain(unsigned slot, struct assignment assignment)
 {
     for (;;) {
-        struct outcome outcome = assignment_run(assignment, slot);
-        /* The slot rests before `done`: a host that it releases will submit again at once, and
-         * should find this thread free instead of waking another. */
-        if (slot_held() == slot)
-            slot_rest(slot);
-        struct job *next = outcome.job ? outcome.job->done(outcome.job, outcome.status) : NULL;
-        bool has_slot = slot_held() == slot;
+        slot_hold((struct hold){slot, HOLD_WORKING});
+        struct job *next = assignment_run(assignment, slot, true);
         if (!next)
-            return has_slot;
-        /* A chain gives way to jobs that were ready before. */
-        if (!has_slot || work_queue_has_unclaimed() ||
-            !thread_set_has(&next->team->threads, slot) || !slot_occupy(slot)) {
+            return;
+        if (!may_go_on_with(next, slot)) {
             work_queue_add(next, NO_SLOT);
-            return has_slot;
+            return;
         }
         assignment = work_queue_begin(next, slot);
     }
@@ -103,14 +79,14 @@ static bool follow_chain(unsigned slot, struct assignment assignment)
 
 void worker_run(unsigned slot)
 {
-    while (!slot_hold(slot, false))
-        park(&(struct parking){0}, clock_nanoseconds() + UNTIMED_TIME);
-    if (slot_state(slot) == SLOT_BUSY) /* as the thread that this one replaces left it */
-        slot_rest(slot);
+    while (!slot_hold((struct hold){slot, HOLD_RESTING}))
+        park(&(struct parking){0}, clock_nanoseconds() + LINGER_TIME);
     do {
-        for (struct assignment assignment; spin(slot, &assignment);)
-            if (!follow_chain(slot, assignment))
+        for (struct assignment assignment; spin(slot, &assignment);) {
+            follow_chain(slot, assignment);
+            if (slot_held().slot != slot)
                 return;
+        }
         workspace_trim(true);
     } while (worker_park(slot));
 }

@@ -1,11 +1,9 @@
 /* Placement and partitions, on machines that hwloc makes up. */
 #include "topology/placement.h"
 
+#include "tests/support/machines.h"
 #include "tests/support/session.h"
-#include "topology/discovery.h"
 #include "topology/partition.h"
-
-#include <stdlib.h>
 
 /* Two sockets of two cores, with siblings numbered 0 and 1, or 0 and 4. */
 #define ADJACENT_SIBLINGS "pack:2 [numa] l3:1 l2:2 l1d:1(size=49152) core:1 pu:2"
@@ -16,27 +14,6 @@ static const struct affinity_setting automatic, off = {.mode = AFFINITY_OFF},
                                                 on = {.mode = AFFINITY_ON};
 static struct machine machine;
 static struct placement placement;
-
-/* `fast` lists the performance cores' CPUs, or is NULL. */
-static void imagine(const char *shape, const char *mask, const char *fast)
-{
-    hwloc_topology_t topology;
-    hwloc_bitmap_t set = hwloc_bitmap_alloc();
-    assert_int_equal(hwloc_topology_init(&topology), 0);
-    assert_int_equal(hwloc_topology_set_synthetic(topology, shape), 0);
-    assert_int_equal(hwloc_topology_load(topology), 0);
-    if (fast) {
-        hwloc_bitmap_list_sscanf(set, fast);
-        assert_int_equal(hwloc_cpukinds_register(topology, set, 1, 0, NULL, 0), 0);
-        hwloc_bitmap_andnot(set, hwloc_topology_get_topology_cpuset(topology), set);
-        assert_int_equal(hwloc_cpukinds_register(topology, set, 0, 0, NULL, 0), 0);
-    }
-    hwloc_bitmap_list_sscanf(set, mask);
-    free(machine.cpus);
-    assert_true(describe_machine(&machine, topology, set));
-    hwloc_bitmap_free(set);
-    hwloc_topology_destroy(topology);
-}
 
 static void place(unsigned threads, const struct affinity_setting *affinity)
 {
@@ -58,7 +35,7 @@ static void assert_cpus(bool in_wake_order, const unsigned *numbers, size_t coun
 static void cores_come_before_siblings_in_both_numberings(void **state)
 {
     (void)state;
-    imagine(ADJACENT_SIBLINGS, "0-7", NULL);
+    imagine_machine(&machine, ADJACENT_SIBLINGS, "0-7", NULL);
     assert_int_equal(machine.cache_bytes[DOMAIN_L1], 49152);
     place(0, &automatic);
     assert_numbered(0, 1, 2, 3, 4, 5, 6, 7);
@@ -67,7 +44,7 @@ static void cores_come_before_siblings_in_both_numberings(void **state)
     assert_numbered(0, 2, 4, 6);
     assert_int_equal(placement_thread_on(&placement, machine_cpu(&machine, 5)), 2);
 
-    imagine(DISTANT_SIBLINGS, "0-7", NULL);
+    imagine_machine(&machine, DISTANT_SIBLINGS, "0-7", NULL);
     place(0, &automatic);
     assert_numbered(0, 4, 1, 5, 2, 6, 3, 7);
     assert_woken(0, 1, 2, 3, 4, 5, 6, 7);
@@ -78,7 +55,7 @@ static void cores_come_before_siblings_in_both_numberings(void **state)
 static void threads_are_pinned_when_they_fill_the_mask(void **state)
 {
     (void)state;
-    imagine(ADJACENT_SIBLINGS, "0-7", NULL);
+    imagine_machine(&machine, ADJACENT_SIBLINGS, "0-7", NULL);
     for (unsigned threads = 1; threads <= 16; threads++) {
         place(threads, &automatic);
         assert_int_equal(placement.is_pinned, threads == 4 || threads == 8);
@@ -94,7 +71,7 @@ static void performance_cores_come_first(void **state)
 {
     (void)state;
     /* Two efficiency cores without siblings, then two performance cores. */
-    imagine("pack:1 core:4 pu:2", "0,2,4-7", "4-7");
+    imagine_machine(&machine, "pack:1 core:4 pu:2", "0,2,4-7", "4-7");
     place(0, &automatic);
     assert_woken(4, 6, 0, 2, 5, 7);
     place(2, &automatic);
@@ -104,7 +81,7 @@ static void performance_cores_come_first(void **state)
 static void a_sparse_mask_is_kept_to(void **state)
 {
     (void)state;
-    imagine(ADJACENT_SIBLINGS, "1,4-5,7", NULL);
+    imagine_machine(&machine, ADJACENT_SIBLINGS, "1,4-5,7", NULL);
     place(0, &automatic);
     assert_woken(1, 4, 7, 5);
     place(6, &automatic);
@@ -115,7 +92,7 @@ static void a_list_may_leave_the_mask(void **state)
 {
     (void)state;
     static const struct affinity_setting list = {AFFINITY_LIST, 3, {6, 2, 3}};
-    imagine(ADJACENT_SIBLINGS, "0", NULL);
+    imagine_machine(&machine, ADJACENT_SIBLINGS, "0", NULL);
     machine.cpu_quota = 1;
     place(0, &list);
     assert_true(placement.is_pinned);
@@ -126,7 +103,7 @@ static void a_list_may_leave_the_mask(void **state)
 static void the_quota_caps_the_default(void **state)
 {
     (void)state;
-    imagine(ADJACENT_SIBLINGS, "0-7", NULL);
+    imagine_machine(&machine, ADJACENT_SIBLINGS, "0-7", NULL);
     machine.cpu_quota = 3;
     place(0, &automatic);
     assert_numbered(0, 2, 4);
@@ -146,7 +123,7 @@ static struct thread_set all_threads(void)
 static void a_cpu_of_unknown_core_is_its_own(void **state)
 {
     (void)state;
-    imagine("pack:1 pu:4", "0-3", NULL);
+    imagine_machine(&machine, "pack:1 pu:4", "0-3", NULL);
     place(0, &automatic);
     assert_woken(0, 1, 2, 3);
     struct thread_set all = all_threads();
@@ -158,7 +135,7 @@ static void a_cpu_of_unknown_core_is_its_own(void **state)
 static void domains_of_a_large_server_are_ranges(void **state)
 {
     (void)state;
-    imagine(LARGE_SERVER, "0-383", NULL);
+    imagine_machine(&machine, LARGE_SERVER, "0-383", NULL);
     place(0, &automatic);
     assert_int_equal(placement.thread_count, 384);
     static const unsigned sizes[] = {[DOMAIN_NUMA] = 192, [DOMAIN_L3] = 16, [DOMAIN_L2] = 2};
@@ -172,7 +149,6 @@ static void domains_of_a_large_server_are_ranges(void **state)
             for (unsigned j = 0; j < sizes[domain]; j++)
                 thread_set_add(&expected, i * sizes[domain] + j);
             assert_memory_equal(&part, &expected, sizeof part);
-            assert_int_equal(thread_set_rank(&part, i * sizes[domain] + 1), 1);
         }
     }
 }
@@ -180,7 +156,7 @@ static void domains_of_a_large_server_are_ranges(void **state)
 static void even_parts_keep_cores_whole_while_there_are_enough(void **state)
 {
     (void)state;
-    imagine(DISTANT_SIBLINGS, "0-7", NULL);
+    imagine_machine(&machine, DISTANT_SIBLINGS, "0-7", NULL);
     place(0, &automatic);
     struct thread_set all = all_threads();
     int part_of[8];
@@ -193,11 +169,11 @@ static void even_parts_keep_cores_whole_while_there_are_enough(void **state)
 static void clusters_follow_caches_and_stay_small(void **state)
 {
     (void)state;
-    imagine(LARGE_SERVER, "0-383", NULL);
+    imagine_machine(&machine, LARGE_SERVER, "0-383", NULL);
     place(0, &automatic);
     for (unsigned thread = 0; thread < 384; thread++)
         assert_int_equal(placement.clusters[thread], thread / 16);
-    imagine("pack:1 l3:1 core:64 pu:1", "0-63", NULL);
+    imagine_machine(&machine, "pack:1 l3:1 core:64 pu:1", "0-63", NULL);
     place(0, &automatic);
     for (unsigned thread = 0; thread < 64; thread++)
         assert_int_equal(placement.clusters[thread], thread / 8);

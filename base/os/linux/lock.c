@@ -22,6 +22,11 @@ uint64_t clock_nanoseconds(void)
     return (uint64_t)now.tv_sec * NANOSECONDS_PER_SECOND + (uint64_t)now.tv_nsec;
 }
 
+bool clock_has_passed(uint64_t deadline)
+{
+    return deadline == 0 || (deadline != NEVER && clock_nanoseconds() >= deadline);
+}
+
 void mutex_lock(struct mutex *mutex)
 {
     pthread_mutex_lock((pthread_mutex_t *)mutex);

@@ -26,6 +26,9 @@ endif()
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 
 include(cmake/Dependencies.cmake)
+if(NOT WEFT_SANITIZE)
+    include(cmake/Virtual.cmake)
+endif()
 
 set(folders base topology scheduler driver icd)
 if(WEFT_PREBUILT_COMPILER)

@@ -11,3 +11,8 @@ if(OpenMP_C_FOUND)
     target_compile_options(machine_limits PRIVATE -O2 -march=native -ffp-contract=fast)
     target_link_libraries(machine_limits PRIVATE OpenMP::OpenMP_C)
 endif()
+
+if(TARGET virtual_pool)
+    add_executable(simulate simulator/simulate.c simulator/machine.c)
+    target_link_libraries(simulate PRIVATE virtual_pool virtual_system)
+endif()

@@ -6,7 +6,7 @@ add_library(weft_test_support STATIC ${sources})
 target_link_libraries(weft_test_support PUBLIC ${WEFT_CMOCKA} ${WEFT_OPENCL_LOADER} m)
 target_compile_definitions(weft_test_support PUBLIC
     WEFT_BUILD_FOLDER="${PROJECT_BINARY_DIR}" WEFT_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
-    $<$<BOOL:${WEFT_OPENMP}>:WEFT_OPENMP>)
+    $<$<BOOL:${WEFT_OPENMP}>:WEFT_OPENMP> $<$<BOOL:${CMAKE_CROSSCOMPILING}>:WEFT_EMULATED>)
 # For support/skipping.c.
 target_link_options(weft_test_support PUBLIC LINKER:--wrap=_skip,--wrap=_cmocka_run_group_tests)
 
@@ -72,8 +72,8 @@ function(weft_add_tests area)
             add_dependencies(${program} weft)
             add_dependencies(${area}_tests ${program})
             weft_add_command(${area}/${name} ${program})
-        elseif(WEFT_PREBUILT_COMPILER)
-            continue() # scripts test a whole build
+        elseif(WEFT_PREBUILT_COMPILER OR CMAKE_CROSSCOMPILING)
+            continue() # scripts test a whole build for this machine
         elseif(file MATCHES "\\.sh$")
             weft_add_command(${area}/${name} bash ${folder}/${file} ${PROJECT_BINARY_DIR})
         else()

@@ -1,5 +1,6 @@
 /* clBuildProgram: options, source as people save it, diagnostics and the program's state. */
 #include "tests/programs/building.h"
+#include "tests/support/skipping.h"
 
 #include <math.h>
 #include <pthread.h>
@@ -204,6 +205,7 @@ static void *build_and_run(void *number)
 static void threads_build_side_by_side(void **state)
 {
     (void)state;
+    skip_if_emulated();
     enum { THREADS = 12 };
     pthread_t threads[THREADS];
     int numbers[THREADS];

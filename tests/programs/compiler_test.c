@@ -1,5 +1,6 @@
 /* The compiler's process: its deaths, its limits, and what a host sees of it. */
 #include "tests/programs/hosts.h"
+#include "tests/support/skipping.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -49,6 +50,7 @@ static void losing_compilers(void)
 static void a_dead_compiler_costs_only_its_build(void **state)
 {
     (void)state;
+    skip_if_emulated();
     run_host(losing_compilers);
 }
 
@@ -83,6 +85,7 @@ static void building_huge_programs(void)
 static void a_compiler_past_its_memory_says_so(void **state)
 {
     (void)state;
+    skip_if_emulated();
     setenv("WEFT_COMPILE_MEMORY", "64M", 1);
     run_host(building_huge_programs);
 }
@@ -153,6 +156,7 @@ static void nice_host(void)
 static void the_compiler_has_the_hosts_priority_but_not_its_signals(void **state)
 {
     (void)state;
+    skip_if_emulated();
     run_host(nice_host);
 }
 
@@ -193,6 +197,7 @@ static void watchful_host(void)
 static void the_host_does_not_notice_the_compiler(void **state)
 {
     (void)state;
+    skip_if_emulated();
     run_host(watchful_host);
 }
 
@@ -209,6 +214,7 @@ static void adopting_host(void)
 static void an_idle_compiler_ends_and_leaves_no_zombie(void **state)
 {
     (void)state;
+    skip_if_emulated();
     run_host(adopting_host);
 }
 
@@ -235,6 +241,7 @@ static void crossing_host(void)
 static void a_request_that_crosses_the_compilers_end_is_sent_again(void **state)
 {
     (void)state;
+    skip_if_emulated();
     run_host(crossing_host);
 }
 

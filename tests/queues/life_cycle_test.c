@@ -2,6 +2,7 @@
  * once, so each test runs in a process of its own. */
 #include "tests/queues/tasks.h"
 #include "tests/support/sanitized.h"
+#include "tests/support/skipping.h"
 
 #include <dirent.h>
 #include <dlfcn.h>
@@ -273,6 +274,7 @@ static void expect_lost_commands_to_be_told(void)
 static void a_failure_without_an_event_fails_the_next_blocking_call(void **state)
 {
     (void)state;
+    skip_if_emulated();
     if (IS_SANITIZED)
         skip(); /* sanitizers map memory too */
     run_in_child(expect_lost_commands_to_be_told, NULL, NULL);
@@ -281,6 +283,7 @@ static void a_failure_without_an_event_fails_the_next_blocking_call(void **state
 static void a_thread_without_its_memory_fails_the_command(void **state)
 {
     (void)state;
+    skip_if_emulated();
     if (IS_SANITIZED)
         skip(); /* sanitizers map memory too */
     run_in_child(fail_to_map_then_succeed, NULL, NULL);
@@ -458,6 +461,7 @@ static void fork_with_work_in_flight(void)
 static void the_child_of_a_fork_starts_afresh(void **state)
 {
     (void)state;
+    skip_if_emulated();
     if (IS_SANITIZED)
         skip(); /* a sanitizer's locks do not survive a fork among running threads */
     run_in_child(fork_with_work_in_flight, "WEFT_THREADS", "3");

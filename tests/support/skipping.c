@@ -41,3 +41,10 @@ void choose_for_named_cpu(void)
     print_message("skipped: this machine cannot run code for x86-64-v3\n");
     exit(EXIT_SKIPPED);
 }
+
+void skip_if_emulated(void)
+{
+#ifdef WEFT_EMULATED
+    __wrap__skip(__FILE__, __LINE__);
+#endif
+}

@@ -18,9 +18,13 @@ FAMILIES = {
     "intel_avx2": (X86, "skylake", 8),
     "intel_avx512": (X86, "skylake-avx512", 16),
     "neon": (ARM, "neoverse-v2", 4),
+    "sve256": (ARM, "neoverse-v1", 8),
+    "sve512": (ARM, "a64fx", 16),
 }
 # Kernels mix sums and products, for which some CPUs have separate units. So both are measured.
 COUNTS = {"real": 2}
+# Some models count a gather as one load, but these CPUs do at most 3 loads or 2 stores a cycle.
+LEAST_LANE_CYCLES = {"gather": 0.33, "scatter": 0.5}
 # As target/x86.c tunes them.
 X86_FEATURES = "-mattr=+fast-gather,-prefer-256-bit,-sse4a"
 
@@ -88,20 +92,33 @@ def vector_operations(lanes: int) -> dict[str, str]:
     }
 
 
+def for_sve(source: str, lanes: int) -> str:
+    """Only scalable types are passed in SVE's registers. Shuffles are as Weft splits them."""
+    if "shufflevector" in source:
+        whole = f"<{lanes} x i32>"
+        lookups = "".join(f"%{x}2 = call {whole} @llvm.aarch64.sve.tbl({whole} %{x}, {whole} %i)\n"
+                          for x in "ab")
+        source = function(whole, f"{whole} %a, {whole} %b, {whole} %i, <{lanes} x i1> %m",
+                          lookups + f"%r = select <{lanes} x i1> %m, {whole} %a2, {whole} %b2")
+    scale = lanes // 4
+    source = re.sub(r"<(\d+) x ", lambda match: f"<vscale x {int(match[1]) // scale} x ", source)
+    return source.replace(") {", f") vscale_range({scale},{scale}) {{", 1)
+
+
 def run(command: list[str], text: str) -> str:
     return subprocess.run(command, input=text, capture_output=True, text=True, check=True).stdout
 
 
-def measure(triple: str, cpu: str, source: str, count: int) -> str:
-    """Throughput is the block's own figure. Latency is one pass through it, less that of no work."""
+def measure(triple: str, cpu: str, source: str, count: int, least: float) -> str:
+    """Throughput is the block's own figure. Latency is one pass through it, less an empty one."""
     target = [triple, f"-mcpu={cpu}"]
     assembly = run(["llc-22", *target, *[X86_FEATURES] * (triple == X86)], source)
     code = [line for line in assembly.splitlines()
-            if re.match(r"\t(?!\.|ret|vzeroupper|push|pop|movl\t%e.., %eax)", line)]
+            if re.match(r"\t(?!\.|ret|ptrue|vzeroupper|push|pop|movl\t%e.., %eax)", line)]
     report = run(["llvm-mca-22", *target, "-iterations=1"], "\n".join(code))
     throughput, cycles = (float(re.findall(rf"{name}: *([\d.]+)", report)[0])
                           for name in ("Block RThroughput", "Total Cycles"))
-    return f"{{{throughput / count:g}, {(cycles - 3) / count:g}}}"
+    return f"{{{max(throughput / count, least):g}, {(cycles - 3) / count:g}}}"
 
 
 def main() -> None:
@@ -109,7 +126,10 @@ def main() -> None:
             '#include "kernels/compiler/backend/target/costs.h"\n')
     for family, (triple, cpu, lanes) in FAMILIES.items():
         def fields(operations: dict[str, str]) -> str:
-            return ", ".join(f".{name} = {measure(triple, cpu, source, COUNTS.get(name, 1))}"
+            if family.startswith("sve"):
+                operations = {name: for_sve(source, lanes) for name, source in operations.items()}
+            return ", ".join(f".{name} = " + measure(triple, cpu, source, COUNTS.get(name, 1),
+                                                     lanes * LEAST_LANE_CYCLES.get(name, 0))
                              for name, source in operations.items())
         text += (f"\n/* {cpu} */\nconst struct costs {family}_costs = {{\n"
                  f".scalar = {{{fields(arithmetic('i32', 'float'))}}},\n"

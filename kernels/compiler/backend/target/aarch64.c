@@ -50,7 +50,7 @@ static void describe(struct target *target, const struct cpu *cpu)
     target->has_masked_words = bits > 0;
     target->has_gather = target->has_scatter = is_wide;
     target->reorders_loads = true;
-    target->costs = &neon_costs;
+    target->costs = !is_wide ? &neon_costs : bits == 256 ? &sve256_costs : &sve512_costs;
     describe_natives(target);
 }
 

@@ -21,4 +21,4 @@ struct costs {
 };
 
 extern const struct costs amd_avx2_costs, amd_avx512_costs, intel_avx2_costs, intel_avx512_costs,
-    neon_costs;
+    neon_costs, sve256_costs, sve512_costs;

@@ -51,6 +51,8 @@ conda_install_tools() {
     local packages
     mapfile -t packages < <(dependencies conda "$@")
     conda_install "$conda_tools" "${packages[@]}"
+    # This GCC gives all that it links a run path, unquoted, which fails in a folder with spaces.
+    sed --in-place 's/%{!static:-rpath [^}]*}//' "$conda_tools"/lib/gcc/*/*/specs
 }
 
 # Lets the commands that follow find the tools with which build/ is built.

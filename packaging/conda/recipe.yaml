@@ -56,6 +56,6 @@ tests:
       - grep "compile and run" report
 
 about:
-  summary: OpenCL 3.0 driver for CPUs
+  summary: OpenCL 3.1 driver for CPUs
   description: Weft runs OpenCL kernels on all cores, vectorized across work-items.
   license_file: notices/

@@ -7,6 +7,10 @@ target_link_libraries(weft_test_support PUBLIC ${WEFT_CMOCKA} ${WEFT_OPENCL_LOAD
 target_compile_definitions(weft_test_support PUBLIC
     WEFT_BUILD_FOLDER="${PROJECT_BINARY_DIR}" WEFT_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
     $<$<BOOL:${WEFT_OPENMP}>:WEFT_OPENMP> $<$<BOOL:${CMAKE_CROSSCOMPILING}>:WEFT_EMULATED>)
+# cmocka 2 deprecates assertions whose successors version 1 lacks, and spells the macro so.
+target_compile_definitions(weft_test_support PUBLIC CMOCKA_DISABLE_DEPRECTATION_WARNINGS)
+# Kernels that are compiled as C, for reference, need the signed char of OpenCL C.
+target_compile_options(weft_test_support PUBLIC -fsigned-char)
 # For support/skipping.c.
 target_link_options(weft_test_support PUBLIC LINKER:--wrap=_skip,--wrap=_cmocka_run_group_tests)
 
@@ -15,6 +19,9 @@ function(weft_add_command test)
     string(REGEX MATCH "^[^/]+" area ${test})
     add_test(NAME ${test} COMMAND ${ARGN})
     set_tests_properties(${test} PROPERTIES LABELS ${area} TIMEOUT 300 SKIP_RETURN_CODE 77)
+    if(CMAKE_CROSSCOMPILING)
+        set_tests_properties(${test} PROPERTIES TIMEOUT 600)
+    endif()
 endfunction()
 
 # weft_add_runs(AREA/NAME "VARIABLE=VALUE..."...) runs a program again in each environment, as the

@@ -183,7 +183,8 @@ static void watchful_host(void)
     signal(SIGCHLD, SIG_IGN);
 
     /* The numbers of the driver's descriptors now belong to a file of the host's. */
-    closefrom(3);
+    for (int number = 3; number < 1024; number++)
+        close(number);
     int file = open("host's file", O_CREAT | O_RDWR, S_IRWXU);
     if (file < 0)
         abort();

@@ -13,8 +13,11 @@ unset WEFT_THREADS WEFT_AFFINITY
 run_ranks() {
     mpirun --allow-run-as-root --host "localhost:$1" -n "$1" --bind-to hwthread:overload-allowed \
         --map-by hwthread --mca pml ob1 --mca btl self,vader --mca osc sm --mca mtl '^ofi,psm,psm2' \
-        --mca oob_tcp_if_include lo --mca plm_rsh_agent '' "$build/examples/mpi_stencil"
+        --mca oob_tcp_if_include lo --mca plm_rsh_agent '' "${2:-$build/examples/mpi_stencil}"
 }
+
+# The launcher of Open MPI 5.0 cannot keep to that interface.
+run_ranks 1 true || exit 77
 
 expect 0 'checksum ([0-9a-f]+)' run_ranks 2
 checksum=${BASH_REMATCH[1]}

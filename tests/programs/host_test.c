@@ -1,10 +1,10 @@
 /* The driver inside a host: it suits the host's threads, and leaves its process as it found it. */
 #include "tests/programs/building.h"
+#include "tests/support/heap.h"
 #include "tests/support/sanitized.h"
 
 #include <fenv.h>
 #include <locale.h>
-#include <malloc.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
@@ -147,7 +147,7 @@ struct holdings {
 
 static struct holdings holdings(void)
 {
-    struct holdings now = {.heap_bytes = mallinfo2().uordblks};
+    struct holdings now = {.heap_bytes = heap_bytes_in_use()};
     for (int descriptor = 0; descriptor < FD_SETSIZE; descriptor++)
         now.descriptors += !fstat(descriptor, &(struct stat){0});
     FILE *maps = fopen("/proc/self/maps", "r");

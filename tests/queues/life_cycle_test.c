@@ -1,13 +1,13 @@
 /* The driver's threads as the host sees them, from their start to fork and exit. Settings are read
  * once, so each test runs in a process of its own. */
 #include "tests/queues/tasks.h"
+#include "tests/support/heap.h"
 #include "tests/support/sanitized.h"
 #include "tests/support/skipping.h"
 
 #include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
-#include <malloc.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
@@ -308,9 +308,9 @@ static void expect_a_flat_heap(void)
 {
     start_driver();
     use_queues_and_events(1000);
-    size_t before = mallinfo2().uordblks;
+    size_t before = heap_bytes_in_use();
     use_queues_and_events(IS_SANITIZED ? 1000 : 100000);
-    assert_in_range(mallinfo2().uordblks, 0, before + (256 << 10));
+    assert_in_range(heap_bytes_in_use(), 0, before + (256 << 10));
 }
 
 static void queues_and_events_leave_nothing_behind(void **state)

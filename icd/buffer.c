@@ -48,8 +48,8 @@ static cl_int check_sub_buffer(cl_mem buffer, cl_buffer_create_type type,
                                const cl_buffer_region *region)
 {
     cl_context context = buffer->context;
-    REQUIRE(!memory_is_image(buffer) && !buffer->parent, context, CL_INVALID_MEM_OBJECT,
-            "a sub-buffer cannot be made of an image or of another sub-buffer");
+    REQUIRE(memory_is_buffer(buffer) && !buffer->parent, context, CL_INVALID_MEM_OBJECT,
+            "a sub-buffer cannot be made of an image, a pipe or another sub-buffer");
     REQUIRE(type == CL_BUFFER_CREATE_TYPE_REGION && region, context, CL_INVALID_VALUE,
             "a sub-buffer needs CL_BUFFER_CREATE_TYPE_REGION and a region");
     REQUIRE(region->size, context, CL_INVALID_BUFFER_SIZE, "the region's size is 0");

@@ -107,15 +107,15 @@ static cl_int language_info(cl_device_id device, cl_device_info name, struct inf
 {
     static const cl_name_version versions[] = {
         {CL_MAKE_VERSION(1, 0, 0), "OpenCL C"}, {CL_MAKE_VERSION(1, 1, 0), "OpenCL C"},
-        {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"}, {CL_MAKE_VERSION(3, 0, 0), "OpenCL C"},
-        {CL_MAKE_VERSION(3, 1, 0), "OpenCL C"},
+        {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"}, {CL_MAKE_VERSION(2, 0, 0), "OpenCL C"},
+        {CL_MAKE_VERSION(3, 0, 0), "OpenCL C"}, {CL_MAKE_VERSION(3, 1, 0), "OpenCL C"},
     };
     static const cl_name_version features[] = {WEFT_LANGUAGE_FEATURES(NAME_VERSION)};
     static const size_t sub_group_sizes[] = {SMALLEST_SUB_GROUP, 8, 16, 32, LARGEST_SUB_GROUP};
     static const cl_device_integer_dot_product_acceleration_properties_khr no_acceleration;
     switch (name) {
     case CL_DEVICE_OPENCL_C_VERSION:
-        return info_string(info, "OpenCL C 1.2 Weft");
+        return info_string(info, has_opencl_3_1() ? "OpenCL C 3.1 Weft" : "OpenCL C 3.0 Weft");
     case CL_DEVICE_OPENCL_C_ALL_VERSIONS:
         return INFO_ARRAY(info, versions, sizeof versions / sizeof *versions - !has_opencl_3_1());
     case CL_DEVICE_OPENCL_C_FEATURES:
@@ -141,6 +141,7 @@ static cl_int driver_info(cl_device_id device, cl_device_info name, struct info 
     case CL_DEVICE_VERSION:
         return info_string(info, OPENCL_VERSION_TEXT);
     case CL_DEVICE_NUMERIC_VERSION:
+    case CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR:
         return INFO_VALUE(info, cl_version, OPENCL_VERSION);
     case CL_DRIVER_VERSION:
         return info_string(info, WEFT_VERSION);

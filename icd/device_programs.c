@@ -55,6 +55,8 @@ static const cl_uint capabilities[] = {
     SpvCapabilitySampled1D,
     SpvCapabilitySampledBuffer,
     SpvCapabilityLiteralSampler,
+    SpvCapabilityPipes,
+    SpvCapabilityDeviceEnqueue,
     SpvCapabilityGroups,
     SpvCapabilitySubgroupDispatch,
     SpvCapabilityGroupNonUniform,

@@ -49,9 +49,9 @@ static const char *kind_name(enum object_kind kind)
     static const char *const names[] = {
         "a platform", "a device",         "a context",         "a command queue",
         "an event",   "a memory object",  "a sampler",         "a program",
-        "a kernel",   "a command buffer", "a mutable command",
+        "a kernel",   "a command buffer", "a mutable command", "a queue on the device",
     };
-    if (kind < OBJECT_PLATFORM || kind > OBJECT_MUTABLE_COMMAND)
+    if (kind < OBJECT_PLATFORM || kind > OBJECT_DEVICE_QUEUE)
         return "no live object of this driver";
     return names[kind - OBJECT_PLATFORM];
 }

@@ -93,3 +93,9 @@ DEFINE_CHECK(check_sampler, cl_sampler, OBJECT_SAMPLER, CL_INVALID_SAMPLER)
 DEFINE_CHECK(check_program, cl_program, OBJECT_PROGRAM, CL_INVALID_PROGRAM)
 DEFINE_CHECK(check_kernel, cl_kernel, OBJECT_KERNEL, CL_INVALID_KERNEL)
 #undef DEFINE_CHECK
+
+/* For the few calls that take a queue on the device too. */
+static inline cl_int check_any_queue(cl_command_queue queue)
+{
+    return object_is(queue, OBJECT_DEVICE_QUEUE) ? CL_SUCCESS : check_queue(queue);
+}

@@ -107,6 +107,8 @@ static cl_int check_parent(cl_context context, cl_mem parent, struct image_layou
     TRY(check_handle(context, parent, OBJECT_MEMORY, CL_INVALID_IMAGE_DESCRIPTOR));
     REQUIRE(parent->context == context, context, CL_INVALID_IMAGE_DESCRIPTOR,
             "mem_object belongs to another context");
+    REQUIRE(parent->type != CL_MEM_OBJECT_PIPE, context, CL_INVALID_IMAGE_DESCRIPTOR,
+            "mem_object is a pipe");
     if (memory_is_image(parent))
         return check_parent_image(parent, layout);
     REQUIRE(layout->type == CL_MEM_OBJECT_IMAGE1D_BUFFER || layout->type == CL_MEM_OBJECT_IMAGE2D,
@@ -231,7 +233,7 @@ cl_int clGetImageInfo(cl_mem image, cl_image_info name, INFO_PARAMETERS)
 {
     TRY(check_memory(image));
     REQUIRE(memory_is_image(image), image->context, CL_INVALID_MEM_OBJECT,
-            "expected an image, but the object is a buffer");
+            "the object is no image");
     struct info info = INFO_FOR(image->context);
     bool has_slices = image_type_has_slices(image->type),
          has_depth = image->type == CL_MEM_OBJECT_IMAGE3D;

@@ -3,6 +3,7 @@
 #include "driver/memory/memory.h"
 #include "driver/object/sampler.h"
 #include "driver/program/kernel.h"
+#include "driver/queue/queue.h"
 #include "icd/error.h"
 #include "icd/info.h"
 
@@ -110,6 +111,23 @@ static cl_int set_sampler(cl_kernel kernel, cl_uint index, cl_sampler sampler)
     return CL_SUCCESS;
 }
 
+static cl_int set_pipe(cl_kernel kernel, cl_uint index, cl_mem pipe)
+{
+    TRY(check_memory_argument(kernel, index, pipe, CL_MEM_OBJECT_PIPE));
+    kernel_set_pipe(kernel, index, pipe);
+    return CL_SUCCESS;
+}
+
+static cl_int set_queue(cl_kernel kernel, cl_uint index, cl_command_queue queue)
+{
+    REQUIRE_OF_ARGUMENT(object_is(queue, OBJECT_DEVICE_QUEUE), CL_INVALID_DEVICE_QUEUE,
+                        "needs a queue on the device, and %p is none", (void *)queue);
+    REQUIRE_OF_ARGUMENT(queue->context == kernel->program->context, CL_INVALID_CONTEXT,
+                        "is given a queue of another context");
+    kernel_set_value(kernel, index, (const void *)&queue);
+    return CL_SUCCESS;
+}
+
 cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value)
 {
     TRY(check_index(kernel, index));
@@ -133,6 +151,10 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *
     default:
         REQUIRE_OF_ARGUMENT(value, CL_INVALID_ARG_VALUE, "is a value, but arg_value is NULL");
         TRY(check_size(kernel, index, size, parameter->size));
+        if (parameter->handle == PIPE_HANDLE)
+            return set_pipe(kernel, index, handle_at(value));
+        if (parameter->handle == QUEUE_HANDLE)
+            return set_queue(kernel, index, handle_at(value));
         kernel_set_value(kernel, index, value);
         return CL_SUCCESS;
     }

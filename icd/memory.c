@@ -30,7 +30,7 @@ cl_int clSetMemObjectDestructorCallback(cl_mem memory, void (*callback)(cl_mem, 
 static bool uses_shared_pointer(cl_mem memory)
 {
     struct allocation allocation;
-    return !memory_is_image(memory) && memory->flags & CL_MEM_USE_HOST_PTR &&
+    return memory_is_buffer(memory) && memory->flags & CL_MEM_USE_HOST_PTR &&
            allocation_find(memory->context, memory->data, &allocation);
 }
 
@@ -82,7 +82,9 @@ cl_int clGetMemObjectInfo(cl_mem memory, cl_mem_info name, INFO_PARAMETERS)
 static cl_int check_any_memory(cl_command_queue queue, cl_mem memory)
 {
     TRY(check_handle(queue->context, memory, OBJECT_MEMORY, CL_INVALID_MEM_OBJECT));
-    return memory_is_image(memory) ? check_image(queue, memory) : check_buffer(queue, memory);
+    REQUIRE(memory->context == queue->context, queue->context, CL_INVALID_CONTEXT,
+            "the object belongs to another context than the queue");
+    return CL_SUCCESS;
 }
 
 cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memory, void *pointer,
@@ -90,6 +92,8 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memory, void *poin
 {
     TRY(check_queue(queue));
     TRY(check_any_memory(queue, memory));
+    REQUIRE(memory->type != CL_MEM_OBJECT_PIPE, queue->context, CL_INVALID_MEM_OBJECT,
+            "a pipe cannot be mapped");
     REQUIRE(memory_remove_mapping(memory, pointer), queue->context, CL_INVALID_VALUE,
             "mapped_ptr %p is no mapping of this object", pointer);
     /* Commands before it may still use the mapped pointer, after the application's last release. */

@@ -81,6 +81,8 @@ static cl_int check_operand(cl_command_queue queue, cl_mem memory, bool is_image
 {
     static const char *const kinds[] = {"a buffer", "an image"};
     TRY(check_handle(queue->context, memory, OBJECT_MEMORY, CL_INVALID_MEM_OBJECT));
+    REQUIRE(memory->type != CL_MEM_OBJECT_PIPE, queue->context, CL_INVALID_MEM_OBJECT,
+            "expected %s, but the object is a pipe", kinds[is_image]);
     REQUIRE(memory_is_image(memory) == is_image, queue->context, CL_INVALID_MEM_OBJECT,
             "expected %s, but the object is %s", kinds[is_image], kinds[!is_image]);
     REQUIRE(memory->context == queue->context, queue->context, CL_INVALID_CONTEXT,

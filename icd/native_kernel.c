@@ -20,7 +20,7 @@ static cl_int check_call(cl_context context, const struct native_call *call)
                 CL_INVALID_VALUE, "the place of buffer %u is outside the %zu bytes of arguments", i,
                 call->size);
         cl_mem buffer = call->buffers[i];
-        REQUIRE(!buffer || (object_is(buffer, OBJECT_MEMORY) && !memory_is_image(buffer)), context,
+        REQUIRE(!buffer || (object_is(buffer, OBJECT_MEMORY) && memory_is_buffer(buffer)), context,
                 CL_INVALID_MEM_OBJECT, "entry %u of the list of buffers is not a buffer", i);
     }
     return CL_SUCCESS;

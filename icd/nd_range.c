@@ -1,6 +1,7 @@
 /* Checks and enqueues ND-ranges. */
 #include "driver/commands/nd_range.h"
 #include "base/settings.h"
+#include "driver/commands/child.h"
 #include "driver/object/limits.h"
 #include "icd/command_buffer.h"
 #include "icd/enqueue.h"
@@ -110,6 +111,8 @@ cl_int check_nd_range(cl_command_queue queue, cl_kernel kernel, struct given_ran
     struct function *function = NULL;
     struct weft_range range;
     TRY(find_function(queue, kernel, &function));
+    REQUIRE(!(function->flags & WEFT_KERNEL_ENQUEUES), queue->context, CL_INVALID_OPERATION,
+            "kernel '%s' uses device-side enqueue, and cannot be recorded", function->name);
     TRY(read_global_range(queue->context, given, &range));
     return read_local_size(queue->context, function, given, &range);
 }
@@ -124,7 +127,13 @@ cl_int build_nd_range(cl_command_queue queue, struct command **command, cl_kerne
     TRY(read_global_range(queue->context, given, &range));
     TRY(read_local_size(queue->context, function, given, &range));
     TRY(check_memory_needs(queue->context, kernel, function));
-    return nd_range_create(kernel, function, queue->device, &range, type, command);
+    if (!(function->flags & WEFT_KERNEL_ENQUEUES))
+        return nd_range_create(kernel, function, queue->device, &range, type, command);
+    TRY(child_prepare_blocks(kernel->program, function->binary));
+    TRY(nd_range_create(kernel, function, queue->device, &range, type, command));
+    if (*command && (*command)->work.count)
+        family_create(command, kernel, function, queue->device);
+    return CL_SUCCESS;
 }
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,

@@ -1,6 +1,7 @@
 /* Entry points for command queues. */
 #include "driver/queue/queue.h"
 
+#include "driver/object/limits.h"
 #include "driver/queue/graph.h"
 #include "icd/enqueue.h"
 #include "icd/error.h"
@@ -29,18 +30,20 @@ static cl_int check_bits(cl_context context, cl_command_queue_properties bits, c
 }
 
 static cl_int read_queue_properties(cl_context context, const cl_queue_properties *list,
-                                    cl_command_queue_properties *bits, struct property_list *given)
+                                    cl_command_queue_properties *bits, cl_uint *size,
+                                    struct property_list *given)
 {
     const cl_properties no_size = CL_ULONG_MAX;
     struct property known[] = {{CL_QUEUE_PROPERTIES, .most = CL_ULONG_MAX},
-                               {CL_QUEUE_SIZE, 0, CL_UINT_MAX, no_size}};
+                               {CL_QUEUE_SIZE, 0, LIMIT_DEVICE_QUEUE_BYTES, no_size}};
     TRY(read_properties(context, list, known, 2, CL_INVALID_VALUE, given));
     *bits = known[0].value;
     TRY(check_bits(context, *bits, HOST_PROPERTIES | DEVICE_PROPERTIES));
     if (*bits & CL_QUEUE_ON_DEVICE) {
         REQUIRE(*bits & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, context, CL_INVALID_VALUE,
                 "a queue on the device must be out of order");
-        return FAIL(context, CL_INVALID_QUEUE_PROPERTIES, "queues on the device are not supported");
+        *size = known[1].value == no_size ? PREFERRED_DEVICE_QUEUE_BYTES : (cl_uint)known[1].value;
+        return CL_SUCCESS;
     }
     REQUIRE(known[1].value == no_size && !(*bits & DEVICE_PROPERTIES), context, CL_INVALID_VALUE,
             "CL_QUEUE_SIZE and CL_QUEUE_ON_DEVICE_DEFAULT need CL_QUEUE_ON_DEVICE");
@@ -52,10 +55,16 @@ cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_devic
                                                     cl_int *error)
 {
     cl_command_queue_properties bits = 0;
+    cl_uint size = 0;
     struct property_list given;
     TRY_CREATE(error, check_owner(context, device));
-    TRY_CREATE(error, read_queue_properties(context, properties, &bits, &given));
-    cl_command_queue queue = queue_create(context, device, bits);
+    TRY_CREATE(error, read_queue_properties(context, properties, &bits, &size, &given));
+    cl_command_queue queue =
+        bits & CL_QUEUE_ON_DEVICE_DEFAULT ? queue_find_default(context, device) : NULL;
+    if (queue)
+        return created(context, queue, error);
+    queue = bits & CL_QUEUE_ON_DEVICE ? queue_create_on_device(context, device, bits, size)
+                                      : queue_create(context, device, bits);
     if (queue)
         queue->property_list = given;
     return created(context, queue, error);
@@ -69,9 +78,18 @@ cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
     return created(context, queue_create(context, device, properties), error);
 }
 
+static cl_int default_queue_info(cl_command_queue queue, struct info info)
+{
+    cl_command_queue found = queue_find_default(queue->context, queue->device);
+    cl_int status = INFO_VALUE(info, cl_command_queue, found);
+    if (found)
+        queue_release(found);
+    return status;
+}
+
 cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info name, INFO_PARAMETERS)
 {
-    TRY(check_queue(queue));
+    TRY(check_any_queue(queue));
     struct info info = INFO_FOR(queue->context);
     switch (name) {
     case CL_QUEUE_CONTEXT:
@@ -85,10 +103,11 @@ cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info name,
     case CL_QUEUE_PROPERTIES_ARRAY:
         return info_properties(info, &queue->property_list);
     case CL_QUEUE_DEVICE_DEFAULT:
-        return INFO_VALUE(info, cl_command_queue, NULL);
+        return default_queue_info(queue, info);
     case CL_QUEUE_SIZE:
-        return FAIL(queue->context, CL_INVALID_COMMAND_QUEUE,
-                    "only a queue on the device has a size");
+        REQUIRE(queue_has(queue, CL_QUEUE_ON_DEVICE), queue->context, CL_INVALID_COMMAND_QUEUE,
+                "only a queue on the device has a size");
+        return INFO_VALUE(info, cl_uint, queue->size);
     default:
         return info_unknown(info, name);
     }
@@ -113,9 +132,12 @@ cl_int clSetCommandQueueProperty(cl_command_queue queue, cl_command_queue_proper
 cl_int clSetDefaultDeviceCommandQueue(cl_context context, cl_device_id device,
                                       cl_command_queue queue)
 {
-    (void)queue;
     TRY(check_owner(context, device));
-    return FAIL(context, CL_INVALID_OPERATION, "queues on the device are not supported");
+    TRY(check_handle(context, queue, OBJECT_DEVICE_QUEUE, CL_INVALID_COMMAND_QUEUE));
+    REQUIRE(queue->context == context && queue->device == device, context, CL_INVALID_COMMAND_QUEUE,
+            "the queue is of another context or device");
+    queue_make_default(queue);
+    return CL_SUCCESS;
 }
 
 cl_int clFlush(cl_command_queue queue)

@@ -6,8 +6,7 @@
 
 cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, INFO_PARAMETERS)
 {
-    /* The status of each query from CL_PROFILING_COMMAND_QUEUED on. No command has children, so it
-     * ends when complete. */
+    /* The status of each query from CL_PROFILING_COMMAND_QUEUED on. */
     static const cl_int statuses[] = {CL_QUEUED, CL_SUBMITTED, CL_RUNNING, CL_COMPLETE,
                                       CL_COMPLETE};
     TRY(check_event(event));
@@ -20,6 +19,8 @@ cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, INFO_PARA
     cl_int status = event_status(event);
     REQUIRE(status == CL_COMPLETE, event->context, CL_PROFILING_INFO_NOT_AVAILABLE,
             "the event's status is %d, not CL_COMPLETE", status);
+    if (name == CL_PROFILING_COMMAND_END && event->sequel_time) /* without its child kernels */
+        return INFO_VALUE(info, cl_ulong, event->sequel_time);
     return INFO_VALUE(info, cl_ulong, event->times[statuses[name - CL_PROFILING_COMMAND_QUEUED]]);
 }
 

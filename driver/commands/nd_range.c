@@ -27,6 +27,7 @@ struct nd_range {
     struct binary *binary;          /* retained, for the code and the variables */
     struct checked_launch *checked; /* or NULL */
     struct tuned_launch tuned;      /* the code and the arguments */
+    struct member *member;          /* or NULL */
     bool has_assertions;
     uint32_t held_count;
     cl_mem held[]; /* retained */
@@ -67,7 +68,7 @@ static int run_groups(const struct work *work, uint64_t first, uint64_t end,
         .print = print_call,
         .sink = &sink,
         .serve = service_call,
-        .server = &(struct server){.sink = &sink},
+        .server = &(struct server){.sink = &sink, .member = launch->member},
     };
     int32_t status = launch->has_assertions ? run_with_assertions(launch, first, end, context)
                                             : run_code(launch, first, end, &context);
@@ -154,12 +155,21 @@ static cl_int find_variant(cl_kernel kernel, struct function *function, struct w
         .arguments = kernel->arguments,
         .constants = function->constant_count ? kernel->constants : NULL,
     };
-    if (has_groups && count_groups(range))
+    bool is_uniform = has_groups && count_groups(range);
+    if (function->is_block)
+        return variant_for(kernel->program->context, function, key, variant);
+    if (is_uniform)
         for (int i = 0; i < 3; i++)
             key.local_size[i] = (uint32_t)range->local_size[i];
     if (!key.local_size[0] && range->global_size[1] < FEW_ROWS)
         key.flags |= range->global_size[1] == 1 ? WEFT_VARIANT_ONE_ROW : WEFT_VARIANT_FEW_ROWS;
     return variant_for(kernel->program->context, function, key, variant);
+}
+
+cl_int nd_range_prepare_block(cl_kernel kernel)
+{
+    struct weft_range range = {.global_size = {1, 1, 1}, .dimensions = 1};
+    return find_variant(kernel, kernel->function, &range, false, &(struct variant *){NULL});
 }
 
 static void capture_spans(struct command *command, cl_kernel kernel, struct span *spans)
@@ -251,7 +261,10 @@ cl_int nd_range_create(cl_kernel kernel, struct function *function, cl_device_id
                             program_build_used_by(kernel->program, device)->device, &variables);
     if (status != CL_SUCCESS)
         return status;
-    struct tuned_launch tuned = tuning_choose(&variant->tuning, kernel->arguments);
+    struct tuned_launch tuned =
+        function->is_block
+            ? (struct tuned_launch){.best = &variant->tuning.versions[0].machine_code}
+            : tuning_choose(&variant->tuning, kernel->arguments);
     if (!has_groups)
         choose_hidden_groups(&tuned, device, range);
 
@@ -280,10 +293,16 @@ cl_int nd_range_create(cl_kernel kernel, struct function *function, cl_device_id
             MAX(launch->command.work.arena_bytes,
                 weft_arena_bytes(&tuned.candidate->code, range->local_size));
     launch->has_assertions = function->flags & WEFT_KERNEL_ASSERTS;
+    launch->member = NULL;
     launch->checked = NULL;
     if (settings()->check && !add_checks(launch, kernel, function, &tuned.best->code)) {
         command_release(*command);
         *command = NULL;
     }
     return CL_SUCCESS;
+}
+
+void nd_range_set_member(struct command *command, struct member *member)
+{
+    ((struct nd_range *)command)->member = member;
 }

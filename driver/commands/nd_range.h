@@ -14,3 +14,11 @@ void nd_range_choose_local_size(const struct function *function, cl_device_id de
  * `command` NULL. */
 cl_int nd_range_create(cl_kernel kernel, struct function *function, cl_device_id device,
                        struct weft_range *range, cl_command_type type, struct command **command);
+
+/* Driver threads launch blocks, and may not load code. So a block has one variant for all local
+ * sizes, which this makes beforehand, and is not tuned. */
+cl_int nd_range_prepare_block(cl_kernel kernel);
+
+/* Gives a launch with work its place in a family (family.h). */
+struct member;
+void nd_range_set_member(struct command *command, struct member *member);

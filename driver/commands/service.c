@@ -1,7 +1,9 @@
 /* Sends each request of a kernel to the code that answers it. */
 #include "driver/commands/service.h"
 
-#include "weft/service.h"
+#include "driver/commands/child.h"
+#include "driver/commands/family.h"
+#include "driver/memory/pipe.h"
 
 #include <stdio.h>
 
@@ -32,11 +34,36 @@ static void fail_assertion(const struct server *server, const struct weft_assert
 uint64_t service_call(void *server, uint32_t service, uint64_t first, uint64_t second,
                       uint64_t third, uint64_t fourth)
 {
-    (void)second, (void)third, (void)fourth;
+    struct member *member = ((const struct server *)server)->member;
     switch ((enum weft_service)service) {
     case WEFT_SERVICE_FAIL_ASSERTION:
         fail_assertion(server, pointer(first));
         break;
+    case WEFT_SERVICE_MOVE_PACKET:
+        return pipe_move(pointer(first), second, pointer(third), fourth) ? 0 : UINT64_MAX;
+    case WEFT_SERVICE_RESERVE:
+        return pipe_reserve(pointer(first), second, (uint32_t)third);
+    case WEFT_SERVICE_COMMIT:
+        pipe_commit(pointer(first), second, third);
+        break;
+    case WEFT_SERVICE_COUNT_PACKETS:
+        return pipe_count(pointer(first));
+    case WEFT_SERVICE_ENQUEUE:
+        return (uint64_t)child_enqueue(member, pointer(first));
+    case WEFT_SERVICE_DEFAULT_QUEUE:
+        return (uintptr_t)family_origin(member)->queues[0];
+    case WEFT_SERVICE_GROUP_LIMIT:
+        return child_block(member, first) ? child_block(member, first)->most_group_items : 0;
+    case WEFT_SERVICE_SUB_GROUP_SIZE:
+        return child_block(member, first) ? function_sub_group_size(child_block(member, first)) : 1;
+    case WEFT_SERVICE_CREATE_EVENT:
+        return family_create_event(member);
+    case WEFT_SERVICE_IS_EVENT:
+    case WEFT_SERVICE_RETAIN_EVENT:
+    case WEFT_SERVICE_RELEASE_EVENT:
+    case WEFT_SERVICE_SET_EVENT:
+    case WEFT_SERVICE_PROFILE_EVENT:
+        return family_use_event(member, service, first, second);
     }
     return 0;
 }

@@ -8,7 +8,8 @@
 /* Serves one call of a work-group function. */
 struct server {
     struct print_sink *sink;
-    jmp_buf *escape; /* out of that call, if the kernel has assertions */
+    struct member *member; /* of the launch, if the kernel uses device-side enqueue */
+    jmp_buf *escape;       /* out of that call, if the kernel has assertions */
 };
 
 /* The `serve` of struct weft_context. */

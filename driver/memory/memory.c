@@ -34,8 +34,8 @@ cl_mem memory_create(cl_context context, cl_mem_object_type type, cl_mem_flags f
         memory->data = host_pointer;
         return memory;
     }
-    memory->is_in_budget = budget_take(context, size);
-    if (!memory->is_in_budget || !storage_init(&memory->storage, &context->memory->heap, size, 0)) {
+    memory->budget_bytes = budget_take(context, size) ? size : 0;
+    if (!memory->budget_bytes || !storage_init(&memory->storage, &context->memory->heap, size, 0)) {
         memory_release(memory);
         return NULL;
     }
@@ -63,8 +63,8 @@ static void memory_destroy(void *object)
     while (memory->mappings)
         memory_remove_mapping(memory, memory->mappings->pointer);
     storage_finish(&memory->storage);
-    if (memory->is_in_budget)
-        budget_give_back(memory->context, memory->size);
+    if (memory->budget_bytes)
+        budget_give_back(memory->context, memory->budget_bytes);
     enum releaser releaser = memory->releaser;
     cl_context context = memory->context;
     cl_mem parent = memory->parent;

@@ -1,5 +1,5 @@
-/* Memory objects: buffers, sub-buffers and images. The host and the device share one copy of the
- * bytes, whose address never changes. */
+/* Memory objects: buffers, sub-buffers, images and pipes. The host and the device share one copy of
+ * the bytes, whose address never changes. */
 #pragma once
 
 #include "base/os/lock.h"
@@ -17,9 +17,9 @@ struct _cl_mem {
     cl_mem_flags flags;  /* with those inherited from the parent */
     unsigned char *data; /* what a kernel's pointer argument is set to */
     size_t size;
-    cl_mem parent;          /* retained: the buffer under a sub-buffer or an image, or NULL */
-    struct storage storage; /* empty if the bytes are the parent's or the application's */
-    bool is_in_budget;
+    cl_mem parent;           /* retained: the buffer under a sub-buffer or an image, or NULL */
+    struct storage storage;  /* empty if the bytes are the parent's or the application's */
+    size_t budget_bytes;     /* what a release gives back */
     struct weft_image image; /* what a kernel's image argument is set to */
     cl_image_format format;
     size_t pixel_size;
@@ -52,9 +52,14 @@ static inline void memory_release(cl_mem memory)
     memory_release_as(memory, RELEASER_DRIVER);
 }
 
+static inline bool memory_is_buffer(cl_mem memory)
+{
+    return memory->type == CL_MEM_OBJECT_BUFFER;
+}
+
 static inline bool memory_is_image(cl_mem memory)
 {
-    return memory->type != CL_MEM_OBJECT_BUFFER;
+    return !memory_is_buffer(memory) && memory->type != CL_MEM_OBJECT_PIPE;
 }
 
 /* Notes a pointer that a map returned. Returns false when out of memory. */
@@ -67,5 +72,5 @@ cl_uint memory_map_count(cl_mem memory);
 static inline bool memory_has_device_address(cl_mem memory)
 {
     cl_mem whole = memory->parent ? memory->parent : memory;
-    return !memory_is_image(memory) && whole->properties.values[1];
+    return memory_is_buffer(memory) && whole->properties.values[1];
 }

@@ -12,6 +12,10 @@ enum {
     LIMIT_CONSTANT_BYTES = 16 << 20,
     LIMIT_VARIABLE_BYTES = 16 << 20, /* of one program-scope variable */
     LIMIT_SVM_ALIGNMENT = 2 << 20,
+    LIMIT_PACKET_BYTES = 64 << 10,
+    LIMIT_DEVICE_QUEUE_BYTES = 256 << 20,
+    PREFERRED_DEVICE_QUEUE_BYTES = 64 << 20,
+    LIMIT_DEVICE_EVENTS = 1 << 20, /* that the kernels under one launch by the host hold */
     SMALLEST_SUB_GROUP = 4,
     LARGEST_SUB_GROUP = 64,
     PREFERRED_GROUP_MULTIPLE = 32,

@@ -22,6 +22,7 @@ enum object_kind {
     OBJECT_KERNEL,
     OBJECT_COMMAND_BUFFER,
     OBJECT_MUTABLE_COMMAND,
+    OBJECT_DEVICE_QUEUE,
 };
 
 struct object {

@@ -30,8 +30,17 @@ struct placement {
     uint64_t alignment;
 };
 
+static enum handle_kind handle_of(struct bytes description)
+{
+    if (message_number(description, WEFT_PARAMETER_QUALIFIERS) & CL_KERNEL_ARG_TYPE_PIPE)
+        return PIPE_HANDLE;
+    return message_number(description, WEFT_PARAMETER_IS_QUEUE) ? QUEUE_HANDLE : NO_HANDLE;
+}
+
 static struct placement placement_of(struct bytes description)
 {
+    if (handle_of(description))
+        return (struct placement){WEFT_ARGUMENT_VALUE, sizeof(void *), sizeof(void *)};
     if (message_number(description, WEFT_PARAMETER_IMAGE_TYPE))
         return (struct placement){WEFT_ARGUMENT_IMAGE, sizeof(struct weft_image),
                                   _Alignof(struct weft_image)};
@@ -69,6 +78,7 @@ static const char *add_parameter(struct function *function, struct bytes descrip
         return "a kernel's arguments pass the limit of 1 MiB";
     function->parameters[function->parameter_count++] = (struct parameter){
         .kind = place.kind,
+        .handle = handle_of(description),
         .offset = (uint32_t)offset,
         .size = (uint32_t)place.size,
         .constant_index = function->constant_count,
@@ -120,6 +130,27 @@ static const char *read_function(struct function *function, struct bytes kernel)
     return fault;
 }
 
+static bool read_functions(struct binary *binary, enum weft_program_tag tag, size_t *count,
+                           const char **fault)
+{
+    struct bytes rest = binary->message;
+    for (struct bytes kernel; message_next(&rest, tag, &kernel);) {
+        struct function *function =
+            &binary->functions[binary->function_count + binary->block_count];
+        ++*count;
+        function->binary = binary;
+        function->is_block = tag == WEFT_PROGRAM_BLOCK;
+        function->parameters =
+            calloc(message_count(kernel, WEFT_KERNEL_PARAMETER) + 1, sizeof *function->parameters);
+        if (!function->parameters)
+            return false;
+        *fault = read_function(function, kernel);
+        if (*fault)
+            return false;
+    }
+    return true;
+}
+
 static bool read_message(struct binary *binary, const char **fault)
 {
     uint64_t type = message_number(binary->message, WEFT_PROGRAM_TYPE);
@@ -130,23 +161,12 @@ static bool read_message(struct binary *binary, const char **fault)
     }
     binary->type = (cl_program_binary_type)type;
     binary->flags = message_number(binary->message, WEFT_PROGRAM_FLAGS);
-    struct bytes rest = binary->message;
-    binary->functions =
-        calloc(message_count(rest, WEFT_PROGRAM_KERNEL) + 1, sizeof *binary->functions);
-    if (!binary->functions)
-        return false;
-    for (struct bytes kernel; message_next(&rest, WEFT_PROGRAM_KERNEL, &kernel);) {
-        struct function *function = &binary->functions[binary->function_count++];
-        function->binary = binary;
-        function->parameters =
-            calloc(message_count(kernel, WEFT_KERNEL_PARAMETER) + 1, sizeof *function->parameters);
-        if (!function->parameters)
-            return false;
-        *fault = read_function(function, kernel);
-        if (*fault)
-            return false;
-    }
-    return true;
+    size_t count = message_count(binary->message, WEFT_PROGRAM_KERNEL) +
+                   message_count(binary->message, WEFT_PROGRAM_BLOCK);
+    binary->functions = calloc(count + 1, sizeof *binary->functions);
+    return binary->functions &&
+           read_functions(binary, WEFT_PROGRAM_KERNEL, &binary->function_count, fault) &&
+           read_functions(binary, WEFT_PROGRAM_BLOCK, &binary->block_count, fault);
 }
 
 static struct binary *create(struct bytes message, struct digest digest, const char **fault)
@@ -205,7 +225,7 @@ void binary_release(struct binary *binary)
         binary->attachments = attachment->next;
         attachment->destroy(attachment);
     }
-    for (size_t i = 0; i < binary->function_count; i++)
+    for (size_t i = 0; i < binary->function_count + binary->block_count; i++)
         free(binary->functions[i].parameters);
     free(binary->functions);
     buffer_finish(&binary->file);
@@ -233,7 +253,8 @@ bool functions_agree(const struct function *first, const struct function *second
         return false;
     for (uint32_t i = 0; i < first->parameter_count; i++) {
         const struct parameter *one = &first->parameters[i], *other = &second->parameters[i];
-        if (one->kind != other->kind || one->offset != other->offset || one->size != other->size ||
+        if (one->kind != other->kind || one->handle != other->handle ||
+            one->offset != other->offset || one->size != other->size ||
             one->image_type != other->image_type || one->is_read_only != other->is_read_only)
             return false;
     }

@@ -10,8 +10,12 @@
 
 #include <stdatomic.h>
 
+/* The objects that a kernel gets as values. */
+enum handle_kind { NO_HANDLE, PIPE_HANDLE, QUEUE_HANDLE };
+
 struct parameter {
     enum weft_argument_kind kind;
+    enum handle_kind handle;
     uint32_t offset;         /* in the argument block */
     uint32_t size;           /* of its place there */
     uint32_t constant_index; /* of an image or a sampler: its place among those of the kernel */
@@ -30,6 +34,7 @@ struct function {
     uint64_t flags;          /* enum weft_kernel_flag */
     size_t required_size[3]; /* all 0 if any size will do */
     size_t most_group_items;
+    bool is_block; /* its parameters are its captured values, then local pointers */
     uint32_t required_sub_group_size; /* or 0 */
     uint64_t local_bytes;
     uint64_t private_bytes;
@@ -55,8 +60,8 @@ struct binary {
     struct digest digest; /* of `message` */
     cl_program_binary_type type;
     uint64_t flags; /* enum weft_program_flag */
-    size_t function_count;
-    struct function *functions;
+    size_t function_count, block_count;
+    struct function *functions; /* the kernels, then the blocks */
     /* The list only grows, by compare-and-swap, until the binary is destroyed. See variables.h. */
     _Atomic(struct variables *) variables;
     _Atomic(struct attachment *) attachments;

@@ -149,6 +149,11 @@ void kernel_set_image(cl_kernel kernel, cl_uint index, cl_mem image)
     set_constant(kernel, index, image->image.format);
 }
 
+void kernel_set_pipe(cl_kernel kernel, cl_uint index, cl_mem pipe)
+{
+    set(kernel, index, (struct argument){.memory = pipe}, (const void *)&pipe->data);
+}
+
 void kernel_set_sampler(cl_kernel kernel, cl_uint index, cl_sampler sampler)
 {
     set(kernel, index, (struct argument){0}, &sampler->bits);

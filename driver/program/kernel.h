@@ -48,6 +48,7 @@ void kernel_set_local(cl_kernel kernel, cl_uint index, size_t size);
 void kernel_set_buffer(cl_kernel kernel, cl_uint index, cl_mem buffer); /* or NULL */
 void kernel_set_pointer(cl_kernel kernel, cl_uint index, const void *pointer);
 void kernel_set_image(cl_kernel kernel, cl_uint index, cl_mem image);
+void kernel_set_pipe(cl_kernel kernel, cl_uint index, cl_mem pipe);
 void kernel_set_sampler(cl_kernel kernel, cl_uint index, cl_sampler sampler);
 
 /* `pointers` need not be aligned. */

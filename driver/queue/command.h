@@ -31,6 +31,13 @@ struct command;
  * no lock, and before the event completes if nothing else holds the command. */
 typedef void command_releaser(struct command *command);
 
+/* Goes on with a command that is not over when its work is. `begin` gets what the job's `done`
+ * would, and returns what that would. The last step is graph_end_job. */
+struct job;
+struct sequel {
+    struct job *(*begin)(struct sequel *sequel, struct job *job, int status);
+};
+
 struct command {
     struct work work; /* `run` returns 0 or an OpenCL error, which becomes the event's status */
     cl_command_type type;
@@ -43,6 +50,7 @@ struct command {
     /* A command buffer has no work of its own, but commands that have, to be run in this order. */
     size_t step_count;
     struct command *const *steps;
+    struct sequel *sequel; /* or NULL; a command with one runs only once */
 };
 
 /* Allocates `size` bytes, aligned as by malloc, that start with a command that has no work. The

@@ -45,6 +45,7 @@ struct _cl_event {
     _Atomic cl_int status;
     /* Nanoseconds, for each status from CL_COMPLETE to CL_QUEUED. Written before that status is. */
     uint64_t times[CL_QUEUED + 1];
+    uint64_t sequel_time; /* when the command's sequel began, or 0 */
     /* The command failed by itself, and the application has not seen the status yet. */
     atomic_bool has_untold_failure;
     atomic_bool has_callbacks; /* set before `status` is read, and read after that is written */

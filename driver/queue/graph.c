@@ -227,9 +227,16 @@ static void report_no_workspace(cl_event event)
         work->local_bytes, work->arena_bytes);
 }
 
+struct job *graph_end_job(struct job *job, cl_int status)
+{
+    cl_event ready = NULL;
+    end_command(event_of(job), status, &ready);
+    return advance(ready);
+}
+
 static struct job *job_done(struct job *job, int status)
 {
-    cl_event event = event_of(job), ready = NULL;
+    cl_event event = event_of(job);
     if (status == 0 && event->next_step < event->command->step_count) {
         job->work = &event->command->steps[event->next_step++]->work;
         job->started = NULL;
@@ -237,8 +244,12 @@ static struct job *job_done(struct job *job, int status)
     }
     if (status == WORK_OUT_OF_MEMORY)
         report_no_workspace(event);
-    end_command(event, status, &ready);
-    return advance(ready);
+    struct sequel *sequel = event->command->sequel;
+    if (!sequel)
+        return graph_end_job(job, status);
+    if (event->is_timed)
+        event->sequel_time = clock_nanoseconds();
+    return sequel->begin(sequel, job, status);
 }
 
 static void depend_on(cl_event event, cl_event earlier)

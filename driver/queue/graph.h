@@ -22,6 +22,9 @@ void graph_finish(cl_command_queue queue);
 /* Blocks until the queue's commands that reach into `span` have ended. */
 void graph_wait_for_users(cl_command_queue queue, struct span span);
 
+/* Ends the event that a sequel got the job of. Returns a job for the caller to run or submit. */
+struct job *graph_end_job(struct job *job, cl_int status);
+
 /* Ends a user event, or returns false if it has ended before. */
 bool graph_set_user_status(cl_event event, cl_int status);
 

@@ -37,6 +37,48 @@ cl_command_queue queue_create(cl_context context, cl_device_id device,
     return queue;
 }
 
+cl_command_queue queue_create_on_device(cl_context context, cl_device_id device,
+                                        cl_command_queue_properties properties, cl_uint size)
+{
+    cl_command_queue queue = queue_create(context, device, properties);
+    if (!queue)
+        return NULL;
+    queue->object.kind = OBJECT_DEVICE_QUEUE;
+    queue->size = size;
+    if (properties & CL_QUEUE_ON_DEVICE_DEFAULT)
+        queue_make_default(queue);
+    return queue;
+}
+
+void queue_make_default(cl_command_queue queue)
+{
+    graph_lock();
+    for (cl_command_queue other = all_queues; other; other = other->next)
+        if (other->context == queue->context && other->device == queue->device)
+            other->is_default = other == queue;
+    graph_unlock();
+}
+
+/* A queue stays in the list for a moment after its last release. */
+static bool retain_if_alive(cl_command_queue queue)
+{
+    unsigned count = object_references(&queue->object);
+    while (count && !atomic_compare_exchange_weak(&queue->object.references, &count, count + 1))
+        continue;
+    return count;
+}
+
+cl_command_queue queue_find_default(cl_context context, cl_device_id device)
+{
+    graph_lock();
+    cl_command_queue queue = all_queues;
+    while (queue && !(queue->is_default && queue->context == context && queue->device == device &&
+                      retain_if_alive(queue)))
+        queue = queue->next;
+    graph_unlock();
+    return queue;
+}
+
 void queue_release(cl_command_queue queue)
 {
     if (!object_release(&queue->object))

@@ -14,7 +14,13 @@ struct _cl_command_queue {
     /* The status of the first failed command that the application has not learned of, or 0. */
     _Atomic cl_int failure;
 
+    /* A queue on the device is of the kind OBJECT_DEVICE_QUEUE. It only counts bytes: those of the
+     * commands that kernels have enqueued and that have not run. */
+    cl_uint size;
+    atomic_size_t used;
+
     /* Under the graph's lock. */
+    bool is_default;         /* of its context and device */
     cl_event oldest, newest; /* of the events that have not ended */
     cl_event barrier;        /* the newest barrier among them */
     uint64_t last_serial;
@@ -24,6 +30,14 @@ struct _cl_command_queue {
 /* Returns NULL when out of memory. */
 cl_command_queue queue_create(cl_context context, cl_device_id device,
                               cl_command_queue_properties properties);
+
+cl_command_queue queue_create_on_device(cl_context context, cl_device_id device,
+                                        cl_command_queue_properties properties, cl_uint size);
+
+void queue_make_default(cl_command_queue queue);
+
+/* The default queue on a device, retained; or NULL. */
+cl_command_queue queue_find_default(cl_context context, cl_device_id device);
 
 static inline void queue_retain(cl_command_queue queue)
 {

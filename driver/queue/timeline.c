@@ -115,6 +115,7 @@ void timeline_follow(cl_event event, struct wait_list waits)
     }
     followed->command.steps = steps;
     followed->command.step_count = count;
+    followed->command.sequel = original->sequel;
     followed->original = original;
     followed->event = event;
     followed->waits = (struct wait_list){waits.count, events};

@@ -21,7 +21,7 @@ enum {
 
 /* How an argument is stored in the argument block, at an offset that suits its alignment. */
 enum weft_argument_kind {
-    WEFT_ARGUMENT_VALUE,   /* its bytes */
+    WEFT_ARGUMENT_VALUE,   /* its bytes; or the address of a pipe (service.h) or of a queue */
     WEFT_ARGUMENT_POINTER, /* a global or constant address */
     WEFT_ARGUMENT_LOCAL,   /* a uint64_t offset from the start of the local arguments */
     WEFT_ARGUMENT_IMAGE,   /* a struct weft_image (image.h) */

@@ -9,6 +9,7 @@ enum weft_program_tag {
     WEFT_PROGRAM_VARIABLE_BYTES = 3, /* number: of the program-scope variables, for queries */
     WEFT_PROGRAM_KERNEL = 4,         /* message, repeated: enum weft_kernel_tag; executables only */
     WEFT_PROGRAM_BITCODE = 5,        /* an unoptimized LLVM module for spir64 */
+    WEFT_PROGRAM_BLOCK = 6,          /* like a kernel, for each that only kernels enqueue */
 };
 
 /* An attribute of functions in the bitcode. The type-based alias metadata of any other function is
@@ -50,6 +51,7 @@ enum weft_kernel_flag {
     WEFT_KERNEL_PRINTS = 1 << 2,
     WEFT_KERNEL_HAS_ATOMICS = 1 << 3, /* a hint, which older binaries lack */
     WEFT_KERNEL_ASSERTS = 1 << 4,
+    WEFT_KERNEL_ENQUEUES = 1 << 5, /* it uses a builtin of device-side enqueue */
 };
 
 enum weft_parameter_tag {
@@ -62,4 +64,5 @@ enum weft_parameter_tag {
     WEFT_PARAMETER_ALIGNMENT = 7,  /* number: bytes, if it is passed by value */
     WEFT_PARAMETER_IMAGE_TYPE = 8, /* number: a cl_mem_object_type, if it is an image */
     WEFT_PARAMETER_IS_SAMPLER = 9, /* number: 1 if it is one */
+    WEFT_PARAMETER_IS_QUEUE = 10,  /* number: likewise */
 };

@@ -47,6 +47,8 @@
     X(__opencl_c_atomic_scope_all_devices, 3, 0, 0)                                                \
     X(__opencl_c_generic_address_space, 3, 0, 0)                                                   \
     X(__opencl_c_program_scope_global_variables, 3, 0, 0)                                          \
+    X(__opencl_c_pipes, 3, 0, 0)                                                                   \
+    X(__opencl_c_device_enqueue, 3, 0, 0)                                                          \
     X(__opencl_c_subgroups, 3, 0, 0)                                                               \
     X(__opencl_c_work_group_collective_functions, 3, 0, 0)                                         \
     X(__opencl_c_integer_dot_product_input_4x8bit, 3, 0, 0)                                        \

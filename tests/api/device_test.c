@@ -31,9 +31,6 @@ static void unsupported_functions_refuse(void **state)
     error = CL_SUCCESS;
     assert_null(clCreateFromGLTexture(session.context, 0, 1, 0, 1, &error));
     assert_status(error, CL_INVALID_OPERATION);
-    error = CL_SUCCESS;
-    assert_null(clCreatePipe(session.context, 0, 4, 4, NULL, &error));
-    assert_status(error, CL_INVALID_OPERATION);
     assert_status(clEnqueueAcquireGLObjects(session.queue, 0, NULL, 0, NULL, NULL),
                   CL_INVALID_OPERATION);
     cl_program program =
@@ -299,7 +296,7 @@ static void what_opencl_3_1_adds_is_there_as_extensions(void **state)
         if (!strstr(names, wanted[i]))
             fail_msg("%sis missing", wanted[i]);
     assert_int_equal(device_number(CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR),
-                     CL_MAKE_VERSION(1, 2, 0));
+                     device_number(CL_DEVICE_NUMERIC_VERSION_KHR));
     assert_int_equal(device_number(CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT),
                      CL_MAKE_VERSION(1, 0, 0));
     assert_true(device_number(CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR) &

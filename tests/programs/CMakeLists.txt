@@ -4,7 +4,7 @@ weft_add_runs(programs/language WEFT_CPU=generic)
 
 weft_require(find_program WEFT_SPIRV_ASSEMBLER spirv-tools spirv-as)
 set(spirv ${CMAKE_CURRENT_SOURCE_DIR}/spirv)
-foreach(name constants instructions extensions five loose sycl groups)
+foreach(name constants instructions extensions five loose child sycl groups)
     add_custom_command(OUTPUT ${name}.spv DEPENDS spirv/${name}.spvasm VERBATIM
         COMMAND ${WEFT_SPIRV_ASSEMBLER} --target-env spv1.2 ${spirv}/${name}.spvasm -o ${name}.spv)
 endforeach()
@@ -21,6 +21,6 @@ foreach(version 1.5 1.6)
                 -o printing${version}.spv)
 endforeach()
 target_sources(programs_spirv_test PRIVATE constants.spv instructions.spv extensions.spv five.spv
-               loose.spv mixed0.spv mixed2.spv printing1.5.spv printing1.6.spv)
+               loose.spv child.spv mixed0.spv mixed2.spv printing1.5.spv printing1.6.spv)
 target_sources(programs_sycl_test PRIVATE sycl.spv groups.spv)
 target_sources(programs_spirv_vector_test PRIVATE guarded0.spv guarded2.spv)

@@ -79,9 +79,6 @@ static void faults_in_source_are_in_the_log(void **state)
         assert_status(try_source(cases[i][0], NULL), CL_BUILD_PROGRAM_FAILURE);
         assert_log_has(cases[i][1]);
     }
-    assert_status(try_source("kernel void k(read_only pipe int p) {}", "-cl-std=CL2.0"),
-                  CL_BUILD_PROGRAM_FAILURE);
-    assert_log_has("a pipe or a queue");
 }
 
 static void warnings_obey_their_options(void **state)

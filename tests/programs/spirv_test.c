@@ -178,6 +178,33 @@ static void clangs_later_versions_run(void **state)
     expect_result(MODULE("printing1.6"), 11);
 }
 
+static void queues_and_pipes_are_those_of_source(void **state)
+{
+    (void)state;
+    skip_on_an_old_translator();
+    const cl_queue_properties on_device[] = {
+        CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0};
+    cl_command_queue queue =
+        clCreateCommandQueueWithProperties(session.context, session.device, on_device, NULL);
+    cl_uint result = 0;
+    cl_mem pipe = clCreatePipe(session.context, 0, sizeof result, 8, NULL, NULL);
+    cl_mem out = create_buffer(sizeof result, &result);
+    cl_program program = program_of_module(MODULE("child"));
+    assert_success(try_build(program, NULL));
+    cl_kernel kernel = clCreateKernel(program, "k", NULL);
+    SET_ARGUMENT(kernel, 0, out);
+    SET_ARGUMENT(kernel, 1, queue);
+    SET_ARGUMENT(kernel, 2, pipe);
+    launch_1d(kernel, 1, 1);
+    read_buffer(out, sizeof result, &result);
+    assert_int_equal(result, 3 + 4);
+    assert_success(clReleaseKernel(kernel));
+    assert_success(clReleaseProgram(program));
+    assert_success(clReleaseMemObject(out));
+    assert_success(clReleaseMemObject(pipe));
+    assert_success(clReleaseCommandQueue(queue));
+}
+
 static void expect_five(cl_uint count, const cl_program *inputs)
 {
     cl_program linked = link_all(count, inputs);
@@ -252,7 +279,7 @@ static void queries_list_what_modules_may_use(void **state)
                                    sizeof capabilities, capabilities, &size));
     for (size_t i = 0; i < size / sizeof *capabilities; i++) {
         kernel_count += capabilities[i] == SpvCapabilityKernel;
-        assert_int_not_equal(capabilities[i], SpvCapabilityPipes);
+        assert_int_not_equal(capabilities[i], SpvCapabilityShader);
     }
     assert_int_equal(kernel_count, 1);
 }
@@ -267,6 +294,7 @@ int main(void)
         cmocka_unit_test(a_module_that_ends_early_fails_to_build),
         cmocka_unit_test(the_validator_is_no_gate),
         cmocka_unit_test(clangs_later_versions_run),
+        cmocka_unit_test(queues_and_pipes_are_those_of_source),
         cmocka_unit_test(repeated_functions_link),
         cmocka_unit_test(hints_keep_the_result),
         cmocka_unit_test(every_listed_version_runs_through_the_extension),

@@ -20,10 +20,8 @@ static void properties_are_checked_and_reported(void **state)
     assert_status(creation_error(PROPERTIES(CL_QUEUE_SIZE, 16)), CL_INVALID_VALUE);
     assert_status(creation_error(PROPERTIES(CL_QUEUE_PROPERTIES, 0, CL_QUEUE_PROPERTIES, 0)),
                   CL_INVALID_VALUE);
-    assert_status(
-        creation_error(PROPERTIES(CL_QUEUE_PROPERTIES,
-                                  CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)),
-        CL_INVALID_QUEUE_PROPERTIES);
+    assert_status(creation_error(PROPERTIES(CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE)),
+                  CL_INVALID_VALUE);
 
     const cl_queue_properties given[] = {CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE, 0};
     cl_command_queue queue =

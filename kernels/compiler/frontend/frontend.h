@@ -14,6 +14,16 @@ void program_package(struct job *job, LLVMModuleRef module);
 /* Makes a module that is fresh from Clang do without the C++ runtime library. */
 void cxx_runtime_lower(struct job *job, LLVMModuleRef module);
 
+/* Makes ordinary functions of the kernels of blocks, in a module that is fresh from Clang or the
+ * translator. Applications do not see them, and linked modules may repeat their names. */
+void blocks_hide(LLVMModuleRef module);
+
+/* Clang 22 compares queues and events with an instruction that does not take their types. */
+void blocks_mend_comparisons(LLVMModuleRef module);
+
+/* Gives each block that an executable may enqueue a kernel and a number. Returns those kernels. */
+struct list blocks_number(struct job *job, LLVMModuleRef module);
+
 /* Drops an executable's dead code. The module may be lazily loaded, and is whole afterwards. Fails
  * if its bitcode is damaged. */
 bool prune_executable(struct job *job, LLVMModuleRef module);

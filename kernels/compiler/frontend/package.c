@@ -33,19 +33,23 @@ static bool is_kernel(LLVMValueRef function)
            !LLVMIsDeclaration(function);
 }
 
-static LLVMValueRef find_recursion(struct reference_graph *graph, LLVMModuleRef module)
+static LLVMValueRef find_recursion(struct reference_graph *graph, LLVMModuleRef module,
+                                   const struct list *blocks)
 {
     LLVMValueRef constructors = LLVMGetNamedGlobal(module, "llvm.global_ctors");
     LLVMValueRef found = constructors ? reach_find_recursion(graph, constructors) : NULL;
-    for (LLVMValueRef function = LLVMGetFirstFunction(module); function && !found;
-         function = LLVMGetNextFunction(function))
-        if (is_kernel(function))
+    FOR_FUNCTIONS(function, module)
+        if (!found && is_kernel(function))
             found = reach_find_recursion(graph, function);
+    FOR_EACH(LLVMValueRef, block, *blocks)
+        if (!found)
+            found = reach_find_recursion(graph, block);
     return found;
 }
 
 /* Recursion that is no loop stays, as a fault. */
-static struct reference_graph *graph_without_recursion(struct job *job, LLVMModuleRef module)
+static struct reference_graph *graph_without_recursion(struct job *job, LLVMModuleRef module,
+                                                       const struct list *blocks)
 {
     struct list refused = {0};
     for (;;) {
@@ -53,7 +57,7 @@ static struct reference_graph *graph_without_recursion(struct job *job, LLVMModu
         FOR_EACH(LLVMValueRef, function, refused)
             reach_refuse(graph, function,
                          "calls itself before its last step, and OpenCL has no recursion");
-        LLVMValueRef function = find_recursion(graph, module);
+        LLVMValueRef function = find_recursion(graph, module, blocks);
         if (!function)
             return graph;
         if (!recursion_remove(function))
@@ -64,29 +68,38 @@ static struct reference_graph *graph_without_recursion(struct job *job, LLVMModu
 
 static bool check_constructors(struct reference_graph *graph, LLVMValueRef constructors)
 {
-    if (reach_of(graph, constructors).flags & WEFT_KERNEL_ASSERTS)
+    if (reach_of(graph, constructors).flags & (WEFT_KERNEL_ASSERTS | WEFT_KERNEL_ENQUEUES))
         reach_refuse(graph, constructors, "has a constructor that does what only kernels may");
     return !reach_of(graph, constructors).fault;
+}
+
+/* Returns whether the kernel is sound. */
+static bool describe_kernel(struct job *job, struct reference_graph *graph, LLVMValueRef kernel,
+                            enum weft_program_tag tag, struct buffer *program)
+{
+    const char *fault = signature_fault(job, kernel);
+    if (fault)
+        reach_refuse(graph, kernel, fault);
+    struct reach reach = reach_of(graph, kernel);
+    size_t opened = message_open(program, tag);
+    signature_write(program, kernel, reach);
+    message_close(program, opened);
+    return !reach.fault;
 }
 
 /* A compiler of SYCL or HIP puts all of a program's kernels into one module, also those for other
  * devices. So a kernel from SPIR-V that has a fault fails only itself, unless all do. */
 static bool describe_kernels(struct job *job, struct reference_graph *graph, LLVMModuleRef module,
-                             struct buffer *program)
+                             const struct list *blocks, struct buffer *program)
 {
     unsigned sound = 0, faulty = 0;
-    FOR_FUNCTIONS(function, module) {
-        if (!is_kernel(function))
-            continue;
-        const char *fault = signature_fault(job, function);
-        if (fault)
-            reach_refuse(graph, function, fault);
-        struct reach reach = reach_of(graph, function);
-        ++*(reach.fault ? &faulty : &sound);
-        size_t opened = message_open(program, WEFT_PROGRAM_KERNEL);
-        signature_write(program, function, reach);
-        message_close(program, opened);
-    }
+    FOR_FUNCTIONS(function, module)
+        if (is_kernel(function))
+            ++*(describe_kernel(job, graph, function, WEFT_PROGRAM_KERNEL, program) ? &sound
+                                                                                    : &faulty);
+    FOR_EACH(LLVMValueRef, block, *blocks)
+        if (!describe_kernel(job, graph, block, WEFT_PROGRAM_BLOCK, program))
+            return false;
     if (!faulty || !sound || !(job->flags & WEFT_PROGRAM_TRANSLATED))
         return !faulty;
     fputs("warning: the program is built, but these kernels cannot run:\n", job->log);
@@ -109,10 +122,11 @@ static bool describe_executable(struct job *job, LLVMModuleRef module, struct bu
         fputs("error: assembly outside a function is not supported\n", job->log);
         return false;
     }
-    struct reference_graph *graph = graph_without_recursion(job, module);
+    struct list blocks = blocks_number(job, module);
+    struct reference_graph *graph = graph_without_recursion(job, module, &blocks);
     LLVMValueRef constructors = LLVMGetNamedGlobal(module, "llvm.global_ctors");
     bool sound = (!constructors || check_constructors(graph, constructors)) &&
-                 describe_kernels(job, graph, module, program);
+                 describe_kernels(job, graph, module, &blocks, program);
     reference_graph_destroy(graph);
 
     uint64_t variable_bytes = globals_lay_out(&job->arena, module, &(struct map){0});

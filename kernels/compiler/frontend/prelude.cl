@@ -9,6 +9,21 @@
 #define __OPENCL_C_VERSION__ 310
 #endif
 
+/* Clang 22 crashes on its own constants of these types, or makes invalid code of them. */
+#ifdef __opencl_c_pipes
+__attribute__((__overloadable__, __const__)) reserve_id_t __null_reserve_id(void);
+#undef CLK_NULL_RESERVE_ID
+#define CLK_NULL_RESERVE_ID __null_reserve_id()
+#endif
+#ifdef __opencl_c_device_enqueue
+__attribute__((__overloadable__, __const__)) queue_t __null_queue(void);
+__attribute__((__overloadable__, __const__)) clk_event_t __null_event(void);
+#undef CLK_NULL_QUEUE
+#define CLK_NULL_QUEUE __null_queue()
+#undef CLK_NULL_EVENT
+#define CLK_NULL_EVENT __null_event()
+#endif
+
 #ifndef __WEFT_WITHOUT_EXTENSIONS
 
 #define __WEFT_BUILTIN __attribute__((__overloadable__, __convergent__))

@@ -103,6 +103,11 @@ static void read_instruction(struct reference_graph *graph, struct node *node,
  * get_local_id, get_num_groups, async_work_group_copy, sub_group_any, barrier and their kin. */
 static uint64_t builtin_flags(const char *name)
 {
+    static const char *const enqueuing[] = {"__enqueue_kernel_", "__get_kernel_", "ocl_clkevent",
+                                            "create_user_event", "get_default_queue"};
+    for (size_t i = 0; i < COUNT_OF(enqueuing); i++)
+        if (strstr(name, enqueuing[i]))
+            return WEFT_KERNEL_ENQUEUES;
     if (strcasestr(name, "local") || strcasestr(name, "group") || strcasestr(name, "barrier"))
         return WEFT_KERNEL_OBSERVES_GROUPS;
     if (!strcmp(name, "__devicelib_assert_fail"))

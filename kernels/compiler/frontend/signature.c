@@ -125,9 +125,13 @@ static void write_parameter(struct buffer *message, LLVMValueRef kernel, unsigne
                               access_qualifiers, COUNT_OF(access_qualifiers));
     uint64_t qualifiers = qualifiers_of(kernel, index);
     uint64_t address = address_qualifier(LLVMGetParam(kernel, index));
-    if (image_type)
+    bool is_pipe = qualifiers & CL_KERNEL_ARG_TYPE_PIPE;
+    /* As Clang spells it, and as the translator does. */
+    bool is_queue =
+        !is_pipe && (!strcmp(base_type, "queue_t") || !strcmp(base_type, "opencl.queue_t"));
+    if (image_type || is_pipe)
         address = CL_KERNEL_ARG_ADDRESS_GLOBAL;
-    if (is_sampler)
+    if (is_sampler || is_queue)
         address = CL_KERNEL_ARG_ADDRESS_PRIVATE;
 
     size_t opened = message_open(message, WEFT_KERNEL_PARAMETER);
@@ -142,6 +146,8 @@ static void write_parameter(struct buffer *message, LLVMValueRef kernel, unsigne
         message_put_number(message, WEFT_PARAMETER_IMAGE_TYPE, image_type);
     else if (is_sampler)
         message_put_number(message, WEFT_PARAMETER_IS_SAMPLER, 1);
+    else if (is_queue)
+        message_put_number(message, WEFT_PARAMETER_IS_QUEUE, 1);
     else if (address == CL_KERNEL_ARG_ADDRESS_PRIVATE)
         write_value_layout(message, kernel, index);
     message_close(message, opened);
@@ -208,10 +214,6 @@ static bool needs_uniform_groups(LLVMValueRef kernel)
 
 const char *signature_fault(struct job *job, LLVMValueRef kernel)
 {
-    for (unsigned i = 0; i < LLVMCountParams(kernel); i++)
-        if (qualifiers_of(kernel, i) & CL_KERNEL_ARG_TYPE_PIPE ||
-            !strcmp(metadata_text(kernel, "kernel_arg_base_type", i), "queue_t"))
-            return "takes a pipe or a queue, and the device has neither";
     uint64_t size = metadata_number(kernel, "intel_reqd_sub_group_size", 0);
     if (size && (size < 4 || size > 64 || size & (size - 1)))
         return arena_format(&job->arena,

@@ -219,9 +219,12 @@ LLVMModuleRef source_compile(struct job *job)
 {
     note_clock_macros(job, job->request);
     LLVMModuleRef module = compile(job);
-    if (module)
-        cxx_runtime_lower(job, module);
-    if (module && has_strict_aliasing(job))
+    if (!module)
+        return NULL;
+    cxx_runtime_lower(job, module);
+    blocks_hide(module);
+    blocks_mend_comparisons(module);
+    if (has_strict_aliasing(job))
         mark_strict_aliasing(module);
     return module;
 }

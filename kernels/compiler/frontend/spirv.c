@@ -213,6 +213,7 @@ LLVMModuleRef spirv_translate(struct job *job)
     LLVMSetDataLayout(module, data_layout);
     unify_get_fence(module);
     use_own_assertions(module);
+    blocks_hide(module);
     keep_host_names(module, message_get(job->request, WEFT_REQUEST_INPUT));
     job->flags |= WEFT_PROGRAM_TRANSLATED;
     return module;

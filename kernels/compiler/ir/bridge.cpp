@@ -57,7 +57,8 @@ struct OpaqueTypeRemapper final : ValueMapTypeRemapper {
     {
         if (auto *opaque = dyn_cast<TargetExtType>(type)) {
             StringRef name = opaque->getName();
-            unsigned space = name == "spirv.Sampler" ? 2 : name == "spirv.Event" ? 0 : 1;
+            bool is_memory = name.contains("Image") || name == "spirv.Pipe";
+            unsigned space = name == "spirv.Sampler" ? 2 : is_memory ? 1 : 0;
             return PointerType::get(type->getContext(), space);
         }
         SmallVector<Type *> parts;

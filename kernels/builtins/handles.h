@@ -1,0 +1,9 @@
+/* Queues, events and reservations are pointers only in name: the driver gives their bits meaning.
+ */
+#pragma once
+
+#include "kernels/builtins/overloads.h"
+
+/* Of a variable. The language has no conversion for these types. */
+#define BITS_OF(handle) (*(private ulong *)&(handle))
+#define AS_HANDLE(type, bits) (*(private type *)&(bits))

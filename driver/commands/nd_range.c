@@ -136,22 +136,38 @@ static void choose_hidden_groups(const struct tuned_launch *tuned, cl_device_id 
     count_groups(range);
 }
 
+/* Groups of one work-item leave nothing to fill the lanes but their neighbours. That needs enough
+ * of them for each thread. */
+static bool should_merge_groups(const struct function *function, cl_device_id device,
+                                const struct weft_range *range)
+{
+    enum { LEAST_ITEMS_PER_THREAD = 32 };
+    return range->local_size[0] * range->local_size[1] * range->local_size[2] == 1 &&
+           function->flags & WEFT_KERNEL_SHARES_NOTHING && !function->is_block &&
+           !settings()->check &&
+           range->global_size[0] * range->global_size[1] * range->global_size[2] >=
+               (uint64_t)LEAST_ITEMS_PER_THREAD * device_compute_units(device);
+}
+
 /* Returns false if the groups are left open, to be fitted to the code. */
 static bool choose_groups(const struct function *function, cl_device_id device,
-                          struct weft_range *range)
+                          struct weft_range *range, uint32_t *flags)
 {
-    if (!(function->flags & WEFT_KERNEL_OBSERVES_GROUPS))
-        return local_size_for_short_rows(range);
-    if (!range->local_size[0])
-        nd_range_choose_local_size(function, device, range);
-    return true;
+    if (function->flags & WEFT_KERNEL_OBSERVES_GROUPS) {
+        if (!range->local_size[0])
+            nd_range_choose_local_size(function, device, range);
+        if (!should_merge_groups(function, device, range))
+            return true;
+        *flags |= WEFT_VARIANT_LONE_ITEMS;
+    }
+    return local_size_for_short_rows(range);
 }
 
 static cl_int find_variant(cl_kernel kernel, struct function *function, struct weft_range *range,
-                           bool has_groups, struct variant **variant)
+                           uint32_t flags, bool has_groups, struct variant **variant)
 {
     struct variant_key key = {
-        .flags = variant_flags(kernel, range),
+        .flags = flags,
         .arguments = kernel->arguments,
         .constants = function->constant_count ? kernel->constants : NULL,
     };
@@ -169,7 +185,8 @@ static cl_int find_variant(cl_kernel kernel, struct function *function, struct w
 cl_int nd_range_prepare_block(cl_kernel kernel)
 {
     struct weft_range range = {.global_size = {1, 1, 1}, .dimensions = 1};
-    return find_variant(kernel, kernel->function, &range, false, &(struct variant *){NULL});
+    return find_variant(kernel, kernel->function, &range, variant_flags(kernel, &range), false,
+                        &(struct variant *){NULL});
 }
 
 static void capture_spans(struct command *command, cl_kernel kernel, struct span *spans)
@@ -253,8 +270,9 @@ cl_int nd_range_create(cl_kernel kernel, struct function *function, cl_device_id
     }
     struct variant *variant = NULL;
     void *variables = NULL;
-    bool has_groups = choose_groups(function, device, range);
-    cl_int status = find_variant(kernel, function, range, has_groups, &variant);
+    uint32_t flags = variant_flags(kernel, range);
+    bool has_groups = choose_groups(function, device, range, &flags);
+    cl_int status = find_variant(kernel, function, range, flags, has_groups, &variant);
     if (status == CL_SUCCESS && function->binary->flags & WEFT_PROGRAM_HAS_INITIALIZER)
         status =
             variables_block(kernel->program->context, function->binary,

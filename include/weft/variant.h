@@ -17,6 +17,8 @@ enum weft_variant_flag {
     /* With no local size: the range has one row in dimension 1, or too few to fill a register. */
     WEFT_VARIANT_ONE_ROW = 1 << 7,
     WEFT_VARIANT_FEW_ROWS = 1 << 14,
+    /* Whatever the groups that run, the kernel sees each work-item as a group of its own. */
+    WEFT_VARIANT_LONE_ITEMS = 1 << 15,
 
     /* The bitcode's debug information stays through the passes, for those that name lines. */
     WEFT_VARIANT_LINES = 1 << 8,

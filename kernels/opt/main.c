@@ -33,8 +33,8 @@ static const char usage[] =
     "  --choices LIST    the candidate of tuning to make, such as cautious,wider\n"
     "  --sub-group N     the size of sub-groups; by default 16\n"
     "  --offer I=N       argument I has this value, size in bytes, format or sampler\n"
-    "  --flags A,B       large, overlapping, streaming, one-row, few-rows, relaxed, unoptimized,\n"
-    "                    checked, debug or explain\n";
+    "  --flags A,B       large, overlapping, streaming, one-row, few-rows, lone-items, relaxed,\n"
+    "                    unoptimized, checked, debug or explain\n";
 
 /* Each inverts flags of the variant, which starts compact and disjoint. */
 static const struct {
@@ -46,6 +46,7 @@ static const struct {
     {"streaming", WEFT_VARIANT_STREAMING, 0},
     {"one-row", WEFT_VARIANT_ONE_ROW, 0},
     {"few-rows", WEFT_VARIANT_FEW_ROWS, 0},
+    {"lone-items", WEFT_VARIANT_LONE_ITEMS, 0},
     {"relaxed", WEFT_VARIANT_RELAXED_MATH, 0},
     {"unoptimized", WEFT_VARIANT_UNOPTIMIZED, WEFT_PROGRAM_UNOPTIMIZED},
     {"checked", WEFT_VARIANT_CHECKED, 0},

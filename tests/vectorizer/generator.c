@@ -245,9 +245,9 @@ static void choose_features(struct generator *generator, uint64_t seed)
 static void choose_range(struct generator *generator, struct random_kernel *kernel)
 {
     static const size_t local_sizes[][3] = {
-        {64, 1, 1}, {128, 1, 1}, {32, 1, 1}, {71, 1, 1}, {48, 1, 1},
-        {5, 1, 1},  {16, 8, 1},  {8, 8, 1},  {32, 4, 1}, {4, 4, 2},
-        {1, 40, 1}, {3, 5, 2},   {20, 3, 1}, {2, 32, 1}, {16, 2, 2},
+        {64, 1, 1}, {128, 1, 1}, {32, 1, 1}, {71, 1, 1}, {48, 1, 1}, {5, 1, 1},
+        {16, 8, 1}, {8, 8, 1},   {32, 4, 1}, {4, 4, 2},  {1, 40, 1}, {3, 5, 2},
+        {20, 3, 1}, {2, 32, 1},  {16, 2, 2}, {1, 1, 1},
     };
     const size_t *local_size = local_sizes[random_below(&generator->random, COUNT_OF(local_sizes))];
     bool is_ragged = generator->feature_count && chance(generator, 40);
@@ -257,6 +257,8 @@ static void choose_range(struct generator *generator, struct random_kernel *kern
         kernel->global_size[d] =
             local_size[d] *
             (d < kernel->dimensions ? 1 + random_below(&generator->random, d ? 2 : 5) : 1);
+        if (!d && local_size[0] * local_size[1] == 1)
+            kernel->global_size[d] *= 25;
         if (is_ragged && d < kernel->dimensions)
             kernel->global_size[d] += random_below(&generator->random, local_size[d]);
     }

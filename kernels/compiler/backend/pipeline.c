@@ -57,6 +57,7 @@ static const struct pass simplify[] = {
     PASS(unroll_array_loops, OPTIONAL | FOR_VECTORS),
     PASS(unroll_short_searches, OPTIONAL | FOR_VECTORS),
     PASS(normalize_recurrences, OPTIMIZATION),
+    PASS(spread_rounds, OPTIONAL | FOR_SPEED),
     PASS(drop_hints, FOR_VECTORS),
     PASS(expand_memory_intrinsics, OPTIONAL | FOR_VECTORS),
     PASS(scalarize_vectors, FOR_VECTORS),

@@ -38,6 +38,7 @@ bool recursion_remove(LLVMValueRef function);
 
 /* What a kernel can reach through calls and references. */
 struct reach {
+    bool shares;    /* it has local variables, collectives or sub-groups */
     uint64_t flags; /* enum weft_kernel_flag */
     uint64_t local_bytes;
     uint64_t private_bytes;

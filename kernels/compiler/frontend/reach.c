@@ -123,6 +123,9 @@ static void read_declaration(struct node *node)
     if (LLVMIsAFunction(node->global) && shim_is_portable_intrinsic(node->global))
         return;
     node->own.flags = builtin_flags(name);
+    node->own.shares =
+        node->own.flags & WEFT_KERNEL_OBSERVES_GROUPS &&
+        (strstr(name, "sub_group") || !(strstr(name, "get_") || strstr(name, "barrier")));
     bool is_lowered = intrinsic_named(name) == INTRINSIC_PRINTF ||
                       intrinsic_named(name) == INTRINSIC_SAMPLER_FROM_BITS;
     if (!is_lowered && !library_defines(name))
@@ -146,6 +149,7 @@ static void read_node(struct reference_graph *graph, struct node *node)
             read_instruction(graph, node, instruction);
     } else if (ir_space(global) == SPACE_LOCAL) {
         node->own.flags = WEFT_KERNEL_OBSERVES_GROUPS;
+        node->own.shares = true;
         node->own.local_bytes = LLVMABISizeOfType(graph->layout, LLVMGlobalGetValueType(global));
     } else {
         add_references(graph, node, global);
@@ -171,6 +175,7 @@ static void visit(struct reference_graph *graph, struct node *node, struct reach
     read_node(graph, node);
     node->search = graph->search;
     reach->flags |= node->own.flags;
+    reach->shares |= node->own.shares;
     reach->local_bytes += node->own.local_bytes;
     reach->private_bytes += node->own.private_bytes;
     if (node->fault && !node->report)

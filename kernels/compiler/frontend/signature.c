@@ -239,9 +239,12 @@ void signature_write(struct buffer *message, LLVMValueRef kernel, struct reach r
     message_put_number(message, WEFT_KERNEL_LOCAL_BYTES, reach.local_bytes);
     message_put_number(message, WEFT_KERNEL_PRIVATE_BYTES, reach.private_bytes);
     for (unsigned i = 0; i < LLVMCountParams(kernel); i++) {
-        if (address_qualifier(LLVMGetParam(kernel, i)) == CL_KERNEL_ARG_ADDRESS_LOCAL)
+        if (address_qualifier(LLVMGetParam(kernel, i)) == CL_KERNEL_ARG_ADDRESS_LOCAL) {
             reach.flags |= WEFT_KERNEL_OBSERVES_GROUPS;
+            reach.shares = true;
+        }
         write_parameter(message, kernel, i);
     }
+    reach.flags |= reach.shares ? 0 : WEFT_KERNEL_SHARES_NOTHING;
     message_put_number(message, WEFT_KERNEL_FLAGS, reach.flags);
 }

@@ -228,6 +228,21 @@ bool bridge_is_speculatable(LLVMValueRef instruction)
     return isSafeToSpeculativelyExecute(unwrap<Instruction>(instruction));
 }
 
+bool bridge_is_same_operation(LLVMValueRef one, LLVMValueRef other)
+{
+    auto *first = unwrap<Instruction>(one), *second = unwrap<Instruction>(other);
+    auto *call = dyn_cast<CallInst>(first);
+    return first->isSameOperationAs(second) && first->hasSameSubclassOptionalData(second) &&
+           (!call || call->getCalledOperand() == cast<CallInst>(second)->getCalledOperand());
+}
+
+bool bridge_comes_later(LLVMValueRef value, LLVMValueRef instruction)
+{
+    auto *made = dyn_cast<Instruction>(unwrap(value));
+    auto *here = unwrap<Instruction>(instruction);
+    return made && made->getParent() == here->getParent() && !made->comesBefore(here);
+}
+
 void bridge_drop_poison_flags(LLVMValueRef instruction)
 {
     unwrap<Instruction>(instruction)->dropPoisonGeneratingAnnotations();

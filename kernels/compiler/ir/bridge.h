@@ -48,6 +48,10 @@ bool bridge_reads_memory(LLVMValueRef instruction);
 bool bridge_writes_memory(LLVMValueRef instruction);
 /* Whether it may run where the program would not have run it. */
 bool bridge_is_speculatable(LLVMValueRef instruction);
+/* Whether two instructions differ at most in their operands, and not in a callee. */
+bool bridge_is_same_operation(LLVMValueRef one, LLVMValueRef other);
+/* Whether a value is an instruction of the same block, and not an earlier one. */
+bool bridge_comes_later(LLVMValueRef value, LLVMValueRef instruction);
 void bridge_drop_poison_flags(LLVMValueRef instruction);
 void bridge_set_type(LLVMValueRef instruction, LLVMTypeRef type);
 /* Makes an atomic read-modify-write or exchange a plain load and store. */

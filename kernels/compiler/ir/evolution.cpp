@@ -167,3 +167,10 @@ LLVMValueRef evolution_make_first(evolution *evolution, LLVMBasicBlockRef header
     return evolution->make(
         loop, SCEVLoopAddRecRewriter::rewrite(scalars.getSCEV(unwrap(value)), rounds, scalars));
 }
+
+LLVMValueRef evolution_make_repeats(evolution *evolution, LLVMBasicBlockRef header)
+{
+    const Loop *loop = evolution->loops.getLoopFor(unwrap(header));
+    const SCEV *count = evolution->scalars.getBackedgeTakenCount(loop);
+    return isa<SCEVCouldNotCompute>(count) ? nullptr : evolution->make(loop, count);
+}

@@ -56,6 +56,8 @@ LLVMValueRef evolution_make_step(struct evolution *evolution, LLVMBasicBlockRef 
                                  LLVMValueRef value, bool is_modular);
 LLVMValueRef evolution_make_first(struct evolution *evolution, LLVMBasicBlockRef header,
                                   LLVMValueRef value);
+/* How often the loop goes back to its header. */
+LLVMValueRef evolution_make_repeats(struct evolution *evolution, LLVMBasicBlockRef header);
 
 /* How many of the lowest bits of an integer are known to be 0. */
 unsigned evolution_low_zeros(struct evolution *evolution, LLVMValueRef integer);

@@ -49,7 +49,7 @@ enum intrinsic {
     /* Ends the preheader of a loop that repeats while first + round * step < end, of its three
      * operands. Code that can bail out there does so unless all lanes make the same rounds. */
     INTRINSIC_SAME_TRIPS,
-    /* Lanes that have parted meet here, and no access to local memory moves past it. */
+    /* Lanes that have parted meet here, and no access that its tags allow moves past it. */
     INTRINSIC_LOCKSTEP,
     INTRINSIC_DOT, /* a sum, plus the products of two words' bytes; then enum dot_signs */
 

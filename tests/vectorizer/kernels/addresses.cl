@@ -167,3 +167,36 @@ TRAP(pointers_of_two_shapes_compared)
     global uint *own = out + i, *other = out + in[i] % n;
     *own += (own < other) + 2 * (own == other) + 4 * (uint)(other - own);
 }
+
+#define EACH_COMPONENT(statement)                                                                  \
+    for (int c = 0; c < 4; c++)                                                                    \
+    statement
+
+/* Components may stay in the order of memory, under every form of access. */
+TRAP(components_treated_alike)
+{
+    int i = get_global_id(0);
+    uint sum[4] = {1, 2, 3, 4}, own = in[i], loaded[4];
+    for (int k = 0; k < n / 400; k++) {
+        EACH_COMPONENT(loaded[c] = in[4 * (i + 7 * k) + c]);
+        EACH_COMPONENT(sum[c] = sum[c] * 5 + loaded[c] * in[k]);
+    }
+    EACH_COMPONENT(loaded[c] = in[own % 200 * 4 + c]);
+    EACH_COMPONENT(sum[c] ^= loaded[c] * own);
+    if (own & 3)
+        EACH_COMPONENT(out[4 * i + c] = sum[c]);
+    EACH_COMPONENT(loaded[c] = in[4 * clamp(i - 3, 0, n / 20) + c]);
+    EACH_COMPONENT(out[512 + 4 * (i ^ 5) + c] = loaded[c] * (c * 2 + 11));
+}
+
+TRAP(components_treated_almost_alike)
+{
+    int i = get_global_id(0);
+    uint loaded[4];
+    EACH_COMPONENT(loaded[c] = in[4 * i + c] * 7);
+    EACH_COMPONENT(out[4 * i + c] = loaded[c] + loaded[0]);
+    EACH_COMPONENT(loaded[c] = in[4 * i + 400 + c] * 7);
+    for (uint k = 0; k < in[i] % 3; k++)
+        EACH_COMPONENT(loaded[c] *= loaded[c]);
+    EACH_COMPONENT(out[512 + 4 * i + c] = loaded[c]);
+}

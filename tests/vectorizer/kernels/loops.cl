@@ -156,3 +156,45 @@ TRAP(rounds_that_read_earlier_stores)
         out[(8 + in[j] % 8) * 64 + i] = j;
     }
 }
+
+/* For groups of one work-item. Only the first two loops have independent rounds. */
+TRAP(rounds_of_a_lone_work_item)
+{
+    int group = get_group_id(0), count = n / 25 + 13 * group;
+    global uint *own = out + 256 * group, *place = own + 200;
+    own[0] += in[group];
+    for (int j = 0; j < count; j++) {
+        uint x = in[j] + own[255];
+        for (uint k = 0; k < x % 5; k++)
+            x = 3 * x + in[k + j];
+        own[j] += x;
+    }
+    own[1] ^= own[count - 1];
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    for (int j = count; j > 3; j -= 3, place -= 2)
+        if (in[j] & 1) {
+            place[0] += place[1];
+            place[1] = j;
+        }
+    for (int j = 0; j < count; j++)
+        if (in[j] & 6)
+            own[j + 2] += own[j];
+    for (int j = 0; j < count; j++)
+        if (in[j] & 6)
+            own[in[j] % 8] += j;
+    own[2] += own[200] + own[199];
+}
+
+#ifdef __OPENCL_VERSION__
+#define GROUP_COUNT get_num_groups
+#else
+#define GROUP_COUNT get_global_size
+#endif
+
+TRAP(many_groups_of_one)
+{
+    int x = get_group_id(0), y = get_group_id(1), i = y * get_global_size(0) + x;
+    out[i] += in[i] + get_local_id(0) + 3 * get_local_size(0) + 5 * GROUP_COUNT(1);
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    out[i] ^= get_global_id(0) * 7 + get_global_id(1) + get_local_id(1);
+}

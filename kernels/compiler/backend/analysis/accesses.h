@@ -30,6 +30,7 @@ struct access {
     unsigned leader_field;
     bool streams;                     /* whole cache lines, which are better not kept */
     bool is_sparse;                   /* an interleaved store that must mask out some fields */
+    bool is_packed;                   /* its fields are not transposed: see packs.h */
     unsigned bytes;                   /* of one field */
     unsigned length;                  /* from the first field that is touched to the last */
     LLVMValueRef fields[MOST_FIELDS]; /* the loads or stores, or NULL in gaps */

@@ -9,7 +9,7 @@ bool export_code(struct kernel *kernel)
     struct ir *ir = &kernel->ir;
     double cycles = 0;
     FOR_EACH(struct region *, region, kernel->plan.regions)
-        cycles += region->cycles;
+        cycles += region->cycles * (kernel->facts.round_lanes ? kernel->facts.round_lanes : 1);
     union {
         struct weft_code code;
         int64_t words[FIELDS];

@@ -283,6 +283,8 @@ static void enter_group(struct item_loops *loops, LLVMValueRef group_ids[3])
         loops->sizes[0] = ir_binary(ir, LLVMMul, loops->sizes[0], loops->sizes[d]);
         loops->sizes[d] = ir_constant(ir->i32, 1);
     }
+    if (kernel->facts.round_lanes)
+        loops->sizes[0] = ir_constant(ir->i32, kernel->facts.round_lanes);
 }
 
 static void run_groups(struct item_loops *loops, LLVMValueRef first, LLVMValueRef end)

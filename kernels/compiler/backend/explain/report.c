@@ -66,6 +66,8 @@ static void explain_width(const struct kernel *kernel, const struct region *regi
     const char *reason = "the best tile by the cost model";
     if (kernel->request->variant.width)
         reason = "the nearest tile to the width that was asked for";
+    else if (kernel->facts.round_lanes)
+        reason = "a batch of independent rounds";
     else if (region->is_in_lockstep)
         reason = "work-items may exchange data with no barrier, so the best tile of whole warps";
     else if (kernel->facts.uses_sub_groups)
@@ -95,14 +97,15 @@ void report_vector(const struct region *region, const struct shapes *shapes,
         [ACCESS_TABLE] = "looked up",    [ACCESS_BY_LANE] = "lane by lane",
     };
     struct kernel *kernel = shapes->kernel;
-    unsigned patterns[COUNT_OF(pattern_names)] = {0}, streamed = 0, guards = 0, branches = 0,
-             loops = 0;
+    unsigned patterns[COUNT_OF(pattern_names)] = {0}, streamed = 0, packed = 0, guards = 0,
+             branches = 0, loops = 0;
     FOR_BODY(instruction, shapes->flow->function) {
         const struct access *access = map_get(accesses, instruction);
         if (access && access->leader == instruction &&
             !shape_is_uniform(shape_of(shapes, ir_address(instruction)))) {
             patterns[access->pattern]++;
             streamed += access->streams;
+            packed += access->is_packed;
             guards += shape_of(shapes, ir_address(instruction)).is_guarded;
         }
     }
@@ -117,12 +120,14 @@ void report_vector(const struct region *region, const struct shapes *shapes,
             extent.lanes);
     for (size_t i = 0; i < COUNT_OF(patterns); i++)
         count(kernel, patterns[i], pattern_names[i]);
+    count(kernel, packed, "packed");
     count(kernel, streamed, "streamed");
     count(kernel, branches, "divergent branches");
     count(kernel, loops, "divergent loops");
     count(kernel, guards, "behind a guard");
     if (region->is_in_lockstep)
-        fputs("; in lockstep", kernel->report);
+        fputs(kernel->facts.round_lanes ? "; lanes are a loop's rounds" : "; in lockstep",
+              kernel->report);
     fputc('\n', kernel->report);
     if (!kernel_has_flag(kernel, WEFT_VARIANT_EXPLAIN))
         return;

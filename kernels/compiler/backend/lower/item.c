@@ -19,31 +19,9 @@ static void add_to_parameter(struct kernel *kernel, unsigned parameter, const ch
     LLVMAddAttributeAtIndex(kernel->item, parameter + 1, ir_attribute(&kernel->ir, name, value));
 }
 
-static void bound_parameter(struct kernel *kernel, unsigned parameter, uint64_t least, uint64_t end)
-{
-    unsigned kind = ir_attribute_kind("range");
-    LLVMAddAttributeAtIndex(
-        kernel->item, parameter + 1,
-        LLVMCreateConstantRangeAttribute(kernel->ir.context, kind, 32, &least, &end));
-}
-
-static void bound_ids(struct kernel *kernel)
-{
-    const uint64_t compact_end = WEFT_COMPACT_LIMIT + 1;
-    for (unsigned d = 0; d < 3; d++) {
-        unsigned size = kernel_item_count(kernel, d);
-        bound_parameter(kernel, PARAMETER_LOCAL_ID + d, 0, size ? size : compact_end);
-        bound_parameter(kernel, PARAMETER_LOCAL_SIZE + d, 1, compact_end);
-        if (kernel_has_flag(kernel, WEFT_VARIANT_COMPACT)) {
-            bound_parameter(kernel, PARAMETER_GROUP_ID + d, 0, compact_end);
-            bound_parameter(kernel, PARAMETER_GLOBAL_ID + d, 0, compact_end);
-        }
-    }
-}
-
 static void describe_parameters(struct kernel *kernel)
 {
-    bound_ids(kernel);
+    kernel_bound_ids(kernel);
     for (unsigned parameter = 0; parameter < PARAMETER_COUNT; parameter++)
         add_to_parameter(kernel, parameter, "noundef", 0);
     /* A structure that is passed by value and never changed is then read in place. */
@@ -171,7 +149,7 @@ bool flatten_group(struct kernel *kernel)
     kernel->facts.is_flat = should_flatten(kernel);
     if (!kernel->facts.is_flat)
         return false;
-    bound_ids(kernel);
+    kernel_bound_ids(kernel);
     ir_before(ir, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(kernel->item)));
     LLVMValueRef old[6];
     for (unsigned i = 0; i < COUNT_OF(old); i++) {

@@ -125,9 +125,8 @@ static struct list find_conflicts(struct kernel *kernel)
 /* Under checks a race is a fault, and a debugger shows the variables of scalar code only. */
 static bool may_run_in_lockstep(const struct kernel *kernel)
 {
-    const uint32_t *size = kernel->request->variant.local_size;
     return !kernel_has_flag(kernel, WEFT_VARIANT_CHECKED) && !kernel->facts.shows_variables &&
-           kernel->facts.scalar_reason != SCALAR_ASKED_FOR && size[0] * size[1] * size[2] != 1;
+           kernel->facts.scalar_reason != SCALAR_ASKED_FOR && kernel_group_items(kernel) != 1;
 }
 
 bool mark_lockstep(struct kernel *kernel)

@@ -157,14 +157,39 @@ static LLVMValueRef (*const lowerings[INTRINSIC_COUNT])(struct kernel *kernel,
     [INTRINSIC_SAMPLER_FROM_BITS] = sampler_from_bits,
 };
 
+/* What a work-item that is alone in its group gets instead; NULL where that is the same. */
+static LLVMValueRef lower_for_lone_item(struct kernel *kernel, LLVMValueRef call)
+{
+    switch (intrinsic_of(call)) {
+    case INTRINSIC_GROUP_ID:
+        return ir_binary(&kernel->ir, LLVMSub, global_id(kernel, call),
+                         global_offset(kernel, call));
+    case INTRINSIC_GROUP_COUNT:
+        return global_size(kernel, call);
+    case INTRINSIC_LOCAL_ID:
+        return ir_constant(LLVMTypeOf(call), 0);
+    case INTRINSIC_LOCAL_SIZE:
+    case INTRINSIC_ENQUEUED_LOCAL_SIZE:
+        return ir_constant(LLVMTypeOf(call), 1);
+    default:
+        return NULL;
+    }
+}
+
 bool lower_primitives(struct kernel *kernel)
 {
-    bool changed = false;
+    bool changed = false, is_lone = kernel_has_flag(kernel, WEFT_VARIANT_LONE_ITEMS);
+    bool needs_no_barriers = is_lone || (kernel_group_items(kernel) == 1 &&
+                                         !kernel_has_flag(kernel, WEFT_VARIANT_CHECKED));
     FOR_FUNCTIONS(function, kernel->ir.module)
         FOR_BODY(call, function)
             if (lowerings[intrinsic_of(call)]) {
                 ir_before(&kernel->ir, call);
-                ir_replace(call, lowerings[intrinsic_of(call)](kernel, call));
+                LLVMValueRef value = is_lone ? lower_for_lone_item(kernel, call) : NULL;
+                ir_replace(call, value ? value : lowerings[intrinsic_of(call)](kernel, call));
+                changed = true;
+            } else if (needs_no_barriers && intrinsic_is(call, INTRINSIC_BARRIER)) {
+                LLVMInstructionEraseFromParent(call);
                 changed = true;
             }
     return changed;

@@ -74,7 +74,8 @@ static double cycles_of(const struct region *region, struct option vector)
 void apply_choices(struct kernel *kernel, struct option *options, bool may_turn)
 {
     const unsigned widths = WEFT_CHOICE_WIDER | WEFT_CHOICE_NARROWER;
-    unsigned choices = kernel_choices(kernel), candidates = 0;
+    unsigned choices = kernel_choices(kernel),
+             candidates = kernel->facts.round_lanes ? WEFT_CHOICE_SCALAR : 0;
     double most = 0;
     FOR_EACH(const struct region *, region, kernel->plan.regions)
         most = fmax(most, cycles_of(region, options[region_index]));
@@ -95,7 +96,7 @@ void apply_choices(struct kernel *kernel, struct option *options, bool may_turn)
         if (region->scalar_reason)
             continue;
         candidates |= option->bails_out ? WEFT_CHOICE_CAUTIOUS : 0;
-        if (!(choices & widths))
+        if (!(choices & widths) && !kernel->facts.round_lanes)
             candidates |=
                 (may_double(kernel, region, option->tile) ? WEFT_CHOICE_WIDER : 0) |
                 (tile_width(option->tile) > (region->is_in_lockstep ? WARP : option->tile.lanes)

@@ -6,6 +6,7 @@
 #include "kernels/compiler/backend/analysis/accesses.h"
 #include "kernels/compiler/backend/analysis/forms.h"
 #include "kernels/compiler/backend/analysis/objects.h"
+#include "kernels/compiler/backend/analysis/packs.h"
 #include "kernels/compiler/backend/analysis/recurrences.h"
 #include "kernels/compiler/ir/bridge.h"
 
@@ -145,7 +146,8 @@ static struct cost form_cost(const struct model *model, const struct access *acc
     double fields = is_dense ? (double)shape_of(model->shapes, ir_address(access->leader)).stride /
                                    access->bytes
                              : access->length;
-    struct cost transposition = times(costs->shuffle, access->length * log2(fields) * registers);
+    struct cost transposition =
+        times(costs->shuffle, access->is_packed ? 0 : access->length * log2(fields) * registers);
     switch (form) {
     case FORM_MASKED:
         return times(then(masked, reversal), registers);
@@ -470,8 +472,10 @@ struct estimate estimate_tile(struct kernel *kernel, const struct flow *flow, st
                           .is_scalar = tile.lanes == 1};
     model.shapes =
         shapes_analyse(kernel, flow, model.is_scalar ? (struct tile){0} : tile, speculates);
-    if (!model.is_scalar)
+    if (!model.is_scalar) {
         model.accesses = find_accesses(model.shapes);
+        find_packs(model.shapes, &model.accesses);
+    }
     double cycles = round_cycles(&model, flow->top);
     return (struct estimate){cycles / tile_width(tile), model.size, model.bails_out,
                              model.is_irregular};

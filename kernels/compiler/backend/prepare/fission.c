@@ -42,7 +42,7 @@ static bool find_sums(const struct shapes *shapes, LLVMBasicBlockRef block, stru
     unsigned shared = 0, own = 0;
     FOR_INSTRUCTIONS(instruction, block) {
         struct sum *sum = NULL;
-        if (bridge_writes_memory(instruction))
+        if (bridge_writes_memory(instruction) && !ir_calls(instruction, "llvm.prefetch"))
             return false;
         if (!LLVMIsAPHINode(instruction)) {
             sum = merge_operands(sums, instruction);

@@ -5,13 +5,28 @@
 #include "kernels/compiler/backend/analysis/shapes.h"
 #include "kernels/compiler/backend/prepare/passes.h"
 
-enum { ROUNDS_AHEAD = 6, LEAST_TRIPS = 32, LEAST_CONSTANT_STEP = 4096 };
+#include <stdlib.h>
+
+enum { ROUNDS_AHEAD = 6, LEAST_TRIPS = 32, LEAST_CONSTANT_STEP = 4096, NEAR_BYTES = 32 };
 
 static bool may_go_far(const struct shapes *shapes, const struct loop *loop)
 {
     if (loop->depth == 1 && route_of(shapes, loop->node)->is_divergent)
         return true;
     return loop_is_innermost(loop) && (!loop->trips || loop->trips >= LEAST_TRIPS);
+}
+
+/* Whether an access lies so near to an earlier one that a prefetch serves both. */
+static bool is_covered(struct kernel *kernel, const struct flow *flow, struct list earlier,
+                       LLVMValueRef access)
+{
+    struct place place = place_of(kernel, flow, access);
+    FOR_EACH(LLVMValueRef, other, earlier) {
+        struct place there = place_of(kernel, flow, other);
+        if (places_are_related(place, there) && llabs(place.constant - there.constant) < NEAR_BYTES)
+            return true;
+    }
+    return false;
 }
 
 bool add_prefetches(struct kernel *kernel, const struct flow *flow)
@@ -22,12 +37,14 @@ bool add_prefetches(struct kernel *kernel, const struct flow *flow)
     FOR_EACH(const struct loop *, loop, flow->loops) {
         if (!may_go_far(shapes, loop))
             continue;
+        struct list prefetched = {0};
         FOR_OWN_INSTRUCTIONS(access, loop) {
             if (!ir_is_plain_access(access) || ir_space(ir_address(access)) != SPACE_GLOBAL)
                 continue;
             struct step step = step_of(kernel, flow, loop, ir_address(access));
             if (step.kind == STEP_IRREGULAR ||
-                (step.kind == STEP_CONSTANT && step.constant < LEAST_CONSTANT_STEP))
+                (step.kind == STEP_CONSTANT && step.constant < LEAST_CONSTANT_STEP) ||
+                is_covered(kernel, flow, prefetched, access))
                 continue;
             LLVMValueRef bytes = evolution_make_step(kernel_evolution(kernel, flow->function),
                                                      loop->node->block, ir_address(access), true);
@@ -38,6 +55,7 @@ bool add_prefetches(struct kernel *kernel, const struct flow *flow)
                                              ir_binary_constant(ir, LLVMMul, bytes, ROUNDS_AHEAD));
             LLVMValueRef read = ir_constant(ir->i32, 0), keep = ir_constant(ir->i32, 3);
             ir_operation(ir, "llvm.prefetch", VALUES(address, read, keep, ir_constant(ir->i32, 1)));
+            list_append(&kernel->arena, &prefetched, access);
             changed = true;
         }
     }

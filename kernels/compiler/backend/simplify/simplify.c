@@ -57,9 +57,8 @@ bool hoist_past_rare_branches(struct kernel *kernel)
 /* In groups this small, vectors of work-items would stay nearly empty. */
 bool spare_tiny_groups(struct kernel *kernel)
 {
-    const struct weft_variant *variant = &kernel->request->variant;
-    unsigned items = variant->local_size[0] * variant->local_size[1] * variant->local_size[2];
-    if (!items || items > 2 || variant->width || kernel_needs_lanes(kernel))
+    unsigned items = kernel_group_items(kernel);
+    if (!items || items > 2 || kernel->request->variant.width || kernel_needs_lanes(kernel))
         return false;
     kernel->facts.scalar_reason = SCALAR_TINY_GROUPS;
     return true;

@@ -13,7 +13,9 @@ unsigned kernel_item_count(const struct kernel *kernel, unsigned dimension)
         return 1;
     if (!kernel->facts.is_flat)
         return size[dimension];
-    return dimension ? 1 : size[0] * size[1] * size[2];
+    return dimension                   ? 1
+           : kernel->facts.round_lanes ? kernel->facts.round_lanes
+                                       : kernel_group_items(kernel);
 }
 
 LLVMTypeRef kernel_id_type(const struct kernel *kernel)
@@ -89,4 +91,26 @@ LLVMValueRef kernel_local_size(const struct kernel *kernel, unsigned dimension)
     unsigned size = kernel->request->variant.local_size[dimension];
     return size ? ir_constant(kernel->ir.i32, size)
                 : kernel_parameter(kernel, PARAMETER_LOCAL_SIZE + dimension);
+}
+
+static void bound_parameter(struct kernel *kernel, unsigned parameter, uint64_t least, uint64_t end)
+{
+    unsigned kind = ir_attribute_kind("range");
+    LLVMAddAttributeAtIndex(
+        kernel->item, parameter + 1,
+        LLVMCreateConstantRangeAttribute(kernel->ir.context, kind, 32, &least, &end));
+}
+
+void kernel_bound_ids(struct kernel *kernel)
+{
+    const uint64_t compact_end = WEFT_COMPACT_LIMIT + 1;
+    for (unsigned d = 0; d < 3; d++) {
+        unsigned size = kernel_item_count(kernel, d);
+        bound_parameter(kernel, PARAMETER_LOCAL_ID + d, 0, size ? size : compact_end);
+        bound_parameter(kernel, PARAMETER_LOCAL_SIZE + d, 1, compact_end);
+        if (kernel_has_flag(kernel, WEFT_VARIANT_COMPACT)) {
+            bound_parameter(kernel, PARAMETER_GROUP_ID + d, 0, compact_end);
+            bound_parameter(kernel, PARAMETER_GLOBAL_ID + d, 0, compact_end);
+        }
+    }
 }

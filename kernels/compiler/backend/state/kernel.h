@@ -68,8 +68,17 @@ static inline bool kernel_is_huge(const struct kernel *kernel)
     return kernel->facts.scalar_reason == SCALAR_HUGE;
 }
 
+/* 0 if that is not known. */
+static inline unsigned kernel_group_items(const struct kernel *kernel)
+{
+    const uint32_t *size = kernel->request->variant.local_size;
+    return size[0] * size[1] * size[2];
+}
+
 /* The rounds of the item loop in a dimension, or 0 if that is not known. */
 unsigned kernel_item_count(const struct kernel *kernel, unsigned dimension);
+/* Tells LLVM the ranges of the item function's ids, which follow from those counts. */
+void kernel_bound_ids(struct kernel *kernel);
 LLVMTypeRef kernel_id_type(const struct kernel *kernel);
 /* Records the first failure. */
 __attribute__((format(printf, 2, 3))) void kernel_fail(struct kernel *kernel, const char *format,

@@ -57,6 +57,10 @@ static void split_stream(const struct mover *mover, LLVMValueRef stream, LLVMVal
     struct ir *ir = mover->widener->ir;
     for (unsigned i = 0; i < mover->period; i++) {
         LLVMValueRef chunks[MOST_WIDTH] = {0};
+        if (mover->access->is_packed) {
+            fields[i] = ir_slice(ir, stream, i * mover->lanes, 1, mover->lanes);
+            continue;
+        }
         if (!mover->chunk) {
             fields[i] = ir_slice(ir, stream, i, mover->period, mover->lanes);
             continue;
@@ -74,6 +78,8 @@ static LLVMValueRef make_stream(const struct mover *mover, LLVMValueRef *fields)
 {
     struct ir *ir = mover->widener->ir;
     unsigned chunk = mover->chunk ? mover->chunk : 1, size = mover->period * mover->lanes;
+    if (mover->access->is_packed)
+        return ir_concatenate(ir, fields, mover->period);
     if (mover->chunk)
         transpose(mover, fields, true);
     int indices[MOST_STREAM] = {0};
@@ -81,6 +87,22 @@ static LLVMValueRef make_stream(const struct mover *mover, LLVMValueRef *fields)
         indices[i] = (int)(i / chunk % mover->period * mover->lanes +
                            i / chunk / mover->period * chunk + i % chunk);
     return ir_shuffle(ir, ir_concatenate(ir, fields, mover->period), NULL, indices, size);
+}
+
+void repack(struct widener *widener, struct lanes *values, unsigned length, bool packs)
+{
+    const struct access from = {.is_packed = !packs}, to = {.is_packed = packs};
+    for (unsigned p = 0; p < widener->parts; p++) {
+        LLVMValueRef fields[MOST_FIELDS] = {0};
+        for (unsigned i = 0; i < length; i++)
+            fields[i] = values[i].part[p];
+        struct mover mover = {widener, &from, widener->tile.lanes, .period = length};
+        LLVMValueRef stream = make_stream(&mover, fields);
+        mover.access = &to;
+        split_stream(&mover, stream, fields);
+        for (unsigned i = 0; i < length; i++)
+            values[i].part[p] = fields[i];
+    }
 }
 
 /* Where the structure of one of the tile's lanes starts. */
@@ -172,7 +194,7 @@ static struct mover plan_move(struct widener *widener, const struct access *acce
     while (mover.period < access->length)
         mover.period *= 2;
     bool is_power_of_two = !(mover.period & (mover.period - 1));
-    if (is_power_of_two && mover.period > 1 && access->bytes >= 4)
+    if (is_power_of_two && mover.period > 1 && access->bytes >= 4 && !access->is_packed)
         mover.chunk = CHUNK_BYTES / access->bytes;
     return mover;
 }

@@ -3,6 +3,7 @@
 #include "kernels/compiler/backend/widen/widen.h"
 
 #include <stddef.h>
+#include <string.h>
 
 void widen_prefetch(struct widener *widener, LLVMValueRef call)
 {
@@ -138,8 +139,8 @@ static void store_rows(struct widener *widener, const struct access *access)
     }
 }
 
-static void move_in_form(struct widener *widener, const struct access *access, enum form form,
-                         struct lanes *values)
+static void move_fields(struct widener *widener, const struct access *access, enum form form,
+                        struct lanes *values)
 {
     bool loads = LLVMIsALoadInst(access->leader);
     switch (form) {
@@ -174,6 +175,33 @@ static void move_in_form(struct widener *widener, const struct access *access, e
     default:
         move_contiguous(widener, access, form, values);
     }
+}
+
+/* Some forms need each work-item's value in its lane, also of a packed access. */
+static void move_in_form(struct widener *widener, const struct access *access, enum form form,
+                         struct lanes *values)
+{
+    bool loads = LLVMIsALoadInst(access->leader);
+    if (!access->is_packed || form == FORM_TRANSPOSED || form == FORM_MASKED_TRANSPOSED ||
+        (form == FORM_EVERY_LANE && (loads || mask_is_full(&widener->mask)))) {
+        move_fields(widener, access, form, values);
+        return;
+    }
+    struct access plain = *access;
+    plain.is_packed = false;
+    if (loads) {
+        move_fields(widener, &plain, form, values);
+        repack(widener, values, access->length, true);
+        return;
+    }
+    struct lanes fields[MOST_FIELDS] = {0};
+    memcpy(fields, values, access->length * sizeof *fields);
+    repack(widener, fields, access->length, false);
+    for (unsigned i = 0; i < access->length; i++)
+        widened_of(widener, LLVMGetOperand(access->fields[i], 0))->lanes = fields[i];
+    move_fields(widener, &plain, form, fields);
+    for (unsigned i = 0; i < access->length; i++)
+        widened_of(widener, LLVMGetOperand(access->fields[i], 0))->lanes = values[i];
 }
 
 /* A store that fills whole cache lines need not read them first. */

@@ -90,6 +90,31 @@ struct lanes lanes_of(struct widener *widener, LLVMValueRef value)
                                                             : widened_of(widener, value)->lanes;
 }
 
+struct lanes lanes_of_use(struct widener *widener, LLVMUseRef use)
+{
+    struct ir *ir = widener->ir;
+    const struct outside_operand *operand = map_get(&widener->outside_operands, use);
+    if (!operand)
+        return lanes_of(widener, LLVMGetUsedValue(use));
+    unsigned count = widener->tile.lanes;
+    int indices[MOST_WIDTH] = {0};
+    for (unsigned lane = 0, place = operand->member * count; lane < count; lane++, place++)
+        indices[lane] =
+            (int)(operand->is_shared ? place / operand->length : place % operand->length);
+    struct lanes lanes =
+        operand->is_shared ? lanes_of(widener, operand->values[0]) : (struct lanes){0};
+    for (unsigned p = 0; p < widener->parts; p++) {
+        LLVMValueRef source = lanes.part[p];
+        if (!source)
+            source = LLVMGetPoison(LLVMVectorType(LLVMTypeOf(operand->values[0]), operand->length));
+        for (unsigned m = 0; !operand->is_shared && m < operand->length; m++)
+            source = ir_with_member(ir, source, m,
+                                    base_of(widener, operand->values[m], p / widener->row_parts));
+        lanes.part[p] = ir_shuffle(ir, source, NULL, indices, count);
+    }
+    return lanes;
+}
+
 void bail_out_unless(struct widener *widener, LLVMValueRef condition)
 {
     if (!condition)
@@ -205,7 +230,7 @@ static void widen_arithmetic(struct widener *widener, LLVMValueRef instruction)
     for (unsigned i = 0; i < count; i++) {
         LLVMValueRef operand = LLVMGetOperand(instruction, i);
         if (!stays_scalar(widener, instruction, i))
-            inputs[i] = lanes_of(widener, operand);
+            inputs[i] = lanes_of_use(widener, LLVMGetOperandUse(instruction, i));
         else
             for (unsigned p = 0; p < widener->parts; p++)
                 inputs[i].part[p] = base_of(widener, operand, 0);

@@ -107,18 +107,23 @@ static void read_phi(struct traversal *traversal, LLVMValueRef phi)
         widened_of(widener, phi)->base[row] = ir_get(widener->ir, variables->base[row]);
 }
 
-/* `mask` is NULL where no other lanes' values need to be kept. */
-static void write_phi(struct traversal *traversal, LLVMValueRef phi, LLVMValueRef value,
+/* Writes poison if `from` is NULL. `mask` is NULL where no other lanes' values need to be kept. */
+static void write_phi(struct traversal *traversal, LLVMValueRef phi, LLVMBasicBlockRef from,
                       const struct lanes *mask)
 {
     struct widener *widener = &traversal->widener;
     const struct widened *variables = variables_of(traversal, phi);
     struct shape shape = shape_of(widener->shapes, phi);
+    unsigned index = 0;
+    while (from && LLVMGetIncomingBlock(phi, index) != from)
+        index++;
+    LLVMValueRef value = from ? LLVMGetOperand(phi, index) : LLVMGetPoison(LLVMTypeOf(phi));
     for (unsigned row = 0; row < base_count(widener, shape); row++)
         ir_set(widener->ir, variables->base[row], base_of(widener, value, row));
     if (!shape.is_varying)
         return;
-    struct lanes lanes = lanes_of(widener, value);
+    struct lanes lanes =
+        from ? lanes_of_use(widener, LLVMGetOperandUse(phi, index)) : lanes_of(widener, value);
     for (unsigned p = 0; mask && p < widener->parts; p++)
         lanes.part[p] = mask_blend(widener, mask->part[p], lanes.part[p],
                                    ir_get(widener->ir, variables->lanes.part[p]));
@@ -135,7 +140,7 @@ static void take_edge(struct traversal *traversal, const struct edge *edge,
     FOR_PHIS(phi, edge->to) {
         bool is_shared = map_get(&traversal->webs.of_phi, phi);
         if (!is_shared || !is_passed_on(&traversal->webs, phi, edge->from))
-            write_phi(traversal, phi, ir_incoming(phi, edge->from),
+            write_phi(traversal, phi, edge->from,
                       is_shared || route_of(widener->shapes, target)->is_join ? mask : NULL);
     }
     const struct lanes *arrivals = &visit_of(traversal, target)->arrivals;
@@ -150,7 +155,7 @@ static void take_edge(struct traversal *traversal, const struct edge *edge,
 
 static void clear_phi(struct traversal *traversal, LLVMValueRef phi)
 {
-    write_phi(traversal, phi, LLVMGetPoison(LLVMTypeOf(phi)), NULL);
+    write_phi(traversal, phi, NULL, NULL);
 }
 
 /* No lane has yet reached the nodes that this one dominates. */
@@ -399,6 +404,7 @@ static LLVMValueRef widen(struct kernel *kernel, const struct region *region, st
             .row_parts = tile.columns / tile.lanes}};
     struct widener *widener = &traversal.widener;
     widener->accesses = find_accesses(widener->shapes);
+    widener->outside_operands = find_packs(widener->shapes, &widener->accesses);
     traversal.webs = find_webs(widener->shapes);
     if (!region->fast)
         report_vector(region, widener->shapes, &widener->accesses);

@@ -1,8 +1,8 @@
 /* The widener writes a function that does for a tile what a region does for one work-item. */
 #pragma once
 
-#include "kernels/compiler/backend/analysis/accesses.h"
 #include "kernels/compiler/backend/analysis/forms.h"
+#include "kernels/compiler/backend/analysis/packs.h"
 
 /* A vector for each part of the tile, row by row. Masks have this form too. */
 struct lanes {
@@ -23,7 +23,7 @@ struct widener {
     const struct shapes *shapes;
     struct tile tile;
     unsigned parts, row_parts;
-    struct map values, accesses;
+    struct map values, accesses, outside_operands;
     const struct node *node; /* that is being widened */
     struct lanes mask; /* the active lanes. There is one, unless the block is cheap and harmless. */
     bool is_fallback;  /* this is a masked body behind a fast one */
@@ -39,6 +39,8 @@ struct widened *widened_of(struct widener *widener, LLVMValueRef value);
 LLVMValueRef base_of(struct widener *widener, LLVMValueRef value, unsigned row);
 LLVMValueRef guard_of(struct widener *widener, LLVMValueRef value);
 struct lanes lanes_of(struct widener *widener, LLVMValueRef value);
+/* The same for an operand, as its user needs it. */
+struct lanes lanes_of_use(struct widener *widener, LLVMUseRef use);
 /* What the lanes of a strided value are if its guard holds. */
 struct lanes strided_lanes(struct widener *widener, LLVMValueRef value);
 /* first, first + step, ... in one part. */
@@ -100,6 +102,8 @@ void move_scattered(struct widener *widener, const struct access *access, unsign
 
 /* access_groups.c */
 
+/* Turns the lanes of each field into those of a pack's members, or back. */
+void repack(struct widener *widener, struct lanes *values, unsigned length, bool packs);
 /* Loads or stores structures with every lane on. `values` holds the lanes of each field. */
 void move_access_group(struct widener *widener, const struct access *access, struct lanes *values);
 /* The same for interleaved structures under any mask, where the CPU has mask registers. */

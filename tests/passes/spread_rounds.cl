@@ -1,0 +1,32 @@
+// RUN: --cpu znver3 --local 1
+
+#define FOR_ROWS(total)                                                                            \
+    for (int row = 0; row < n; row++) {                                                            \
+        float sum = 0;                                                                             \
+        for (int k = 0; k < n; k++)                                                                \
+            sum += in[k * n + row];                                                                \
+        total;                                                                                     \
+    }
+
+// CHECK-LABEL: ; kernel independent_rounds
+// CHECK: call void @weft.lockstep
+// CHECK: add {{.*}}, 32
+kernel void independent_rounds(global float *out, global float *in, int n)
+{
+    FOR_ROWS(out[row] += sum)
+}
+
+// CHECK-LABEL: ; kernel reads_the_last_round
+// CHECK-NOT: call void @weft.lockstep
+kernel void reads_the_last_round(global float *out, global float *in, int n)
+{
+    FOR_ROWS(out[row + 2] = out[row] + sum)
+}
+
+// CHECK-LABEL: ; kernel has_an_atomic
+// CHECK-NOT: call void @weft.lockstep
+kernel void has_an_atomic(global float *out, global float *in, global int *count, int n)
+{
+    atomic_inc(count);
+    FOR_ROWS(out[row] = sum)
+}

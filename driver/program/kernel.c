@@ -118,6 +118,10 @@ static bool offers_size(const struct function *function, cl_uint index, cl_mem b
         return false;
     if (function->parameters[index].is_read_only)
         return buffer->size <= MOST_TABLE_BYTES;
+    /* Programs often leave out a table's `const`. Its size tells it from most other buffers. */
+    if (buffer->size >= MOST_TABLE_BYTES / 4 && buffer->size <= MOST_TABLE_BYTES &&
+        !(buffer->size & (buffer->size - 1)))
+        return true;
     return function->flags & WEFT_KERNEL_HAS_ATOMICS && buffer->size <= MOST_COUNTER_BYTES;
 }
 

@@ -104,7 +104,7 @@ const char *const simple_statements[] = {
     "mine[2 * items + 2 * g + (%u & 1)] = %e;",
     "vstore3(VECTOR(uint3, %e, %e, a), g, mine + 4 * items);",
     "vstore4(quad + %e, g, mine + 7 * items);",
-    "vstore4(LOAD(uint4, %i) * %e + vload4(g, mine + 7 * items), g, mine + 7 * items);",
+    "vstore4(LOAD(uint4, %i) * %e + LOAD(uint4, g), g, mine + 7 * items);",
     "{ uint2 s = LOAD(uint2, %i); for (uint k = 0; k < %u; k++) s = s * VECTOR(uint2, 3, m) + "
     "LOAD(uint2, g + k); vstore2(s, (g + 3) %% items, mine + 13 * items); }",
     "((global uchar *)(mine + 11 * items))[g] = %e;",

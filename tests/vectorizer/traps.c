@@ -59,6 +59,7 @@ const struct trap traps[] = {
     LAUNCH(dot_products_of_all_signs, SMALL, {250}),
     LAUNCH(sums_that_are_nearly_dot_products, SMALL, {250}),
     LAUNCH(tables_that_end_inside_a_register, SMALL, {320}, GROUPS(40)),
+    LAUNCH(tables_of_bytes_that_change, SMALL, {300}, GROUPS(100)),
     LAUNCH(pointers_that_walk_buffers, SMALL | LARGE, {300}),
     LAUNCH(pointers_far_past_their_buffer, SMALL, {300}),
     LAUNCH(native_roots_of_tiny_numbers, SMALL, {100}),

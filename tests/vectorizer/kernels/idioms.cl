@@ -89,3 +89,17 @@ TRAP(native_roots_of_tiny_numbers)
     uint i = get_global_id(0);
     out[i] = native_rsqrt((float)(in[i] % 4) * 0x1p-130F) > 0x1p60F;
 }
+
+TRAP(tables_of_bytes_that_change)
+{
+    local uchar table[200];
+    int i = get_global_id(0), me = get_local_id(0);
+    table[me] = in[i];
+    table[100 + me] = in[i] >> 9;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    uchar byte = in[i] >> 16;
+    for (int round = 0; round < n / 300; round++)
+        if (byte < 197)
+            byte ^= table[byte + 3];
+    out[i] = byte + 256 * table[byte & 63];
+}

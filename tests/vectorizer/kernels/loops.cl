@@ -163,8 +163,9 @@ TRAP(rounds_of_a_lone_work_item)
     int group = get_group_id(0), count = n / 25 + 13 * group;
     global uint *own = out + 256 * group, *place = own + 200;
     own[0] += in[group];
+    uint last = own[255];
     for (int j = 0; j < count; j++) {
-        uint x = in[j] + own[255];
+        uint x = in[j] + last;
         for (uint k = 0; k < x % 5; k++)
             x = 3 * x + in[k + j];
         own[j] += x;

@@ -202,6 +202,8 @@ static bool find_table(const struct shapes *shapes, struct access *access)
     } else if (table.object != LLVMGetParam(shapes->flow->function, PARAMETER_LOCAL_MEMORY)) {
         return false;
     }
+    table.is_by_bytes = kernel->target->natives[NATIVE_BYTE_PERMUTE] && access->bytes == 1 &&
+                        table.end - table.first <= UINT8_MAX + 1;
     access->table = table;
     unsigned registers = table_registers(kernel->target, table);
     return table.first < table.end && 2 * registers <= kernel->target->vector_bits / 32 &&

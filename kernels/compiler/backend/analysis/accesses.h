@@ -22,6 +22,7 @@ struct table {
     LLVMValueRef object;
     int64_t first, end;
     int64_t constant; /* the load's distance from the object, besides its narrow offset */
+    bool is_by_bytes; /* bytes are permuted, and not words */
 };
 
 struct access {

@@ -173,6 +173,7 @@ static struct cost form_cost(const struct model *model, const struct access *acc
         return times(stores ? costs->scatter : costs->gather,
                      words * access->length * lane_penalty(model, access));
     case FORM_TABLE:
+        words /= access->table.is_by_bytes ? tile_width(model->tile) / 16.0 : 1;
         return times(
             then(costs->shuffle, costs->vector.integer),
             words * (table_registers(model->kernel->target, access->table) + (access->bytes < 4)));

@@ -12,6 +12,7 @@ enum { LEAST_VECTOR_BITS = 128 };
 enum native {
     NATIVE_ROOT_ESTIMATE, /* 1 / sqrt(x), to 11 bits or more */
     NATIVE_PERMUTE,       /* the lanes of one register, picked by the low bits of another's */
+    NATIVE_BYTE_PERMUTE,  /* the same for its bytes */
     NATIVE_PAIR_DOT,      /* the sum of the products of two words' signed halves */
     NATIVE_SIGNED_DOT,    /* a word, plus the products of the bytes of two more */
     NATIVE_UNSIGNED_DOT,

@@ -19,6 +19,11 @@ static void describe_natives(struct target *target, bool avx512)
     static const char *const permutes[] = {NULL, "llvm.x86.avx2.permd",
                                            "llvm.x86.avx512.permvar.si.512"};
     target->natives[NATIVE_PERMUTE] = target->vector_bits > LEAST_VECTOR_BITS ? permutes : NULL;
+    static const char *const byte_permutes[] = {"llvm.x86.avx512.permvar.qi.128",
+                                                "llvm.x86.avx512.permvar.qi.256",
+                                                "llvm.x86.avx512.permvar.qi.512"};
+    if (avx512 && bridge_has_features(target->machine, "+avx512vbmi"))
+        target->natives[NATIVE_BYTE_PERMUTE] = byte_permutes;
     target->natives[NATIVE_ROOT_ESTIMATE] = avx512 ? finer_estimates : estimates;
     target->natives[NATIVE_PAIR_DOT] = pair_dots;
     if (bridge_has_features(target->machine, avx512 ? "+avx512vnni" : "+avxvnni"))

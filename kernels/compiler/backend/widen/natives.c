@@ -19,7 +19,8 @@ static LLVMValueRef call_instruction(struct ir *ir, const char *name, const LLVM
     for (unsigned i = 0; i < LLVMCountParams(function); i++)
         arguments[i] = i < count ? LLVMBuildBitCast(ir->builder, operands[i], parameters[i], "")
                                  : LLVMConstAllOnes(parameters[i]);
-    return ir_call(ir, function, arguments, LLVMCountParams(function));
+    return LLVMBuildBitCast(ir->builder,
+                            ir_call(ir, function, arguments, LLVMCountParams(function)), type, "");
 }
 
 LLVMValueRef native_apply(struct kernel *kernel, enum native native, const LLVMValueRef *operands,

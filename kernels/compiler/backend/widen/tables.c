@@ -26,19 +26,26 @@ static LLVMValueRef load_register(struct widener *widener, const struct access *
     return LLVMBuildBitCast(ir->builder, bytes, LLVMVectorType(ir->i32, size / WORD_BYTES), "");
 }
 
-/* The low bits of a word's index pick its lane, and the bits above those its register. */
+/* The low bits of an index pick its lane, and the bits above those its register. The lanes are
+ * words or bytes. */
 static LLVMValueRef pick(struct kernel *kernel, const LLVMValueRef *registers, unsigned count,
-                         LLVMValueRef words)
+                         LLVMValueRef indices)
 {
     struct ir *ir = &kernel->ir;
-    if (count == 1)
-        return native_apply(kernel, NATIVE_PERMUTE, VALUES(registers[0], words));
+    LLVMTypeRef type = LLVMTypeOf(indices);
+    unsigned bits = ir_bits(ir, ir_element_type(type));
+    if (count == 1) {
+        LLVMValueRef words = LLVMBuildBitCast(ir->builder, indices, LLVMTypeOf(registers[0]), "");
+        words = native_apply(kernel, bits == 8 ? NATIVE_BYTE_PERMUTE : NATIVE_PERMUTE,
+                             VALUES(registers[0], words));
+        return LLVMBuildBitCast(ir->builder, words, type, "");
+    }
     unsigned half = 1U << (31 - __builtin_clz(count - 1));
-    unsigned bit = __builtin_ctz(half * LLVMGetVectorSize(LLVMTypeOf(words)));
-    LLVMValueRef low = pick(kernel, registers, half, words);
-    LLVMValueRef high = pick(kernel, registers + half, count - half, words);
-    LLVMValueRef is_high =
-        ir_compare_constant(ir, LLVMIntSLT, ir_binary_constant(ir, LLVMShl, words, 31 - bit), 0);
+    unsigned bit = __builtin_ctz(half * LLVMGetVectorSize(type));
+    LLVMValueRef low = pick(kernel, registers, half, indices);
+    LLVMValueRef high = pick(kernel, registers + half, count - half, indices);
+    LLVMValueRef is_high = ir_compare_constant(
+        ir, LLVMIntSLT, ir_binary_constant(ir, LLVMShl, indices, bits - 1 - bit), 0);
     return ir_select(ir, is_high, high, low);
 }
 
@@ -54,6 +61,24 @@ static LLVMValueRef pick_words(struct kernel *kernel, const LLVMValueRef *regist
     return ir_slice(ir, ir_concatenate(ir, picked, pieces), 0, 1, lanes);
 }
 
+/* One register holds the offsets of the whole tile. Those of inactive lanes are frozen, since
+ * poison would spread to the bytes of their word. */
+static struct lanes pick_bytes(struct widener *widener, const LLVMValueRef *registers,
+                               unsigned count, struct lanes offsets)
+{
+    struct ir *ir = widener->ir;
+    unsigned lanes = widener->tile.lanes;
+    for (unsigned p = 0; p < widener->parts; p++)
+        offsets.part[p] =
+            LLVMBuildTrunc(ir->builder, offsets.part[p], LLVMVectorType(ir->i8, lanes), "");
+    LLVMValueRef all = ir_slice(ir, ir_concatenate(ir, offsets.part, widener->parts), 0, 1,
+                                widener->kernel->target->vector_bits / 8);
+    all = pick(widener->kernel, registers, count, LLVMBuildFreeze(ir->builder, all, ""));
+    for (unsigned p = 0; p < widener->parts; p++)
+        offsets.part[p] = ir_slice(ir, all, p * lanes, 1, lanes);
+    return offsets;
+}
+
 void look_up(struct widener *widener, const struct access *access)
 {
     struct ir *ir = widener->ir;
@@ -65,11 +90,14 @@ void look_up(struct widener *widener, const struct access *access)
     bind_object_bytes(widener->kernel, table->object);
 
     struct lanes places = lanes_of(widener, LLVMGetOperand(ir_address(access->leader), 1));
-    for (unsigned p = 0; p < widener->parts; p++) {
-        LLVMValueRef offsets =
+    struct lanes *result = &widened_of(widener, access->leader)->lanes;
+    for (unsigned p = 0; p < widener->parts; p++)
+        places.part[p] =
             ir_binary_constant(ir, LLVMAdd, places.part[p], table->constant - table->first);
-        LLVMValueRef words = pick_words(widener->kernel, registers, count, offsets);
-        widened_of(widener, access->leader)->lanes.part[p] =
-            element_of_words(widener, access, words, offsets);
-    }
+    if (table->is_by_bytes)
+        *result = pick_bytes(widener, registers, count, places);
+    for (unsigned p = 0; !table->is_by_bytes && p < widener->parts; p++)
+        result->part[p] = element_of_words(
+            widener, access, pick_words(widener->kernel, registers, count, places.part[p]),
+            places.part[p]);
 }

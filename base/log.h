@@ -9,7 +9,7 @@ enum log_topic {
     LOG_BUILD = 1 << 1,      /* builds and their logs */
     LOG_CACHE = 1 << 2,      /* hits, misses and damaged entries */
     LOG_VECTORIZER = 1 << 3, /* what the compiler made of each kernel */
-    LOG_THREADS = 1 << 4,    /* where the driver's threads run */
+    LOG_THREADS = 1 << 4,    /* where the driver's threads run, and its memory lies */
     LOG_PROFILE = 1 << 5,    /* time per kernel, at exit */
 };
 

@@ -2,6 +2,7 @@
 #include "icd/memory.h"
 
 #include "driver/commands/lifetime.h"
+#include "driver/commands/migration.h"
 #include "driver/memory/allocation.h"
 #include "icd/error.h"
 #include "icd/info.h"
@@ -112,6 +113,6 @@ cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const c
     for (cl_uint i = 0; i < count; i++)
         TRY(check_any_memory(queue, objects[i]));
     TRY(check_migration_flags(queue->context, flags));
-    struct command *migration = hold_command_create(CL_COMMAND_MIGRATE_MEM_OBJECTS, count, objects);
-    return enqueue(queue, migration, CL_NON_BLOCKING, ORDER);
+    return enqueue(queue, migration_of_objects(queue, flags, count, objects), CL_NON_BLOCKING,
+                   ORDER);
 }

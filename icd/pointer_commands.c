@@ -1,6 +1,7 @@
 /* Entry points that enqueue commands on pointers. Shared virtual memory and unified shared memory
  * have twins of most, and any memory of the process will do for either. */
 #include "driver/commands/lifetime.h"
+#include "driver/commands/migration.h"
 #include "driver/memory/allocation.h"
 #include "icd/command_buffer.h"
 #include "icd/error.h"
@@ -112,7 +113,9 @@ cl_int clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count, const void 
                 "size %zu of pointer %u reaches past its allocation", size, i);
     }
     TRY(check_migration_flags(queue->context, flags));
-    return enqueue_nothing(queue, CL_COMMAND_SVM_MIGRATE_MEM, CL_NON_BLOCKING, ORDER);
+    struct command *migration =
+        migration_of_pointers(queue, CL_COMMAND_SVM_MIGRATE_MEM, flags, count, pointers, sizes);
+    return enqueue(queue, migration, CL_NON_BLOCKING, ORDER);
 }
 
 cl_int clEnqueueMigrateMemINTEL(cl_command_queue queue, const void *pointer, size_t size,
@@ -120,7 +123,9 @@ cl_int clEnqueueMigrateMemINTEL(cl_command_queue queue, const void *pointer, siz
 {
     TRY(check_pointer(queue, pointer, size));
     TRY(check_migration_flags(queue->context, flags));
-    return enqueue_nothing(queue, CL_COMMAND_MIGRATEMEM_INTEL, CL_NON_BLOCKING, ORDER);
+    struct command *migration =
+        migration_of_pointers(queue, CL_COMMAND_MIGRATEMEM_INTEL, flags, 1, &pointer, &size);
+    return enqueue(queue, migration, CL_NON_BLOCKING, ORDER);
 }
 
 cl_int clEnqueueMemAdviseINTEL(cl_command_queue queue, const void *pointer, size_t size,

@@ -1,10 +1,12 @@
 /* Each thread has one mapping, which grows to the largest need so far. Pages cost nothing until a
- * kernel touches them, and then come from the thread's own NUMA node. */
+ * kernel touches them, and then come from the thread's own NUMA node. They follow a thread that
+ * moves to another, as when a sub-device pins it. */
 #include "scheduler/workspace.h"
 
 #include "base/cpu.h"
 #include "base/os/pages.h"
 #include "base/os/thread.h"
+#include "topology/topology.h"
 #include "weft/abi.h"
 
 #include <stdlib.h>
@@ -22,6 +24,7 @@ enum { ARENA_MARGIN = 4 << 20 };
 struct mapping {
     char *start;
     size_t bytes;
+    int node;
 };
 
 static void unmap(struct mapping *mapping)
@@ -64,7 +67,7 @@ static bool grow(struct mapping *mapping, size_t bytes)
     void *start = pages_map(bytes, false);
     if (!start)
         return false;
-    *mapping = (struct mapping){start, bytes};
+    *mapping = (struct mapping){start, bytes, topology_node_here()};
     return true;
 }
 
@@ -95,6 +98,10 @@ static bool lay_out(const struct work *work, struct workspace *workspace)
     if (!mapping || (end > mapping->bytes && !grow(mapping, end)))
         return false;
     char *start = mapping->start;
+    int node = work->local_bytes | work->arena_bytes ? topology_node_here() : mapping->node;
+    if (node != mapping->node)
+        topology_bind(start, mapping->bytes, node);
+    mapping->node = node;
     touch_padding_around(start + local, work->local_bytes);
     touch_padding_around(start + arena, work->arena_bytes);
     *workspace = (struct workspace){start + local, start + arena, start + print};

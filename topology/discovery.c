@@ -46,6 +46,8 @@ static struct cpu describe_cpu(hwloc_topology_t topology, hwloc_obj_t unit)
         hwloc_obj_t object = domain_of(unit, domain);
         cpu.domains[domain] = object ? (int)object->gp_index : UNKNOWN_DOMAIN;
     }
+    hwloc_obj_t node = nearest_memory(unit);
+    cpu.node = node && node->attr->numanode.local_memory ? (int)node->os_index : NO_NODE;
     return cpu;
 }
 
@@ -115,7 +117,34 @@ static bool fits(hwloc_topology_t topology, hwloc_const_cpuset_t mask)
                                                   : hwloc_bitmap_isincluded(mask, known);
 }
 
-bool discover_machine(struct machine *machine, const struct cpu_mask *allowed)
+static bool is_ours_to_bind(hwloc_topology_t topology)
+{
+    if (!hwloc_topology_is_thissystem(topology) ||
+        hwloc_get_nbobjs_by_type(topology, HWLOC_OBJ_NUMANODE) < 2)
+        return false;
+    hwloc_membind_policy_t policy;
+    hwloc_nodeset_t nodes = hwloc_bitmap_alloc();
+    bool is_default = nodes &&
+                      hwloc_get_membind(topology, nodes, &policy,
+                                        HWLOC_MEMBIND_THREAD | HWLOC_MEMBIND_BYNODESET) == 0 &&
+                      policy == HWLOC_MEMBIND_FIRSTTOUCH;
+    hwloc_bitmap_free(nodes);
+    return is_default;
+}
+
+/* Without HWLOC_MEMBIND_STRICT the node is only preferred, so a full one fails no allocation. */
+bool bind_pages(hwloc_topology_t topology, void *start, size_t size, int node)
+{
+    hwloc_nodeset_t nodes = hwloc_bitmap_alloc();
+    bool is_bound = nodes && hwloc_bitmap_only(nodes, (unsigned)node) == 0 &&
+                    hwloc_set_area_membind(topology, start, size, nodes, HWLOC_MEMBIND_BIND,
+                                           HWLOC_MEMBIND_BYNODESET | HWLOC_MEMBIND_MIGRATE) == 0;
+    hwloc_bitmap_free(nodes);
+    return is_bound;
+}
+
+bool discover_machine(struct machine *machine, const struct cpu_mask *allowed,
+                      hwloc_topology_t *binder)
 {
     hwloc_topology_t topology;
     if (hwloc_topology_init(&topology) != 0)
@@ -129,6 +158,9 @@ bool discover_machine(struct machine *machine, const struct cpu_mask *allowed)
     if (is_found && !hwloc_topology_is_thissystem(topology))
         machine->memory_bytes = 0;
     hwloc_bitmap_free(mask);
-    hwloc_topology_destroy(topology);
+    if (is_found && is_ours_to_bind(topology))
+        *binder = topology;
+    else
+        hwloc_topology_destroy(topology);
     return is_found;
 }

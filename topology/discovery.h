@@ -12,5 +12,9 @@ bool describe_machine(struct machine *machine, hwloc_topology_t topology,
                       hwloc_const_cpuset_t mask);
 
 /* Describes the machine that the process runs on. Returns false if hwloc fails, or describes a
- * machine without the allowed CPUs. */
-bool discover_machine(struct machine *machine, const struct cpu_mask *allowed);
+ * machine without the allowed CPUs. `binder` is set only if memory can be bound. */
+bool discover_machine(struct machine *machine, const struct cpu_mask *allowed,
+                      hwloc_topology_t *binder);
+
+/* Returns false if the system refuses. */
+bool bind_pages(hwloc_topology_t topology, void *start, size_t size, int node);

@@ -24,6 +24,12 @@ static inline void thread_set_remove(struct thread_set *set, unsigned thread)
     set->words[thread / 64] &= ~(UINT64_C(1) << thread % 64);
 }
 
+static inline void thread_set_join(struct thread_set *set, const struct thread_set *other)
+{
+    for (unsigned word = 0; word < THREAD_SET_WORDS; word++)
+        set->words[word] |= other->words[word];
+}
+
 static inline struct thread_set thread_set_minus(const struct thread_set *set,
                                                  const struct thread_set *other)
 {

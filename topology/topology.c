@@ -14,6 +14,8 @@ static struct cpu_mask allowed;
 static struct machine machine;
 static struct placement placement;
 static uint16_t thread_on_cpu[MOST_CPUS]; /* the thread's number plus 1, or 0 */
+static int16_t node_of_cpu[MOST_CPUS];    /* the node's, likewise */
+static hwloc_topology_t binder;           /* or NULL */
 
 /* Without hwloc, the CPUs of the mask are known, and nothing about them. */
 static void assume_flat_machine(void)
@@ -24,7 +26,7 @@ static void assume_flat_machine(void)
         if (!(allowed.words[number / 64] >> number % 64 & 1))
             continue;
         struct cpu *cpu = &cpus[machine.cpu_count++];
-        *cpu = (struct cpu){.number = number, .is_allowed = true};
+        *cpu = (struct cpu){.number = number, .node = NO_NODE, .is_allowed = true};
         for (enum domain domain = 0; domain < DOMAIN_COUNT; domain++)
             cpu->domains[domain] = UNKNOWN_DOMAIN;
     }
@@ -71,7 +73,7 @@ static bool place_threads_for_devices(const struct affinity_setting *affinity)
 static void find_topology(void)
 {
     allowed = process_cpus();
-    bool is_machine_known = discover_machine(&machine, &allowed);
+    bool is_machine_known = discover_machine(&machine, &allowed, &binder);
     if (!is_machine_known)
         assume_flat_machine();
     fill_in_unknowns();
@@ -91,6 +93,8 @@ static void find_topology(void)
         unsigned thread = placement_thread_on(&placement, cpu);
         if (cpu->number < MOST_CPUS && thread != MOST_THREADS)
             thread_on_cpu[cpu->number] = (uint16_t)(thread + 1);
+        if (cpu->number < MOST_CPUS && binder)
+            node_of_cpu[cpu->number] = (int16_t)(cpu->node + 1);
     }
 }
 
@@ -124,4 +128,25 @@ bool topology_pin(thread_handle thread, const struct cpu *cpu)
 void topology_unpin(thread_handle thread)
 {
     thread_set_cpus(thread, &allowed);
+}
+
+bool topology_can_bind(void)
+{
+    topology_placement();
+    return binder;
+}
+
+int topology_node_here(void)
+{
+    unsigned cpu = topology_can_bind() ? thread_current_cpu() : MOST_CPUS;
+    return cpu < MOST_CPUS ? node_of_cpu[cpu] - 1 : NO_NODE;
+}
+
+void topology_bind(void *start, size_t size, int node)
+{
+    if (node == NO_NODE || !topology_can_bind())
+        return;
+    bool is_bound = bind_pages(binder, start, size, node);
+    log_message(LOG_THREADS, "%zu bytes at %p %s node %d", size, start,
+                is_bound ? "go to" : "stay as they are: the system refused", node);
 }

@@ -7,13 +7,14 @@
 /* What CPUs can share, from the widest down. */
 enum domain { DOMAIN_NUMA, DOMAIN_L4, DOMAIN_L3, DOMAIN_L2, DOMAIN_L1, DOMAIN_CORE, DOMAIN_COUNT };
 
-enum { UNKNOWN_DOMAIN = -1 };
+enum { UNKNOWN_DOMAIN = -1, NO_NODE = -1 };
 
 struct cpu {
     unsigned number;           /* the system's */
     int domains[DOMAIN_COUNT]; /* equal for CPUs that share one, or UNKNOWN_DOMAIN */
-    int performance;           /* greater for faster kinds of core */
-    bool is_allowed;           /* by the process's affinity mask */
+    int node;        /* the system's number for its nearest NUMA node that has memory, or NO_NODE */
+    int performance; /* greater for faster kinds of core */
+    bool is_allowed; /* by the process's affinity mask */
 };
 
 /* A size or a speed is 0 where the system does not tell it. */
@@ -70,3 +71,14 @@ bool topology_pin(thread_handle thread, const struct cpu *cpu);
 
 /* Lets the thread run on all of the process's CPUs, whatever its creator's mask. */
 void topology_unpin(thread_handle thread);
+
+/* Whether memory can be bound: the machine has several NUMA nodes, the system allows it, and the
+ * user has set no policy, as with numactl. */
+bool topology_can_bind(void);
+
+/* The node of the caller's CPU; NO_NODE also where memory cannot be bound. */
+int topology_node_here(void);
+
+/* Asks that whole pages lie on a node, as long as that has room, and moves those that exist. A
+ * refusal leaves them as they are. */
+void topology_bind(void *start, size_t size, int node);

@@ -4,8 +4,8 @@
 
 #include "driver/queue/command.h"
 
-/* A command that has no work, but keeps memory objects alive until it ends: a map, an unmap or a
- * migration. Returns NULL when out of memory. */
+/* A command that has no work, but keeps memory objects alive until it ends: a map or an unmap.
+ * Returns NULL when out of memory. */
 struct command *hold_command_create(cl_command_type type, cl_uint count, const cl_mem *objects);
 
 typedef void free_callback(cl_command_queue queue, cl_uint count, void *pointers[],

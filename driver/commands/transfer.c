@@ -3,6 +3,7 @@
 #include "driver/commands/transfer.h"
 
 #include "base/cpu.h"
+#include "driver/memory/allocation.h"
 #include "driver/memory/memory.h"
 #include "driver/object/context.h"
 #include "driver/object/device.h"
@@ -218,6 +219,9 @@ static bool copy_among_threads(struct box target, struct box source, struct exte
 
 void box_initialize(struct box target, struct box source, struct extent extent)
 {
+    cl_mem owner = target.owner;
+    page_span_place(storage_movable(&owner->storage, owner->data, owner->size),
+                    &owner->context->memory->heap.threads);
     if (copy_among_threads(target, source, extent))
         return;
     for (struct cursor cursor = {0}; cursor.slice < extent.slices;

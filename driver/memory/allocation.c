@@ -46,6 +46,10 @@ void *allocation_create(cl_context context, struct allocation description, size_
         return NULL;
     }
     *allocation = description;
+    if (description.device)
+        page_span_place(
+            storage_movable(&description.storage, description.storage.data, description.size),
+            &device_team(description.device)->threads);
     allocation->payer = budget_take(context, description.size) ? context : NULL;
     context->has_allocated = true;
     if (allocation->device)
@@ -92,6 +96,12 @@ bool context_memory_attach(cl_context context)
 {
     context->memory = calloc(1, sizeof *context->memory);
     context->destroy_memory = context_memory_destroy;
+    /* Threads that cannot form a sub-device are OpenMP's, and not ours to place. */
+    struct thread_set threads = {0};
+    for (cl_uint i = 0; i < context->device_count && device_can_be_cut(); i++)
+        thread_set_join(&threads, &device_team(context->devices[i])->threads);
+    if (context->memory)
+        heap_init(&context->memory->heap, &threads, context->device_count > 1);
     return context->memory;
 }
 

@@ -115,26 +115,27 @@ void page_pool_forget(const void *owner)
     pool_unlock();
 }
 
-/* The newest run that is at most a quarter too large: it is the likeliest to be in a cache. */
-static struct pages pool_take(const void *owner, size_t size)
+/* The newest run that is at most `slack` too large: it is the likeliest to be in a cache. */
+static struct pages pool_take(const void *owner, size_t size, size_t slack)
 {
     struct pages found = {0};
     pool_lock();
     for (size_t i = pool.count; i-- > 0 && !found.start;) {
         const struct pages *pages = &pool.idle[i].pages;
-        if (pages->owner == owner && pages->size >= size && pages->size - size <= size / 4)
+        if (pages->owner == owner && pages->size >= size && pages->size - size <= slack)
             found = pool_remove(i);
     }
     pool_unlock();
     return found;
 }
 
-struct pages page_pool_take(const void *owner, size_t size)
+struct pages page_pool_take(const void *owner, size_t size, bool is_exact)
 {
     size += -size % PAGES_UNIT;
-    struct pages pages = pool_take(owner, size);
+    struct pages pages = pool_take(owner, size, is_exact ? 0 : size / 4);
+    pages.is_new = false;
     if (!pages.start)
-        pages = (struct pages){pages_map(size, true), size, owner};
+        pages = (struct pages){pages_map(size, true), size, owner, .is_new = true};
     if (!pages.start) {
         pool_lock();
         empty_and_unlock();

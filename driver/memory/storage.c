@@ -3,7 +3,9 @@
 #include "driver/memory/storage.h"
 
 #include "base/os/lock.h"
+#include "base/os/pages.h"
 #include "driver/memory/page_pool.h"
+#include "topology/stripes.h"
 #include "weft/abi.h"
 
 #include <stdatomic.h>
@@ -52,12 +54,52 @@ __attribute__((constructor)) static void prepare_for_fork(void)
     watch_for_fork(lock_heaps, unlock_heaps, unlock_heaps);
 }
 
+void heap_init(struct heap *heap, const struct thread_set *threads, bool has_several_devices)
+{
+    if (!topology_can_bind())
+        return;
+    heap->threads = *threads;
+    heap->is_shared = has_several_devices && nodes_to_fill(topology_placement(), threads) > 1;
+}
+
+void page_span_place(struct page_span span, const struct thread_set *threads)
+{
+    unsigned count = span.mapping ? nodes_to_fill(topology_placement(), threads) : 0;
+    if (count == 0)
+        return;
+    struct stripe stripes[count];
+    count = cut_stripes(topology_placement(), threads, span.first, span.end, stripes);
+    for (const struct stripe *stripe = stripes; stripe < stripes + count; stripe++)
+        topology_bind(span.mapping + stripe->first, stripe->end - stripe->first, stripe->node);
+}
+
+struct page_span storage_movable(const struct storage *storage, const void *start, size_t size)
+{
+    const struct slab *slab = storage->slab;
+    if (!slab || slab->stride || !slab->heap->is_shared)
+        return (struct page_span){0};
+    size_t first = (size_t)((const unsigned char *)start - slab->pages.start);
+    size_t end = size < slab->pages.size - first ? first + size : slab->pages.size;
+    return (struct page_span){slab->pages.start, first - first % PAGES_UNIT,
+                              end + -end % PAGES_UNIT};
+}
+
+/* Pages that are used again keep their stripes, which fit only an object of the same size. */
+static struct pages take_pages(struct heap *heap, size_t bytes)
+{
+    unsigned nodes = heap->is_shared ? 0 : nodes_to_fill(topology_placement(), &heap->threads);
+    struct pages pages = page_pool_take(heap, bytes, nodes > 1 && bytes > STRIPE_UNIT);
+    if (nodes > 0 && pages.is_new)
+        page_span_place((struct page_span){pages.start, 0, pages.size}, &heap->threads);
+    return pages;
+}
+
 static struct slab *slab_create(struct heap *heap, size_t bytes)
 {
     struct slab *slab = malloc(sizeof *slab);
     if (!slab)
         return NULL;
-    *slab = (struct slab){.pages = page_pool_take(heap, bytes), .heap = heap};
+    *slab = (struct slab){.pages = take_pages(heap, bytes), .heap = heap};
     if (slab->pages.start)
         return slab;
     free(slab);
@@ -152,7 +194,10 @@ void storage_finish(const struct storage *storage)
     struct slab *slab = storage->slab;
     if (!slab || (slab->stride && !give_cell(slab, storage->data)))
         return;
-    page_pool_give(slab->pages);
+    if (slab->heap->is_shared && !slab->stride)
+        pages_unmap(slab->pages.start, slab->pages.size);
+    else
+        page_pool_give(slab->pages);
     free(slab);
 }
 

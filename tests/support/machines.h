@@ -7,10 +7,12 @@
 
 #include <stdlib.h>
 
-#define TWO_SOCKETS "pack:2 [numa] l3:2 core:4 pu:2"
-#define EIGHT_NODES "pack:2 l3:4 [numa] core:4 pu:1"
+#define TWO_SOCKETS "pack:2 [numa(memory=1073741824)] l3:2 core:4 pu:2"
+#define EIGHT_NODES "pack:2 l3:4 [numa(memory=1073741824)] core:4 pu:1"
 /* Each socket has two nodes with CPUs, numbered 0 to 3 in all, and an expander without any. */
-#define NODES_WITHOUT_CPUS "pack:2 [numa(indexes=0,1,4,2,3,5)] l3:2 [numa] core:4 pu:1"
+#define NODES_WITHOUT_CPUS                                                                         \
+    "pack:2 [numa(memory=1073741824 indexes=0,1,4,2,3,5)] l3:2 [numa(memory=1073741824)] core:4 "  \
+    "pu:1"
 
 /* `fast` lists the performance cores' CPUs, or is NULL. */
 static inline void imagine_machine(struct machine *machine, const char *shape, const char *mask,

@@ -74,7 +74,7 @@ static uint32_t grains_to_run(const struct distribution *distribution, const str
         return length;
     uint64_t size = chunk_size((length - 1) * distribution->grain + 1, distribution->thread_count);
     size = distribution->grain == 1 ? size : (size - 1) / distribution->grain + 1;
-    size = size > distribution->least_chunk ? size : distribution->least_chunk;
+    size = size > cursor->least ? size : cursor->least;
     size = size < cursor->limit ? size : cursor->limit;
     return size < length ? (uint32_t)size : length;
 }

@@ -42,17 +42,16 @@ struct distribution {
     struct board *boards; /* for each cluster */
     uint64_t grain;       /* indices in each but the last */
     uint32_t grain_count;
-    uint32_t least_chunk;  /* a smaller one would not pay for taking it */
     unsigned thread_count; /* of the team */
 };
 
 /* One thread's view. */
 struct cursor {
     unsigned thread;
-    uint32_t limit;    /* of a chunk's size */
-    uint8_t magnitude; /* of its last notice; UINT8_MAX at first */
-    bool may_keep;     /* it may steal more than a chunk, and put the rest in its range */
-    bool is_dropping;  /* it takes whole ranges */
+    uint32_t least, limit; /* of a chunk's size; the limit wins */
+    uint8_t magnitude;     /* of its last notice; UINT8_MAX at first */
+    bool may_keep;         /* it may steal more than a chunk, and put the rest in its range */
+    bool is_dropping;      /* it takes whole ranges */
 };
 
 /* The size of the next chunk of a range that has `remaining` indices, in a team of `threads`. */

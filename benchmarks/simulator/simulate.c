@@ -14,7 +14,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { WARM_UPS = 2, ROUNDS = 5, COMMAND_LINES = 6, LINE_BYTES = 64, PAUSE_TIME = 2000000 };
+enum { RETURN_TIME = 200 }; /* from the enqueue to the clFinish */
+enum { ROUNDS = 8, COMMAND_LINES = 6, LINE_BYTES = 64, PAUSE_TIME = 2000000 };
 
 /* A group's cost, in any unit. `place` runs from 0 to 1. */
 typedef double shape(double place, uint64_t random);
@@ -46,11 +47,12 @@ static double hot_spot(double place, uint64_t random)
 static const struct row {
     const char *name;
     shape *cost;
-    unsigned groups_per_thread;
-    unsigned nanoseconds; /* of work for each thread */
-    unsigned guess;       /* at that, as the scheduler is told it */
+    unsigned groups_per_thread; /* or 0, for a single group */
+    unsigned nanoseconds;       /* of work for each thread */
+    unsigned guess;             /* at that, as the scheduler is told it */
     unsigned pause;
 } rows[] = {
+    {"1 µs, a single group", even, 0, 1000, 1000, 0},
     {"20 µs, a group for each thread", even, 1, 20000, 20000, 0},
     {"the same, from parked threads", even, 1, 20000, 20000, PAUSE_TIME},
     {"200 µs, even groups", even, 128, 200000, 200000, 0},
@@ -94,13 +96,13 @@ static struct job *release_host(struct job *job, int status)
     return NULL;
 }
 
-static void price_groups(const struct row *row, uint64_t count, uint64_t seed)
+static void price_groups(const struct row *row, uint64_t count, unsigned threads, uint64_t seed)
 {
     for (uint64_t i = 0; i < count; i++) {
         seed = seed * 6364136223846793005U + 1442695040888963407U;
         cost_before[i + 1] = cost_before[i] + row->cost((double)i / (double)count, seed >> 33);
     }
-    double scale = (double)row->nanoseconds * scheduler_team()->size / cost_before[count];
+    double scale = (double)row->nanoseconds * threads / cost_before[count];
     for (uint64_t i = 0; i <= count; i++)
         cost_before[i] *= scale;
 }
@@ -108,17 +110,19 @@ static void price_groups(const struct row *row, uint64_t count, uint64_t seed)
 static uint64_t time_launch(const struct row *row, uint64_t seed)
 {
     struct team *team = scheduler_team();
-    uint64_t count = (uint64_t)row->groups_per_thread * team->size;
-    price_groups(row, count, seed);
+    unsigned threads = row->groups_per_thread ? team->size : 1;
+    uint64_t count = row->groups_per_thread ? (uint64_t)row->groups_per_thread * threads : 1;
+    price_groups(row, count, threads, seed);
     machine_spend(row->pause);
-    machine_traffic();
+    if (seed < ROUNDS)
+        machine_traffic();
     uint64_t start = machine_time();
     virtual_access(&launch, sizeof launch, ACCESS_WRITE, NULL);
-    launch.work =
-        (struct work){run_groups, count, .nanoseconds = (uint64_t)row->guess * team->size};
+    launch.work = (struct work){run_groups, count, .nanoseconds = (uint64_t)row->guess * threads};
     launch.job = (struct job){&launch.work, team, team, .done = release_host};
     waiter_init(&launch.waiter, team, 0, 0);
     scheduler_submit_or_run(&launch.job);
+    machine_spend(RETURN_TIME);
     scheduler_wait(&launch.waiter, NULL);
     return machine_time() - start;
 }
@@ -127,11 +131,13 @@ static void print_row(const struct row *row)
 {
     uint64_t longest = 0;
     struct traffic most = {0};
-    for (unsigned round = 0; round < WARM_UPS + ROUNDS; round++) {
+    /* The threads that the first launches wake are up after this. */
+    for (uint64_t round = 0, end = machine_time() + 8 * WAKING_TIME;
+         !row->pause && (round < 3 || machine_time() < end); round++)
+        time_launch(row, ROUNDS);
+    for (unsigned round = 0; round < ROUNDS; round++) {
         uint64_t time = time_launch(row, round);
         struct traffic traffic = machine_traffic();
-        if (round < WARM_UPS)
-            continue;
         longest = time > longest ? time : longest;
         most.transfers = traffic.transfers > most.transfers ? traffic.transfers : most.transfers;
         if (traffic.most_writers > most.most_writers)
@@ -141,6 +147,7 @@ static void print_row(const struct row *row)
     printf("| %s | %.1f | %.0f | %.1f%% | %u | %llu |\n", row->name, overhead / 1000,
            overhead / TRANSFER_TIME, 100.0 * row->nanoseconds / (double)longest, most.most_writers,
            (unsigned long long)most.transfers);
+    fflush(stdout);
 }
 
 static void *run_host(void *unused)

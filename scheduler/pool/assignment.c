@@ -21,17 +21,17 @@ int assignment_run_whole(struct job *job)
 
 /* If the host does not come to wait, its CPU goes to the driver thread. Nobody can see to that
  * during a chunk: before a long one, the member sits out the rest of the host's time. */
-static void fill_spared_slot(struct parallel_for *loop, struct chunk next)
+static void fill_spared_slot(struct parallel_for *loop, struct chunk next, uint64_t spared_until)
 {
     uint64_t lead = (next.end - next.first) * loop->grain_time / 4;
     if (atomic_load_explicit(&loop->spared_slot, memory_order_relaxed) == NO_SLOT ||
-        (lead < GRACE_TIME && !clock_has_passed(loop->spared_until - lead)))
+        (lead < GRACE_TIME && !clock_has_passed(spared_until - lead)))
         return;
     unsigned slot = atomic_exchange(&loop->spared_slot, NO_SLOT);
-    while (slot != NO_SLOT && slot_word(slot) == 0 && !clock_has_passed(loop->spared_until))
+    while (slot != NO_SLOT && slot_word(slot) == 0 && !clock_has_passed(spared_until))
         cpu_relax();
     struct wakeups wakeups = {0};
-    wake_slot(loop, slot, &wakeups);
+    wake_slot(loop, slot, ROLE_MEMBER, &wakeups);
     work_queue_follow_up(&wakeups);
 }
 
@@ -67,19 +67,25 @@ static uint32_t run_chunks(struct parallel_for *loop, unsigned slot, enum role r
 {
     struct cursor cursor = parallel_for_arrive(loop, slot);
     uint32_t grains = 0;
+    uint64_t spared_until = 0; /* counted from here, since the host may still be calling others */
     for (struct chunk chunk; distribution_next(&loop->distribution, &cursor, &chunk);) {
-        if (grains == 0)
+        if (grains == 0) {
             start_work(loop, slot, role);
-        fill_spared_slot(loop, chunk);
+            spared_until = clock_nanoseconds() + GRACE_TIME;
+        }
+        fill_spared_slot(loop, chunk, spared_until);
         uint64_t start = clock_nanoseconds();
         run_chunk(loop, &cursor, chunk);
         *time += clock_nanoseconds() - start;
         grains += chunk.end - chunk.first;
         /* A range has one owner, and this thread may have been replaced. */
         cursor.may_keep = cursor.may_keep && slot_held().slot == slot;
-        if (!clock_has_passed(loop->overdue_at))
+        if (!clock_has_passed(loop->overdue_at)) {
             cursor.limit *= cursor.limit < MOST_GRAINS ? 4 : 1;
-        else if (atomic_load(&loop->may_grow))
+            continue;
+        }
+        cursor.least = 1; /* it rested on the expected time */
+        if (atomic_load(&loop->may_grow))
             work_queue_review();
     }
     return grains;

@@ -95,28 +95,25 @@ static void follow_chain(const struct waiter *waiter, unsigned slot, struct job 
  * nothing to do. */
 static void help(const struct waiter *waiter, unsigned slot)
 {
-    uint64_t next_look = 0, next_yield = 0, time_up = 0; /* all 0 before the first look */
-    for (; !waiter_is_released(waiter) && slot_held().slot == slot; cpu_relax()) {
-        if (!time_up || (work_queue_has_stealable() && clock_has_passed(next_look))) {
-            bool has_foreign;
+    for (uint64_t next_look = 0, time_up = 0; /* both 0 until a look has found nothing */
+         !waiter_is_released(waiter) && slot_held().slot == slot; cpu_relax()) {
+        if (!clock_has_passed(next_look))
+            continue;
+        bool has_foreign = false;
+        if (!time_up || work_queue_has_stealable()) {
             struct assignment assignment = work_queue_take_awaited(slot, waiter, &has_foreign);
             if (assignment.job || assignment.loop) {
                 follow_chain(waiter, slot, assignment_run(assignment, slot, false));
                 next_look = time_up = 0;
                 continue;
             }
-            if (has_foreign)
-                return;
-            next_yield = clock_nanoseconds() + LOOK_TIME;
-            next_look = time_up ? next_yield : 0;
-            time_up = time_up ? time_up : clock_nanoseconds() + SPIN_TIME;
         }
-        if (clock_has_passed(time_up))
+        if (has_foreign || (time_up && clock_has_passed(time_up)))
             return;
-        if (work_queue_is_crowded(slot) && clock_has_passed(next_yield)) {
+        if (time_up && work_queue_is_crowded(slot))
             thread_yield();
-            next_yield = clock_nanoseconds() + LOOK_TIME;
-        }
+        next_look = clock_nanoseconds() + SLICE_TIME;
+        time_up = time_up ? time_up : next_look + spin_time();
     }
 }
 

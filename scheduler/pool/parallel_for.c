@@ -64,7 +64,7 @@ struct parallel_for *parallel_for_create(struct job *job, const struct thread_se
         return NULL;
     struct parallel_for *loop = (void *)(block + -(uintptr_t)block % LOOP_ALIGNMENT);
     struct board *boards = (void *)&loop->clusters[clusters];
-    uint64_t expected = expected_time(job->work), now = clock_nanoseconds();
+    uint64_t expected = expected_time(job->work);
     bool may_grow = members < most_members(job);
     *loop = (struct parallel_for){
         .work = job->work,
@@ -72,8 +72,7 @@ struct parallel_for *parallel_for_create(struct job *job, const struct thread_se
                          .thread_count = job->team->size},
         .job = job,
         .started = job->started,
-        .spared_until = now + GRACE_TIME,
-        .overdue_at = may_grow ? now + GRACE_TIME + 2 * expected / members : NEVER,
+        .overdue_at = may_grow ? clock_nanoseconds() + GRACE_TIME + 2 * expected / members : NEVER,
         .planned = *planned,
         .block = block,
         .spared_slot = NO_SLOT,
@@ -89,7 +88,7 @@ struct parallel_for *parallel_for_create(struct job *job, const struct thread_se
     uint64_t chunks = expected / members / SLICE_TIME * members;
     /* Where the time may be far too low, each member keeps a few chunks to balance with. */
     uint64_t least_chunks = job->work->is_predictable || may_grow ? members : UINT64_C(4) * members;
-    loop->distribution.least_chunk =
+    loop->least_chunk =
         (uint32_t)((grains - 1) / (chunks > least_chunks ? chunks : least_chunks) + 1);
     loop->grain_time = expected / grains;
     return loop;
@@ -122,8 +121,8 @@ struct cursor parallel_for_arrive(struct parallel_for *loop, unsigned slot)
     __builtin_prefetch(&distribution->ranges[slot]);
     atomic_fetch_add(&node_of(loop, slot)->tally, 1);
     uint32_t limit = (distribution->grain_count - 1) / (4 * distribution->thread_count) + 1;
-    return (struct cursor){slot, loop->overdue_at == NEVER ? MOST_GRAINS : limit, UINT8_MAX,
-                           .may_keep = limit > 1};
+    return (struct cursor){slot, loop->least_chunk, loop->overdue_at == NEVER ? MOST_GRAINS : limit,
+                           UINT8_MAX, .may_keep = limit > 1};
 }
 
 static uint32_t grains_in(uint64_t tally)

@@ -31,8 +31,8 @@ struct parallel_for {
     struct distribution distribution;
     struct job *job;
     void (*started)(struct job *job);
-    uint64_t grain_time; /* expected, in nanoseconds */
-    uint64_t spared_until;
+    uint32_t least_chunk;         /* a smaller one would not pay for taking it */
+    uint64_t grain_time;          /* expected, in nanoseconds */
     uint64_t overdue_at;          /* NEVER if the plan has all threads that could help */
     unsigned own_slot, host_slot; /* in the plan, but not to be called; or NO_SLOT */
     struct thread_set planned;    /* the threads that start with a range */
@@ -41,7 +41,7 @@ struct parallel_for {
     /* Read for each chunk, and seldom written; relaxed. */
     alignas(LOOP_ALIGNMENT) atomic_int status; /* a failure */
     atomic_bool has_started;
-    /* The host's slot, until the host joins or `spared_until`. Whoever swaps it out calls it. */
+    /* The host's slot, until the host joins or is late. Whoever swaps it out calls it. */
     atomic_uint spared_slot;
     /* Written under the work queue's lock. An overdue loop grows to its whole team, once. */
     atomic_bool may_grow;

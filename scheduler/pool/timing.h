@@ -2,8 +2,11 @@
  * what each one buys. */
 #pragma once
 
+#include "topology/topology.h"
+
 enum {
-    /* The least work that pays for moving to another thread, as its part of a job or as a chunk. */
+    /* The least work that pays for moving to another thread, as its part of a job or as a chunk. An
+     * idle thread looks for work no more often. */
     SLICE_TIME = 2500,
     /* The least that pays for waking a parked thread that nothing else will need. */
     WAKE_TIME = 30000,
@@ -12,10 +15,14 @@ enum {
     /* How long a job waits for the thread that has its objects in the cache: to start it or to end
      * it. */
     GRACE_TIME = 8000,
-    /* Between two looks of an idle thread at the work queue. */
-    LOOK_TIME = 4000,
-    /* An idle thread spins this long before it sleeps. */
+    /* An idle thread spins this long before it sleeps, on a small machine. */
     SPIN_TIME = 80000,
     /* Threads stay this long after the last holder, for hosts that make a queue for each task. */
     LINGER_TIME = 200000000,
 };
+
+/* Threads must outlast the waking of all others, or each launch would find some parked again. */
+static inline uint64_t spin_time(void)
+{
+    return (uint64_t)SPIN_TIME * (1 + topology_placement()->cluster_count / 8);
+}

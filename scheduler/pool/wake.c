@@ -36,8 +36,10 @@ static bool is_callee(const struct parallel_for *loop, unsigned slot, enum role 
            slot != loop->host_slot;
 }
 
-static bool call(struct parallel_for *loop, unsigned slot, enum role role, struct wakeups *wakeups)
+bool wake_slot(struct parallel_for *loop, unsigned slot, enum role role, struct wakeups *wakeups)
 {
+    if (slot == NO_SLOT)
+        return false;
     parallel_for_retain(loop, slot, 1);
     if (slot_call(slot, (uintptr_t)loop | role, wakeups))
         return true;
@@ -50,7 +52,7 @@ bool wake_leaders(struct parallel_for *loop, enum role role, struct wakeups *wak
     const struct placement *placement = loop->distribution.placement;
     bool has_leader = false;
     for (unsigned slot = 0; slot < placement->thread_count; slot++) {
-        if (is_callee(loop, slot, role) && call(loop, slot, role, wakeups)) {
+        if (is_callee(loop, slot, role) && wake_slot(loop, slot, role, wakeups)) {
             has_leader = true;
             slot = placement->cluster_starts[placement->clusters[slot] + 1] - 1U;
         }
@@ -70,12 +72,6 @@ void wake_cluster(struct parallel_for *loop, unsigned slot, enum role role, stru
         uncalled -= is_callee(loop, other, role) && slot_call(other, (uintptr_t)loop, wakeups);
     if (uncalled > 0)
         parallel_for_release(loop, slot, uncalled);
-}
-
-void wake_slot(struct parallel_for *loop, unsigned slot, struct wakeups *wakeups)
-{
-    if (slot != NO_SLOT)
-        call(loop, slot, ROLE_MEMBER, wakeups);
 }
 
 bool wake_watchers(const struct thread_set *threads, unsigned count, unsigned host_slot,

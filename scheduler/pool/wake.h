@@ -24,8 +24,8 @@ bool wake_leaders(struct parallel_for *loop, enum role role, struct wakeups *wak
 void wake_cluster(struct parallel_for *loop, unsigned slot, enum role role,
                   struct wakeups *wakeups);
 
-/* Calls one slot, which may be NO_SLOT. */
-void wake_slot(struct parallel_for *loop, unsigned slot, struct wakeups *wakeups);
+/* Calls one slot, which may be NO_SLOT, and returns whether it comes. */
+bool wake_slot(struct parallel_for *loop, unsigned slot, enum role role, struct wakeups *wakeups);
 
 /* Makes up to `count` free ones of `threads` watch the work queue. If none is free, all of them
  * will once they are, and this returns false. It leaves out `host_slot`. */

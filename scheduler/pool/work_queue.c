@@ -91,7 +91,7 @@ static struct parallel_for **link_to(const struct parallel_for *loop)
 static uint64_t review_loop(struct parallel_for *loop, struct wakeups *wakeups)
 {
     if (HINT(host_slot) == NO_SLOT && atomic_load(&loop->spared_slot) != NO_SLOT)
-        wake_slot(loop, atomic_exchange(&loop->spared_slot, NO_SLOT), wakeups);
+        wake_slot(loop, atomic_exchange(&loop->spared_slot, NO_SLOT), ROLE_MEMBER, wakeups);
     if (!atomic_load(&loop->may_grow))
         return NEVER;
     if (!clock_has_passed(loop->overdue_at))
@@ -164,7 +164,7 @@ static unsigned members_for(const struct job *job, bool has_member)
         return 1;
     bool is_alone =
         has_member && expected_time(job->work) < WAKE_TIME && clock_has_passed(HINT(burst_ends));
-    uint64_t burst_ends = clock_nanoseconds() + SPIN_TIME + WAKE_TIME;
+    uint64_t burst_ends = clock_nanoseconds() + spin_time() + WAKE_TIME;
     SET_HINT(burst_ends, burst_ends);
     return is_alone ? 1 : members;
 }

@@ -25,7 +25,7 @@ static struct assignment answer_call(uintptr_t word)
  * is up only for a look, after which it spins on, watching or not. */
 static bool spin(unsigned slot, struct assignment *assignment)
 {
-    uint64_t time_up = clock_nanoseconds() + SPIN_TIME;
+    uint64_t time_up = clock_nanoseconds() + spin_time();
     for (uint64_t next_look = 0;; cpu_relax()) {
         uintptr_t word = slot_word(slot);
         if (!(word & SLOT_AWAKE))
@@ -49,8 +49,8 @@ static bool spin(unsigned slot, struct assignment *assignment)
         if (work_queue_is_crowded(slot))
             thread_yield();
         uint64_t now = clock_nanoseconds();
-        next_look = now + LOOK_TIME;
-        time_up = is_time_up ? now + SPIN_TIME : time_up;
+        next_look = now + SLICE_TIME;
+        time_up = is_time_up ? now + spin_time() : time_up;
     }
 }
 

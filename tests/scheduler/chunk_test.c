@@ -39,8 +39,8 @@ static int place(const char *shape, unsigned threads)
 /* The first `planned` threads get a range. */
 static void start_distribution(uint64_t count, unsigned planned)
 {
-    distribution = (struct distribution){&placement, ranges, boards, .least_chunk = 1,
-                                         .thread_count = placement.thread_count};
+    distribution =
+        (struct distribution){&placement, ranges, boards, .thread_count = placement.thread_count};
     struct thread_set threads = {0};
     for (unsigned i = 0; i < planned; i++)
         thread_set_add(&threads, i);
@@ -48,7 +48,7 @@ static void start_distribution(uint64_t count, unsigned planned)
     distribution_init(&distribution, count, &threads);
     distribution_widen(&distribution, &threads);
     for (unsigned i = 0; i < placement.thread_count; i++)
-        routes[i] = (struct cursor){i, MOST_GRAINS, UINT8_MAX, .may_keep = true};
+        routes[i] = (struct cursor){i, 1, MOST_GRAINS, UINT8_MAX, .may_keep = true};
 }
 
 /* Threads take turns at random. */

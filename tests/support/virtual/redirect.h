@@ -8,4 +8,5 @@
 
 #define malloc virtual_malloc
 #define free virtual_free
+/* NOLINTNEXTLINE(bugprone-reserved-identifier) */
 #define __builtin_prefetch(address, ...) virtual_prefetch(address)

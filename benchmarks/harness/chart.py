@@ -20,6 +20,13 @@ def box(x: float, y: float, width: float, height: float, colour: str) -> str:
     return f'<rect x="{x:.1f}" y="{y}" width="{width:.1f}" height="{height}" fill="{colour}"/>'
 
 
+def document(width: int, height: int, shapes: list[str]) -> str:
+    opening = (f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+               f'viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="12" '
+               f'fill="{INK}">')
+    return "\n".join([opening, box(0, 0, width, height, "white"), *shapes, "</svg>\n"])
+
+
 def svg(report: Report) -> str:
     speedups = report.speedups("launch")
     lowest = math.floor(math.log2(min(1, *speedups.values())))
@@ -32,8 +39,7 @@ def svg(report: Report) -> str:
     ours, *others = (driver.name for driver in report.drivers)
     rival = others[0] if len(others) == 1 else f"the faster of {' and '.join(others)}"
     mean = geometric_mean(speedups.values())
-    shapes = [box(0, 0, WIDTH, height, "white"),
-              text(16, 26, f"Kernel speed of {ours} over {rival}",
+    shapes = [text(16, 26, f"Kernel speed of {ours} over {rival}",
                    style="font-size:16px;font-weight:bold"),
               text(16, 46, f"Geometric mean {mean:.2f}x. {report.machine()}. Logarithmic axis.",
                    style=f"fill:{FAINT_INK}")]
@@ -47,7 +53,4 @@ def svg(report: Report) -> str:
         shapes += [text(LEFT - 10, y + 11, kernel, "end"),
                    box(start, y, end - start, PITCH - 5, FASTER if ratio >= 1 else SLOWER),
                    text(end + 5, y + 11, f"{ratio:.2f}x")]
-    opening = (f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" '
-               f'viewBox="0 0 {WIDTH} {height}" font-family="sans-serif" font-size="12" '
-               f'fill="{INK}">')
-    return "\n".join([opening, *shapes, "</svg>\n"])
+    return document(WIDTH, height, shapes)

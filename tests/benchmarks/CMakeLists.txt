@@ -1,5 +1,5 @@
 if(NOT TARGET machine_limits OR WEFT_PREBUILT_COMPILER)
-    weft_add_tests(benchmarks EXCEPT harness)
+    weft_add_tests(benchmarks EXCEPT harness scaling)
     return()
 endif()
 weft_add_tests(benchmarks)

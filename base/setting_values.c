@@ -74,6 +74,18 @@ bool parse_switch(const char *text, void *field)
     return false;
 }
 
+bool parse_check_level(const char *text, void *field)
+{
+    bool is_on;
+    if (parse_switch(text, &is_on))
+        *(enum check_level *)field = is_on ? CHECK_CHEAP : CHECK_NOTHING;
+    else if (take_word(&text, "all") && !*text)
+        *(enum check_level *)field = CHECK_ALL;
+    else
+        return false;
+    return true;
+}
+
 static bool parse_count(const char *text, unsigned most, unsigned *field)
 {
     uint64_t count;

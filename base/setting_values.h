@@ -20,6 +20,7 @@ parser parse_path;
 parser parse_existing_folder;
 parser parse_cpu;
 parser parse_switch;
+parser parse_check_level;
 parser parse_thread_count;
 parser parse_device_count;
 parser parse_group_size;

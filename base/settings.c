@@ -59,9 +59,9 @@ static const struct setting table[] = {
      FIELD(build_flags), parse_text, "build options", NULL,
      "Added to the options of every build."},
     {{"WEFT_CHECK"},
-     FIELD(check), parse_switch, "0 or 1", "0",
-     "Whether kernels are [checked](../guide/debugging.md#checking-a-kernel) for accesses out of "
-     "bounds, divergent barriers and races."},
+     FIELD(check), parse_check_level, "0, 1 or all", "0",
+     "Whether kernels are [checked](../guide/debugging.md#checking-a-kernel) for bad accesses, "
+     "divergent barriers and local races; with `all`, also for global races and uninitialized memory."},
     {{"WEFT_CHECK_JOURNAL"},
      FIELD(check_journal), parse_path, "a file that exists", NULL,
      "Where `weft check`, which sets it, collects the reports of a program's processes."},

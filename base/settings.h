@@ -17,6 +17,8 @@ enum {
 /* The bits are those of cl_device_type. */
 enum device_type { DEVICE_CPU = 1 << 1, DEVICE_GPU = 1 << 2, DEVICE_ACCELERATOR = 1 << 3 };
 
+enum check_level { CHECK_NOTHING, CHECK_CHEAP, CHECK_ALL };
+
 enum affinity_mode { AFFINITY_AUTOMATIC, AFFINITY_OFF, AFFINITY_ON, AFFINITY_LIST };
 
 struct affinity_setting {
@@ -39,7 +41,8 @@ struct settings {
     const char *cpu, *passes;
     const char *build_flags;
     bool cache;
-    bool check, tuning;
+    bool tuning;
+    enum check_level check;
     const char *check_journal;
     const char *cache_folder;
     uint64_t cache_bytes;

@@ -53,8 +53,8 @@ static size_t count_of(const struct buffer *list)
 static size_t count_of_kind(struct bytes list, struct bytes report)
 {
     size_t count = 0;
-    for (struct bytes other; message_next(&list, JOURNAL_ENTRY, &other);)
-        count += agree(other, report, JOURNAL_KIND);
+    for (struct bytes entry; message_next(&list, JOURNAL_ENTRY, &entry);)
+        count += agree(entry, report, JOURNAL_KIND);
     return count;
 }
 
@@ -121,7 +121,7 @@ static int own_failure(const char *deed, const char *file)
 /* `json` may be NULL. */
 static int run_with_journal(char **command, const char *journal, FILE *json)
 {
-    environment_set("WEFT_CHECK", "1");
+    environment_set("WEFT_CHECK", "all");
     environment_set("WEFT_CHECK_JOURNAL", journal);
     int status = process_run(command);
     if (status < 0)

@@ -8,6 +8,9 @@ target_link_libraries(mandelbrot PRIVATE example)
 add_executable(sub_devices sub_devices.c)
 target_link_libraries(sub_devices PRIVATE example)
 
+add_executable(gpu_count gpu_count.c)
+target_link_libraries(gpu_count PRIVATE example)
+
 find_package(MPI QUIET COMPONENTS C)
 if(MPI_FOUND)
     add_executable(mpi_stencil mpi_stencil.c)

@@ -35,7 +35,8 @@ void *clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uin
     TRY_CREATE(NULL, check_context(context));
     TRY_CREATE(NULL, check_svm_flags(context, flags));
     TRY_CREATE(NULL, check_request(context, size, alignment, LIMIT_SVM_ALIGNMENT));
-    struct allocation description = {.size = size, .type = CL_MEM_TYPE_UNKNOWN_INTEL};
+    struct allocation description = {
+        .size = size, .type = CL_MEM_TYPE_UNKNOWN_INTEL, .svm_flags = flags};
     return created(context, allocation_create(context, description, alignment), NULL);
 }
 

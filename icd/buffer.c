@@ -1,5 +1,6 @@
 /* Entry points that make buffers and sub-buffers. */
 #include "driver/memory/allocation.h"
+#include "driver/memory/taints.h"
 #include "icd/error.h"
 #include "icd/memory.h"
 #include "icd/properties.h"
@@ -32,6 +33,8 @@ cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties 
     cl_mem buffer = memory_create(context, CL_MEM_OBJECT_BUFFER, flags, size, host_pointer);
     if (buffer) {
         buffer->properties = given;
+        if (memory_has_device_address(buffer))
+            taints_give_up(buffer);
         if (flags & CL_MEM_COPY_HOST_PTR)
             box_initialize(buffer_box(buffer, 0), host_box(host_pointer), linear_extent(size));
     }

@@ -183,5 +183,5 @@ void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking
     TRY_CREATE(error, check_buffer_range(queue, buffer, offset, size));
     if (!size)
         return refuse(error, FAIL(queue->context, CL_INVALID_VALUE, "size is 0"));
-    return enqueue_map(queue, buffer, buffer->data + offset, blocking, flags, ORDER, error);
+    return enqueue_map(queue, buffer, buffer->data + offset, size, blocking, flags, ORDER, error);
 }

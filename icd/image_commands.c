@@ -158,5 +158,6 @@ void *clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_bool blocking, 
 {
     TRY_CREATE(error, check_image_region(queue, image, origin, region));
     TRY_CREATE(error, report_pitches(image, row_pitch, slice_pitch));
-    return enqueue_map(queue, image, image_box(image, origin).start, blocking, flags, ORDER, error);
+    return enqueue_map(queue, image, image_box(image, origin).start, 0, blocking, flags, ORDER,
+                       error);
 }

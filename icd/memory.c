@@ -4,6 +4,7 @@
 #include "driver/commands/lifetime.h"
 #include "driver/commands/migration.h"
 #include "driver/memory/allocation.h"
+#include "driver/memory/mapping.h"
 #include "icd/error.h"
 #include "icd/info.h"
 #include "icd/properties.h"
@@ -60,7 +61,7 @@ cl_int clGetMemObjectInfo(cl_mem memory, cl_mem_info name, INFO_PARAMETERS)
     case CL_MEM_HOST_PTR:
         return INFO_VALUE(info, void *, memory->flags &CL_MEM_USE_HOST_PTR ? memory->data : NULL);
     case CL_MEM_MAP_COUNT:
-        return INFO_VALUE(info, cl_uint, memory_map_count(memory));
+        return INFO_VALUE(info, cl_uint, mapping_count_open(memory));
     case CL_MEM_REFERENCE_COUNT:
         return INFO_VALUE(info, cl_uint, object_references(&memory->object));
     case CL_MEM_CONTEXT:
@@ -95,13 +96,14 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memory, void *poin
     TRY(check_any_memory(queue, memory));
     REQUIRE(memory->type != CL_MEM_OBJECT_PIPE, queue->context, CL_INVALID_MEM_OBJECT,
             "a pipe cannot be mapped");
-    REQUIRE(memory_remove_mapping(memory, pointer), queue->context, CL_INVALID_VALUE,
-            "mapped_ptr %p is no mapping of this object", pointer);
+    uint64_t mapping = mapping_close(memory, pointer);
+    REQUIRE(mapping, queue->context, CL_INVALID_VALUE, "mapped_ptr %p is no mapping of this object",
+            pointer);
     /* Commands before it may still use the mapped pointer, after the application's last release. */
-    struct command *unmap = hold_command_create(CL_COMMAND_UNMAP_MEM_OBJECT, 1, &memory);
+    struct command *unmap = mapping_command_create(CL_COMMAND_UNMAP_MEM_OBJECT, memory, mapping);
     cl_int status = enqueue(queue, unmap, CL_NON_BLOCKING, ORDER);
     if (status != CL_SUCCESS)
-        memory_add_mapping(memory, pointer);
+        mapping_open(memory, pointer, 0, 0);
     return status;
 }
 

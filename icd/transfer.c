@@ -2,20 +2,14 @@
 #include "icd/transfer.h"
 
 #include "driver/commands/lifetime.h"
+#include "driver/memory/mapping.h"
 #include "icd/error.h"
 #include "icd/memory.h"
-
-static cl_mem whole_object(cl_mem memory)
-{
-    while (memory && memory->parent)
-        memory = memory->parent;
-    return memory;
-}
 
 cl_int build_copy(cl_command_queue queue, struct command **command, cl_command_type type,
                   struct box target, struct box source, struct extent extent)
 {
-    REQUIRE(whole_object(target.owner) != whole_object(source.owner) ||
+    REQUIRE(memory_whole(target.owner) != memory_whole(source.owner) ||
                 !boxes_overlap(target, source, extent),
             queue->context, CL_MEM_COPY_OVERLAP,
             "the source and the destination of the copy overlap");
@@ -35,17 +29,18 @@ cl_int enqueue_exchange(cl_command_queue queue, cl_command_type type, struct box
     return enqueue(queue, copy, blocking, order);
 }
 
-void *enqueue_map(cl_command_queue queue, cl_mem memory, void *pointer, cl_bool blocking,
-                  cl_map_flags flags, struct order order, cl_int *error)
+void *enqueue_map(cl_command_queue queue, cl_mem memory, void *pointer, size_t size,
+                  cl_bool blocking, cl_map_flags flags, struct order order, cl_int *error)
 {
     TRY_CREATE(error, check_map_flags(queue->context, flags));
     TRY_CREATE(error, check_host_access(memory, flags));
-    if (!memory_add_mapping(memory, pointer))
+    uint64_t mapping = mapping_open(memory, pointer, size, flags);
+    if (!mapping)
         return refuse(error, OUT_OF_HOST_MEMORY(queue->context));
     cl_command_type type = memory_is_image(memory) ? CL_COMMAND_MAP_IMAGE : CL_COMMAND_MAP_BUFFER;
-    cl_int status = enqueue(queue, hold_command_create(type, 1, &memory), blocking, order);
+    cl_int status = enqueue(queue, mapping_command_create(type, memory, mapping), blocking, order);
     if (status == CL_SUCCESS)
         return created(queue->context, pointer, error);
-    memory_remove_mapping(memory, pointer);
+    mapping_end(memory, mapping);
     return refuse(error, status);
 }

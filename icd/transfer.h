@@ -20,5 +20,5 @@ cl_int enqueue_exchange(cl_command_queue queue, cl_command_type type, struct box
                         struct order order);
 
 /* Notes `pointer` as mapped, and returns it. */
-void *enqueue_map(cl_command_queue queue, cl_mem memory, void *pointer, cl_bool blocking,
-                  cl_map_flags flags, struct order order, cl_int *error);
+void *enqueue_map(cl_command_queue queue, cl_mem memory, void *pointer, size_t size,
+                  cl_bool blocking, cl_map_flags flags, struct order order, cl_int *error);

@@ -14,7 +14,8 @@ enum { MOST_WITH_LOCAL_SIZE = 4, MOST_WITH_CONSTANTS = 16 };
 static bool matches(const struct variant_key *one, const struct variant_key *other, size_t count)
 {
     if (one->local_size[0] != other->local_size[0] || one->local_size[1] != other->local_size[1] ||
-        one->local_size[2] != other->local_size[2] || one->flags != other->flags)
+        one->local_size[2] != other->local_size[2] || one->flags != other->flags ||
+        one->unset_arguments != other->unset_arguments)
         return false;
     if (!one->constants || !other->constants)
         return one->constants == other->constants;
@@ -99,6 +100,7 @@ static cl_int create(cl_context context, struct function *function, struct varia
     tuning->function = function;
     tuning->arguments = variant->arguments;
     tuning->variant.flags = key.flags;
+    tuning->variant.unset_arguments = key.unset_arguments;
     memcpy(tuning->variant.local_size, key.local_size, sizeof key.local_size);
     cl_int status = tuning_init(tuning, context);
     if (status == CL_SUCCESS)

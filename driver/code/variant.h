@@ -10,6 +10,7 @@ struct argument;
 struct variant_key {
     uint32_t local_size[3];    /* all 0 if the groups differ in size, or the driver picks them */
     uint32_t flags;            /* enum weft_variant_flag: those that depend on the launch */
+    uint64_t unset_arguments;  /* see weft_variant */
     const uint32_t *constants; /* one for each image and sampler, or NULL for any */
     const struct argument *arguments; /* for their offers */
 };

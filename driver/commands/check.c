@@ -2,9 +2,13 @@
 #include "driver/commands/check.h"
 
 #include "base/settings.h"
+#include "driver/commands/check_arguments.h"
+#include "driver/commands/check_cells.h"
+#include "driver/commands/check_output.h"
 #include "driver/commands/check_report.h"
-#include "driver/memory/memory.h"
-#include "weft/variant.h"
+#include "driver/memory/mapping.h"
+#include "driver/memory/quarantine.h"
+#include "driver/object/context.h"
 
 #include <setjmp.h>
 #include <stdlib.h>
@@ -12,7 +16,6 @@
 
 /* A loop that looks for something past the end of a buffer would never find it. */
 enum { MOST_FAULTS = 1 << 22 };
-enum { SMALLEST_PAGE_BYTES = 4096 };
 
 _Static_assert((MOST_GROUP_ITEMS - 1) / WEFT_CELL_SHARED == 0, "a cell holds a local id");
 
@@ -20,6 +23,7 @@ _Static_assert((MOST_GROUP_ITEMS - 1) / WEFT_CELL_SHARED == 0, "a cell holds a l
 struct checked_part {
     struct weft_check check;
     struct checked_launch *launch;
+    const void *arguments;
     char *local_memory;
     const struct weft_place *last_place;
     const struct weft_object *last_object;
@@ -28,71 +32,51 @@ struct checked_part {
     jmp_buf escape;
 };
 
-static struct weft_extent extent_of(cl_kernel kernel, uint32_t index)
+static bool is_confirmed(const struct checked_launch *launch, const struct weft_finding *finding)
 {
-    const struct argument *argument = &kernel->arguments[index];
-    const struct parameter *parameter = &kernel->function->parameters[index];
-    if (parameter->kind != WEFT_ARGUMENT_POINTER)
-        return (struct weft_extent){0, argument->local_bytes, argument->local_bytes};
-    uintptr_t pointer;
-    memcpy(&pointer, kernel->block + parameter->offset, sizeof pointer);
-    uint64_t bytes = argument->end == UINTPTR_MAX ? INT64_MAX : argument->end - argument->start;
-    bool is_read_only = argument->memory && argument->memory->flags & CL_MEM_READ_ONLY;
-    return (struct weft_extent){pointer - argument->start, bytes, is_read_only ? 0 : bytes};
-}
-
-static bool is_odd_pointer(cl_kernel kernel, uint32_t index)
-{
-    if (kernel->function->parameters[index].kind != WEFT_ARGUMENT_POINTER)
-        return false;
-    struct weft_extent extent = extent_of(kernel, index);
-    uint64_t left_in_page =
-        SMALLEST_PAGE_BYTES - kernel->arguments[index].start % SMALLEST_PAGE_BYTES;
-    return extent.lead || !extent.readable ||
-           (extent.readable < WEFT_WIDEST_ACCESS && left_in_page < WEFT_WIDEST_ACCESS);
-}
-
-uint32_t check_variant_flags(cl_kernel kernel, uint32_t flags)
-{
-    for (uint32_t i = 0; i < kernel->function->parameter_count; i++)
-        if (is_odd_pointer(kernel, i))
-            flags |= WEFT_VARIANT_ODD_POINTERS;
-    return flags | WEFT_VARIANT_CHECKED | WEFT_VARIANT_LINES;
-}
-
-/* Groups at the far edges of the range may be smaller. */
-static struct group group_at(const struct weft_range *range, const uint64_t id[3])
-{
-    struct group group;
-    for (int i = 0; i < 3; i++) {
-        uint64_t before = id[i] * range->local_size[i], left = range->global_size[i] - before;
-        group.first[i] = range->offset[i] + before;
-        group.size[i] = left < range->local_size[i] ? left : range->local_size[i];
-    }
-    return group;
+    const struct weft_place *place = finding->place;
+    uint64_t start = (uint64_t)finding->index;
+    if (place->fault == WEFT_FAULT_FREED)
+        return finding->object->kind == WEFT_OBJECT_ANY &&
+               quarantine_find(finding->address, &(struct freed){0});
+    return place->fault != WEFT_FAULT_MAPPED ||
+           mapping_forbids(launch->arguments[finding->object->argument].buffer,
+                           (struct weft_span){start, start + finding->bytes},
+                           place->access != WEFT_ACCESS_READ);
 }
 
 static void report(struct weft_check *check, const struct weft_finding *finding)
 {
     struct checked_part *part = (struct checked_part *)check;
-    const struct weft_range *range = part->launch->range;
+    if (!is_confirmed(part->launch, finding))
+        return;
     if (++part->fault_count == MOST_FAULTS)
         longjmp(part->escape, 1);
     if (finding->place == part->last_place && finding->object == part->last_object)
         return;
     part->last_place = finding->place;
     part->last_object = finding->object;
-    uint64_t id[3];
-    for (int i = 0; i < 3; i++)
-        id[i] = (finding->global_id[i] - range->offset[i]) / range->local_size[i];
-    check_report_access(part->launch, finding, group_at(range, id));
+    check_report_finding(part->launch, finding, part->arguments);
+}
+
+static struct weft_clock *clock_of(const struct checked_part *part)
+{
+    return (struct weft_clock *)(part->local_memory + part->check.clock);
 }
 
 static void clear_cells(const struct checked_part *part)
 {
     memset(part->local_memory + part->check.cells[0], 0,
            part->launch->local_bytes - part->check.cells[0]);
-    *(uint32_t *)(part->local_memory + part->check.epoch) = WEFT_EPOCH_STEP;
+    clock_of(part)->epoch = WEFT_EPOCH_STEP;
+}
+
+/* What one group leaves in local memory is nothing that the next may count on. */
+static void taint_local_memory(const struct checked_part *part)
+{
+    if (part->launch->code->shadows.has_local_taints)
+        memset(part->local_memory + part->check.taints, WEFT_TAINT_OF_LOCAL,
+               part->check.local_bytes);
 }
 
 /* Work-items that have returned are left behind, as they are without checks. Those that wait at
@@ -116,18 +100,20 @@ static bool judge_arrivals(struct checked_part *part, const struct weft_place *c
 static int32_t synchronize(struct weft_check *check, uint64_t x, uint64_t y, uint64_t z)
 {
     struct checked_part *part = (struct checked_part *)check;
-    uint32_t *epoch = (uint32_t *)(part->local_memory + check->epoch);
-    *epoch += WEFT_EPOCH_STEP;
-    if (!*epoch)
+    struct weft_clock *clock = clock_of(part);
+    *clock = (struct weft_clock){clock->epoch + WEFT_EPOCH_STEP, (clock->phase + 1) & INT32_MAX};
+    if (!clock->epoch)
         clear_cells(part);
     const struct weft_place *const *arrivals =
         (const struct weft_place *const *)(part->local_memory + check->arrivals);
     struct group group = group_at(part->launch->range, (const uint64_t[]){x, y, z});
-    if (memcmp((const void *)arrivals, (const void *)(arrivals + 1),
-               (group_items(group) - 1) * sizeof *arrivals) != 0)
-        return judge_arrivals(part, arrivals, group);
-    part->has_lost_items = false;
-    return true;
+    bool agree = !memcmp((const void *)arrivals, (const void *)(arrivals + 1),
+                         (group_items(group) - 1) * sizeof *arrivals);
+    bool goes_on = agree || judge_arrivals(part, arrivals, group);
+    part->has_lost_items &= !agree;
+    if (agree ? !arrivals[0] : !goes_on)
+        taint_local_memory(part);
+    return goes_on;
 }
 
 static uint64_t reserve(size_t *used, uint64_t bytes)
@@ -141,46 +127,87 @@ struct checked_launch *check_create(cl_kernel kernel, struct function *function,
                                     const struct weft_code *code, const struct weft_range *range,
                                     size_t local_bytes)
 {
+    uint32_t count = function->parameter_count;
     struct checked_launch *launch =
-        malloc(sizeof *launch + function->parameter_count * sizeof *launch->extents);
+        calloc(1, sizeof *launch + (count + 1) * sizeof *launch->extents +
+                      count * sizeof *launch->arguments);
     if (!launch)
         return NULL;
-    check_report_launch(function);
+    report_launch(function);
     *launch = (struct checked_launch){
         .context = kernel->program->context,
         .function = function,
         .code = code,
         .range = range,
-        .layout = {launch->extents, local_bytes, .report = report, .synchronize = synchronize},
         .local_bytes = local_bytes,
+        .layout = {launch->extents, launch->extents + count, local_bytes,
+                   .freed = quarantine_filter(), .report = report, .synchronize = synchronize},
+        .arguments = (struct checked_argument *)(launch->extents + count + 1),
     };
-    for (uint32_t i = 0; i < function->parameter_count; i++)
-        launch->extents[i] = extent_of(kernel, i);
-    uint64_t cell_count = code->shadow_granule ? local_bytes / code->shadow_granule : 0;
-    launch->layout.epoch = reserve(&launch->local_bytes, sizeof(uint32_t));
+    check_capture_arguments(launch, kernel);
+    const struct weft_shadows *shadows = &code->shadows;
+    uint64_t cell_count = shadows->local_granule ? local_bytes / shadows->local_granule : 0;
+    launch->layout.clock = reserve(&launch->local_bytes, sizeof(struct weft_clock));
     launch->layout.arrivals = reserve(&launch->local_bytes, WEFT_CELL_SHARED * sizeof(void *));
+    launch->layout.taints = reserve(&launch->local_bytes, shadows->has_local_taints * local_bytes);
     for (int kind = 0; kind < WEFT_ACCESS_COUNT; kind++)
         launch->layout.cells[kind] = reserve(&launch->local_bytes, cell_count * sizeof(uint32_t));
     return launch;
 }
 
+void check_destroy(struct checked_launch *launch)
+{
+    check_give_back_cells(launch);
+    free(launch);
+}
+
+/* Returns false when out of memory. */
+static bool join_run(struct checked_part *part)
+{
+    struct checked_launch *launch = part->launch;
+    mutex_lock(&launch->lock);
+    if (!launch->is_running) {
+        check_update_arguments(launch);
+        launch->is_running = check_take_cells(launch);
+    }
+    bool is_running = launch->is_running;
+    part->check = launch->layout;
+    mutex_unlock(&launch->lock);
+    return is_running;
+}
+
+static void end_run(struct checked_launch *launch)
+{
+    mutex_lock(&launch->lock);
+    check_give_back_cells(launch);
+    launch->is_running = false;
+    mutex_unlock(&launch->lock);
+}
+
 /* Returns false if the groups were abandoned. */
-static bool run_part(struct checked_part *part, const void *arguments, uint64_t first, uint64_t end,
+static bool run_part(struct checked_part *part, uint64_t first, uint64_t end,
                      struct weft_context *context)
 {
     if (setjmp(part->escape))
         return false;
-    return !part->launch->code->run(arguments, part->launch->range, first, end, context);
+    return !part->launch->code->run(part->arguments, part->launch->range, first, end, context);
 }
 
 cl_int check_run(struct checked_launch *launch, const void *arguments, uint64_t first, uint64_t end,
                  struct weft_context context)
 {
     struct checked_part part = {
-        .check = launch->layout, .launch = launch, .local_memory = context.local_memory};
+        .launch = launch, .arguments = arguments, .local_memory = context.local_memory};
+    if (!join_run(&part)) {
+        context_report(launch->context, CL_OUT_OF_HOST_MEMORY,
+                       "there is no memory to check kernel '%s' for races", launch->function->name);
+        return CL_OUT_OF_HOST_MEMORY;
+    }
     context.check = &part.check;
+    clock_of(&part)->phase = 0;
     clear_cells(&part);
-    if (!run_part(&part, arguments, first, end, &context))
+    taint_local_memory(&part);
+    if (!run_part(&part, first, end, &context))
         return CL_OUT_OF_RESOURCES;
     if (part.fault_count)
         atomic_store(&launch->has_failed, true);
@@ -188,6 +215,8 @@ cl_int check_run(struct checked_launch *launch, const void *arguments, uint64_t 
     uint64_t total = counts[0] * counts[1] * counts[2];
     bool is_last =
         atomic_fetch_add(&launch->groups_done, end - first) % total + end - first >= total;
-    return is_last && atomic_exchange(&launch->has_failed, false) ? CL_OUT_OF_RESOURCES
-                                                                  : CL_SUCCESS;
+    if (!is_last)
+        return CL_SUCCESS;
+    end_run(launch);
+    return atomic_exchange(&launch->has_failed, false) ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
 }

@@ -1,136 +1,13 @@
 #include "driver/commands/check_report.h"
 
-#include "base/log.h"
-#include "base/os/file.h"
-#include "base/settings.h"
-#include "driver/commands/check_journal.h"
-#include "driver/object/context.h"
+#include "driver/commands/check_output.h"
+#include "driver/memory/quarantine.h"
+#include "weft/image.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
-/* The place and the object point into a variant's code, which lives as long as the list. */
-struct check_report {
-    struct attachment attachment;
-    struct check_report *next;
-    const struct weft_place *place;
-    const struct weft_object *object; /* NULL for a barrier */
-};
-
-/* A line may have been compiled many times: inlined, unrolled, or in several variants. */
-static bool is_same(const struct check_report *one, const struct check_report *other)
-{
-    return one->place->line == other->place->line && one->place->fault == other->place->fault &&
-           one->place->access == other->place->access &&
-           !strcmp(one->place->file, other->place->file) &&
-           (!one->object || (one->object->kind == other->object->kind &&
-                             one->object->argument == other->object->argument &&
-                             !strcmp(one->object->name, other->object->name)));
-}
-
-/* Returns whether this thread is the first to come to the place. */
-static bool claim(struct function *function, struct check_report wanted)
-{
-    struct check_report *head = atomic_load(&function->check_reports), *added = NULL;
-    do {
-        for (const struct check_report *known = head; known; known = known->next)
-            if (is_same(known, &wanted)) {
-                free(added);
-                return false;
-            }
-        added = added ? added : malloc(sizeof *added);
-        if (!added)
-            return true;
-        *added = (struct check_report){.next = head, wanted.place, wanted.object};
-    } while (!atomic_compare_exchange_weak(&function->check_reports, &head, added));
-    binary_attach(function->binary, &added->attachment, free);
-    return true;
-}
-
-struct report {
-    const struct checked_launch *launch;
-    struct buffer text;
-    const struct weft_place *place;
-    const char *kind;
-    uint64_t global_id[3]; /* of the first work-item that the text names */
-};
-
-/* Empty for the program's own text. */
-static const char *file_of(const struct weft_place *place)
-{
-    const char *embedded = strstr(place->file, "<headers>/");
-    if (strstr(place->file, "<source>"))
-        return "";
-    return embedded ? embedded + strlen("<headers>/") : place->file;
-}
-
-/* `report` is NULL for the entry that only names the kernel. */
-static void add_to_journal(const struct function *function, const struct report *report)
-{
-    const char *path = settings()->check_journal;
-    if (!path)
-        return;
-    struct buffer entry = {0};
-    size_t opened = message_open(&entry, JOURNAL_ENTRY);
-    message_put_text(&entry, JOURNAL_KERNEL, function->name);
-    if (report) {
-        message_put_text(&entry, JOURNAL_KIND, report->kind);
-        message_put_text(&entry, JOURNAL_FILE, file_of(report->place));
-        message_put_number(&entry, JOURNAL_LINE, report->place->line);
-        message_put(&entry, JOURNAL_WORK_ITEM, report->global_id,
-                    report->launch->range->dimensions * sizeof *report->global_id);
-        message_put_text(&entry, JOURNAL_TEXT, report->text.data);
-    }
-    message_close(&entry, opened);
-    if (entry.failed || !file_append(path, buffer_bytes(&entry)))
-        log_warning("WEFT_CHECK_JOURNAL=%s cannot be written: %s", path, strerror(errno));
-    buffer_finish(&entry);
-}
-
-void check_report_launch(struct function *function)
-{
-    static const struct weft_place nowhere = {.file = "", .fault = UINT64_MAX};
-    if (settings()->check_journal && claim(function, (struct check_report){.place = &nowhere}))
-        add_to_journal(function, NULL);
-}
-
-static void write_line(struct buffer *text, const struct weft_place *place)
-{
-    buffer_print(text, "line %" PRIu64, place->line);
-    if (*file_of(place))
-        buffer_print(text, " of %s", file_of(place));
-}
-
-/* Returns false if there is nothing to say. */
-static bool begin(struct report *report, const struct weft_place *place,
-                  const struct weft_object *object, const char *kind)
-{
-    struct function *function = report->launch->function;
-    if (!claim(function, (struct check_report){.place = place, object}))
-        return false;
-    buffer_print(&report->text, "kernel %s", function->name);
-    if (place->line) {
-        buffer_print(&report->text, ", ");
-        write_line(&report->text, place);
-    }
-    buffer_print(&report->text, ": %s: ", kind);
-    report->place = place;
-    report->kind = kind;
-    return true;
-}
-
-static void publish(struct report *report)
-{
-    if (!report->text.failed) {
-        add_to_journal(report->launch->function, report);
-        if (!log_is_enabled(LOG_ERRORS))
-            log_warning("%s", report->text.data);
-        context_report(report->launch->context, CL_OUT_OF_RESOURCES, "%s", report->text.data);
-    }
-    buffer_finish(&report->text);
-}
+static const char *const verbs[] = {"reads", "writes", "atomically accesses"};
 
 static void write_item(struct report *report, const uint64_t global_id[3])
 {
@@ -147,20 +24,18 @@ static void find_member(struct group group, uint64_t linear_id, uint64_t global_
     }
 }
 
-static void write_member(struct report *report, struct group group, uint64_t linear_id)
-{
-    uint64_t global_id[3];
-    find_member(group, linear_id, global_id);
-    write_item(report, global_id);
-}
-
-static void write_object(struct report *report, const struct weft_object *object)
+static void write_object(struct report *report)
 {
     static const char *const kinds[] = {
-        [WEFT_OBJECT_ARGUMENT] = "argument",      [WEFT_OBJECT_PRIVATE] = "private variable",
-        [WEFT_OBJECT_GLOBAL] = "global variable", [WEFT_OBJECT_CONSTANT] = "constant",
-        [WEFT_OBJECT_LOCAL] = "local variable",   [WEFT_OBJECT_ANY_LOCAL] = "local memory",
+        [WEFT_OBJECT_ARGUMENT] = "argument",
+        [WEFT_OBJECT_PRIVATE] = "private variable",
+        [WEFT_OBJECT_GLOBAL] = "global variable",
+        [WEFT_OBJECT_CONSTANT] = "constant",
+        [WEFT_OBJECT_LOCAL] = "local variable",
+        [WEFT_OBJECT_ANY_LOCAL] = "local memory",
+        [WEFT_OBJECT_ANY] = "memory",
     };
+    const struct weft_object *object = &report->object;
     const char *name = object->name;
     buffer_print(&report->text, "%s", kinds[object->kind]);
     if (object->kind == WEFT_OBJECT_ARGUMENT) {
@@ -172,63 +47,187 @@ static void write_object(struct report *report, const struct weft_object *object
         buffer_print(&report->text, " '%s'", name);
 }
 
-static void write_conflict(struct report *report, const struct weft_finding *finding,
-                           struct group group)
+/* Starts a report with the work-item that it is about. */
+static bool begin(struct report *report, const char *kind, struct weft_object object)
+{
+    report->kind = kind;
+    report->object = object;
+    if (!report_begin(report))
+        return false;
+    write_item(report, report->global_id);
+    return true;
+}
+
+static struct group own_group(const struct report *report)
+{
+    const struct weft_range *range = report->launch->range;
+    uint64_t id[3];
+    for (int i = 0; i < 3; i++)
+        id[i] = (report->global_id[i] - range->offset[i]) / range->local_size[i];
+    return group_at(range, id);
+}
+
+/* The work-item with the linear id `other` in `group` is the report's own if the cell is shared and
+ * keeps only that one. */
+static void write_other(struct report *report, struct group group, uint64_t other,
+                        enum weft_access access)
 {
     static const char *const deeds[] = {"read", "wrote", "atomically accessed"};
-    uint64_t own = 0, other = finding->cell % WEFT_CELL_SHARED;
-    for (int i = 3; i-- > 0;)
-        own = own * group.size[i] + finding->global_id[i] - group.first[i];
+    uint64_t global_id[3];
+    find_member(group, other, global_id);
     buffer_print(&report->text, ", and ");
-    if (other == own)
+    if (!memcmp(global_id, report->global_id, sizeof global_id))
         buffer_print(&report->text, "another work-item");
     else
-        write_member(report, group, other);
-    buffer_print(&report->text, " %s there with no barrier between", deeds[finding->place->fault]);
+        write_item(report, global_id);
+    buffer_print(&report->text, " %s there", deeds[access]);
 }
 
-static const char *title_of(const struct weft_finding *finding, int64_t offset)
+static void write_local_conflict(struct report *report, uint32_t cell)
 {
-    if (finding->place->fault != WEFT_FAULT_BOUNDS)
-        return "data race";
-    if (finding->object->kind == WEFT_OBJECT_ANY)
+    struct group group = own_group(report);
+    uint64_t own = 0, other = cell % WEFT_CELL_SHARED;
+    for (int i = 3; i-- > 0;)
+        own = own * group.size[i] + report->global_id[i] - group.first[i];
+    write_other(report, group, other, report->place->fault - WEFT_FAULT_LOCAL_RACE);
+    buffer_print(&report->text, " with no barrier between");
+    if (own / WEFT_WARP_ITEMS == other / WEFT_WARP_ITEMS && !(cell & WEFT_CELL_SPREAD))
+        buffer_print(&report->text, "; the kernel relies on lockstep within %d work-items",
+                     WEFT_WARP_ITEMS);
+}
+
+static void write_global_conflict(struct report *report, uint32_t cell)
+{
+    const struct checked_launch *launch = report->launch;
+    const uint64_t *size = launch->range->local_size, *counts = launch->range->group_count;
+    uint64_t item = (cell - launch->layout.first_stamp) / WEFT_STAMP_STEP;
+    uint64_t items = size[0] * size[1] * size[2], number = item / items;
+    const uint64_t id[] = {number % counts[0], number / counts[0] % counts[1],
+                           number / counts[0] / counts[1]};
+    struct group group = group_at(launch->range, id), own = own_group(report);
+    write_other(report, group, item % items, report->place->fault - WEFT_FAULT_GLOBAL_RACE);
+    /* The groups of a kernel that cannot observe them are the driver's own. */
+    if (cell % WEFT_STAMP_STEP || !(launch->function->flags & WEFT_KERNEL_OBSERVES_GROUPS))
+        return;
+    buffer_print(&report->text, memcmp(&group, &own, sizeof own) ? " from another group"
+                                                                 : " with no barrier between");
+}
+
+static const char *kind_of_stray(const struct checked_launch *launch,
+                                 const struct weft_finding *finding, uint64_t offset, uint64_t size)
+{
+    const struct weft_object *object = finding->object;
+    bool is_argument = object->kind == WEFT_OBJECT_ARGUMENT;
+    if (object->kind == WEFT_OBJECT_ANY)
         return "invalid pointer";
-    bool is_inside = (uint64_t)offset <= finding->size && finding->bytes <= finding->size - offset;
-    return is_inside && finding->place->access != WEFT_ACCESS_READ ? "write to read-only memory"
-                                                                   : "out of bounds";
+    if (is_argument && launch->arguments[object->argument].is_freed)
+        return "use of freed memory";
+    if (offset > size || finding->bytes > size - offset)
+        return "out of bounds";
+    return is_argument && !launch->extents[object->argument].readable ? "read of write-only memory"
+                                                                      : "write to read-only memory";
 }
 
-void check_report_access(const struct checked_launch *launch, const struct weft_finding *finding,
-                         struct group group)
+static void report_access(struct report *report, const struct weft_finding *finding)
 {
-    static const char *const verbs[] = {"reads", "writes", "atomically accesses"};
-    struct report report = {.launch = launch};
+    static const char *const kinds[] = {[WEFT_FAULT_ALIGNMENT] = "misaligned access",
+                                        [WEFT_FAULT_MAPPED] = "use of mapped memory",
+                                        [WEFT_FAULT_FREED] = "use of freed memory"};
+    const struct checked_launch *launch = report->launch;
+    const struct weft_object *object = finding->object;
+    uint64_t fault = finding->place->fault;
+    uint64_t size = object->kind == WEFT_OBJECT_ARGUMENT ? launch->arguments[object->argument].size
+                                                         : finding->size;
     int64_t offset;
     if (__builtin_mul_overflow(finding->index, finding->place->scale, &offset))
         offset = finding->index < 0 ? INT64_MIN : INT64_MAX;
-    if (!begin(&report, finding->place, finding->object, title_of(finding, offset)))
+    const char *kind = fault < WEFT_FAULT_BOUNDS ? "data race"
+                       : fault == WEFT_FAULT_BOUNDS
+                           ? kind_of_stray(launch, finding, (uint64_t)offset, size)
+                           : kinds[fault];
+    if (!begin(report, kind, *object))
         return;
-    memcpy(report.global_id, finding->global_id, sizeof report.global_id);
-    write_item(&report, finding->global_id);
-    buffer_print(&report.text, " %s %" PRIu64 " byte%s at ", verbs[finding->place->access],
+    buffer_print(&report->text, " %s %" PRIu64 " byte%s at ", verbs[finding->place->access],
                  finding->bytes, finding->bytes == 1 ? "" : "s");
-    if (finding->object->kind == WEFT_OBJECT_ANY) {
-        buffer_print(&report.text, "address 0x%" PRIx64, (uint64_t)offset + WEFT_NULL_BYTES);
+    struct freed freed;
+    if (fault == WEFT_FAULT_FREED && quarantine_find(finding->address, &freed)) {
+        buffer_print(&report->text, "offset %td of a shared allocation (size %zu)",
+                     (const unsigned char *)finding->address - freed.storage.data, freed.size);
+    } else if (object->kind == WEFT_OBJECT_ANY) {
+        buffer_print(&report->text, "address 0x%" PRIx64, (uint64_t)offset + WEFT_NULL_BYTES);
     } else {
-        buffer_print(&report.text, "offset %" PRId64 " of ", offset);
-        write_object(&report, finding->object);
-        buffer_print(&report.text, " (size %" PRIu64 ")", finding->size);
+        buffer_print(&report->text, "offset %" PRId64 " of ", offset);
+        write_object(report);
+        buffer_print(&report->text, " (size %" PRIu64 ")", size);
     }
-    if (finding->place->fault != WEFT_FAULT_BOUNDS)
-        write_conflict(&report, finding, group);
-    publish(&report);
+    if (fault < WEFT_FAULT_GLOBAL_RACE)
+        write_local_conflict(report, (uint32_t)finding->cell);
+    else if (fault < WEFT_FAULT_BOUNDS)
+        write_global_conflict(report, (uint32_t)finding->cell);
+    else if (fault == WEFT_FAULT_ALIGNMENT)
+        buffer_print(&report->text, ", which must be a multiple of %" PRIu64, finding->alignment);
+    report_publish(report);
+}
+
+static void report_texel(struct report *report, const struct weft_finding *finding,
+                         const void *arguments)
+{
+    const struct weft_image *image = finding->image;
+    const struct function *function = report->launch->function;
+    struct weft_object object = {"", WEFT_OBJECT_ANY, 0};
+    for (uint32_t i = 0; i < function->parameter_count; i++)
+        if ((const char *)arguments + function->parameters[i].offset == (const char *)image)
+            object = (struct weft_object){"", WEFT_OBJECT_ARGUMENT, i};
+    if (!begin(report, "out of bounds", object))
+        return;
+    const int64_t *at = finding->coordinates;
+    buffer_print(&report->text,
+                 " %s at image coordinates (%" PRId64 ", %" PRId64 ", %" PRId64
+                 "), out of range for ",
+                 verbs[finding->place->access], at[0], at[1], at[2]);
+    write_object(report);
+    buffer_print(&report->text, " (size %d by %d by %d)", image->width, image->height,
+                 image->depth * image->layers);
+    report_publish(report);
+}
+
+static void report_unset(struct report *report, const struct weft_finding *finding)
+{
+    static const char *const uses[] = {
+        [WEFT_USE_BRANCH] = "branches on",
+        [WEFT_USE_ADDRESS] = "computes an address from",
+        [WEFT_USE_RESULT] = "stores a result computed from",
+        [WEFT_USE_UPDATE] = "makes an atomic update with",
+        [WEFT_USE_PRINT] = "prints",
+    };
+    uint32_t taints = (uint32_t)finding->taints;
+    while (taints && !(taints % WEFT_TAINT_SOURCES))
+        taints >>= 8;
+    if (!begin(report, "uninitialized value", *finding->sources[taints % WEFT_TAINT_SOURCES]))
+        return;
+    buffer_print(&report->text, " %s unset bytes of ", uses[finding->place->access]);
+    write_object(report);
+    report_publish(report);
+}
+
+void check_report_finding(const struct checked_launch *launch, const struct weft_finding *finding,
+                          const void *arguments)
+{
+    struct report report = {.launch = launch, .place = finding->place};
+    memcpy(report.global_id, finding->global_id, sizeof report.global_id);
+    if (finding->place->fault == WEFT_FAULT_TEXEL)
+        report_texel(&report, finding, arguments);
+    else if (finding->place->fault == WEFT_FAULT_UNSET)
+        report_unset(&report, finding);
+    else
+        report_access(&report, finding);
 }
 
 void check_report_barrier(const struct checked_launch *launch, const struct weft_place *barrier,
                           const struct weft_place *const *arrivals, struct group group)
 {
-    struct report report = {.launch = launch};
-    if (!begin(&report, barrier, NULL, "divergent barrier"))
+    struct report report = {launch, barrier, {.name = ""}, .kind = "divergent barrier"};
+    if (!report_begin(&report))
         return;
     uint64_t count = 0, absent = 0;
     for (uint64_t i = group_items(group); i-- > 0;) {
@@ -243,7 +242,7 @@ void check_report_barrier(const struct checked_launch *launch, const struct weft
                  arrivals[absent] ? " waits at another barrier" : " has returned");
     if (arrivals[absent] && arrivals[absent]->line) {
         buffer_print(&report.text, ", on ");
-        write_line(&report.text, arrivals[absent]);
+        report_write_line(&report, arrivals[absent]);
     }
-    publish(&report);
+    report_publish(&report);
 }

@@ -1,5 +1,4 @@
-/* Puts what checked code finds into words, once for each place in a kernel, on stderr and through
- * the context's callback. */
+/* Puts what checked code finds into words. */
 #pragma once
 
 #include "driver/commands/check.h"
@@ -14,11 +13,21 @@ static inline uint64_t group_items(struct group group)
     return group.size[0] * group.size[1] * group.size[2];
 }
 
-/* Tells `weft check`, once, that a kernel is being checked. */
-void check_report_launch(struct function *function);
+/* Groups at the far edges of the range may be smaller. */
+static inline struct group group_at(const struct weft_range *range, const uint64_t id[3])
+{
+    struct group group;
+    for (int i = 0; i < 3; i++) {
+        uint64_t before = id[i] * range->local_size[i], left = range->global_size[i] - before;
+        group.first[i] = range->offset[i] + before;
+        group.size[i] = left < range->local_size[i] ? left : range->local_size[i];
+    }
+    return group;
+}
 
-void check_report_access(const struct checked_launch *launch, const struct weft_finding *finding,
-                         struct group group);
+/* `arguments` is the launch's block of them. */
+void check_report_finding(const struct checked_launch *launch, const struct weft_finding *finding,
+                          const void *arguments);
 
 /* `arrivals` has a barrier, or NULL, for each work-item. Not all are `barrier`. */
 void check_report_barrier(const struct checked_launch *launch, const struct weft_place *barrier,

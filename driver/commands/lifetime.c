@@ -2,7 +2,7 @@
 #include "driver/commands/lifetime.h"
 
 #include "driver/memory/allocation.h"
-#include "driver/memory/memory.h"
+#include "driver/memory/mapping.h"
 #include "driver/queue/graph.h"
 #include "driver/queue/queue.h"
 
@@ -30,6 +30,33 @@ struct command *hold_command_create(cl_command_type type, cl_uint count, const c
         hold->objects[i] = objects[i];
     }
     return &hold->command;
+}
+
+struct mapping_command {
+    struct command command;
+    cl_mem memory; /* retained */
+    uint64_t mapping;
+};
+
+static void release_mapping_command(struct command *command)
+{
+    const struct mapping_command *own = (struct mapping_command *)command;
+    if (command->type == CL_COMMAND_UNMAP_MEM_OBJECT)
+        mapping_end(own->memory, own->mapping);
+    else
+        mapping_begin(own->memory, own->mapping);
+    memory_release(own->memory);
+}
+
+struct command *mapping_command_create(cl_command_type type, cl_mem memory, uint64_t mapping)
+{
+    struct mapping_command *own = command_create(sizeof *own, type, release_mapping_command);
+    if (!own)
+        return NULL;
+    memory_retain(memory);
+    own->memory = memory;
+    own->mapping = mapping;
+    return &own->command;
 }
 
 struct free_command {

@@ -1,7 +1,7 @@
 /* A native kernel is work of one index. */
 #include "driver/commands/native_kernel.h"
 
-#include "driver/memory/memory.h"
+#include "driver/memory/taints.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -59,6 +59,7 @@ struct command *native_kernel_create(const struct native_call *call)
         memcpy(kernel->arguments + offset, (const void *)&address, sizeof address);
         if (buffer) {
             memory_retain(buffer);
+            taints_give_up(buffer);
             kernel->buffers[kernel->buffer_count++] = buffer;
         }
     }

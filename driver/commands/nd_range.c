@@ -8,6 +8,7 @@
 #include "driver/code/variables.h"
 #include "driver/code/variant.h"
 #include "driver/commands/check.h"
+#include "driver/commands/check_arguments.h"
 #include "driver/commands/service.h"
 #include "driver/memory/memory.h"
 #include "driver/object/context.h"
@@ -81,7 +82,8 @@ static void release_launch(struct command *command)
     struct nd_range *launch = (struct nd_range *)command;
     for (uint32_t i = 0; i < launch->held_count; i++)
         memory_release(launch->held[i]);
-    free(launch->checked);
+    if (launch->checked)
+        check_destroy(launch->checked);
     binary_release(launch->binary);
 }
 
@@ -104,7 +106,7 @@ static uint32_t variant_flags(cl_kernel kernel, const struct weft_range *range)
     for (int i = 0; i < 3; i++)
         if (range->offset[i] + range->global_size[i] > WEFT_COMPACT_LIMIT)
             flags &= ~(uint32_t)WEFT_VARIANT_COMPACT;
-    return settings()->check ? check_variant_flags(kernel, flags) : flags;
+    return flags;
 }
 
 /* Returns whether all groups have the same size. */
@@ -171,6 +173,8 @@ static cl_int find_variant(cl_kernel kernel, struct function *function, struct w
         .arguments = kernel->arguments,
         .constants = function->constant_count ? kernel->constants : NULL,
     };
+    if (settings()->check)
+        check_complete_key(kernel, function, &key);
     bool is_uniform = has_groups && count_groups(range);
     if (function->is_block)
         return variant_for(kernel->program->context, function, key, variant);

@@ -4,7 +4,7 @@
 
 #include "base/cpu.h"
 #include "driver/memory/allocation.h"
-#include "driver/memory/memory.h"
+#include "driver/memory/taints.h"
 #include "driver/object/context.h"
 #include "driver/object/device.h"
 #include "driver/queue/queue.h"
@@ -27,6 +27,7 @@ struct transfer {
     struct extent extent;
     struct box target, source;
     struct span spans[2];
+    bool has_taints;         /* its target does */
     unsigned char pattern[]; /* of a fill, repeated to PATTERN_BYTES */
 };
 
@@ -94,6 +95,11 @@ static inline int move_blocks(const struct work *work, uint64_t first, uint64_t 
          cursor = next_row(extent, cursor)) {
         size_t size = extent.row_bytes - cursor.byte < left ? extent.row_bytes - cursor.byte : left;
         move(transfer, cursor, size);
+        if (transfer->has_taints)
+            taints_copy(transfer->target.owner, box_address(transfer->target, cursor),
+                        transfer->source.owner,
+                        transfer->source.owner ? box_address(transfer->source, cursor) : NULL,
+                        size);
         left -= size;
     }
     return CL_SUCCESS;
@@ -164,6 +170,7 @@ static struct transfer *transfer_create(cl_command_type type, struct box target,
     transfer->extent = extent;
     transfer->target = target;
     transfer->source = source;
+    transfer->has_taints = target.owner && memory_whole(target.owner)->taints;
     transfer->command.spans = transfer->spans;
     hold_box(transfer, target);
     hold_box(transfer, source);

@@ -2,6 +2,7 @@
 #include "driver/memory/allocation.h"
 
 #include "driver/memory/budget.h"
+#include "driver/memory/quarantine.h"
 #include "driver/object/context.h"
 #include "driver/object/device.h"
 
@@ -72,13 +73,17 @@ bool allocation_free(cl_context context, void *pointer, struct storage *kept)
     if (is_found)
         tdelete(allocation, &context->memory->allocations, compare_ranges);
     mutex_unlock(&context->memory->lock);
-    if (is_found && kept) {
+    if (!is_found)
+        return false;
+    if (settings()->check)
+        quarantine_add(
+            (struct freed){allocation->storage, allocation->size, &context->memory->heap});
+    else if (kept)
         *kept = allocation->storage;
+    if (settings()->check || kept)
         allocation->storage = (struct storage){0};
-    }
-    if (is_found)
-        allocation_destroy(allocation);
-    return is_found;
+    allocation_destroy(allocation);
+    return true;
 }
 
 static void context_memory_destroy(struct context_memory *memory)
@@ -88,6 +93,8 @@ static void context_memory_destroy(struct context_memory *memory)
         tdelete(root, &memory->allocations, compare_ranges);
         allocation_destroy(root);
     }
+    if (settings()->check)
+        quarantine_empty(&memory->heap);
     heap_finish(&memory->heap);
     free(memory);
 }

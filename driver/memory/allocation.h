@@ -12,6 +12,7 @@ struct allocation {
     size_t size;
     cl_unified_shared_memory_type_intel type; /* CL_MEM_TYPE_UNKNOWN_INTEL from clSVMAlloc */
     cl_mem_alloc_flags_intel flags;
+    cl_svm_mem_flags svm_flags;
     cl_device_id device; /* retained; or NULL */
     cl_context payer;    /* whose budget it counts against */
 };
@@ -29,7 +30,7 @@ bool context_memory_attach(cl_context context);
 void *allocation_create(cl_context context, struct allocation description, size_t alignment);
 
 /* Returns false if no allocation of the context starts at `pointer`. Unless `kept` is NULL, the
- * storage is moved there instead of freed. */
+ * storage is moved there instead of freed. Under WEFT_CHECK, it goes into quarantine. */
 bool allocation_free(cl_context context, void *pointer, struct storage *kept);
 
 /* Copies out the allocation that `pointer` points into, if there is one. */

@@ -1,16 +1,13 @@
-/* The life of a memory object, and the list of its mapped pointers. */
+/* The life of a memory object. */
 #include "driver/memory/memory.h"
 
 #include "driver/memory/allocation.h"
 #include "driver/memory/budget.h"
+#include "driver/memory/mapping.h"
+#include "driver/memory/taints.h"
 #include "driver/object/context.h"
 
 #include <stdlib.h>
-
-struct mapping {
-    struct mapping *next;
-    void *pointer;
-};
 
 static cl_mem memory_allocate(cl_context context, cl_mem_object_type type, cl_mem_flags flags,
                               size_t size)
@@ -35,7 +32,8 @@ cl_mem memory_create(cl_context context, cl_mem_object_type type, cl_mem_flags f
         return memory;
     }
     memory->budget_bytes = budget_take(context, size) ? size : 0;
-    if (!memory->budget_bytes || !storage_init(&memory->storage, &context->memory->heap, size, 0)) {
+    if (!memory->budget_bytes || !taints_attach(memory) ||
+        !storage_init(&memory->storage, &context->memory->heap, size, 0)) {
         memory_release(memory);
         return NULL;
     }
@@ -52,6 +50,8 @@ cl_mem memory_create_view(cl_mem parent, cl_mem_object_type type, cl_mem_flags f
     memory_retain(parent);
     memory->parent = parent;
     memory->data = parent->data + offset;
+    if (memory_is_image(memory))
+        taints_give_up(memory);
     return memory;
 }
 
@@ -60,8 +60,8 @@ static void memory_destroy(void *object)
     cl_mem memory = object;
     for (struct destructor destructor; destructor_pop(&memory->destructors, &destructor);)
         destructor.call.memory(memory, destructor.user_data);
-    while (memory->mappings)
-        memory_remove_mapping(memory, memory->mappings->pointer);
+    mapping_end(memory, 0);
+    free(memory->taints);
     storage_finish(&memory->storage);
     if (memory->budget_bytes)
         budget_give_back(memory->context, memory->budget_bytes);
@@ -80,42 +80,4 @@ void memory_release_as(cl_mem memory, enum releaser releaser)
     memory->releaser = releaser;
     if (!destructor_defer(&memory->destructors, releaser, memory_destroy, memory))
         memory_destroy(memory);
-}
-
-bool memory_add_mapping(cl_mem memory, void *pointer)
-{
-    struct mapping *mapping = malloc(sizeof *mapping);
-    if (!mapping)
-        return false;
-    mutex_lock(&memory->lock);
-    *mapping = (struct mapping){memory->mappings, pointer};
-    memory->mappings = mapping;
-    memory->map_count++;
-    mutex_unlock(&memory->lock);
-    return true;
-}
-
-bool memory_remove_mapping(cl_mem memory, void *pointer)
-{
-    mutex_lock(&memory->lock);
-    struct mapping **link = &memory->mappings;
-    while (*link && (*link)->pointer != pointer)
-        link = &(*link)->next;
-    struct mapping *mapping = *link;
-    bool is_mapped = mapping;
-    if (is_mapped) {
-        *link = mapping->next;
-        memory->map_count--;
-    }
-    mutex_unlock(&memory->lock);
-    free(mapping);
-    return is_mapped;
-}
-
-cl_uint memory_map_count(cl_mem memory)
-{
-    mutex_lock(&memory->lock);
-    cl_uint count = memory->map_count;
-    mutex_unlock(&memory->lock);
-    return count;
 }

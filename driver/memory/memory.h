@@ -27,8 +27,12 @@ struct _cl_mem {
     destructor_stack destructors;
     enum releaser releaser; /* of its last reference */
 
-    struct mutex lock;        /* guards the two fields below */
-    struct mapping *mappings; /* that no unmap has been enqueued for */
+    struct taints *taints; /* see taints.h; or NULL */
+
+    /* See mapping.c. The lock of memory_whole() guards the fields below. */
+    struct mutex lock;
+    struct mapping *mappings;
+    uint64_t last_mapping;
     cl_uint map_count;
 };
 
@@ -62,11 +66,13 @@ static inline bool memory_is_image(cl_mem memory)
     return !memory_is_buffer(memory) && memory->type != CL_MEM_OBJECT_PIPE;
 }
 
-/* Notes a pointer that a map returned. Returns false when out of memory. */
-bool memory_add_mapping(cl_mem memory, void *pointer);
-/* Returns false if `pointer` is not mapped. */
-bool memory_remove_mapping(cl_mem memory, void *pointer);
-cl_uint memory_map_count(cl_mem memory);
+/* The object that a view is of in the end, or the object itself. Takes NULL too. */
+static inline cl_mem memory_whole(cl_mem memory)
+{
+    while (memory && memory->parent)
+        memory = memory->parent;
+    return memory;
+}
 
 /* A buffer has no other property. */
 static inline bool memory_has_device_address(cl_mem memory)

@@ -44,7 +44,7 @@ struct function {
     struct parameter *parameters;
     /* The list only grows, by compare-and-swap, until the binary is destroyed. See variant.h. */
     _Atomic(struct variant *) variants;
-    _Atomic(struct check_report *) check_reports; /* likewise: see check_report.h */
+    _Atomic(struct check_report *) check_reports; /* likewise: see check_output.h */
 };
 
 /* The first member of something that was made from a binary, and ends with it. */

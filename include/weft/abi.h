@@ -2,6 +2,8 @@
  * binaries, so it may change with any build. */
 #pragma once
 
+#include "weft/check.h"
+
 #include <stdint.h>
 
 enum {
@@ -85,8 +87,8 @@ struct weft_code {
     uint64_t
         row_count; /* rows that run together, side by side in the other of dimensions 0 and 1 */
     uint64_t bound_arguments; /* the set of arguments that must be as they were offered */
-    uint64_t shadow_granule;  /* bytes of local memory for each cell (check.h), or 0 for no cells */
-    uint64_t candidates;      /* the set of further choices (variant.h) that are worth timing */
+    struct weft_shadows shadows;
+    uint64_t candidates; /* the set of further choices (variant.h) that are worth timing */
 };
 
 #define WEFT_CODE_SYMBOL "weft_code"

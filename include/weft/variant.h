@@ -14,6 +14,10 @@ enum weft_variant_flag {
     WEFT_VARIANT_CHECKED = 1 << 5, /* see check.h */
     /* In checked code, a pointer argument may lie inside its object, or near unreadable memory. */
     WEFT_VARIANT_ODD_POINTERS = 1 << 6,
+    /* Further checks: of mapped arguments, of races on global memory and of unset values. */
+    WEFT_VARIANT_MAPPED = 1 << 16,
+    WEFT_VARIANT_GLOBAL_RACES = 1 << 17,
+    WEFT_VARIANT_TAINTS = 1 << 18,
     /* With no local size: the range has one row in dimension 1, or too few to fill a register. */
     WEFT_VARIANT_ONE_ROW = 1 << 7,
     WEFT_VARIANT_FEW_ROWS = 1 << 14,
@@ -49,7 +53,9 @@ struct weft_variant {
     uint32_t local_size[3];
     uint32_t width;   /* work-items that run together: 1 is scalar, 0 lets the compiler choose */
     uint32_t choices; /* enum weft_choice */
-    uint32_t sub_group_size; /* a power of two from 4 to 64 */
+    uint32_t sub_group_size;  /* a power of two from 4 to 64 */
+    uint32_t unused;          /* so that no padding reaches the cache's key */
+    uint64_t unset_arguments; /* with WEFT_VARIANT_TAINTS: a bit for each buffer that has them */
 };
 
 struct weft_variant_argument {

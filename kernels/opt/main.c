@@ -34,7 +34,7 @@ static const char usage[] =
     "  --sub-group N     the size of sub-groups; by default 16\n"
     "  --offer I=N       argument I has this value, size in bytes, format or sampler\n"
     "  --flags A,B       large, overlapping, streaming, one-row, few-rows, lone-items, relaxed,\n"
-    "                    unoptimized, checked, debug or explain\n";
+    "                    unoptimized, checked, all-checks, debug or explain\n";
 
 /* Each inverts flags of the variant, which starts compact and disjoint. */
 static const struct {
@@ -50,6 +50,7 @@ static const struct {
     {"relaxed", WEFT_VARIANT_RELAXED_MATH, 0},
     {"unoptimized", WEFT_VARIANT_UNOPTIMIZED, WEFT_PROGRAM_UNOPTIMIZED},
     {"checked", WEFT_VARIANT_CHECKED, 0},
+    {"all-checks", WEFT_VARIANT_CHECKED | WEFT_VARIANT_GLOBAL_RACES | WEFT_VARIANT_TAINTS, 0},
     {"debug", WEFT_VARIANT_LINES | WEFT_VARIANT_DEBUG, WEFT_PROGRAM_DEBUG},
     {"explain", WEFT_VARIANT_LINES | WEFT_VARIANT_EXPLAIN, WEFT_PROGRAM_LINES | WEFT_PROGRAM_NAMES},
 };

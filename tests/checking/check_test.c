@@ -1,151 +1,11 @@
-/* WEFT_CHECK. Each kernel in kernels/ runs as two groups of 64 work-items. A comment that starts
- * with
- * `//!` is a pattern for the one report that its line must get in the kernel that it is in or
- * before, and there may be no other reports. */
-#include "base/os/file.h"
-#include "tests/support/session.h"
+/* The checks of WEFT_CHECK=1. */
+#include "tests/checking/reports.h"
 
-#include <fnmatch.h>
-#include <stdatomic.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-enum { ITEMS = 128, GROUP_ITEMS = 64, MOST_REPORTS = 16, MOST_KERNELS = 16, REPORT_BYTES = 512 };
-
-static const char options[] =
-    "-cl-std=CL3.0 -w \"-DARGUMENTS=global int *out, global int *in, local int *scratch, int n\"";
-
-static char reports[MOST_REPORTS][REPORT_BYTES];
-static atomic_uint report_count;
-
-/* Reports come from the threads that run the kernel. */
-static void keep_report(const char *text, const void *details, size_t size, void *user_data)
-{
-    (void)details, (void)size, (void)user_data;
-    if (strstr(text, ": kernel "))
-        snprintf(reports[report_count++ % MOST_REPORTS], REPORT_BYTES, "%s", text);
-}
-
-static int open_checked_session(void **state)
-{
-    cl_int error;
-    session_open(state);
-    assert_success(clReleaseCommandQueue(session.queue));
-    assert_success(clReleaseContext(session.context));
-    session.context = clCreateContext(NULL, 1, &session.device, keep_report, NULL, &error);
-    assert_success(error);
-    session.queue =
-        clCreateCommandQueueWithProperties(session.context, session.device, NULL, &error);
-    assert_success(error);
-    return 0;
-}
-
-/* Returns the event's status. */
-static cl_int run(cl_kernel kernel, cl_uint dimensions, const size_t *offset, const size_t *size,
-                  const size_t *local_size)
-{
-    cl_event event;
-    cl_int status;
-    report_count = 0;
-    assert_success(clEnqueueNDRangeKernel(session.queue, kernel, dimensions, offset, size,
-                                          local_size, 0, NULL, &event));
-    clWaitForEvents(1, &event);
-    assert_success(
-        clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL));
-    assert_success(clReleaseEvent(event));
-    return status;
-}
-
-static cl_int run_groups(cl_kernel kernel)
-{
-    return run(kernel, 1, NULL, &(size_t){ITEMS}, &(size_t){GROUP_ITEMS});
-}
-
-static void assert_reported(const char *pattern)
-{
-    for (unsigned i = 0; i < report_count && i < MOST_REPORTS; i++)
-        if (!fnmatch(pattern, reports[i], 0))
-            return;
-    fail_msg("no report is like: %s", pattern);
-}
-
-/* Returns how many reports the source expects of the kernel. */
-static unsigned assert_expected_reports(const char *source, const char *name)
-{
-    char head[128], pattern[REPORT_BYTES];
-    snprintf(head, sizeof head, "kernel void %s(", name);
-    const char *start = strstr(source, head), *end = strstr(start, "\n}");
-    const char *from = source;
-    for (const char *other = source; (other = strstr(other, "\nkernel ")) && other + 1 < start;
-         other++)
-        from = strstr(other, "\n}");
-    unsigned line = 1, count = 0;
-    for (const char *at = source; at < end; line += *at++ == '\n') {
-        if (at < from || strncmp(at, "//! ", 4) != 0)
-            continue;
-        snprintf(pattern, sizeof pattern, "CL_OUT_OF_RESOURCES: kernel %s, line %u: %.*s", name,
-                 line, (int)strcspn(at + 4, "\n"), at + 4);
-        assert_reported(pattern);
-        count++;
-    }
-    return count;
-}
-
-static cl_mem buffer_at(int *values, cl_mem_flags flags)
-{
-    cl_int error;
-    cl_mem buffer = clCreateBuffer(session.context, flags | CL_MEM_USE_HOST_PTR,
-                                   ITEMS * sizeof(int), values, &error);
-    assert_success(error);
-    return buffer;
-}
-
-/* Each buffer lies between two others of its size, which no kernel may change. */
-static void try_kernel(cl_kernel kernel, const char *source)
-{
-    _Alignas(128) int memory[5][ITEMS];
-    for (int i = 0; i < 5 * ITEMS; i++)
-        memory[i / ITEMS][i % ITEMS] = i % ITEMS;
-    cl_mem out = buffer_at(memory[1], CL_MEM_READ_WRITE),
-           in = buffer_at(memory[3], CL_MEM_READ_ONLY);
-    int count = ITEMS;
-    char name[64];
-    assert_success(clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL));
-    SET_ARGUMENT(kernel, 0, out);
-    SET_ARGUMENT(kernel, 1, in);
-    assert_success(clSetKernelArg(kernel, 2, GROUP_ITEMS * sizeof(int), NULL));
-    SET_ARGUMENT(kernel, 3, count);
-
-    cl_int status = run_groups(kernel);
-    unsigned expected = assert_expected_reports(source, name);
-    if (report_count != expected)
-        fail_msg("%s has %u reports and not %u", name, report_count, expected);
-    assert_status(status, expected ? CL_OUT_OF_RESOURCES : CL_COMPLETE);
-    for (int i = 0; i < 5 * ITEMS; i++)
-        assert_true(i / ITEMS == 1 || memory[i / ITEMS][i % ITEMS] == i % ITEMS);
-    assert_success(clReleaseMemObject(out));
-    assert_success(clReleaseMemObject(in));
-}
-
-static void kernels_get_their_reports(void **state)
-{
-    struct buffer text = {0};
-    assert_true(file_read(*state, false, &text));
-    buffer_append(&text, "", 1);
-    cl_program program = build_program(text.data, options);
-    cl_kernel kernels[MOST_KERNELS];
-    cl_uint count = 0;
-    assert_success(clCreateKernelsInProgram(program, MOST_KERNELS, kernels, &count));
-    assert_true(count > 0);
-    for (cl_uint i = 0; i < count; i++) {
-        try_kernel(kernels[i], text.data);
-        assert_success(clReleaseKernel(kernels[i]));
-    }
-    assert_success(clReleaseProgram(program));
-    buffer_finish(&text);
-}
 
 static const char shift_source[] = "kernel void shift(global int *out, global int *in, int by)\n"
                                    "{ int i = get_global_id(0); out[i] = in[i + by] + 1; }";
@@ -227,9 +87,131 @@ static void ids_hold_with_offsets_and_smaller_groups(void **state)
     assert_success(clReleaseKernel(kernel));
 }
 
-#define KERNELS(name)                                                                              \
-    {#name, kernels_get_their_reports, NULL, NULL,                                                 \
-     WEFT_SOURCE_FOLDER "/tests/checking/kernels/" #name ".cl"}
+/* A new program each time, since a place is reported once. */
+static void assert_shift_gives(cl_mem out, cl_mem in, const char *pattern)
+{
+    int by = 0;
+    cl_kernel kernel = build_kernel(shift_source, NULL, "shift");
+    SET_ARGUMENT(kernel, 0, out);
+    SET_ARGUMENT(kernel, 1, in);
+    SET_ARGUMENT(kernel, 2, by);
+    assert_run_gives(kernel, pattern);
+    assert_success(clReleaseKernel(kernel));
+}
+
+static void a_write_only_buffer_is_only_written(void **state)
+{
+    (void)state;
+    cl_mem plain = create_buffer(ITEMS * sizeof(int), NULL);
+    cl_mem guarded =
+        clCreateBuffer(session.context, CL_MEM_WRITE_ONLY, ITEMS * sizeof(cl_int4), NULL, NULL);
+    assert_shift_gives(guarded, plain, NULL);
+    assert_shift_gives(plain, guarded,
+                       "*: read of write-only memory: work-item (*) reads 4 bytes at offset * of "
+                       "argument 1 'in' (size 2048)");
+    cl_kernel kernel = build_kernel("kernel void k(global int4 *a) {"
+                                    "  a[get_global_id(0)].y = 1; a[get_global_id(0)].zw = 2; }",
+                                    NULL, "k");
+    SET_ARGUMENT(kernel, 0, guarded);
+    assert_run_gives(kernel, NULL);
+    assert_success(clReleaseKernel(kernel));
+    assert_success(clReleaseMemObject(plain));
+    assert_success(clReleaseMemObject(guarded));
+}
+
+static void assert_mapping_gives(cl_map_flags flags, size_t element, bool is_output,
+                                 const char *pattern)
+{
+    const size_t bytes = ITEMS * sizeof(int);
+    cl_mem other = create_buffer(bytes, NULL), whole = create_buffer(3 * bytes, NULL);
+    cl_mem part = clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION,
+                                    &(cl_buffer_region){bytes, 2 * bytes}, NULL);
+    void *pointer =
+        clEnqueueMapBuffer(session.queue, whole, CL_TRUE, flags, bytes + element * sizeof(int),
+                           sizeof(int), 0, NULL, NULL, NULL);
+    assert_shift_gives(is_output ? part : other, is_output ? other : part, pattern);
+    assert_success(clEnqueueUnmapMemObject(session.queue, whole, pointer, 0, NULL, NULL));
+    assert_shift_gives(part, other, NULL);
+    assert_success(clReleaseMemObject(part));
+    assert_success(clReleaseMemObject(whole));
+    assert_success(clReleaseMemObject(other));
+}
+
+static void a_mapping_forbids_its_own_bytes(void **state)
+{
+    (void)state;
+    assert_mapping_gives(CL_MAP_READ, 77, false, NULL);
+    assert_mapping_gives(CL_MAP_WRITE, ITEMS, true, NULL);
+    assert_mapping_gives(CL_MAP_READ, 77, true,
+                         "*: use of mapped memory: work-item (77) writes 4 bytes at offset 308 *");
+    assert_mapping_gives(CL_MAP_WRITE, 5, false,
+                         "*: use of mapped memory: work-item (5) reads 4 bytes at offset 20 *");
+}
+
+static void freed_memory_is_known_however_it_is_reached(void **state)
+{
+    (void)state;
+    static const char source[] = "typedef struct { global int *next; } link;\n"
+                                 "kernel void k(global int *a, global link *b, int way) {\n"
+                                 "  if (get_global_id(0) == 3) (way ? b->next : a)[3] = 1; }";
+    static const char *const patterns[] = {"*: use of freed memory: work-item (3) writes 4 bytes "
+                                           "at offset 12 of argument 0 'a' (size 64)",
+                                           "*: use of freed memory: work-item (3) writes 4 bytes "
+                                           "at offset 12 of a shared allocation (size 64)"};
+    for (int way = 0; way < 2; way++) {
+        cl_kernel kernel = build_kernel(source, "-cl-std=CL3.0", "k");
+        int *values = clSVMAlloc(session.context, 0, 64, 0);
+        int **link = (int **)clSVMAlloc(session.context, 0, sizeof *link, 0);
+        assert_non_null(link);
+        *link = values;
+        assert_success(clSetKernelArgSVMPointer(kernel, 0, values));
+        assert_success(clSetKernelArgSVMPointer(kernel, 1, (void *)link));
+        SET_ARGUMENT(kernel, 2, way);
+        assert_run_gives(kernel, NULL);
+        clSVMFree(session.context, values);
+        assert_run_gives(kernel, patterns[way]);
+        assert_success(clSetKernelArgSVMPointer(kernel, 0, values));
+        assert_status(run_groups(kernel), CL_OUT_OF_RESOURCES);
+        clSVMFree(session.context, (void *)link);
+        assert_success(clReleaseKernel(kernel));
+    }
+}
+
+static void image_coordinates_need_a_meaning(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"read_imagef(in, CLK_ADDRESS_CLAMP_TO_EDGE, (int2)(x - 9, 70))", NULL},
+        {"read_imagef(in, CLK_ADDRESS_NONE | CLK_FILTER_LINEAR, (float2)(x + 1, 2))", NULL},
+        {"read_imagef(in, CLK_ADDRESS_NONE, (float2)(x - 0.5f, 1))",
+         "*: out of bounds: work-item (0) reads at image coordinates (-1, 1, 0), out of range for "
+         "argument 0 'in' (size 128 by 2 by 1)"},
+        {"read_imagef(in, (int2)(x + 1, 0))", "* (127) reads at image coordinates (128, 0, 0), *"},
+        {"0; write_imagef(out, (int2)(x, x == 9 ? 2 : 1), color)",
+         "* (9) writes at image coordinates (9, 2, 0), out of range for argument 1 'out' *"},
+    };
+    const cl_image_desc description = {CL_MEM_OBJECT_IMAGE2D, .image_width = ITEMS,
+                                       .image_height = 2};
+    cl_mem images[2];
+    for (int i = 0; i < 2; i++)
+        images[i] = clCreateImage(session.context, 0, &(cl_image_format){CL_RGBA, CL_FLOAT},
+                                  &description, NULL, NULL);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char source[REPORT_BYTES];
+        snprintf(source, sizeof source,
+                 "kernel void k(read_only image2d_t in, write_only image2d_t out) {"
+                 "  int x = get_global_id(0); float4 color = %s; write_imagef(out, (int2)(x, 0), "
+                 "color); }",
+                 cases[i][0]);
+        cl_kernel kernel = build_kernel(source, NULL, "k");
+        SET_ARGUMENT(kernel, 0, images[0]);
+        SET_ARGUMENT(kernel, 1, images[1]);
+        assert_run_gives(kernel, cases[i][1]);
+        assert_success(clReleaseKernel(kernel));
+    }
+    assert_success(clReleaseMemObject(images[0]));
+    assert_success(clReleaseMemObject(images[1]));
+}
 
 int main(void)
 {
@@ -237,9 +219,14 @@ int main(void)
     const struct CMUnitTest tests[] = {
         KERNELS(bounds),
         KERNELS(groups),
+        KERNELS(alignment),
         cmocka_unit_test(a_place_is_reported_once_and_every_launch_fails),
         cmocka_unit_test(pointers_reach_their_allocation_and_null_reaches_nothing),
         cmocka_unit_test(ids_hold_with_offsets_and_smaller_groups),
+        cmocka_unit_test(a_write_only_buffer_is_only_written),
+        cmocka_unit_test(a_mapping_forbids_its_own_bytes),
+        cmocka_unit_test(freed_memory_is_known_however_it_is_reached),
+        cmocka_unit_test(image_coordinates_need_a_meaning),
     };
     return cmocka_run_group_tests(tests, open_checked_session, session_close);
 }

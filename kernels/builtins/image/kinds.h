@@ -22,3 +22,7 @@
     DECLARE_IMAGE_PRIMITIVE(read_write type);
 FOR_COLOR_IMAGES(DECLARE_IMAGE_PRIMITIVES)
 FOR_DEPTH_IMAGES(DECLARE_IMAGE_PRIMITIVES)
+
+/* A primitive: checked code reports the coordinates unless they are valid. Other code drops the
+ * call. */
+void __weft_check_texel(Image image, int is_valid, int is_write, int x, int y, int z);

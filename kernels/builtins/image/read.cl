@@ -159,6 +159,30 @@ HELPER float4 sample(Image image, float3 at, int dimensions, bool is_array, uint
     return to_levels(nearest(image, at, dimensions, is_array, sampler), image->format);
 }
 
+/* Only a sampler that has an addressing mode gives a meaning to coordinates outside the image. */
+HELPER void check_read(Image image, int3 at, int dimensions, uint sampler)
+{
+    bool is_valid = is_inside(image, at, dimensions);
+    is_valid |= !addresses(sampler, CLK_ADDRESS_NONE);
+    __weft_check_texel(image, is_valid, false, at.x, at.y, at.z);
+}
+
+/* A linear filter may be asked for the far edge itself. */
+HELPER int checked_index(float coordinate, int size, uint sampler)
+{
+    float place = sampler & CLK_NORMALIZED_COORDS_TRUE ? coordinate * size : coordinate;
+    bool is_edge = ((sampler & CLK_FILTER_LINEAR) != 0) & (place == size);
+    return (int)__builtin_elementwise_floor(place) - is_edge;
+}
+
+HELPER void check_read(Image image, float3 at, int dimensions, uint sampler)
+{
+    int3 index = {checked_index(at.x, image->width, sampler),
+                  checked_index(at.y, image->height, sampler),
+                  dimensions == 3 ? checked_index(at.z, image->depth, sampler) : (int)at.z};
+    check_read(image, index, dimensions, sampler);
+}
+
 /* In the macros below, `where` is the arguments of sample and nearest. */
 #define FLOAT_COLOR(where) levels_to_color(sample where, image->format)
 #define DEPTH_VALUE(where) FLOAT_COLOR(where).x
@@ -171,6 +195,7 @@ HELPER float4 sample(Image image, float3 at, int dimensions, bool is_array, uint
     {                                                                                              \
         Image image = __weft_image(argument);                                                      \
         uint bits = __weft_sampler(sampler);                                                       \
+        check_read(image, (Scalar##3)coordinates, dimensions, bits);                               \
         return COLOR((image, (Scalar##3)coordinates, dimensions, is_array, bits));                 \
     }
 
@@ -179,6 +204,7 @@ HELPER float4 sample(Image image, float3 at, int dimensions, bool is_array, uint
     BUILTIN R name(access type argument, int##n c)                                                 \
     {                                                                                              \
         Image image = __weft_image(argument);                                                      \
+        check_read(image, (int3)coordinates, dimensions, CLK_ADDRESS_NONE);                        \
         return COLOR((image, (int3)coordinates, dimensions, is_array, CLK_ADDRESS_CLAMP));         \
     }
 

@@ -20,7 +20,9 @@ static void store_texel(Image image, int3 at, int dimensions, bool is_array, uin
     if (channels_in_word(format) == 4)
         words.x |= words.y;
 
-    if (!is_inside(image, at, dimensions) | (is_array & ((uint)at.z >= image->layers)))
+    bool is_outside = !is_inside(image, at, dimensions) | (is_array & ((uint)at.z >= image->layers));
+    __weft_check_texel(image, !is_outside, true, at.x, at.y, at.z);
+    if (is_outside)
         return;
     global packed_uint *texel = (global packed_uint *)texel_address(image, at);
     if (bytes == 1)

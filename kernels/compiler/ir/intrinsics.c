@@ -32,6 +32,7 @@ static const struct {
     [INTRINSIC_SERVE] = {"__weft_serve", 0},
     [INTRINSIC_IMAGE] = {"__weft_image", TRAIT_PURE | TRAIT_OVERLOADED},
     [INTRINSIC_SAMPLER_BITS] = {"__weft_sampler", TRAIT_PURE},
+    [INTRINSIC_CHECK_TEXEL] = {"__weft_check_texel", 0},
     [INTRINSIC_SUB_GROUP_BALLOT] = {"__weft_sub_group_ballot", SUB_GROUP_OPERATION},
     [INTRINSIC_SUB_GROUP_SHUFFLE] = {"__weft_sub_group_shuffle",
                                      SUB_GROUP_OPERATION | TRAIT_OVERLOADED},

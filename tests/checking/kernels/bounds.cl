@@ -1,4 +1,4 @@
-/* Accesses inside and outside their objects. check_test.c says how these run. */
+/* Accesses inside and outside their objects. reports.h says how these run. */
 #define ID ((int)get_global_id(0))
 #define LOCAL_ID ((int)get_local_id(0))
 

@@ -1,4 +1,4 @@
-/* Barriers and local memory, used rightly and wrongly. check_test.c says how these run. */
+/* Barriers and local memory, used rightly and wrongly. reports.h says how these run. */
 #define ID ((int)get_global_id(0))
 #define LOCAL_ID ((int)get_local_id(0))
 #define BARRIER barrier(CLK_LOCAL_MEM_FENCE)
@@ -82,7 +82,7 @@ kernel void read_after_write(ARGUMENTS)
 kernel void write_after_read(ARGUMENTS)
 {
     local float4 tile[65];
-    tile[LOCAL_ID] = ID;
+    tile[LOCAL_ID] = tile[64] = n;
     BARRIER;
     float4 sum = tile[LOCAL_ID + 1] + tile[LOCAL_ID];
     tile[LOCAL_ID] = sum; //! data race: work-item (*) writes 16 bytes at offset * of local variable 'tile' (size 1040), and * read there *
@@ -120,4 +120,26 @@ kernel void structures_race(ARGUMENTS)
     pairs[LOCAL_ID] = ((global struct pair *)in)[ID];
     if (ID == 127)
         out[ID] = pairs[1].b; //! data race: work-item (127) reads 2 bytes at offset 6 of local variable 'pairs' *
+}
+
+kernel void warp_in_lockstep(ARGUMENTS)
+{
+    scratch[LOCAL_ID] = ID;
+    BARRIER;
+    if (LOCAL_ID == 33)
+        scratch[0] = n;
+    if (LOCAL_ID == 63)
+        out[ID] = scratch[0]; //! data race: * wrote there with no barrier between; the kernel relies on lockstep within 32 work-items
+}
+
+kernel void readers_in_two_warps(ARGUMENTS)
+{
+    scratch[LOCAL_ID] = ID;
+    BARRIER;
+    if (LOCAL_ID == 1)
+        out[ID] = scratch[0];
+    if (LOCAL_ID == 40)
+        out[ID] += scratch[0];
+    if (LOCAL_ID == 41)
+        scratch[0] = n; //! data race: * read there with no barrier between
 }

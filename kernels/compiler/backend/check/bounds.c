@@ -92,12 +92,39 @@ static LLVMValueRef subtract_or_zero(struct ir *ir, LLVMValueRef left, LLVMValue
                      ir_binary(ir, LLVMSub, left, right), LLVMConstNull(LLVMTypeOf(left)));
 }
 
+/* Clang sets a vector's component by loading and storing all of it. */
+static bool is_part_of_a_store(LLVMValueRef load)
+{
+    LLVMUseRef use = LLVMGetFirstUse(load);
+    LLVMValueRef changed = use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
+    if (!changed || LLVMGetOperand(changed, 0) != load || LLVMTypeOf(changed) != LLVMTypeOf(load) ||
+        !(LLVMIsAInsertElementInst(changed) || LLVMIsAShuffleVectorInst(changed)))
+        return false;
+    FOR_USERS(user, changed)
+        if (!LLVMIsAStoreInst(user) || ir_address(user) != ir_address(load))
+            return false;
+    return true;
+}
+
+/* The bytes that the access may touch: all of the object's, or none. */
+static LLVMValueRef allowed_bytes(struct ir *ir, const struct checked_access *access,
+                                  struct origin origin)
+{
+    LLVMValueRef instruction = access->instruction;
+    if (LLVMIsALoadInst(instruction) && is_part_of_a_store(instruction))
+        return ir_binary(ir, LLVMOr, origin.readable, origin.writable);
+    if (access->kind == WEFT_ACCESS_READ || LLVMIsALoadInst(instruction))
+        return origin.readable;
+    if (access->kind == WEFT_ACCESS_WRITE || LLVMIsAStoreInst(instruction))
+        return origin.writable;
+    return ir_binary(ir, LLVMAnd, origin.readable, origin.writable);
+}
+
 static struct bound bound_of(struct checker *checker, const struct checked_access *access,
                              struct origin origin)
 {
     struct ir *ir = checker->ir;
-    bool reads = access->kind == WEFT_ACCESS_READ || LLVMIsALoadInst(access->instruction);
-    LLVMValueRef size = reads ? origin.readable : origin.writable;
+    LLVMValueRef size = allowed_bytes(ir, access, origin);
     struct bound bound = {.index = origin.offset, .scale = 1};
     if (!access->roots.only || !bound_by_element(checker, access, size, &bound))
         bound.end = subtract_or_zero(ir, ir_binary_constant(ir, LLVMAdd, size, 1), access->bytes);
@@ -143,6 +170,7 @@ static LLVMValueRef check_bounds(struct checker *checker, const struct checked_a
 {
     struct ir *ir = checker->ir;
     struct origin origin = origin_of_access(checker, access);
+    check_misuse(checker, access, origin);
     struct bound bound = bound_of(checker, access, origin);
     LLVMValueRef holds = ir_compare(ir, LLVMIntULT, bound.index, bound.end);
     if (!LLVMIsAConstant(access->bytes))
@@ -156,6 +184,19 @@ static LLVMValueRef check_bounds(struct checker *checker, const struct checked_a
         return holds;
     clamp(ir, access, bound);
     return NULL;
+}
+
+static void check_conflicts(struct checker *checker, const struct checked_access *access)
+{
+    struct origin origin = origin_of_access(checker, access);
+    LLVMValueRef store = LLVMIsAStoreInst(access->instruction);
+    if (store) /* its value is compared with others */
+        LLVMSetOperand(store, 0,
+                       LLVMBuildFreeze(checker->ir->builder, LLVMGetOperand(store, 0), ""));
+    if (access->roots.is_local)
+        check_races(checker, access, origin);
+    else
+        check_global_races(checker, access, origin);
 }
 
 /* A copy has two accesses, and both are reported before either keeps it from running. */
@@ -172,7 +213,7 @@ static void check_accesses(struct checker *checker, const struct list *accesses)
             run_only_if(checker->ir, condition, access->instruction);
         condition = NULL;
         if (access->conflicts)
-            check_races(checker, access, origin_of_access(checker, access));
+            check_conflicts(checker, access);
     }
 }
 
@@ -201,9 +242,15 @@ bool add_checks(struct kernel *kernel)
 {
     struct checker checker = {.kernel = kernel, .ir = &kernel->ir};
     struct list accesses = find_checked_accesses(&checker);
+    struct tracker *tracker = tracker_create(&checker);
     find_conflicts(&checker, &accesses);
+    find_global_conflicts(&checker, &accesses);
     check_accesses(&checker, &accesses);
+    if (tracker)
+        check_unset_uses(tracker);
+    check_texels(&checker);
     check_barriers(&checker);
+    drop_unset_marks(kernel);
     kernel_run(kernel, kernel->item, "adce,instsimplify");
     drop_passing_checks(kernel);
     return true;

@@ -31,7 +31,7 @@ LLVMValueRef check_field(struct kernel *kernel, LLVMTypeRef type, size_t offset)
     return field;
 }
 
-static LLVMValueRef make_constant(struct ir *ir, LLVMValueRef value)
+LLVMValueRef make_constant(struct ir *ir, LLVMValueRef value)
 {
     LLVMValueRef global = LLVMAddGlobal(ir->module, LLVMTypeOf(value), "");
     LLVMSetInitializer(global, value);
@@ -61,8 +61,8 @@ LLVMValueRef make_object(struct ir *ir, const char *name, enum weft_object_kind 
                                      ir_constant(ir->i64, argument)));
 }
 
-LLVMValueRef make_place(struct ir *ir, LLVMValueRef instruction, unsigned fault,
-                        enum weft_access access, int64_t scale)
+LLVMValueRef make_place(struct ir *ir, LLVMValueRef instruction, unsigned fault, unsigned access,
+                        int64_t scale)
 {
     unsigned length = 0;
     const char *file = LLVMGetDebugLocFilename(instruction, &length);
@@ -77,22 +77,24 @@ LLVMValueRef call_query(struct ir *ir, enum intrinsic query, LLVMTypeRef type, u
     return intrinsic_call(ir, query, type, 1, VALUES(ir_constant(ir->i32, dimension)));
 }
 
+void report_fields_unless(struct ir *ir, LLVMValueRef holds, LLVMValueRef *fields, unsigned count)
+{
+    LLVMValueRef operands[1 + FINDING_FIELDS] = {holds};
+    for (unsigned i = 0; i < FINDING_FIELDS; i++)
+        operands[1 + i] =
+            i < count ? fields[i] : call_query(ir, INTRINSIC_GLOBAL_ID, ir->i64, i - count);
+    intrinsic_call(ir, INTRINSIC_CHECK, ir->none, 1, operands, COUNT_OF(operands));
+}
+
 void report_unless(struct checker *checker, LLVMValueRef holds, struct finding finding)
 {
     struct ir *ir = checker->ir;
     const struct checked_access *access = finding.access;
-    LLVMValueRef operands[1 + FINDING_FIELDS] = {
-        holds,
-        make_place(ir, access->instruction, finding.fault, access->kind, finding.scale),
-        finding.origin.object,
-        finding.index,
-        access->bytes,
-        finding.origin.readable,
-        finding.cell ? finding.cell : ir_constant(ir->i32, 0),
-    };
-    for (unsigned d = 0; d < 3; d++)
-        operands[COUNT_OF(operands) - 3 + d] = call_query(ir, INTRINSIC_GLOBAL_ID, ir->i64, d);
-    intrinsic_call(ir, INTRINSIC_CHECK, ir->none, 1, operands, COUNT_OF(operands));
+    report_fields_unless(
+        ir, holds,
+        VALUES(make_place(ir, access->instruction, finding.fault, access->kind, finding.scale),
+               finding.origin.object, finding.index, access->bytes, finding.origin.readable,
+               finding.cell ? finding.cell : ir_constant(ir->i32, 0)));
 }
 
 /* Gives an instruction a block of its own, and leaves the block before it without a branch. Returns
@@ -106,11 +108,14 @@ static LLVMBasicBlockRef isolate(struct ir *ir, LLVMValueRef instruction)
     return bridge_split_block(LLVMGetNextInstruction(instruction));
 }
 
-void run_only_if(struct ir *ir, LLVMValueRef condition, LLVMValueRef instruction)
+static void guard(struct ir *ir, LLVMValueRef condition, bool is_likely, LLVMValueRef instruction)
 {
     LLVMBasicBlockRef after = isolate(ir, instruction);
     LLVMBasicBlockRef from[] = {LLVMGetInstructionParent(instruction), ir_here(ir)};
-    ir_branch_likely(ir, condition, from[0], after);
+    if (is_likely)
+        ir_branch_likely(ir, condition, from[0], after);
+    else
+        ir_branch_likely(ir, LLVMBuildNot(ir->builder, condition, ""), after, from[0]);
     if (LLVMGetFirstUse(instruction)) {
         ir_before(ir, LLVMGetFirstInstruction(after));
         LLVMValueRef phi = LLVMBuildPhi(ir->builder, LLVMTypeOf(instruction), "");
@@ -119,6 +124,16 @@ void run_only_if(struct ir *ir, LLVMValueRef condition, LLVMValueRef instruction
                         2);
     }
     ir_before(ir, instruction);
+}
+
+void run_only_if(struct ir *ir, LLVMValueRef condition, LLVMValueRef instruction)
+{
+    guard(ir, condition, true, instruction);
+}
+
+void run_rarely_if(struct ir *ir, LLVMValueRef condition, LLVMValueRef instruction)
+{
+    guard(ir, condition, false, instruction);
 }
 
 bool drop_passing_checks(struct kernel *kernel)

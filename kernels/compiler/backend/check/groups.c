@@ -13,14 +13,6 @@ static bool is_barrier(LLVMValueRef instruction)
     return intrinsic_is(instruction, INTRINSIC_BARRIER);
 }
 
-/* Whether an atomic operation may take a lock or pass a flag, and so order other accesses. */
-static bool may_synchronize(const struct checked_access *access)
-{
-    LLVMValueRef instruction = access->instruction;
-    return LLVMIsAAtomicCmpXchgInst(instruction) ||
-           LLVMGetOrdering(instruction) > LLVMAtomicOrderingMonotonic;
-}
-
 /* What runs from one instruction up to the next barriers. */
 struct phase {
     struct list accesses; /* to local memory */
@@ -69,13 +61,11 @@ static bool may_conflict(const struct checked_access *one, const struct checked_
             LLVMGetOperand(one->roots.only, 0) == LLVMGetOperand(other->roots.only, 0));
 }
 
-/* The granule divides the size and the alignment of each access that has cells. */
-static void fit_granule(struct kernel *kernel, const struct checked_access *access)
+void fit_granule(uint64_t *granule, const struct checked_access *access, uint64_t most)
 {
     uint64_t bits = LLVMConstIntGetZExtValue(access->bytes) |
-                    LLVMGetAlignment(access->instruction) | sizeof(uint32_t) |
-                    kernel->memory.shadow_granule;
-    kernel->memory.shadow_granule = bits & -bits;
+                    LLVMGetAlignment(access->instruction) | most | *granule;
+    *granule = bits & -bits;
 }
 
 void find_conflicts(struct checker *checker, const struct list *accesses)
@@ -101,18 +91,24 @@ void find_conflicts(struct checker *checker, const struct list *accesses)
         if (map_get(&ordered, access))
             access->conflicts = 0;
         if (access->conflicts)
-            fit_granule(kernel, access);
+            fit_granule(&kernel->memory.shadows.local_granule, access, sizeof(uint32_t));
     }
-    kernel->facts.checks_groups = kernel->memory.shadow_granule;
+    kernel->facts.checks_groups = kernel->memory.shadows.local_granule;
 }
 
-/* A part of local memory whose offset is a field of struct weft_check. */
-static LLVMValueRef shadow_part(struct kernel *kernel, size_t field)
+LLVMValueRef shadow_part(struct kernel *kernel, size_t field)
 {
     return intrinsic_local_object(&kernel->ir, check_field(kernel, kernel->ir.i64, field));
 }
 
-static LLVMValueRef linear_local_id(struct ir *ir)
+LLVMValueRef read_clock(struct kernel *kernel, size_t field)
+{
+    struct ir *ir = &kernel->ir;
+    LLVMValueRef clock = shadow_part(kernel, offsetof(struct weft_check, clock));
+    return ir_load(ir, ir->i32, ir_offset_constant(ir, clock, (int64_t)field), sizeof(uint32_t));
+}
+
+LLVMValueRef linear_local_id(struct ir *ir)
 {
     LLVMValueRef id = call_query(ir, INTRINSIC_LOCAL_ID, ir->i32, 2);
     for (unsigned d = 2; d-- > 0;)
@@ -160,7 +156,7 @@ static LLVMValueRef is_foreign(const struct race *race, LLVMValueRef cell, int64
 static void report_if(struct race *race, LLVMValueRef fails, enum weft_access conflict,
                       LLVMValueRef cell)
 {
-    race->finding.fault = conflict;
+    race->finding.fault = WEFT_FAULT_LOCAL_RACE + conflict;
     race->finding.cell = cell;
     report_unless(race->checker, LLVMBuildNot(race->checker->ir->builder, fails, ""),
                   race->finding);
@@ -179,6 +175,18 @@ static void check_conflict(struct race *race, enum weft_access conflict, LLVMVal
     report_if(race, ir_both(ir, provided, is_foreign(race, cell, end)), conflict, cell);
 }
 
+/* A foreign cell, once this work-item has joined those that it stands for. */
+static LLVMValueRef shared_cell(const struct race *race, LLVMValueRef cell)
+{
+    struct ir *ir = race->checker->ir;
+    LLVMValueRef warps = ir_binary_constant(ir, LLVMAnd, ir_binary(ir, LLVMXor, cell, race->own),
+                                            WEFT_CELL_SHARED - WEFT_WARP_ITEMS);
+    return ir_binary(ir, LLVMOr, cell,
+                     ir_select(ir, ir_compare_constant(ir, LLVMIntEQ, warps, 0),
+                               ir_constant(ir->i32, WEFT_CELL_SHARED),
+                               ir_constant(ir->i32, WEFT_CELL_SHARED | WEFT_CELL_SPREAD)));
+}
+
 /* An earlier work-item stays in the cell, so that a later one's own access does not hide it. */
 static void note_access(const struct race *race, enum weft_access kind)
 {
@@ -186,8 +194,8 @@ static void note_access(const struct race *race, enum weft_access kind)
     for (unsigned granule = 0; granule < race->granules; granule++) {
         LLVMValueRef cell = load_cell(race, kind, granule);
         ir_store(ir,
-                 ir_select(ir, is_foreign(race, cell, WEFT_EPOCH_STEP),
-                           ir_binary_constant(ir, LLVMOr, cell, WEFT_CELL_SHARED), race->own),
+                 ir_select(ir, is_foreign(race, cell, WEFT_EPOCH_STEP), shared_cell(race, cell),
+                           race->own),
                  cell_address(race, kind, granule), sizeof(uint32_t));
     }
 }
@@ -195,7 +203,7 @@ static void note_access(const struct race *race, enum weft_access kind)
 static LLVMValueRef bits_differ(struct ir *ir, LLVMValueRef one, LLVMValueRef other)
 {
     LLVMTypeRef type = LLVMTypeOf(one);
-    if (ir_is_kind(type, LLVMStructTypeKind) || ir_is_kind(type, LLVMArrayTypeKind))
+    if (is_aggregate(type))
         return ir_constant(ir->i1, false);
     if (ir_is_kind(type, LLVMVectorTypeKind)) {
         LLVMValueRef any = ir_constant(ir->i1, false);
@@ -210,11 +218,11 @@ static LLVMValueRef bits_differ(struct ir *ir, LLVMValueRef one, LLVMValueRef ot
                       LLVMBuildBitCast(ir->builder, other, type, ""));
 }
 
-static LLVMValueRef differs_from_memory(struct ir *ir, LLVMValueRef store)
+LLVMValueRef differs_from_memory(struct ir *ir, LLVMValueRef store, LLVMValueRef *load)
 {
     LLVMValueRef value = LLVMGetOperand(store, 0);
-    return bits_differ(ir, value,
-                       ir_load(ir, LLVMTypeOf(value), ir_address(store), LLVMGetAlignment(store)));
+    *load = ir_load(ir, LLVMTypeOf(value), ir_address(store), LLVMGetAlignment(store));
+    return bits_differ(ir, value, *load);
 }
 
 /* Lanes that store together see the same cells before. So each looks again afterwards, and finds
@@ -226,10 +234,11 @@ static void check_lanes_together(struct race *race, LLVMValueRef store)
     LLVMBuildFence(ir->builder, LLVMAtomicOrderingSequentiallyConsistent, true, "");
     LLVMValueRef cell = load_cell(race, WEFT_ACCESS_WRITE, 0);
     LLVMValueRef lost = is_foreign(race, cell, WEFT_EPOCH_STEP);
-    report_if(race, ir_both(ir, lost, differs_from_memory(ir, store)), WEFT_ACCESS_WRITE, cell);
+    LLVMValueRef differs = differs_from_memory(ir, store, &(LLVMValueRef){NULL});
+    report_if(race, ir_both(ir, lost, differs), WEFT_ACCESS_WRITE, cell);
     if (race->finding.access->conflicts == 1U << WEFT_ACCESS_WRITE)
         return;
-    LLVMValueRef shared = ir_binary_constant(ir, LLVMOr, cell, WEFT_CELL_SHARED);
+    LLVMValueRef shared = shared_cell(race, cell);
     LLVMValueRef end = ir_store(ir, shared, cell_address(race, WEFT_ACCESS_WRITE, 0), 4);
     run_only_if(ir, lost, end);
     for (unsigned granule = 1; granule < race->granules; granule++)
@@ -240,8 +249,7 @@ static void check_lanes_together(struct race *race, LLVMValueRef store)
 static void check_store(struct race *race, LLVMValueRef store)
 {
     struct ir *ir = race->checker->ir;
-    LLVMSetOperand(store, 0, LLVMBuildFreeze(ir->builder, LLVMGetOperand(store, 0), ""));
-    LLVMValueRef changes = differs_from_memory(ir, store);
+    LLVMValueRef changes = differs_from_memory(ir, store, &(LLVMValueRef){NULL});
     LLVMValueRef is_first = ir_compare_constant(
         ir, LLVMIntUGE, ir_binary(ir, LLVMXor, load_cell(race, WEFT_ACCESS_WRITE, 0), race->own),
         WEFT_EPOCH_STEP);
@@ -262,16 +270,16 @@ void check_races(struct checker *checker, const struct checked_access *access, s
         access->roots.only
             ? ir_binary(ir, LLVMAdd, origin.offset, LLVMGetOperand(access->roots.only, 0))
             : offset_in_local_memory(checker, checked_pointer(access));
-    LLVMValueRef epoch = ir_load(
-        ir, ir->i32, shadow_part(kernel, offsetof(struct weft_check, epoch)), sizeof(uint32_t));
+    LLVMValueRef epoch = read_clock(kernel, offsetof(struct weft_clock, epoch));
     struct race race = {
         .checker = checker,
         .finding = {.access = access, .origin = origin, .index = origin.offset, .scale = 1},
         .own = ir_binary(ir, LLVMAdd, epoch, linear_local_id(ir)),
-        .cell_offset = ir_binary_constant(
-            ir, LLVMMul, offset, (int64_t)(sizeof(uint32_t) / kernel->memory.shadow_granule)),
-        .granules =
-            (unsigned)(LLVMConstIntGetZExtValue(access->bytes) / kernel->memory.shadow_granule),
+        .cell_offset =
+            ir_binary_constant(ir, LLVMMul, offset,
+                               (int64_t)(sizeof(uint32_t) / kernel->memory.shadows.local_granule)),
+        .granules = (unsigned)(LLVMConstIntGetZExtValue(access->bytes) /
+                               kernel->memory.shadows.local_granule),
     };
     if (access->kind == WEFT_ACCESS_WRITE) {
         check_store(&race, access->instruction);

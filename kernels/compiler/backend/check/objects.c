@@ -13,7 +13,7 @@ static const char *name_of_global(struct arena *arena, const char *name)
     return arena_format(arena, "%.*s", (int)strcspn(name, "."), name);
 }
 
-static const struct placed_variable *variable_of(const struct kernel *kernel, LLVMValueRef root)
+const struct placed_variable *variable_of(const struct kernel *kernel, LLVMValueRef root)
 {
     bool is_local = intrinsic_is(root, INTRINSIC_LOCAL_OBJECT);
     int64_t offset;
@@ -27,8 +27,7 @@ static const struct placed_variable *variable_of(const struct kernel *kernel, LL
     return NULL;
 }
 
-/* The index of the buffer or local argument that `root` is, or -1. */
-static int argument_of(const struct kernel *kernel, LLVMValueRef root)
+int argument_of(const struct kernel *kernel, LLVMValueRef root)
 {
     if (intrinsic_is(root, INTRINSIC_LOCAL_OBJECT))
         root = LLVMGetOperand(root, 0);
@@ -63,7 +62,7 @@ bool is_trusted_object(const struct checker *checker, LLVMValueRef root)
             bridge_strip_constant_offset(checker->ir->layout, ir_address(root), &offset),
             INTRINSIC_IMAGE);
     return LLVMIsAArgument(root) || intrinsic_is(root, INTRINSIC_IMAGE) ||
-           intrinsic_is(root, INTRINSIC_GROUP_SCRATCH);
+           intrinsic_is(root, INTRINSIC_GROUP_SCRATCH) || unset_variable_name(root);
 }
 
 static struct origin of_fixed_size(struct ir *ir, const char *name, enum weft_object_kind kind,
@@ -71,7 +70,7 @@ static struct origin of_fixed_size(struct ir *ir, const char *name, enum weft_ob
 {
     LLVMValueRef size = ir_constant(ir->i64, (int64_t)bytes), zero = ir_constant(ir->i64, 0);
     return (struct origin){make_object(ir, name, kind, 0), zero, size,
-                           kind == WEFT_OBJECT_CONSTANT ? zero : size};
+                           kind == WEFT_OBJECT_CONSTANT ? zero : size, NULL};
 }
 
 static struct origin of_argument(struct kernel *kernel, unsigned index)
@@ -86,7 +85,7 @@ static struct origin of_argument(struct kernel *kernel, unsigned index)
             ? ir_load_invariant(ir, ir->i64, extent, offsetof(struct weft_extent, lead))
             : ir_constant(ir->i64, 0),
         ir_load_invariant(ir, ir->i64, extent, offsetof(struct weft_extent, readable)),
-        ir_load_invariant(ir, ir->i64, extent, offsetof(struct weft_extent, writable))};
+        ir_load_invariant(ir, ir->i64, extent, offsetof(struct weft_extent, writable)), extent};
 }
 
 LLVMValueRef offset_in_local_memory(struct checker *checker, LLVMValueRef pointer)
@@ -105,7 +104,7 @@ static struct origin of_unknown(struct checker *checker, LLVMValueRef root)
         LLVMValueRef size =
             check_field(checker->kernel, ir->i64, offsetof(struct weft_check, local_bytes));
         return (struct origin){make_object(ir, "", WEFT_OBJECT_ANY_LOCAL, 0),
-                               offset_in_local_memory(checker, root), size, size};
+                               offset_in_local_memory(checker, root), size, size, NULL};
     }
     struct origin origin = of_fixed_size(ir, "", WEFT_OBJECT_ANY, INT64_MAX);
     origin.offset = ir_binary_constant(
@@ -113,7 +112,7 @@ static struct origin of_unknown(struct checker *checker, LLVMValueRef root)
     return origin;
 }
 
-struct origin origin_of_root(struct checker *checker, LLVMValueRef root)
+static struct origin of_object(struct checker *checker, LLVMValueRef root)
 {
     struct kernel *kernel = checker->kernel;
     struct ir *ir = checker->ir;
@@ -138,4 +137,13 @@ struct origin origin_of_root(struct checker *checker, LLVMValueRef root)
                          : variable->space == SPACE_CONSTANT ? WEFT_OBJECT_CONSTANT
                                                              : WEFT_OBJECT_GLOBAL,
                          variable->bytes);
+}
+
+struct origin origin_of_root(struct checker *checker, LLVMValueRef root)
+{
+    struct origin origin = of_object(checker, root);
+    if (!origin.extent)
+        origin.extent = check_field(checker->kernel, checker->ir->pointer,
+                                    offsetof(struct weft_check, elsewhere));
+    return origin;
 }

@@ -57,8 +57,7 @@ struct roots roots_of(struct checker *checker, LLVMValueRef pointer)
     struct arena arena = {0};
     struct list pending = {0};
     struct map seen = {0};
-    struct roots roots = {.is_local = true, .is_trusted = true};
-    unsigned count = 0;
+    struct roots roots = {.is_local = true, .is_global = true, .is_trusted = true};
     list_append(&arena, &pending, pointer);
     FOR_EACH(LLVMValueRef, value, pending) {
         if (map_get(&seen, value))
@@ -71,7 +70,9 @@ struct roots roots_of(struct checker *checker, LLVMValueRef pointer)
             for (int i = LLVMIsASelectInst(value) != NULL; i < LLVMGetNumOperands(value); i++)
                 list_append(&arena, &pending, LLVMGetOperand(value, i));
         } else {
-            roots.only = !count++ && is_known_object(checker, value) ? value : NULL;
+            roots.only = !roots.all.count && is_known_object(checker, value) ? value : NULL;
+            list_append(&checker->kernel->arena, &roots.all, value);
+            roots.is_global &= ir_space(value) == SPACE_GLOBAL;
             roots.is_local &= ir_space(value) == SPACE_LOCAL;
             roots.is_trusted &= is_trusted_object(checker, value);
         }
@@ -117,7 +118,8 @@ static struct origin of_select(struct checker *checker, LLVMValueRef select)
     return (struct origin){ir_select(ir, condition, yes.object, no.object),
                            ir_select(ir, condition, yes.offset, no.offset),
                            ir_select(ir, condition, yes.readable, no.readable),
-                           ir_select(ir, condition, yes.writable, no.writable)};
+                           ir_select(ir, condition, yes.writable, no.writable),
+                           ir_select(ir, condition, yes.extent, no.extent)};
 }
 
 /* `origin` is already in the map, which ends the way round a loop. */
@@ -127,7 +129,8 @@ static void merge_origins(struct checker *checker, LLVMValueRef phi, struct orig
     ir_before(ir, phi);
     *origin = (struct origin){
         LLVMBuildPhi(ir->builder, ir->pointer, ""), LLVMBuildPhi(ir->builder, ir->i64, ""),
-        LLVMBuildPhi(ir->builder, ir->i64, ""), LLVMBuildPhi(ir->builder, ir->i64, "")};
+        LLVMBuildPhi(ir->builder, ir->i64, ""), LLVMBuildPhi(ir->builder, ir->i64, ""),
+        LLVMBuildPhi(ir->builder, ir->pointer, "")};
     for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
         LLVMBasicBlockRef from = LLVMGetIncomingBlock(phi, i);
         struct origin incoming = origin_of(checker, LLVMGetIncomingValue(phi, i));
@@ -135,6 +138,7 @@ static void merge_origins(struct checker *checker, LLVMValueRef phi, struct orig
         LLVMAddIncoming(origin->offset, &incoming.offset, &from, 1);
         LLVMAddIncoming(origin->readable, &incoming.readable, &from, 1);
         LLVMAddIncoming(origin->writable, &incoming.writable, &from, 1);
+        LLVMAddIncoming(origin->extent, &incoming.extent, &from, 1);
     }
 }
 

@@ -3,6 +3,7 @@
 
 #include "kernels/compiler/backend/state/kernel.h"
 
+bool mark_unset_variables(struct kernel *kernel);
 bool check_constant_overruns(struct kernel *kernel);
 bool add_checks(struct kernel *kernel);
 bool drop_passing_checks(struct kernel *kernel);

@@ -24,7 +24,7 @@ bool export_code(struct kernel *kernel)
         .lane_dimension = kernel->plan.lane_dimension,
         .item_cost = (uint64_t)((cycles < 1e9 ? cycles : 1e9) * PICOSECONDS_PER_CYCLE) + 1,
         .bound_arguments = kernel->facts.bound_arguments,
-        .shadow_granule = kernel->memory.shadow_granule,
+        .shadows = kernel->memory.shadows,
         .candidates = kernel->plan.candidates,
         .has_loops = kernel->facts.has_open_loops,
     }};

@@ -211,7 +211,11 @@ bool fold_queries(struct kernel *kernel)
                 ir_replace(call, ir_constant(kernel->ir.i32, answers[intrinsic_of(function)]));
                 changed = true;
             }
-    return changed;
+    LLVMValueRef texel_check = intrinsic_find(kernel->ir.module, INTRINSIC_CHECK_TEXEL);
+    if (texel_check && !kernel_has_flag(kernel, WEFT_VARIANT_CHECKED))
+        FOR_USERS(call, texel_check)
+            LLVMInstructionEraseFromParent(call);
+    return changed || texel_check;
 }
 
 /* Returns whether the load was of a format. Any load of an argument becomes invariant. */

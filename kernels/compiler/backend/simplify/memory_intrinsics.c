@@ -142,9 +142,11 @@ static bool may_be_local(LLVMValueRef operand)
             (ir_space(operand) == SPACE_GENERIC && !points_into_private_memory(operand)));
 }
 
-/* The checks find races between loads and stores. */
-bool expand_local_copies(struct kernel *kernel)
+/* The checks find races, and follow unset values, in loads and stores. */
+bool expand_checked_copies(struct kernel *kernel)
 {
+    if (kernel_has_flag(kernel, WEFT_VARIANT_GLOBAL_RACES | WEFT_VARIANT_TAINTS))
+        return expand_memory_intrinsics(kernel);
     bool changed = false;
     FOR_BODY(call, kernel->item)
         changed |=

@@ -3,7 +3,7 @@
 
 #include "kernels/compiler/backend/state/kernel.h"
 
-bool expand_local_copies(struct kernel *kernel);
+bool expand_checked_copies(struct kernel *kernel);
 bool specialize_arguments(struct kernel *kernel);
 bool spare_tiny_groups(struct kernel *kernel);
 bool fold_constant_branches(struct kernel *kernel);

@@ -4,6 +4,7 @@
 
 #include "kernels/compiler/ir/arena.h"
 #include "kernels/compiler/ir/ir.h"
+#include "weft/check.h"
 
 /* A local or program-scope variable that has been given its offset. */
 struct placed_variable {
@@ -30,5 +31,5 @@ struct memory_layout {
     uint64_t counter_bytes;
     uint64_t private_bytes, private_alignment; /* of one work-item */
     uint64_t state_bytes;                      /* that the whole group keeps across a barrier */
-    uint64_t shadow_granule;                   /* see weft_code */
+    struct weft_shadows shadows;
 };

@@ -10,6 +10,8 @@ void environment_set(const char *name, const char *value); /* not for a library 
 
 int system_process_id(void);
 
+const char *system_library_version(void); /* of the C library that the process runs on */
+
 /* Between these two, the calling thread formats numbers as C does. The first gives NULL on failure.
  */
 void *locale_enter_plain(void);

@@ -5,6 +5,7 @@
 #include "base/log.h"
 #include "base/os/file.h"
 #include "base/os/lock.h"
+#include "base/os/system.h"
 #include "base/os/thread.h"
 #include "base/trace.h"
 #include "driver/compiler/cache.h"
@@ -29,7 +30,10 @@ static void set_up(void)
 {
     struct file_status status = file_status(compiler_path());
     struct digest path = digest_of((struct bytes){compiler_path(), strlen(compiler_path())});
-    const uint64_t marks[] = {path.low, status.bytes, status.modified};
+    /* A cluster's nodes share a cache, and code that is linked to a newer libm may not load. */
+    const char *version = system_library_version();
+    struct digest library = digest_of((struct bytes){version, strlen(version)});
+    const uint64_t marks[] = {path.low, status.bytes, status.modified, library.low};
     compiler_identity = digest_of((struct bytes){(const char *)marks, sizeof marks});
     watch_for_fork(NULL, NULL, reset_stripes);
 }

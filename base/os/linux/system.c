@@ -1,6 +1,7 @@
 /* The environment, the locale, and what Linux knows of the CPU. */
 #include "base/os/system.h"
 
+#include <gnu/libc-version.h>
 #include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,6 +23,11 @@ void environment_set(const char *name, const char *value)
 int system_process_id(void)
 {
     return getpid();
+}
+
+const char *system_library_version(void)
+{
+    return gnu_get_libc_version();
 }
 
 void *locale_enter_plain(void)

@@ -10,6 +10,8 @@ if(OpenMP_C_FOUND)
     add_executable(machine_limits harness/machine_limits.c)
     target_compile_options(machine_limits PRIVATE -O2 -march=native -ffp-contract=fast)
     target_link_libraries(machine_limits PRIVATE OpenMP::OpenMP_C)
+    # CMake misses the library of a compiler that lies in a folder with spaces.
+    target_link_options(machine_limits PRIVATE ${OpenMP_C_FLAGS})
 endif()
 
 if(TARGET virtual_pool)

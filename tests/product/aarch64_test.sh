@@ -9,7 +9,7 @@ folders=(base cli driver icd scheduler topology)
 expect 0 '^base/cpu\.h$' grep -rlE '__x86_64__|intrin\.h|__builtin_ia32|__builtin_cpu_|cpuid\.h' \
     "${folders[@]}" include kernels
 
-[[ -e /usr/aarch64-linux-gnu/include/stdio.h ]] || exit 77
+[[ -e /usr/aarch64-linux-gnu/include/stdio.h && -e /usr/include/hwloc.h && -d /usr/include/CL ]] || exit 77
 [[ ${2-} == all ]] && mark='' || mark='"base/cpu.h"'
 mapfile -t sources < <(grep -rlF --include='*.c' --exclude-dir=openmp "$mark" "${folders[@]}")
 # The host's headers stand in for those of hwloc, which has no cross package.

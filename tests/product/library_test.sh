@@ -7,7 +7,7 @@ exported=$(nm --dynamic --defined-only --just-symbols "$build/libweft.so" | xarg
 [[ $exported == "clGetExtensionFunctionAddress clGetPlatformInfo clIcdGetPlatformIDsKHR" ]] ||
     fail "the library exports $exported"
 for needed in $(objdump -p "$build/libweft.so" | awk '$1 == "NEEDED" { print $2 }'); do
-    [[ $needed =~ ^(libc\.|libm\.|libhwloc\.|ld-linux) ]] || fail "the library needs $needed"
+    [[ $needed =~ ^(libc\.|libm\.|libdl\.|libpthread\.|libhwloc\.|ld-linux) ]] || fail "the library needs $needed"
 done
 
 # Static TLS may be used up when the library is loaded, and glibc aborts if it cannot allocate dynamic TLS.

@@ -110,6 +110,12 @@ void kernel_set_local(cl_kernel kernel, cl_uint index, size_t size)
     set(kernel, index, (struct argument){.local_bytes = size}, NULL);
 }
 
+static bool may_be_counters(const struct function *function, cl_uint index, size_t size)
+{
+    return !function->parameters[index].is_read_only && function->flags & WEFT_KERNEL_HAS_ATOMICS &&
+           size <= MOST_COUNTER_BYTES;
+}
+
 /* The host's own memory may be unaligned, and the kernel may reach a buffer that has an address in
  * other ways. */
 static bool offers_size(const struct function *function, cl_uint index, cl_mem buffer)
@@ -122,7 +128,7 @@ static bool offers_size(const struct function *function, cl_uint index, cl_mem b
     if (buffer->size >= MOST_TABLE_BYTES / 4 && buffer->size <= MOST_TABLE_BYTES &&
         !(buffer->size & (buffer->size - 1)))
         return true;
-    return function->flags & WEFT_KERNEL_HAS_ATOMICS && buffer->size <= MOST_COUNTER_BYTES;
+    return may_be_counters(function, index, buffer->size);
 }
 
 void kernel_set_buffer(cl_kernel kernel, cl_uint index, cl_mem buffer)
@@ -143,6 +149,9 @@ void kernel_set_pointer(cl_kernel kernel, cl_uint index, const void *pointer)
         argument.end = argument.start + allocation.size;
         argument.is_near_end = (uintptr_t)pointer != argument.start &&
                                argument.end - (uintptr_t)pointer < WEFT_COMPACT_REACH;
+        if ((uintptr_t)pointer == argument.start &&
+            may_be_counters(kernel->function, index, allocation.size))
+            argument.offer = (uint32_t)allocation.size;
     }
     set(kernel, index, argument, (const void *)&pointer);
 }

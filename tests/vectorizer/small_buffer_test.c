@@ -1,4 +1,5 @@
-/* Code that is made for a buffer's size, as a table or as privatized counters, stays right for every size. */
+/* Code that is made for a buffer's size, as a table or as privatized counters, stays right for
+ * every size. */
 #include "tests/support/session.h"
 
 #include <stdio.h>
@@ -126,6 +127,35 @@ static void counts_that_are_read_are_not_privatized(void **state)
     assert_success(clReleaseKernel(kernel));
 }
 
+/* The second kernel reads its own count back, by an address that is no argument's. */
+static void counts_reach_a_shared_allocation(void **state)
+{
+    (void)state;
+    static const char source[] =
+        "kernel void count(global uint *small, ulong address) {"
+        "    atomic_inc(small + get_global_id(0) % 2); }"
+        "kernel void read_back(global uint *small, ulong address) {"
+        "    global volatile uint *same = (global uint *)address;"
+        "    atomic_inc(small);"
+        "    if (*same == get_global_size(0) / 2) ((global uint *)address)[1] = 0; }";
+    cl_uint *words =
+        clSVMAlloc(session.context, CL_MEM_SVM_FINE_GRAIN_BUFFER, 2 * sizeof *words, 0);
+    const cl_ulong address = (uintptr_t)words;
+    words[0] = words[1] = 0;
+    static const char *const names[] = {"count", "read_back"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        cl_kernel kernel = build_kernel(source, NULL, names[i]);
+        assert_success(clSetKernelArgSVMPointer(kernel, 0, words));
+        SET_ARGUMENT(kernel, 1, address);
+        launch_1d(kernel, ITEMS, 0);
+        assert_success(clFinish(session.queue));
+        assert_success(clReleaseKernel(kernel));
+    }
+    assert_int_equal(words[0], ITEMS / 2 + ITEMS);
+    assert_int_equal(words[1], ITEMS / 2);
+    clSVMFree(session.context, words);
+}
+
 int main(void)
 {
     unsigned seed = 1;
@@ -135,6 +165,7 @@ int main(void)
         cmocka_unit_test(tables_may_change_size),
         cmocka_unit_test(counts_reach_the_buffer),
         cmocka_unit_test(counts_that_are_read_are_not_privatized),
+        cmocka_unit_test(counts_reach_a_shared_allocation),
     };
     return cmocka_run_group_tests(tests, session_open, session_close);
 }

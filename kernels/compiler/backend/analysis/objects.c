@@ -109,3 +109,15 @@ bool points_into_compact_object(const struct kernel *kernel, LLVMValueRef pointe
 {
     return ir_space(pointer) == SPACE_LOCAL || all_objects(pointer, is_compact, kernel);
 }
+
+static bool is_known(const void *kernel, LLVMValueRef object)
+{
+    return LLVMIsAAllocaInst(object) || LLVMIsAArgument(object) || LLVMIsAGlobalVariable(object) ||
+           LLVMIsNull(object) || object_argument(kernel, object) >= 0;
+}
+
+bool points_into_known_object(const struct kernel *kernel, LLVMValueRef pointer)
+{
+    return ir_space(pointer) == SPACE_PRIVATE || ir_space(pointer) == SPACE_LOCAL ||
+           all_objects(pointer, is_known, kernel);
+}

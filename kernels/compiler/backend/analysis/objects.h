@@ -20,3 +20,5 @@ bool points_into_local_memory(LLVMValueRef pointer);
 bool points_into_private_memory(LLVMValueRef pointer);
 /* Whether all of its object is within WEFT_COMPACT_LIMIT bytes. */
 bool points_into_compact_object(const struct kernel *kernel, LLVMValueRef pointer);
+/* In private or local memory, a variable or an argument. */
+bool points_into_known_object(const struct kernel *kernel, LLVMValueRef pointer);

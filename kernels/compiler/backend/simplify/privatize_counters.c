@@ -85,6 +85,22 @@ static bool may_be_seen_late(struct kernel *kernel, const struct counts *counts)
     return orders || spin_loops(kernel, flow_build(kernel, kernel->item)).count;
 }
 
+/* An address that comes from memory or from a number may lead into a shared allocation. */
+static bool follows_unknown_address(const struct kernel *kernel)
+{
+    FOR_BODY(access, kernel->item) {
+        if (ir_address_operand(access) < 0 && !LLVMIsACallInst(access))
+            continue;
+        for (unsigned i = 0; i < ir_operand_count(access); i++) {
+            LLVMValueRef operand = LLVMGetOperand(access, i);
+            if (ir_is_kind(LLVMTypeOf(operand), LLVMPointerTypeKind) &&
+                !points_into_known_object(kernel, operand))
+                return true;
+        }
+    }
+    return false;
+}
+
 static bool privatize(struct kernel *kernel, LLVMValueRef buffer)
 {
     struct ir *ir = &kernel->ir;
@@ -95,7 +111,7 @@ static bool privatize(struct kernel *kernel, LLVMValueRef buffer)
     if (memory->counter_bytes + bytes > MOST_COUNTER_BYTES ||
         !only_counts(kernel, &counts, buffer, 0) || !counts.atomic ||
         bytes % ir_bytes(ir, counts.type) || count_loads(kernel, argument) > 1 ||
-        may_be_seen_late(kernel, &counts))
+        may_be_seen_late(kernel, &counts) || follows_unknown_address(kernel))
         return false;
     bind_object_bytes(kernel, buffer);
     /* An index that is a little too large lands in the padding, as it would in the buffer's. */

@@ -24,3 +24,11 @@ kernel void counts_and_waits(global int *bins, volatile global int *answer)
     atomic_inc(bins);
     while (!*answer) {}
 }
+
+// CHECK-LABEL: ; kernel follows_another_address
+// CHECK-NOT: ptr addrspace(3) %3,
+kernel void follows_another_address(global int *bins, global int *out, ulong address)
+{
+    atomic_inc(bins);
+    *out = *(global int *)address;
+}

@@ -69,6 +69,7 @@ const struct trap traps[] = {
     LAUNCH(switch_in_a_loop_with_two_entries, SMALL, {300}),
     LAUNCH(walks_along_rows, SMALL, {48}),
     LAUNCH(steps_of_the_whole_range, SMALL, {100}),
+    LAUNCH(wide_counters_leave_apart, SMALL, {200}),
     LAUNCH(rounds_that_differ_in_one_tile, SMALL | LARGE, {192}),
     LAUNCH(rounds_that_read_earlier_stores, SMALL, {64}),
     LAUNCH(rounds_of_a_lone_work_item, SMALL | LARGE | ALIASED, {1}, GROUPS(1)),

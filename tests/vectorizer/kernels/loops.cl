@@ -199,3 +199,25 @@ TRAP(many_groups_of_one)
     barrier(CLK_GLOBAL_MEM_FENCE);
     out[i] ^= get_global_id(0) * 7 + get_global_id(1) + get_local_id(1);
 }
+
+/* After a store nothing bails out. Lanes leave in different rounds, by other exits, and while the
+ * first lane's counter, which is off, has wrapped around. */
+TRAP(wide_counters_leave_apart)
+{
+    ulong i = get_global_id(0), j;
+    uint x = out[i] = in[i] + out[i];
+    for (j = i; j < (ulong)n - 11; j += 16)
+        x = 3 * x + in[j];
+    x += j;
+    for (j = i - 5; j < (ulong)n / 3; j += 7) {
+        if (in[j] % 13 == 0)
+            break;
+        x ^= in[j];
+    }
+    x += j;
+    for (long k = (long)i + 90; k > n / 20; k -= 3)
+        x += k;
+    for (j = -i - 40; j > 100; j += 9)
+        x++;
+    out[i] = x;
+}

@@ -197,10 +197,35 @@ static LLVMBasicBlockRef destination(struct traversal *traversal, const struct n
                        route_of(widener->shapes, loop)->is_divergent ? NULL : exit);
 }
 
+/* A comparison of 64-bit counters takes several registers. In all rounds but the last few, its
+ * guard tells that no lane leaves. */
+static void repeat_if_all_stay(struct traversal *traversal, const struct node *node,
+                               LLVMValueRef condition)
+{
+    struct widener *widener = &traversal->widener;
+    struct ir *ir = widener->ir;
+    struct shape shape = shape_of(widener->shapes, condition);
+    bool stays_if = edge_is_back(node, node->edges.items[0]);
+    const struct edge *back = node->edges.items[!stays_if];
+    if (!edge_is_back(node, back) || !shape_is_row_uniform(shape) || shape.rows_differ ||
+        !LLVMIsAICmpInst(condition) || LLVMTypeOf(LLVMGetOperand(condition, 0)) != ir->i64)
+        return;
+    LLVMValueRef first = LLVMBuildFreeze(ir->builder, base_of(widener, condition, 0), "");
+    LLVMValueRef repeats = ir_both(ir, guard_of(widener, condition),
+                                   ir_compare(ir, LLVMIntEQ, first, ir_constant(ir->i1, stays_if)));
+    LLVMBasicBlockRef all = ir_new_block(ir, "all_stay"), some = ir_new_block(ir, "some_leave");
+    ir_branch_likely(ir, ir_both(ir, repeats, mask_any(widener, &widener->mask)), all, some);
+    ir_at_end(ir, all);
+    take_edge(traversal, back, &widener->mask);
+    LLVMBuildBr(ir->builder, destination(traversal, next_node(widener->shapes, back), back));
+    ir_at_end(ir, some);
+}
+
 static void branch_divergently(struct traversal *traversal, const struct node *node,
                                LLVMValueRef condition)
 {
     struct widener *widener = &traversal->widener;
+    repeat_if_all_stay(traversal, node, condition);
     struct lanes holds = lanes_of(widener, condition);
     const struct edge *back = NULL, *first = node->edges.items[0];
     LLVMValueRef repeats = NULL;

@@ -48,6 +48,8 @@ const char *backend_parse_pass_options(const char *text, struct pass_options *op
     static const char separators[] = ", \t";
     for (size_t length; *(text += strspn(text, separators)); text += length) {
         length = strcspn(text, separators);
+        unsigned choice = choice_named(text, length);
+        options->choices |= choice;
         bool *flag = is_word(text, length, "", "verify")  ? &options->verifies
                      : is_word(text, length, "", "time")  ? &options->times
                      : is_word(text, length, "", "trace") ? &options->traces
@@ -56,12 +58,10 @@ const char *backend_parse_pass_options(const char *text, struct pass_options *op
         for (unsigned i = 0; backend_describe_pass(i, &pass); i++)
             if (pass.is_optional && is_word(text, length, "no-", pass.name))
                 *(flag = &options->skips[i]) = true;
-        unsigned choice = choice_named(text, length);
-        if (!flag && !choice)
-            return text;
         if (flag)
             *flag = true;
-        options->choices |= choice;
+        else if (!choice)
+            return text;
     }
     return NULL;
 }

@@ -56,7 +56,6 @@ static const struct pass simplify[] = {
     PASS(optimize_loops, OPTIMIZATION),
     PASS(hoist_past_rare_branches, OPTIMIZATION),
     PASS(unroll_array_loops, OPTIONAL | FOR_VECTORS),
-    PASS(unroll_short_searches, OPTIONAL | FOR_VECTORS),
     PASS(normalize_recurrences, OPTIMIZATION),
     PASS(spread_rounds, OPTIONAL | FOR_SPEED),
     PASS(drop_hints, FOR_VECTORS),

@@ -200,3 +200,15 @@ TRAP(components_treated_almost_alike)
         EACH_COMPONENT(loaded[c] *= loaded[c]);
     EACH_COMPONENT(out[512 + 4 * i + c] = loaded[c]);
 }
+
+/* The addresses of the fields are shared with those in the loop, which lanes leave at different
+ * times. */
+TRAP(record_stored_after_a_ragged_loop)
+{
+    int i = get_global_id(0), j = i;
+    uint sum[4] = {in[i], 1, 2, 3};
+    do
+        EACH_COMPONENT(sum[c] += out[4 * j + c]);
+    while ((j += n / 11) < n / 4);
+    EACH_COMPONENT(out[4 * i + c] = sum[c]);
+}

@@ -87,6 +87,15 @@ static bool span_beside(const struct shapes *shapes, struct place place, LLVMVal
     return places_are_related(there, place);
 }
 
+/* Two addresses a constant distance apart may still be spelled so that only one is seen to be
+ * strided. Either may come to lead a group. */
+static bool are_shaped_alike(const struct shapes *shapes, LLVMValueRef one, LLVMValueRef other)
+{
+    struct shape first = shape_of(shapes, ir_address(one));
+    struct shape second = shape_of(shapes, ir_address(other));
+    return first.is_varying == second.is_varying && first.stride == second.stride;
+}
+
 /* Loads move up to the first of them, and stores down to the last. They may pass accesses to other
  * bytes of the structure, as where its fields are updated one after another. */
 static void find_neighbours(const struct shapes *shapes, const struct map *known,
@@ -102,8 +111,8 @@ static void find_neighbours(const struct shapes *shapes, const struct map *known
         bool is_beside = span_beside(shapes, place, other, &span);
         if (is_beside && ir_opcode(other) == ir_opcode(start) &&
             ir_access_type(other) == ir_access_type(start) && !map_get(known, other) &&
-            same_alias_tags(ir, start, other) && !overlap(span, passed) &&
-            add_field(access, other, &place.constant, span.first, most)) {
+            same_alias_tags(ir, start, other) && are_shaped_alike(shapes, start, other) &&
+            !overlap(span, passed) && add_field(access, other, &place.constant, span.first, most)) {
             access->leader = loads ? start : other;
             continue;
         }

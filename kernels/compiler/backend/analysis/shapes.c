@@ -86,6 +86,28 @@ static struct shape join(struct shape a, struct shape b)
     };
 }
 
+/* Whether a value is the same in each round of the loops that are deeper than `depth`. */
+static bool is_invariant(const struct shapes *shapes, LLVMValueRef value, unsigned depth,
+                         unsigned steps)
+{
+    if (!LLVMIsAInstruction(value) || flow_node(shapes->flow, value)->parent->depth <= depth)
+        return true;
+    if (!steps || bridge_reads_memory(value) || !bridge_is_speculatable(value))
+        return false;
+    for (unsigned i = 0; i < ir_operand_count(value); i++)
+        if (!is_invariant(shapes, LLVMGetOperand(value, i), depth, steps - 1))
+            return false;
+    return true;
+}
+
+/* Lanes that leave a loop at different times still agree on what does not change in it. */
+static bool passes_on_invariant(const struct shapes *shapes, const struct node *node,
+                                LLVMValueRef phi)
+{
+    return LLVMCountIncoming(phi) == 1 &&
+           is_invariant(shapes, LLVMGetIncomingValue(phi, 0), node->parent->depth, 3);
+}
+
 static void analyse_phi(struct shapes *shapes, const struct node *node, LLVMValueRef phi)
 {
     const struct value_facts *old = map_get(&shapes->values, phi);
@@ -101,7 +123,7 @@ static void analyse_phi(struct shapes *shapes, const struct node *node, LLVMValu
             is_first = false;
         }
     }
-    if (route_of(shapes, node)->is_join)
+    if (route_of(shapes, node)->is_join && !passes_on_invariant(shapes, node, phi))
         shape = varying;
     struct shape before = old ? old->shape : shape;
     set_shape(shapes, phi, shape, false);

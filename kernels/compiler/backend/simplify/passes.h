@@ -13,7 +13,6 @@ bool combine_instructions(struct kernel *kernel);
 bool optimize_loops(struct kernel *kernel);
 bool hoist_past_rare_branches(struct kernel *kernel);
 bool unroll_array_loops(struct kernel *kernel);
-bool unroll_short_searches(struct kernel *kernel);
 bool spread_rounds(struct kernel *kernel);
 bool drop_hints(struct kernel *kernel);
 bool expand_memory_intrinsics(struct kernel *kernel);

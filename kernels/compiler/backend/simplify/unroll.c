@@ -1,8 +1,7 @@
-/* Asks LLVM to unroll the loops that gain more from it than its own limits allow for. */
+/* Asks LLVM to unroll the loops that keep a private array out of registers. */
 #include "kernels/compiler/backend/analysis/objects.h"
 #include "kernels/compiler/backend/analysis/recurrences.h"
 #include "kernels/compiler/backend/simplify/passes.h"
-#include "kernels/compiler/ir/bridge.h"
 
 enum {
     MOST_TRIPS = 32,
@@ -79,39 +78,4 @@ bool unroll_array_loops(struct kernel *kernel)
                    "loop(loop-unroll-full),early-cse," COMBINE ",sroa,early-cse<memssa>," COMBINE
                    ",simplifycfg");
     return depth;
-}
-
-/* Such as a search for the highest bit of a byte. Unrolled, it becomes a chain of selections. */
-static bool is_short_search(const struct loop *loop)
-{
-    enum { MOST_SEARCH_TRIPS = 16, MOST_SEARCH_INSTRUCTIONS = 160 };
-    unsigned instructions = 0;
-    if (!loop_is_innermost(loop) || loop->trips || !loop->most_trips ||
-        loop->most_trips > MOST_SEARCH_TRIPS)
-        return false;
-    FOR_OWN_INSTRUCTIONS(instruction, loop) {
-        if (LLVMIsAPHINode(instruction) || LLVMIsATerminatorInst(instruction))
-            continue;
-        if (!bridge_is_speculatable(instruction))
-            return false;
-        instructions++;
-    }
-    return instructions * loop->most_trips <= MOST_SEARCH_INSTRUCTIONS;
-}
-
-bool unroll_short_searches(struct kernel *kernel)
-{
-    if (!ir_has_loops(kernel->item))
-        return false;
-    bool any = false;
-    const struct flow *flow = flow_build(kernel, kernel->item);
-    FOR_EACH(const struct loop *, loop, flow->loops)
-        if (is_short_search(loop)) {
-            loop_ask_to_unroll(&kernel->ir, loop, loop->most_trips);
-            any = true;
-        }
-    if (any)
-        kernel_run(kernel, kernel->item,
-                   UNROLL_AS_ASKED ",early-cse,simplifycfg," COMBINE ",simplifycfg," COMBINE);
-    return any;
 }

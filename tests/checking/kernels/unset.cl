@@ -44,6 +44,16 @@ kernel void right_unused_garbage(ARGUMENTS)
     out[ID] = (seen ? best + list[0] : 0) + chosen.x + chosen.w;
 }
 
+kernel void right_flag_that_is_already_set(ARGUMENTS)
+{
+    bool is_stale = n > 0;
+    for (int i = LOCAL_ID; i < 64; i += 16)
+        if (scratch[i] != in[i])
+            is_stale = true;
+    if (is_stale)
+        out[ID] = 1;
+}
+
 static void set(int *to, int value)
 {
     *to = value;

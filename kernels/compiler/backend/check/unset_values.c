@@ -173,18 +173,30 @@ static struct taint shifted(const struct transfer *step)
                                     distance));
 }
 
+/* A condition does not matter between equal integers, as when a flag that is set is set again. */
+static struct taint deciding_taint(const struct transfer *step)
+{
+    struct ir *ir = step->ir;
+    LLVMValueRef bits = operand_taint(step, 0).bits;
+    if (!bits)
+        return (struct taint){0};
+    bits = fit_lanes(ir, bits, lanes_in(step->type));
+    if (ir_is_kind(ir_element_type(LLVMTypeOf(step->instruction)), LLVMIntegerTypeKind))
+        bits = ir_select(ir, ir_compare(ir, LLVMIntEQ, operand(step, 1), operand(step, 2)),
+                         LLVMConstNull(LLVMTypeOf(bits)), bits);
+    return (struct taint){bits, false};
+}
+
 static struct taint selected(const struct transfer *step)
 {
     struct ir *ir = step->ir;
-    struct taint yes = operand_taint(step, 1), no = operand_taint(step, 2);
-    struct taint condition = operand_taint(step, 0);
-    if (!yes.bits && !no.bits)
-        return computed(step);
+    struct taint condition = deciding_taint(step);
+    if (!operand_taint(step, 1).bits && !operand_taint(step, 2).bits)
+        return condition;
     LLVMValueRef bits =
         ir_select(ir, operand(step, 0), exact_operand(step, 1), exact_operand(step, 2));
     if (!condition.bits)
         return exact(bits);
-    condition.is_exact = false;
     return exact(
         ir_select(ir, is_zero(ir, condition.bits), bits, exact_bits(ir, condition, step->type)));
 }

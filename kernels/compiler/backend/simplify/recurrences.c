@@ -83,7 +83,9 @@ bool normalize_recurrences(struct kernel *kernel)
     const struct flow *flow = flow_build(kernel, kernel->item);
     bool changed = false;
     FOR_EACH(const struct loop *, loop, flow->loops) {
-        changed |= loop->node && resolve_selections(loop);
+        if (!loop->node)
+            continue;
+        changed |= resolve_selections(loop);
         if (loop_is_innermost(loop))
             FOR_INSTRUCTIONS(load, loop->node->block)
                 changed |= LLVMIsALoadInst(load) && ir_is_plain_access(load) &&

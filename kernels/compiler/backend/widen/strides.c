@@ -200,17 +200,17 @@ void widen_trip_guard(struct widener *widener, LLVMValueRef guard)
         return;
     LLVMValueRef first = LLVMGetOperand(guard, 0), values[2];
     struct shape shape = shape_of(widener->shapes, first);
-    LLVMValueRef low = base_of(widener, first, 0), high = low;
+    LLVMValueRef least = base_of(widener, first, 0), most = least;
     for (unsigned row = 1; shape.rows_differ && row < widener->tile.rows; row++) {
-        low = ir_operation(ir, "llvm.smin", VALUES(low, base_of(widener, first, row)));
-        high = ir_operation(ir, "llvm.smax", VALUES(high, base_of(widener, first, row)));
+        least = ir_operation(ir, "llvm.smin", VALUES(least, base_of(widener, first, row)));
+        most = ir_operation(ir, "llvm.smax", VALUES(most, base_of(widener, first, row)));
     }
-    low = LLVMBuildFreeze(ir->builder, low, "");
-    high = ir_binary_constant(ir, LLVMAdd, LLVMBuildFreeze(ir->builder, high, ""),
+    least = LLVMBuildFreeze(ir->builder, least, "");
+    most = ir_binary_constant(ir, LLVMAdd, LLVMBuildFreeze(ir->builder, most, ""),
                               shape.stride * (widener->tile.columns - 1));
     for (unsigned i = 0; i < 2; i++)
         values[i] = base_of(widener, LLVMGetOperand(guard, 1 + i), 0);
-    LLVMValueRef step = values[0], end = values[1], signs = ir_binary(ir, LLVMOr, low, high);
+    LLVMValueRef step = values[0], end = values[1], signs = ir_binary(ir, LLVMOr, least, most);
     LLVMValueRef others[] = {end, ir_binary_constant(ir, LLVMAdd, step, -1),
                              ir_binary(ir, LLVMAdd, end, step)};
     for (size_t i = 0; i < COUNT_OF(others); i++)
@@ -220,11 +220,13 @@ void widen_trip_guard(struct widener *widener, LLVMValueRef guard)
 
     LLVMBasicBlockRef repeats = ir_new_block(ir, "repeats"),
                       agreed = ir_new_block(ir, "same_trips");
-    LLVMBuildCondBr(ir->builder, ir_compare(ir, LLVMIntSLT, low, end), repeats, agreed);
+    LLVMBuildCondBr(ir->builder, ir_compare(ir, LLVMIntSLT, least, end), repeats, agreed);
     ir_at_end(ir, repeats);
-    LLVMValueRef room = ir_binary(
-        ir, LLVMURem, ir_binary(ir, LLVMSub, ir_binary_constant(ir, LLVMAdd, end, -1), low), step);
-    bail_out_unless(widener, ir_compare(ir, LLVMIntULE, ir_binary(ir, LLVMSub, high, low), room));
+    LLVMValueRef room =
+        ir_binary(ir, LLVMURem,
+                  ir_binary(ir, LLVMSub, ir_binary_constant(ir, LLVMAdd, end, -1), least), step);
+    LLVMValueRef spread = ir_binary(ir, LLVMSub, most, least);
+    bail_out_unless(widener, ir_compare(ir, LLVMIntULE, spread, room));
     LLVMBuildBr(ir->builder, agreed);
     ir_at_end(ir, agreed);
 }

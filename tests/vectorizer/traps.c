@@ -42,6 +42,7 @@ const struct trap traps[] = {
     LAUNCH(components_treated_alike, SMALL | LARGE, {120}),
     LAUNCH(components_treated_almost_alike, SMALL, {120}),
     LAUNCH(record_stored_after_a_ragged_loop, SMALL, {90}),
+    LAUNCH(odd_records_treated_alike, SMALL, {96}),
     LAUNCH(vectors_of_three, SMALL | LARGE, {128}),
     LAUNCH(vectors_of_three, SMALL | LARGE, {99}),
     LAUNCH(index_before_the_start, SMALL | LARGE, {256}),

@@ -212,3 +212,25 @@ TRAP(record_stored_after_a_ragged_loop)
     while ((j += n / 11) < n / 4);
     EACH_COMPONENT(out[4 * i + c] = sum[c]);
 }
+
+#define COPY_RECORD(type, fields, start, from, to)                                                 \
+    do {                                                                                           \
+        type record[fields];                                                                       \
+        for (int c = 0; c < (fields); c++)                                                         \
+            record[c] = ((global const type *)in)[(fields) * (from) + c];                          \
+        for (int c = 0; c < (fields); c++)                                                         \
+            ((global type *)(out + (start)))[(fields) * (to) + c] = record[c] * 7;                 \
+    } while (0)
+
+/* Lane by lane, such records would be padded or widened. */
+TRAP(odd_records_treated_alike)
+{
+    int i = get_global_id(0), clamped = clamp(i - 3, 0, n / 20);
+    out[i] += 1;
+    COPY_RECORD(uint, 3, 100, clamped, i);
+    COPY_RECORD(uchar, 2, 400, clamped, i);
+    if (in[i] & 1) {
+        COPY_RECORD(uint, 3, 500, i, i);
+        COPY_RECORD(uchar, 3, 800, i, i);
+    }
+}

@@ -78,11 +78,10 @@ static bool may_be_packed(const struct shapes *shapes, const struct access *acce
     for (unsigned field = 0; field < access->length; field++)
         if (!access->fields[field])
             return false;
-    unsigned bytes = access->length * access->bytes;
-    return access->length > 1 &&
-           (access->pattern == ACCESS_INTERLEAVED
-                ? shape_of(shapes, ir_address(access->leader)).stride == bytes
-                : !(access->length & (access->length - 1)) && bytes >= sizeof(uint32_t));
+    return access->length > 1 && (access->pattern == ACCESS_INTERLEAVED
+                                      ? shape_of(shapes, ir_address(access->leader)).stride ==
+                                            (int64_t)access->length * access->bytes
+                                      : access_fills_pieces(access));
 }
 
 /* Masks are for work-items, so nothing that needs one is packed. */

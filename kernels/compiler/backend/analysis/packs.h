@@ -14,6 +14,13 @@ struct outside_operand {
     bool is_shared;
 };
 
+/* Whether structures that are moved one at a time need no padding in a register. */
+static inline bool access_fills_pieces(const struct access *access)
+{
+    return !(access->length & (access->length - 1)) &&
+           access->length * access->bytes >= sizeof(uint32_t);
+}
+
 /* Sets `is_packed` in the accesses where that saves shuffles. Returns a map from each such use by a
  * member to its struct outside_operand. */
 struct map find_packs(const struct shapes *shapes, const struct map *accesses);

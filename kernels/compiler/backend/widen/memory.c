@@ -183,7 +183,8 @@ static void move_in_form(struct widener *widener, const struct access *access, e
 {
     bool loads = LLVMIsALoadInst(access->leader);
     if (!access->is_packed || form == FORM_TRANSPOSED || form == FORM_MASKED_TRANSPOSED ||
-        (form == FORM_EVERY_LANE && (loads || mask_is_full(&widener->mask)))) {
+        (form == FORM_EVERY_LANE && access_fills_pieces(access) &&
+         (loads || mask_is_full(&widener->mask)))) {
         move_fields(widener, access, form, values);
         return;
     }

@@ -159,9 +159,10 @@ cl_int clCreateSubDevices(cl_device_id device, const cl_device_partition_propert
     return CL_SUCCESS;
 }
 
+/* Programs take any scheme in the list as a promise of two parts. */
 static cl_int scheme_info(cl_device_id device, struct info info)
 {
-    if (!device_can_be_cut())
+    if (!device_can_be_cut() || device_compute_units(device) == 1)
         return INFO_VALUE(info, cl_device_partition_property, 0);
     cl_device_partition_property names[SCHEME_COUNT];
     size_t count = 0;

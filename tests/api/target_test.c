@@ -41,7 +41,8 @@ static void the_devices_are_listed_by_their_type(void **state)
     for (int i = 0; i < DEVICES; i++) {
         assert_int_equal(number_of(devices[i], CL_DEVICE_TYPE), CL_DEVICE_TYPE_GPU);
         assert_int_equal(number_of(devices[i], CL_DEVICE_PARENT_DEVICE), 0);
-        assert_true(number_of(devices[i], CL_DEVICE_MAX_COMPUTE_UNITS) > 0);
+        cl_ulong units = number_of(devices[i], CL_DEVICE_MAX_COMPUTE_UNITS);
+        assert_true(units > 1 || (units && !number_of(devices[i], CL_DEVICE_PARTITION_PROPERTIES)));
         assert_success(
             clGetDeviceInfo(devices[i], CL_DEVICE_UUID_KHR, sizeof *uuids, uuids[i], NULL));
         for (int j = 0; j < i; j++)

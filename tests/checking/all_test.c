@@ -108,6 +108,7 @@ int main(void)
 {
     setenv("WEFT_CHECK", "all", 1);
     setenv("WEFT_THREADS", "1", 1); /* which of two accesses comes second is then known */
+    setenv("OMP_NUM_THREADS", "1", 1);
     const struct CMUnitTest tests[] = {
         KERNELS(groups),
         KERNELS(global_races),

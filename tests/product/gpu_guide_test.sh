@@ -12,6 +12,6 @@ awk -v names='count.cl mended.cl' '
     file { print > file }
     file == "shown" && !sub(/^\$ /, "") { print > "expected"; next }
     file == "shown" { print > "commands" }' "$page"
-PATH=$build/bin:$PATH bash commands >printed 2>&1
+OMP_NUM_THREADS=1 PATH=$build/bin:$PATH bash commands >printed 2>&1
 grep --quiet 'data race' expected || fail "the page shows no report"
 diff expected printed

@@ -55,6 +55,12 @@ kernel void lanes_write(ARGUMENTS)
     out[ID / 2] = ID; //! data race: work-item (*) writes 4 bytes at offset * of argument 0 *, and work-item (*) wrote there*
 }
 
+kernel void updates_that_store_one_value(ARGUMENTS)
+{
+    if (ID < 2)
+        out[7] |= n; //! data race: work-item (*) writes 4 bytes at offset 28 of argument 0 *, and work-item (*) wrote there with no barrier between
+}
+
 kernel void a_barrier_orders_only_its_group(ARGUMENTS)
 {
     out[ID] = n;

@@ -35,6 +35,7 @@ struct checked_access {
     enum weft_access kind;
     LLVMValueRef bytes;
     struct roots roots;
+    bool is_update;     /* a store that answers for the load before it too, as in `*p += 1` */
     unsigned conflicts; /* the set of the kinds of access that it may race with */
 };
 

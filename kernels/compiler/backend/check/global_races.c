@@ -45,6 +45,28 @@ static bool can_have_cells(const struct kernel *kernel, const struct checked_acc
     return true;
 }
 
+/* Whatever races with a load also races with a store to the same place just after it, unless that
+ * is excused for its value. Returns whether there is such a store, which then is not. */
+static bool leave_to_store(const struct list *accesses, unsigned index)
+{
+    enum { MOST_DISTANCE = 16 };
+    const struct checked_access *load = accesses->items[index];
+    if (load->kind != WEFT_ACCESS_READ)
+        return false;
+    for (unsigned i = index + 1; i < accesses->count && i <= index + MOST_DISTANCE; i++) {
+        struct checked_access *store = accesses->items[i];
+        if (store->kind != WEFT_ACCESS_WRITE || !LLVMIsAStoreInst(store->instruction) ||
+            checked_pointer(store) != checked_pointer(load) || store->bytes != load->bytes)
+            continue;
+        LLVMValueRef next = load->instruction;
+        while (next && next != store->instruction && !intrinsic_is(next, INTRINSIC_BARRIER))
+            next = LLVMGetNextInstruction(next);
+        store->is_update |= next == store->instruction;
+        return next == store->instruction;
+    }
+    return false;
+}
+
 static void ask_for_cells(struct checker *checker, const struct checked_access *access)
 {
     struct kernel *kernel = checker->kernel;
@@ -75,7 +97,7 @@ void find_global_conflicts(struct checker *checker, const struct list *accesses)
     unsigned kinds[BUFFERS] = {0};
     struct list global = {0};
     FOR_EACH(struct checked_access *, access, *accesses)
-        if (can_have_cells(kernel, access)) {
+        if (can_have_cells(kernel, access) && !leave_to_store(accesses, access_index)) {
             list_append(&kernel->arena, &global, access);
             FOR_EACH(LLVMValueRef, root, access->roots.all)
                 kinds[buffer_of(kernel, root)] |= 1U << access->kind;
@@ -167,7 +189,7 @@ static void report_if(struct race *race, enum weft_access conflict, struct earli
     LLVMValueRef next = LLVMBuildFreeze(ir->builder, race->own, ""), load = NULL;
     LLVMValueRef fails = earlier.is_unordered;
     ir_before(ir, next);
-    if (conflict == WEFT_ACCESS_WRITE && access->kind == WEFT_ACCESS_WRITE)
+    if (conflict == WEFT_ACCESS_WRITE && access->kind == WEFT_ACCESS_WRITE && !access->is_update)
         fails = ir_both(ir, fails, differs_from_memory(ir, access->instruction, &load));
     race->finding.fault = WEFT_FAULT_GLOBAL_RACE + conflict;
     race->finding.cell = earlier.stamp;

@@ -181,6 +181,8 @@ void bridge_prepend_parameters(LLVMValueRef first, const LLVMValueRef *functions
                 arguments.push_back(call->getFunction()->getArg(i));
             append_range(arguments, call->args());
             CallInst *replacement = CallInst::Create(longer, arguments, "", call->getIterator());
+            replacement->setAttributes(
+                longer->getAttributes().removeFnAttributes(old->getContext()));
             replacement->setDebugLoc(call->getDebugLoc());
             call->replaceAllUsesWith(replacement);
             call->eraseFromParent();

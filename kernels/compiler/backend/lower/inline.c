@@ -87,15 +87,16 @@ bool inline_functions(struct kernel *kernel)
             continue;
         const struct summary *summary = summarize(kernel, &known, function);
         bool inlined = should_inline(kernel, function, summary, is_huge);
-        if (!inlined && summary->needs_parameters)
-            list_append(&kernel->arena, &called, function);
         ir_remove_attribute(function, LLVMAttributeFunctionIndex,
                             inlined ? "noinline" : "alwaysinline");
         ir_add_attribute(&kernel->ir, function, inlined ? "alwaysinline" : "noinline");
         ir_remove_attribute(function, LLVMAttributeFunctionIndex, "convergent");
     }
-    /* Those that stay are all called, so none of them is deleted here. */
     kernel_run(kernel, NULL, "always-inline,globaldce");
+    FOR_FUNCTIONS(function, kernel->ir.module)
+        if (!LLVMIsDeclaration(function) && function != kernel->item &&
+            summarize(kernel, &known, function)->needs_parameters)
+            list_append(&kernel->arena, &called, function);
     bridge_prepend_parameters(kernel->item, (LLVMValueRef *)called.items, called.count);
 
     /* A loop around a barrier is not worth unrolling: each copy would be a region. */

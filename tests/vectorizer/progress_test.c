@@ -53,6 +53,30 @@ static void work_items_may_wait_for_later_ones(void **state)
     wait_for_later_ones("-cl-std=CL3.0 -cl-opt-disable", "l", "get_local_size(0)", "barrier(1);");
 }
 
+/* The reads of `data` lie outside the loops that wait, and yet must not move past them. */
+static void volatile_local_data_is_read_after_the_wait(void **state)
+{
+    (void)state;
+    cl_kernel kernel =
+        build_kernel("kernel void run(global int *out, int n) {"
+                     "    volatile local int data, sent, taken; int sum = 0;"
+                     "    data = sent = taken = 0; barrier(CLK_LOCAL_MEM_FENCE);"
+                     "    if (get_local_id(0) == 1) for (int k = 1; k <= n; k++) {"
+                     "        data = k; sent = k; while (taken != k); }"
+                     "    else if (get_local_id(0) == 0) { for (int k = 1; k <= n; k++) {"
+                     "        while (sent != k); sum += data; taken = k; } *out = sum; } }",
+                     NULL, "run");
+    cl_int n = 100, sum = 0;
+    cl_mem out = create_buffer(sizeof sum, NULL);
+    SET_ARGUMENT(kernel, 0, out);
+    SET_ARGUMENT(kernel, 1, n);
+    launch_1d(kernel, ITEMS, ITEMS);
+    read_buffer(out, sizeof sum, &sum);
+    assert_int_equal(sum, 5050);
+    assert_success(clReleaseMemObject(out));
+    assert_success(clReleaseKernel(kernel));
+}
+
 /* A buffer that is only counted into would otherwise get the counts at the end. */
 static void the_host_sees_a_count_while_the_kernel_waits(void **state)
 {
@@ -93,6 +117,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sub_groups_may_wait_for_later_ones),
         cmocka_unit_test(work_items_may_wait_for_later_ones),
+        cmocka_unit_test(volatile_local_data_is_read_after_the_wait),
 #ifndef WEFT_OPENMP
         cmocka_unit_test(the_host_sees_a_count_while_the_kernel_waits),
 #endif

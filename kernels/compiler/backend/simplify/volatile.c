@@ -49,7 +49,11 @@ bool relax_volatile(struct kernel *kernel)
             may_wait |= loop_contains(flow, loop, access);
         if (!may_wait)
             LLVMSetVolatile(access, false);
-        changed |= !may_wait;
     }
-    return changed;
+    /* The plain accesses must not move past a wait. */
+    FOR_EACH(const struct loop *, loop, loops) {
+        ir_before(&kernel->ir, LLVMGetBasicBlockTerminator(loop->node->block));
+        LLVMBuildFence(kernel->ir.builder, LLVMAtomicOrderingSequentiallyConsistent, true, "");
+    }
+    return true;
 }

@@ -234,3 +234,16 @@ TRAP(odd_records_treated_alike)
         COPY_RECORD(uchar, 3, 800, i, i);
     }
 }
+
+/* Only the second division may trap, and so gets a mask. */
+TRAP(components_divided_under_a_mask)
+{
+    int i = get_global_id(0);
+    global const ulong *from = (global const ulong *)in;
+    global ulong *to = (global ulong *)out;
+    if (from[i] / n & 1) {
+        ulong first = from[2 * i], second = from[2 * i + 1];
+        to[2 * i] = first / 3;
+        to[2 * i + 1] = second / n;
+    }
+}

@@ -103,3 +103,11 @@ TRAP(tables_of_bytes_that_change)
             byte ^= table[byte + 3];
     out[i] = byte + 256 * table[byte & 63];
 }
+
+TRAP(neighbouring_dot_products_of_two_signs)
+{
+    int i = get_global_id(0);
+    uint a[2] = {in[2 * i], in[2 * i + 1]}, b[2] = {in[2 * i + 512], in[2 * i + 513]};
+    out[2 * i] = DOT(SIGNED_BYTE, a[0], SIGNED_BYTE, b[0]);
+    out[2 * i + 1] = DOT(UNSIGNED_BYTE, a[1], UNSIGNED_BYTE, b[1]);
+}

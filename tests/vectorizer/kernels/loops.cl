@@ -221,3 +221,17 @@ TRAP(wide_counters_leave_apart)
         x++;
     out[i] = x;
 }
+
+/* That the loop never runs shows only once the vector is split. */
+TRAP(lone_work_item_skips_its_loop)
+{
+    typedef uint four __attribute__((vector_size(16)));
+    four v = {n, 1, in[0], in[1]};
+    v = v * v + v;
+    v = v * v + v;
+    if (v[1] != 6)
+        for (int j = 0; j < n; j++)
+            if (in[j] & 1)
+                out[j] = j;
+    out[get_group_id(0)] += v[0] + v[2] + v[3];
+}

@@ -79,3 +79,14 @@ TRAP(volatile_variables)
     barrier(CLK_LOCAL_MEM_FENCE);
     out[i] = words[me ^ 5] + words[me];
 }
+
+/* The store cannot be repeated, though nothing shows that it goes to private memory. */
+TRAP(private_count_through_a_stored_pointer)
+{
+    int i = get_global_id(0);
+    uint low[4] = {1, 2, 3, 4}, high[4] = {5, 6, 7, 8}, *places[4] = {low, high, high, low};
+    places[in[i] % 4] = high;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    *places[n / 1000] = high[n / 2000] + 1;
+    out[i] = in[clamp(i - 2, 0, n / 10)] + high[n / 3000];
+}

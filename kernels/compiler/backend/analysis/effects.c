@@ -15,12 +15,18 @@ static bool is_no_access(LLVMValueRef instruction)
     return ir_calls(instruction, "llvm.prefetch") || intrinsic_has(instruction, TRAIT_REPORTS);
 }
 
+/* Private memory is set before it is read, unless it lives across a barrier. */
+static bool is_scratch(const struct search *search, LLVMValueRef access)
+{
+    return !search->kernel->facts.barrier_count && points_into_private_memory(ir_address(access));
+}
+
 static bool note_read(const void *state, LLVMValueRef read)
 {
     struct search *search = (struct search *)state;
     if (!bridge_reads_memory(read) || is_no_access(read) ||
-        (LLVMIsALoadInst(read) && (points_into_private_memory(ir_address(read)) ||
-                                   points_into_parameter(ir_address(read), PARAMETER_STATE_IN))))
+        (LLVMIsALoadInst(read) &&
+         (is_scratch(search, read) || points_into_parameter(ir_address(read), PARAMETER_STATE_IN))))
         return false;
     FOR_EACH(LLVMValueRef, other, search->reads)
         if (ir_is_plain_access(other) && ir_is_plain_access(read) &&
@@ -30,7 +36,6 @@ static bool note_read(const void *state, LLVMValueRef read)
     return false;
 }
 
-/* Private memory is set before it is read, unless it lives across a barrier. */
 static bool is_effect(const void *state, LLVMValueRef instruction)
 {
     const struct search *search = state;
@@ -39,7 +44,7 @@ static bool is_effect(const void *state, LLVMValueRef instruction)
     if (!ir_is_plain_access(instruction))
         return true;
     if (points_into_private_memory(ir_address(instruction)))
-        return search->kernel->facts.barrier_count;
+        return !is_scratch(search, instruction);
     FOR_EACH(LLVMValueRef, read, search->reads)
         if (may_alias(&search->kernel->ir, read, instruction))
             return true;

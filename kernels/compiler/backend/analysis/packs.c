@@ -93,16 +93,16 @@ static bool is_alike(const struct search *search, const struct pack *pack)
     if (access)
         return may_be_packed(shapes, access) && access->length == pack->length &&
                !memcmp(access->fields, pack->members, pack->length * sizeof(LLVMValueRef));
-    for (unsigned m = 1; m < pack->length; m++)
+    for (unsigned m = 0; m < pack->length; m++)
         if (LLVMGetInstructionParent(pack->members[m]) != LLVMGetInstructionParent(first) ||
-            !bridge_is_same_operation(first, pack->members[m]))
+            !bridge_is_same_operation(first, pack->members[m]) ||
+            (ir_is_division(first) && !bridge_is_speculatable(pack->members[m])))
             return false;
     if (ir_member_count(LLVMTypeOf(first)) || ir_is_kind(LLVMTypeOf(first), LLVMPointerTypeKind))
         return false;
     if (LLVMIsAPHINode(first))
         return !route_of(shapes, flow_node(shapes->flow, first))->is_join;
-    return has_vector_form(shapes, first) &&
-           (!ir_is_division(first) || bridge_is_speculatable(first));
+    return has_vector_form(shapes, first);
 }
 
 /* A member's operand that answers to one of the first member's. */
@@ -152,6 +152,7 @@ static void follow_operand(struct search *search, struct pack *pack, unsigned in
     bool needs_lanes = !LLVMIsAStoreInst(first) && !ir_member_count(LLVMTypeOf(operand.values[0]));
     bool is_allowed = operand.is_shared ? are_at_hand || !LLVMIsAPHINode(first)
                                         : are_at_hand && !(LLVMIsASelectInst(first) && !index) &&
+                                              !intrinsic_has(first, TRAIT_NATIVE) &&
                                               !(LLVMIsACallInst(first) &&
                                                 bridge_operand_stays_scalar(first, index));
     if (!needs_lanes || !is_allowed)

@@ -46,11 +46,21 @@ static void structures_by_value_keep_their_alignment(void **state)
              "record r; for (int k = 0; k < 16; k++) r.words[k] = k; x = pick(x, r)");
 }
 
+static void a_function_may_wait_for_a_later_work_item(void **state)
+{
+    (void)state;
+    run_huge("uint take_turn(uint x, volatile local uint *turn) {"
+             "    LONG while (atomic_cmpxchg(turn, x, x - 1) != x); return x; }",
+             "local uint turn; if (!x) turn = get_local_size(0) - 1; barrier(CLK_LOCAL_MEM_FENCE);"
+             "x = take_turn(x, &turn)");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_function_may_lose_its_last_call),
         cmocka_unit_test(structures_by_value_keep_their_alignment),
+        cmocka_unit_test(a_function_may_wait_for_a_later_work_item),
     };
     return cmocka_run_group_tests(tests, session_open, session_close);
 }

@@ -10,6 +10,7 @@ struct summary {
     uint64_t instructions; /* with its callees inlined */
     bool must_inline;      /* it takes part in what work-items do together, or needs the arena */
     bool needs_parameters; /* those of the item function */
+    bool synchronizes;     /* it may see what other work-items do meanwhile */
 };
 
 /* Programs have no recursion. */
@@ -27,6 +28,7 @@ static const struct summary *summarize(struct kernel *kernel, struct map *known,
                                 !intrinsic_has(function, TRAIT_NATIVE);
     FOR_BODY(instruction, function) {
         summary->instructions++;
+        summary->synchronizes |= ir_is_synchronizing_read(instruction);
         /* Large arrays belong in the arena. */
         if (LLVMIsAAllocaInst(instruction))
             summary->must_inline |=
@@ -36,9 +38,12 @@ static const struct summary *summarize(struct kernel *kernel, struct map *known,
         const struct summary *callee = summarize(kernel, known, LLVMGetCalledValue(instruction));
         summary->must_inline |= callee->must_inline;
         summary->needs_parameters |= callee->needs_parameters;
+        summary->synchronizes |= callee->synchronizes;
         if (summary->instructions <= HUGE_INSTRUCTIONS)
             summary->instructions += callee->instructions;
     }
+    /* A loop that may wait must be able to let the others run. */
+    summary->must_inline |= summary->synchronizes && ir_has_loops(function);
     return summary;
 }
 

@@ -26,7 +26,8 @@ static void write_kernel(FILE *source, uint64_t seed)
 void *host_kernels_build(const uint64_t *seeds, size_t count)
 {
     char path[] = WEFT_BUILD_FOLDER "/tests/random-XXXXXX";
-    FILE *source = fdopen(mkstemp(path), "w");
+    int descriptor = mkstemp(path);
+    FILE *source = descriptor < 0 ? NULL : fdopen(descriptor, "w");
     assert_non_null(source);
     fputs("#include \"" WEFT_SOURCE_FOLDER "/tests/vectorizer/random/host_builtins.h\"\n", source);
     for (size_t i = 0; i < count; i++)

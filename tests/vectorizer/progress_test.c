@@ -50,6 +50,8 @@ static void work_items_may_wait_for_later_ones(void **state)
 {
     (void)state;
     wait_for_later_ones("-cl-std=CL3.0", "l", "get_local_size(0)", "");
+    wait_for_later_ones("-cl-std=CL3.0", "l", "get_local_size(0)",
+                        "out[l] = work_group_scan_inclusive_add(1u) - l - 1;");
     wait_for_later_ones("-cl-std=CL3.0 -cl-opt-disable", "l", "get_local_size(0)", "barrier(1);");
 }
 

@@ -62,7 +62,21 @@ static void retarget_function(struct kernel *kernel, LLVMValueRef function)
     }
 }
 
-static void find_facts(struct kernel *kernel)
+/* Whether the program's own code looks at anything that it could wait for. Its atomic builtins are
+ * still calls. */
+static bool watches_memory(LLVMModuleRef module)
+{
+    FOR_FUNCTIONS(function, module)
+        FOR_BODY(instruction, function)
+            if (LLVMGetFirstUse(instruction) &&
+                (LLVMIsACallInst(instruction)
+                     ? strcasestr(ir_name(LLVMGetCalledValue(instruction)), "atom") != NULL
+                     : ir_is_synchronizing_read(instruction)))
+                return true;
+    return false;
+}
+
+static void find_facts(struct kernel *kernel, bool may_wait)
 {
     struct facts *facts = &kernel->facts;
     LLVMModuleRef module = kernel->ir.module;
@@ -75,8 +89,8 @@ static void find_facts(struct kernel *kernel)
             intrinsic_has(function, TRAIT_SUB_GROUP) && LLVMGetFirstUse(function);
     facts->is_ordered = intrinsic_is_used(module, INTRINSIC_GROUP_SCRATCH);
     /* Yielding would cost each work-group collective a second barrier, so a kernel that has those
-     * and knows nothing of sub-groups does without. */
-    facts->may_yield = !facts->is_ordered || facts->uses_sub_groups ||
+     * and cannot wait does without. */
+    facts->may_yield = !facts->is_ordered || facts->uses_sub_groups || may_wait ||
                        intrinsic_is_used(module, INTRINSIC_SUB_GROUP_SIZE);
     if (facts->uses_sub_groups)
         return;
@@ -91,6 +105,7 @@ bool link_builtins(struct kernel *kernel)
     LLVMModuleRef module = kernel->ir.module;
     const char *name = "weft.entry";
     LLVMSetValueName2(kernel->entry, name, strlen(name));
+    bool may_wait = watches_memory(module);
     if (!library_link(module, &kernel->error))
         return false;
     if (!kernel_has_flag(kernel, WEFT_VARIANT_LINES))
@@ -98,7 +113,7 @@ bool link_builtins(struct kernel *kernel)
     bridge_remap_opaque_types(module);
     kernel->entry = LLVMGetNamedFunction(module, name);
     intrinsics_identify(module, false);
-    find_facts(kernel);
+    find_facts(kernel, may_wait);
     kernel_retarget(kernel);
     FOR_FUNCTIONS(function, module)
         retarget_function(kernel, function);

@@ -18,7 +18,7 @@ bool loop_contains(const struct flow *flow, const struct loop *loop, LLVMValueRe
 /* Takes effect when LLVM's unroller next runs. */
 void loop_ask_to_unroll(struct ir *ir, const struct loop *loop, unsigned rounds);
 
-/* Takes no account of wrap-around, so it serves to choose and never to prove. */
+/* Modulo 2^32, so it proves only what holds of the low 32 bits. */
 struct step step_of(struct kernel *kernel, const struct flow *flow, const struct loop *loop,
                     LLVMValueRef value);
 /* Distances between the places of accesses that are really made are exact. */

@@ -118,12 +118,9 @@ bool make_item_function(struct kernel *kernel)
 }
 
 /* Whether each warp is a run of a row, or whole rows of a plane. */
-static bool rows_fit_warps(const struct kernel *kernel)
+static bool rows_fit_warps(const uint32_t size[3])
 {
-    const uint32_t *size = kernel->request->variant.local_size;
-    unsigned sub_group =
-        kernel->facts.uses_sub_groups ? kernel->request->variant.sub_group_size : 1;
-    return size[0] && size[0] % sub_group == 0 &&
+    return size[0] &&
            (size[0] % WARP == 0 || (WARP % size[0] == 0 && size[0] * size[1] % WARP == 0));
 }
 
@@ -134,7 +131,7 @@ static bool should_flatten(const struct kernel *kernel)
     const uint32_t *size = variant->local_size;
     if (size[1] == 1 && size[2] == 1)
         return false;
-    if (kernel->facts.needs_lockstep && !rows_fit_warps(kernel))
+    if (kernel->facts.needs_lockstep && !rows_fit_warps(size))
         return true;
     if (kernel->facts.uses_sub_groups)
         return !size[0] || size[0] % variant->sub_group_size;

@@ -127,11 +127,12 @@ static void consider(struct kernel *kernel, const struct region *region, struct 
     if (!tile_is_allowed(kernel, region, tile))
         return;
     struct estimate total = masked;
-    if (tile_parts(tile) > 1) {
+    if (tile_parts(tile) > 1 && region->is_in_lockstep) {
+        total = estimate_tile(kernel, region->source, tile, false);
+    } else if (tile_parts(tile) > 1) {
         struct estimate fast =
             estimate_tile(kernel, region->source, tile, kernel_speculates(kernel, region, tile));
-        total = region->is_in_lockstep ? (struct estimate){.cycles = fast.cycles} : total;
-        total.cycles += coverage(kernel, tile, fast.bails_out) * (fast.cycles - total.cycles);
+        total.cycles += coverage(kernel, tile, fast.bails_out) * (fast.cycles - masked.cycles);
         total.instructions += fast.instructions;
         total.bails_out = fast.bails_out;
     }

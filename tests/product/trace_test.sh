@@ -3,6 +3,8 @@
 # shellcheck source=tests/product/checks.sh
 source "$(dirname "$0")/checks.sh"
 export OCL_ICD_VENDORS=$build/weft.icd
+# Tuning compiles more versions when launches are long, which depends on the machine and its load.
+export WEFT_TUNING=0
 
 # holds FILTER is true if jq's filter is, of the trace.
 holds() {

@@ -18,6 +18,19 @@ char **process_copy_environment(void);
 bool process_start(char *const *command, char *const *environment, bool shares_stderr,
                    struct channel *channel);
 
+/* A helper that can finish the host's output if the host dies. It shares stdout, and its stdin is a
+ * file that the host has mapped as `memory`. All is 0 if it could not be started. */
+struct heir {
+    struct channel channel;
+    void *memory;
+    size_t bytes;
+};
+
+/* The memory starts as zeros. */
+struct heir heir_start(char *const *command, char *const *environment, size_t bytes);
+/* Closes the channel, unmaps the memory and sets all to 0. */
+void heir_release(struct heir *heir);
+
 bool channel_is_open(const struct channel *channel);
 void channel_close(struct channel *channel);
 

@@ -121,9 +121,9 @@ static enum outcome put_element(struct print_sink *sink, const struct conversion
     memcpy(&bits, bytes, argument->element_bytes);
     memcpy((void *)&pointer, &bits, sizeof pointer);
 
-    char format[24];
-    snprintf(format, sizeof format, "%%%s*.*%s%c", conversion->flags, is_integer ? "ll" : "",
-             letter);
+    char format[24] = "%";
+    strcat(strcat(format, conversion->flags), is_integer ? "*.*ll" : "*.*");
+    format[strlen(format)] = letter;
     size_t room = sink->capacity - sink->used;
 #define PUT(value)                                                                                 \
     snprintf(sink->buffer + sink->used, room, format, conversion->width, conversion->precision,    \
@@ -159,7 +159,6 @@ static enum outcome put_call(struct print_sink *sink, const char *format,
                              const struct weft_print_argument *arguments, uint32_t count,
                              const char *values)
 {
-    size_t start = sink->used;
     enum outcome outcome = PRINTED;
     for (uint32_t next = 0; *format && outcome == PRINTED;) {
         struct conversion conversion;
@@ -176,7 +175,7 @@ static enum outcome put_call(struct print_sink *sink, const char *format,
         }
     }
     if (outcome != PRINTED)
-        sink->used = start;
+        sink->used = 0;
     return outcome;
 }
 
@@ -188,10 +187,6 @@ int32_t print_call(void *sink, const char *format, const struct weft_print_argum
     if (!hosts_locale)
         return -1;
     enum outcome outcome = put_call(sink, format, arguments, count, values);
-    if (outcome == FULL) {
-        print_flush(sink);
-        outcome = put_call(sink, format, arguments, count, values);
-    }
     locale_leave(hosts_locale);
     print_deliver(sink);
     if (outcome == FULL)

@@ -1,29 +1,18 @@
-/* Takes what kernels print to stdout, early enough that a hang or a crash does not hold it back. */
+/* Takes what kernels print to stdout, so that neither a hang nor a crash loses any of it. */
 #pragma once
 
-#include <stdatomic.h>
-#include <stdbool.h>
 #include <stddef.h>
 
-/* One thread's text. All but the first two fields start as 0. */
+/* One thread's. All but the first two fields start as 0. */
 struct print_sink {
-    char *buffer;
+    char *buffer; /* for the text of one call */
     size_t capacity;
     size_t used;
-
-    /* Written by the sink's thread. The watcher writes out the bytes up to here. */
-    atomic_size_t complete;
-    /* Set by the sink's thread when it leaves its text to the watcher, which clears it. */
-    atomic_bool is_flooded;
-    /* Under the lock in print_sink.c. Only the sink's thread writes `is_watched`. */
-    bool is_watched;
-    size_t written;
-    struct print_sink *next;
+    struct weft_print_page *page; /* in a flood */
 };
 
-/* Called after each whole call. Its text is written now or, in a flood, within some milliseconds.
- */
+/* Takes a call's text out of the buffer. It is written now or, in a flood, within milliseconds. */
 void print_deliver(struct print_sink *sink);
 
-/* Writes all of the text and empties the sink. It must be the last call on a sink. */
+/* Writes all text that was delivered. It must be the last call on a sink. */
 void print_flush(struct print_sink *sink);

@@ -3,7 +3,6 @@
 
 #include "base/os/file.h"
 #include "base/os/lock.h"
-#include "base/os/process.h"
 #include "base/os/shared_object.h"
 #include "base/settings.h"
 #include "weft/protocol.h"
@@ -153,6 +152,12 @@ void compiler_ask(struct bytes request, struct buffer *reply)
     struct connection *connection = borrow();
     ask_through(connection, request, reply);
     give_back(connection);
+}
+
+struct heir compiler_start_heir(char *argument, size_t bytes)
+{
+    compiler_path();
+    return heir_start((char *[]){path, argument, NULL}, environment, bytes);
 }
 
 void compiler_unload(void)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/message.h"
+#include "base/os/process.h"
 
 /* Where the compiler should be. */
 const char *compiler_path(void);
@@ -10,6 +11,9 @@ const char *compiler_path(void);
 /* Appends the compiler's reply to the empty `reply`. If there is none, writes one with no result
  * and a log that says why. */
 void compiler_ask(struct bytes request, struct buffer *reply);
+
+/* Starts one more, with a single argument and outside the pool. */
+struct heir compiler_start_heir(char *argument, size_t bytes);
 
 /* Ends the idle processes. */
 void compiler_unload(void);

@@ -4,11 +4,13 @@
 #include "kernels/compiler/job.h"
 #include "kernels/compiler/library.h"
 #include "kernels/compiler/shims/shims.h"
+#include "weft/print_pages.h"
 #include "weft/protocol.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/ErrorHandling.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     /* A process that has grown past this makes way for a new one, which returns the memory. */
@@ -100,12 +102,23 @@ static void limit_memory(unsigned long long mebibytes)
     helper_limit_memory(mebibytes << 20, report_out_of_memory);
 }
 
+static int print_what_is_left(void)
+{
+    channel_receive(&driver, NEVER, &(struct buffer){0});
+    for (struct weft_print_page page; fread(&page, sizeof page, 1, stdin);)
+        if (page.written < page.used && page.used <= sizeof page.text)
+            fwrite(page.text + page.written, 1, page.used - page.written, stdout);
+    return fflush(stdout) ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
 int main(int count, char **arguments)
 {
     if (count != 2 || !helper_open(&driver)) {
         fputs("weft-compiler is started by Weft's OpenCL driver, not by hand\n", stderr);
         return EXIT_FAILURE;
     }
+    if (!strcmp(arguments[1], WEFT_PRINT_OPTION))
+        return print_what_is_left();
     limit_memory(strtoull(arguments[1], NULL, 10));
     LLVMInstallFatalErrorHandler(report_fatal_error);
     if (!helper_start_thread(serve))

@@ -1,6 +1,7 @@
 /* printf formats: a call keeps to its buffer, and one that fails leaves nothing there. */
 #include "driver/code/print.h"
 #include "tests/fuzz/fuzzer.h"
+#include "weft/print_pages.h"
 
 int LLVMFuzzerTestOneInput(const char *data, size_t size)
 {
@@ -16,9 +17,10 @@ int LLVMFuzzerTestOneInput(const char *data, size_t size)
     const uint32_t count = sizeof arguments / sizeof *arguments, first = size % count;
     char *format = strndup(data, size);
     char buffer[512];
-    struct print_sink sink = {.buffer = buffer, .capacity = sizeof buffer, .is_flooded = true};
+    struct weft_print_page page = {0};
+    struct print_sink sink = {.buffer = buffer, .capacity = sizeof buffer, .page = &page};
     int32_t result = print_call(&sink, format, arguments + first, count - first, &values);
-    MUST(result == 0 ? sink.used <= sizeof buffer : result == -1 && sink.used == 0);
+    MUST(result == 0 ? page.used <= sizeof buffer : result == -1 && page.used == 0);
     free(format);
     return 0;
 }

@@ -38,9 +38,12 @@ static pid_t read_lines(const char *options, int count)
     FILE *output = fdopen(ends[0], "r");
     assert_non_null(output);
     char line[32];
-    for (int i = 0; i < count; i++) {
+    for (long next = 0; next < count;) {
         assert_non_null(fgets(line, sizeof line, output));
-        assert_int_equal(strtol(line, NULL, 10), i);
+        long number = strtol(line, NULL, 10);
+        /* A crash during a write repeats its lines. */
+        assert_true(number == next || (should_crash && number < next && next - number < 1000));
+        next = number + 1;
     }
     fclose(output);
     return host;
@@ -58,7 +61,35 @@ static void a_crash_loses_no_line(void **state)
     (void)state;
     should_crash = true;
     assert_ends_by(read_lines("-DLINES=50", 50), SIGSEGV);
+    assert_ends_by(read_lines("-DLINES=300000", 300000), SIGSEGV);
     should_crash = false;
+}
+
+static void flood_and_close_stdout(void)
+{
+    alarm(120);
+    dup2(ends[1], STDOUT_FILENO);
+    close(ends[1]);
+    launch_1d(build_kernel("kernel void k() { printf(\"x\"); }", "", "k"), 300000, 1);
+    assert_success(clFinish(session.queue));
+    close(STDOUT_FILENO);
+    pause();
+}
+
+static void a_flood_is_written_once_and_lets_go_of_stdout(void **state)
+{
+    (void)state;
+    assert_int_equal(pipe(ends), 0);
+    pid_t host = start_host(flood_and_close_stdout);
+    close(ends[1]);
+    char text[4096];
+    ssize_t total = 0;
+    for (ssize_t count; (count = read(ends[0], text, sizeof text)) > 0;)
+        total += count;
+    close(ends[0]);
+    assert_int_equal(total, 300000);
+    kill(host, SIGKILL);
+    assert_ends_by(host, SIGKILL);
 }
 
 static void a_hang_holds_back_no_line_of_a_flood(void **state)
@@ -73,6 +104,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_crash_loses_no_line),
+        cmocka_unit_test(a_flood_is_written_once_and_lets_go_of_stdout),
         cmocka_unit_test(a_hang_holds_back_no_line_of_a_flood),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

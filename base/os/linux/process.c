@@ -4,6 +4,7 @@
 #include "base/os/process.h"
 
 #include "base/os/clock.h"
+#include "base/os/file.h"
 #include "base/os/linux/descriptor.h"
 
 #include <errno.h>
@@ -15,6 +16,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -34,6 +36,7 @@ int clone_task(int (*function)(void *), void *stack, int flags, void *argument,
 struct spawn {
     char *const *command;
     char *const *environment;
+    int streams[3]; /* its standard ones; negative for none */
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
     pid_t program;
@@ -80,7 +83,7 @@ char **process_copy_environment(void)
     return copy;
 }
 
-static bool describe_spawn(struct spawn *spawn, int socket, bool shares_stderr)
+static bool describe_spawn(struct spawn *spawn, int socket)
 {
     sigset_t all, none;
     sigfillset(&all);
@@ -91,10 +94,12 @@ static bool describe_spawn(struct spawn *spawn, int socket, bool shares_stderr)
      * CPU time between sessions without regard to nice values (sched(7), "autogroup"). */
     posix_spawnattr_setflags(&spawn->attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF |
                                                      POSIX_SPAWN_SETSIGMASK);
-    int error = posix_spawn_file_actions_adddup2(&spawn->actions, socket, HELPER_SOCKET);
-    for (int stream = 0; stream < (shares_stderr ? STDERR_FILENO : STDERR_FILENO + 1); stream++)
-        error |= posix_spawn_file_actions_addopen(&spawn->actions, stream, "/dev/null", O_RDWR, 0);
-    return !error;
+    int error = 0;
+    for (int i = 0; i < 3; i++)
+        error |= spawn->streams[i] < 0
+                     ? posix_spawn_file_actions_addopen(&spawn->actions, i, "/dev/null", O_RDWR, 0)
+                     : posix_spawn_file_actions_adddup2(&spawn->actions, spawn->streams[i], i);
+    return !error && !posix_spawn_file_actions_adddup2(&spawn->actions, socket, HELPER_SOCKET);
 }
 
 /* A container's first process adopts the programs, and may never wait for them. So each start
@@ -111,13 +116,13 @@ static void collect_ended(pid_t started)
     }
 }
 
-static int spawn_with_socket(struct spawn spawn, int socket, bool shares_stderr)
+static int spawn_with_socket(struct spawn spawn, int socket)
 {
     char *stack = malloc(STACK_BYTES);
     posix_spawn_file_actions_init(&spawn.actions);
     posix_spawnattr_init(&spawn.attributes);
     int error = ENOMEM;
-    if (stack && spawn.environment && describe_spawn(&spawn, socket, shares_stderr))
+    if (stack && spawn.environment && describe_spawn(&spawn, socket))
         error = spawn_through_clone(&spawn, stack);
     collect_ended(error ? 0 : spawn.program);
     posix_spawnattr_destroy(&spawn.attributes);
@@ -134,19 +139,16 @@ static int move_up(int descriptor)
     return moved;
 }
 
-bool process_start(char *const *command, char *const *environment, bool shares_stderr,
-                   struct channel *channel)
+static bool start_helper(struct spawn spawn, struct channel *channel)
 {
     int ends[2];
     *channel = (struct channel){0};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
         return false;
     int ours = move_up(ends[0]), theirs = move_up(ends[1]);
-    const struct spawn spawn = {.command = command, .environment = environment};
     struct stat status = {0};
-    int error = ours < 0 || theirs < 0 || fstat(ours, &status)
-                    ? EMFILE
-                    : spawn_with_socket(spawn, theirs, shares_stderr);
+    int error =
+        ours < 0 || theirs < 0 || fstat(ours, &status) ? EMFILE : spawn_with_socket(spawn, theirs);
     close(theirs);
     if (error)
         close(ours);
@@ -154,6 +156,38 @@ bool process_start(char *const *command, char *const *environment, bool shares_s
         *channel = (struct channel){ours, status.st_ino};
     errno = error;
     return !error;
+}
+
+bool process_start(char *const *command, char *const *environment, bool shares_stderr,
+                   struct channel *channel)
+{
+    int errors = shares_stderr && fcntl(STDERR_FILENO, F_GETFD) >= 0 ? STDERR_FILENO : -1;
+    return start_helper((struct spawn){command, environment, .streams = {-1, -1, errors}}, channel);
+}
+
+struct heir heir_start(char *const *command, char *const *environment, size_t bytes)
+{
+    char *zeros = calloc(1, bytes);
+    int file = zeros ? move_up(scratch_file_open((struct bytes){zeros, bytes}).descriptor) : -1;
+    free(zeros);
+    struct heir heir = {.memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0),
+                        .bytes = bytes};
+    struct spawn spawn = {command, environment, .streams = {file, fileno(stdout), -1}};
+    if (file < 0 || heir.memory == MAP_FAILED)
+        heir = (struct heir){0};
+    else if (lseek(file, 0, SEEK_SET) || !start_helper(spawn, &heir.channel))
+        heir_release(&heir);
+    close(file);
+    return heir;
+}
+
+void heir_release(struct heir *heir)
+{
+    struct heir old = *heir;
+    *heir = (struct heir){0}; /* first, for the child of another thread's fork */
+    channel_close(&old.channel);
+    if (old.memory)
+        munmap(old.memory, old.bytes);
 }
 
 bool channel_is_open(const struct channel *channel)

@@ -118,7 +118,7 @@ cl_int check_nd_range(cl_command_queue queue, cl_kernel kernel, struct given_ran
 }
 
 cl_int build_nd_range(cl_command_queue queue, struct command **command, cl_kernel kernel,
-                      cl_command_type type, struct given_range given)
+                      cl_command_type type, struct given_range given, bool may_defer)
 {
     struct function *function = NULL;
     struct weft_range range;
@@ -128,9 +128,9 @@ cl_int build_nd_range(cl_command_queue queue, struct command **command, cl_kerne
     TRY(read_local_size(queue->context, function, given, &range));
     TRY(check_memory_needs(queue->context, kernel, function));
     if (!(function->flags & WEFT_KERNEL_ENQUEUES))
-        return nd_range_create(kernel, function, queue->device, &range, type, command);
+        return nd_range_create(kernel, function, queue->device, &range, type, may_defer, command);
     TRY(child_prepare_blocks(kernel->program, function->binary));
-    TRY(nd_range_create(kernel, function, queue->device, &range, type, command));
+    TRY(nd_range_create(kernel, function, queue->device, &range, type, false, command));
     if (*command && (*command)->work.count)
         family_create(command, kernel, function, queue->device);
     return CL_SUCCESS;
@@ -141,14 +141,14 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
                               const size_t *local_size, ORDER_PARAMETERS)
 {
     ENQUEUE_WITH(build_nd_range, CL_NON_BLOCKING, kernel, CL_COMMAND_NDRANGE_KERNEL,
-                 (struct given_range){dimensions, offset, global_size, local_size});
+                 (struct given_range){dimensions, offset, global_size, local_size}, true);
 }
 
 cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, ORDER_PARAMETERS)
 {
     const size_t one = 1;
     ENQUEUE_WITH(build_nd_range, CL_NON_BLOCKING, kernel, CL_COMMAND_TASK,
-                 (struct given_range){1, NULL, &one, &one});
+                 (struct given_range){1, NULL, &one, &one}, true);
 }
 
 cl_int clGetKernelSuggestedLocalWorkSizeKHR(cl_command_queue queue, cl_kernel kernel,

@@ -14,6 +14,6 @@ struct given_range {
 /* Checks all that clEnqueueNDRangeKernel does, but for the arguments and the wait list. */
 cl_int check_nd_range(cl_command_queue queue, cl_kernel kernel, struct given_range given);
 
-/* A builder: see command_buffer.h. */
+/* A builder: see command_buffer.h. `may_defer` is for a command that is submitted just once. */
 cl_int build_nd_range(cl_command_queue queue, struct command **command, cl_kernel kernel,
-                      cl_command_type type, struct given_range given);
+                      cl_command_type type, struct given_range given, bool may_defer);

@@ -25,6 +25,7 @@ struct condition {
  * deadline. */
 bool condition_wait(struct condition *condition, struct mutex *mutex, uint64_t deadline);
 void condition_signal(struct condition *condition);
+void condition_broadcast(struct condition *condition);
 
 struct once {
     atomic_bool is_done;

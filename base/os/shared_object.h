@@ -1,8 +1,8 @@
 /* Shared objects, through the system's loader so that debuggers and profilers see them.
  *
  * The loader holds its lock while a library's constructor runs, and that constructor may be waiting
- * for a driver thread. So only shared_object_retire may be called on one, or under a driver lock.
- */
+ * for a driver thread. So only shared_object_retire may be called on one that the host cannot do
+ * without, or under a driver lock. */
 #pragma once
 
 #include "base/buffer.h"

@@ -8,6 +8,7 @@
 #include "base/os/system.h"
 #include "base/settings.h"
 #include "base/trace.h"
+#include "driver/code/loader.h"
 #include "driver/compiler/cache.h"
 #include "driver/compiler/compilation.h"
 #include "driver/object/context.h"
@@ -117,11 +118,14 @@ static const char *load(struct machine_code *machine_code, const struct compilat
     char *path = compilation->is_cached ? cache_trusted_path(compilation->key) : NULL;
     const char *cause = NULL;
     keep_sources(compilation->reply);
+    loader_enter();
     machine_code->object = shared_object_load(path, compilation->result, &cause);
+    const struct weft_code *code =
+        machine_code->object ? shared_object_symbol(machine_code->object, WEFT_CODE_SYMBOL) : NULL;
+    loader_leave();
     free(path);
     if (!machine_code->object)
         return cause;
-    const struct weft_code *code = shared_object_symbol(machine_code->object, WEFT_CODE_SYMBOL);
     struct bytes variables = message_get(compilation->reply, WEFT_REPLY_VARIABLES);
     machine_code->variables = (struct buffer){0};
     if (variables.size)

@@ -14,17 +14,17 @@ struct machine_code {
     struct buffer variables; /* and what lies in it: enum weft_variable_tag */
 };
 
+enum machine_code_source { FROM_CACHE_OR_COMPILER, FROM_CACHE_ONLY };
+
 /* A NULL `function` asks for the initializer of the binary's variables. `variant` needs only what
- * depends on the launch. A failure is reported to `context`. Hold no lock, on no driver
- * thread. */
+ * depends on the launch. A failure is reported to `context`. Hold no lock, and see loader.h. */
 cl_int machine_code_init(struct machine_code *machine_code, cl_context context,
                          const struct binary *binary, const struct function *function,
                          struct weft_variant variant, struct bytes arguments);
 
-/* The two halves of machine_code_init(), for optional code: a failure is not reported. Any thread
- * may compile, but no driver thread may load. The caller finishes `compilation`. */
+/* The two halves of machine_code_init(), for optional code: a failure is not reported. The
+ * caller finishes `compilation`. */
 struct compilation;
-enum machine_code_source { FROM_CACHE_OR_COMPILER, FROM_CACHE_ONLY };
 bool machine_code_compile(struct compilation *compilation, const struct function *function,
                           struct weft_variant variant, struct bytes arguments,
                           enum machine_code_source source);

@@ -90,22 +90,23 @@ static void recall_winner(struct tuning *tuning)
     }
 }
 
-cl_int tuning_init(struct tuning *tuning, cl_context context)
+bool tuning_init(struct tuning *tuning, cl_context context, enum machine_code_source source)
 {
     struct machine_code *first = &tuning->versions[0].machine_code;
-    cl_int status = machine_code_init(first, context, tuning->function->binary, tuning->function,
-                                      tuning->variant, arguments_of(tuning));
-    if (status != CL_SUCCESS)
-        return status;
+    tuning->version_count = 1;
+    if (source == FROM_CACHE_ONLY
+            ? !compile(tuning, source) || !load(tuning)
+            : machine_code_init(first, context, tuning->function->binary, tuning->function,
+                                tuning->variant, arguments_of(tuning)) != CL_SUCCESS)
+        return false;
     if (!settings()->tuning)
         first->code.candidates = 0;
     bool is_in_doubt = first->code.candidates & (WEFT_CHOICE_VECTOR | WEFT_CHOICE_SCALAR);
     tuning->due = USE_PER_COMPILATION * first->nanoseconds >> is_in_doubt;
     tuning->best = tuning->versions;
-    tuning->version_count = 1;
     if (first->code.candidates)
         recall_winner(tuning);
-    return CL_SUCCESS;
+    return true;
 }
 
 void tuning_finish(struct tuning *tuning)

@@ -52,13 +52,14 @@ struct tuned_launch {
 };
 
 /* Makes the first version, and loads the one that won in an earlier process. The fields of the
- * first paragraph are set and the others zero. A failure is reported to `context`. */
-cl_int tuning_init(struct tuning *tuning, cl_context context);
+ * first paragraph are set and the others zero. A failure of the compiler is reported to `context`.
+ */
+bool tuning_init(struct tuning *tuning, cl_context context, enum machine_code_source source);
 void tuning_finish(struct tuning *tuning);
 /* Whether a version may run with these arguments. */
 bool tuning_suits(const struct tuning *tuning, const struct version *version,
                   const struct argument *arguments);
-/* For an enqueuing thread, since it may load code. The caller fills in the arguments and the range.
+/* It may load code: see loader.h. The caller fills in the arguments and the range.
  */
 struct tuned_launch tuning_choose(struct tuning *tuning, const struct argument *arguments);
 int32_t tuning_run(const struct tuned_launch *launch, uint64_t first, uint64_t end,

@@ -80,16 +80,14 @@ static void describe_arguments(struct weft_variant_argument *arguments,
     }
 }
 
-static cl_int create(cl_context context, struct function *function, struct variant_key key,
-                     bool offers_values, struct variant **result)
+/* It has no code yet. */
+static struct variant *create(struct function *function, struct variant_key key, bool offers_values)
 {
     size_t constant_bytes = function->constant_count * sizeof(uint32_t);
     size_t argument_bytes = function->parameter_count * sizeof(struct weft_variant_argument);
     struct variant *variant = calloc(1, sizeof *variant + argument_bytes + constant_bytes);
-    if (!variant) {
-        context_report(context, CL_OUT_OF_HOST_MEMORY, "out of host memory");
-        return CL_OUT_OF_HOST_MEMORY;
-    }
+    if (!variant)
+        return NULL;
     variant->key = key;
     variant->key.arguments = NULL;
     if (key.constants)
@@ -102,12 +100,7 @@ static cl_int create(cl_context context, struct function *function, struct varia
     tuning->variant.flags = key.flags;
     tuning->variant.unset_arguments = key.unset_arguments;
     memcpy(tuning->variant.local_size, key.local_size, sizeof key.local_size);
-    cl_int status = tuning_init(tuning, context);
-    if (status == CL_SUCCESS)
-        *result = variant;
-    else
-        free(variant);
-    return status;
+    return variant;
 }
 
 static void destroy(void *attachment)
@@ -134,21 +127,34 @@ static struct variant *publish(struct function *function, const struct variant_k
     return variant;
 }
 
-cl_int variant_for(cl_context context, struct function *function, struct variant_key key,
-                   struct variant **result)
+/* Leaves in `key` what a new variant would be made for. */
+static struct variant *find_or_generalize(struct variant *list, struct variant_key *key,
+                                          const struct function *function)
 {
-    struct variant *list = atomic_load_explicit(&function->variants, memory_order_acquire);
     struct variant *variant = NULL;
     do
-        variant = find(list, &key, function);
-    while (!variant && generalize(&key, list));
-    if (!variant) {
-        cl_int status =
-            create(context, function, key, values_have_held(list, key.arguments), &variant);
-        if (status != CL_SUCCESS)
-            return status;
-        variant = publish(function, &key, variant);
-    }
-    *result = variant;
-    return CL_SUCCESS;
+        variant = find(list, key, function);
+    while (!variant && generalize(key, list));
+    return variant;
+}
+
+struct variant *variant_find(const struct function *function, struct variant_key key)
+{
+    return find_or_generalize(function->variants, &key, function);
+}
+
+struct variant *variant_for(cl_context context, struct function *function, struct variant_key key,
+                            enum machine_code_source source)
+{
+    struct variant *list = function->variants;
+    struct variant *variant = find_or_generalize(list, &key, function);
+    if (variant)
+        return variant;
+    variant = create(function, key, values_have_held(list, key.arguments));
+    if (variant && tuning_init(&variant->tuning, context, source))
+        return publish(function, &key, variant);
+    if (!variant && source != FROM_CACHE_ONLY)
+        context_report(context, CL_OUT_OF_RESOURCES, "out of host memory");
+    free(variant);
+    return NULL;
 }

@@ -23,7 +23,11 @@ struct variant {
     struct weft_variant_argument arguments[]; /* then the constants */
 };
 
-/* Finds code that serves the launch, without a lock, or else makes it on this thread. The code
- * lives as long as the function's binary. A failure is reported to `context`. */
-cl_int variant_for(cl_context context, struct function *function, struct variant_key key,
-                   struct variant **result);
+/* Finds code that serves the launch, without a lock; or NULL. It lives as long as the function's
+ * binary. */
+struct variant *variant_find(const struct function *function, struct variant_key key);
+
+/* The same, but gets missing code on this thread. A failure is reported to `context`, unless
+ * `source` is the cache alone. */
+struct variant *variant_for(cl_context context, struct function *function, struct variant_key key,
+                            enum machine_code_source source);

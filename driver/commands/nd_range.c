@@ -9,6 +9,7 @@
 #include "driver/code/variant.h"
 #include "driver/commands/check.h"
 #include "driver/commands/check_arguments.h"
+#include "driver/commands/deferral.h"
 #include "driver/commands/service.h"
 #include "driver/memory/memory.h"
 #include "driver/object/context.h"
@@ -25,11 +26,12 @@ struct nd_range {
     struct command command;
     void *variables;
     struct weft_range range;
-    struct binary *binary;          /* retained, for the code and the variables */
-    struct checked_launch *checked; /* or NULL */
-    struct tuned_launch tuned;      /* the code and the arguments */
-    struct member *member;          /* or NULL */
+    const struct function *function; /* its binary is retained, for the code and the variables */
+    struct checked_launch *checked;  /* or NULL */
+    struct tuned_launch tuned;       /* the code and the arguments */
+    struct member *member;           /* or NULL */
     bool has_assertions;
+    unsigned fitting_threads; /* if the groups are left open, the threads to fit them to */
     uint32_t held_count;
     cl_mem held[]; /* retained */
 };
@@ -84,7 +86,8 @@ static void release_launch(struct command *command)
         memory_release(launch->held[i]);
     if (launch->checked)
         check_destroy(launch->checked);
-    binary_release(launch->binary);
+    free(command->prelude);
+    binary_release(launch->function->binary);
 }
 
 void nd_range_choose_local_size(const struct function *function, cl_device_id device,
@@ -123,7 +126,7 @@ static bool count_groups(struct weft_range *range)
 
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 
-static void choose_hidden_groups(const struct tuned_launch *tuned, cl_device_id device,
+static void choose_hidden_groups(const struct tuned_launch *tuned, unsigned threads,
                                  struct weft_range *range)
 {
     struct weft_code code = tuned->best->code;
@@ -134,7 +137,7 @@ static void choose_hidden_groups(const struct tuned_launch *tuned, cl_device_id 
         code.row_width = MAX(code.row_width, is_turned ? other->row_count : other->row_width);
         code.row_count = MAX(code.row_count, is_turned ? other->row_width : other->row_count);
     }
-    local_size_for_code(range, &code, device_compute_units(device));
+    local_size_for_code(range, &code, threads);
     count_groups(range);
 }
 
@@ -165,8 +168,8 @@ static bool choose_groups(const struct function *function, cl_device_id device,
     return local_size_for_short_rows(range);
 }
 
-static cl_int find_variant(cl_kernel kernel, struct function *function, struct weft_range *range,
-                           uint32_t flags, bool has_groups, struct variant **variant)
+static struct variant_key key_for(cl_kernel kernel, const struct function *function,
+                                  struct weft_range *range, uint32_t flags, bool has_groups)
 {
     struct variant_key key = {
         .flags = flags,
@@ -177,20 +180,23 @@ static cl_int find_variant(cl_kernel kernel, struct function *function, struct w
         check_complete_key(kernel, function, &key);
     bool is_uniform = has_groups && count_groups(range);
     if (function->is_block)
-        return variant_for(kernel->program->context, function, key, variant);
+        return key;
     if (is_uniform)
         for (int i = 0; i < 3; i++)
             key.local_size[i] = (uint32_t)range->local_size[i];
     if (!key.local_size[0] && range->global_size[1] < FEW_ROWS)
         key.flags |= range->global_size[1] == 1 ? WEFT_VARIANT_ONE_ROW : WEFT_VARIANT_FEW_ROWS;
-    return variant_for(kernel->program->context, function, key, variant);
+    return key;
 }
 
 cl_int nd_range_prepare_block(cl_kernel kernel)
 {
     struct weft_range range = {.global_size = {1, 1, 1}, .dimensions = 1};
-    return find_variant(kernel, kernel->function, &range, variant_flags(kernel, &range), false,
-                        &(struct variant *){NULL});
+    struct variant_key key =
+        key_for(kernel, kernel->function, &range, variant_flags(kernel, &range), false);
+    return variant_for(kernel->program->context, kernel->function, key, FROM_CACHE_OR_COMPILER)
+               ? CL_SUCCESS
+               : CL_OUT_OF_RESOURCES;
 }
 
 static void capture_spans(struct command *command, cl_kernel kernel, struct span *spans)
@@ -265,59 +271,111 @@ static bool add_checks(struct nd_range *launch, cl_kernel kernel, struct functio
     return true;
 }
 
+static int fail(const struct work *work, uint64_t first, uint64_t end,
+                const struct workspace *workspace)
+{
+    (void)work, (void)first, (void)end, (void)workspace;
+    return CL_OUT_OF_RESOURCES;
+}
+
+/* Until now, the work holds only the bytes of the local arguments. */
+static void receive_code(struct command *command, const struct tuned_launch *tuned)
+{
+    struct nd_range *launch = (struct nd_range *)command;
+    if (!tuned) {
+        command->work = (struct work){.run = fail, .count = 1};
+        return;
+    }
+    if (launch->fitting_threads)
+        choose_hidden_groups(tuned, launch->fitting_threads, &launch->range);
+    size_t argument_bytes = command->work.local_bytes;
+    const void *arguments = launch->tuned.arguments;
+    launch->tuned = *tuned;
+    launch->tuned.arguments = arguments;
+    launch->tuned.range = &launch->range;
+    command->work = work_of(launch->function, tuned->best, &launch->range);
+    command->work.local_bytes += argument_bytes;
+    if (tuned->candidate)
+        command->work.arena_bytes =
+            MAX(command->work.arena_bytes,
+                weft_arena_bytes(&tuned->candidate->code, launch->range.local_size));
+}
+
+/* All but the code. Returns NULL when out of memory. */
+static struct nd_range *capture(cl_kernel kernel, const struct function *function,
+                                const struct weft_range *range, cl_command_type type)
+{
+    size_t span_offset = sizeof(struct nd_range) + function->parameter_count * sizeof(cl_mem);
+    size_t head_bytes = span_offset + (function->parameter_count + 1) * sizeof(struct span);
+    struct nd_range *launch =
+        command_create(head_bytes + WEFT_ALIGNMENT + function->block_bytes, type, release_launch);
+    if (!launch)
+        return NULL;
+    char *block = (char *)launch + head_bytes;
+    block += -(uintptr_t)block % WEFT_ALIGNMENT;
+    launch->command.name = function->name;
+    launch->command.work.local_bytes = capture_arguments(launch, kernel, block);
+    capture_spans(&launch->command, kernel, (struct span *)((char *)launch + span_offset));
+    launch->range = *range;
+    launch->function = function;
+    binary_retain(function->binary);
+    launch->tuned.arguments = block;
+    launch->has_assertions = function->flags & WEFT_KERNEL_ASSERTS;
+    launch->member = NULL;
+    launch->checked = NULL;
+    return launch;
+}
+
+/* Returns false when out of memory. */
+static bool add_code(struct nd_range *launch, cl_kernel kernel, struct function *function,
+                     struct variant *variant)
+{
+    struct tuned_launch tuned =
+        function->is_block
+            ? (struct tuned_launch){.best = &variant->tuning.versions[0].machine_code}
+            : tuning_choose(&variant->tuning, kernel->arguments);
+    receive_code(&launch->command, &tuned);
+    return !settings()->check || add_checks(launch, kernel, function, &tuned.best->code);
+}
+
 cl_int nd_range_create(cl_kernel kernel, struct function *function, cl_device_id device,
-                       struct weft_range *range, cl_command_type type, struct command **command)
+                       struct weft_range *range, cl_command_type type, bool may_defer,
+                       struct command **command)
 {
     if (!range->global_size[0] || !range->global_size[1] || !range->global_size[2]) {
         *command = command_create(sizeof **command, type, NULL);
         return CL_SUCCESS;
     }
-    struct variant *variant = NULL;
-    void *variables = NULL;
+    cl_context context = kernel->program->context;
     uint32_t flags = variant_flags(kernel, range);
     bool has_groups = choose_groups(function, device, range, &flags);
-    cl_int status = find_variant(kernel, function, range, flags, has_groups, &variant);
-    if (status == CL_SUCCESS && function->binary->flags & WEFT_PROGRAM_HAS_INITIALIZER)
-        status =
-            variables_block(kernel->program->context, function->binary,
+    struct variant_key key = key_for(kernel, function, range, flags, has_groups);
+    struct variant *variant = variant_find(function, key);
+    if (!variant && (!may_defer || settings()->check)) {
+        variant = variant_for(context, function, key, FROM_CACHE_OR_COMPILER);
+        if (!variant)
+            return CL_OUT_OF_RESOURCES;
+    } else if (!variant && !deferral_has(function)) {
+        variant = variant_for(context, function, key, FROM_CACHE_ONLY);
+    }
+    void *variables = NULL;
+    if (function->binary->flags & WEFT_PROGRAM_HAS_INITIALIZER) {
+        cl_int status =
+            variables_block(context, function->binary,
                             program_build_used_by(kernel->program, device)->device, &variables);
-    if (status != CL_SUCCESS)
-        return status;
-    struct tuned_launch tuned =
-        function->is_block
-            ? (struct tuned_launch){.best = &variant->tuning.versions[0].machine_code}
-            : tuning_choose(&variant->tuning, kernel->arguments);
-    if (!has_groups)
-        choose_hidden_groups(&tuned, device, range);
+        if (status != CL_SUCCESS)
+            return status;
+    }
 
-    size_t span_offset = sizeof(struct nd_range) + function->parameter_count * sizeof(cl_mem);
-    size_t head_bytes = span_offset + (function->parameter_count + 1) * sizeof(struct span);
-    struct nd_range *launch =
-        command_create(head_bytes + WEFT_ALIGNMENT + function->block_bytes, type, release_launch);
+    struct nd_range *launch = capture(kernel, function, range, type);
     *command = (struct command *)launch;
     if (!launch)
         return CL_SUCCESS;
-    char *block = (char *)launch + head_bytes;
-    block += -(uintptr_t)block % WEFT_ALIGNMENT;
-    launch->command.name = function->name;
-    launch->command.work = work_of(function, tuned.best, range);
-    launch->command.work.local_bytes += capture_arguments(launch, kernel, block);
-    capture_spans(&launch->command, kernel, (struct span *)((char *)launch + span_offset));
     launch->variables = variables;
-    launch->range = *range;
-    launch->binary = function->binary;
-    binary_retain(launch->binary);
-    launch->tuned = tuned;
-    launch->tuned.arguments = block;
-    launch->tuned.range = &launch->range;
-    if (tuned.candidate)
-        launch->command.work.arena_bytes =
-            MAX(launch->command.work.arena_bytes,
-                weft_arena_bytes(&tuned.candidate->code, range->local_size));
-    launch->has_assertions = function->flags & WEFT_KERNEL_ASSERTS;
-    launch->member = NULL;
-    launch->checked = NULL;
-    if (settings()->check && !add_checks(launch, kernel, function, &tuned.best->code)) {
+    launch->fitting_threads = has_groups ? 0 : device_compute_units(device);
+    if (!variant)
+        launch->command.prelude = deferral_create(*command, receive_code, function, key);
+    if (variant ? !add_code(launch, kernel, function, variant) : !launch->command.prelude) {
         command_release(*command);
         *command = NULL;
     }

@@ -12,8 +12,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_COMPILERS = 8 };
-
 struct connection {
     bool is_busy; /* under `lock`; the channel belongs to the thread that set it */
     struct channel channel;

@@ -5,6 +5,8 @@
 #include "base/message.h"
 #include "base/os/process.h"
 
+enum { MOST_COMPILERS = 8 };
+
 /* Where the compiler should be. */
 const char *compiler_path(void);
 

@@ -14,6 +14,7 @@ void *command_create(size_t size, cl_command_type type, command_releaser *releas
     atomic_init(&command->references, 1);
     command->release = release;
     command->name = NULL;
+    command->prelude = NULL;
     command->sequel = NULL;
     command->span_count = command->step_count = 0;
     return command;

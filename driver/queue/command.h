@@ -38,6 +38,12 @@ struct sequel {
     struct job *(*begin)(struct sequel *sequel, struct job *job, int status);
 };
 
+/* Makes a command's work after the command has been submitted. Its last step is queue_end_prelude.
+ */
+struct prelude {
+    void (*begin)(struct prelude *prelude, cl_event event);
+};
+
 struct command {
     struct work work; /* `run` returns 0 or an OpenCL error, which becomes the event's status */
     cl_command_type type;
@@ -50,7 +56,8 @@ struct command {
     /* A command buffer has no work of its own, but commands that have, to be run in this order. */
     size_t step_count;
     struct command *const *steps;
-    struct sequel *sequel; /* or NULL; a command with one runs only once */
+    struct prelude *prelude; /* or NULL, as it is once it has begun */
+    struct sequel *sequel;   /* or NULL; a command with one runs only once */
 };
 
 /* Allocates `size` bytes, aligned as by malloc, that start with a command that has no work. The

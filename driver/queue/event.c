@@ -20,6 +20,7 @@ cl_event event_create(cl_command_queue queue, struct command *command, size_t ed
         .is_observed = is_observed,
         .is_timed = is_observed && queue_has(queue, CL_QUEUE_PROFILING_ENABLE),
         .has_spans = queue->context->has_allocated && (command->span_count || command->step_count),
+        .has_prelude = command->prelude,
         .status = CL_QUEUED,
         .command = command,
         .job = {.team = queue->team, .stream = queue},

@@ -38,6 +38,7 @@ struct _cl_event {
     cl_command_type type;
     bool is_observed; /* the application has the handle, so every status must be shown */
     bool is_timed;
+    bool has_prelude;
     bool has_spans; /* that may lie in an allocation: see graph_wait_for_users */
 
     /* The status only falls. Written by whoever moves the event on; the last time under the graph's
@@ -51,7 +52,7 @@ struct _cl_event {
     atomic_bool has_callbacks; /* set before `status` is read, and read after that is written */
 
     /* Under the graph's lock. */
-    size_t blockers;            /* the edges, and the place in its queue, that it still waits for */
+    size_t blockers;            /* the edges, prelude and place in its queue that it waits for */
     bool awaits_earlier;        /* it waits until all that came before it in its queue has ended */
     bool has_failed_dependency; /* something that it waited for has failed */
     uint64_t failed_through;    /* the queue's last serial when an earlier command of it failed */

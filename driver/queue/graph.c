@@ -290,13 +290,29 @@ static void attach_waiter(cl_event event, struct waiter *waiter, bool and_earlie
     event->waiters = waiter;
 }
 
+static void (*_Atomic hastener)(cl_command_queue queue);
+
+void graph_before_waits(void (*hasten)(cl_command_queue queue))
+{
+    hastener = hasten;
+}
+
+static void hasten_preludes(cl_command_queue queue)
+{
+    if (hastener)
+        hastener(queue);
+}
+
 void graph_add(cl_event event, struct wait_list waits, bool is_blocking)
 {
     struct waiter waiter;
+    if (is_blocking)
+        hasten_preludes(event->queue);
     graph_lock();
     for (cl_uint i = 0; i < waits.count; i++)
         depend_on(event, waits.events[i]);
     join_queue(event, waits.count > 0);
+    event->blockers += event->has_prelude;
     if (is_blocking)
         attach_waiter(event, &waiter, event->awaits_earlier);
     bool is_ready = event->blockers == 0;
@@ -309,10 +325,22 @@ void graph_add(cl_event event, struct wait_list waits, bool is_blocking)
         scheduler_submit_or_run(job);
 }
 
+void graph_end_prelude(cl_event event)
+{
+    cl_event ready = NULL;
+    graph_lock();
+    unblock(event, &ready);
+    graph_unlock();
+    struct job *job = advance(ready);
+    if (job)
+        scheduler_submit(job);
+}
+
 void graph_wait(cl_event event)
 {
     if (event_has_ended(event))
         return;
+    hasten_preludes(event->queue);
     struct waiter waiter;
     graph_lock();
     bool is_pending = !event_has_ended(event);
@@ -325,6 +353,7 @@ void graph_wait(cl_event event)
 
 void graph_finish(cl_command_queue queue)
 {
+    hasten_preludes(queue);
     graph_lock();
     uint64_t last = queue->last_serial;
     while (queue->oldest && queue->oldest->job.serial <= last) {
@@ -345,6 +374,7 @@ void graph_finish(cl_command_queue queue)
 
 void graph_wait_for_users(cl_command_queue queue, struct span span)
 {
+    hasten_preludes(queue);
     graph_lock();
     for (cl_event event = queue->newest; event;) {
         if (!event->has_spans || !event->command || !command_reaches(event->command, span)) {

@@ -13,6 +13,12 @@
  * reference to it. With `is_blocking`, returns only once it has ended. */
 void graph_add(cl_event event, struct wait_list waits, bool is_blocking);
 
+void graph_end_prelude(cl_event event);
+
+/* Names the function that sees to the preludes before a thread waits in a queue, or for a user
+ * event with NULL. */
+void graph_before_waits(void (*hasten)(cl_command_queue queue));
+
 /* Blocks until the event has ended. The caller may run commands meanwhile. */
 void graph_wait(cl_event event);
 

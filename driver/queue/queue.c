@@ -104,11 +104,15 @@ cl_int queue_submit(cl_command_queue queue, struct command *command, bool is_blo
         command_release(command);
         return CL_OUT_OF_HOST_MEMORY;
     }
+    struct prelude *prelude = command->prelude;
+    command->prelude = NULL;
     if (queue->is_timeline_on)
         timeline_follow(event, waits);
     if (result || is_blocking)
         event_retain(event);
     graph_add(event, waits, is_blocking);
+    if (prelude)
+        prelude->begin(prelude, event);
 
     cl_int error = CL_SUCCESS;
     if (is_blocking) {
@@ -120,6 +124,12 @@ cl_int queue_submit(cl_command_queue queue, struct command *command, bool is_blo
     else if (result || is_blocking)
         event_release(event);
     return error;
+}
+
+void queue_end_prelude(cl_event event)
+{
+    timeline_renew(event);
+    graph_end_prelude(event);
 }
 
 bool queues_are_idle(void)

@@ -57,6 +57,9 @@ static inline bool queue_has(cl_command_queue queue, cl_command_queue_properties
 cl_int queue_submit(cl_command_queue queue, struct command *command, bool is_blocking,
                     struct wait_list waits, cl_event *event);
 
+/* The command, which was not submitted as blocking, has its work now. */
+void queue_end_prelude(cl_event event);
+
 /* Gives the queue's `failure`, once, to a blocking call that is about to return. */
 static inline cl_int queue_take_failure(cl_command_queue queue)
 {

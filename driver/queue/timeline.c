@@ -121,3 +121,12 @@ void timeline_follow(cl_event event, struct wait_list waits)
     followed->waits = (struct wait_list){waits.count, events};
     event->command = &followed->command;
 }
+
+void timeline_renew(cl_event event)
+{
+    if (event->command->release != report_and_release)
+        return;
+    struct timed_step *step = ((struct followed *)event->command)->steps;
+    step->command.work = step->original->work;
+    step->command.work.run = run_timed;
+}

@@ -8,3 +8,5 @@ bool timeline_is_on(void);
 
 /* Times an event that is not yet in the graph. Without memory, the command goes untimed. */
 void timeline_follow(cl_event event, struct wait_list waits);
+/* Takes note of the work that a prelude has made. */
+void timeline_renew(cl_event event);

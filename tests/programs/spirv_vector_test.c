@@ -25,6 +25,7 @@ static char *report_on(cl_program program)
     dup2(log, STDERR_FILENO);
     cl_int status = clEnqueueNDRangeKernel(session.queue, kernel, 1, NULL, &(size_t){ITEMS}, NULL,
                                            0, NULL, NULL);
+    clFinish(session.queue);
     dup2(kept, STDERR_FILENO);
     close(kept);
     close(log);

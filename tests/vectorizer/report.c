@@ -23,10 +23,10 @@ char *report_of_launch(cl_kernel kernel)
     cl_int status =
         clEnqueueNDRangeKernel(session.queue, kernel, 2, NULL, (size_t[]){COLUMNS, ROWS},
                                (size_t[]){64, 4}, 0, NULL, NULL);
+    status = status ? status : clFinish(session.queue);
     dup2(saved, STDERR_FILENO);
     close(saved);
     assert_success(status);
-    assert_success(clFinish(session.queue));
     char *report = NULL;
     assert_int_equal(fseek(capture, 0, SEEK_SET), 0);
     assert_true(getdelim(&report, &(size_t){0}, '\0', capture) > 0);

@@ -71,6 +71,11 @@ void condition_signal(struct condition *condition)
     pthread_cond_signal((pthread_cond_t *)condition);
 }
 
+void condition_broadcast(struct condition *condition)
+{
+    pthread_cond_broadcast((pthread_cond_t *)condition);
+}
+
 void once_wait(struct once *once, void (*function)(void))
 {
     pthread_once((pthread_once_t *)&once->word, function);

@@ -1,7 +1,7 @@
 // RUN: --cpu znver3
 
 // CHECK-LABEL: ; kernel lock
-// CHECK: call void @weft.yield()
+// CHECK: call void @weft.yield(
 kernel void lock(global int *is_held)
 {
     while (atomic_xchg(is_held, 1)) {}
@@ -9,16 +9,29 @@ kernel void lock(global int *is_held)
 
 // CHECK-LABEL: ; kernel counted_loop
 // CHECK-NOT: @weft.yield
-// CHECK-LABEL: ; kernel after_dead_default
+// CHECK-LABEL: ; kernel beside_an_exchange
 kernel void counted_loop(global int *sum, int n)
 {
     for (int j = 0; j < n; j++)
         sum[1] = atomic_inc(sum);
 }
 
+// The exchange before the lock takes a turn, and that within the lock does not.
+// RUN-TURNS: --cpu znver3 --kernel beside_an_exchange
+// TURNS: call void @weft.yield(i32 1)
+// TURNS-NOT: call void @weft.yield(i32 2)
+kernel void beside_an_exchange(global int *is_held, local int *cells)
+{
+    cells[get_local_id(0)] = 1;
+    int seen = cells[get_local_id(0) ^ 1];
+    while (atomic_xchg(is_held, 1)) {}
+    *cells += seen;
+    atomic_xchg(is_held, 0);
+}
+
 // Lowering this switch leaves its default without a way in.
 // RUN-DEAD: --cpu znver3 --flags unoptimized --kernel after_dead_default
-// DEAD: call void @weft.yield()
+// DEAD: call void @weft.yield(
 kernel void after_dead_default(global uint *words)
 {
     uint x = words[0];

@@ -40,6 +40,12 @@ shows '// after the barrier' 'how = {gain = 2.5, shift = 1000}' 'place = 5' 'pai
 debug '-g -cl-opt-disable' reverse 'print values[1]' 'print how.shift' next next next
 shows '= 101' '= 1000' 'int place =' 'int2 pair =' 'int history[3] ='
 
+# They are its own also where the work-items take turns, to stay in lockstep without the barrier.
+grep -v 'barrier(' "$kernel" >"$scratch/lockstep.cl"
+kernel=$scratch/lockstep.cl debug '-g -cl-opt-disable' 'source.cl:20 if __global_id[0] == 21' \
+    'info locals' delete 'break exit' continue
+shows 'place = 5' 'pair = {5, 3}' 'history = {126, 127, 128}' "$results"
+
 # -g alone leaves the vector code as it is.
 debug -g source.cl:22 'backtrace 2' delete 'break exit' continue
 shows '// the store' 'kernel.reverse ()' "$results"

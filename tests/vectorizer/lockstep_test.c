@@ -14,7 +14,11 @@ static const char head[] =
     "  uint me = get_local_linear_id(), lane = me % 32, word = 7 * me + 1 + EXTRA;"
     "  uint size = get_local_size(0) * get_local_size(1) * get_local_size(2);"
     "  uint count = min(32u, size - (me - lane));"
-    "  local QUALIFIER uint *cells = all + (me - lane);";
+    "  local QUALIFIER uint *cells = all + (me - lane);\n"
+    "#define LOCKED { while (atomic_xchg(out + 999, 1)); out[998]++; atomic_xchg(out + 999, 0); }\n"
+    "#ifdef LOCKS_BEFORE\n LOCKED \n#endif\n";
+static const char tail[] = "\n#ifdef LOCKS_AFTER\n if (!lane) LOCKED \n#endif\n"
+                           "out[get_group_id(0) * size + me] = word; }";
 
 struct exchange {
     const char *body;
@@ -43,6 +47,11 @@ static cl_uint last(cl_uint first, cl_uint lane, cl_uint count)
     return sum_of(first + count - 1, 1) * (lane == count - 1 ? 3 : 1);
 }
 
+static cl_uint one(cl_uint first, cl_uint lane, cl_uint count)
+{
+    return first || lane || count;
+}
+
 static const struct exchange exchanges[] = {
     {"cells[lane] = word;"
      "for (uint d = 1; d < 32; d *= 2) if (lane >= d) cells[lane] += cells[lane - d];"
@@ -57,17 +66,43 @@ static const struct exchange exchanges[] = {
      "word = *cells;"
      "if (lane == count - 1) { out[1000] = 0; word *= 3; }",
      last},
+    /* Two writes with no read between. */
+    {"cells[lane] = 0; cells[count - 1 - lane] = lane ? 0 : word + 7 * (count - 1);"
+     "barrier(CLK_LOCAL_MEM_FENCE); word = cells[count - 1] * (lane == count - 1 ? 3 : 1);",
+     last},
+    /* Lanes leave a loop in different rounds, and meet again. */
+    {"cells[lane] = 0;"
+     "for (uint j = 0; j <= lane; j++) cells[lane - j] += word;"
+     "word = *cells;",
+     total},
+};
+
+/* These read a volatile cell that several lanes may have written. */
+static const struct exchange elections[] = {
+    {"cells[1] = 0; *cells = lane; if (*cells == lane) atomic_inc(cells + 1);"
+     "word = cells[1];",
+     one},
+    /* A sum without atomics: the tag tells whose write has won. */
+    {"*cells = 0; uint sum;"
+     "do { sum = lane << 27 | ((*cells & 0x7FFFFFF) + word); *cells = sum; } while (*cells != sum);"
+     "word = *cells & 0x7FFFFFF;",
+     total},
+    /* The first lane fetches the warp's next piece of work. */
+    {"cells[1] = 0; uint sum = 0, start = word - 7 * lane;"
+     "for (;;) { if (!lane) *cells = atomic_inc(cells + 1);"
+     "  uint next = *cells; if (next >= count) break; sum += start + 7 * next; }"
+     "word = sum;",
+     total},
 };
 
 static void check(const struct exchange *exchange, const char *options, const size_t (*shapes)[3],
                   size_t shape_count)
 {
     char source[1024];
-    snprintf(source, sizeof source, "%s%s out[get_group_id(0) * size + me] = word; }", head,
-             exchange->body);
+    snprintf(source, sizeof source, "%s%s%s", head, exchange->body, tail);
     cl_kernel kernel = build_kernel(source, options, "run");
-    cl_uint results[(GROUPS + 1) * MOST_ITEMS];
-    cl_mem out = create_buffer(sizeof results, NULL);
+    cl_uint results[(GROUPS + 1) * MOST_ITEMS] = {0};
+    cl_mem out = create_buffer(sizeof results, results);
     SET_ARGUMENT(kernel, 0, out);
     assert_success(clSetKernelArg(kernel, 1, MOST_ITEMS * sizeof(cl_uint), NULL));
     for (size_t s = 0; s < shape_count; s++) {
@@ -109,6 +144,26 @@ static void with_sub_groups_or_unoptimized(void **state)
     for (size_t i = 0; i < COUNT_OF(exchanges); i++) {
         check(&exchanges[i], OPTIONS(, sub_group_reduce_add(0)), shapes, COUNT_OF(shapes));
         check(&exchanges[i], OPTIONS(, 0) " -cl-opt-disable", shapes, COUNT_OF(shapes));
+        check(&exchanges[i], OPTIONS(, work_group_reduce_add(0)) " -g -cl-opt-disable", shapes, 1);
+    }
+}
+
+static void in_elections(void **state)
+{
+    (void)state;
+    static const size_t shapes[][3] = {{72, 1, 1}};
+    for (size_t i = 0; i < COUNT_OF(elections); i++)
+        check(&elections[i], OPTIONS(volatile, 0), shapes, 1);
+}
+
+static void beside_a_lock(void **state)
+{
+    (void)state;
+    static const size_t shapes[][3] = {{72, 1, 1}};
+    for (size_t i = 0; i < COUNT_OF(exchanges); i++) {
+        check(&exchanges[i], OPTIONS(, 0) " -DLOCKS_AFTER", shapes, 1);
+        check(&exchanges[i], OPTIONS(volatile, 0) " -DLOCKS_BEFORE", shapes, 1);
+        check(&exchanges[i], OPTIONS(, sub_group_reduce_add(0)) " -DLOCKS_AFTER", shapes, 1);
     }
 }
 
@@ -119,6 +174,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(groups_of_any_shape),
         cmocka_unit_test(with_sub_groups_or_unoptimized),
+        cmocka_unit_test(in_elections),
+        cmocka_unit_test(beside_a_lock),
     };
     return cmocka_run_group_tests(tests, session_open, session_close);
 }

@@ -132,6 +132,14 @@ kernel void warp_in_lockstep(ARGUMENTS)
         out[ID] = scratch[0]; //! data race: * wrote there with no barrier between; the kernel relies on lockstep within 32 work-items
 }
 
+// A wrong result of the exchange would be out of bounds.
+kernel void lockstep_holds(ARGUMENTS)
+{
+    scratch[LOCAL_ID] = LOCAL_ID;
+    int other = scratch[LOCAL_ID ^ 31]; //! data race: * relies on lockstep within 32 work-items
+    out[ID + n * (other != (LOCAL_ID ^ 31))] = 0;
+}
+
 kernel void readers_in_two_warps(ARGUMENTS)
 {
     scratch[LOCAL_ID] = ID;

@@ -166,24 +166,23 @@ static void run_tiles(struct item_loops *loops, const struct region *region)
 static void run_until_finished(struct item_loops *loops, const struct region *region)
 {
     struct ir *ir = &loops->kernel->ir;
-    LLVMValueRef round = ir_variable(ir, ir->i32);
-    LLVMValueRef has_yielded = loops->values[PARAMETER_HAS_YIELDED];
-    LLVMBasicBlockRef again = ir_new_block(ir, "round"), done = ir_new_block(ir, "all_finished");
-    ir_set(ir, round, ir_constant(ir->i32, 0));
+    LLVMValueRef next = loops->values[PARAMETER_NEXT_TURN];
+    LLVMBasicBlockRef again = ir_new_block(ir, "turn"), done = ir_new_block(ir, "all_finished");
+    ir_set(ir, next, ir_constant(ir->i32, 0));
     LLVMBuildBr(ir->builder, again);
     ir_at_end(ir, again);
-    loops->values[PARAMETER_ROUND] = ir_get(ir, round);
-    ir_set(ir, round, ir_constant(ir->i32, 1));
-    ir_set(ir, has_yielded, ir_constant(ir->i1, false));
+    loops->values[PARAMETER_TURN] = ir_get(ir, next);
+    ir_set(ir, next, ir_constant(ir->i32, TURN_FINISHED));
     run_tiles(loops, region);
-    ir_branch_likely(ir, LLVMBuildNot(ir->builder, ir_get(ir, has_yielded), ""), done, again);
+    ir_branch_likely(ir, ir_compare_constant(ir, LLVMIntEQ, ir_get(ir, next), TURN_FINISHED), done,
+                     again);
     ir_at_end(ir, done);
 }
 
 static void run_region(struct item_loops *loops, const struct region *region)
 {
     LLVMValueRef zero = ir_constant(loops->kernel->ir.i32, 0);
-    loops->values[PARAMETER_ROUND] = zero;
+    loops->values[PARAMETER_TURN] = zero;
     if (region->scalar_reason == SCALAR_UNIFORM)
         call_at(loops, region->scalar, zero, zero, zero);
     else if (region->yields)
@@ -384,7 +383,7 @@ bool make_work_group_function(struct kernel *kernel)
         ir_offset_constant(ir, local_memory, (int64_t)kernel->memory.counter_bytes);
     loops.values[PARAMETER_STATE_IN] = state_variable(kernel);
     loops.values[PARAMETER_STATE_OUT] = state_variable(kernel);
-    loops.values[PARAMETER_HAS_YIELDED] = ir_variable(ir, ir->i1);
+    loops.values[PARAMETER_NEXT_TURN] = ir_variable(ir, ir->i32);
     loops.values[PARAMETER_FAILED_GUARDS] = new_count(ir);
     loops.bailed_out_items = new_count(ir);
     loops.values[PARAMETER_RESUME] = ir_constant(ir->i32, 0);

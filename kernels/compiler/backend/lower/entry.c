@@ -88,16 +88,16 @@ static void find_facts(struct kernel *kernel, bool may_wait)
         facts->uses_sub_groups |=
             intrinsic_has(function, TRAIT_SUB_GROUP) && LLVMGetFirstUse(function);
     facts->is_ordered = intrinsic_is_used(module, INTRINSIC_GROUP_SCRATCH);
-    /* Yielding would cost each work-group collective a second barrier, so a kernel that has those
-     * and cannot wait does without. */
-    facts->may_yield = !facts->is_ordered || facts->uses_sub_groups || may_wait ||
-                       intrinsic_is_used(module, INTRINSIC_SUB_GROUP_SIZE);
-    if (facts->uses_sub_groups)
-        return;
     if (kernel_has_flag(kernel, WEFT_VARIANT_UNOPTIMIZED))
         facts->scalar_reason = SCALAR_UNOPTIMIZED;
     else if (!kernel->request->kernel || kernel->request->variant.width == 1)
         facts->scalar_reason = SCALAR_ASKED_FOR;
+    if (facts->uses_sub_groups)
+        facts->scalar_reason = NOT_SCALAR;
+    /* Yielding would cost each work-group collective a second barrier, so vector code that has
+     * those and cannot wait does without. */
+    facts->may_yield = !facts->is_ordered || facts->uses_sub_groups || facts->scalar_reason ||
+                       may_wait || intrinsic_is_used(module, INTRINSIC_SUB_GROUP_SIZE);
 }
 
 bool link_builtins(struct kernel *kernel)

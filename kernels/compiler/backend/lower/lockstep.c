@@ -37,13 +37,12 @@ static uint64_t objects_of(struct search *search, LLVMValueRef pointer)
         return 0;
     unsigned count = bridge_underlying_objects(pointer, objects);
     uint64_t set = 0, unknown = ir_space(pointer) == SPACE_LOCAL ? UINT64_MAX : 0;
-    for (unsigned i = 0; i < count; i++) {
-        LLVMValueRef offset =
-            intrinsic_is(objects[i], INTRINSIC_LOCAL_OBJECT) ? LLVMGetOperand(objects[i], 0) : NULL;
-        /* The first bytes are the collectives' scratch, which lanes use one after another. */
-        if (!offset || !search->kernel->facts.is_ordered || !LLVMIsNull(offset))
-            set |= offset ? bit_of(search, offset) : unknown;
-    }
+    /* Lanes use the collectives' scratch one after another. */
+    for (unsigned i = 0; i < count; i++)
+        if (intrinsic_is(objects[i], INTRINSIC_LOCAL_OBJECT))
+            set |= bit_of(search, LLVMGetOperand(objects[i], 0));
+        else if (!intrinsic_is(objects[i], INTRINSIC_GROUP_SCRATCH))
+            set |= unknown;
     return count ? set : unknown;
 }
 
@@ -63,13 +62,13 @@ static struct touched touched_by(struct search *search, LLVMValueRef instruction
     return touched;
 }
 
-/* Accesses of one kind exchange nothing. */
+/* Reads are free among themselves, and so are atomic updates. */
 static bool conflict(struct touched earlier, struct touched later)
 {
     for (enum kind kind = 0; kind < KINDS; kind++)
-        if (later.objects[kind] &
-            (earlier.objects[(kind + 1) % KINDS] | earlier.objects[(kind + 2) % KINDS]))
-            return true;
+        for (enum kind other = 0; other < KINDS; other++)
+            if ((kind != other || kind == WRITES) && later.objects[kind] & earlier.objects[other])
+                return true;
     return false;
 }
 
@@ -122,24 +121,23 @@ static struct list find_conflicts(struct kernel *kernel)
     return conflicts;
 }
 
-/* Under checks a race is a fault, and a debugger shows the variables of scalar code only. */
-static bool may_run_in_lockstep(const struct kernel *kernel)
-{
-    return !kernel_has_flag(kernel, WEFT_VARIANT_CHECKED) && !kernel->facts.shows_variables &&
-           kernel->facts.scalar_reason != SCALAR_ASKED_FOR && kernel_group_items(kernel) != 1;
-}
-
 bool mark_lockstep(struct kernel *kernel)
 {
     struct ir *ir = &kernel->ir;
-    if (!intrinsic_is_used(ir->module, INTRINSIC_LOCAL_OBJECT) || !may_run_in_lockstep(kernel))
+    struct facts *facts = &kernel->facts;
+    if (!intrinsic_is_used(ir->module, INTRINSIC_LOCAL_OBJECT) || kernel_group_items(kernel) == 1)
         return false;
+    kernel_run(kernel, kernel->item, "sroa");
+    ir_zero_unset_values(kernel->item);
     struct list conflicts = find_conflicts(kernel);
     FOR_EACH(LLVMValueRef, access, conflicts) {
         ir_before(ir, access);
         intrinsic_call(ir, INTRINSIC_LOCKSTEP, ir->none, 0, NULL, 0);
-        kernel->facts.needs_lockstep = true;
-        kernel->facts.scalar_reason = NOT_SCALAR;
     }
-    return conflicts.count;
+    /* A debugger shows the variables of scalar code only. */
+    if (conflicts.count && !facts->shows_variables && facts->scalar_reason != SCALAR_ASKED_FOR) {
+        facts->needs_lockstep = true;
+        facts->scalar_reason = NOT_SCALAR;
+    }
+    return true;
 }

@@ -155,7 +155,9 @@ static void consider_lanes(struct kernel *kernel, const struct region *region, u
     if (size)
         masked.cycles *= (double)round_up(size, lanes) / size;
     unsigned least = region->is_in_lockstep && lanes < WARP ? WARP : lanes;
-    unsigned widest = forced ? (forced > least ? forced : least) : MOST_WIDTH;
+    /* Branches skip more of single warps, which the model does not see. */
+    unsigned widest =
+        forced || region->is_in_lockstep ? (forced > least ? forced : least) : MOST_WIDTH;
     for (unsigned columns = lanes; columns <= widest; columns *= 2)
         for (unsigned rows = 1; rows <= MOST_ROWS && columns * rows <= widest; rows *= 2) {
             /* Past this, the score could not improve enough to pay for the estimate. */

@@ -1,28 +1,177 @@
-/* Marks where a work-item that may be waiting lets the others of its group run: see widen/yield.c.
- * Its region stays scalar, since a lane that waits could keep the one that it waits for from
- * running. Sub-groups promise no progress among their own lanes, and so are widened all the same.
- */
+/* Marks where a work-item lets the others of its group run, and when its turn comes again: those
+ * with the lowest turn go first (widen/yield.c).
+ *
+ * One that may be waiting takes the last turn. Its region stays scalar, since a lane that waits
+ * could keep the one that it waits for from running. Sub-groups promise no progress among their own
+ * lanes, and so are widened all the same.
+ *
+ * Where a region cannot run a warp as one tile, turns keep it in lockstep. They rise in the order
+ * of execution, with one at each mark and at the end of each loop around a mark, so work-items
+ * reconverge at the minimum program counter. */
+#include "kernels/compiler/backend/analysis/aliases.h"
 #include "kernels/compiler/backend/analysis/recurrences.h"
 #include "kernels/compiler/backend/analysis/spin_loops.h"
 #include "kernels/compiler/backend/regions/passes.h"
 #include "kernels/compiler/ir/bridge.h"
 
+#include <llvm-c/DebugInfo.h>
+
+enum { NO_TURN = 0, LAST_TURN = INT32_MAX };
+/* Most loops that may wait, such as a probe of a hash table, end long before. */
+enum { ROUNDS_PER_YIELD = 64 };
+/* For so many rounds, those that have left a loop in lockstep wait for the rest. Nobody yields with
+ * a lock in hand, so a long wait for one is for another group. */
+enum { PATIENT_ROUNDS = 1 << 10, PATIENT_LOCK_ROUNDS = 1 << 20 };
+
+static bool is_mark(const void *unused, LLVMValueRef instruction)
+{
+    (void)unused;
+    return intrinsic_is(instruction, INTRINSIC_LOCKSTEP);
+}
+
+static bool is_among(const struct list *list, const void *wanted)
+{
+    FOR_EACH(const void *, item, *list)
+        if (item == wanted)
+            return true;
+    return false;
+}
+
+/* A read of one address, round after round, by a loop that stores nothing there. */
+static LLVMValueRef watched_read(struct ir *ir, const struct flow *flow, const struct loop *loop)
+{
+    LLVMValueRef read = NULL;
+    FOR_OWN_INSTRUCTIONS(access, loop)
+        if (ir_is_synchronizing_read(access) && !loop_contains(flow, loop, ir_address(access)))
+            read = access;
+    FOR_OWN_INSTRUCTIONS(store, loop)
+        if (read && LLVMIsAStoreInst(store) && same_alias_tags(ir, store, read))
+            return NULL;
+    return read;
+}
+
+/* Volatile stores to local memory have become plain. */
+static bool may_release(struct ir *ir, LLVMValueRef write, LLVMValueRef read)
+{
+    return ir_address_operand(write) >= 0 && !LLVMIsALoadInst(write) &&
+           same_alias_tags(ir, write, read) &&
+           (!ir_is_plain_access(write) || ir_address(write) == ir_address(read) ||
+            ir_space(ir_address(read)) == SPACE_LOCAL);
+}
+
+static bool dominates(const struct node *first, const struct node *node)
+{
+    while (node && node != first)
+        node = node->dominator ? node->dominator : node->parent->node;
+    return node;
+}
+
+/* From a wait up to a write that may end another's, a work-item is taken to run alone. If it
+ * yielded there, all others would spin in vain. Returns whether the loop takes a lock. */
+static bool unmark_critical_section(struct kernel *kernel, const struct flow *flow,
+                                    const struct list *waits, const struct loop *wait)
+{
+    LLVMValueRef read = watched_read(&kernel->ir, flow, wait);
+    struct list marks = {0};
+    bool is_released = false;
+    FOR_EACH(const struct node *, node, flow->blocks) {
+        if (!read || !dominates(wait->node, node) || node->parent == wait)
+            continue;
+        FOR_INSTRUCTIONS(instruction, node->block)
+            if (is_mark(NULL, instruction) &&
+                (node->parent == wait->node->parent || !is_among(waits, node->parent))) {
+                list_append(&kernel->arena, &marks, instruction);
+            } else if (may_release(&kernel->ir, instruction, read)) {
+                while (marks.count)
+                    LLVMInstructionEraseFromParent(marks.items[--marks.count]);
+                is_released = true;
+            }
+    }
+    return is_released && !LLVMIsALoadInst(read) && ir_space(ir_address(read)) != SPACE_LOCAL;
+}
+
+/* Others use the debugger's slots meanwhile, so the work-item fills them again. */
+static void add_yield(struct ir *ir, LLVMValueRef turn)
+{
+    LLVMValueRef yield = intrinsic_call(ir, INTRINSIC_YIELD, ir->none, 1, VALUES(turn));
+    LLVMValueRef function = LLVMGetBasicBlockParent(ir_here(ir));
+    FOR_INSTRUCTIONS(call, LLVMGetEntryBasicBlock(function)) {
+        if (call == yield)
+            break;
+        if (intrinsic_is(call, INTRINSIC_MARK))
+            LLVMInstructionSetDebugLoc(ir_copy(ir, call, (LLVMValueRef[]){LLVMGetOperand(call, 0)}),
+                                       LLVMInstructionGetDebugLoc(call));
+    }
+}
+
+/* The turn for the end of a round of a loop that may wait. `turn` is the loop's own, if it has one.
+ */
+static LLVMValueRef turn_of_wait(struct ir *ir, const struct loop *loop, LLVMValueRef end,
+                                 unsigned turn, unsigned patience)
+{
+    ir_before(ir, LLVMGetFirstInstruction(loop->node->block));
+    LLVMValueRef before = LLVMBuildPhi(ir->builder, ir->i32, "");
+    ir_before(ir, end);
+    LLVMValueRef rounds = ir_binary_constant(ir, LLVMAdd, before, 1);
+    LLVMAddIncoming(before, (LLVMValueRef[]){ir_constant(ir->i32, 0), rounds},
+                    (LLVMBasicBlockRef[]){loop_preheader(loop), ir_here(ir)}, 2);
+    LLVMValueRef is_due = ir_compare_constant(ir, LLVMIntUGE, rounds, patience);
+    if (!turn)
+        is_due = ir_both(ir, is_due,
+                         LLVMBuildIsNull(ir->builder,
+                                         ir_binary_constant(ir, LLVMURem, rounds, ROUNDS_PER_YIELD),
+                                         ""));
+    return ir_select(ir, is_due, ir_constant(ir->i32, LAST_TURN), ir_constant(ir->i32, turn));
+}
+
+static void add_yields(struct kernel *kernel, const struct flow *flow, const struct list *waits,
+                       bool is_in_lockstep)
+{
+    struct ir *ir = &kernel->ir;
+    struct list locks = {0};
+    FOR_EACH(struct loop *, wait, *waits)
+        if (is_in_lockstep && unmark_critical_section(kernel, flow, waits, wait))
+            list_append(&kernel->arena, &locks, wait);
+    unsigned count = 0;
+    FOR_EACH(const struct node *, node, flow->blocks) {
+        FOR_INSTRUCTIONS(mark, node->block)
+            if (is_mark(NULL, mark)) {
+                ir_before(ir, mark);
+                add_yield(ir, ir_constant(ir->i32, ++count));
+            }
+        const struct loop *loop = node->parent;
+        if (!loop->node || node->block != loop_latch(loop))
+            continue;
+        unsigned turn = loop_has(loop, is_mark, NULL) ? ++count : NO_TURN;
+        if (!turn && !is_among(waits, loop))
+            continue;
+        unsigned patience = turn ? PATIENT_ROUNDS : is_among(&locks, loop) * PATIENT_LOCK_ROUNDS;
+        LLVMValueRef end = bridge_split_edge(node->block, loop->node->block);
+        ir_before(ir, end);
+        add_yield(ir, is_among(waits, loop) ? turn_of_wait(ir, loop, end, turn, patience)
+                                            : ir_constant(ir->i32, turn));
+    }
+}
+
 static bool mark(struct kernel *kernel, struct region *region)
 {
-    if (!synchronizing_reads(kernel, region->scalar).count)
+    bool is_in_lockstep = region->is_in_lockstep;
+    bool needs_turns = is_in_lockstep && region->scalar_reason;
+    if (region->scalar_reason == SCALAR_UNIFORM ||
+        (!needs_turns && !synchronizing_reads(kernel, region->scalar).count))
         return false;
-    struct list loops = spin_loops(kernel, flow_build(kernel, region->scalar));
-    if (loops.count && !kernel->facts.uses_sub_groups && !region->scalar_reason)
+    const struct flow *flow = flow_build(kernel, region->scalar);
+    struct list waits = spin_loops(kernel, flow);
+    if (!needs_turns && !waits.count)
+        return false;
+    if (!kernel->facts.uses_sub_groups && !region->scalar_reason)
         region->scalar_reason = SCALAR_MAY_WAIT;
-    region->yields = loops.count && kernel->facts.may_yield;
-    region->is_in_lockstep &= !loops.count;
+    region->is_in_lockstep = false;
+    region->yields = kernel->facts.may_yield;
     kernel->facts.yields |= region->yields;
-    FOR_EACH(const struct loop *, loop, loops)
-        if (region->yields) {
-            ir_before(&kernel->ir, bridge_split_edge(loop_latch(loop), loop->node->block));
-            intrinsic_call(&kernel->ir, INTRINSIC_YIELD, kernel->ir.none, 0, NULL, 0);
-        }
-    return loops.count;
+    if (region->yields)
+        add_yields(kernel, flow, &waits, is_in_lockstep);
+    return true;
 }
 
 bool mark_yields(struct kernel *kernel)

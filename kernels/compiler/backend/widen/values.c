@@ -262,8 +262,12 @@ void widen_instruction(struct widener *widener, LLVMValueRef instruction)
         widen_trip_guard(widener, instruction);
         return;
     }
-    if (LLVMIsAFenceInst(instruction) || intrinsic_is(instruction, INTRINSIC_YIELD) ||
-        intrinsic_is(instruction, INTRINSIC_LOCKSTEP)) {
+    if (intrinsic_is(instruction, INTRINSIC_YIELD)) {
+        ir_copy(widener->ir, instruction,
+                (LLVMValueRef[]){base_of(widener, LLVMGetOperand(instruction, 0), 0)});
+        return;
+    }
+    if (LLVMIsAFenceInst(instruction) || intrinsic_is(instruction, INTRINSIC_LOCKSTEP)) {
         ir_copy(widener->ir, instruction, NULL);
         return;
     }

@@ -1,17 +1,14 @@
-/* Lets a tile that waits in a loop make way for the others of its group, so that each makes
- * progress on its own. The tile is one sub-group if the kernel has their operations, and else one
- * work-item.
+/* Lets a tile make way for the others of its group (regions/yield_points.c). The tile is one
+ * sub-group if the kernel has their operations, and else one work-item.
  *
  * The region's function becomes a coroutine. At a yield it saves its values in a frame in the
- * tile's private memory, sets a flag and returns; the work-group function calls all tiles again
- * until the flag stays clear. The frame starts with the number of the yield to go on from. */
+ * tile's private memory, and returns; the work-group function calls all tiles again with the lowest
+ * turn that any has asked for. The frame starts with that turn and the number of the yield. */
 #include "kernels/compiler/backend/regions/private.h"
 #include "kernels/compiler/backend/widen/passes.h"
 #include "kernels/compiler/ir/bridge.h"
 
-enum { FINISHED = -1, FRAME_ALIGNMENT = 8 };
-/* Most loops that may wait, such as a probe of a hash table, end long before. */
-enum { ROUNDS_PER_YIELD = 64 };
+enum { FRAME_ALIGNMENT = 8 };
 
 struct yield {
     LLVMValueRef call;
@@ -22,7 +19,7 @@ struct yield {
 struct coroutine {
     struct kernel *kernel;
     LLVMValueRef frame, dispatch;
-    LLVMValueRef rounds;     /* a variable that counts up to the next yield */
+    LLVMBasicBlockRef park;  /* asks for the frame's turn, and returns */
     struct map yield_before; /* block -> the struct yield that it follows */
 };
 
@@ -64,30 +61,25 @@ static struct yield *split_at(struct coroutine *coroutine, LLVMValueRef call)
     struct yield *yield = ARENA_NEW(&coroutine->kernel->arena, struct yield, 1);
     yield->call = call;
     yield->before = LLVMGetInstructionParent(call);
-    yield->after = bridge_split_block(call);
+    yield->after = bridge_split_block(LLVMGetNextInstruction(call));
     map_put(&coroutine->kernel->arena, &coroutine->yield_before, yield->after, yield);
     return yield;
 }
 
-/* Vector functions return whether they have run their tile. */
-static void leave(struct ir *ir)
+static LLVMValueRef number_address(const struct coroutine *coroutine)
 {
-    LLVMValueRef function = LLVMGetBasicBlockParent(ir_here(ir));
-    bool has_result = LLVMGetReturnType(LLVMGlobalGetValueType(function)) == ir->i1;
-    LLVMBuildRet(ir->builder, has_result ? ir_constant(ir->i1, true) : NULL);
+    return ir_offset_constant(&coroutine->kernel->ir, coroutine->frame, sizeof(uint32_t));
 }
 
 static void suspend_at(struct coroutine *coroutine, const struct yield *yield, int number)
 {
     struct ir *ir = &coroutine->kernel->ir;
+    LLVMValueRef turn = LLVMGetOperand(yield->call, 0);
     LLVMInstructionEraseFromParent(yield->call);
     LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(yield->before));
     ir_at_end(ir, yield->before);
     LLVMBasicBlockRef suspend = ir_new_block(ir, "suspend"), resume = ir_new_block(ir, "resume");
-    LLVMValueRef rounds = ir_binary_constant(ir, LLVMAdd, ir_get(ir, coroutine->rounds), 1);
-    ir_set(ir, coroutine->rounds, rounds);
-    ir_branch_likely(ir, ir_compare_constant(ir, LLVMIntULT, rounds, ROUNDS_PER_YIELD),
-                     yield->after, suspend);
+    ir_branch_likely(ir, LLVMBuildIsNull(ir->builder, turn, ""), yield->after, suspend);
     LLVMAddCase(coroutine->dispatch, ir_constant(ir->i32, number), resume);
     int64_t offset = FRAME_ALIGNMENT;
     FOR_EACH(LLVMValueRef, variable, yield->live) {
@@ -102,10 +94,9 @@ static void suspend_at(struct coroutine *coroutine, const struct yield *yield, i
     ir_at_end(ir, resume);
     LLVMBuildBr(ir->builder, yield->after);
     ir_at_end(ir, suspend);
-    ir_store(ir, ir_constant(ir->i32, number), coroutine->frame, 1);
-    ir_store(ir, ir_constant(ir->i1, true),
-             kernel_parameter(coroutine->kernel, PARAMETER_HAS_YIELDED), 1);
-    leave(ir);
+    ir_store(ir, turn, coroutine->frame, 1);
+    ir_store(ir, ir_constant(ir->i32, number), number_address(coroutine), 1);
+    LLVMBuildBr(ir->builder, coroutine->park);
 }
 
 /* Each lane of the tile gives its part of the frame. */
@@ -133,24 +124,32 @@ static void add_dispatch(struct coroutine *coroutine, LLVMValueRef function,
     LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(entry));
     ir_at_end(ir, entry);
     coroutine->frame = reserve_frame(kernel, yields, lanes);
-    coroutine->rounds = ir_variable(ir, ir->i32);
-    ir_set(ir, coroutine->rounds, ir_constant(ir->i32, 0));
-    LLVMValueRef is_first =
-        ir_compare_constant(ir, LLVMIntEQ, kernel_parameter(kernel, PARAMETER_ROUND), 0);
-    LLVMValueRef number =
-        ir_select(ir, is_first, ir_constant(ir->i32, 0), ir_load(ir, ir->i32, coroutine->frame, 1));
-    LLVMBasicBlockRef finished = ir_new_block(ir, "finished");
-    coroutine->dispatch = LLVMBuildSwitch(ir->builder, number, finished, 2);
-    LLVMAddCase(coroutine->dispatch, ir_constant(ir->i32, 0), start);
-    ir_at_end(ir, finished);
-    leave(ir);
+    LLVMValueRef turn = kernel_parameter(kernel, PARAMETER_TURN);
+    LLVMBasicBlockRef again = ir_new_block(ir, "again"), due = ir_new_block(ir, "due");
+    coroutine->park = ir_new_block(ir, "park");
+    LLVMBuildCondBr(ir->builder, LLVMBuildIsNull(ir->builder, turn, ""), start, again);
+    ir_at_end(ir, again);
+    LLVMBuildCondBr(ir->builder,
+                    ir_compare(ir, LLVMIntEQ, ir_load(ir, ir->i32, coroutine->frame, 1), turn), due,
+                    coroutine->park);
+    ir_at_end(ir, due);
+    coroutine->dispatch = LLVMBuildSwitch(
+        ir->builder, ir_load(ir, ir->i32, number_address(coroutine), 1), coroutine->park, 2);
+    ir_at_end(ir, coroutine->park);
+    LLVMValueRef next = kernel_parameter(kernel, PARAMETER_NEXT_TURN);
+    LLVMValueRef turns[] = {ir_load(ir, ir->i32, next, 1),
+                            ir_load(ir, ir->i32, coroutine->frame, 1)};
+    ir_store(ir, ir_operation(ir, "llvm.umin", turns, 2), next, 1);
+    /* Vector functions return whether they have run their tile. */
+    bool has_result = LLVMGetReturnType(LLVMGlobalGetValueType(function)) == ir->i1;
+    LLVMBuildRet(ir->builder, has_result ? ir_constant(ir->i1, true) : NULL);
 }
 
 static void make_coroutine(struct kernel *kernel, LLVMValueRef function, unsigned lanes)
 {
     struct ir *ir = &kernel->ir;
     struct coroutine coroutine = {.kernel = kernel};
-    struct list variables = {0}, calls = {0}, yields = {0}, returns = {0};
+    struct list variables = {0}, yields = {0}, returns = {0};
     struct map writes = {0}, needs = {0};
     /* With every value in a variable, any block can be entered afresh. */
     kernel_run(kernel, function, "unreachableblockelim,mem2reg,adce");
@@ -158,24 +157,23 @@ static void make_coroutine(struct kernel *kernel, LLVMValueRef function, unsigne
     while (LLVMIsAAllocaInst(first))
         first = LLVMGetNextInstruction(first);
     bridge_split_block(first);
+    FOR_BODY(call, function)
+        if (intrinsic_is(call, INTRINSIC_YIELD))
+            list_append(&kernel->arena, &yields, split_at(&coroutine, call));
     kernel_run(kernel, function, "reg2mem");
     FOR_BODY(instruction, function) {
         if (LLVMIsAAllocaInst(instruction) &&
             !ir_is_kind(LLVMGetAllocatedType(instruction), LLVMArrayTypeKind))
             list_append(&kernel->arena, &variables, instruction);
-        else if (intrinsic_is(instruction, INTRINSIC_YIELD))
-            list_append(&kernel->arena, &calls, instruction);
         else if (LLVMIsAReturnInst(instruction))
             list_append(&kernel->arena, &returns, instruction);
     }
-    FOR_EACH(LLVMValueRef, call, calls)
-        list_append(&kernel->arena, &yields, split_at(&coroutine, call));
     FOR_EACH(LLVMValueRef, variable, variables)
         find_live_range(&coroutine, variable, &writes, &needs);
     add_dispatch(&coroutine, function, &yields, lanes);
     FOR_EACH(LLVMValueRef, instruction, returns) {
         ir_before(ir, instruction);
-        ir_store(ir, ir_constant(ir->i32, FINISHED), coroutine.frame, 1);
+        ir_store(ir, ir_constant(ir->i32, TURN_FINISHED), coroutine.frame, 1);
     }
     FOR_EACH(const struct yield *, yield, yields)
         suspend_at(&coroutine, yield, (int)yield_index + 1);

@@ -66,13 +66,13 @@ static void show_spirv(const struct library *library, cl_device_id device)
 static const char *loader_state(const struct library *library)
 {
     enum { MOST_PLATFORMS = 64 };
-    struct shared_object *loader = shared_object_find("libOpenCL.so.1", &(const char *){NULL});
+    struct shared_object *loader = shared_object_find(system_names.loader, &(const char *){NULL});
     clIcdGetPlatformIDsKHR_fn list_platforms =
         loader ? (clIcdGetPlatformIDsKHR_fn)shared_object_symbol(loader, "clGetPlatformIDs") : NULL;
     if (!list_platforms && library_loader_folder(library))
         return "the system has no libOpenCL.so.1, so `weft run` supplies one";
     if (!list_platforms)
-        return "libOpenCL.so.1 is missing: install ocl-icd (Debian and Ubuntu: ocl-icd-libopencl1)";
+        return "is missing: install one (Debian and Ubuntu: ocl-icd-libopencl1)";
     cl_platform_id platforms[MOST_PLATFORMS] = {0};
     list_platforms(MOST_PLATFORMS, platforms, NULL);
     for (int i = 0; i < MOST_PLATFORMS; i++)

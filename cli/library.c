@@ -3,6 +3,7 @@
 
 #include "base/os/file.h"
 #include "base/os/shared_object.h"
+#include "base/os/system.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -10,7 +11,7 @@
 bool library_open(struct library *library)
 {
     const char *cause = NULL;
-    struct shared_object *object = shared_object_find("libweft.so", &cause);
+    struct shared_object *object = shared_object_find(system_names.driver, &cause);
     const void *list_platforms =
         object ? shared_object_symbol(object, "clIcdGetPlatformIDsKHR") : NULL;
     library->path = list_platforms ? shared_object_path_of(list_platforms) : NULL;

@@ -1,4 +1,4 @@
-/* The libweft.so that belongs with this command. */
+/* The driver that belongs with this command. */
 #pragma once
 
 #include "weft/opencl.h"

@@ -1,4 +1,5 @@
 /* The `weft` command's line. */
+#include "base/os/system.h"
 #include "cli/commands.h"
 
 #include <stdarg.h>
@@ -47,6 +48,7 @@ int main(int count, char **arguments)
                     {"cache", cache_command},
                     {"explain", explain_command}};
 
+    arguments = system_arguments(arguments);
     if (count < 2)
         return usage_error("a command is missing");
     if (strcmp(arguments[1], "--version") == 0)

@@ -15,7 +15,7 @@
 static void supply_missing_loader(const struct library *library)
 {
     const char *folder = library_loader_folder(library);
-    if (!folder || shared_object_find("libOpenCL.so.1", &(const char *){NULL}))
+    if (!folder || shared_object_find(system_names.loader, &(const char *){NULL}))
         return;
     const char *others = environment_get("LD_LIBRARY_PATH");
     char *folders = others && *others ? text_format("%s:%s", others, folder) : NULL;

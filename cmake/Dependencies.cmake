@@ -12,9 +12,10 @@ endfunction()
 weft_require(find_path WEFT_OPENCL_INCLUDE opencl-c-headers CL/cl_icd.h)
 weft_require(find_library WEFT_OPENCL_LOADER ocl-icd-opencl-dev OpenCL)
 weft_require(find_library WEFT_HWLOC libhwloc-dev hwloc)
+weft_require(find_path WEFT_HWLOC_INCLUDE libhwloc-dev hwloc.h)
 weft_require(find_path WEFT_XXHASH_INCLUDE libxxhash-dev xxhash.h)
 weft_require(find_path WEFT_SPIRV_INCLUDE spirv-headers spirv/unified1/spirv.h)
-set(includes ${WEFT_OPENCL_INCLUDE} ${WEFT_XXHASH_INCLUDE} ${WEFT_SPIRV_INCLUDE})
+set(includes ${WEFT_HWLOC_INCLUDE} ${WEFT_OPENCL_INCLUDE} ${WEFT_XXHASH_INCLUDE} ${WEFT_SPIRV_INCLUDE})
 # Named on the command line, the C library's headers would come before the C++ library's.
 list(REMOVE_ITEM includes ${CMAKE_SYSROOT}/usr/include)
 include_directories(SYSTEM ${includes})
@@ -29,7 +30,7 @@ set(in_llvm PATHS ${WEFT_LLVM_ROOT} PATH_SUFFIXES include lib lib64 NO_DEFAULT_P
 set(in_llvm_tools PATHS ${WEFT_LLVM_TOOLS} PATH_SUFFIXES bin libexec/llvm NO_DEFAULT_PATH)
 weft_require(find_program WEFT_CLANG clang-22 clang ${in_llvm_tools})
 
-if(NOT WEFT_PREBUILT_COMPILER)
+if(NOT WEFT_PREBUILT_COMPILER AND NOT WEFT_LLVM_IS_FOREIGN)
     weft_require(find_path WEFT_LLVM_HEADERS llvm-22-dev llvm-c/Core.h ${in_llvm})
     weft_require(find_path WEFT_CLANG_HEADERS libclang-22-dev clang/Basic/Version.h ${in_llvm})
     weft_require(find_path WEFT_LLD_HEADERS liblld-22-dev lld/Common/Driver.h ${in_llvm})
@@ -38,7 +39,6 @@ endif()
 
 if(WEFT_TESTS)
     weft_require(find_library WEFT_CMOCKA libcmocka-dev cmocka)
-    weft_require(find_library WEFT_MPFR libmpfr-dev mpfr)
     find_program(WEFT_FILECHECK FileCheck ${in_llvm_tools})
     # Debian's NumPy belongs to Debian's Python, which may not be the first on PATH.
     find_program(WEFT_PYTHON python3 HINTS /usr/bin)

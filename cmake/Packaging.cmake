@@ -1,10 +1,16 @@
 # What `cmake --install` puts where, and the Debian package. The parts find each other by relative
 # paths, so an installation can be moved; only weft.icd holds an absolute one.
-install(TARGETS weft weft-compiler DESTINATION lib/weft)
+install(TARGETS weft weft-compiler RUNTIME DESTINATION ${WEFT_DRIVER_FOLDER}
+        LIBRARY DESTINATION ${WEFT_DRIVER_FOLDER})
 install(TARGETS weft_command DESTINATION bin)
 install(FILES cli/weft.1 DESTINATION share/man/man1)
 install(DIRECTORY docs/ DESTINATION share/doc/weft/docs)
 install(FILES README.md CHANGELOG.md DESTINATION share/doc/weft OPTIONAL)
+
+# Elsewhere, `weft register` tells the loader.
+if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
+    return()
+endif()
 
 # A file of each package whose code is compiled or linked into Weft.
 set(linked ${CMAKE_C_COMPILER} ${WEFT_XXHASH_INCLUDE}/xxhash.h ${WEFT_OPENCL_INCLUDE}/CL/cl_half.h

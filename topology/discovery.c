@@ -76,6 +76,15 @@ static void describe_model(struct machine *machine, hwloc_obj_t unit)
     }
 }
 
+/* On a hybrid CPU, work that is to fit in the L1 must fit on any core. */
+static void lower_first_cache(struct machine *machine, hwloc_obj_t unit)
+{
+    hwloc_obj_t cache = domain_of(unit, DOMAIN_L1);
+    if (cache && cache->attr->cache.size &&
+        cache->attr->cache.size < machine->cache_bytes[DOMAIN_L1])
+        machine->cache_bytes[DOMAIN_L1] = cache->attr->cache.size;
+}
+
 bool describe_machine(struct machine *machine, hwloc_topology_t topology, hwloc_const_cpuset_t mask)
 {
     unsigned count = (unsigned)hwloc_get_nbobjs_by_type(topology, HWLOC_OBJ_PU);
@@ -96,6 +105,9 @@ bool describe_machine(struct machine *machine, hwloc_topology_t topology, hwloc_
     }
     if (best)
         describe_model(machine, hwloc_get_pu_obj_by_os_index(topology, best->number));
+    for (unsigned i = 0; i < count; i++)
+        if (machine->cpus[i].is_allowed)
+            lower_first_cache(machine, hwloc_get_obj_by_type(topology, HWLOC_OBJ_PU, i));
     return true;
 }
 

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { LEAST_CLUSTER_LIMIT = 4 };
+enum { LEAST_CLUSTER_LIMIT = 4, MOST_CLUSTER_LIMIT = 32 };
 
 struct choice {
     const struct cpu *cpu;
@@ -69,9 +69,20 @@ static unsigned rank_cpus(struct choice *choices, const struct machine *machine,
     return count;
 }
 
-static unsigned default_thread_count(const struct machine *machine, unsigned cpu_count,
-                                     const struct affinity_setting *affinity)
+static unsigned count_fast_cores(const struct choice *choices, unsigned cpu_count)
 {
+    unsigned count = 0;
+    while (count < cpu_count && choices[count].sibling == 0 &&
+           choices[count].cpu->performance == choices->cpu->performance)
+        count++;
+    return count;
+}
+
+static unsigned default_thread_count(const struct machine *machine, const struct choice *choices,
+                                     unsigned cpu_count, const struct affinity_setting *affinity)
+{
+    if (machine->control == CPUS_BY_QUALITY)
+        cpu_count = count_fast_cores(choices, cpu_count);
     unsigned count = cpu_count < MOST_THREADS ? cpu_count : MOST_THREADS;
     bool is_capped = affinity->mode != AFFINITY_LIST && machine->cpu_quota > 0;
     return is_capped && machine->cpu_quota < count ? machine->cpu_quota : count;
@@ -87,18 +98,22 @@ static bool fills_the_mask(const struct choice *choices, unsigned cpu_count, uns
 }
 
 /* With about the square root of the threads in each cluster, both levels of a launch are equally
- * long. A cluster ends with its last-level cache, unless that would leave it too small. */
-static void form_clusters(struct placement *placement)
+ * long. A cluster ends with its last-level cache, unless that would leave it too small. Apple's
+ * cores come in clusters of a few, around an L2, and those are kept whole. */
+static void form_clusters(struct placement *placement, const struct machine *machine)
 {
-    unsigned limit = LEAST_CLUSTER_LIMIT, count = 0;
+    bool is_by_l2 = machine->control == CPUS_BY_QUALITY &&
+                    placement->cpus[0]->domains[DOMAIN_L2] != UNKNOWN_DOMAIN;
+    unsigned limit = is_by_l2 ? MOST_CLUSTER_LIMIT : LEAST_CLUSTER_LIMIT, count = 0;
     while (limit * limit < placement->thread_count)
         limit *= 2;
     for (unsigned thread = 0, size = 0; thread < placement->thread_count; thread++, size++) {
         const int *own = placement->cpus[thread]->domains;
         const int *last = placement->cpus[thread - (thread > 0)]->domains;
         bool is_new_node = thread == 0 || own[DOMAIN_NUMA] != last[DOMAIN_NUMA];
-        if (is_new_node || size == limit ||
-            (own[DOMAIN_L3] != last[DOMAIN_L3] && 2 * size >= limit)) {
+        bool is_new_cache = is_by_l2 ? own[DOMAIN_L2] != last[DOMAIN_L2]
+                                     : own[DOMAIN_L3] != last[DOMAIN_L3] && 2 * size >= limit;
+        if (is_new_node || is_new_cache || size == limit) {
             placement->cluster_starts[count++] = (uint16_t)thread;
             size = 0;
         }
@@ -122,12 +137,14 @@ static void find_nodes(struct placement *placement)
 bool place_threads(struct placement *placement, const struct machine *machine, unsigned threads,
                    const struct affinity_setting *affinity)
 {
+    static const struct affinity_setting off = {.mode = AFFINITY_OFF};
+    affinity = machine_can_pin(machine) ? affinity : &off;
     struct choice *choices = malloc((machine->cpu_count + MOST_THREADS) * sizeof *choices);
     if (!choices)
         return false;
     unsigned cpu_count = rank_cpus(choices, machine, affinity);
     if (threads == 0)
-        threads = default_thread_count(machine, cpu_count, affinity);
+        threads = default_thread_count(machine, choices, cpu_count, affinity);
 
     placement->thread_count = threads;
     placement->cpu_count = cpu_count;
@@ -149,7 +166,7 @@ bool place_threads(struct placement *placement, const struct machine *machine, u
         placement->wake_order[choices[thread].rank] = (uint16_t)thread;
     }
     free(choices);
-    form_clusters(placement);
+    form_clusters(placement, machine);
     find_nodes(placement);
     return true;
 }
@@ -164,4 +181,15 @@ unsigned placement_thread_on(const struct placement *placement, const struct cpu
             sibling = thread;
     }
     return sibling;
+}
+
+struct cpu_mask placement_roaming_mask(const struct machine *machine, const struct cpu *cpu,
+                                       const struct cpu_mask *allowed)
+{
+    unsigned group = cpu->number / 64;
+    if (machine->control != CPUS_BY_GROUP || cpu->number >= MOST_CPUS || !allowed->words[group])
+        return *allowed;
+    struct cpu_mask mask = {0};
+    mask.words[group] = allowed->words[group];
+    return mask;
 }

@@ -11,5 +11,10 @@ bool place_threads(struct placement *placement, const struct machine *machine, u
 /* The thread that a host on `cpu` competes with, or MOST_THREADS. */
 unsigned placement_thread_on(const struct placement *placement, const struct cpu *cpu);
 
+/* Where an unpinned thread that is placed on `cpu` may run. Windows leaves a thread in its
+ * processor group, so only by this do such threads reach them all. */
+struct cpu_mask placement_roaming_mask(const struct machine *machine, const struct cpu *cpu,
+                                       const struct cpu_mask *allowed);
+
 /* NULL if the machine has no such CPU. */
 const struct cpu *machine_cpu(const struct machine *machine, unsigned number);

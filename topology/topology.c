@@ -39,6 +39,11 @@ static const struct affinity_setting *checked_affinity(bool is_machine_known)
     const struct affinity_setting *affinity = &settings()->affinity;
     if (!is_machine_known)
         return &off;
+    if (!machine_can_pin(&machine) && affinity->mode != AFFINITY_AUTOMATIC &&
+        affinity->mode != AFFINITY_OFF) {
+        log_warning("WEFT_AFFINITY has no effect: this system pins no threads");
+        return &off;
+    }
     for (unsigned i = 0; i < affinity->cpu_count; i++) {
         if (!machine_cpu(&machine, affinity->cpus[i])) {
             log_warning(
@@ -52,12 +57,14 @@ static const struct affinity_setting *checked_affinity(bool is_machine_known)
 
 /* hwloc names no model on most Arm machines. Programs put the name in paths, and divide by the
  * line. */
-static void fill_in_unknowns(void)
+static void fill_in_unknowns(const struct system_limits *told)
 {
     if (!*machine.name)
-        snprintf(machine.name, sizeof machine.name, CPU_ARCHITECTURE " CPU");
+        snprintf(machine.name, sizeof machine.name, "%s",
+                 *told->name ? told->name : CPU_ARCHITECTURE " CPU");
     if (!*machine.vendor)
-        snprintf(machine.vendor, sizeof machine.vendor, "Unknown");
+        snprintf(machine.vendor, sizeof machine.vendor, "%s",
+                 *told->vendor ? told->vendor : "Unknown");
     if (!machine.cache_line_bytes)
         machine.cache_line_bytes = USUAL_LINE_BYTES;
 }
@@ -76,8 +83,9 @@ static void find_topology(void)
     bool is_machine_known = discover_machine(&machine, &allowed, &binder);
     if (!is_machine_known)
         assume_flat_machine();
-    fill_in_unknowns();
     struct system_limits limits = system_limits("");
+    fill_in_unknowns(&limits);
+    machine.control = system_cpu_control;
     if (!machine.memory_bytes || limits.memory_bytes < machine.memory_bytes)
         machine.memory_bytes = limits.memory_bytes;
     machine.cpu_quota = limits.cpu_quota;
@@ -128,6 +136,12 @@ bool topology_pin(thread_handle thread, const struct cpu *cpu)
 void topology_unpin(thread_handle thread)
 {
     thread_set_cpus(thread, &allowed);
+}
+
+void topology_let_roam(thread_handle thread, const struct cpu *cpu)
+{
+    struct cpu_mask mask = placement_roaming_mask(&machine, cpu, &allowed);
+    thread_set_cpus(thread, &mask);
 }
 
 bool topology_can_bind(void)

@@ -23,12 +23,18 @@ struct machine {
     char vendor[32];
     unsigned megahertz;
     uint64_t memory_bytes;              /* within the cgroup's limit */
-    uint64_t cache_bytes[DOMAIN_COUNT]; /* of one data cache, from DOMAIN_L4 to DOMAIN_L1 */
+    uint64_t cache_bytes[DOMAIN_COUNT]; /* of one data cache, L4 to L1; the smallest L1 */
     unsigned cache_line_bytes;
     unsigned cpu_quota; /* the cgroup's, in whole CPUs, rounded up */
+    enum cpu_control control;
     unsigned cpu_count;
     struct cpu *cpus; /* in topology order: those that share a domain are neighbours */
 };
+
+static inline bool machine_can_pin(const struct machine *machine)
+{
+    return machine->control == CPUS_BY_MASK || machine->control == CPUS_BY_GROUP;
+}
 
 static inline uint64_t machine_last_cache_bytes(const struct machine *machine)
 {
@@ -43,7 +49,7 @@ struct placement {
     unsigned thread_count;
     unsigned cpu_count;     /* that they may use */
     bool is_pinned;         /* from the start; a sub-device pins its threads later */
-    bool may_pin;           /* false where WEFT_AFFINITY forbids it */
+    bool may_pin;           /* false where WEFT_AFFINITY or the system forbids it */
     bool is_listed;         /* WEFT_AFFINITY names the CPUs, and no work may run on others */
     bool is_oversubscribed; /* some threads share a CPU */
     const struct cpu *cpus[MOST_THREADS]; /* of each thread */
@@ -71,6 +77,9 @@ bool topology_pin(thread_handle thread, const struct cpu *cpu);
 
 /* Lets the thread run on all of the process's CPUs, whatever its creator's mask. */
 void topology_unpin(thread_handle thread);
+
+/* The same for a worker that is placed on `cpu`: see placement_roaming_mask. */
+void topology_let_roam(thread_handle thread, const struct cpu *cpu);
 
 /* Whether memory can be bound: the machine has several NUMA nodes, the system allows it, and the
  * user has set no policy, as with numactl. */

@@ -1,4 +1,5 @@
-/* Files and folders, by their paths. Failures leave their cause in errno, and raise no signal. */
+/* Files and folders, by their paths. Failures leave their cause in errno, and raise no signal.
+ * Paths are in UTF-8 on Windows, and those that are returned have forward slashes there too. */
 #pragma once
 
 #include "base/buffer.h"
@@ -24,10 +25,6 @@ bool file_read(const char *path, bool must_be_own, struct buffer *contents);
  * written under `path` and a suffix of at most 7 characters first. */
 bool file_replace(const char *path, struct bytes head, struct bytes tail);
 
-/* The same, but every user can read the file and the new folders. It changes the process's umask
- * for a moment, so it is not for a library. */
-bool file_publish(const char *path, struct bytes head, struct bytes tail);
-
 /* Adds to a file that exists, in one piece even if other processes do so too. */
 bool file_append(const char *path, struct bytes bytes);
 
@@ -48,7 +45,7 @@ char *program_find(const char *name, const char *first_folder);
 /* A file that other code of this process can open by `path`, and that ends when it is closed. */
 struct scratch_file {
     int descriptor; /* negative on failure */
-    char path[64];
+    char path[512];
 };
 
 struct scratch_file scratch_file_open(struct bytes contents);
@@ -67,3 +64,13 @@ void stream_discard(FILE *stream);
 /* Keeps other threads' writes out. Locks nest. */
 void stream_lock(FILE *stream);
 void stream_unlock(FILE *stream);
+
+/* A stream that gathers text. It aborts if it cannot, so it is not for a library. */
+struct text_stream {
+    FILE *file;
+    char *text; /* to free; set, like `size`, by closing */
+    size_t size;
+};
+
+void text_stream_open(struct text_stream *stream);
+void text_stream_close(struct text_stream *stream);

@@ -11,7 +11,8 @@ bool helper_open(struct channel *channel);
 void helper_limit_memory(uint64_t bytes, void (*on_exhaustion)(void));
 uint64_t helper_peak_bytes(void);
 
-/* The thread has a stack of 512 MiB, since Clang recurses on nested expressions. */
+enum { HELPER_STACK_BYTES = 512 << 20 }; /* Clang recurses on nested expressions */
+
 bool helper_start_thread(void *(*run)(void *));
 
 /* If there is no such folder, relative paths find nothing. NULL leaves the present one. */
@@ -23,7 +24,7 @@ _Noreturn void helper_end_with_channel(void);
 enum tool_outcome { TOOL_SUCCEEDED, TOOL_FAILED, TOOL_KILLED, TOOL_NOT_STARTED };
 
 /* Runs a program whose last argument is a file with `input`, and appends what it writes. With
- * `cpu_seconds` other than 0, it is killed after that time. */
+ * `cpu_seconds` other than 0, it is killed after that time, on Linux and Windows. */
 enum tool_outcome helper_run_tool(const char *const *command, struct bytes input,
                                   unsigned cpu_seconds, struct buffer *output,
                                   struct buffer *errors);

@@ -8,4 +8,4 @@ enum { PAGES_UNIT = 64 << 10 }; /* a multiple of every system's page size */
 
 /* `size` is a multiple of the unit. Returns NULL when out of memory. */
 void *pages_map(size_t size, bool wants_huge_pages);
-void pages_unmap(void *start, size_t size);
+void pages_unmap(void *start, size_t size); /* of a whole mapping */

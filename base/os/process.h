@@ -6,20 +6,20 @@
 /* One end of the conversation between a process and its helper. Closed when zeroed. */
 struct channel {
     intptr_t handle;
-    uint64_t identity; /* a host may close the handle, and give its number to another file */
+    uint64_t identity; /* the system's own: what else it needs to know the helper by */
 };
 
 /* The host's environment as it is now, never freed, for programs that are started while the host
  * may be changing it. NULL when out of memory. */
 char **process_copy_environment(void);
 
-/* Starts a helper (helper.h) that the host does not notice: it is no child of the host, raises no
- * signal, and keeps none of its files. The helper ends when the channel closes. */
+/* Starts a helper (helper.h) that keeps none of the host's files, and ends when the channel closes.
+ * On Linux it is no child of the host, and raises no signal. */
 bool process_start(char *const *command, char *const *environment, bool shares_stderr,
                    struct channel *channel);
 
 /* A helper that can finish the host's output if the host dies. It shares stdout, and its stdin is a
- * file that the host has mapped as `memory`. All is 0 if it could not be started. */
+ * file that the host has mapped as `memory`. All is 0 if it could not be started, as on Windows. */
 struct heir {
     struct channel channel;
     void *memory;

@@ -27,6 +27,3 @@ const char *shared_object_own_folder(void);
 
 /* The absolute path of the file that holds `address`, to free; or NULL. */
 char *shared_object_path_of(const void *address);
-
-/* The C math library, which kernels name as a dependency: a host need not have it loaded. */
-const char *shared_object_math_path(void);

@@ -4,6 +4,17 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+extern const struct system_names {
+    const char *driver, *loader; /* as shared_object_find takes them */
+    const char *compiler;        /* the file beside the driver */
+} system_names;
+
+/* The arguments that main was given, but in UTF-8 on Windows. */
+char **system_arguments(char **given);
+
+/* As atexit, while the other threads still run. The function may be called more than once. */
+void system_at_exit(void (*function)(void));
+
 /* NULL if the variable is unset, or if the process runs with more rights than its user has. */
 const char *environment_get(const char *name);
 void environment_set(const char *name, const char *value); /* not for a library */
@@ -11,6 +22,9 @@ void environment_set(const char *name, const char *value); /* not for a library 
 int system_process_id(void);
 
 const char *system_library_version(void); /* of the C library that the process runs on */
+
+/* Only where kernels are ELF files: the path of libm, which a host need not have loaded. */
+const char *system_math_library(void);
 
 /* Between these two, the calling thread formats numbers as C does. The first gives NULL on failure.
  */
@@ -22,6 +36,7 @@ struct system_limits {
     uint64_t memory_bytes; /* within the process's limit */
     unsigned cpu_quota;    /* in whole CPUs, rounded up */
     unsigned megahertz;
+    char name[64], vendor[32]; /* of the CPU; empty where hwloc finds them */
 };
 
 /* `root` is the folder that holds Linux's proc/ and sys/: "" for this machine. */

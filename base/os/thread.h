@@ -25,15 +25,28 @@ bool thread_allow_cancelling(bool is_allowed);
 /* The bytes left on the calling thread's stack; 0 on another stack, such as a coroutine's. */
 size_t thread_stack_room(void);
 
+/* How far a system lets a thread choose where it runs. */
+enum cpu_control {
+    CPUS_BY_MASK,    /* Linux: any set of CPUs */
+    CPUS_BY_GROUP,   /* Windows: any set within one processor group */
+    CPUS_BY_QUALITY, /* macOS: thread_start asks for the fast cores, and nothing more can be said */
+    CPUS_UNCONTROLLED,
+};
+
+extern const enum cpu_control system_cpu_control;
+
 enum { MOST_CPUS = 8192 };
 
-/* A bit for each of the system's CPU numbers. */
+/* A bit for each of the system's CPU numbers. Each word is a processor group, where there are such:
+ * the numbers are hwloc's, and leave a gap after a group of fewer than 64. */
 struct cpu_mask {
     uint64_t words[MOST_CPUS / 64];
 };
 
 /* The union of all threads' masks: an OpenMP runtime may have pinned the caller to one CPU. */
 struct cpu_mask process_cpus(void);
+
+/* A mask that reaches into several processor groups counts only within the thread's present one. */
 bool thread_set_cpus(thread_handle thread, const struct cpu_mask *mask);
 unsigned thread_current_cpu(void); /* MOST_CPUS or more if it is unknown */
 

@@ -5,6 +5,7 @@
 #include "driver/commands/family.h"
 #include "driver/memory/pipe.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
 static void *pointer(uint64_t operand)
@@ -17,14 +18,15 @@ static const char *or_unknown(const char *text)
     return text ? text : "?";
 }
 
+#define IDS "[%" PRIu64 ",%" PRIu64 ",%" PRIu64 "]"
+
 /* The work-item must not go on to do what the assertion guards. */
 static void fail_assertion(const struct server *server, const struct weft_assertion *assertion)
 {
-    const unsigned long *global = assertion->global_id, *local = assertion->local_id;
+    const uint64_t *global = assertion->global_id, *local = assertion->local_id;
     print_flush(server->sink);
     fprintf(stderr,
-            "%s:%ld: %s: global id: [%lu,%lu,%lu], local id: [%lu,%lu,%lu] "
-            "Assertion `%s` failed.\n",
+            "%s:%" PRIu64 ": %s: global id: " IDS ", local id: " IDS " Assertion `%s` failed.\n",
             or_unknown(assertion->file), assertion->line, or_unknown(assertion->function),
             global[0], global[1], global[2], local[0], local[1], local[2],
             or_unknown(assertion->expression));

@@ -4,6 +4,7 @@
 #include "base/os/file.h"
 #include "base/os/lock.h"
 #include "base/os/shared_object.h"
+#include "base/os/system.h"
 #include "base/settings.h"
 #include "weft/protocol.h"
 
@@ -36,7 +37,7 @@ static void forget_in_child(void)
 
 static void set_up(void)
 {
-    snprintf(path, sizeof path, "%s/weft-compiler", shared_object_own_folder());
+    snprintf(path, sizeof path, "%s/%s", shared_object_own_folder(), system_names.compiler);
     environment = process_copy_environment();
     watch_for_fork(NULL, NULL, forget_in_child);
 }
@@ -44,8 +45,8 @@ static void set_up(void)
 void compiler_use_beside(const char *library)
 {
     compiler_path();
-    snprintf(path, sizeof path, "%.*s/weft-compiler", (int)(strrchr(library, '/') - library),
-             library);
+    snprintf(path, sizeof path, "%.*s/%s", (int)(strrchr(library, '/') - library), library,
+             system_names.compiler);
 }
 
 const char *compiler_path(void)

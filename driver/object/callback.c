@@ -2,11 +2,10 @@
 #include "driver/object/callback.h"
 
 #include "base/os/clock.h"
+#include "base/os/system.h"
 #include "base/os/thread.h"
 #include "base/parking.h"
 #include "topology/topology.h"
-
-#include <stdlib.h>
 
 /* A callback may wait for something that an exiting host will never do. */
 static const uint64_t exit_patience = UINT64_C(3) * NANOSECONDS_PER_SECOND;
@@ -100,7 +99,7 @@ static void reset(void)
 static void set_up(void)
 {
     watch_for_fork(NULL, NULL, reset);
-    atexit(await_due_callbacks);
+    system_at_exit(await_due_callbacks);
 }
 
 bool callback_thread_start(enum callback_kind kind)

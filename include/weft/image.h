@@ -1,6 +1,8 @@
 /* An image as kernels see it. Both C and OpenCL C read this file. */
 #pragma once
 
+#include "weft/word.h"
+
 #ifdef __OPENCL_C_VERSION__
 #define WEFT_GLOBAL global
 #else
@@ -12,9 +14,9 @@
 
 struct weft_image {
     WEFT_GLOBAL unsigned char *data;
-    unsigned long row_pitch;   /* bytes */
-    unsigned long slice_pitch; /* bytes between a 3D image's planes or an array's layers */
-    int width, height, depth;  /* 1 where the image has no such dimension */
-    int layers;                /* 1 unless it is an array */
+    weft_word row_pitch;      /* bytes */
+    weft_word slice_pitch;    /* bytes between a 3D image's planes or an array's layers */
+    int width, height, depth; /* 1 where the image has no such dimension */
+    int layers;               /* 1 unless it is an array */
     unsigned int format;
 };

@@ -29,7 +29,13 @@
 #define clUpdateMutableCommandsKHR draft_clUpdateMutableCommandsKHR
 #define cl_mutable_dispatch_config_khr draft_cl_mutable_dispatch_config_khr
 
+#include <CL/cl.h>
+
+/* On Windows this would bring in all of Direct3D, for slots that are pointers either way. */
+#pragma push_macro("_WIN32")
+#undef _WIN32
 #include <CL/cl_icd.h>
+#pragma pop_macro("_WIN32")
 
 #undef clCommandBarrierWithWaitListKHR
 #undef clCommandCopyBufferKHR

@@ -2,6 +2,8 @@
  * the work-group ABI, it may change with any build. */
 #pragma once
 
+#include "weft/word.h"
+
 /* A request has up to four operands and a result, all of 64 bits. */
 enum weft_service {
     WEFT_SERVICE_FAIL_ASSERTION, /* a struct weft_assertion; it does not return */
@@ -26,10 +28,10 @@ enum weft_service {
 };
 
 /* The bits of CLK_NULL_EVENT and CLK_NULL_RESERVE_ID. */
-#define WEFT_NO_HANDLE (~0UL)
+#define WEFT_NO_HANDLE (~(weft_word)0)
 
 /* The number of no block, with which enqueue_marker asks. */
-#define WEFT_MARKER (~0UL)
+#define WEFT_MARKER (~(weft_word)0)
 
 enum weft_pipe_end { WEFT_PIPE_READ, WEFT_PIPE_WRITE };
 
@@ -43,23 +45,23 @@ struct weft_pipe {
 /* Laid out as ndrange_t. A local size of 0 is the driver's to choose. */
 struct weft_given_range {
     unsigned int dimensions;
-    unsigned long offset[3], global_size[3], local_size[3];
+    weft_word offset[3], global_size[3], local_size[3];
 };
 
 struct weft_enqueue {
     const void *queue;
-    unsigned long wait_count;
-    const unsigned long *wait_list;
-    unsigned long *event; /* or NULL */
-    unsigned long block;  /* its place among the program's blocks */
+    weft_word wait_count;
+    const weft_word *wait_list;
+    weft_word *event; /* or NULL */
+    weft_word block;  /* its place among the program's blocks */
     const struct weft_given_range *range;
     const void *literal; /* the block's captured values */
-    unsigned long local_count;
-    const unsigned long *local_bytes;
+    weft_word local_count;
+    const weft_word *local_bytes;
 };
 
 struct weft_assertion {
     const char *expression, *file, *function; /* any may be NULL */
-    long line;
-    unsigned long global_id[3], local_id[3];
+    weft_word line;
+    weft_word global_id[3], local_id[3];
 };

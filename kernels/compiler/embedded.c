@@ -4,6 +4,5 @@
 #include "base/embed.h"
 
 EMBED(extern, embedded_builtins, BUILTINS_PATH)
-EMBED(extern, embedded_helpers, HELPERS_PATH)
 EMBED(extern, embedded_base_header, BASE_HEADER_PATH)
 EMBED(extern, embedded_prelude, PRELUDE_PATH)

@@ -5,6 +5,5 @@
 #include "base/message.h"
 
 struct bytes embedded_builtins(void);    /* the builtin library's archive */
-struct bytes embedded_helpers(void);     /* an object with libgcc's arithmetic */
 struct bytes embedded_base_header(void); /* Clang's opencl-c-base.h */
 struct bytes embedded_prelude(void);     /* frontend/prelude.cl */

@@ -3,6 +3,7 @@
 
 #include "base/digest.h"
 #include "base/os/clock.h"
+#include "base/os/file.h"
 #include "kernels/compiler/backend/backend.h"
 #include "kernels/compiler/frontend/frontend.h"
 #include "kernels/compiler/module.h"
@@ -169,16 +170,14 @@ static void act(struct job *job)
 
 void job_run(struct job *job)
 {
-    char *log = NULL;
-    size_t log_size = 0;
-    job->log = open_memstream(&log, &log_size);
-    if (!job->log)
-        abort();
+    struct text_stream log;
+    text_stream_open(&log);
+    job->log = log.file;
     job->flags = message_number(job->request, WEFT_REQUEST_FLAGS);
     LLVMContextSetDiagnosticHandler(job->context, log_diagnostic, job->log);
     act(job);
-    fclose(job->log);
-    message_put(&job->reply, WEFT_REPLY_LOG, log, log_size);
-    free(log);
+    text_stream_close(&log);
+    message_put(&job->reply, WEFT_REPLY_LOG, log.text, log.size);
+    free(log.text);
     arena_finish(&job->arena);
 }

@@ -77,7 +77,7 @@ static void place(unsigned slot)
     if (should_pin && topology_pin(threads.handles[slot], cpu)) {
         log_message(LOG_THREADS, "thread %u is pinned to CPU %u", slot, cpu->number);
     } else {
-        topology_unpin(threads.handles[slot]);
+        topology_let_roam(threads.handles[slot], cpu);
         log_message(LOG_THREADS, "thread %u is not pinned%s", slot,
                     should_pin ? ": the system refused" : "");
     }

@@ -1,3 +1,4 @@
+weft_require(find_library WEFT_MPFR libmpfr-dev mpfr)
 weft_add_tests(math)
 target_link_libraries(math_helpers PUBLIC ${WEFT_MPFR})
 

@@ -15,8 +15,7 @@
     "pu:1"
 
 /* `fast` lists the performance cores' CPUs, or is NULL. */
-static inline void imagine_machine(struct machine *machine, const char *shape, const char *mask,
-                                   const char *fast)
+static inline hwloc_topology_t imagine_topology(const char *shape, const char *fast)
 {
     hwloc_topology_t topology;
     hwloc_bitmap_t set = hwloc_bitmap_alloc();
@@ -29,6 +28,15 @@ static inline void imagine_machine(struct machine *machine, const char *shape, c
         hwloc_bitmap_andnot(set, hwloc_topology_get_topology_cpuset(topology), set);
         assert_int_equal(hwloc_cpukinds_register(topology, set, 0, 0, NULL, 0), 0);
     }
+    hwloc_bitmap_free(set);
+    return topology;
+}
+
+static inline void imagine_machine(struct machine *machine, const char *shape, const char *mask,
+                                   const char *fast)
+{
+    hwloc_topology_t topology = imagine_topology(shape, fast);
+    hwloc_bitmap_t set = hwloc_bitmap_alloc();
     hwloc_bitmap_list_sscanf(set, mask);
     free(machine->cpus);
     assert_true(describe_machine(machine, topology, set));

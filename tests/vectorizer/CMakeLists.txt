@@ -1,6 +1,6 @@
-if(TARGET weft_compiler_core)
+if(TARGET weft-opt)
     weft_add_tests(vectorizer)
-    target_link_libraries(vectorizer_target_test PRIVATE weft_compiler_core)
+    target_link_libraries(vectorizer_target_test PRIVATE weft_link_${WEFT_KERNEL_FORMAT})
     weft_add_command(vectorizer/target/sve256 vectorizer_target_test 8 neoverse-v1 max,sve256=on)
 else()
     weft_add_tests(vectorizer EXCEPT target)

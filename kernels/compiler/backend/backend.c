@@ -2,6 +2,7 @@
 #include "kernels/compiler/backend/backend.h"
 
 #include "base/os/clock.h"
+#include "base/os/file.h"
 #include "kernels/compiler/backend/contracts.h"
 #include "kernels/compiler/backend/emit/emit.h"
 #include "kernels/compiler/backend/pipeline.h"
@@ -168,12 +169,11 @@ static unsigned run_passes(struct kernel *kernel)
 static bool compile(LLVMModuleRef module, const struct backend_request *request, char **message,
                     LLVMMemoryBufferRef *object)
 {
-    size_t length;
+    struct text_stream report;
+    text_stream_open(&report);
     struct kernel kernel = {.request = request,
                             .memory = {.local_alignment = WEFT_ALIGNMENT, .private_alignment = 1},
-                            .report = open_memstream(message, &length)};
-    if (!kernel.report)
-        abort();
+                            .report = report.file};
     ir_init(&kernel.ir, module);
     kernel.target = target_find(request->cpu, !kernel_has_flag(&kernel, WEFT_VARIANT_UNOPTIMIZED));
     if (!kernel.target)
@@ -186,7 +186,8 @@ static bool compile(LLVMModuleRef module, const struct backend_request *request,
             fprintf(kernel.report, "%9.3f ms LLVM's code generator\n",
                     (double)(clock_nanoseconds() - start) / 1e6);
     }
-    fclose(kernel.report);
+    text_stream_close(&report);
+    *message = report.text;
     if (kernel.error) {
         free(*message);
         *message = kernel.error;

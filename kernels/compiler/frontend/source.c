@@ -199,19 +199,16 @@ static LLVMModuleRef compile(struct job *job)
 {
     if (mentions_intels_builtins(job->request))
         return run_clang(job, true, job->log);
-    char *text = NULL;
-    size_t size = 0;
-    FILE *log = open_memstream(&text, &size);
-    if (!log)
-        abort();
-    LLVMModuleRef module = run_clang(job, false, log);
-    fclose(log);
-    struct bytes errors = {text, module ? 0 : size};
+    struct text_stream log;
+    text_stream_open(&log);
+    LLVMModuleRef module = run_clang(job, false, log.file);
+    text_stream_close(&log);
+    struct bytes errors = {log.text, module ? 0 : log.size};
     if (mentions_intels_builtins(errors) || mentions(errors, "work_group_"))
         module = run_clang(job, true, job->log);
     else
-        fputs(text, job->log);
-    free(text);
+        fputs(log.text, job->log);
+    free(log.text);
     return module;
 }
 

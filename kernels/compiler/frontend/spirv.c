@@ -1,5 +1,6 @@
 /* SPIR-V to a module, by Khronos's translator. It runs as a program, because it exits on bad input.
  * The validator decides nothing, since it refuses ordinary output of Clang and DPC++. */
+#include "base/os/file.h"
 #include "base/os/helper.h"
 #include "kernels/compiler/frontend/frontend.h"
 #include "kernels/compiler/module.h"
@@ -106,20 +107,17 @@ static bool is_sound(LLVMModuleRef module, FILE *log)
 static LLVMModuleRef read_module(struct job *job)
 {
     struct bytes spirv = message_get(job->request, WEFT_REQUEST_INPUT);
-    char *findings = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&findings, &size);
-    if (!stream)
-        abort();
-    bool is_doubtful = !run_validator(job, spirv, stream);
-    fclose(stream);
+    struct text_stream findings;
+    text_stream_open(&findings);
+    bool is_doubtful = !run_validator(job, spirv, findings.file);
+    text_stream_close(&findings);
     LLVMModuleRef module =
         is_whole(spirv, job->log) ? run_translator(job, spirv, is_doubtful) : NULL;
     if (!module || !is_sound(module, job->log)) {
-        fputs(findings, job->log);
+        fputs(findings.text, job->log);
         module = NULL;
     }
-    free(findings);
+    free(findings.text);
     return module;
 }
 

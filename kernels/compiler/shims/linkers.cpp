@@ -1,24 +1,11 @@
-/* LLD, and LLVM's utilities for modules and symbols. */
+/* LLVM's utilities for modules and symbols. */
 #include "kernels/compiler/shims/shims.h"
 
-#include <lld/Common/Driver.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Intrinsics.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Linker/Linker.h>
 #include <llvm/Transforms/Utils/Cloning.h>
-
-LLD_HAS_DRIVER(elf)
-
-bool shim_lld(const char *const *arguments, size_t count, FILE *log)
-{
-    std::string text;
-    llvm::raw_string_ostream stream(text);
-    lld::Result result = lld::lldMain(llvm::ArrayRef(arguments, count), stream, stream,
-                                      {{lld::Gnu, &lld::elf::link}});
-    fputs(text.c_str(), log);
-    return result.retCode == 0 && result.canRunAgain;
-}
 
 bool shim_link_needed(LLVMModuleRef module, LLVMModuleRef definitions)
 {

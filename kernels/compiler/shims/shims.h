@@ -31,7 +31,7 @@ struct shim_clang_job {
 /* The module as Clang's code generator leaves it, or NULL. Diagnostics go to `log`. */
 LLVMModuleRef shim_clang(LLVMContextRef context, const struct shim_clang_job *job, FILE *log);
 
-/* Runs LLD for ELF. After a failure the process must not link again. */
+/* Runs LLD. After a failure the process must not link again. */
 bool shim_lld(const char *const *arguments, size_t count, FILE *log);
 
 /* Moves into `module` the definitions that it declares, and destroys `definitions`. */

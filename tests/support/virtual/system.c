@@ -46,6 +46,11 @@ void topology_unpin(thread_handle thread)
     (void)thread;
 }
 
+void topology_let_roam(thread_handle thread, const struct cpu *cpu)
+{
+    (void)thread, (void)cpu;
+}
+
 thread_handle thread_self(void)
 {
     return (thread_handle)fiber_running;

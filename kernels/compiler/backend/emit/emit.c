@@ -1,6 +1,20 @@
 #include "kernels/compiler/backend/emit/emit.h"
 
 #include "kernels/compiler/backend/emit/workarounds.h"
+#include "kernels/compiler/backend/target/system.h"
+
+static void follow_convention(struct ir *ir)
+{
+    enum { ASYNCHRONOUS = 2 };
+    FOR_FUNCTIONS(function, ir->module) {
+        if (target_system.has_unwind_tables && !LLVMIsDeclaration(function))
+            LLVMAddAttributeAtIndex(
+                function, LLVMAttributeFunctionIndex,
+                LLVMCreateEnumAttribute(ir->context, ir_attribute_kind("uwtable"), ASYNCHRONOUS));
+        if (target_system.has_frame_pointers && !LLVMIsDeclaration(function))
+            LLVMAddTargetDependentFunctionAttr(function, "frame-pointer", "non-leaf");
+    }
+}
 
 static LLVMMemoryBufferRef generate(struct kernel *kernel, LLVMCodeGenFileType type)
 {
@@ -17,6 +31,7 @@ LLVMMemoryBufferRef emit_object(struct kernel *kernel, const char *assembly_path
 {
     const struct target *target = kernel->target;
     set_generator_options(kernel);
+    follow_convention(&kernel->ir);
     if (assembly_path) {
         char *message = NULL;
         LLVMModuleRef copy = LLVMCloneModule(kernel->ir.module);

@@ -54,4 +54,4 @@ static void describe(struct target *target, const struct cpu *cpu)
     describe_natives(target);
 }
 
-const struct architecture aarch64_architecture = {"aarch64-unknown-linux-gnu", "", describe};
+const struct architecture aarch64_architecture = {"aarch64", "", describe};

@@ -4,7 +4,7 @@
 #include "kernels/compiler/backend/target/target.h"
 
 struct architecture {
-    const char *triple;
+    const char *name;   /* as in a triple */
     const char *tuning; /* features that steer LLVM's choices, and need nothing of the CPU */
     /* Fills in all but `machine`, whose features it may ask for. */
     void (*describe)(struct target *target, const struct cpu *cpu);

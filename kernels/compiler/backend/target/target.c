@@ -1,6 +1,7 @@
 #include "kernels/compiler/backend/target/target.h"
 
 #include "kernels/compiler/backend/target/architecture.h"
+#include "kernels/compiler/backend/target/system.h"
 #include "kernels/compiler/backend/target/target_bridge.h"
 
 #include <llvm-c/Core.h>
@@ -33,8 +34,9 @@ static LLVMTargetMachineRef create_machine(LLVMTargetRef generator, const char *
 static bool create(struct target *target, const struct architecture *architecture,
                    const struct cpu *described, bool optimize)
 {
-    const char *triple = architecture->triple, *cpu = described->name,
-               *features = described->features;
+    const char *cpu = described->name, *features = described->features;
+    char triple[64];
+    snprintf(triple, sizeof triple, "%s-%s", architecture->name, target_system.triple);
     LLVMTargetRef generator;
     char *all_features;
     if (LLVMGetTargetFromTriple(triple, &generator, NULL) ||

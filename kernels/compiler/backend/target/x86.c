@@ -60,5 +60,5 @@ static void describe(struct target *target, const struct cpu *cpu)
 }
 
 /* On some virtual machines, each of SSE4a's insertions takes hundreds of cycles. */
-const struct architecture x86_architecture = {"x86_64-unknown-linux-gnu",
-                                              "+fast-gather,-prefer-256-bit,-sse4a", describe};
+const struct architecture x86_architecture = {"x86_64", "+fast-gather,-prefer-256-bit,-sse4a",
+                                              describe};

@@ -1,28 +1,21 @@
-/* The environment, the locale, and what Linux knows of the CPU. */
+/* What Linux and glibc tell of themselves and of the CPU. */
+#include "base/os/posix/native.h"
 #include "base/os/system.h"
 
+#include <dlfcn.h>
+#include <gnu/lib-names.h>
 #include <gnu/libc-version.h>
-#include <locale.h>
+#include <link.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
 #include <sys/prctl.h>
-#include <unistd.h>
 
-const char *environment_get(const char *name)
-{
-    return secure_getenv(name);
-}
+const struct system_names system_names = {"libweft.so", "libOpenCL.so.1", "weft-compiler"};
 
-void environment_set(const char *name, const char *value)
+bool native_is_privileged(void)
 {
-    setenv(name, value, 1);
-}
-
-int system_process_id(void)
-{
-    return getpid();
+    return getauxval(AT_SECURE);
 }
 
 const char *system_library_version(void)
@@ -30,15 +23,11 @@ const char *system_library_version(void)
     return gnu_get_libc_version();
 }
 
-void *locale_enter_plain(void)
+const char *system_math_library(void)
 {
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    return plain ? uselocale(plain) : NULL;
-}
-
-void locale_leave(void *previous)
-{
-    freelocale(uselocale(previous));
+    void *library = dlopen(LIBM_SO, RTLD_LAZY);
+    struct link_map *map = NULL;
+    return library && !dlinfo(library, RTLD_DI_LINKMAP, &map) ? map->l_name : LIBM_SO;
 }
 
 bool system_has_fast_gathers(void)

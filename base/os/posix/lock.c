@@ -1,7 +1,6 @@
-/* Locks and the clock, on POSIX threads. glibc's and musl's static initializers are all zeros. */
+/* Locks and the clock, on POSIX threads. The static initializers must be all zeros, as in glibc,
+ * musl and FreeBSD. */
 #include "base/os/lock.h"
-
-#include "base/cpu.h"
 
 #include <pthread.h>
 #include <time.h>
@@ -22,11 +21,6 @@ uint64_t clock_nanoseconds(void)
     return (uint64_t)now.tv_sec * NANOSECONDS_PER_SECOND + (uint64_t)now.tv_nsec;
 }
 
-bool clock_has_passed(uint64_t deadline)
-{
-    return deadline == 0 || (deadline != NEVER && clock_nanoseconds() >= deadline);
-}
-
 void mutex_lock(struct mutex *mutex)
 {
     pthread_mutex_lock((pthread_mutex_t *)mutex);
@@ -37,13 +31,9 @@ void mutex_unlock(struct mutex *mutex)
     pthread_mutex_unlock((pthread_mutex_t *)mutex);
 }
 
-void mutex_lock_spinning(struct mutex *mutex)
+bool mutex_try(struct mutex *mutex)
 {
-    enum { TRIES = 100 };
-    for (int i = 0; i < TRIES; i++, cpu_relax())
-        if (pthread_mutex_trylock((pthread_mutex_t *)mutex) == 0)
-            return;
-    mutex_lock(mutex);
+    return pthread_mutex_trylock((pthread_mutex_t *)mutex) == 0;
 }
 
 bool condition_wait(struct condition *condition, struct mutex *mutex, uint64_t deadline)

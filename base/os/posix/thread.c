@@ -1,13 +1,11 @@
-/* POSIX threads, with Linux's names and affinity masks. */
+/* POSIX threads. */
 #include "base/os/thread.h"
 
-#include <dirent.h>
-#include <pthread.h>
+#include "base/os/posix/native.h"
+
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 enum { STACK_BYTES = 8 << 20 };
 
@@ -24,12 +22,11 @@ thread_handle thread_start(const char *name, void *(*run)(void *), void *argumen
     pthread_t thread;
     pthread_sigmask(SIG_SETMASK, &blocked, &previous); /* the new thread inherits it */
     bool has_started = pthread_attr_setstacksize(&attributes, STACK_BYTES) == 0 &&
-                       pthread_create(&thread, &attributes, run, argument) == 0;
+                       native_create_thread(&thread, &attributes, name, run, argument);
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
     pthread_attr_destroy(&attributes);
     if (!has_started)
         return 0;
-    pthread_setname_np(thread, name);
     pthread_detach(thread);
     return (thread_handle)thread;
 }
@@ -44,23 +41,12 @@ void thread_yield(void)
     sched_yield();
 }
 
-int thread_identify(char name[THREAD_NAME_BYTES])
-{
-    pthread_getname_np(pthread_self(), name, THREAD_NAME_BYTES);
-    return (int)syscall(SYS_gettid);
-}
-
 bool thread_allow_cancelling(bool is_allowed)
 {
     int state;
     pthread_setcancelstate(is_allowed ? PTHREAD_CANCEL_ENABLE : PTHREAD_CANCEL_DISABLE, &state);
     return state == PTHREAD_CANCEL_ENABLE;
 }
-
-struct stack {
-    void *bottom;
-    size_t bytes;
-};
 
 THREAD_VARIABLE(own_stack, free)
 
@@ -71,11 +57,7 @@ static const struct stack *measure_stack(void)
         free(stack);
         return NULL;
     }
-    pthread_attr_t attributes;
-    if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
-        pthread_attr_getstack(&attributes, &stack->bottom, &stack->bytes);
-        pthread_attr_destroy(&attributes);
-    }
+    *stack = native_own_stack();
     return stack;
 }
 
@@ -87,32 +69,6 @@ size_t thread_stack_room(void)
         return 0;
     size_t room = (uintptr_t)__builtin_frame_address(0) - (uintptr_t)stack->bottom;
     return room < stack->bytes ? room : 0;
-}
-
-struct cpu_mask process_cpus(void)
-{
-    struct cpu_mask all = {{1}}, one;
-    sched_getaffinity(0, sizeof all, (cpu_set_t *)&all);
-    DIR *threads = opendir("/proc/self/task");
-    if (!threads)
-        return all;
-    for (const struct dirent *entry; (entry = readdir(threads));)
-        if (!sched_getaffinity((pid_t)strtol(entry->d_name, NULL, 10), sizeof one,
-                               (cpu_set_t *)&one))
-            for (size_t i = 0; i < MOST_CPUS / 64; i++)
-                all.words[i] |= one.words[i];
-    closedir(threads);
-    return all;
-}
-
-bool thread_set_cpus(thread_handle thread, const struct cpu_mask *mask)
-{
-    return pthread_setaffinity_np((pthread_t)thread, sizeof *mask, (const cpu_set_t *)mask) == 0;
-}
-
-unsigned thread_current_cpu(void)
-{
-    return (unsigned)sched_getcpu();
 }
 
 struct thread_variable thread_variable_create(void (*finish)(void *value))

@@ -1,63 +1,19 @@
-/* Files on POSIX calls, with Linux's files in memory. */
+/* Files, folders and streams. */
 #include "base/os/file.h"
 
 #include "base/os/clock.h"
-#include "base/os/linux/descriptor.h"
+#include "base/os/posix/descriptor.h"
+#include "base/os/posix/native.h"
+#include "base/os/posix/publish.h"
+#include "base/os/system.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/magic.h>
-#include <stdio_ext.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/resource.h>
-#include <sys/socket.h>
 #include <sys/stat.h>
-#include <sys/statfs.h>
 #include <unistd.h>
-
-bool descriptor_read(int descriptor, size_t size, struct buffer *buffer)
-{
-    char *room = buffer_extend(buffer, size);
-    if (!room)
-        errno = ENOMEM;
-    for (size_t done = 0; room && done < size;) {
-        ssize_t count = TEMP_FAILURE_RETRY(read(descriptor, room + done, size - done));
-        if (count == 0)
-            errno = EPIPE;
-        if (count <= 0)
-            return false;
-        done += (size_t)count;
-    }
-    return room;
-}
-
-/* A write past `ulimit -f` does not just fail: its SIGXFSZ ends the process. */
-static bool passes_size_limit(int file, size_t size)
-{
-    struct rlimit limit;
-    return !getrlimit(RLIMIT_FSIZE, &limit) && limit.rlim_cur != RLIM_INFINITY &&
-           (rlim_t)lseek(file, 0, SEEK_CUR) + size > limit.rlim_cur;
-}
-
-bool descriptor_write(int descriptor, bool is_socket, struct bytes bytes)
-{
-    if (!is_socket && passes_size_limit(descriptor, bytes.size)) {
-        errno = EFBIG;
-        return false;
-    }
-    while (bytes.size) {
-        ssize_t count =
-            TEMP_FAILURE_RETRY(is_socket ? send(descriptor, bytes.data, bytes.size, MSG_NOSIGNAL)
-                                         : write(descriptor, bytes.data, bytes.size));
-        if (count < 0)
-            return false;
-        bytes = (struct bytes){bytes.data + count, bytes.size - (size_t)count};
-    }
-    return true;
-}
 
 static uint64_t nanoseconds_of(struct timespec time)
 {
@@ -76,19 +32,14 @@ struct file_status file_status(const char *path)
                                 read > modified ? read : modified};
 }
 
-static bool read_whole(int file, bool must_be_own, struct buffer *contents)
-{
-    struct stat status;
-    return !fstat(file, &status) && (!must_be_own || status.st_uid == geteuid()) &&
-           lseek(file, 0, SEEK_SET) == 0 && descriptor_read(file, (size_t)status.st_size, contents);
-}
-
 bool file_read(const char *path, bool must_be_own, struct buffer *contents)
 {
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (file < 0)
         return false;
-    bool complete = read_whole(file, must_be_own, contents);
+    struct stat status;
+    bool complete = (!must_be_own || (!fstat(file, &status) && status.st_uid == geteuid())) &&
+                    descriptor_read_file(file, contents);
     close(file);
     return complete;
 }
@@ -153,7 +104,7 @@ bool file_remove(const char *path)
 {
     if (!unlink(path) || errno == ENOENT)
         return true;
-    DIR *listing = errno == EISDIR ? opendir(path) : NULL;
+    DIR *listing = errno == EISDIR || errno == EPERM ? opendir(path) : NULL;
     if (!listing)
         return false;
     int folder = dirfd(listing);
@@ -173,15 +124,13 @@ void folder_list(const char *path, void (*visit)(const char *name, void *state),
     closedir(listing);
 }
 
-/* On NFS, a file that another machine replaces or removes is gone even while it is mapped, and the
- * next page fault in it is a SIGBUS. */
+/* A file that another machine replaces or removes is gone even while it is mapped, and the next
+ * page fault in it is a SIGBUS. */
 bool folder_is_private(const char *path)
 {
     struct stat status;
-    struct statfs system;
     return !stat(path, &status) && status.st_uid == geteuid() &&
-           !(status.st_mode & (S_IWGRP | S_IWOTH)) &&
-           (statfs(path, &system) || system.f_type != NFS_SUPER_MAGIC);
+           !(status.st_mode & (S_IWGRP | S_IWOTH)) && !native_is_remote(path);
 }
 
 char *path_make_absolute(const char *path)
@@ -195,10 +144,10 @@ char *path_make_absolute(const char *path)
 
 char *user_cache_folder(const char *name)
 {
-    const char *caches = secure_getenv("XDG_CACHE_HOME"), *home = secure_getenv("HOME");
+    const char *caches = environment_get("XDG_CACHE_HOME"), *home = environment_get("HOME");
     if (caches && *caches == '/')
         return text_format("%s/%s", caches, name);
-    return home && *home == '/' ? text_format("%s/.cache/%s", home, name) : NULL;
+    return home && *home == '/' ? text_format("%s/%s/%s", home, native_cache_folder, name) : NULL;
 }
 
 static char *keep_if_program(char *path)
@@ -214,7 +163,7 @@ char *program_find(const char *name, const char *first_folder)
     if (strchr(name, '/'))
         return keep_if_program(path_make_absolute(name));
     char *path = first_folder ? keep_if_program(text_format("%s/%s", first_folder, name)) : NULL;
-    for (const char *folders = secure_getenv("PATH"); !path && folders && *folders;) {
+    for (const char *folders = environment_get("PATH"); !path && folders && *folders;) {
         int length = (int)strcspn(folders, ":");
         path = length ? keep_if_program(text_format("%.*s/%s", length, folders, name)) : NULL;
         folders += length + (folders[length] == ':');
@@ -222,38 +171,14 @@ char *program_find(const char *name, const char *first_folder)
     return path ? path : keep_if_program(text_format("/usr/bin/%s", name));
 }
 
-struct scratch_file scratch_file_open(struct bytes contents)
-{
-    struct scratch_file file = {.descriptor = memfd_create("weft-kernel", MFD_CLOEXEC)};
-    if (file.descriptor >= 0 && !descriptor_write(file.descriptor, false, contents)) {
-        close(file.descriptor);
-        file.descriptor = -1;
-    }
-    snprintf(file.path, sizeof file.path, "/proc/self/fd/%d", file.descriptor);
-    return file;
-}
-
-char *scratch_file_shared_path(const struct scratch_file *file)
-{
-    char process[16] = ""; /* as /proc numbers it, which may be of another namespace */
-    if (file->descriptor < 0 || readlink("/proc/self", process, sizeof process - 1) < 0)
-        return NULL;
-    return text_format("/proc/%s/fd/%d", process, file->descriptor);
-}
-
 bool scratch_file_read(const struct scratch_file *file, struct buffer *contents)
 {
-    return read_whole(file->descriptor, false, contents);
+    return descriptor_read_file(file->descriptor, contents);
 }
 
 bool scratch_file_take_stdout(const struct scratch_file *file)
 {
     return dup2(file->descriptor, STDOUT_FILENO) >= 0;
-}
-
-void scratch_file_close(const struct scratch_file *file)
-{
-    close(file->descriptor);
 }
 
 FILE *stream_create(const char *path)
@@ -263,7 +188,11 @@ FILE *stream_create(const char *path)
 
 void stream_discard(FILE *stream)
 {
-    __fpurge(stream);
+    int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    if (nowhere >= 0) {
+        dup2(nowhere, fileno(stream));
+        close(nowhere);
+    }
 }
 
 void stream_lock(FILE *stream)
@@ -274,4 +203,16 @@ void stream_lock(FILE *stream)
 void stream_unlock(FILE *stream)
 {
     funlockfile(stream);
+}
+
+void text_stream_open(struct text_stream *stream)
+{
+    stream->file = open_memstream(&stream->text, &stream->size);
+    if (!stream->file)
+        abort();
+}
+
+void text_stream_close(struct text_stream *stream)
+{
+    fclose(stream->file);
 }

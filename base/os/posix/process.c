@@ -1,16 +1,14 @@
-/* posix_spawn alone shows in the host's wait() and SIGCHLD, and a double fork copies the host's
- * page tables. So a clone that shares the host's memory, and sends no signal when it ends, does the
- * spawning and leaves the program an orphan. */
+/* Helpers at the far end of a socket, and the programs that the command runs. */
 #include "base/os/process.h"
 
 #include "base/os/clock.h"
 #include "base/os/file.h"
-#include "base/os/linux/descriptor.h"
+#include "base/os/posix/descriptor.h"
+#include "base/os/posix/native.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <sched.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdatomic.h>
@@ -23,50 +21,10 @@
 #include <unistd.h>
 
 enum {
-    STACK_BYTES = 64 << 10,
     MOST_UNCOLLECTED = 16,
     /* Clear of the standard streams, which a host may have closed and may open again. */
     LOWEST_DESCRIPTOR = 10,
 };
-
-/* glibc's other name for clone. Sanitizers take the usual one for a fork. */
-int clone_task(int (*function)(void *), void *stack, int flags, void *argument,
-               ...) __asm__("__clone");
-
-struct spawn {
-    char *const *command;
-    char *const *environment;
-    int streams[3]; /* its standard ones; negative for none */
-    posix_spawn_file_actions_t actions;
-    posix_spawnattr_t attributes;
-    pid_t program;
-    int error;
-};
-
-__attribute__((no_sanitize("address", "thread"))) static int spawn_and_leave(void *argument)
-{
-    struct spawn *spawn = argument;
-    spawn->error = posix_spawn(&spawn->program, spawn->command[0], &spawn->actions,
-                               &spawn->attributes, spawn->command, spawn->environment);
-    return 0;
-}
-
-static int spawn_through_clone(struct spawn *spawn, char *stack)
-{
-    sigset_t all, previous;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &previous);
-    pid_t task = clone_task(spawn_and_leave, stack + STACK_BYTES, CLONE_VM | CLONE_VFORK, spawn);
-    /* QEMU's user mode, which runs containers of other architectures, insists on the signal. */
-    if (task < 0 && errno == EINVAL)
-        task = clone_task(spawn_and_leave, stack + STACK_BYTES, CLONE_VM | CLONE_VFORK | SIGCHLD,
-                          spawn);
-    int error = task < 0 ? errno : spawn->error;
-    if (task > 0)
-        waitpid(task, NULL, __WALL);
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
-    return error;
-}
 
 /* What the host preloads, such as a profiler or a sanitizer, is meant for the host. */
 char **process_copy_environment(void)
@@ -102,8 +60,9 @@ static bool describe_spawn(struct spawn *spawn, int socket)
     return !error && !posix_spawn_file_actions_adddup2(&spawn->actions, socket, HELPER_SOCKET);
 }
 
-/* A container's first process adopts the programs, and may never wait for them. So each start
- * collects those that have ended. Asking by group spares a child of the host with a reused id. */
+/* The programs may be the host's children, as in a container's first process, which never waits for
+ * them. So each start collects those that have ended. Asking by group spares a child of the host
+ * with a reused id. */
 static void collect_ended(pid_t started)
 {
     static _Atomic pid_t programs[MOST_UNCOLLECTED];
@@ -118,16 +77,14 @@ static void collect_ended(pid_t started)
 
 static int spawn_with_socket(struct spawn spawn, int socket)
 {
-    char *stack = malloc(STACK_BYTES);
     posix_spawn_file_actions_init(&spawn.actions);
     posix_spawnattr_init(&spawn.attributes);
     int error = ENOMEM;
-    if (stack && spawn.environment && describe_spawn(&spawn, socket))
-        error = spawn_through_clone(&spawn, stack);
+    if (spawn.environment && describe_spawn(&spawn, socket))
+        error = native_spawn(&spawn);
     collect_ended(error ? 0 : spawn.program);
     posix_spawnattr_destroy(&spawn.attributes);
     posix_spawn_file_actions_destroy(&spawn.actions);
-    free(stack);
     return error;
 }
 
@@ -168,7 +125,11 @@ bool process_start(char *const *command, char *const *environment, bool shares_s
 struct heir heir_start(char *const *command, char *const *environment, size_t bytes)
 {
     char *zeros = calloc(1, bytes);
-    int file = zeros ? move_up(scratch_file_open((struct bytes){zeros, bytes}).descriptor) : -1;
+    if (!zeros)
+        return (struct heir){0};
+    struct scratch_file pages = scratch_file_open((struct bytes){zeros, bytes});
+    int file = fcntl(pages.descriptor, F_DUPFD_CLOEXEC, LOWEST_DESCRIPTOR);
+    scratch_file_close(&pages);
     free(zeros);
     struct heir heir = {.memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0),
                         .bytes = bytes};
@@ -236,28 +197,37 @@ void process_become(char *const *command)
     execvp(command[0], command);
 }
 
+static pid_t running;
+
+/* The terminal's signals, which no process has sent, reach the program by themselves. */
+static void pass_on(int number, siginfo_t *event, void *unused)
+{
+    (void)unused;
+    if (event->si_pid)
+        kill(running, number);
+}
+
 int process_run(char *const *command)
 {
-    static const int numbers[] = {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-    sigset_t awaited, previous;
-    sigemptyset(&awaited);
-    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
-        sigaddset(&awaited, numbers[i]);
+    static const int numbers[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    sigset_t all, previous;
+    sigfillset(&all);
     signal(SIGCHLD, SIG_DFL); /* if it is ignored, the status is lost */
-    pthread_sigmask(SIG_BLOCK, &awaited, &previous);
+    pthread_sigmask(SIG_BLOCK, &all, &previous);
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigmask(&attributes, &previous);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-    pid_t program;
-    int status = 0, error = posix_spawnp(&program, command[0], NULL, &attributes, command, environ);
+    int status = 0, error = posix_spawnp(&running, command[0], NULL, &attributes, command, environ);
     posix_spawnattr_destroy(&attributes);
-    /* The terminal's signals reach the program by themselves. */
-    for (siginfo_t event; !error && !waitpid(program, &status, WNOHANG);)
-        if (sigwaitinfo(&awaited, &event) > 0 && event.si_code == SI_USER)
-            kill(program, event.si_signo);
+    const struct sigaction action = {.sa_sigaction = pass_on, .sa_flags = SA_SIGINFO};
+    for (size_t i = 0; !error && i < sizeof numbers / sizeof *numbers; i++)
+        sigaction(numbers[i], &action, NULL);
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
     errno = error;
-    if (error)
+    bool has_ended = !error && RETRY(waitpid(running, &status, 0)) > 0;
+    if (!has_ended)
         return -1;
+    pthread_sigmask(SIG_BLOCK, &all, NULL); /* the program's number is free for another */
     return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }

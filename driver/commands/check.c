@@ -81,35 +81,34 @@ static void taint_local_memory(const struct checked_part *part)
 
 /* Work-items that have returned are left behind, as they are without checks. Those that wait at
  * different barriers have kept different values, so neither can be resumed. */
-static bool judge_arrivals(struct checked_part *part, const struct weft_place *const *arrivals,
-                           struct group group)
+static bool judge_arrivals(struct checked_part *part, const uint16_t *arrivals,
+                           const struct weft_place *const *barriers, struct group group)
 {
-    const struct weft_place *barrier = NULL;
+    unsigned barrier = 0;
     bool is_one_barrier = true;
     for (uint64_t i = 0; i < group_items(group); i++) {
         barrier = barrier ? barrier : arrivals[i];
         is_one_barrier &= !arrivals[i] || arrivals[i] == barrier;
     }
     if (!part->has_lost_items || !is_one_barrier)
-        check_report_barrier(part->launch, barrier, arrivals, group);
+        check_report_barrier(part->launch, barrier, arrivals, barriers, group);
     part->fault_count |= 1;
     part->has_lost_items = is_one_barrier;
     return is_one_barrier;
 }
 
-static int32_t synchronize(struct weft_check *check, uint64_t x, uint64_t y, uint64_t z)
+static int32_t synchronize(struct weft_check *check, uint64_t x, uint64_t y, uint64_t z,
+                           const struct weft_place *const *barriers)
 {
     struct checked_part *part = (struct checked_part *)check;
     struct weft_clock *clock = clock_of(part);
     *clock = (struct weft_clock){clock->epoch + WEFT_EPOCH_STEP, (clock->phase + 1) & INT32_MAX};
     if (!clock->epoch)
         clear_cells(part);
-    const struct weft_place *const *arrivals =
-        (const struct weft_place *const *)(part->local_memory + check->arrivals);
+    const uint16_t *arrivals = (const uint16_t *)(part->local_memory + check->arrivals);
     struct group group = group_at(part->launch->range, (const uint64_t[]){x, y, z});
-    bool agree = !memcmp((const void *)arrivals, (const void *)(arrivals + 1),
-                         (group_items(group) - 1) * sizeof *arrivals);
-    bool goes_on = agree || judge_arrivals(part, arrivals, group);
+    bool agree = !memcmp(arrivals, arrivals + 1, (group_items(group) - 1) * sizeof *arrivals);
+    bool goes_on = agree || judge_arrivals(part, arrivals, barriers, group);
     part->has_lost_items &= !agree;
     if (agree ? !arrivals[0] : !goes_on)
         taint_local_memory(part);
@@ -148,7 +147,7 @@ struct checked_launch *check_create(cl_kernel kernel, struct function *function,
     const struct weft_shadows *shadows = &code->shadows;
     uint64_t cell_count = shadows->local_granule ? local_bytes / shadows->local_granule : 0;
     launch->layout.clock = reserve(&launch->local_bytes, sizeof(struct weft_clock));
-    launch->layout.arrivals = reserve(&launch->local_bytes, WEFT_CELL_SHARED * sizeof(void *));
+    launch->layout.arrivals = reserve(&launch->local_bytes, WEFT_CELL_SHARED * sizeof(uint16_t));
     launch->layout.taints = reserve(&launch->local_bytes, shadows->has_local_taints * local_bytes);
     for (int kind = 0; kind < WEFT_ACCESS_COUNT; kind++)
         launch->layout.cells[kind] = reserve(&launch->local_bytes, cell_count * sizeof(uint32_t));

@@ -50,7 +50,8 @@ static bool is_odd_pointer(struct checked_argument argument, const struct weft_e
            (argument.size < WEFT_WIDEST_ACCESS && left_in_page < WEFT_WIDEST_ACCESS);
 }
 
-void check_complete_key(cl_kernel kernel, const struct function *function, struct variant_key *key)
+void check_complete_key(cl_kernel kernel, const struct function *function,
+                        const struct weft_range *range, struct variant_key *key)
 {
     unsigned variant_count = 0;
     for (const struct variant *variant = function->variants; variant; variant = variant->next)
@@ -58,6 +59,9 @@ void check_complete_key(cl_kernel kernel, const struct function *function, struc
     key->flags |= WEFT_VARIANT_CHECKED | WEFT_VARIANT_LINES;
     if (settings()->check == CHECK_ALL)
         key->flags |= WEFT_VARIANT_GLOBAL_RACES | WEFT_VARIANT_TAINTS;
+    if (settings()->check == CHECK_ALL && !function->is_block && range->global_size[1] == 1 &&
+        range->global_size[2] == 1)
+        key->flags |= WEFT_VARIANT_ONE_DIMENSION;
     for (uint32_t i = 0; i < function->parameter_count; i++) {
         if (function->parameters[i].kind != WEFT_ARGUMENT_POINTER)
             continue;

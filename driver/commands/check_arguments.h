@@ -5,7 +5,8 @@
 #include "driver/commands/check.h"
 
 /* Makes a launch's key that of checked code. */
-void check_complete_key(cl_kernel kernel, const struct function *function, struct variant_key *key);
+void check_complete_key(cl_kernel kernel, const struct function *function,
+                        const struct weft_range *range, struct variant_key *key);
 
 /* Fills in the launch's arguments and extents, as they are at its enqueue. */
 void check_capture_arguments(struct checked_launch *launch, cl_kernel kernel);

@@ -223,10 +223,11 @@ void check_report_finding(const struct checked_launch *launch, const struct weft
         report_access(&report, finding);
 }
 
-void check_report_barrier(const struct checked_launch *launch, const struct weft_place *barrier,
-                          const struct weft_place *const *arrivals, struct group group)
+void check_report_barrier(const struct checked_launch *launch, unsigned barrier,
+                          const uint16_t *arrivals, const struct weft_place *const *places,
+                          struct group group)
 {
-    struct report report = {launch, barrier, {.name = ""}, .kind = "divergent barrier"};
+    struct report report = {launch, places[barrier], {.name = ""}, .kind = "divergent barrier"};
     if (!report_begin(&report))
         return;
     uint64_t count = 0, absent = 0;
@@ -240,9 +241,9 @@ void check_report_barrier(const struct checked_launch *launch, const struct weft
     write_item(&report, report.global_id);
     buffer_print(&report.text, "%s",
                  arrivals[absent] ? " waits at another barrier" : " has returned");
-    if (arrivals[absent] && arrivals[absent]->line) {
+    if (arrivals[absent] && places[arrivals[absent]]->line) {
         buffer_print(&report.text, ", on ");
-        report_write_line(&report, arrivals[absent]);
+        report_write_line(&report, places[arrivals[absent]]);
     }
     report_publish(&report);
 }

@@ -29,6 +29,7 @@ static inline struct group group_at(const struct weft_range *range, const uint64
 void check_report_finding(const struct checked_launch *launch, const struct weft_finding *finding,
                           const void *arguments);
 
-/* `arrivals` has a barrier, or NULL, for each work-item. Not all are `barrier`. */
-void check_report_barrier(const struct checked_launch *launch, const struct weft_place *barrier,
-                          const struct weft_place *const *arrivals, struct group group);
+/* `arrivals` has an index in `places`, or 0, for each work-item. Not all are `barrier`. */
+void check_report_barrier(const struct checked_launch *launch, unsigned barrier,
+                          const uint16_t *arrivals, const struct weft_place *const *places,
+                          struct group group);

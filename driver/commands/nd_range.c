@@ -177,7 +177,7 @@ static struct variant_key key_for(cl_kernel kernel, const struct function *funct
         .constants = function->constant_count ? kernel->constants : NULL,
     };
     if (settings()->check)
-        check_complete_key(kernel, function, &key);
+        check_complete_key(kernel, function, range, &key);
     bool is_uniform = has_groups && count_groups(range);
     if (function->is_block)
         return key;

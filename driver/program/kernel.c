@@ -1,6 +1,7 @@
 /* The life of a kernel object, and its argument block. */
 #include "driver/program/kernel.h"
 
+#include "base/settings.h"
 #include "driver/memory/allocation.h"
 #include "driver/memory/memory.h"
 #include "driver/object/sampler.h"
@@ -107,7 +108,9 @@ void kernel_set_value(cl_kernel kernel, cl_uint index, const void *value)
 
 void kernel_set_local(cl_kernel kernel, cl_uint index, size_t size)
 {
-    set(kernel, index, (struct argument){.local_bytes = size}, NULL);
+    /* Only checks have a use for the size. */
+    uint32_t offer = settings()->check && size <= UINT32_MAX ? (uint32_t)size : 0;
+    set(kernel, index, (struct argument){.local_bytes = size, .offer = offer}, NULL);
 }
 
 static bool may_be_counters(const struct function *function, cl_uint index, size_t size)

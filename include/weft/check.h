@@ -142,7 +142,7 @@ struct weft_check {
     uint64_t local_bytes;                /* the program's own part of local memory */
     /* Offsets in local memory, past that part. */
     uint64_t clock;
-    uint64_t arrivals; /* of each work-item's barrier, as a weft_place *, or NULL if it returned */
+    uint64_t arrivals; /* a uint16_t for each work-item: its barrier's number, or 0 at its end */
     uint64_t taints;
     uint64_t cells[WEFT_ACCESS_COUNT];
     /* The stamps of this run. Global cells with others are as good as empty. */
@@ -154,5 +154,6 @@ struct weft_check {
     void (*report)(struct weft_check *check, const struct weft_finding *finding);
     /* Called when all of a group's work-items have reached a barrier or returned. Returns 0 if the
      * group cannot go on. */
-    int32_t (*synchronize)(struct weft_check *check, uint64_t x, uint64_t y, uint64_t z);
+    int32_t (*synchronize)(struct weft_check *check, uint64_t x, uint64_t y, uint64_t z,
+                           const struct weft_place *const *barriers);
 };

@@ -18,6 +18,7 @@ enum weft_variant_flag {
     WEFT_VARIANT_MAPPED = 1 << 16,
     WEFT_VARIANT_GLOBAL_RACES = 1 << 17,
     WEFT_VARIANT_TAINTS = 1 << 18,
+    WEFT_VARIANT_ONE_DIMENSION = 1 << 19, /* with GLOBAL_RACES: the range is a single row */
     /* With no local size: the range has one row in dimension 1, or too few to fill a register. */
     WEFT_VARIANT_ONE_ROW = 1 << 7,
     WEFT_VARIANT_FEW_ROWS = 1 << 14,
@@ -62,6 +63,5 @@ struct weft_variant_argument {
     uint32_t kind;        /* enum weft_argument_kind */
     uint32_t offset;      /* in the argument block */
     uint32_t is_constant; /* whether the code may take `constant` for granted */
-    uint32_t
-        constant; /* a sampler's bits, an image's format, a small value or a small buffer's bytes */
+    uint32_t constant; /* a sampler's bits, an image's format, a small value or an object's bytes */
 };

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_REPORTS = 16, MOST_KERNELS = 16 };
+enum { MOST_REPORTS = 16, MOST_KERNELS = 32 };
 
 static const char options[] =
     "-cl-std=CL3.0 -w \"-DARGUMENTS=global int *out, global int *in, local int *scratch, int n\"";

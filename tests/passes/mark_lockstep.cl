@@ -22,6 +22,23 @@ kernel void in_the_next_round(local int *cells, int n)
     }
 }
 
+// CHECK-LABEL: ; kernel writes_twice
+// CHECK: call void @weft.lockstep
+// CHECK-NEXT: store i32 1
+kernel void writes_twice(local int *cells)
+{
+    cells[get_local_id(0)] = 0;
+    cells[get_local_id(0) + 1] = 1;
+}
+
+// CHECK-LABEL: ; kernel keeps_to_its_own
+// CHECK-NOT: call void @weft.lockstep
+kernel void keeps_to_its_own(local int (*rows)[128], int row, int n)
+{
+    for (int i = get_local_id(0); i < n; i += get_local_size(0))
+        rows[row][i] += rows[0][i + 64];
+}
+
 // CHECK-LABEL: ; kernel has_barriers
 // CHECK-NOT: call void @weft.lockstep
 kernel void has_barriers(local int *from, local int *to)

@@ -31,8 +31,9 @@ const char *check_lowered(struct kernel *kernel)
 {
     if (!kernel->item)
         return "there is no item function";
-    return check_intrinsics(kernel, ONLY(BARRIER) | ONLY(LOCKSTEP) | ONLY(CHECK) | ONLY(MARK),
-                            TRAIT_SUB_GROUP | TRAIT_NATIVE);
+    return check_intrinsics(
+        kernel, ONLY(BARRIER) | ONLY(LOCKSTEP) | ONLY(CHECK) | ONLY(LANES_MAY_MEET) | ONLY(MARK),
+        TRAIT_SUB_GROUP | TRAIT_NATIVE);
 }
 
 const char *check_simplified(struct kernel *kernel)
@@ -57,8 +58,9 @@ const char *check_regions(struct kernel *kernel)
         FOR_BODY(instruction, region->scalar)
             if (LLVMIsAAllocaInst(instruction))
                 return "a variable is left on the stack";
-    return check_intrinsics(kernel, ONLY(LOCKSTEP) | ONLY(CHECK) | ONLY(MARK) | ONLY(YIELD),
-                            TRAIT_SUB_GROUP | TRAIT_NATIVE);
+    return check_intrinsics(
+        kernel, ONLY(LOCKSTEP) | ONLY(CHECK) | ONLY(LANES_MAY_MEET) | ONLY(MARK) | ONLY(YIELD),
+        TRAIT_SUB_GROUP | TRAIT_NATIVE);
 }
 
 const char *check_prepared(struct kernel *kernel)

@@ -54,6 +54,7 @@ static const struct pass simplify[] = {
     PASS(scalarize_vectors, FOR_VECTORS),
     PASS(combine_instructions, FOR_SPEED | OR_LANES),
     PASS(optimize_loops, OPTIMIZATION),
+    PASS(unroll_past_checks, OPTIONAL | FOR_CHECKS | FOR_SPEED),
     PASS(hoist_past_rare_branches, OPTIMIZATION),
     PASS(unroll_array_loops, OPTIONAL | FOR_VECTORS),
     PASS(normalize_recurrences, OPTIMIZATION),

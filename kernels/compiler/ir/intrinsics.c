@@ -44,6 +44,7 @@ static const struct {
     [INTRINSIC_LOCAL_OBJECT] = {"weft.local_object", TRAIT_PURE},
     [INTRINSIC_VARIABLE] = {"weft.variable", TRAIT_PURE},
     [INTRINSIC_CHECK] = {"weft.check", TRAIT_REPORTS},
+    [INTRINSIC_LANES_MAY_MEET] = {"weft.lanes_may_meet", TRAIT_REPORTS},
     [INTRINSIC_MARK] = {"weft.mark", 0},
     [INTRINSIC_YIELD] = {"weft.yield", 0},
     [INTRINSIC_SAME_TRIPS] = {"weft.same_trips", TRAIT_REPORTS},

@@ -45,8 +45,9 @@ enum intrinsic {
                              */
     INTRINSIC_VARIABLE,     /* the program-scope variable at an offset */
     INTRINSIC_CHECK,        /* reports a fault unless its first operand holds: see check/check.h */
-    INTRINSIC_MARK,         /* carries a variable's address to the end, for a debugger */
-    INTRINSIC_YIELD,        /* lets the group's other tiles run until a turn, unless that is 0 */
+    INTRINSIC_LANES_MAY_MEET, /* see check/check.h */
+    INTRINSIC_MARK,           /* carries a variable's address to the end, for a debugger */
+    INTRINSIC_YIELD,          /* lets the group's other tiles run until a turn, unless that is 0 */
     /* Ends the preheader of a loop that repeats while first + round * step < end, of its three
      * operands. Code that can bail out there does so unless all lanes make the same rounds. */
     INTRINSIC_SAME_TRIPS,

@@ -140,6 +140,32 @@ kernel void lockstep_holds(ARGUMENTS)
     out[ID + n * (other != (LOCAL_ID ^ 31))] = 0;
 }
 
+kernel void own_elements_of_two_sizes(ARGUMENTS)
+{
+    scratch[LOCAL_ID] = ID;
+    ((local short *)scratch)[LOCAL_ID] = -1; //! data race: * writes 2 bytes * wrote there *
+}
+
+kernel void rounds_overlap(ARGUMENTS)
+{
+    local int cells[128];
+    for (int i = LOCAL_ID; i < n; i += 32)
+        cells[i] = ID; //! data race: * writes 4 bytes * wrote there *
+}
+
+kernel void swapped_arrays(ARGUMENTS)
+{
+    local int other[63];
+    local int *from = scratch, *to = other;
+    for (int i = 0; i < n; i++) {
+        from[LOCAL_ID] = i; //! out of bounds: work-item (*) writes 4 bytes at offset 252 of local variable 'other' (size 252)
+        BARRIER;
+        local int *swap = from;
+        from = to;
+        to = swap;
+    }
+}
+
 kernel void readers_in_two_warps(ARGUMENTS)
 {
     scratch[LOCAL_ID] = ID;

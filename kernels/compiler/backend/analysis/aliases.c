@@ -13,7 +13,7 @@ static bool lists(LLVMValueRef list, LLVMValueRef scope)
 bool may_alias(const struct ir *ir, LLVMValueRef a, LLVMValueRef b)
 {
     if (ir_is_marked(ir, a, "invariant.load") || ir_is_marked(ir, b, "invariant.load") ||
-        intrinsic_is(b, INTRINSIC_CHECK) || ir_calls(b, "llvm.prefetch"))
+        intrinsic_has(b, TRAIT_REPORTS) || ir_calls(b, "llvm.prefetch"))
         return false;
     LLVMValueRef own = LLVMGetMetadata(a, ir_metadata_kind(ir, "alias.scope"));
     LLVMValueRef excluded = LLVMGetMetadata(b, ir_metadata_kind(ir, "noalias"));

@@ -3,6 +3,7 @@
  * A store runs only if it is in bounds. A load from a known object has its index clamped instead:
  * the vectorizer takes a clamped index for strided behind one scalar test, where a branch would
  * cost it a mask and the sharing of loads between rows. */
+#include "kernels/compiler/backend/analysis/owners.h"
 #include "kernels/compiler/backend/check/check.h"
 #include "kernels/compiler/backend/check/passes.h"
 #include "kernels/compiler/ir/bridge.h"
@@ -12,6 +13,7 @@ static void add_access(struct checker *checker, struct list *accesses, struct ch
     access.roots = roots_of(checker, checked_pointer(&access));
     if (access.roots.is_trusted)
         return;
+    access.own_bytes = own_element_bytes(checker->kernel, access.instruction);
     struct checked_access *kept = ARENA_NEW(&checker->kernel->arena, struct checked_access, 1);
     *kept = access;
     list_append(&checker->kernel->arena, accesses, kept);
@@ -57,6 +59,16 @@ struct bound {
     int64_t scale;
 };
 
+/* Whether a pointer is always the start of a known object, as after a swap of two. */
+static bool is_start(struct checker *checker, LLVMValueRef pointer)
+{
+    struct roots roots = roots_of(checker, pointer);
+    FOR_EACH(LLVMValueRef, root, roots.all)
+        if (!is_known_object(checker, root) || !LLVMIsNull(origin_of(checker, root).offset))
+            return false;
+    return !roots.is_derived;
+}
+
 /* `a[i]` is tested in elements, and in 32 bits if `i` has no more, which fits twice the lanes. */
 static bool bound_by_element(struct checker *checker, const struct checked_access *access,
                              LLVMValueRef size, struct bound *bound)
@@ -64,14 +76,14 @@ static bool bound_by_element(struct checker *checker, const struct checked_acces
     struct ir *ir = checker->ir;
     LLVMValueRef pointer = checked_pointer(access);
     struct bridge_offset offset;
-    int64_t bytes, constant, lead;
+    int64_t bytes, constant;
     if (!bridge_offset_of(ir->layout, pointer, &offset) || offset.count != 1 || offset.constant ||
-        bridge_strip_constant_offset(ir->layout, LLVMGetOperand(pointer, 0), &constant) !=
-            access->roots.only ||
-        constant || !ir_is_constant(origin_of(checker, access->roots.only).offset, &lead) ||
-        !ir_is_constant(access->bytes, &bytes) || bytes > offset.scales[0] ||
+        !is_start(checker, bridge_strip_constant_offset(ir->layout, LLVMGetOperand(pointer, 0),
+                                                        &constant)) ||
+        constant || !ir_is_constant(access->bytes, &bytes) || bytes > offset.scales[0] ||
         offset.scales[0] <= 0 || LLVMTypeOf(offset.indices[0]) != ir->i64)
         return false;
+    ir_before(ir, access->instruction);
     *bound = (struct bound){.index = offset.indices[0], .scale = offset.scales[0]};
     bound->end = ir_binary_constant(
         ir, LLVMUDiv, ir_binary_constant(ir, LLVMAdd, size, bound->scale - bytes), bound->scale);
@@ -126,8 +138,10 @@ static struct bound bound_of(struct checker *checker, const struct checked_acces
     struct ir *ir = checker->ir;
     LLVMValueRef size = allowed_bytes(ir, access, origin);
     struct bound bound = {.index = origin.offset, .scale = 1};
-    if (!access->roots.only || !bound_by_element(checker, access, size, &bound))
-        bound.end = subtract_or_zero(ir, ir_binary_constant(ir, LLVMAdd, size, 1), access->bytes);
+    if (bound_by_element(checker, access, size, &bound))
+        return bound;
+    ir_before(ir, access->instruction);
+    bound.end = subtract_or_zero(ir, ir_binary_constant(ir, LLVMAdd, size, 1), access->bytes);
     return bound;
 }
 

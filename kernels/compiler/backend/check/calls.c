@@ -136,6 +136,19 @@ void run_rarely_if(struct ir *ir, LLVMValueRef condition, LLVMValueRef instructi
     guard(ir, condition, false, instruction);
 }
 
+LLVMValueRef begin_if(struct ir *ir, LLVMValueRef condition, bool is_likely)
+{
+    LLVMValueRef inside = LLVMBuildFreeze(ir->builder, condition, "");
+    LLVMValueRef after = LLVMBuildFreeze(ir->builder, condition, "");
+    guard(ir, condition, is_likely, inside);
+    return after;
+}
+
+LLVMValueRef lanes_may_meet(struct ir *ir, const struct checked_access *access, LLVMValueRef offset)
+{
+    return intrinsic_call(ir, INTRINSIC_LANES_MAY_MEET, ir->i1, 2, VALUES(offset, access->bytes));
+}
+
 bool drop_passing_checks(struct kernel *kernel)
 {
     LLVMValueRef function = intrinsic_find(kernel->ir.module, INTRINSIC_CHECK);
@@ -147,6 +160,21 @@ bool drop_passing_checks(struct kernel *kernel)
                 changed = true;
             }
     return changed;
+}
+
+/* Without the checks that they pass, loops may be small enough to unroll. That puts a private array
+ * in registers, where its taints fold away. */
+bool unroll_past_checks(struct kernel *kernel)
+{
+    bool has_arrays = false;
+    FOR_INSTRUCTIONS(instruction, LLVMGetEntryBasicBlock(kernel->item))
+        has_arrays |= LLVMIsAAllocaInst(instruction) != NULL;
+    if (!has_arrays || !drop_passing_checks(kernel))
+        return false;
+    kernel_run(kernel, kernel->item,
+               "loop-unroll<O3;no-partial;no-peeling;no-runtime;no-upperbound>,sroa,"
+               "early-cse<memssa>," COMBINE ",simplifycfg");
+    return true;
 }
 
 /* The reporter takes a check's fields and a context. All checks call it, which keeps them small. */
@@ -201,7 +229,11 @@ static void lower_check(struct kernel *kernel, LLVMValueRef call, LLVMValueRef r
 
 bool lower_checks(struct kernel *kernel)
 {
-    LLVMValueRef function = intrinsic_find(kernel->ir.module, INTRINSIC_CHECK);
+    LLVMValueRef function = intrinsic_find(kernel->ir.module, INTRINSIC_LANES_MAY_MEET);
+    if (function) /* those in scalar code are left */
+        FOR_USERS(call, function)
+            ir_replace(call, ir_constant(kernel->ir.i1, false));
+    function = intrinsic_find(kernel->ir.module, INTRINSIC_CHECK);
     if (!function)
         return false;
     drop_passing_checks(kernel);

@@ -25,6 +25,7 @@ struct roots {
     struct list all;
     LLVMValueRef only; /* if it is always the same known object */
     bool is_local, is_global;
+    bool is_derived; /* it is more than a choice among them */
     bool is_trusted; /* the library's own memory, an image, or a mark of an unset variable */
 };
 
@@ -35,6 +36,7 @@ struct checked_access {
     enum weft_access kind;
     LLVMValueRef bytes;
     struct roots roots;
+    int64_t own_bytes;  /* see own_element_bytes() */
     bool is_update;     /* a store that answers for the load before it too, as in `*p += 1` */
     unsigned conflicts; /* the set of the kinds of access that it may race with */
 };
@@ -154,3 +156,9 @@ void report_unless(struct checker *checker, LLVMValueRef holds, struct finding f
 void run_only_if(struct ir *ir, LLVMValueRef condition, LLVMValueRef instruction);
 /* The same, for a condition that is seldom true. */
 void run_rarely_if(struct ir *ir, LLVMValueRef condition, LLVMValueRef instruction);
+/* Makes what is added from here on run only if a condition holds. Returns the instruction at which
+ * the ways meet again. */
+LLVMValueRef begin_if(struct ir *ir, LLVMValueRef condition, bool is_likely);
+/* Whether work-items that run together may make an access at overlapping offsets. */
+LLVMValueRef lanes_may_meet(struct ir *ir, const struct checked_access *access,
+                            LLVMValueRef offset);

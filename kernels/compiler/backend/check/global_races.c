@@ -95,16 +95,24 @@ void find_global_conflicts(struct checker *checker, const struct list *accesses)
     if (!kernel_has_flag(kernel, WEFT_VARIANT_GLOBAL_RACES) || orders_accesses(kernel, accesses))
         return;
     unsigned kinds[BUFFERS] = {0};
+    int64_t own_bytes[BUFFERS] = {0}; /* that all of a buffer's accesses have, or else 0 */
     struct list global = {0};
     FOR_EACH(struct checked_access *, access, *accesses)
         if (can_have_cells(kernel, access) && !leave_to_store(accesses, access_index)) {
             list_append(&kernel->arena, &global, access);
-            FOR_EACH(LLVMValueRef, root, access->roots.all)
-                kinds[buffer_of(kernel, root)] |= 1U << access->kind;
+            FOR_EACH(LLVMValueRef, root, access->roots.all) {
+                unsigned buffer = buffer_of(kernel, root);
+                bool agrees = !kinds[buffer] || own_bytes[buffer] == access->own_bytes;
+                own_bytes[buffer] = agrees && kernel_has_flag(kernel, WEFT_VARIANT_DISJOINT)
+                                        ? access->own_bytes
+                                        : 0;
+                kinds[buffer] |= 1U << access->kind;
+            }
         }
     FOR_EACH(struct checked_access *, access, global) {
         FOR_EACH(LLVMValueRef, root, access->roots.all)
-            access->conflicts |= kinds[buffer_of(kernel, root)];
+            if (!own_bytes[buffer_of(kernel, root)])
+                access->conflicts |= kinds[buffer_of(kernel, root)];
         if (access->kind != WEFT_ACCESS_WRITE)
             access->conflicts &= ~(1U << access->kind);
         if (access->conflicts)
@@ -238,7 +246,6 @@ static void note_store(struct race *race)
 {
     struct ir *ir = race->checker->ir;
     unsigned array = array_of(race->checker, WEFT_ACCESS_WRITE);
-    ir_after(ir, race->finding.access->instruction);
     LLVMBuildFence(ir->builder, LLVMAtomicOrderingRelease,
                    !race->checker->kernel->target->reorders_loads, "");
     for (unsigned granule = 0; granule < race->granules; granule++) {
@@ -246,10 +253,25 @@ static void note_store(struct race *race)
         if (race->phase)
             store_cell(race, array + 1, granule, race->phase);
     }
+    begin_if(ir, lanes_may_meet(ir, race->finding.access, race->finding.index), false);
     LLVMBuildFence(ir->builder, LLVMAtomicOrderingSequentiallyConsistent, true, "");
     LLVMValueRef stamp = load_cell(race, array, 0);
     report_if(race, WEFT_ACCESS_WRITE,
               (struct earlier){stamp, NULL, ir_compare(ir, LLVMIntNE, stamp, race->own)});
+}
+
+/* Whoever has come since this work-item's last store has found that. */
+static LLVMValueRef is_new_store(const struct race *race)
+{
+    struct ir *ir = race->checker->ir;
+    LLVMValueRef is_new = ir_constant(ir->i1, false);
+    for (unsigned granule = 0; granule < race->granules; granule++) {
+        struct earlier earlier = look_up(race, WEFT_ACCESS_WRITE, granule);
+        LLVMValueRef is_same =
+            ir_both(ir, ir_compare(ir, LLVMIntEQ, earlier.stamp, race->own), earlier.is_in_phase);
+        is_new = ir_binary(ir, LLVMOr, is_new, LLVMBuildNot(ir->builder, is_same, ""));
+    }
+    return is_new;
 }
 
 static LLVMValueRef query_word(struct ir *ir, enum intrinsic query, unsigned dimension)
@@ -307,9 +329,15 @@ void check_global_races(struct checker *checker, const struct checked_access *ac
         .granules = (unsigned)(LLVMConstIntGetZExtValue(access->bytes) / granule),
     };
     find_stamps(&race);
+    if (access->is_update) { /* often in a loop, and with no need of the old value */
+        ir_after(ir, access->instruction);
+        begin_if(ir, is_new_store(&race), true);
+    }
     for (enum weft_access conflict = 0; conflict < WEFT_ACCESS_COUNT; conflict++)
         if (access->conflicts >> conflict & 1)
             check_conflict(&race, conflict);
+    if (access->kind == WEFT_ACCESS_WRITE && !access->is_update)
+        ir_after(ir, access->instruction);
     if (access->kind == WEFT_ACCESS_WRITE)
         note_store(&race);
     else

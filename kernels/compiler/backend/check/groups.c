@@ -57,6 +57,7 @@ static struct phase phase_from(struct arena *arena, const struct map *accesses, 
 static bool may_conflict(const struct checked_access *one, const struct checked_access *other)
 {
     return (one->kind != other->kind || one->kind == WEFT_ACCESS_WRITE) &&
+           (!one->own_bytes || one->own_bytes != other->own_bytes) &&
            (!one->roots.only || !other->roots.only || one->roots.only == other->roots.only ||
             LLVMGetOperand(one->roots.only, 0) == LLVMGetOperand(other->roots.only, 0));
 }
@@ -231,6 +232,7 @@ static void check_lanes_together(struct race *race, LLVMValueRef store)
 {
     struct ir *ir = race->checker->ir;
     ir_after(ir, store);
+    begin_if(ir, lanes_may_meet(ir, race->finding.access, race->finding.index), false);
     LLVMBuildFence(ir->builder, LLVMAtomicOrderingSequentiallyConsistent, true, "");
     LLVMValueRef cell = load_cell(race, WEFT_ACCESS_WRITE, 0);
     LLVMValueRef lost = is_foreign(race, cell, WEFT_EPOCH_STEP);
@@ -249,17 +251,19 @@ static void check_lanes_together(struct race *race, LLVMValueRef store)
 static void check_store(struct race *race, LLVMValueRef store)
 {
     struct ir *ir = race->checker->ir;
+    unsigned conflicts = race->finding.access->conflicts;
     LLVMValueRef changes = differs_from_memory(ir, store, &(LLVMValueRef){NULL});
     LLVMValueRef is_first = ir_compare_constant(
         ir, LLVMIntUGE, ir_binary(ir, LLVMXor, load_cell(race, WEFT_ACCESS_WRITE, 0), race->own),
         WEFT_EPOCH_STEP);
     for (enum weft_access conflict = 0; conflict < WEFT_ACCESS_COUNT; conflict++)
-        if (race->finding.access->conflicts >> conflict & 1)
+        if (conflicts >> conflict & 1)
             check_conflict(
                 race, conflict,
                 conflict == WEFT_ACCESS_WRITE ? changes : ir_binary(ir, LLVMOr, changes, is_first));
     note_access(race, WEFT_ACCESS_WRITE);
-    check_lanes_together(race, store);
+    if (conflicts >> WEFT_ACCESS_WRITE & 1)
+        check_lanes_together(race, store);
 }
 
 void check_races(struct checker *checker, const struct checked_access *access, struct origin origin)
@@ -291,29 +295,38 @@ void check_races(struct checker *checker, const struct checked_access *access, s
     note_access(&race, access->kind);
 }
 
-static void note_arrival(struct kernel *kernel, LLVMValueRef place)
+/* Barriers count from 1, and 0 stands for the end. */
+static void note_arrival(struct kernel *kernel, unsigned number)
 {
     struct ir *ir = &kernel->ir;
     LLVMValueRef offset = ir_binary_constant(
-        ir, LLVMMul, ir_resize(ir, linear_local_id(ir), ir->i64), sizeof(void *));
-    ir_store(ir, place,
+        ir, LLVMMul, ir_resize(ir, linear_local_id(ir), ir->i64), sizeof(uint16_t));
+    ir_store(ir, ir_constant(ir_integer_type(ir, 16), number),
              ir_offset(ir, shadow_part(kernel, offsetof(struct weft_check, arrivals)), offset),
-             sizeof(void *));
+             sizeof(uint16_t));
 }
 
 void check_barriers(struct checker *checker)
 {
     struct kernel *kernel = checker->kernel;
     struct ir *ir = checker->ir;
+    struct list places = {0};
+    list_append(&kernel->arena, &places, LLVMConstNull(ir->pointer));
     FOR_BODY(call, kernel->item)
         if (is_barrier(call)) {
             ir_before(ir, call);
-            note_arrival(kernel, make_place(ir, call, WEFT_FAULT_BARRIER, 0, 0));
+            note_arrival(kernel, places.count);
+            list_append(&kernel->arena, &places, make_place(ir, call, WEFT_FAULT_BARRIER, 0, 0));
             kernel->facts.checks_groups = true;
         }
+    if (!kernel->facts.checks_groups)
+        return;
     FOR_BODY(instruction, kernel->item)
-        if (kernel->facts.checks_groups && LLVMIsAReturnInst(instruction)) {
+        if (LLVMIsAReturnInst(instruction)) {
             ir_before(ir, instruction);
-            note_arrival(kernel, LLVMConstNull(ir->pointer));
+            note_arrival(kernel, 0);
         }
+    kernel->barrier_places =
+        make_constant(ir, LLVMConstArray2(ir->pointer, (LLVMValueRef *)places.items, places.count));
+    LLVMSetLinkage(kernel->barrier_places, LLVMExternalLinkage); /* until it is used */
 }

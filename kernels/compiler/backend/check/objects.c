@@ -76,16 +76,23 @@ static struct origin of_fixed_size(struct ir *ir, const char *name, enum weft_ob
 static struct origin of_argument(struct kernel *kernel, unsigned index)
 {
     struct ir *ir = &kernel->ir;
+    const struct weft_variant_argument *argument = &kernel->request->arguments[index];
     LLVMValueRef extent = ir_offset_constant(
         ir, check_field(kernel, ir->pointer, offsetof(struct weft_check, extents)),
         (int64_t)(index * sizeof(struct weft_extent)));
-    return (struct origin){
+    struct origin origin = {
         make_object(ir, "", WEFT_OBJECT_ARGUMENT, index),
         kernel_has_flag(kernel, WEFT_VARIANT_ODD_POINTERS)
             ? ir_load_invariant(ir, ir->i64, extent, offsetof(struct weft_extent, lead))
             : ir_constant(ir->i64, 0),
         ir_load_invariant(ir, ir->i64, extent, offsetof(struct weft_extent, readable)),
         ir_load_invariant(ir, ir->i64, extent, offsetof(struct weft_extent, writable)), extent};
+    if (argument->kind == WEFT_ARGUMENT_LOCAL && argument->is_constant &&
+        index < MOST_BOUND_ARGUMENTS) {
+        kernel->facts.bound_arguments |= argument_bit((int)index);
+        origin.readable = origin.writable = ir_constant(ir->i64, argument->constant);
+    }
+    return origin;
 }
 
 LLVMValueRef offset_in_local_memory(struct checker *checker, LLVMValueRef pointer)

@@ -66,6 +66,7 @@ struct roots roots_of(struct checker *checker, LLVMValueRef pointer)
         LLVMValueRef parent = parent_of(checker->ir, value);
         if (parent) {
             list_append(&arena, &pending, parent);
+            roots.is_derived |= opcode_of(value) != LLVMAddrSpaceCast;
         } else if (is_choice(value)) {
             for (int i = LLVMIsASelectInst(value) != NULL; i < LLVMGetNumOperands(value); i++)
                 list_append(&arena, &pending, LLVMGetOperand(value, i));

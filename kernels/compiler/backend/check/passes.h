@@ -6,5 +6,6 @@
 bool mark_unset_variables(struct kernel *kernel);
 bool check_constant_overruns(struct kernel *kernel);
 bool add_checks(struct kernel *kernel);
+bool unroll_past_checks(struct kernel *kernel);
 bool drop_passing_checks(struct kernel *kernel);
 bool lower_checks(struct kernel *kernel);

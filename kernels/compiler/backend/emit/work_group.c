@@ -199,13 +199,16 @@ static void synchronize_checks(struct kernel *kernel, const LLVMValueRef *parame
     struct ir *ir = &kernel->ir;
     if (!kernel->facts.checks_groups)
         return;
-    LLVMValueRef arguments[4] = {ir_load_invariant(ir, ir->pointer, parameters[PARAMETER_CONTEXT],
+    LLVMValueRef arguments[5] = {ir_load_invariant(ir, ir->pointer, parameters[PARAMETER_CONTEXT],
                                                    offsetof(struct weft_context, check))};
     for (unsigned d = 0; d < 3; d++)
         arguments[1 + d] = ir_resize(ir, parameters[PARAMETER_GROUP_ID + d], ir->i64);
+    arguments[4] = kernel->barrier_places;
+    LLVMSetLinkage(arguments[4], LLVMPrivateLinkage);
     LLVMValueRef goes_on = LLVMBuildCall2(
         ir->builder,
-        LLVMFunctionType(ir->i32, TYPES(ir->pointer, ir->i64, ir->i64, ir->i64), false),
+        LLVMFunctionType(ir->i32, TYPES(ir->pointer, ir->i64, ir->i64, ir->i64, ir->pointer),
+                         false),
         ir_load_invariant(ir, ir->pointer, arguments[0], offsetof(struct weft_check, synchronize)),
         arguments, COUNT_OF(arguments), "");
     if (!done)

@@ -2,12 +2,14 @@
  * This marks each access that may see, or overwrite, what another work-item has done since the last
  * barrier. The marks keep LLVM from reordering such accesses as if one work-item were alone, and a
  * region with a mark runs whole warps as one tile, which makes each access before the next. */
+#include "kernels/compiler/backend/analysis/owners.h"
 #include "kernels/compiler/backend/lower/passes.h"
 #include "kernels/compiler/ir/bridge.h"
 
 #include <string.h>
 
-enum kind { READS, WRITES, UPDATES, KINDS };
+/* The own kinds keep to the work-item's elements. */
+enum kind { READS, WRITES, UPDATES, OWN_READS, OWN_WRITES, KINDS };
 
 /* Sets of local objects, for each kind of access. The last bit stands for all further objects. */
 struct touched {
@@ -16,8 +18,9 @@ struct touched {
 
 struct search {
     struct kernel *kernel;
-    struct list objects; /* their offsets */
-    struct map before;   /* block -> struct touched, since the last barrier */
+    struct list objects;       /* their offsets */
+    int64_t element_bytes[64]; /* that the own accesses of each agree on */
+    struct map before;         /* block -> struct touched, since the last barrier */
 };
 
 static uint64_t bit_of(struct search *search, LLVMValueRef offset)
@@ -46,6 +49,14 @@ static uint64_t objects_of(struct search *search, LLVMValueRef pointer)
     return count ? set : unknown;
 }
 
+static bool is_own(struct search *search, LLVMValueRef access, uint64_t objects)
+{
+    int64_t bytes = own_element_bytes(search->kernel, access);
+    int64_t *agreed = &search->element_bytes[__builtin_ctzll(objects)];
+    *agreed = *agreed ? *agreed : bytes;
+    return bytes && bytes == *agreed;
+}
+
 static struct touched touched_by(struct search *search, LLVMValueRef instruction)
 {
     struct touched touched = {0};
@@ -57,17 +68,25 @@ static struct touched touched_by(struct search *search, LLVMValueRef instruction
         enum kind kind = LLVMIsALoadInst(instruction)    ? READS
                          : LLVMIsAStoreInst(instruction) ? WRITES
                                                          : UPDATES;
-        touched.objects[kind] = objects_of(search, ir_address(instruction));
+        uint64_t objects = objects_of(search, ir_address(instruction));
+        if (objects && kind != UPDATES && is_own(search, instruction, objects))
+            kind += OWN_READS;
+        touched.objects[kind] = objects;
     }
     return touched;
 }
 
-/* Reads are free among themselves, and so are atomic updates. */
 static bool conflict(struct touched earlier, struct touched later)
 {
+    static const unsigned harmless[KINDS] = {
+        [READS] = 1 << READS | 1 << OWN_READS,
+        [UPDATES] = 1 << UPDATES,
+        [OWN_READS] = 1 << READS | 1 << OWN_READS | 1 << OWN_WRITES,
+        [OWN_WRITES] = 1 << OWN_READS | 1 << OWN_WRITES,
+    };
     for (enum kind kind = 0; kind < KINDS; kind++)
         for (enum kind other = 0; other < KINDS; other++)
-            if ((kind != other || kind == WRITES) && later.objects[kind] & earlier.objects[other])
+            if (!(harmless[kind] >> other & 1) && later.objects[kind] & earlier.objects[other])
                 return true;
     return false;
 }

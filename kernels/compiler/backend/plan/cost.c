@@ -250,6 +250,7 @@ static struct cost cost_of(const struct model *model, LLVMValueRef instruction)
 {
     if (ir_calls(instruction, "llvm.prefetch") || intrinsic_is(instruction, INTRINSIC_SAME_TRIPS) ||
         intrinsic_is(instruction, INTRINSIC_LOCKSTEP) ||
+        intrinsic_is(instruction, INTRINSIC_LANES_MAY_MEET) ||
         (LLVMIsAFenceInst(instruction) && LLVMIsAtomicSingleThread(instruction)))
         return (struct cost){0, 0};
     if (intrinsic_is(instruction, INTRINSIC_CHECK))

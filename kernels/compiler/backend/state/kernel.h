@@ -23,10 +23,11 @@ struct kernel {
     struct plan plan;
 
     /* The function that stands for the kernel in each stage. */
-    LLVMValueRef entry;      /* as the front end made it */
-    LLVMValueRef item;       /* see item.h */
-    LLVMValueRef packed;     /* a copy of that with its long vectors whole, or NULL */
-    LLVMValueRef work_group; /* see weft/abi.h */
+    LLVMValueRef entry;          /* as the front end made it */
+    LLVMValueRef item;           /* see item.h */
+    LLVMValueRef packed;         /* a copy of that with its long vectors whole, or NULL */
+    LLVMValueRef work_group;     /* see weft/abi.h */
+    LLVMValueRef barrier_places; /* with `checks_groups`: a table for weft_check's `synchronize` */
     /* With WEFT_VARIANT_LINES: the body until it is inlined, and its description if any. */
     LLVMValueRef source_function;
     LLVMMetadataRef subprogram;

@@ -70,3 +70,26 @@ void widen_check(struct widener *widener, LLVMValueRef call)
     LLVMBuildBr(ir->builder, done);
     ir_at_end(ir, done);
 }
+
+/* Strided offsets lie apart if each row starts past the end of the one before. */
+void widen_lanes_may_meet(struct widener *widener, LLVMValueRef call)
+{
+    struct ir *ir = widener->ir;
+    LLVMValueRef offset = LLVMGetOperand(call, 0);
+    struct shape shape = shape_of(widener->shapes, offset);
+    bool is_strided =
+        !shape.is_varying && shape.stride >= LLVMConstIntGetSExtValue(LLVMGetOperand(call, 1));
+    LLVMValueRef apart = ir_constant(ir->i1, is_strided);
+    for (unsigned row = 1; is_strided && row < widener->tile.rows; row++) {
+        LLVMValueRef step = ir_binary(ir, LLVMSub, base_of(widener, offset, row),
+                                      base_of(widener, offset, row - 1));
+        apart = ir_both(
+            ir, apart,
+            ir_compare_constant(ir, LLVMIntSGE, step, shape.stride * widener->tile.columns));
+    }
+    if (is_strided)
+        apart = LLVMBuildFreeze(ir->builder, ir_both(ir, apart, guard_of(widener, offset)), "");
+    for (unsigned p = 0; p < widener->parts; p++)
+        widened_of(widener, call)->lanes.part[p] =
+            ir_splat(ir, LLVMBuildNot(ir->builder, apart, ""), widener->tile.lanes);
+}

@@ -258,6 +258,10 @@ void widen_instruction(struct widener *widener, LLVMValueRef instruction)
         widen_check(widener, instruction);
         return;
     }
+    if (intrinsic_is(instruction, INTRINSIC_LANES_MAY_MEET)) {
+        widen_lanes_may_meet(widener, instruction);
+        return;
+    }
     if (intrinsic_is(instruction, INTRINSIC_SAME_TRIPS)) {
         widen_trip_guard(widener, instruction);
         return;

@@ -79,6 +79,7 @@ LLVMValueRef last_active_lane(struct widener *widener, LLVMValueRef value);
 /* checks.c */
 
 void widen_check(struct widener *widener, LLVMValueRef call);
+void widen_lanes_may_meet(struct widener *widener, LLVMValueRef call);
 
 /* memory.c */
 

@@ -86,6 +86,20 @@ static void arguments_race_where_they_overlap(void **state)
     assert_success(clReleaseMemObject(whole));
 }
 
+static void the_global_id_is_no_work_items_own_in_two_dimensions(void **state)
+{
+    (void)state;
+    cl_kernel kernel =
+        build_kernel("kernel void k(global int *out) { out[get_global_id(0)] += 1; }", NULL, "k");
+    cl_mem out = create_buffer(BYTES, zeros);
+    SET_ARGUMENT(kernel, 0, out);
+    assert_run_gives(kernel, NULL);
+    assert_status(run(kernel, 3, NULL, (size_t[]){ITEMS, 1, 2}, NULL), CL_OUT_OF_RESOURCES);
+    assert_reported("*: data race: *");
+    assert_success(clReleaseMemObject(out));
+    assert_success(clReleaseKernel(kernel));
+}
+
 static void a_race_names_work_items_of_any_range(void **state)
 {
     (void)state;
@@ -116,6 +130,7 @@ int main(void)
         cmocka_unit_test(the_hosts_commands_set_and_copy_bytes),
         cmocka_unit_test(kernels_set_and_copy_bytes),
         cmocka_unit_test(arguments_race_where_they_overlap),
+        cmocka_unit_test(the_global_id_is_no_work_items_own_in_two_dimensions),
         cmocka_unit_test(a_race_names_work_items_of_any_range),
     };
     return cmocka_run_group_tests(tests, open_checked_session, session_close);

@@ -72,6 +72,18 @@ static void pointers_reach_their_allocation_and_null_reaches_nothing(void **stat
     assert_success(clReleaseKernel(kernel));
 }
 
+static void a_local_argument_may_shrink(void **state)
+{
+    (void)state;
+    cl_kernel kernel =
+        build_kernel("kernel void k(local int *cells) { cells[get_local_id(0)] = 1; }", NULL, "k");
+    assert_success(clSetKernelArg(kernel, 0, GROUP_ITEMS * sizeof(int), NULL));
+    assert_run_gives(kernel, NULL);
+    assert_success(clSetKernelArg(kernel, 0, (GROUP_ITEMS - 1) * sizeof(int), NULL));
+    assert_run_gives(kernel, "* writes 4 bytes at offset 252 of argument 0 'cells' (size 252)");
+    assert_success(clReleaseKernel(kernel));
+}
+
 static void ids_hold_with_offsets_and_smaller_groups(void **state)
 {
     (void)state;
@@ -222,6 +234,7 @@ int main(void)
         KERNELS(alignment),
         cmocka_unit_test(a_place_is_reported_once_and_every_launch_fails),
         cmocka_unit_test(pointers_reach_their_allocation_and_null_reaches_nothing),
+        cmocka_unit_test(a_local_argument_may_shrink),
         cmocka_unit_test(ids_hold_with_offsets_and_smaller_groups),
         cmocka_unit_test(a_write_only_buffer_is_only_written),
         cmocka_unit_test(a_mapping_forbids_its_own_bytes),

@@ -39,6 +39,18 @@ kernel void keeps_to_its_own(local int (*rows)[128], int row, int n)
         rows[row][i] += rows[0][i + 64];
 }
 
+// CHECK-LABEL: ; kernel swaps_arrays
+// CHECK-NOT: call void @weft.lockstep
+kernel void swaps_arrays(local int *from, local int *to, int n)
+{
+    for (int i = 0; i < n; i++) {
+        to[get_local_id(0)] = from[get_local_id(0)] + i;
+        local int *other = from;
+        from = to;
+        to = other;
+    }
+}
+
 // CHECK-LABEL: ; kernel has_barriers
 // CHECK-NOT: call void @weft.lockstep
 kernel void has_barriers(local int *from, local int *to)

@@ -50,6 +50,17 @@ kernel void groups_write(ARGUMENTS)
         out[3] = ID; //! data race: work-item (*) writes 4 bytes at offset 12 of argument 0 'out' (size 512), and work-item (*) wrote there from another group
 }
 
+kernel void groups_share_local_ids(ARGUMENTS)
+{
+    out[LOCAL_ID] += 1; //! data race: * wrote there from another group
+}
+
+kernel void rows_overlap(ARGUMENTS)
+{
+    if (LOCAL_ID < 32 && ID < 64)
+        out[LOCAL_ID % 16 + LOCAL_ID / 16 * (n / 16)] = ID; //! data race: * wrote there with no barrier between
+}
+
 kernel void lanes_write(ARGUMENTS)
 {
     out[ID / 2] = ID; //! data race: work-item (*) writes 4 bytes at offset * of argument 0 *, and work-item (*) wrote there*

@@ -68,8 +68,6 @@ static struct sum of_call(const struct search *search, LLVMValueRef call)
     const uint32_t *sizes = search->kernel->request->variant.local_size;
     struct sum sum = {0};
     int64_t d;
-    if (intrinsic_is(call, INTRINSIC_LOCAL_OBJECT))
-        return sum;
     if (ir_operand_count(call) != 1 || !ir_is_constant(LLVMGetOperand(call, 0), &d) ||
         (uint64_t)d > 2)
         return anything;
@@ -94,6 +92,28 @@ static LLVMValueRef without_casts(const struct ir *ir, LLVMValueRef value)
 
 static struct sum sum_of(const struct search *search, LLVMValueRef value, unsigned depth);
 
+/* The choices that have led to a pointer. */
+struct path {
+    LLVMValueRef choice;
+    const struct path *before;
+    unsigned length;
+};
+
+static bool is_local_start(LLVMValueRef pointer, struct path path)
+{
+    enum { MOST_CHOICES = 5 };
+    for (const struct path *step = &path; step; step = step->before)
+        if (step->choice == pointer)
+            return true;
+    if (path.length == MOST_CHOICES || !(LLVMIsAPHINode(pointer) || LLVMIsASelectInst(pointer)))
+        return intrinsic_is(pointer, INTRINSIC_LOCAL_OBJECT);
+    for (int i = LLVMIsASelectInst(pointer) != NULL; i < LLVMGetNumOperands(pointer); i++)
+        if (!is_local_start(LLVMGetOperand(pointer, i),
+                            (struct path){pointer, &path, path.length + 1}))
+            return false;
+    return true;
+}
+
 /* A counter is its first value plus any number of steps. */
 static struct sum of_phi(const struct search *search, LLVMValueRef phi, unsigned depth)
 {
@@ -115,6 +135,10 @@ static struct sum sum_of(const struct search *search, LLVMValueRef value, unsign
     if (ir_is_constant(value, &number))
         return add((struct sum){0}, (struct sum){.constant = 1}, number);
     value = without_casts(ir, value);
+    if (ir_is_kind(LLVMTypeOf(value), LLVMPointerTypeKind) &&
+        (search->id == INTRINSIC_LOCAL_ID ? is_local_start(value, (struct path){0})
+                                          : object_argument(search->kernel, value) >= 0))
+        return (struct sum){0};
     if (depth++ == MOST_DEPTH || !LLVMIsAInstruction(value) ||
         ir_is_kind(LLVMTypeOf(value), LLVMVectorTypeKind) || ir_bits(ir, LLVMTypeOf(value)) < 32)
         return anything;
@@ -142,7 +166,7 @@ static struct sum sum_of(const struct search *search, LLVMValueRef value, unsign
     case LLVMCall:
         return of_call(search, value);
     default:
-        return object_argument(search->kernel, value) >= 0 ? (struct sum){0} : anything;
+        return anything;
     }
 #undef OPERAND
 }
@@ -152,7 +176,7 @@ int64_t own_element_bytes(const struct kernel *kernel, LLVMValueRef access)
     if (ir_address_operand(access) < 0)
         return 0;
     LLVMValueRef object = only_object(ir_address(access));
-    bool is_local = object && intrinsic_is(object, INTRINSIC_LOCAL_OBJECT);
+    bool is_local = !object || object_argument(kernel, object) < 0;
     struct sum sum =
         sum_of(&(struct search){kernel, is_local ? INTRINSIC_LOCAL_ID : INTRINSIC_GLOBAL_ID},
                ir_address(access), 0);

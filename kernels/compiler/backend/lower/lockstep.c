@@ -52,9 +52,13 @@ static uint64_t objects_of(struct search *search, LLVMValueRef pointer)
 static bool is_own(struct search *search, LLVMValueRef access, uint64_t objects)
 {
     int64_t bytes = own_element_bytes(search->kernel, access);
-    int64_t *agreed = &search->element_bytes[__builtin_ctzll(objects)];
-    *agreed = *agreed ? *agreed : bytes;
-    return bytes && bytes == *agreed;
+    for (; bytes && objects; objects &= objects - 1) {
+        int64_t *agreed = &search->element_bytes[__builtin_ctzll(objects)];
+        if (*agreed && *agreed != bytes)
+            return false;
+        *agreed = bytes;
+    }
+    return bytes;
 }
 
 static struct touched touched_by(struct search *search, LLVMValueRef instruction)

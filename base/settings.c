@@ -68,7 +68,7 @@ static const struct setting table[] = {
     {{"WEFT_TUNING"},
      FIELD(tuning), parse_switch, "0 or 1", "1",
      "Whether versions of a kernel are [timed against each other](../internals/vectorizer.md#tuning) "
-     "as it runs."},
+     "as it runs, and a small first launch gets quick code."},
     {{"WEFT_CACHE", "POCL_KERNEL_CACHE"},
      FIELD(cache), parse_switch, "0 or 1", "1",
      "Whether compiled kernels are kept on disk."},
@@ -88,9 +88,9 @@ static const struct setting table[] = {
      FIELD(spirv_translator), parse_text, "a program", NULL,
      "The `llvm-spirv` that reads SPIR-V. Unset: the newest that is installed."},
     {{"WEFT_PASSES"},
-     FIELD(passes), parse_text, "a list of verify, time, trace, no-PASS and CHOICE", NULL,
+     FIELD(passes), parse_text, "a list of verify, time, trace, quick, no-PASS and CHOICE", NULL,
      "For work on the compiler: verifies the IR after each pass, adds each pass's time or effect "
-     "to `WEFT_LOG=vectorizer`, switches an optional pass off, or starts with one of "
+     "to `WEFT_LOG=vectorizer`, asks for quick code, switches an optional pass off, or starts with one of "
      "[tuning's choices](../internals/vectorizer.md#tuning)."},
     {{"WEFT_DUMP"},
      FIELD(dump_folder), parse_existing_folder, "a folder that exists", NULL,

@@ -128,9 +128,10 @@ cl_int build_nd_range(cl_command_queue queue, struct command **command, cl_kerne
     TRY(read_local_size(queue->context, function, given, &range));
     TRY(check_memory_needs(queue->context, kernel, function));
     if (!(function->flags & WEFT_KERNEL_ENQUEUES))
-        return nd_range_create(kernel, function, queue->device, &range, type, may_defer, command);
+        return nd_range_create(kernel, function, queue->device, &range, type,
+                               may_defer ? queue : NULL, command);
     TRY(child_prepare_blocks(kernel->program, function->binary));
-    TRY(nd_range_create(kernel, function, queue->device, &range, type, false, command));
+    TRY(nd_range_create(kernel, function, queue->device, &range, type, NULL, command));
     if (*command && (*command)->work.count)
         family_create(command, kernel, function, queue->device);
     return CL_SUCCESS;

@@ -60,7 +60,7 @@ static void describe_host(struct buffer *request)
     message_put_number(request, WEFT_REQUEST_FAST_GATHERS, has_fast_gathers);
 }
 
-/* All of a request but the bitcode. */
+/* All of a request but the variant and the bitcode. */
 static void describe(struct buffer *request, const struct function *function,
                      struct weft_variant variant, struct bytes arguments)
 {
@@ -76,14 +76,17 @@ static void describe(struct buffer *request, const struct function *function,
         message_put_text(request, WEFT_REQUEST_SOURCE_FOLDER, cache_folder());
     if (settings()->dump_folder)
         message_put_text(request, WEFT_REQUEST_DUMP_FOLDER, settings()->dump_folder);
-    message_put(request, WEFT_REQUEST_VARIANT, &variant, sizeof variant);
     message_put(request, WEFT_REQUEST_ARGUMENTS, arguments.data, arguments.size);
 }
 
 /* The binary's digest stands for its bitcode, so a hit costs the same however large that is. */
-static struct digest key_of(struct bytes description, const struct binary *binary)
+static struct digest key_of(struct bytes description, struct weft_variant variant,
+                            const struct binary *binary)
 {
-    const struct digest parts[] = {digest_of(description), binary->digest};
+    variant.quick_rounds = 0;
+    const struct digest parts[] = {digest_of(description),
+                                   digest_of((struct bytes){(char *)&variant, sizeof variant}),
+                                   binary->digest};
     return compilation_key((struct bytes){(const char *)parts, sizeof parts});
 }
 
@@ -93,10 +96,15 @@ static bool generate(struct compilation *compilation, const struct binary *binar
 {
     struct buffer request = {0};
     describe(&request, function, variant, arguments);
-    struct digest key = key_of(buffer_bytes(&request), binary);
-    bool found = !request.failed && compilation_recall(compilation, key);
+    struct digest key = key_of(buffer_bytes(&request), variant, binary);
+    bool found =
+        !request.failed &&
+        (compilation_recall(compilation, key) ||
+         (variant.quick_rounds &&
+          compilation_recall(compilation, compilation_quick_key(key, variant.quick_rounds))));
     if (!found && source != FROM_CACHE_ONLY) {
         struct bytes bitcode = message_get(binary->message, WEFT_PROGRAM_BITCODE);
+        message_put(&request, WEFT_REQUEST_VARIANT, &variant, sizeof variant);
         message_put(&request, WEFT_REQUEST_INPUT, bitcode.data, bitcode.size);
         found = compilation_run(compilation, key, &request);
     }
@@ -136,6 +144,7 @@ static const char *load(struct machine_code *machine_code, const struct compilat
         return code ? "out of host memory" : "the compiler's result has no entry point";
     }
     machine_code->code = *code;
+    machine_code->is_quick = message_number(compilation->reply, WEFT_REPLY_QUICK);
     machine_code->key = compilation->key;
     machine_code->nanoseconds = message_number(compilation->reply, WEFT_REPLY_NANOSECONDS);
     machine_code->variable_bytes = message_number(compilation->reply, WEFT_REPLY_VARIABLE_BYTES);

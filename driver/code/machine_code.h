@@ -8,6 +8,7 @@ struct machine_code {
     struct shared_object *object;
     struct weft_code code;
     struct digest key;       /* in the cache */
+    bool is_quick;           /* see tuning_quick_rounds() */
     atomic_uint correction;  /* the scheduler's, of the code's guess at its time */
     uint64_t nanoseconds;    /* that it took to compile */
     uint64_t variable_bytes; /* of the block, if this is an initializer */

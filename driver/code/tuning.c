@@ -23,6 +23,10 @@ enum {
     LEAST_SAMPLED_NANOSECONDS = 20000,
     /* Slow paths count as frequent from one work-item in this many. */
     FREQUENT = 6,
+    /* Quick code may run each instruction this often, which takes about a quarter of the time that
+     * it saves. Ranges fall into a few sizes, so that they find its cache entry again. */
+    MOST_QUICK_RUNS = 1 << 16,
+    LEAST_QUICK_SIZE = 1 << 10,
 };
 
 #define LOAD(field) atomic_load_explicit(&(field), memory_order_relaxed)
@@ -90,6 +94,20 @@ static void recall_winner(struct tuning *tuning)
     }
 }
 
+uint32_t tuning_quick_rounds(struct function *function, const struct weft_range *range)
+{
+    /* Developers want to see the full code, and the optimizer knows nothing of flushing. */
+    if (atomic_exchange(&function->has_wanted_code, true) || !settings()->tuning ||
+        settings()->passes || settings()->dump_folder || log_is_enabled(LOG_VECTORIZER) ||
+        function->binary->flags & WEFT_PROGRAM_FLUSHES_DENORMALS)
+        return 0;
+    uint64_t items = range->global_size[0] * range->global_size[1] * range->global_size[2];
+    uint32_t rounds = MOST_QUICK_RUNS / LEAST_QUICK_SIZE;
+    while (rounds && items > MOST_QUICK_RUNS / rounds)
+        rounds /= 4;
+    return rounds;
+}
+
 bool tuning_init(struct tuning *tuning, cl_context context, enum machine_code_source source)
 {
     struct machine_code *first = &tuning->versions[0].machine_code;
@@ -99,6 +117,7 @@ bool tuning_init(struct tuning *tuning, cl_context context, enum machine_code_so
             : machine_code_init(first, context, tuning->function->binary, tuning->function,
                                 tuning->variant, arguments_of(tuning)) != CL_SUCCESS)
         return false;
+    tuning->variant.quick_rounds = 0;
     if (!settings()->tuning)
         first->code.candidates = 0;
     bool is_in_doubt = first->code.candidates & (WEFT_CHOICE_VECTOR | WEFT_CHOICE_SCALAR);

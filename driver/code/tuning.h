@@ -51,6 +51,10 @@ struct tuned_launch {
     const struct weft_range *range;
 };
 
+/* For a launch that has found no variant: see weft_variant. Only a function's first launch may have
+ * quick code, which leaves the full version to a second one. */
+uint32_t tuning_quick_rounds(struct function *function, const struct weft_range *range);
+
 /* Makes the first version, and loads the one that won in an earlier process. The fields of the
  * first paragraph are set and the others zero. A failure of the compiler is reported to `context`.
  */

@@ -97,6 +97,7 @@ static struct variant *create(struct function *function, struct variant_key key,
     struct tuning *tuning = &variant->tuning;
     tuning->function = function;
     tuning->arguments = variant->arguments;
+    tuning->variant.quick_rounds = key.quick_rounds;
     tuning->variant.flags = key.flags;
     tuning->variant.unset_arguments = key.unset_arguments;
     memcpy(tuning->variant.local_size, key.local_size, sizeof key.local_size);
@@ -110,19 +111,22 @@ static void destroy(void *attachment)
     free(variant);
 }
 
-/* Returns the one that is in the list afterwards, which is another thread's if that was faster. */
+/* Returns the one that is in the list afterwards, which is another thread's if that was faster.
+ * Quick code stays out of the list, and so serves one launch. */
 static struct variant *publish(struct function *function, const struct variant_key *key,
                                struct variant *variant)
 {
     struct variant *head = atomic_load(&function->variants);
-    do {
+    while (!variant->tuning.versions[0].machine_code.is_quick) {
         struct variant *earlier = find(head, key, function);
         if (earlier) {
             destroy(variant);
             return earlier;
         }
         variant->next = head;
-    } while (!atomic_compare_exchange_weak(&function->variants, &head, variant));
+        if (atomic_compare_exchange_weak(&function->variants, &head, variant))
+            break;
+    }
     binary_attach(function->binary, &variant->attachment, destroy);
     return variant;
 }

@@ -11,6 +11,7 @@ struct variant_key {
     uint32_t local_size[3];    /* all 0 if the groups differ in size, or the driver picks them */
     uint32_t flags;            /* enum weft_variant_flag: those that depend on the launch */
     uint64_t unset_arguments;  /* see weft_variant */
+    uint32_t quick_rounds;     /* likewise; only new code heeds it */
     const uint32_t *constants; /* one for each image and sampler, or NULL for any */
     const struct argument *arguments; /* for their offers */
 };

@@ -86,7 +86,7 @@ static cl_int create_launch(const struct origin *origin, struct function *block,
         return CL_OUT_OF_RESOURCES;
     cl_int status = set_arguments(kernel, request);
     if (status == CL_SUCCESS && (nd_range_create(kernel, block, origin->device, &range,
-                                                 CL_COMMAND_NDRANGE_KERNEL, false, launch) ||
+                                                 CL_COMMAND_NDRANGE_KERNEL, NULL, launch) ||
                                  !*launch))
         status = CL_OUT_OF_RESOURCES;
     kernel_release(kernel);

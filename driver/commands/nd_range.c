@@ -15,6 +15,7 @@
 #include "driver/object/context.h"
 #include "driver/object/device.h"
 #include "driver/object/limits.h"
+#include "driver/queue/queue.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -339,7 +340,7 @@ static bool add_code(struct nd_range *launch, cl_kernel kernel, struct function 
 }
 
 cl_int nd_range_create(cl_kernel kernel, struct function *function, cl_device_id device,
-                       struct weft_range *range, cl_command_type type, bool may_defer,
+                       struct weft_range *range, cl_command_type type, cl_command_queue queue,
                        struct command **command)
 {
     if (!range->global_size[0] || !range->global_size[1] || !range->global_size[2]) {
@@ -351,11 +352,14 @@ cl_int nd_range_create(cl_kernel kernel, struct function *function, cl_device_id
     bool has_groups = choose_groups(function, device, range, &flags);
     struct variant_key key = key_for(kernel, function, range, flags, has_groups);
     struct variant *variant = variant_find(function, key);
-    if (!variant && (!may_defer || settings()->check)) {
+    if (!variant && (!queue || settings()->check)) {
         variant = variant_for(context, function, key, FROM_CACHE_OR_COMPILER);
         if (!variant)
             return CL_OUT_OF_RESOURCES;
     } else if (!variant && !deferral_has(function)) {
+        /* A program that times its launches wants the full code's times. */
+        if (!queue_has(queue, CL_QUEUE_PROFILING_ENABLE))
+            key.quick_rounds = tuning_quick_rounds(function, range);
         variant = variant_for(context, function, key, FROM_CACHE_ONLY);
     }
     void *variables = NULL;

@@ -10,10 +10,11 @@ void nd_range_choose_local_size(const struct function *function, cl_device_id de
 
 /* `function` is the kernel's for `device`. The range is valid and lacks its group counts, and its
  * local size is all 0 where the driver is to choose. The first launch of a variant compiles it,
- * with `may_defer` only once it has been submitted. A failure is reported to the kernel's context,
- * but for the command's own allocation: that leaves `command` NULL. */
+ * and does so after it is submitted if `queue`, for which alone it is then made, is not NULL. A
+ * failure is reported to the kernel's context, but for the command's own allocation: that leaves
+ * `command` NULL. */
 cl_int nd_range_create(cl_kernel kernel, struct function *function, cl_device_id device,
-                       struct weft_range *range, cl_command_type type, bool may_defer,
+                       struct weft_range *range, cl_command_type type, cl_command_queue queue,
                        struct command **command);
 
 /* Driver threads launch blocks, and may not load code. So a block has one variant for all local

@@ -46,6 +46,12 @@ struct digest compilation_key(struct bytes subject)
     return digest_of((struct bytes){(const char *)parts, sizeof parts});
 }
 
+struct digest compilation_quick_key(struct digest key, uint64_t rounds)
+{
+    const uint64_t parts[] = {key.low, key.high, rounds};
+    return digest_of((struct bytes){(const char *)parts, sizeof parts});
+}
+
 static bool dependencies_hold(struct bytes reply)
 {
     for (struct bytes file; message_next(&reply, WEFT_REPLY_DEPENDENCY, &file);) {
@@ -88,9 +94,9 @@ bool compilation_recall(struct compilation *compilation, struct digest key)
 static bool store(const struct compilation *compilation)
 {
     static const uint32_t kept[] = {
-        WEFT_REPLY_LOG,        WEFT_REPLY_DEPENDENCY,  WEFT_REPLY_VARIABLE_BYTES,
-        WEFT_REPLY_VARIABLES,  WEFT_REPLY_NANOSECONDS, WEFT_REPLY_SOURCE,
-        WEFT_REPLY_UNKNOWN_CPU};
+        WEFT_REPLY_LOG,         WEFT_REPLY_DEPENDENCY,  WEFT_REPLY_VARIABLE_BYTES,
+        WEFT_REPLY_VARIABLES,   WEFT_REPLY_NANOSECONDS, WEFT_REPLY_SOURCE,
+        WEFT_REPLY_UNKNOWN_CPU, WEFT_REPLY_QUICK};
     struct buffer entry = {0};
     buffer_append(&entry, compilation->result.data, compilation->result.size);
     for (size_t i = 0; i < sizeof kept / sizeof *kept; i++) {
@@ -112,6 +118,9 @@ static void compile(struct compilation *compilation, struct bytes request)
     struct bytes reply = buffer_bytes(&compilation->storage);
     compilation->reply = reply;
     compilation->result = message_get(reply, WEFT_REPLY_RESULT);
+    if (message_number(reply, WEFT_REPLY_QUICK))
+        compilation->key =
+            compilation_quick_key(compilation->key, message_number(reply, WEFT_REPLY_QUICK));
     /* A file that changed during the build may have been read in either state. */
     compilation->is_cached = compilation->result.data && cache_folder() &&
                              !message_number(reply, WEFT_REPLY_TRANSIENT) &&

@@ -15,6 +15,10 @@ struct compilation {
 /* `subject` tells the request apart from all others. It may be the request itself. */
 struct digest compilation_key(struct bytes subject);
 
+/* A request that allows quick code has the key of one that does not, since the answer may be full
+ * code. If it is quick code, it is stored under this key instead. */
+struct digest compilation_quick_key(struct digest key, uint64_t rounds);
+
 /* Fills `compilation`, which the caller finishes, and says whether it has a result. */
 bool compilation_run(struct compilation *compilation, struct digest key,
                      const struct buffer *request);

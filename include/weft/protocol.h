@@ -42,6 +42,7 @@ enum weft_reply_tag {
     WEFT_REPLY_VARIABLE_BYTES, /* number: the size of the block that an initializer fills */
     WEFT_REPLY_VARIABLES,      /* message: enum weft_variable_tag, of those in that block */
     WEFT_REPLY_NANOSECONDS,    /* number: the CPU time that the machine code took to make */
+    WEFT_REPLY_QUICK,          /* number: for quick code, the variant's quick_rounds */
     WEFT_REPLY_TRANSIENT,      /* number: 1 if the result must not be cached */
     WEFT_REPLY_LAST,           /* number: 1 if this compiler takes no further request */
     WEFT_REPLY_SOURCE,       /* message, repeated: a path in the source folder, and its contents */

@@ -54,8 +54,9 @@ struct weft_variant {
     uint32_t local_size[3];
     uint32_t width;   /* work-items that run together: 1 is scalar, 0 lets the compiler choose */
     uint32_t choices; /* enum weft_choice */
-    uint32_t sub_group_size;  /* a power of two from 4 to 64 */
-    uint32_t unused;          /* so that no padding reaches the cache's key */
+    uint32_t sub_group_size; /* a power of two from 4 to 64 */
+    /* Quick code will do if a work-item runs each instruction at most this often, on average. */
+    uint32_t quick_rounds;
     uint64_t unset_arguments; /* with WEFT_VARIANT_TAINTS: a bit for each buffer that has them */
 };
 

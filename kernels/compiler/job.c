@@ -129,6 +129,8 @@ static void generate_code(struct job *job)
     }
 
     char *message = NULL;
+    bool is_quick = false;
+    request.is_quick = &is_quick;
     clock_t start = clock();
     LLVMMemoryBufferRef object = backend_compile(module, &request, &message);
     message_put_number(&job->reply, WEFT_REPLY_NANOSECONDS,
@@ -137,6 +139,7 @@ static void generate_code(struct job *job)
     free(message);
     if (!object)
         return;
+    message_put_number(&job->reply, WEFT_REPLY_QUICK, is_quick ? request.variant.quick_rounds : 0);
     if (will_run)
         linker_link(job, object);
     else

@@ -1,6 +1,6 @@
 weft_add_tests(programs)
 # The oldest CPU of its architecture calls the most routines.
-weft_add_runs(programs/language WEFT_CPU=generic)
+weft_add_runs(programs/language WEFT_CPU=generic WEFT_PASSES=quick)
 
 add_library(calling_back MODULE library/calling_back.c)
 add_dependencies(programs_deferral_test calling_back)

@@ -13,6 +13,7 @@ __attribute__((constructor)) static void select_this_build(void)
 {
     setenv("OCL_ICD_VENDORS", WEFT_BUILD_FOLDER "/weft.icd", 1);
     setenv("XDG_CACHE_HOME", WEFT_BUILD_FOLDER "/tests/cache", 1);
+    setenv("WEFT_TUNING", "0", 0);
 }
 
 /* GCC 12's leak check misreads the thread-local storage of a library that dlopen has loaded. */

@@ -3,7 +3,8 @@
  *
  *     return cmocka_run_group_tests(tests, session_open, session_close);
  *
- * Before main, the loader is pointed at this build alone, and the cache at a folder inside it. */
+ * Before main, the loader is pointed at this build alone, and the cache at a folder inside it.
+ * Tuning is off, so that small launches get the full code, and none depends on timing. */
 #pragma once
 
 #include "weft/opencl.h"

@@ -14,7 +14,7 @@ set_source_files_properties(host_kernels.c TARGET_DIRECTORY vectorizer_helpers
 set_target_properties(vectorizer_random_test PROPERTIES ENABLE_EXPORTS ON)
 
 set(runs WEFT_WIDTH=1 WEFT_WIDTH=8 WEFT_WIDTH=32 WEFT_PASSES=vector,transposed,wider
-    WEFT_PASSES=vector,cautious,narrower)
+    WEFT_PASSES=vector,cautious,narrower WEFT_PASSES=quick)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
     list(APPEND runs WEFT_CPU=x86-64-v2 WEFT_CPU=x86-64-v3 WEFT_CPU=x86-64-v4)
 endif()

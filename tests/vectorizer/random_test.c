@@ -149,7 +149,9 @@ static void all_plans_agree_with_the_reference(void **state)
                                         "WEFT_WIDTH=32",
                                         "WEFT_WIDTH=64",
                                         "WEFT_PASSES=verify,vector,transposed,wider",
-                                        "WEFT_PASSES=verify,vector,cautious,wider"};
+                                        "WEFT_PASSES=verify,vector,cautious,wider",
+                                        "WEFT_PASSES=verify,quick",
+                                        "WEFT_PASSES=verify,scalar,narrower"};
     enum { CPU_TURNS = 3, SETTINGS = CPU_TURNS * COUNT_OF(plans) };
     size_t cpus = 1, differences = 0;
     while (runnable_cpus()[cpus])

@@ -53,6 +53,7 @@ const char *backend_parse_pass_options(const char *text, struct pass_options *op
         options->choices |= choice;
         bool *flag = is_word(text, length, "", "verify")  ? &options->verifies
                      : is_word(text, length, "", "time")  ? &options->times
+                     : is_word(text, length, "", "quick") ? &options->is_quick
                      : is_word(text, length, "", "trace") ? &options->traces
                                                           : NULL;
         struct pass_description pass;
@@ -69,8 +70,9 @@ const char *backend_parse_pass_options(const char *text, struct pass_options *op
 
 static bool applies(const struct kernel *kernel, unsigned flags)
 {
-    bool is_unoptimized = kernel_has_flag(kernel, WEFT_VARIANT_UNOPTIMIZED) &&
-                          !(flags & OR_LANES && kernel_needs_lanes(kernel));
+    bool is_unoptimized = kernel->facts.scalar_reason == SCALAR_QUICK ||
+                          (kernel_has_flag(kernel, WEFT_VARIANT_UNOPTIMIZED) &&
+                           !(flags & OR_LANES && kernel_needs_lanes(kernel)));
     return !(flags & FOR_VECTORS && kernel->facts.scalar_reason) &&
            !(flags & FOR_SPEED && is_unoptimized) &&
            (!(flags & FOR_CHECKS) || kernel_has_flag(kernel, WEFT_VARIANT_CHECKED)) &&
@@ -186,6 +188,8 @@ static bool compile(LLVMModuleRef module, const struct backend_request *request,
             fprintf(kernel.report, "%9.3f ms LLVM's code generator\n",
                     (double)(clock_nanoseconds() - start) / 1e6);
     }
+    if (request->is_quick)
+        *request->is_quick = kernel.facts.scalar_reason == SCALAR_QUICK;
     text_stream_close(&report);
     *message = report.text;
     if (kernel.error) {

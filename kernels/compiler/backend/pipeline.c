@@ -38,6 +38,7 @@ static const struct pass lower[] = {
     PASS(lower_primitives, 0),
     PASS(relax_volatile, OPTIONAL | FOR_SPEED),
     PASS(promote_inlined_variables, 0),
+    PASS(choose_quick_code, OPTIONAL | FOR_VECTORS),
     PASS(flatten_group, 0),
     PASS(fold_image_formats, OPTIONAL),
     PASS(lower_multiply_adds, 0),

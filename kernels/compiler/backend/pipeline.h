@@ -6,7 +6,7 @@
 enum pass_flag {
     OPTIONAL = 1 << 0,    /* the code is right without it, so it can be switched off */
     FOR_VECTORS = 1 << 1, /* a kernel that is scalar as a whole skips it */
-    FOR_SPEED = 1 << 2,   /* a kernel that was built with -cl-opt-disable skips it */
+    FOR_SPEED = 1 << 2,   /* quick code, and a kernel built with -cl-opt-disable, skip it */
     OR_LANES = 1 << 3,    /* with FOR_SPEED: unless its results depend on vector code */
     FOR_LOOPS = 1 << 4,   /* a region skips it unless it has loops, and none that yields */
     AFTER_A_CHANGE =

@@ -48,6 +48,7 @@ void report_scalar(struct kernel *kernel, const struct region *region)
     static const char *const reasons[] = {
         [SCALAR_ASKED_FOR] = "scalar, since width 1 was asked for",
         [SCALAR_UNOPTIMIZED] = "scalar, since it was built with -cl-opt-disable",
+        [SCALAR_QUICK] = "scalar and not optimized, for one small launch",
         [SCALAR_HUGE] = "scalar, since the kernel is very large",
         [SCALAR_TINY_GROUPS] = "scalar, since its groups are tiny",
         [SCALAR_UNIFORM] = "once for each group",

@@ -15,6 +15,7 @@ bool inline_functions(struct kernel *kernel);
 bool lower_printf(struct kernel *kernel);
 bool lower_primitives(struct kernel *kernel);
 bool promote_inlined_variables(struct kernel *kernel);
+bool choose_quick_code(struct kernel *kernel);
 bool fold_image_formats(struct kernel *kernel);
 bool lower_multiply_adds(struct kernel *kernel);
 bool mark_lockstep(struct kernel *kernel);

@@ -14,8 +14,7 @@ enum { MOST_EAGER_BLOCKS = 1000 };
 /* Whether every plan gives the same bits, so that the driver may switch between them. */
 static bool is_tunable(const struct kernel *kernel)
 {
-    if (kernel_has_flag(kernel, WEFT_VARIANT_CHECKED | WEFT_VARIANT_DEBUG) ||
-        kernel->facts.is_ordered || kernel->facts.calls_driver || kernel->request->variant.width)
+    if (!kernel_may_have_versions(kernel))
         return false;
     FOR_EACH(const struct region *, region, kernel->plan.regions)
         if (ir_has_loose_math(region->scalar))

@@ -12,6 +12,7 @@ enum scalar_reason {
     /* For a whole kernel, which then skips the passes that serve vector code. */
     SCALAR_ASKED_FOR, /* width 1, or the initializer of the program's variables */
     SCALAR_UNOPTIMIZED,
+    SCALAR_QUICK,
     SCALAR_HUGE, /* its larger functions also stay calls */
     SCALAR_TINY_GROUPS,
     /* For one region. */
@@ -23,7 +24,7 @@ enum scalar_reason {
 
 struct facts {
     /* link_builtins */
-    enum scalar_reason scalar_reason; /* inline_functions and spare_tiny_groups may give one too */
+    enum scalar_reason scalar_reason; /* later passes may give one too */
     bool *is_restrict;                /* for each argument */
     bool uses_sub_groups;             /* each part of a tile is one sub-group */
     bool is_ordered;                  /* work-items must run in the order of their linear ids */

@@ -64,6 +64,14 @@ static inline bool kernel_needs_lanes(const struct kernel *kernel)
     return kernel->facts.uses_sub_groups || kernel->facts.needs_lockstep;
 }
 
+/* Whether other plans give the same bits too, as long as the arithmetic is exact. */
+static inline bool kernel_may_have_versions(const struct kernel *kernel)
+{
+    return !kernel_has_flag(kernel, WEFT_VARIANT_CHECKED | WEFT_VARIANT_DEBUG) &&
+           !kernel->facts.is_ordered && !kernel->facts.calls_driver &&
+           !kernel->request->variant.width;
+}
+
 static inline bool kernel_is_huge(const struct kernel *kernel)
 {
     return kernel->facts.scalar_reason == SCALAR_HUGE;

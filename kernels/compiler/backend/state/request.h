@@ -14,6 +14,7 @@ struct pass_options {
     unsigned first, end;     /* an `end` of 0 is the table's */
     bool verifies;           /* the IR after each pass, and the contract of each stage */
     bool times, traces;      /* the report gives each pass's time; names those that made a change */
+    bool is_quick;           /* quick code is made wherever it gives the same bits */
     unsigned choices;        /* enum weft_choice, besides the variant's */
 };
 
@@ -31,4 +32,5 @@ struct backend_request {
      * debuggers will find the file, or NULL to leave it where it is. May be NULL. */
     const char *(*place_source)(void *observer, const char *name, const char *text, size_t size);
     void *observer;
+    bool *is_quick; /* gets whether the code is; may be NULL */
 };

@@ -29,6 +29,17 @@ kernel void beside_an_exchange(global int *is_held, local int *cells)
     atomic_xchg(is_held, 0);
 }
 
+// RUN-ALONE: --cpu znver3 --kernel lock_within_its_loop
+// ALONE-NOT: call void @weft.lockstep()
+kernel void lock_within_its_loop(local int *is_held, local int *sum)
+{
+    for (bool is_done = false; !is_done;)
+        if (!atomic_xchg(is_held, 1)) {
+            *sum += get_local_id(0);
+            is_done = atomic_xchg(is_held, 0);
+        }
+}
+
 // Lowering this switch leaves its default without a way in.
 // RUN-DEAD: --cpu znver3 --flags unoptimized --kernel after_dead_default
 // DEAD: call void @weft.yield(

@@ -85,12 +85,17 @@ struct list synchronizing_reads(struct kernel *kernel, LLVMValueRef function)
     return reads;
 }
 
-struct list spin_loops(struct kernel *kernel, const struct flow *flow)
+struct list loops_ended_by(struct kernel *kernel, const struct flow *flow, struct list reads)
 {
-    struct list reads = synchronizing_reads(kernel, flow->function), loops = {0};
+    struct list loops = {0};
     FOR_EACH(struct loop *, loop, flow->loops)
         if (loop->node && !loop->trips &&
             may_wait(&(struct search){.arena = &kernel->arena, .flow = flow, .loop = loop}, &reads))
             list_append(&kernel->arena, &loops, loop);
     return loops;
+}
+
+struct list spin_loops(struct kernel *kernel, const struct flow *flow)
+{
+    return loops_ended_by(kernel, flow, synchronizing_reads(kernel, flow->function));
 }

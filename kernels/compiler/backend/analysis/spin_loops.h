@@ -9,3 +9,5 @@
 struct list synchronizing_reads(struct kernel *kernel, LLVMValueRef function);
 /* A list of struct loop. */
 struct list spin_loops(struct kernel *kernel, const struct flow *flow);
+/* Those of them whose ends depend on some of these reads. */
+struct list loops_ended_by(struct kernel *kernel, const struct flow *flow, struct list reads);

@@ -90,6 +90,21 @@ static bool unmark_critical_section(struct kernel *kernel, const struct flow *fl
     return is_released && !LLVMIsALoadInst(read) && ir_space(ir_address(read)) != SPACE_LOCAL;
 }
 
+/* An atomic update gives each work-item its own result, so a loop that this ends is not a warp's
+ * common work. It may hold a critical section too. */
+static void unmark_lone_loops(struct kernel *kernel, const struct flow *flow)
+{
+    struct list reads = synchronizing_reads(kernel, flow->function), updates = {0};
+    FOR_EACH(LLVMValueRef, read, reads)
+        if (!LLVMIsALoadInst(read) && !kernel->facts.uses_sub_groups)
+            list_append(&kernel->arena, &updates, read);
+    struct list loops = loops_ended_by(kernel, flow, updates);
+    FOR_EACH(const struct loop *, loop, loops)
+        FOR_BODY(mark, flow->function)
+            if (is_mark(NULL, mark) && loop_contains(flow, loop, mark))
+                LLVMInstructionEraseFromParent(mark);
+}
+
 /* Others use the debugger's slots meanwhile, so the work-item fills them again. */
 static void add_yield(struct ir *ir, LLVMValueRef turn)
 {
@@ -129,6 +144,8 @@ static void add_yields(struct kernel *kernel, const struct flow *flow, const str
 {
     struct ir *ir = &kernel->ir;
     struct list locks = {0};
+    if (is_in_lockstep)
+        unmark_lone_loops(kernel, flow);
     FOR_EACH(struct loop *, wait, *waits)
         if (is_in_lockstep && unmark_critical_section(kernel, flow, waits, wait))
             list_append(&kernel->arena, &locks, wait);

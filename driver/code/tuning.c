@@ -7,7 +7,6 @@
 #include "driver/compiler/cache.h"
 #include "driver/program/kernel.h"
 
-#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -32,8 +31,6 @@ enum {
 #define LOAD(field) atomic_load_explicit(&(field), memory_order_relaxed)
 #define STORE(field, value) atomic_store_explicit(&(field), value, memory_order_relaxed)
 #define ADD(field, value) atomic_fetch_add_explicit(&(field), value, memory_order_relaxed)
-
-static const char *const choice_names[] = {WEFT_CHOICE_NAMES};
 
 static struct bytes arguments_of(const struct tuning *tuning)
 {
@@ -67,12 +64,8 @@ static struct digest winner_key(const struct tuning *tuning)
 
 static void log_choices(const struct tuning *tuning, const char *news, uint32_t choices)
 {
-    char list[128] = "first";
-    size_t length = 0;
-    for (; choices; choices &= choices - 1)
-        length += (size_t)snprintf(list + length, sizeof list - length, "%s%s", length ? ", " : "",
-                                   choice_names[__builtin_ctz(choices)]);
-    log_message(LOG_VECTORIZER, "%s: %s the %s version", tuning->function->name, news, list);
+    log_message(LOG_VECTORIZER, "%s: %s the %s version", tuning->function->name, news,
+                choices ? weft_choice_list(choices).text : "first");
 }
 
 static void recall_winner(struct tuning *tuning)
@@ -163,26 +156,32 @@ static bool is_frequent(const struct tuning *tuning, uint64_t items)
     return FREQUENT * items > LOAD(tuning->items);
 }
 
-static bool has_version(const struct tuning *tuning, uint32_t choices)
+uint32_t tuning_next_choice(const struct tuning *tuning)
 {
-    for (unsigned i = 0; i < tuning->version_count; i++)
-        if (tuning->versions[i].choices == choices)
-            return true;
-    return false;
+    const struct version *best = tuning->best;
+    const struct weft_code *code = &best->machine_code.code;
+    uint64_t rest = code->candidates;
+    if (!is_frequent(tuning, LOAD(tuning->bailed_out_items)))
+        rest &= ~(uint64_t)WEFT_CHOICE_CAUTIOUS;
+    for (unsigned i = 0; i < tuning->version_count; i++) {
+        /* Each step has one candidate, and scalar code only one in all: no other choice changes it.
+         */
+        uint32_t difference = tuning->versions[i].choices ^ best->choices;
+        rest &= ~(uint64_t)(difference & (difference - 1) ? difference & WEFT_CHOICE_SCALAR
+                                                          : difference);
+    }
+    if (rest & ~code->long_shots)
+        rest &= ~code->long_shots;
+    return (uint32_t)(rest & -rest);
 }
 
 /* Returns false if the best version has no candidate left. */
 static bool ask_for_candidate(struct tuning *tuning)
 {
-    const struct version *best = tuning->best;
-    uint64_t rest = best->machine_code.code.candidates;
-    if (!is_frequent(tuning, LOAD(tuning->bailed_out_items)))
-        rest &= ~(uint64_t)WEFT_CHOICE_CAUTIOUS;
-    while (rest && has_version(tuning, best->choices | (uint32_t)(rest & -rest)))
-        rest &= rest - 1;
-    if (!rest || tuning->version_count == MOST_VERSIONS)
+    uint32_t choice = tuning_next_choice(tuning);
+    if (!choice || tuning->version_count == MOST_VERSIONS)
         return false;
-    tuning->versions[tuning->version_count++].choices = best->choices | (uint32_t)(rest & -rest);
+    tuning->versions[tuning->version_count++].choices = tuning->best->choices | choice;
     tuning->background = COMPILING;
     binary_retain(tuning->function->binary);
     if (!thread_start("weft-tuning", compile_in_background, tuning)) {

@@ -60,6 +60,8 @@ uint32_t tuning_quick_rounds(struct function *function, const struct weft_range 
  */
 bool tuning_init(struct tuning *tuning, cl_context context, enum machine_code_source source);
 void tuning_finish(struct tuning *tuning);
+/* The choice that the next candidate adds to the best version's, or 0. */
+uint32_t tuning_next_choice(const struct tuning *tuning);
 /* Whether a version may run with these arguments. */
 bool tuning_suits(const struct tuning *tuning, const struct version *version,
                   const struct argument *arguments);

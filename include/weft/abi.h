@@ -89,6 +89,7 @@ struct weft_code {
     uint64_t bound_arguments; /* the set of arguments that must be as they were offered */
     struct weft_shadows shadows;
     uint64_t candidates; /* the set of further choices (variant.h) that are worth timing */
+    uint64_t long_shots; /* and of those that come after all others */
 };
 
 #define WEFT_CODE_SYMBOL "weft_code"

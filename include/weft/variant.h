@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdint.h>
+#include <stdio.h>
 
 enum weft_variant_flag {
     WEFT_VARIANT_COMPACT = 1 << 0,      /* see WEFT_COMPACT_LIMIT */
@@ -47,6 +48,21 @@ enum weft_choice {
 
 /* In the order of their bits, which is the order in which they are tried. */
 #define WEFT_CHOICE_NAMES "vector", "scalar", "cautious", "wider", "transposed", "narrower"
+
+struct weft_choice_list {
+    char text[WEFT_CHOICE_COUNT * 16];
+};
+
+/* Such as "cautious, wider". */
+static inline struct weft_choice_list weft_choice_list(uint32_t choices)
+{
+    static const char names[][14] = {WEFT_CHOICE_NAMES};
+    struct weft_choice_list list = {""};
+    for (size_t length = 0; choices; choices &= choices - 1)
+        length += (size_t)snprintf(list.text + length, sizeof list.text - length, "%s%s",
+                                   length ? ", " : "", names[__builtin_ctz(choices)]);
+    return list;
+}
 
 struct weft_variant {
     uint32_t flags; /* enum weft_variant_flag */

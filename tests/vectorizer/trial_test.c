@@ -1,5 +1,5 @@
-/* A trial's verdict, from times that the test makes up. */
-#include "driver/code/trial.h"
+/* A trial's verdict, from times that the test makes up, and the order of candidates. */
+#include "driver/code/tuning.h"
 #include "tests/support/session.h"
 
 enum { GROUPS = 8, MOST_HEATS = 100 };
@@ -76,12 +76,50 @@ static void short_pieces_are_added_up(void **state)
     assert_true(pieces > 1000);
 }
 
+static struct version *add_version(struct tuning *tuning, uint32_t choices, uint32_t long_shots)
+{
+    struct version *version = &tuning->versions[tuning->version_count++];
+    version->choices = choices;
+    version->machine_code.code.candidates =
+        (WEFT_CHOICE_SCALAR | WEFT_CHOICE_WIDER | WEFT_CHOICE_TRANSPOSED) & ~choices;
+    version->machine_code.code.long_shots = long_shots;
+    return version;
+}
+
+static void scalar_code_is_tried_once(void **state)
+{
+    (void)state;
+    struct tuning tuning = {0};
+    tuning.best = add_version(&tuning, 0, 0);
+    assert_int_equal(tuning_next_choice(&tuning), WEFT_CHOICE_SCALAR);
+    add_version(&tuning, WEFT_CHOICE_SCALAR, 0);
+    assert_int_equal(tuning_next_choice(&tuning), WEFT_CHOICE_WIDER);
+    tuning.best = add_version(&tuning, WEFT_CHOICE_WIDER, 0);
+    assert_int_equal(tuning_next_choice(&tuning), WEFT_CHOICE_TRANSPOSED);
+    add_version(&tuning, WEFT_CHOICE_WIDER | WEFT_CHOICE_TRANSPOSED, 0);
+    assert_int_equal(tuning_next_choice(&tuning), 0);
+}
+
+static void a_long_shot_comes_last(void **state)
+{
+    (void)state;
+    const uint32_t order[] = {WEFT_CHOICE_WIDER, WEFT_CHOICE_TRANSPOSED, WEFT_CHOICE_SCALAR, 0};
+    struct tuning tuning = {0};
+    tuning.best = add_version(&tuning, 0, WEFT_CHOICE_SCALAR);
+    for (size_t i = 0; i < COUNT_OF(order); i++) {
+        assert_int_equal(tuning_next_choice(&tuning), order[i]);
+        add_version(&tuning, order[i], 0);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_a_faster_candidate_wins),
         cmocka_unit_test(a_hopeless_candidate_loses_sooner),
         cmocka_unit_test(short_pieces_are_added_up),
+        cmocka_unit_test(scalar_code_is_tried_once),
+        cmocka_unit_test(a_long_shot_comes_last),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

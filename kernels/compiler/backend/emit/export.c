@@ -26,6 +26,7 @@ bool export_code(struct kernel *kernel)
         .bound_arguments = kernel->facts.bound_arguments,
         .shadows = kernel->memory.shadows,
         .candidates = kernel->plan.candidates,
+        .long_shots = kernel->plan.long_shots,
         .has_loops = kernel->facts.has_open_loops,
     }};
     LLVMValueRef fields[FIELDS];

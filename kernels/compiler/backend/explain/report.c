@@ -155,13 +155,9 @@ static void report_assembly(struct kernel *kernel)
 
 static void report_choices(struct kernel *kernel, const char *what, unsigned choices)
 {
-    static const char *const names[] = {WEFT_CHOICE_NAMES};
-    for (unsigned rest = choices; rest; rest &= rest - 1) {
-        if (rest == choices)
-            fprintf(kernel->report, "%s: %s ", name_of(kernel), what);
-        fprintf(kernel->report, "%s%s", names[__builtin_ctz(rest)],
-                rest & (rest - 1) ? ", " : "\n");
-    }
+    if (choices)
+        fprintf(kernel->report, "%s: %s %s\n", name_of(kernel), what,
+                weft_choice_list(choices).text);
 }
 
 bool report_code(struct kernel *kernel)

@@ -8,6 +8,8 @@
 /* How far out the model can be where time depends on data, since it knows neither how long loops
  * are nor how branches go; and elsewhere. */
 static const double irregular_doubt = 2.5, regular_doubt = 1.25;
+/* Scalar code seldom wins from further behind than this. */
+static const double likely_error = 1.5;
 /* Masks for more blocks than this take so long to compile that a kernel starts as scalar code. */
 enum { MOST_EAGER_BLOCKS = 1000 };
 
@@ -76,6 +78,7 @@ void apply_choices(struct kernel *kernel, struct option *options, bool may_turn)
     unsigned choices = kernel_choices(kernel),
              candidates = kernel->facts.round_lanes ? WEFT_CHOICE_SCALAR : 0;
     double most = 0;
+    kernel->plan.long_shots = WEFT_CHOICE_SCALAR & ~candidates;
     FOR_EACH(const struct region *, region, kernel->plan.regions)
         most = fmax(most, cycles_of(region, options[region_index]));
     FOR_EACH(struct region *, region, kernel->plan.regions) {
@@ -91,6 +94,8 @@ void apply_choices(struct kernel *kernel, struct option *options, bool may_turn)
                                                             : tile_width(option->tile) / 2);
         if (!is_slow)
             continue;
+        if (region->cycles < likely_error * option->cycles)
+            kernel->plan.long_shots &= ~kind;
         candidates |= kind | (may_turn && region->source ? WEFT_CHOICE_TRANSPOSED : 0);
         if (region->scalar_reason)
             continue;

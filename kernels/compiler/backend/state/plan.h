@@ -56,7 +56,7 @@ struct region {
 struct plan {
     struct list regions; /* one more than barriers, or a single one that can resume at any */
     unsigned lane_dimension;
-    unsigned block_width;          /* work-items in a block of private memory */
-    unsigned row_width, row_count; /* the most that a tile spans */
-    unsigned candidates;           /* see weft_code */
+    unsigned block_width;            /* work-items in a block of private memory */
+    unsigned row_width, row_count;   /* the most that a tile spans */
+    unsigned candidates, long_shots; /* see weft_code */
 };

@@ -119,7 +119,7 @@ bool parse_seconds(const char *text, void *field)
 bool parse_width(const char *text, void *field)
 {
     uint64_t width;
-    if (!take_number(&text, 64, &width) || *text || __builtin_popcountll(width) != 1)
+    if (!take_number(&text, 128, &width) || *text || __builtin_popcountll(width) != 1)
         return false;
     *(unsigned *)field = (unsigned)width;
     return true;

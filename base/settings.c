@@ -50,7 +50,7 @@ static const struct setting table[] = {
      "Each device's global memory, past which allocations fail. Unset: the machine's memory is "
      "reported, and the system sets the limit."},
     {{"WEFT_WIDTH"},
-     FIELD(width), parse_width, "1, 2, 4, 8, 16, 32 or 64", NULL,
+     FIELD(width), parse_width, "1, 2, 4, 8, 16, 32, 64 or 128", NULL,
      "Work-items that run together; 1 is scalar. Unset: chosen for each kernel."},
     {{"WEFT_CPU"},
      FIELD(cpu), parse_cpu, "an LLVM CPU name", NULL,

@@ -9,9 +9,9 @@ uint64_t chunk_size(uint64_t remaining, unsigned threads)
 {
     bool is_early = remaining > (uint64_t)EARLY_LIMIT * threads;
     uint64_t limit = (uint64_t)(is_early ? EARLY_LIMIT : LATE_LIMIT) * threads;
-    /* The more ranges there are, the further the dearest one is above the mean. Two threads take
-     * halves, and 128 take eighths. */
-    uint64_t parts = 32U - (unsigned)__builtin_clz(threads | 2);
+    /* The more ranges there are, the further the dearest one is above the mean. A few threads take
+     * quarters, and 128 take eighths. */
+    uint64_t parts = 32U - (unsigned)__builtin_clz(threads | 8);
     return remaining >= limit * parts ? limit : (remaining + parts - 1) / parts;
 }
 

@@ -14,6 +14,7 @@ enum {
     LEAST_TAILORED_ITEMS = 1 << 16,
     LONG_ROW = 160,
     TAILORED_GROUP_ITEMS = 2048,
+    MERGED_GROUPS = 32,
 };
 
 static uint64_t smaller(uint64_t one, uint64_t other)
@@ -95,4 +96,26 @@ void local_size_for_application(struct weft_range *range, uint64_t most_items, b
         range->local_size[i] = size;
         items /= size;
     }
+}
+
+bool local_size_for_group_rows(struct weft_range *range, unsigned threads)
+{
+    uint64_t groups = range->global_size[0] / range->local_size[0];
+    if (groups * range->local_size[0] != item_count(range) || range->offset[1] ||
+        range->local_size[1] * range->local_size[2] > 1 || range->offset[2])
+        return false;
+    uint64_t rows = smaller(groups / ((uint64_t)threads * GROUPS_PER_THREAD),
+                            MOST_HIDDEN_ITEMS / range->local_size[0]);
+    range->global_size[0] = range->local_size[0];
+    range->global_size[1] = groups;
+    range->local_size[1] = larger(rows - rows % MERGED_GROUPS, MERGED_GROUPS);
+    return true;
+}
+
+bool local_size_for_few_items(struct weft_range *range, unsigned threads)
+{
+    if (item_count(range) > threads)
+        return false;
+    range->local_size[0] = range->local_size[1] = range->local_size[2] = 1;
+    return true;
 }

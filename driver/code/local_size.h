@@ -16,3 +16,9 @@ void local_size_for_application(struct weft_range *range, uint64_t most_items, b
 /* Picks groups of whole rows if a large range has short rows, so that the compiler can fit its
  * tiles to them. The kernel cannot observe its groups, and has no code yet. */
 bool local_size_for_short_rows(struct weft_range *range);
+/* Makes a range of one dimension and whole groups into one with a row for each group, and groups
+ * of several rows. Returns false, and changes nothing, for any other range. */
+bool local_size_for_group_rows(struct weft_range *range, unsigned threads);
+/* Gives each work-item a group of its own, if there is a thread for each. Otherwise returns false.
+ */
+bool local_size_for_few_items(struct weft_range *range, unsigned threads);

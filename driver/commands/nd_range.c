@@ -142,17 +142,18 @@ static void choose_hidden_groups(const struct tuned_launch *tuned, unsigned thre
     count_groups(range);
 }
 
-/* Groups of one work-item leave nothing to fill the lanes but their neighbours. That needs enough
- * of them for each thread. */
-static bool should_merge_groups(const struct function *function, cl_device_id device,
-                                const struct weft_range *range)
+/* Small groups leave nothing to fill a tile but their neighbours. That needs enough of them for
+ * each thread. */
+static bool may_merge_groups(const struct function *function, cl_device_id device,
+                             const struct weft_range *range)
 {
-    enum { LEAST_ITEMS_PER_THREAD = 32 };
-    return range->local_size[0] * range->local_size[1] * range->local_size[2] == 1 &&
-           function->flags & WEFT_KERNEL_SHARES_NOTHING && !function->is_block &&
-           !settings()->check &&
+    enum { LEAST_GROUPS_PER_THREAD = 32, LARGEST_GROUP = 48 };
+    uint64_t items = range->local_size[0] * range->local_size[1] * range->local_size[2];
+    return items <= LARGEST_GROUP && function->flags & WEFT_KERNEL_SHARES_NOTHING &&
+           !function->is_block && !settings()->check &&
+           !(function->binary->flags & WEFT_PROGRAM_DEBUG) &&
            range->global_size[0] * range->global_size[1] * range->global_size[2] >=
-               (uint64_t)LEAST_ITEMS_PER_THREAD * device_compute_units(device);
+               items * LEAST_GROUPS_PER_THREAD * device_compute_units(device);
 }
 
 /* Returns false if the groups are left open, to be fitted to the code. */
@@ -162,11 +163,17 @@ static bool choose_groups(const struct function *function, cl_device_id device,
     if (function->flags & WEFT_KERNEL_OBSERVES_GROUPS) {
         if (!range->local_size[0])
             nd_range_choose_local_size(function, device, range);
-        if (!should_merge_groups(function, device, range))
+        if (!may_merge_groups(function, device, range))
             return true;
+        if (range->local_size[0] * range->local_size[1] * range->local_size[2] > 1) {
+            if (local_size_for_group_rows(range, device_compute_units(device)))
+                *flags |= WEFT_VARIANT_GROUP_ROWS;
+            return true;
+        }
         *flags |= WEFT_VARIANT_LONE_ITEMS;
     }
-    return local_size_for_short_rows(range);
+    return local_size_for_few_items(range, device_compute_units(device)) ||
+           local_size_for_short_rows(range);
 }
 
 static struct variant_key key_for(cl_kernel kernel, const struct function *function,
@@ -185,6 +192,9 @@ static struct variant_key key_for(cl_kernel kernel, const struct function *funct
     if (is_uniform)
         for (int i = 0; i < 3; i++)
             key.local_size[i] = (uint32_t)range->local_size[i];
+    if (flags & WEFT_VARIANT_GROUP_ROWS)
+        memcpy(key.local_size, (uint32_t[]){(uint32_t)range->local_size[0], 0, 1},
+               sizeof key.local_size);
     if (!key.local_size[0] && range->global_size[1] < FEW_ROWS)
         key.flags |= range->global_size[1] == 1 ? WEFT_VARIANT_ONE_ROW : WEFT_VARIANT_FEW_ROWS;
     return key;

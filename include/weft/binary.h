@@ -52,7 +52,7 @@ enum weft_kernel_flag {
     WEFT_KERNEL_HAS_ATOMICS = 1 << 3, /* a hint, which older binaries lack */
     WEFT_KERNEL_ASSERTS = 1 << 4,
     WEFT_KERNEL_ENQUEUES = 1 << 5, /* it uses a builtin of device-side enqueue */
-    /* Of its group it uses only ids, sizes and barriers. Older binaries lack this. */
+    /* Of its group it uses only ids and sizes. Older binaries lack this. */
     WEFT_KERNEL_SHARES_NOTHING = 1 << 6,
 };
 

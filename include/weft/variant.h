@@ -25,6 +25,9 @@ enum weft_variant_flag {
     WEFT_VARIANT_FEW_ROWS = 1 << 14,
     /* Whatever the groups that run, the kernel sees each work-item as a group of its own. */
     WEFT_VARIANT_LONE_ITEMS = 1 << 15,
+    /* The kernel sees a range of one dimension, whose groups are the rows of the range that runs.
+     */
+    WEFT_VARIANT_GROUP_ROWS = 1 << 25,
 
     /* The bitcode's debug information stays through the passes, for those that name lines. */
     WEFT_VARIANT_LINES = 1 << 8,
@@ -66,7 +69,7 @@ static inline struct weft_choice_list weft_choice_list(uint32_t choices)
 
 struct weft_variant {
     uint32_t flags; /* enum weft_variant_flag */
-    /* The size of every group; or all 0 for any size, with smaller groups at the range's edges. */
+    /* The size of every group; or 0 for any size, with smaller groups at the range's edges. */
     uint32_t local_size[3];
     uint32_t width;   /* work-items that run together: 1 is scalar, 0 lets the compiler choose */
     uint32_t choices; /* enum weft_choice */

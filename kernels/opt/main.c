@@ -13,7 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_ARGUMENTS = 256, MOST_LANES = 64, EXIT_USAGE = 2 };
+enum { MOST_ARGUMENTS = 256, MOST_LANES = 128, EXIT_USAGE = 2 };
 
 static const char usage[] =
     "usage: weft-opt --cpu NAME [OPTION...] FILE [-- CLANG_OPTION...]\n"
@@ -33,8 +33,9 @@ static const char usage[] =
     "  --choices LIST    the candidate of tuning to make, such as cautious,wider\n"
     "  --sub-group N     the size of sub-groups; by default 16\n"
     "  --offer I=N       argument I has this value, size in bytes, format or sampler\n"
-    "  --flags A,B       large, overlapping, streaming, one-row, few-rows, lone-items, relaxed,\n"
-    "                    unoptimized, checked, all-checks, debug or explain\n";
+    "  --flags A,B       large, overlapping, streaming, one-row, few-rows, lone-items, "
+    "group-rows,\n"
+    "                    relaxed, unoptimized, checked, all-checks, debug or explain\n";
 
 /* Each inverts flags of the variant, which starts compact and disjoint. */
 static const struct {
@@ -47,6 +48,7 @@ static const struct {
     {"one-row", WEFT_VARIANT_ONE_ROW, 0},
     {"few-rows", WEFT_VARIANT_FEW_ROWS, 0},
     {"lone-items", WEFT_VARIANT_LONE_ITEMS, 0},
+    {"group-rows", WEFT_VARIANT_GROUP_ROWS, 0},
     {"relaxed", WEFT_VARIANT_RELAXED_MATH, 0},
     {"unoptimized", WEFT_VARIANT_UNOPTIMIZED, WEFT_PROGRAM_UNOPTIMIZED},
     {"checked", WEFT_VARIANT_CHECKED, 0},
@@ -125,7 +127,7 @@ static uint32_t read_width(char *text)
     uint32_t width = 0;
     read_numbers(text, 0, &width, 1);
     if (!width || width > MOST_LANES || width & (width - 1))
-        refuse("a power of two up to 64 is needed, not", text);
+        refuse("a power of two up to 128 is needed, not", text);
     return width;
 }
 

@@ -18,7 +18,7 @@ int LLVMFuzzerTestOneInput(const char *data, size_t size)
     value = strndup(data, size);
     settings_read(&result, look_up, warnings);
     MUST(result.threads <= MOST_THREADS && result.affinity.cpu_count <= MOST_THREADS);
-    MUST(result.width <= 64 && __builtin_popcount(result.width) <= 1);
+    MUST(result.width <= 128 && __builtin_popcount(result.width) <= 1);
     fclose(warnings);
     free(value);
     return 0;

@@ -4,8 +4,9 @@
 // CHECK: fdiv float
 // CHECK: phi i32
 // CHECK-NOT: fdiv float
-kernel void invariant(global float *out, float a, int n)
+kernel void invariant(global float *out, int n)
 {
+    float a = out[n];
     for (int j = 0; j < n; j++)
         out[j] = 1 / log(a);
 }

@@ -23,10 +23,27 @@ kernel void reads_the_last_round(global float *out, global float *in, int n)
     FOR_ROWS(out[row + 2] = out[row] + sum)
 }
 
-// CHECK-LABEL: ; kernel has_an_atomic
+// CHECK-LABEL: ; kernel uses_an_atomic_result
 // CHECK-NOT: call void @weft.lockstep
-kernel void has_an_atomic(global float *out, global float *in, global int *count, int n)
+kernel void uses_an_atomic_result(global float *out, global float *in, global int *count, int n)
 {
-    atomic_inc(count);
+    out += atomic_inc(count);
     FOR_ROWS(out[row] = sum)
+}
+
+// CHECK-LABEL: ; kernel keeps_a_sum_in_order
+// CHECK: call void @weft.update
+kernel void keeps_a_sum_in_order(global float *out, global float *in, int n)
+{
+    float total = 0;
+    FOR_ROWS(if (sum > 0) total += sum)
+    *out = total;
+}
+
+// CHECK-LABEL: ; kernel stores_a_running_sum
+// CHECK-NOT: call void @weft.lockstep
+kernel void stores_a_running_sum(global float *out, global float *in, int n)
+{
+    float total = 0;
+    FOR_ROWS(out[row] = total += sum)
 }

@@ -20,11 +20,11 @@ static void sizes_follow_the_rule(void **state)
     (void)state;
     assert_int_equal(chunk_size(0, 4), 0);
     assert_int_equal(chunk_size(1, 512), 1);
-    assert_int_equal(chunk_size(100, 1), 32);
-    assert_int_equal(chunk_size(100, 2), 50);
+    assert_int_equal(chunk_size(100, 1), 25);
+    assert_int_equal(chunk_size(100, 2), 25);
     assert_int_equal(chunk_size(100, 128), 13);
     assert_int_equal(chunk_size(1024, 4), 128);
-    assert_int_equal(chunk_size(1025, 4), 342);
+    assert_int_equal(chunk_size(1025, 4), 257);
     assert_int_equal(chunk_size(1 << 20, 4), 1024);
     assert_int_equal(chunk_size(UINT64_MAX, 512), 256 * 512);
 }

@@ -77,6 +77,12 @@ static const char *choose_statement(struct generator *generator, char kind, stru
     if (kind == 'S')
         return one_of(generator, may_nest && chance(generator, 35) ? compound_lane_statements
                                                                    : lane_statements);
+    if (kind == 'R')
+        return one_of(generator, may_nest && chance(generator, 30) ? compound_round_statements
+                                                                   : round_statements);
+    if (kind == 'V')
+        return one_of(generator, may_nest && chance(generator, 30) ? compound_vector_statements
+                                                                   : vector_statements);
     const struct feature *feature = maybe_feature(generator, 60);
     if (kind == 'B' && feature->group_statements)
         return one_of(generator, feature->group_statements);
@@ -172,6 +178,10 @@ static const char *choose_expression(struct generator *generator, char kind, boo
         return "%{0u 1u 2u 3u 4u 5u 8u 17u}";
     case 'u':
         return one_of(generator, uniform_leaves);
+    case 'p':
+        return one_of(generator, id_patterns);
+    case 'm':
+        return may_nest ? one_of(generator, invariant_reals) : "0.25f";
     case 'c':
         return may_nest ? one_of(generator, conditions) : "(%v & 2)";
     case 'i':
@@ -211,7 +221,7 @@ static void expand(struct generator *generator, const char *text, struct depth d
             text = write_word(generator, text);
         } else if (*text == 'g' || *text == 'G') {
             write_graph(generator, *text == 'G', depth, number);
-        } else if (strchr("bBLS", *text)) {
+        } else if (strchr("bBLSRV", *text)) {
             write_block(generator, *text, depth, 1 + (unsigned)random_below(&generator->random, 2));
         } else {
             /* An index does not use up depth, since it is the indices that have shapes. */
@@ -224,9 +234,15 @@ static void expand(struct generator *generator, const char *text, struct depth d
     }
 }
 
+/* NULL for a kernel of free form. */
+static const struct outline *outline_of(uint64_t seed)
+{
+    return seed % 100 >= 70 ? &outlines[seed % OUTLINE_COUNT] : NULL;
+}
+
 bool is_also_c(uint64_t seed)
 {
-    return seed % 10 >= FEATURE_COUNT;
+    return outline_of(seed) ? outline_of(seed)->is_also_c : seed % 10 >= FEATURE_COUNT;
 }
 
 static void choose_features(struct generator *generator, uint64_t seed)
@@ -306,12 +322,36 @@ static void write_body(struct generator *generator)
     fputs(ending, generator->output);
 }
 
+static void follow_outline(struct generator *generator, const struct outline *outline,
+                           struct random_kernel *kernel)
+{
+    const size_t *size =
+        outline->local_sizes[random_below(&generator->random, COUNT_OF(outline->local_sizes))];
+    kernel->dimensions = size[1] > 1 ? 2 : 1;
+    for (unsigned d = 0; d < 3; d++) {
+        kernel->local_size[d] = d < 2 ? size[d] : 1;
+        kernel->global_size[d] = kernel->local_size[d] * (d ? 1 : outline->groups);
+    }
+    kernel->offset[0] = random_below(&generator->random, 2) * 5;
+    kernel->m = (uint32_t)random_below(&generator->random, 8);
+    generator->has_groups = true;
+    write_header(generator);
+    fprintf(generator->output, "{\n%s%s#undef CARRY\n", opening, group_opening);
+    expand(generator, outline->body, (struct depth){2, 2}, 0);
+    fputs(ending, generator->output);
+}
+
 struct random_kernel generate_kernel(uint64_t seed)
 {
     struct random_kernel kernel = {.version = "CL1.2"};
     size_t length;
     struct generator generator = {.random = seed,
                                   .output = open_memstream(&kernel.source, &length)};
+    if (outline_of(seed)) {
+        follow_outline(&generator, outline_of(seed), &kernel);
+        fclose(generator.output);
+        return kernel;
+    }
     choose_features(&generator, seed);
     kernel.has_images = generator.has[IMAGES];
     if (generator.feature_count)

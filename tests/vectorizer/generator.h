@@ -25,8 +25,8 @@ struct random_kernel {
 };
 
 /* A seed's last digit, if it is an `enum feature_name`, is a feature that the kernel has for sure.
- */
+ * But if the digit before it is 7 or more, it picks one of the outlines instead. */
 struct random_kernel generate_kernel(uint64_t seed);
-/* The other kernels have no feature. They start with an arbitrary control-flow graph, and are also
- * C with random/host_builtins.h. */
+/* The other kernels have no feature, and start with an arbitrary control-flow graph. They and most
+ * outlines are also C, with random/host_builtins.h. */
 bool is_also_c(uint64_t seed);

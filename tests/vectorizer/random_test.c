@@ -119,8 +119,8 @@ static struct child start(const char *command, struct seeds seeds, const char *c
     snprintf(cpu_setting, sizeof cpu_setting, "WEFT_CPU=%s", cpu);
     return child_start(
         (const char *[]){"random_test", command, numbers[0], numbers[1], numbers[2], NULL},
-        (const char *[]){cpu_setting, "WEFT_LOG=errors", "WEFT_CACHE=0", "WEFT_PASSES=verify", plan,
-                         NULL});
+        (const char *[]){cpu_setting, "WEFT_LOG=errors", "WEFT_CACHE=0", "WEFT_THREADS=2",
+                         "WEFT_PASSES=verify", plan, NULL});
 }
 
 static bool report_difference(const char *expected, const char *actual, const char *cpu,
@@ -145,6 +145,8 @@ static void all_plans_agree_with_the_reference(void **state)
                                         "WEFT_WIDTH=1",
                                         "WEFT_WIDTH=4",
                                         "WEFT_WIDTH=8",
+                                        "WEFT_WIDTH=128",
+                                        "WEFT_PASSES=verify,narrower",
                                         "WEFT_WIDTH=16",
                                         "WEFT_WIDTH=32",
                                         "WEFT_WIDTH=64",

@@ -81,7 +81,9 @@ const char *check_planned(struct kernel *kernel)
         if ((region->tile.lanes > 1) == (region->scalar_reason != NOT_SCALAR))
             return "a region has both a vector tile and a reason to be scalar, or neither";
         if (tile_width(region->tile) > MOST_WIDTH || tile_parts(region->tile) > MOST_PARTS ||
-            region->tile.rows > MOST_ROWS || kernel->plan.block_width % tile_width(region->tile))
+            region->tile.rows > MOST_ROWS ||
+            (LLVMGetFirstUse(LLVMGetParam(region->scalar, PARAMETER_ARENA)) &&
+             kernel->plan.block_width % tile_width(region->tile)))
             return "a tile is too large";
     }
     return NULL;

@@ -27,6 +27,7 @@ static const struct pass lower[] = {
     PASS(lower_variables, 0),
     PASS(make_item_function, 0),
     PASS(fold_queries, 0),
+    PASS(lower_multiply_adds, 0),
     PASS(mark_unset_variables, FOR_CHECKS),
     PASS(promote_variables, 0),
     PASS(inline_functions, 0),
@@ -41,8 +42,9 @@ static const struct pass lower[] = {
     PASS(choose_quick_code, OPTIONAL | FOR_VECTORS),
     PASS(flatten_group, 0),
     PASS(fold_image_formats, OPTIONAL),
-    PASS(lower_multiply_adds, 0),
     PASS(specialize_arguments, OPTIONAL | FOR_VECTORS),
+    PASS(memoize_invariants, OPTIONAL | FOR_VECTORS),
+    PASS(inline_math, 0),
     PASS(tag_aliases, OPTIONAL),
     PASS(lower_local_objects, 0),
     {0},
@@ -60,6 +62,7 @@ static const struct pass simplify[] = {
     PASS(unroll_array_loops, OPTIONAL | FOR_VECTORS),
     PASS(normalize_recurrences, OPTIMIZATION),
     PASS(spread_rounds, OPTIONAL | FOR_SPEED),
+    PASS(split_items, OPTIONAL | FOR_VECTORS | FOR_SPEED),
     PASS(drop_hints, FOR_VECTORS),
     PASS(expand_memory_intrinsics, OPTIONAL | FOR_VECTORS),
     PASS(scalarize_vectors, FOR_VECTORS),
@@ -72,10 +75,16 @@ static const struct pass simplify[] = {
 };
 
 static const struct pass regions[] = {
-    PASS(repeat_marks, FOR_LINES), PASS(interleave_private_arrays, OPTIONAL | FOR_VECTORS),
-    PASS(place_private_memory, 0), PASS(split_barrier_inductions, OPTIONAL | FOR_VECTORS),
-    PASS(cut_at_barriers, 0),      PASS(make_regions, 0),
-    PASS(mark_yields, 0),          {0},
+    PASS(repeat_marks, FOR_LINES),
+    PASS(interleave_private_arrays, OPTIONAL | FOR_VECTORS),
+    PASS(place_private_memory, 0),
+    PASS(split_barrier_inductions, OPTIONAL | FOR_VECTORS),
+    PASS(prefetch_across_barriers, OPTIONAL | FOR_VECTORS),
+    PASS(close_barrier_loops, OPTIONAL | FOR_VECTORS),
+    PASS(cut_at_barriers, 0),
+    PASS(make_regions, 0),
+    PASS(mark_yields, 0),
+    {0},
 };
 
 static const struct pass prepare[] = {

@@ -123,9 +123,8 @@ static void read_declaration(struct node *node)
     if (LLVMIsAFunction(node->global) && shim_is_portable_intrinsic(node->global))
         return;
     node->own.flags = builtin_flags(name);
-    node->own.shares =
-        node->own.flags & WEFT_KERNEL_OBSERVES_GROUPS &&
-        (strstr(name, "sub_group") || !(strstr(name, "get_") || strstr(name, "barrier")));
+    node->own.shares = node->own.flags & WEFT_KERNEL_OBSERVES_GROUPS &&
+                       (strstr(name, "sub_group") || !strstr(name, "get_"));
     bool is_lowered = intrinsic_named(name) == INTRINSIC_PRINTF ||
                       intrinsic_named(name) == INTRINSIC_SAMPLER_FROM_BITS;
     if (!is_lowered && !library_defines(name))

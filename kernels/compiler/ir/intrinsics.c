@@ -52,6 +52,7 @@ static const struct {
     [INTRINSIC_DOT] = {"weft.dot", TRAIT_PURE | TRAIT_NATIVE},
     [INTRINSIC_ITEM] = {"weft.item", 0},
     [INTRINSIC_CAS_LOOP] = {"weft.cas_loop", 0},
+    [INTRINSIC_MATH] = {"weft.math", 0},
 };
 
 /* A mangled symbol is _Z, the length of its name, the name and its parameters. */

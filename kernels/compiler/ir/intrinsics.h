@@ -58,6 +58,7 @@ enum intrinsic {
     /* Functions that passes define. */
     INTRINSIC_ITEM,     /* the item function and all that are made from it: see state/item.h */
     INTRINSIC_CAS_LOOP, /* repeats a compare-and-swap until it succeeds */
+    INTRINSIC_MATH,     /* a costly function of its arguments alone, until it is inlined */
 
     INTRINSIC_COUNT,
     FIRST_PASS_INTRINSIC = INTRINSIC_LOCAL_OBJECT,

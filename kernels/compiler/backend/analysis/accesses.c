@@ -2,6 +2,7 @@
 
 #include "kernels/compiler/backend/analysis/aliases.h"
 #include "kernels/compiler/backend/analysis/objects.h"
+#include "kernels/compiler/backend/analysis/patterns.h"
 #include "kernels/compiler/backend/analysis/recurrences.h"
 #include "kernels/compiler/ir/bridge.h"
 
@@ -212,6 +213,7 @@ static bool find_table(const struct shapes *shapes, struct access *access)
         return false;
     }
     table.is_by_bytes = kernel->target->natives[NATIVE_BYTE_PERMUTE] && access->bytes == 1 &&
+                        tile_width(shapes->tile) <= kernel->target->vector_bits / 8 &&
                         table.end - table.first <= UINT8_MAX + 1;
     access->table = table;
     unsigned registers = table_registers(kernel->target, table);
@@ -219,7 +221,8 @@ static bool find_table(const struct shapes *shapes, struct access *access)
            2 * registers <= shapes->tile.lanes;
 }
 
-static void describe(const struct shapes *shapes, struct map *known, LLVMValueRef instruction)
+static void describe(const struct shapes *shapes, struct map *known, struct map *indices,
+                     LLVMValueRef instruction)
 {
     struct arena *arena = &shapes->kernel->arena;
     const struct ir *ir = &shapes->kernel->ir;
@@ -244,15 +247,22 @@ static void describe(const struct shapes *shapes, struct map *known, LLVMValueRe
         if (access->fields[field] == access->leader)
             access->leader_field = field;
     }
+    /* Its windows may reach into the padding. */
+    LLVMValueRef pointer = ir_address(instruction);
+    if (access->pattern == ACCESS_SCATTERED && access->length == 1 &&
+        LLVMIsALoadInst(instruction) && is_narrow_address(shapes, pointer) &&
+        points_into_local_memory(pointer))
+        access->fixed =
+            find_fixed_pattern(shapes, indices, LLVMGetOperand(pointer, 1), access->bytes);
     access->streams = should_stream(shapes, access);
 }
 
 struct map find_accesses(const struct shapes *shapes)
 {
-    struct map known = {0};
+    struct map known = {0}, indices = {0};
     FOR_BODY(instruction, shapes->flow->function)
         if ((LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)) &&
             !map_get(&known, instruction))
-            describe(shapes, &known, instruction);
+            describe(shapes, &known, &indices, instruction);
     return known;
 }

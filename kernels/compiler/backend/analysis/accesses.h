@@ -36,6 +36,7 @@ struct access {
     unsigned length;                  /* from the first field that is touched to the last */
     LLVMValueRef fields[MOST_FIELDS]; /* the loads or stores, or NULL in gaps */
     struct table table;
+    const struct fixed_pattern *fixed; /* NULL, or that of a scattered load of local memory */
 };
 
 /* Maps each load and store to its struct access. */

@@ -43,6 +43,8 @@ static bool is_effect(const void *state, LLVMValueRef instruction)
         return false;
     if (!ir_is_plain_access(instruction))
         return true;
+    if (ir_is_marked(&search->kernel->ir, instruction, REPEATABLE_METADATA))
+        return false;
     if (points_into_private_memory(ir_address(instruction)))
         return !is_scratch(search, instruction);
     FOR_EACH(LLVMValueRef, read, search->reads)

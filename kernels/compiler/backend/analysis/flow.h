@@ -60,8 +60,8 @@ static inline bool node_is_end(const struct node *node)
 }
 
 /* The instructions of a loop, without those of its inner loops. */
-#define FOR_OWN_INSTRUCTIONS(name, loop)                                                           \
-    FOR_EACH(const struct node *, name##_node, (loop)->nodes)                                      \
+#define FOR_OWN_INSTRUCTIONS(name, owner)                                                          \
+    FOR_EACH(const struct node *, name##_node, (owner)->nodes)                                     \
         if (!name##_node->loop && !node_is_end(name##_node))                                       \
             FOR_INSTRUCTIONS(name, name##_node->block)
 

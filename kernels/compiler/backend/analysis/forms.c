@@ -51,7 +51,7 @@ static bool may_reassociate(const struct shapes *shapes, LLVMValueRef pointer)
 
 const struct atomic *combined_atomic(const struct shapes *shapes, LLVMValueRef instruction)
 {
-    if (!LLVMIsAAtomicRMWInst(instruction) ||
+    if (!LLVMIsAAtomicRMWInst(instruction) || !shape_of(shapes, instruction).is_varying ||
         !shape_is_uniform(shape_of(shapes, ir_address(instruction))))
         return NULL;
     if (LLVMGetAtomicRMWBinOp(instruction) == LLVMAtomicRMWBinOpFAdd &&
@@ -64,7 +64,7 @@ const struct atomic *combined_atomic(const struct shapes *shapes, LLVMValueRef i
 bool access_is_padded(const struct shapes *shapes, const struct access *access)
 {
     LLVMValueRef pointer = ir_address(access->leader);
-    return llabs(shape_of(shapes, pointer).stride) * MOST_WIDTH <= WEFT_PADDING / 2 &&
+    return llabs(shape_of(shapes, pointer).stride) * tile_width(shapes->tile) <= WEFT_PADDING / 2 &&
            (points_into_local_memory(pointer) || points_into_private_memory(pointer));
 }
 
@@ -136,6 +136,8 @@ struct forms forms_of(const struct shapes *shapes, const struct access *access, 
                       !shapes_bail_out_at(shapes, access->leader);
     struct forms forms = {fast_form(shapes, access, is_full),
                           general_form(shapes, access, is_full, !is_guarded), false};
+    if (access->fixed)
+        return (struct forms){FORM_SHUFFLED, is_full ? FORM_NONE : forms.general, !is_full};
     if (access->pattern == ACCESS_SCATTERED && forms.general == FORM_EVERY_LANE)
         return (struct forms){.general = FORM_EVERY_LANE};
     if (forms.fast)

@@ -23,6 +23,7 @@ enum form {
     FORM_GATHER,            /* the CPU's gather or scatter, for each field */
     FORM_EVERY_LANE,        /* an access for each lane, where inactive ones repeat a harmless one */
     FORM_LANE_LOOP,         /* a loop over the active lanes */
+    FORM_SHUFFLED,          /* short loads in a fixed pattern, and a shuffle */
     FORM_TABLE,             /* permutations of registers */
 };
 

@@ -13,6 +13,17 @@ bool loop_is_innermost(const struct loop *loop)
     return loop->node;
 }
 
+static bool is_barrier(const void *unused, LLVMValueRef instruction)
+{
+    (void)unused;
+    return intrinsic_is(instruction, INTRINSIC_BARRIER);
+}
+
+bool loop_has_barrier(const struct loop *loop)
+{
+    return loop->node && loop_has(loop, is_barrier, NULL);
+}
+
 bool loop_contains(const struct flow *flow, const struct loop *loop, LLVMValueRef value)
 {
     const struct node *node = LLVMIsAInstruction(value) ? flow_node(flow, value) : NULL;

@@ -14,6 +14,7 @@ static inline LLVMBasicBlockRef loop_preheader(const struct loop *loop)
 }
 
 bool loop_is_innermost(const struct loop *loop);
+bool loop_has_barrier(const struct loop *loop);
 bool loop_contains(const struct flow *flow, const struct loop *loop, LLVMValueRef value);
 /* Takes effect when LLVM's unroller next runs. */
 void loop_ask_to_unroll(struct ir *ir, const struct loop *loop, unsigned rounds);

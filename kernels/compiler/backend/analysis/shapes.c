@@ -16,7 +16,8 @@ static const struct shape uniform = {0}, varying = {.is_varying = true, .rows_di
 static bool is_id(const struct kernel *kernel, unsigned parameter, unsigned dimension)
 {
     return parameter == PARAMETER_LOCAL_ID + dimension ||
-           (parameter == PARAMETER_GLOBAL_ID + dimension && !kernel->facts.is_flat);
+           (parameter == PARAMETER_GLOBAL_ID + dimension &&
+            kernel_counts_global_id(kernel, dimension));
 }
 
 int64_t shapes_row_step(const struct shapes *shapes, unsigned parameter)
@@ -26,8 +27,8 @@ int64_t shapes_row_step(const struct shapes *shapes, unsigned parameter)
     if (parameter == PARAMETER_LANE)
         return tile.columns;
     if (tile.stacked)
-        return is_id(kernel, parameter, 1 - kernel->plan.lane_dimension);
-    return is_id(kernel, parameter, kernel->plan.lane_dimension) ? tile.columns : 0;
+        return is_id(kernel, parameter, 1 - tile.dimension);
+    return is_id(kernel, parameter, tile.dimension) ? tile.columns : 0;
 }
 
 static struct shape parameter_shape(const struct shapes *shapes, LLVMValueRef value)
@@ -38,8 +39,8 @@ static struct shape parameter_shape(const struct shapes *shapes, LLVMValueRef va
         parameter++;
     if (shapes->tile.columns)
         return (struct shape){
-            .stride = parameter == PARAMETER_LANE ||
-                      is_id(kernel, parameter, kernel->plan.lane_dimension),
+            .stride =
+                parameter == PARAMETER_LANE || is_id(kernel, parameter, shapes->tile.dimension),
             .rows_differ = shapes->tile.rows > 1 && shapes_row_step(shapes, parameter),
             .follows_group = parameter >= PARAMETER_GLOBAL_ID ||
                              (parameter >= PARAMETER_GROUP_ID && parameter < PARAMETER_LOCAL_SIZE)};
@@ -135,7 +136,7 @@ static void analyse_phi(struct shapes *shapes, const struct node *node, LLVMValu
 static void analyse_access(struct shapes *shapes, LLVMValueRef access)
 {
     if (!ir_is_plain_access(access)) {
-        set_shape(shapes, access, varying, false);
+        set_shape(shapes, access, kernel_spreads_rounds(shapes->kernel) ? uniform : varying, false);
         return;
     }
     struct shape address = shape_of(shapes, ir_address(access));
@@ -207,10 +208,12 @@ static bool should_bail_out_at(const struct shapes *shapes, const struct node *n
                                LLVMValueRef condition)
 {
     if (!shapes->can_restart || !shape_is_row_uniform(shape_of(shapes, condition)))
-        return false;
+        return shapes->can_restart &&
+               ir_is_marked(&shapes->kernel->ir, LLVMGetBasicBlockTerminator(node->block),
+                            AGREED_METADATA);
     struct shape shape = shape_of(shapes, condition);
-    bool spans_row = kernel_item_count(shapes->kernel, shapes->kernel->plan.lane_dimension) ==
-                     shapes->tile.columns;
+    bool spans_row =
+        kernel_item_count(shapes->kernel, shapes->tile.dimension) == shapes->tile.columns;
     /* A test of local ids is there to part each row, and so would part each tile. */
     if (spans_row && shape.is_guarded && !shape.follows_group && !node_is_exit(node))
         return false;
@@ -318,9 +321,10 @@ struct shapes *shapes_analyse(struct kernel *kernel, const struct flow *flow, st
     return shapes;
 }
 
-struct shapes *shapes_of_sample_tile(struct kernel *kernel, const struct flow *flow)
+struct shapes *shapes_of_sample_tile(struct kernel *kernel, const struct flow *flow,
+                                     unsigned dimension)
 {
-    return shapes_analyse(kernel, flow, (struct tile){.lanes = 8, .columns = 8, .rows = 1}, true);
+    return shapes_analyse(kernel, flow, (struct tile){8, 8, 1, false, dimension}, true);
 }
 
 struct shapes *shapes_of_group(struct kernel *kernel, const struct flow *flow)

@@ -32,7 +32,8 @@ struct shapes {
 struct shapes *shapes_analyse(struct kernel *kernel, const struct flow *flow, struct tile tile,
                               bool may_bail_out);
 /* For choices that are made before a region has its tile. */
-struct shapes *shapes_of_sample_tile(struct kernel *kernel, const struct flow *flow);
+struct shapes *shapes_of_sample_tile(struct kernel *kernel, const struct flow *flow,
+                                     unsigned dimension);
 /* Finds what is uniform across a whole work-group. Everything else is varying. */
 struct shapes *shapes_of_group(struct kernel *kernel, const struct flow *flow);
 

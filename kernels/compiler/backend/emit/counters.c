@@ -76,5 +76,6 @@ static void flush(struct kernel *kernel, const struct counters *counters,
 void flush_counters(struct kernel *kernel, const LLVMValueRef *parameters)
 {
     FOR_EACH(const struct counters *, counters, kernel->memory.counters)
-        flush(kernel, counters, parameters);
+        if (!counters->is_dropped)
+            flush(kernel, counters, parameters);
 }

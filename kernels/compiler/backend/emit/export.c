@@ -7,9 +7,10 @@ bool export_code(struct kernel *kernel)
 {
     enum { PICOSECONDS_PER_CYCLE = 300, FIELDS = sizeof(struct weft_code) / sizeof(uint64_t) };
     struct ir *ir = &kernel->ir;
+    unsigned lanes = kernel->facts.round_lanes ? kernel->facts.round_lanes : 1;
     double cycles = 0;
     FOR_EACH(struct region *, region, kernel->plan.regions)
-        cycles += region->cycles * (kernel->facts.round_lanes ? kernel->facts.round_lanes : 1);
+        cycles += region->cycles * lanes;
     union {
         struct weft_code code;
         int64_t words[FIELDS];
@@ -19,7 +20,7 @@ bool export_code(struct kernel *kernel)
         .arena_item_bytes = kernel_suspends_items(kernel)
                                 ? kernel_block_bytes(kernel) / kernel->plan.block_width
                                 : 0,
-        .row_width = kernel->facts.is_flat ? 1 : kernel->plan.row_width,
+        .row_width = kernel->facts.is_flat ? 1 : (kernel->plan.row_width + lanes - 1) / lanes,
         .row_count = kernel->plan.row_count,
         .lane_dimension = kernel->plan.lane_dimension,
         .item_cost = (uint64_t)((cycles < 1e9 ? cycles : 1e9) * PICOSECONDS_PER_CYCLE) + 1,

@@ -12,6 +12,7 @@ struct item_loops {
     LLVMValueRef sizes[3];                /* of the group, as the item loops see it */
     LLVMValueRef first_ids[3];            /* the global ids of its first work-item */
     LLVMValueRef arena;
+    unsigned along; /* the dimension of the columns, in the region that is being run */
     LLVMValueRef bailed_out_items; /* a variable */
 };
 
@@ -48,13 +49,13 @@ static LLVMValueRef call_at(struct item_loops *loops, LLVMValueRef function, LLV
 {
     struct kernel *kernel = loops->kernel;
     struct ir *ir = &kernel->ir;
-    unsigned along = kernel->plan.lane_dimension;
+    unsigned along = loops->along;
     LLVMValueRef ids[3] = {along ? row : column, along ? column : row, plane};
     for (unsigned d = 0; d < 3; d++) {
         LLVMValueRef first = loops->first_ids[d];
         loops->values[PARAMETER_LOCAL_ID + d] = ids[d];
         loops->values[PARAMETER_GLOBAL_ID + d] =
-            kernel->facts.is_flat
+            !kernel_counts_global_id(kernel, d)
                 ? first
                 : LLVMBuildNUWAdd(ir->builder, first, ir_resize(ir, ids[d], LLVMTypeOf(first)), "");
     }
@@ -90,7 +91,7 @@ static void run_tile_masked(struct item_loops *loops, const struct region *regio
                             LLVMValueRef column, LLVMValueRef row, LLVMValueRef plane)
 {
     struct ir *ir = &loops->kernel->ir;
-    unsigned along = loops->kernel->plan.lane_dimension;
+    unsigned along = loops->along;
     struct tile extent = tile_extent(region->tile);
     LLVMValueRef row_end = clipped_end(ir, row, extent.rows, loops->sizes[1 - along]);
     LLVMValueRef column_end = clipped_end(ir, column, extent.columns, loops->sizes[along]);
@@ -126,7 +127,7 @@ static void run_tile(struct item_loops *loops, const struct region *region, LLVM
         call_at(loops, only ? only : region->scalar, column, row, plane);
         return;
     }
-    unsigned along = loops->kernel->plan.lane_dimension;
+    unsigned along = loops->along;
     struct tile extent = tile_extent(region->tile);
     LLVMBasicBlockRef fast = ir_new_block(ir, "fast"), masked = ir_new_block(ir, "masked");
     LLVMBasicBlockRef done = ir_new_block(ir, "tile_done");
@@ -152,7 +153,7 @@ static void run_tiles(struct item_loops *loops, const struct region *region)
 {
     struct ir *ir = &loops->kernel->ir;
     LLVMValueRef zero = ir_constant(ir->i32, 0);
-    unsigned along = loops->kernel->plan.lane_dimension;
+    unsigned along = loops->along;
     struct tile extent = tile_extent(region->tile);
     struct ir_loop planes = begin_ids(ir, zero, 1, loops->sizes[2]);
     struct ir_loop rows = begin_ids(ir, zero, extent.rows, loops->sizes[1 - along]);
@@ -183,6 +184,7 @@ static void run_region(struct item_loops *loops, const struct region *region)
 {
     LLVMValueRef zero = ir_constant(loops->kernel->ir.i32, 0);
     loops->values[PARAMETER_TURN] = zero;
+    loops->along = region->tile.dimension;
     if (region->scalar_reason == SCALAR_UNIFORM)
         call_at(loops, region->scalar, zero, zero, zero);
     else if (region->yields)
@@ -286,7 +288,8 @@ static void enter_group(struct item_loops *loops, LLVMValueRef group_ids[3])
         loops->sizes[d] = ir_constant(ir->i32, 1);
     }
     if (kernel->facts.round_lanes)
-        loops->sizes[0] = ir_constant(ir->i32, kernel->facts.round_lanes);
+        loops->sizes[0] =
+            ir_binary_constant(ir, LLVMMul, loops->sizes[0], kernel->facts.round_lanes);
 }
 
 static void run_groups(struct item_loops *loops, LLVMValueRef first, LLVMValueRef end)

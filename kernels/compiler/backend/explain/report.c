@@ -37,7 +37,8 @@ static void explain_scalar(struct kernel *kernel, const struct region *region)
     fprintf(kernel->report,
             "  why: an estimated %.1f cycles a work-item; vector code would have this:\n",
             region->cycles);
-    const struct shapes *shapes = shapes_of_sample_tile(kernel, region->source);
+    const struct shapes *shapes =
+        shapes_of_sample_tile(kernel, region->source, region->tile.dimension);
     struct map accesses = find_accesses(shapes);
     notes_of_region(shapes, &accesses);
     notes_write(kernel);
@@ -67,7 +68,7 @@ static void explain_width(const struct kernel *kernel, const struct region *regi
     const char *reason = "the best tile by the cost model";
     if (kernel->request->variant.width)
         reason = "the nearest tile to the width that was asked for";
-    else if (kernel->facts.round_lanes)
+    else if (kernel_spreads_rounds(kernel))
         reason = "a batch of independent rounds";
     else if (region->is_in_lockstep)
         reason = "work-items may exchange data with no barrier, so the best tile of whole warps";
@@ -98,8 +99,8 @@ void report_vector(const struct region *region, const struct shapes *shapes,
         [ACCESS_TABLE] = "looked up",    [ACCESS_BY_LANE] = "lane by lane",
     };
     struct kernel *kernel = shapes->kernel;
-    unsigned patterns[COUNT_OF(pattern_names)] = {0}, streamed = 0, packed = 0, guards = 0,
-             branches = 0, loops = 0;
+    unsigned patterns[COUNT_OF(pattern_names)] = {0}, streamed = 0, packed = 0, shuffled = 0,
+             guards = 0, branches = 0, loops = 0;
     FOR_BODY(instruction, shapes->flow->function) {
         const struct access *access = map_get(accesses, instruction);
         if (access && access->leader == instruction &&
@@ -107,6 +108,7 @@ void report_vector(const struct region *region, const struct shapes *shapes,
             patterns[access->pattern]++;
             streamed += access->streams;
             packed += access->is_packed;
+            shuffled += access->fixed != NULL;
             guards += shape_of(shapes, ir_address(instruction)).is_guarded;
         }
     }
@@ -117,16 +119,16 @@ void report_vector(const struct region *region, const struct shapes *shapes,
     struct tile extent = tile_extent(shapes->tile);
     begin_line(kernel, region);
     fprintf(kernel->report, "width %u (%u by %u along dimension %u, %u lanes a register)",
-            tile_width(extent), extent.columns, extent.rows, kernel->plan.lane_dimension,
-            extent.lanes);
+            tile_width(extent), extent.columns, extent.rows, extent.dimension, extent.lanes);
     for (size_t i = 0; i < COUNT_OF(patterns); i++)
         count(kernel, patterns[i], pattern_names[i]);
     count(kernel, packed, "packed");
+    count(kernel, shuffled, "shuffled");
     count(kernel, streamed, "streamed");
     count(kernel, branches, "divergent branches");
     count(kernel, loops, "divergent loops");
     count(kernel, guards, "behind a guard");
-    if (region->is_in_lockstep)
+    if (region->is_in_lockstep || kernel->facts.round_lanes)
         fputs(kernel->facts.round_lanes ? "; lanes are a loop's rounds" : "; in lockstep",
               kernel->report);
     fputc('\n', kernel->report);

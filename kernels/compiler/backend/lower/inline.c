@@ -59,6 +59,45 @@ static bool should_inline(const struct kernel *kernel, LLVMValueRef function,
            summary->instructions <= SMALL_INSTRUCTIONS;
 }
 
+/* A builtin such as exp or sin is a call for a while longer, so that passes can see it whole. */
+static bool is_costly_math(const struct kernel *kernel, LLVMValueRef function,
+                           const struct summary *summary)
+{
+    enum { LEAST_INSTRUCTIONS = 16 };
+    LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(function));
+    if (kernel->facts.scalar_reason ||
+        kernel_has_flag(kernel,
+                        WEFT_VARIANT_CHECKED | WEFT_VARIANT_DEBUG | WEFT_VARIANT_UNOPTIMIZED) ||
+        summary->instructions < LEAST_INSTRUCTIONS || summary->must_inline ||
+        summary->needs_parameters || !ir_is_float(result) || ir_member_count(result))
+        return false;
+    for (unsigned i = 0; i < LLVMCountParams(function); i++)
+        if (ir_is_kind(LLVMTypeOf(LLVMGetParam(function, i)), LLVMPointerTypeKind))
+            return false;
+    FOR_USERS(call, function)
+        if (LLVMIsACallInst(call) && !bridge_reads_memory(call) && !bridge_writes_memory(call))
+            return true;
+    return false;
+}
+
+static void set_inlining(struct kernel *kernel, LLVMValueRef function, bool is_inlined)
+{
+    ir_remove_attribute(function, LLVMAttributeFunctionIndex,
+                        is_inlined ? "noinline" : "alwaysinline");
+    ir_add_attribute(&kernel->ir, function, is_inlined ? "alwaysinline" : "noinline");
+}
+
+bool inline_math(struct kernel *kernel)
+{
+    bool changed = false;
+    FOR_FUNCTIONS(function, kernel->ir.module)
+        if (intrinsic_is(function, INTRINSIC_MATH)) {
+            set_inlining(kernel, function, true);
+            changed = true;
+        }
+    return changed && kernel_run(kernel, NULL, "always-inline,globaldce,function(sroa)");
+}
+
 bool promote_variables(struct kernel *kernel)
 {
     /* Checks must see the accesses that these passes would drop for being out of bounds. */
@@ -92,9 +131,9 @@ bool inline_functions(struct kernel *kernel)
             continue;
         const struct summary *summary = summarize(kernel, &known, function);
         bool inlined = should_inline(kernel, function, summary, is_huge);
-        ir_remove_attribute(function, LLVMAttributeFunctionIndex,
-                            inlined ? "noinline" : "alwaysinline");
-        ir_add_attribute(&kernel->ir, function, inlined ? "alwaysinline" : "noinline");
+        if (inlined && !is_huge && is_costly_math(kernel, function, summary))
+            intrinsic_assign(function, INTRINSIC_MATH);
+        set_inlining(kernel, function, inlined && !intrinsic_is(function, INTRINSIC_MATH));
         ir_remove_attribute(function, LLVMAttributeFunctionIndex, "convergent");
     }
     kernel_run(kernel, NULL, "always-inline,globaldce");

@@ -129,7 +129,7 @@ static bool should_flatten(const struct kernel *kernel)
 {
     const struct weft_variant *variant = &kernel->request->variant;
     const uint32_t *size = variant->local_size;
-    if (size[1] == 1 && size[2] == 1)
+    if ((size[1] == 1 && size[2] == 1) || kernel_has_flag(kernel, WEFT_VARIANT_GROUP_ROWS))
         return false;
     if (kernel->facts.needs_lockstep && !rows_fit_warps(size))
         return true;

@@ -25,3 +25,4 @@ bool lower_local_objects(struct kernel *kernel);
 
 /* The entry of the code that initializes the program-scope variables. */
 LLVMValueRef make_initializer(struct kernel *kernel);
+bool inline_math(struct kernel *kernel);

@@ -157,6 +157,37 @@ static LLVMValueRef (*const lowerings[INTRINSIC_COUNT])(struct kernel *kernel,
     [INTRINSIC_SAMPLER_FROM_BITS] = sampler_from_bits,
 };
 
+/* Where each group is a row of the range that runs. NULL where the answer is the same. */
+static LLVMValueRef lower_for_row(struct kernel *kernel, LLVMValueRef call)
+{
+    struct ir *ir = &kernel->ir;
+    enum intrinsic query = intrinsic_of(call);
+    if (query < INTRINSIC_GLOBAL_ID || query > INTRINSIC_ENQUEUED_LOCAL_SIZE)
+        return NULL;
+    if (dimension_of(call))
+        return ir_constant(LLVMTypeOf(call), query == INTRINSIC_GLOBAL_SIZE ||
+                                                 query == INTRINSIC_GROUP_COUNT ||
+                                                 query >= INTRINSIC_LOCAL_SIZE);
+    LLVMValueRef row = kernel_parameter(kernel, PARAMETER_GLOBAL_ID + 1);
+    LLVMValueRef size = ir_resize(ir, kernel_local_size(kernel, 0), LLVMTypeOf(row));
+    switch (query) {
+    case INTRINSIC_GLOBAL_ID:
+        return ir_resize(ir,
+                         LLVMBuildNUWAdd(ir->builder, LLVMBuildNUWMul(ir->builder, row, size, ""),
+                                         kernel_parameter(kernel, PARAMETER_GLOBAL_ID), ""),
+                         ir->i64);
+    case INTRINSIC_GROUP_ID:
+        return ir_resize(ir, row, ir->i64);
+    case INTRINSIC_GROUP_COUNT:
+        return range_field(kernel, offsetof(struct weft_range, global_size), call, 1);
+    case INTRINSIC_GLOBAL_SIZE:
+        return ir_binary(ir, LLVMMul, ir_resize(ir, size, ir->i64),
+                         range_field(kernel, offsetof(struct weft_range, global_size), call, 1));
+    default:
+        return NULL;
+    }
+}
+
 /* What a work-item that is alone in its group gets instead; NULL where that is the same. */
 static LLVMValueRef lower_for_lone_item(struct kernel *kernel, LLVMValueRef call)
 {
@@ -178,14 +209,18 @@ static LLVMValueRef lower_for_lone_item(struct kernel *kernel, LLVMValueRef call
 
 bool lower_primitives(struct kernel *kernel)
 {
-    bool changed = false, is_lone = kernel_has_flag(kernel, WEFT_VARIANT_LONE_ITEMS);
-    bool needs_no_barriers = is_lone || (kernel_group_items(kernel) == 1 &&
-                                         !kernel_has_flag(kernel, WEFT_VARIANT_CHECKED));
+    bool changed = false;
+    bool needs_no_barriers =
+        kernel_group_items(kernel) == 1 && !kernel_has_flag(kernel, WEFT_VARIANT_CHECKED);
     FOR_FUNCTIONS(function, kernel->ir.module)
         FOR_BODY(call, function)
             if (lowerings[intrinsic_of(call)]) {
                 ir_before(&kernel->ir, call);
-                LLVMValueRef value = is_lone ? lower_for_lone_item(kernel, call) : NULL;
+                LLVMValueRef value = kernel_has_flag(kernel, WEFT_VARIANT_LONE_ITEMS)
+                                         ? lower_for_lone_item(kernel, call)
+                                     : kernel_has_flag(kernel, WEFT_VARIANT_GROUP_ROWS)
+                                         ? lower_for_row(kernel, call)
+                                         : NULL;
                 ir_replace(call, value ? value : lowerings[intrinsic_of(call)](kernel, call));
                 changed = true;
             } else if (needs_no_barriers && intrinsic_is(call, INTRINSIC_BARRIER)) {
@@ -245,7 +280,7 @@ bool fold_image_formats(struct kernel *kernel)
     return changed;
 }
 
-/* One rounding or two must not depend on the width. */
+/* One rounding or two must not depend on the width, nor on whether LLVM folds the call. */
 static void lower_multiply_add(struct kernel *kernel, LLVMValueRef call)
 {
     struct ir *ir = &kernel->ir;

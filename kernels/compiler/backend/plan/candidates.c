@@ -37,8 +37,7 @@ enum scalar_reason weigh_against_scalar(const struct kernel *kernel, const struc
         return region->scalar_reason;
     if (must_be_vector(kernel, region))
         return vector.tile.lanes > 1 ? NOT_SCALAR : SCALAR_FASTER;
-    /* Scalar code takes time to compile too, so only part of the score's penalty counts. */
-    if (region->cycles <= (vector.cycles + vector.score) / 2)
+    if (region->cycles <= vector.cycles)
         return SCALAR_FASTER;
     return region->source->blocks.count > MOST_EAGER_BLOCKS && is_tunable(kernel) ? SCALAR_POSTPONED
                                                                                   : NOT_SCALAR;
@@ -61,10 +60,9 @@ static unsigned other_kind(const struct kernel *kernel, const struct region *reg
 static bool may_double(const struct kernel *kernel, const struct region *region, struct tile tile)
 {
     return tile_is_allowed(kernel, region,
-                           (struct tile){tile.lanes, 2 * tile.columns, tile.rows, tile.stacked}) ||
+                           tile_resized(tile, 2 * tile.columns, tile.rows, tile.stacked)) ||
            (2 * tile.rows <= MOST_ROWS &&
-            tile_is_allowed(kernel, region,
-                            (struct tile){tile.lanes, tile.columns, 2 * tile.rows, true}));
+            tile_is_allowed(kernel, region, tile_resized(tile, tile.columns, 2 * tile.rows, true)));
 }
 
 static double cycles_of(const struct region *region, struct option vector)
@@ -72,11 +70,12 @@ static double cycles_of(const struct region *region, struct option vector)
     return region->scalar_reason ? region->cycles : vector.cycles;
 }
 
-void apply_choices(struct kernel *kernel, struct option *options, bool may_turn)
+void apply_choices(struct kernel *kernel, struct option *options)
 {
     const unsigned widths = WEFT_CHOICE_WIDER | WEFT_CHOICE_NARROWER;
     unsigned choices = kernel_choices(kernel),
-             candidates = kernel->facts.round_lanes ? WEFT_CHOICE_SCALAR : 0;
+             candidates = (kernel_spreads_rounds(kernel) ? WEFT_CHOICE_SCALAR : 0) |
+                          (kernel->facts.may_split_items ? WEFT_CHOICE_TRANSPOSED : 0);
     double most = 0;
     kernel->plan.long_shots = WEFT_CHOICE_SCALAR & ~candidates;
     FOR_EACH(const struct region *, region, kernel->plan.regions)
@@ -86,6 +85,7 @@ void apply_choices(struct kernel *kernel, struct option *options, bool may_turn)
         /* The model does not know how often each region runs, so several may be the slowest. */
         bool is_slow = cycles_of(region, *option) >= most / 4;
         unsigned kind = other_kind(kernel, region, *option, cycles_of(region, *option) == most);
+        bool may_turn = option->may_turn;
         if (choices & kind)
             region->scalar_reason = region->scalar_reason ? NOT_SCALAR : SCALAR_FASTER;
         if (!region->scalar_reason && choices & widths)
@@ -100,7 +100,7 @@ void apply_choices(struct kernel *kernel, struct option *options, bool may_turn)
         if (region->scalar_reason)
             continue;
         candidates |= option->bails_out ? WEFT_CHOICE_CAUTIOUS : 0;
-        if (!(choices & widths) && !kernel->facts.round_lanes)
+        if (!(choices & widths) && !kernel_spreads_rounds(kernel))
             candidates |=
                 (may_double(kernel, region, option->tile) ? WEFT_CHOICE_WIDER : 0) |
                 (tile_width(option->tile) > (region->is_in_lockstep ? WARP : option->tile.lanes)

@@ -7,6 +7,7 @@
 #include "kernels/compiler/backend/analysis/forms.h"
 #include "kernels/compiler/backend/analysis/objects.h"
 #include "kernels/compiler/backend/analysis/packs.h"
+#include "kernels/compiler/backend/analysis/patterns.h"
 #include "kernels/compiler/backend/analysis/recurrences.h"
 #include "kernels/compiler/ir/bridge.h"
 
@@ -31,7 +32,7 @@ struct model {
     struct tile tile;
     bool is_scalar;
     double size;
-    bool bails_out, is_irregular;
+    bool bails_out, is_irregular, is_latency_bound;
 };
 
 static const struct cost call_cost = {30, 30}, atomic_cost = {12, 8};
@@ -172,6 +173,9 @@ static struct cost form_cost(const struct model *model, const struct access *acc
     case FORM_GATHER:
         return times(stores ? costs->scatter : costs->gather,
                      words * access->length * lane_penalty(model, access));
+    case FORM_SHUFFLED:
+        return (struct cost){0.6 * access->fixed->window_count + costs->shuffle.cycles,
+                             costs->lane_loads.latency};
     case FORM_TABLE:
         words /= access->table.is_by_bytes ? tile_width(model->tile) / 16.0 : 1;
         return times(
@@ -339,7 +343,9 @@ static double spill_cycles(const struct model *model, const struct loop *loop)
             map_put(arena, &is_live, ir_incoming(phi, loop_latch(loop)), phi);
             live += room_for(model, phi);
         }
-    double cycles = 0, registers = model->kernel->target->vector_registers;
+    double registers = model->kernel->target->vector_registers;
+    /* Once the carried values leave no room for others, they pass through memory in each round. */
+    double cycles = model->is_scalar || !loop->node ? 0 : 2 * fmax(0, live - registers + 2);
     for (unsigned i = order.count; i-- > 0;) {
         LLVMValueRef instruction = order.items[i];
         if (LLVMIsAPHINode(instruction) && !flow_node(flow, instruction)->index)
@@ -459,10 +465,12 @@ static double round_cycles(struct model *model, const struct loop *loop)
         }
     }
     cycles += spill_cycles(model, loop);
+    double carried = loop->node ? carried_latency(model, loop) : 0;
+    model->is_latency_bound |= carried > 1.25 * cycles;
     /* Where throughput and a chain take about as long, the CPU's scheduler cannot hide either
      * fully. */
     cycles = cbrt(pow(cycles, 3) + pow(longest * fmin(1, cycles / window_cycles), 3));
-    return fmax(cycles, loop->node ? carried_latency(model, loop) : 0) + inner;
+    return fmax(cycles, carried) + inner;
 }
 
 struct estimate estimate_tile(struct kernel *kernel, const struct flow *flow, struct tile tile,
@@ -480,5 +488,5 @@ struct estimate estimate_tile(struct kernel *kernel, const struct flow *flow, st
     }
     double cycles = round_cycles(&model, flow->top);
     return (struct estimate){cycles / tile_width(tile), model.size, model.bails_out,
-                             model.is_irregular};
+                             model.is_irregular, model.is_latency_bound};
 }

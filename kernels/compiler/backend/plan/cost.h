@@ -4,10 +4,11 @@
 #include "kernels/compiler/backend/state/kernel.h"
 
 struct estimate {
-    double cycles;       /* for each work-item */
-    double instructions; /* of code */
-    bool bails_out;      /* on tiles where a guard fails */
-    bool is_irregular;   /* its time depends on its data, through divergence or gathers */
+    double cycles;         /* for each work-item */
+    double instructions;   /* of code */
+    bool bails_out;        /* on tiles where a guard fails */
+    bool is_irregular;     /* its time depends on its data, through divergence or gathers */
+    bool is_latency_bound; /* a loop waits for the chain that it carries */
 };
 
 /* A tile of one lane stands for scalar code. */

@@ -8,14 +8,15 @@
 struct option {
     struct tile tile;
     double cycles, score;
-    bool is_irregular, bails_out;
+    bool is_irregular, bails_out, is_latency_bound;
+    bool may_turn; /* the other dimension is worth a try */
 };
 
 /* tiles.c */
 bool uses_dimension(const struct kernel *kernel, unsigned dimension);
 bool tile_is_allowed(const struct kernel *kernel, const struct region *region, struct tile tile);
-/* Along the kernel's lane dimension; of the widest tiles up to `width`, unless that is 0. With no
- * tile allowed it is scalar, with an infinite score. */
+/* Along the dimension of the region's tile; of the widest tiles up to `width`, unless that is 0.
+ * With no tile allowed it is scalar, with an infinite score. */
 struct option best_tile(struct kernel *kernel, const struct region *region, unsigned width);
 
 /* candidates.c */
@@ -24,4 +25,4 @@ enum scalar_reason weigh_against_scalar(const struct kernel *kernel, const struc
                                         struct option vector);
 /* Applies the variant's choices to the model's options, of which each region has one, and finds the
  * candidates. */
-void apply_choices(struct kernel *kernel, struct option *options, bool may_turn);
+void apply_choices(struct kernel *kernel, struct option *options);

@@ -15,9 +15,10 @@ static const double cached_private_bytes = 256 << 10;
 enum { MOST_BLOCK_BYTES = 64 << 20 };
 
 /* As many lanes as a register holds of the elements that most of the arithmetic has. */
-static unsigned natural_lanes(struct kernel *kernel, const struct flow *flow)
+static unsigned natural_lanes(struct kernel *kernel, const struct region *region)
 {
-    const struct shapes *shapes = shapes_of_sample_tile(kernel, flow);
+    const struct flow *flow = region->source;
+    const struct shapes *shapes = shapes_of_sample_tile(kernel, flow, region->tile.dimension);
     double small = 0, medium = 0, large = 0;
     FOR_EACH(const struct loop *, loop, flow->loops)
         FOR_OWN_INSTRUCTIONS(instruction, loop) {
@@ -70,10 +71,11 @@ static bool holds_whole_warps(const struct kernel *kernel, struct tile tile)
 bool tile_is_allowed(const struct kernel *kernel, const struct region *region, struct tile tile)
 {
     if (region->is_in_lockstep)
-        return tile_width(tile) <= MOST_WIDTH && holds_whole_warps(kernel, tile);
-    unsigned along = kernel_item_count(kernel, kernel->plan.lane_dimension);
-    unsigned across = kernel_item_count(kernel, 1 - kernel->plan.lane_dimension);
-    if (tile_width(tile) > MOST_WIDTH || tile_parts(tile) > MOST_PARTS ||
+        return tile_width(tile) <= 2 * WARP && holds_whole_warps(kernel, tile);
+    unsigned along = kernel_item_count(kernel, tile.dimension);
+    unsigned across = kernel_item_count(kernel, 1 - tile.dimension);
+    if (tile_width(tile) > MOST_WIDTH ||
+        tile_parts(tile) > (tile_width(tile) == MOST_WIDTH ? MOST_PARTS / 2 : MOST_PARTS) ||
         (kernel->memory.private_bytes * tile_width(tile) > MOST_BLOCK_BYTES &&
          (tile_parts(tile) > 1 || !kernel->facts.uses_sub_groups)) ||
         (along && tile_parts(tile) > 1 && tile_extent(tile).columns > along))
@@ -105,7 +107,7 @@ static bool ignores_groups(const struct kernel *kernel)
 static double coverage(const struct kernel *kernel, struct tile tile, bool bails_out)
 {
     const double guessed_row = 1024;
-    unsigned size = kernel_item_count(kernel, kernel->plan.lane_dimension);
+    unsigned size = kernel_item_count(kernel, tile.dimension);
     unsigned columns = tile_extent(tile).columns;
     if (!size)
         return 1 - (bails_out ? 1.5 : 0.5) * columns / guessed_row;
@@ -135,6 +137,7 @@ static void consider(struct kernel *kernel, const struct region *region, struct 
         total.cycles += coverage(kernel, tile, fast.bails_out) * (fast.cycles - masked.cycles);
         total.instructions += fast.instructions;
         total.bails_out = fast.bails_out;
+        total.is_latency_bound = fast.is_latency_bound;
     }
     double score =
         total.cycles *
@@ -143,15 +146,20 @@ static void consider(struct kernel *kernel, const struct region *region, struct 
     /* A forced width is taken where it is allowed, and otherwise the widest below it. */
     int excess = forced ? (int)tile_width(tile) - (int)tile_width(best->tile) : 0;
     if (excess > 0 || (excess == 0 && score < best->score))
-        *best = (struct option){tile, total.cycles, score, total.is_irregular, total.bails_out};
+        *best = (struct option){tile,
+                                total.cycles,
+                                score,
+                                total.is_irregular,
+                                total.bails_out,
+                                .is_latency_bound = total.is_latency_bound};
 }
 
 static void consider_lanes(struct kernel *kernel, const struct region *region, unsigned lanes,
                            unsigned forced, struct option *best)
 {
-    unsigned size = kernel_item_count(kernel, kernel->plan.lane_dimension);
-    struct estimate masked =
-        estimate_tile(kernel, region->source, (struct tile){lanes, lanes, 1, false}, false);
+    const struct tile one = {lanes, lanes, 1, false, region->tile.dimension};
+    unsigned size = kernel_item_count(kernel, one.dimension);
+    struct estimate masked = estimate_tile(kernel, region->source, one, false);
     if (size)
         masked.cycles *= (double)round_up(size, lanes) / size;
     unsigned least = region->is_in_lockstep && lanes < WARP ? WARP : lanes;
@@ -164,10 +172,12 @@ static void consider_lanes(struct kernel *kernel, const struct region *region, u
             if (!forced && rows * columns > least &&
                 masked.instructions * rows * columns / lanes > size_allowance(kernel))
                 break;
-            consider(kernel, region, (struct tile){lanes, columns, rows, false}, masked, forced,
-                     best);
-            consider(kernel, region, (struct tile){lanes, columns, rows, true}, masked, forced,
-                     best);
+            /* The widest tiles are only for chains that the next widest cannot hide. */
+            if (!forced && rows * columns == MOST_WIDTH &&
+                (!best->is_latency_bound || 2 * tile_width(best->tile) < MOST_WIDTH))
+                break;
+            consider(kernel, region, tile_resized(one, columns, rows, false), masked, forced, best);
+            consider(kernel, region, tile_resized(one, columns, rows, true), masked, forced, best);
         }
 }
 
@@ -178,8 +188,8 @@ struct option best_tile(struct kernel *kernel, const struct region *region, unsi
         consider_lanes(kernel, region, kernel->request->variant.sub_group_size, width, &best);
         return best;
     }
-    unsigned lanes = natural_lanes(kernel, region->source);
-    unsigned size = kernel_item_count(kernel, kernel->plan.lane_dimension);
+    unsigned lanes = natural_lanes(kernel, region);
+    unsigned size = kernel_item_count(kernel, region->tile.dimension);
     while (lanes > 4 && ((width && width < lanes) || (size && 2 * size <= lanes)))
         lanes /= 2;
     consider_lanes(kernel, region, lanes, width, &best);

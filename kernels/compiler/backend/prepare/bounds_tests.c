@@ -68,7 +68,8 @@ bool split_bounds_tests(struct kernel *kernel, const struct flow *flow)
         LLVMIntPredicate predicate = LLVMGetICmpPredicate(test);
         if (!joint_of(value, predicate, bound))
             continue;
-        shapes = shapes ? shapes : shapes_analyse(kernel, flow, (struct tile){8, 8, 2, true}, true);
+        shapes =
+            shapes ? shapes : shapes_analyse(kernel, flow, (struct tile){8, 8, 2, true, 0}, true);
         if (!is_joined(shapes, value, predicate, bound) ||
             !has_strided_parts(shapes, value, predicate, bound, MOST_DEPTH))
             continue;

@@ -189,7 +189,7 @@ bool find_dot_products(struct kernel *kernel, const struct flow *flow)
     }
     if (!has_bytes || !has_dot_product(kernel->target))
         return false;
-    const struct shapes *shapes = shapes_of_sample_tile(kernel, flow);
+    const struct shapes *shapes = shapes_of_sample_tile(kernel, flow, 0);
     FOR_EACH(LLVMValueRef, addition, additions)
         any |= rewrite(shapes, addition);
     return any;

@@ -51,7 +51,7 @@ static bool fills_word(const struct access *access, unsigned first)
 bool merge_subwords(struct kernel *kernel, const struct flow *flow)
 {
     struct ir *ir = &kernel->ir;
-    const struct map accesses = find_accesses(shapes_of_sample_tile(kernel, flow));
+    const struct map accesses = find_accesses(shapes_of_sample_tile(kernel, flow, 0));
     struct list merged = {0};
     FOR_BODY(instruction, flow->function) {
         const struct access *access = map_get(&accesses, instruction);

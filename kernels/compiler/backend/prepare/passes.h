@@ -13,3 +13,5 @@ bool merge_subwords(struct kernel *kernel, const struct flow *flow);
 bool find_dot_products(struct kernel *kernel, const struct flow *flow);
 bool split_bounds_tests(struct kernel *kernel, const struct flow *flow);
 bool guard_trip_counts(struct kernel *kernel, const struct flow *flow);
+/* This one runs on the item function, before it is cut into regions. */
+bool prefetch_across_barriers(struct kernel *kernel);

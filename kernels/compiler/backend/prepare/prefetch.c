@@ -29,35 +29,52 @@ static bool is_covered(struct kernel *kernel, const struct flow *flow, struct li
     return false;
 }
 
+static bool prefetch_in(struct kernel *kernel, const struct flow *flow, const struct loop *loop,
+                        unsigned rounds_ahead)
+{
+    struct ir *ir = &kernel->ir;
+    struct list prefetched = {0};
+    FOR_OWN_INSTRUCTIONS(access, loop) {
+        if (!ir_is_plain_access(access) || ir_space(ir_address(access)) != SPACE_GLOBAL)
+            continue;
+        struct step step = step_of(kernel, flow, loop, ir_address(access));
+        if (step.kind == STEP_IRREGULAR ||
+            (step.kind == STEP_CONSTANT && step.constant < LEAST_CONSTANT_STEP) ||
+            is_covered(kernel, flow, prefetched, access))
+            continue;
+        LLVMValueRef bytes = evolution_make_step(kernel_evolution(kernel, flow->function),
+                                                 loop->node->block, ir_address(access), true);
+        if (!bytes)
+            continue;
+        ir_before(ir, access);
+        LLVMValueRef address =
+            ir_offset(ir, ir_address(access), ir_binary_constant(ir, LLVMMul, bytes, rounds_ahead));
+        /* A whole group's data would crowd the first-level cache. */
+        LLVMValueRef read = ir_constant(ir->i32, 0),
+                     keep = ir_constant(ir->i32, loop_has_barrier(loop) ? 2 : 3);
+        ir_operation(ir, "llvm.prefetch", VALUES(address, read, keep, ir_constant(ir->i32, 1)));
+        list_append(&kernel->arena, &prefetched, access);
+    }
+    return prefetched.count;
+}
+
 bool add_prefetches(struct kernel *kernel, const struct flow *flow)
 {
     const struct shapes *shapes = shapes_of_group(kernel, flow);
     bool changed = false;
-    struct ir *ir = &kernel->ir;
-    FOR_EACH(const struct loop *, loop, flow->loops) {
-        if (!may_go_far(shapes, loop))
-            continue;
-        struct list prefetched = {0};
-        FOR_OWN_INSTRUCTIONS(access, loop) {
-            if (!ir_is_plain_access(access) || ir_space(ir_address(access)) != SPACE_GLOBAL)
-                continue;
-            struct step step = step_of(kernel, flow, loop, ir_address(access));
-            if (step.kind == STEP_IRREGULAR ||
-                (step.kind == STEP_CONSTANT && step.constant < LEAST_CONSTANT_STEP) ||
-                is_covered(kernel, flow, prefetched, access))
-                continue;
-            LLVMValueRef bytes = evolution_make_step(kernel_evolution(kernel, flow->function),
-                                                     loop->node->block, ir_address(access), true);
-            if (!bytes)
-                continue;
-            ir_before(ir, access);
-            LLVMValueRef address = ir_offset(ir, ir_address(access),
-                                             ir_binary_constant(ir, LLVMMul, bytes, ROUNDS_AHEAD));
-            LLVMValueRef read = ir_constant(ir->i32, 0), keep = ir_constant(ir->i32, 3);
-            ir_operation(ir, "llvm.prefetch", VALUES(address, read, keep, ir_constant(ir->i32, 1)));
-            list_append(&kernel->arena, &prefetched, access);
-            changed = true;
-        }
-    }
+    FOR_EACH(const struct loop *, loop, flow->loops)
+        changed |= may_go_far(shapes, loop) && prefetch_in(kernel, flow, loop, ROUNDS_AHEAD);
+    return changed;
+}
+
+/* A whole group makes each round of such a loop, so one round is far enough ahead. */
+bool prefetch_across_barriers(struct kernel *kernel)
+{
+    if (!intrinsic_is_used(kernel->ir.module, INTRINSIC_BARRIER) || !ir_has_loops(kernel->item))
+        return false;
+    const struct flow *flow = flow_build(kernel, kernel->item);
+    bool changed = false;
+    FOR_EACH(const struct loop *, loop, flow->loops)
+        changed |= loop_has_barrier(loop) && prefetch_in(kernel, flow, loop, 1);
     return changed;
 }

@@ -29,7 +29,7 @@ static unsigned rounds_for_access_group(const struct shapes *shapes, const struc
 
 bool unroll_row_scans(struct kernel *kernel, const struct flow *flow)
 {
-    const struct shapes *shapes = shapes_of_sample_tile(kernel, flow);
+    const struct shapes *shapes = shapes_of_sample_tile(kernel, flow, 0);
     bool any = false;
     FOR_EACH(const struct loop *, loop, flow->loops) {
         bool is_long = !loop->trips || loop->trips >= LEAST_TRIPS;

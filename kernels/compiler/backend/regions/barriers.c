@@ -1,6 +1,7 @@
 /* Makes the item function return at each barrier, and resume there when it is called again. */
 #include "kernels/compiler/backend/regions/barriers.h"
 
+#include "kernels/compiler/backend/analysis/recurrences.h"
 #include "kernels/compiler/backend/analysis/spin_loops.h"
 #include "kernels/compiler/backend/explain/notes.h"
 #include "kernels/compiler/backend/explain/report.h"
@@ -99,6 +100,33 @@ static const struct shapes *shapes_at_barriers(struct kernel *kernel, const stru
         if (may_be_bypassed(shapes, flow_node(shapes->flow, call)))
             return NULL;
     return shapes;
+}
+
+/* The region after a loop's last barrier would hold both the start of the next round and what
+ * follows the loop. Apart, the first may need no private memory, and so be free to take its lanes
+ * along either dimension. */
+bool close_barrier_loops(struct kernel *kernel)
+{
+    if (!intrinsic_is_used(kernel->ir.module, INTRINSIC_BARRIER) ||
+        kernel_item_count(kernel, 1) < 2 || kernel_needs_lanes(kernel) ||
+        kernel_has_flag(kernel, WEFT_VARIANT_CHECKED | WEFT_VARIANT_DEBUG))
+        return false;
+    const struct flow *flow = flow_build(kernel, kernel->item);
+    struct list calls = find_barriers(kernel);
+    const struct shapes *shapes = shapes_at_barriers(kernel, flow, &calls);
+    bool changed = false;
+    FOR_EACH(const struct node *, node, flow->top->nodes) {
+        if (!shapes || !node->loop || !loop_has_barrier(node->loop) || node->edges.count != 1 ||
+            !node_has_all_lanes(shapes, node))
+            continue;
+        LLVMValueRef first = LLVMGetFirstInstruction(((struct edge *)node->edges.items[0])->to);
+        if (!LLVMIsAPHINode(first))
+            continue;
+        ir_after(&kernel->ir, first);
+        ir_copy(&kernel->ir, calls.items[0], NULL);
+        changed = true;
+    }
+    return changed;
 }
 
 bool cut_at_barriers(struct kernel *kernel)

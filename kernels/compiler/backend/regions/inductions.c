@@ -66,18 +66,12 @@ static bool split(const struct shapes *shapes, LLVMValueRef phi, LLVMBasicBlockR
     return true;
 }
 
-static bool is_barrier(const void *unused, LLVMValueRef instruction)
-{
-    (void)unused;
-    return intrinsic_is(instruction, INTRINSIC_BARRIER);
-}
-
 static bool split_in(struct kernel *kernel, const struct flow *flow, bool only_around_barriers)
 {
     const struct shapes *shapes = shapes_of_group(kernel, flow);
     bool changed = false;
     FOR_EACH(const struct loop *, loop, flow->loops) {
-        if (!loop->node || (only_around_barriers && !loop_has(loop, is_barrier, NULL)))
+        if (!loop->node || (only_around_barriers && !loop_has_barrier(loop)))
             continue;
         FOR_PHIS(phi, loop->node->block)
             changed |=

@@ -6,6 +6,7 @@
 bool interleave_private_arrays(struct kernel *kernel);
 bool place_private_memory(struct kernel *kernel);
 bool split_barrier_inductions(struct kernel *kernel);
+bool close_barrier_loops(struct kernel *kernel);
 bool cut_at_barriers(struct kernel *kernel);
 bool make_regions(struct kernel *kernel);
 bool mark_yields(struct kernel *kernel);

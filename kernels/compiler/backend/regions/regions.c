@@ -39,7 +39,7 @@ static void add_region(struct kernel *kernel, LLVMValueRef function)
     struct region *region = ARENA_NEW(&kernel->arena, struct region, 1);
     region->scalar = function;
     /* The lanes of one work-item must be one tile, even if their loop has been optimized away. */
-    region->is_in_lockstep = kernel->facts.round_lanes;
+    region->is_in_lockstep = kernel_spreads_rounds(kernel);
     FOR_BODY(mark, function)
         region->is_in_lockstep |= intrinsic_is(mark, INTRINSIC_LOCKSTEP);
     region->scalar_reason = is_uniform(function) ? SCALAR_UNIFORM : kernel->facts.scalar_reason;

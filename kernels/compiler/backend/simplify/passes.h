@@ -22,3 +22,5 @@ bool outline_cas_loops(struct kernel *kernel);
 bool index_private_pointers(struct kernel *kernel);
 bool normalize_recurrences(struct kernel *kernel);
 bool relax_volatile(struct kernel *kernel);
+bool split_items(struct kernel *kernel);
+bool memoize_invariants(struct kernel *kernel);

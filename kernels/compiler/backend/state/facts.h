@@ -37,7 +37,8 @@ struct facts {
     bool calls_driver;         /* lower_printf, lower_primitives */
     uint64_t unread_arguments; /* tag_aliases: in a streaming launch, the buffers only written */
     bool had_vectors;          /* scalarize_vectors: of OpenCL C's vector types */
-    unsigned round_lanes;      /* spread_rounds: those that stand for the one work-item, or 0 */
+    unsigned round_lanes;      /* spread_rounds, split_items: those for one work-item, or 0 */
+    bool may_split_items;      /* split_items, whether or not it does */
     unsigned barrier_count;    /* cut_at_barriers */
     bool yields;               /* mark_yields: some region does */
     bool has_open_loops;       /* plan_regions: its running time is not known */

@@ -34,3 +34,7 @@ enum { TURN_FINISHED = -1 };
 /* Marks an access to interleaved private memory, where even a lane past the end of a row has room.
  */
 #define INTERLEAVED_METADATA "weft.interleaved"
+/* Marks a branch at which the lanes of a tile nearly always agree, though its condition varies. */
+#define AGREED_METADATA "weft.agreed"
+/* Marks a store that may be repeated, although what it writes has been read. */
+#define REPEATABLE_METADATA "weft.repeatable"

@@ -11,11 +11,10 @@ unsigned kernel_item_count(const struct kernel *kernel, unsigned dimension)
     const uint32_t *size = kernel->request->variant.local_size;
     if (dimension == 1 && kernel_has_flag(kernel, WEFT_VARIANT_ONE_ROW))
         return 1;
-    if (!kernel->facts.is_flat)
-        return size[dimension];
-    return dimension                   ? 1
-           : kernel->facts.round_lanes ? kernel->facts.round_lanes
-                                       : kernel_group_items(kernel);
+    if (kernel->facts.is_flat)
+        return dimension ? 1 : kernel_group_items(kernel);
+    return size[dimension] *
+           (kernel_counts_global_id(kernel, dimension) ? 1 : kernel->facts.round_lanes);
 }
 
 LLVMTypeRef kernel_id_type(const struct kernel *kernel)

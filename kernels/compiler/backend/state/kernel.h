@@ -72,6 +72,18 @@ static inline bool kernel_may_have_versions(const struct kernel *kernel)
            !kernel->request->variant.width;
 }
 
+/* Whether the group is one work-item, and its lanes are the rounds of its loops. */
+static inline bool kernel_spreads_rounds(const struct kernel *kernel)
+{
+    return kernel->facts.round_lanes && kernel->facts.needs_lockstep;
+}
+
+/* Whether a global id follows the local one, or else is that of the group's first work-item. */
+static inline bool kernel_counts_global_id(const struct kernel *kernel, unsigned dimension)
+{
+    return !kernel->facts.is_flat && (dimension || !kernel->facts.round_lanes);
+}
+
 static inline bool kernel_is_huge(const struct kernel *kernel)
 {
     return kernel->facts.scalar_reason == SCALAR_HUGE;

@@ -13,8 +13,10 @@ struct placed_variable {
     unsigned space;
 };
 
-/* A thread's own copy of a buffer that the kernel only counts into. */
+/* A thread's own copy of a buffer that the kernel only counts into. Or else a table that is filled
+ * in the same way before each chunk, and dropped after it. */
 struct counters {
+    bool is_dropped;
     LLVMAtomicRMWBinOp operation;
     LLVMAtomicOrdering ordering; /* relaxed, unless a count asks for more */
     LLVMValueRef identity;       /* the operand that changes nothing */

@@ -5,16 +5,23 @@
 #include "kernels/compiler/ir/arena.h"
 #include "kernels/compiler/ir/ir.h"
 
-enum { MOST_WIDTH = 64, MOST_PARTS = 16, MOST_ROWS = 8 };
+enum { MOST_WIDTH = 128, MOST_PARTS = 16, MOST_ROWS = 8 };
 /* The consecutive work-items that code for GPUs may take to run in lockstep. */
 enum { WARP = 32 };
 
-/* The work-items that run together: `rows` runs of `columns` consecutive ones along the kernel's
- * lane dimension. Each value takes columns * rows / lanes registers, its parts. */
+/* The work-items that run together: `rows` runs of `columns` consecutive ones along a
+ * dimension. Each value takes columns * rows / lanes registers, its parts. */
 struct tile {
     unsigned lanes, columns, rows;
-    bool stacked; /* rows lie side by side in the next dimension, and not end to end */
+    bool stacked;       /* rows lie side by side in the other dimension, and not end to end */
+    unsigned dimension; /* 0 or 1 */
 };
+
+static inline struct tile tile_resized(struct tile tile, unsigned columns, unsigned rows,
+                                       bool stacked)
+{
+    return (struct tile){tile.lanes, columns, rows, stacked, tile.dimension};
+}
 
 static inline unsigned tile_width(struct tile tile)
 {
@@ -29,7 +36,7 @@ static inline unsigned tile_parts(struct tile tile)
 /* The columns and rows of the group that a tile spans. */
 static inline struct tile tile_extent(struct tile tile)
 {
-    return tile.stacked ? tile : (struct tile){tile.lanes, tile_width(tile), 1, false};
+    return tile.stacked ? tile : tile_resized(tile, tile_width(tile), 1, false);
 }
 
 /* The code from the start or a barrier to the next barriers. */
@@ -54,9 +61,9 @@ struct region {
 };
 
 struct plan {
-    struct list regions; /* one more than barriers, or a single one that can resume at any */
-    unsigned lane_dimension;
-    unsigned block_width;            /* work-items in a block of private memory */
+    struct list regions;     /* one more than barriers, or a single one that can resume at any */
+    unsigned lane_dimension; /* along which private memory is laid out */
+    unsigned block_width;    /* work-items in a block of private memory */
     unsigned row_width, row_count;   /* the most that a tile spans */
     unsigned candidates, long_shots; /* see weft_code */
 };

@@ -194,7 +194,11 @@ static struct mover plan_move(struct widener *widener, const struct access *acce
     while (mover.period < access->length)
         mover.period *= 2;
     bool is_power_of_two = !(mover.period & (mover.period - 1));
-    if (is_power_of_two && mover.period > 1 && access->bytes >= 4 && !access->is_packed)
+    /* With mask registers comes a shuffle of two whole registers, which is all that pairs need. */
+    bool is_one_shuffle = access->pattern == ACCESS_INTERLEAVED && mover.period == 2 &&
+                          widener->kernel->target->has_mask_registers;
+    if (is_power_of_two && mover.period > 1 && access->bytes >= 4 && !access->is_packed &&
+        !is_one_shuffle)
         mover.chunk = CHUNK_BYTES / access->bytes;
     return mover;
 }

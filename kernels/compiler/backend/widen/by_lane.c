@@ -111,9 +111,7 @@ LLVMValueRef last_active_lane(struct widener *widener, LLVMValueRef value)
         return ir_member(ir, lanes_of(widener, value).part[widener->parts - 1],
                          widener->tile.lanes - 1);
     struct spread spread = spread_out(&(struct lane_loop){widener, 0}, value);
-    LLVMValueRef zeros = ir_operation(
-        ir, "llvm.ctlz", VALUES(mask_bits(widener, &widener->mask), ir_constant(ir->i1, true)));
-    return get(widener, &spread, ir_binary_constant(ir, LLVMXor, zeros, 63), false);
+    return get(widener, &spread, end_lane(ir, mask_bits(widener, &widener->mask), true), false);
 }
 
 static LLVMValueRef operand_in_lane(struct widener *widener, LLVMValueRef operand,
@@ -144,13 +142,14 @@ void widen_by_lane(struct widener *widener, LLVMValueRef instruction)
     struct spread result =
         has_result ? reserve(&loop, LLVMTypeOf(instruction)) : (struct spread){0};
 
-    LLVMValueRef pending = ir_variable(ir, ir->i64);
-    ir_set(ir, pending, mask_bits(widener, &widener->mask));
+    LLVMValueRef bits = mask_bits(widener, &widener->mask),
+                 pending = ir_variable(ir, LLVMTypeOf(bits));
+    ir_set(ir, pending, bits);
     LLVMBasicBlockRef body = ir_new_block(ir, "lane"), done = ir_new_block(ir, "lanes_done");
     LLVMBuildBr(ir->builder, body);
     ir_at_end(ir, body);
-    LLVMValueRef bits = ir_get(ir, pending);
-    LLVMValueRef lane = ir_operation(ir, "llvm.cttz", VALUES(bits, ir_constant(ir->i1, true)));
+    bits = ir_get(ir, pending);
+    LLVMValueRef lane = end_lane(ir, bits, false);
     LLVMValueRef copy = LLVMInstructionClone(instruction);
     for (unsigned i = 0; i < count; i++)
         LLVMSetOperand(copy, i,

@@ -58,9 +58,7 @@ void widen_check(struct widener *widener, LLVMValueRef call)
     struct lanes failed = mask_where(widener, &lanes, false);
     leave_if(ir, LLVMBuildNot(ir->builder, mask_any(widener, &failed), ""), done);
 
-    LLVMValueRef lane = ir_operation(
-        ir, "llvm.cttz", VALUES(mask_bits(widener, &failed), ir_constant(ir->i1, true)));
-    lane = ir_resize(ir, lane, ir->i32);
+    LLVMValueRef lane = ir_resize(ir, end_lane(ir, mask_bits(widener, &failed), false), ir->i32);
     unsigned count = ir_operand_count(call);
     LLVMValueRef *operands = ARENA_NEW(&widener->kernel->arena, LLVMValueRef, count);
     operands[0] = ir_constant(ir->i1, false);

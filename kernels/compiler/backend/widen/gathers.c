@@ -1,4 +1,5 @@
 /* Addresses that differ from lane to lane, and the CPU's own instructions for reaching them. */
+#include "kernels/compiler/backend/analysis/patterns.h"
 #include "kernels/compiler/backend/analysis/recurrences.h"
 #include "kernels/compiler/backend/widen/widen.h"
 
@@ -118,5 +119,24 @@ void move_scattered(struct widener *widener, const struct access *access, unsign
             move_masked(widener, access, type, addresses, stores ? values->part[p] : NULL, mask);
         if (!stores)
             values->part[p] = moved;
+    }
+}
+
+/* The windows may reach into a neighbouring variable, and so get no alias tags. */
+void load_fixed_pattern(struct widener *widener, const struct access *access, struct lanes *values)
+{
+    struct ir *ir = widener->ir;
+    const struct fixed_pattern *pattern = access->fixed;
+    LLVMTypeRef type = LLVMVectorType(LLVMTypeOf(access->leader), pattern->window_length);
+    for (unsigned p = 0; p < widener->parts; p++) {
+        LLVMValueRef first =
+                         lane_address(widener, ir_address(access->leader), p * widener->tile.lanes),
+                     windows[MOST_WIDTH] = {0};
+        for (unsigned i = 0; i < pattern->window_count; i++)
+            windows[i] = ir_load(
+                ir, type,
+                ir_offset_constant(ir, first, (int64_t)pattern->starts[i] * access->bytes), 1);
+        values->part[p] = ir_shuffle(ir, ir_concatenate(ir, windows, pattern->window_count), NULL,
+                                     pattern->picks, widener->tile.lanes);
     }
 }

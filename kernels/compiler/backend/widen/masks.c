@@ -97,11 +97,22 @@ LLVMValueRef mask_all(struct widener *widener, const struct lanes *mask)
 LLVMValueRef mask_bits(struct widener *widener, const struct lanes *mask)
 {
     struct ir *ir = widener->ir;
-    if (mask_is_full(mask))
-        return ir_constant(ir->i64, (int64_t)(UINT64_MAX >> (64 - tile_width(widener->tile))));
+    LLVMTypeRef type = ir_integer_type(ir, round_up(tile_width(widener->tile), 64));
     LLVMValueRef bits[MOST_PARTS] = {0};
     for (unsigned p = 0; p < widener->parts; p++)
-        bits[p] = ir_binary_constant(ir, LLVMShl, mask_part_bits(widener, mask->part[p], ir->i64),
-                                     (int64_t)p * widener->tile.lanes);
+        bits[p] = ir_binary_constant(
+            ir, LLVMShl,
+            part_is_full(mask->part[p])
+                ? LLVMConstInt(type, UINT64_MAX >> (64 - widener->tile.lanes), false)
+                : mask_part_bits(widener, mask->part[p], type),
+            (int64_t)p * widener->tile.lanes);
     return fold(ir, LLVMOr, bits, widener->parts);
+}
+
+LLVMValueRef end_lane(struct ir *ir, LLVMValueRef bits, bool is_last)
+{
+    LLVMValueRef zeros = ir_operation(ir, is_last ? "llvm.ctlz" : "llvm.cttz",
+                                      VALUES(bits, ir_constant(ir->i1, true)));
+    return ir_binary_constant(ir, LLVMXor, ir_resize(ir, zeros, ir->i64),
+                              is_last ? ir_bits(ir, LLVMTypeOf(bits)) - 1 : 0);
 }

@@ -11,7 +11,7 @@ void widen_prefetch(struct widener *widener, LLVMValueRef call)
     struct shape shape = shape_of(widener->shapes, pointer);
     for (unsigned i = 1; i < COUNT_OF(operands); i++)
         operands[i] = LLVMGetOperand(call, i);
-    if (shape.is_varying || shape.stride <= 0 || shape.stride > CACHE_LINE_BYTES / 4)
+    if (shape.is_varying || shape.stride <= 0 || shape.stride > CACHE_LINE_BYTES / 2)
         return;
     for (unsigned row = 0; row < (shape.rows_differ ? widener->tile.rows : 1); row++)
         for (int64_t offset = 0; offset < shape.stride * widener->tile.columns;
@@ -151,6 +151,9 @@ static void move_fields(struct widener *widener, const struct access *access, en
             values->part[p] =
                 ir_splat(widener->ir, load_row(widener, access, p / widener->row_parts),
                          widener->tile.lanes);
+        break;
+    case FORM_SHUFFLED:
+        load_fixed_pattern(widener, access, values);
         break;
     case FORM_TRANSPOSED:
         move_access_group(widener, access, values);

@@ -249,6 +249,15 @@ static void branch_divergently(struct traversal *traversal, const struct node *n
 static LLVMValueRef agreed_condition(struct widener *widener, LLVMValueRef condition)
 {
     struct ir *ir = widener->ir;
+    if (shape_of(widener->shapes, condition).is_varying) {
+        struct lanes holds = lanes_of(widener, condition);
+        struct lanes yes = mask_where(widener, &holds, true),
+                     no = mask_where(widener, &holds, false);
+        LLVMValueRef some = mask_any(widener, &yes);
+        bail_out_unless(widener,
+                        LLVMBuildNot(ir->builder, ir_both(ir, some, mask_any(widener, &no)), ""));
+        return some;
+    }
     LLVMValueRef first = LLVMBuildFreeze(ir->builder, base_of(widener, condition, 0), "");
     LLVMValueRef agree = guard_of(widener, condition);
     for (unsigned row = 1; row < base_count(widener, shape_of(widener->shapes, condition)); row++) {
@@ -440,8 +449,8 @@ static LLVMValueRef widen(struct kernel *kernel, const struct region *region, st
     widener->bail_out = returning(ir, "bail_out", false);
 
     struct lanes mask = mask_constant(widener, true);
-    bool is_partial = !is_fast && leaves_remainder(kernel, kernel->plan.lane_dimension,
-                                                   tile_extent(tile).columns);
+    bool is_partial =
+        !is_fast && leaves_remainder(kernel, tile.dimension, tile_extent(tile).columns);
     for (unsigned p = 0; is_partial && p < widener->parts; p++)
         mask.part[p] =
             ir_compare(ir, LLVMIntSLT, ramp(widener, ir->i32, (int64_t)p * tile.lanes, 1),
@@ -462,10 +471,10 @@ static void widen_region(struct kernel *kernel, struct region *region)
     if (tile_parts(tile) > 1)
         region->fast = widen(kernel, region, tile, &bails_out);
     region->bails_out = region->fast && bails_out;
-    if (bails_out || leaves_remainder(kernel, kernel->plan.lane_dimension, extent.columns) ||
-        leaves_remainder(kernel, 1 - kernel->plan.lane_dimension, extent.rows))
+    if (bails_out || leaves_remainder(kernel, tile.dimension, extent.columns) ||
+        leaves_remainder(kernel, 1 - tile.dimension, extent.rows))
         region->masked =
-            widen(kernel, region, (struct tile){tile.lanes, tile.lanes, 1, false}, &bails_out);
+            widen(kernel, region, tile_resized(tile, tile.lanes, 1, false), &bails_out);
 }
 
 bool widen_regions(struct kernel *kernel)

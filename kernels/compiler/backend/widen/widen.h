@@ -65,8 +65,10 @@ LLVMValueRef mask_any(struct widener *widener, const struct lanes *mask);
 LLVMValueRef mask_any_in_row(struct widener *widener, const struct lanes *mask, unsigned row);
 LLVMValueRef mask_all(struct widener *widener, const struct lanes *mask);
 LLVMValueRef mask_part_bits(struct widener *widener, LLVMValueRef part, LLVMTypeRef type);
-/* An i64 with a bit for each lane of the tile. */
+/* An integer with a bit for each lane of the tile. */
 LLVMValueRef mask_bits(struct widener *widener, const struct lanes *mask);
+/* The number of the first or last lane that is on in such bits, as an i64. */
+LLVMValueRef end_lane(struct ir *ir, LLVMValueRef bits, bool is_last);
 LLVMValueRef mask_blend(struct widener *widener, LLVMValueRef part, LLVMValueRef on,
                         LLVMValueRef off);
 
@@ -97,6 +99,8 @@ LLVMValueRef move_masked(struct widener *widener, const struct access *access, L
 /* What a load finds at `offsets`, given the aligned words that they lie in. */
 LLVMValueRef element_of_words(struct widener *widener, const struct access *access,
                               LLVMValueRef words, LLVMValueRef offsets);
+/* With every lane on. */
+void load_fixed_pattern(struct widener *widener, const struct access *access, struct lanes *values);
 /* Gathers or scatters one field. */
 void move_scattered(struct widener *widener, const struct access *access, unsigned field,
                     struct lanes *values);

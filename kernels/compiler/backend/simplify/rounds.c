@@ -1,0 +1,125 @@
+#include "kernels/compiler/backend/simplify/rounds.h"
+
+#include "kernels/compiler/backend/analysis/aliases.h"
+#include "kernels/compiler/ir/bridge.h"
+
+#include <stdlib.h>
+
+enum { MOST_STEP_BYTES = 1 << 24 };
+
+struct store_in_loop {
+    struct kernel *kernel;
+    const struct flow *flow;
+    const struct loop *loop;
+    LLVMValueRef store;
+};
+
+/* Whether an access may touch, in another round, what the store writes. Both must lie within one
+ * step of the store's address. */
+static bool meets_store(const void *context, LLVMValueRef access)
+{
+    const struct store_in_loop *in = context;
+    const struct ir *ir = &in->kernel->ir;
+    if (!ir_is_plain_access(access) || !may_alias(ir, in->store, access))
+        return false;
+    struct step step = step_of(in->kernel, in->flow, in->loop, ir_address(in->store));
+    struct place written = place_of(in->kernel, in->flow, in->store);
+    struct place touched = place_of(in->kernel, in->flow, access);
+    int64_t distance = touched.constant - written.constant, room = llabs(step.constant);
+    return step.kind != STEP_CONSTANT || room > MOST_STEP_BYTES ||
+           !places_are_related(written, touched) ||
+           distance + (int64_t)ir_bytes(ir, ir_access_type(access)) > room ||
+           (int64_t)ir_bytes(ir, ir_access_type(in->store)) - distance > room;
+}
+
+static bool carries_dependence(const void *context, LLVMValueRef store)
+{
+    struct store_in_loop in = *(const struct store_in_loop *)context;
+    in.store = store;
+    return has_special_effect(store) ||
+           (LLVMIsAStoreInst(store) && loop_has(in.loop, meets_store, &in));
+}
+
+bool has_special_effect(LLVMValueRef instruction)
+{
+    return (bridge_reads_memory(instruction) || bridge_writes_memory(instruction)) &&
+           !ir_is_plain_access(instruction) && !ir_calls(instruction, "llvm.assume") &&
+           !ir_calls(instruction, "llvm.experimental.noalias");
+}
+
+bool rounds_are_independent(struct kernel *kernel, const struct flow *flow, const struct loop *loop)
+{
+    return loop->node->edges.count == 1 &&
+           ((struct edge *)loop->node->edges.items[0])->from == loop_latch(loop) &&
+           !loop_has(loop, carries_dependence, &(struct store_in_loop){kernel, flow, loop, NULL});
+}
+
+struct rounds *count_rounds(struct kernel *kernel, const struct flow *flow, const struct loop *loop)
+{
+    struct evolution *evolution = kernel_evolution(kernel, flow->function);
+    struct rounds *rounds = ARENA_NEW(&kernel->arena, struct rounds, 1);
+    rounds->loop = loop;
+    rounds->repeats = evolution_make_repeats(evolution, loop->node->block);
+    LLVMTypeRef type = rounds->repeats ? LLVMTypeOf(rounds->repeats) : NULL;
+    if (!type || (type != kernel->ir.i64 && ir_bits(&kernel->ir, type) > 32))
+        return NULL;
+    FOR_PHIS(phi, loop->node->block)
+        if (step_of(kernel, flow, loop, phi).kind != STEP_IRREGULAR)
+            map_put(&kernel->arena, &rounds->steps, phi,
+                    evolution_make_step(evolution, loop->node->block, phi, false));
+    return rounds;
+}
+
+LLVMValueRef advanced(struct ir *ir, LLVMValueRef value, LLVMValueRef step, LLVMValueRef count)
+{
+    LLVMValueRef distance = ir_binary(ir, LLVMMul, step, ir_resize(ir, count, LLVMTypeOf(step)));
+    return ir_is_kind(LLVMTypeOf(value), LLVMPointerTypeKind)
+               ? ir_offset(ir, value, distance)
+               : ir_binary(ir, LLVMAdd, value, distance);
+}
+
+/* The lanes past the last round skip the body. */
+LLVMValueRef deal_rounds(struct ir *ir, const struct rounds *rounds, LLVMValueRef lane,
+                         unsigned lanes)
+{
+    const struct loop *loop = rounds->loop;
+    LLVMBasicBlockRef header = loop->node->block, before = loop_preheader(loop);
+    const struct edge *exit = loop->node->edges.items[0];
+    LLVMValueRef branch = NULL, first = LLVMGetFirstInstruction(header);
+    FOR_USERS(user, LLVMBasicBlockAsValue(exit->to))
+        branch = user;
+    while (LLVMIsAPHINode(first))
+        first = LLVMGetNextInstruction(first);
+    LLVMBasicBlockRef body = bridge_split_block(first), latch = bridge_split_block(branch);
+    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(header));
+    /* A narrow count might not hold the number of lanes. */
+    ir_before(ir, LLVMGetBasicBlockTerminator(before));
+    LLVMTypeRef type = LLVMTypeOf(rounds->repeats) == ir->i64 ? ir->i64 : ir->i32;
+    LLVMValueRef repeats = ir_resize(ir, rounds->repeats, type), batch = ir_constant(type, lanes);
+    FOR_PHIS(phi, header) {
+        LLVMValueRef step = map_get(&rounds->steps, phi);
+        ir_at_end(ir, header);
+        LLVMValueRef own = advanced(ir, phi, step, lane);
+        LLVMReplaceAllUsesWith(phi, own);
+        LLVMSetOperand(own, 0, phi);
+        ir_before(ir, branch);
+        LLVMSetOperand(phi, LLVMGetIncomingBlock(phi, 1) == latch, advanced(ir, phi, step, batch));
+    }
+    ir_before(ir, LLVMGetFirstInstruction(header));
+    LLVMValueRef done = LLVMBuildPhi(ir->builder, type, "");
+    ir_at_end(ir, header);
+    LLVMValueRef left = ir_binary(ir, LLVMSub, repeats, done);
+    LLVMBuildCondBr(ir->builder, ir_compare(ir, LLVMIntULE, ir_resize(ir, lane, type), left), body,
+                    latch);
+    ir_before(ir, branch);
+    LLVMAddIncoming(done,
+                    (LLVMValueRef[]){LLVMConstNull(type), ir_binary(ir, LLVMAdd, done, batch)},
+                    IR_ARRAY(LLVMBasicBlockRef, before, latch));
+    LLVMValueRef goes_on = loop->most_trips && loop->most_trips <= lanes
+                               ? ir_constant(ir->i1, false)
+                               : ir_compare(ir, LLVMIntUGE, left, batch);
+    LLVMSetCondition(branch, LLVMGetSuccessor(branch, 0) == header
+                                 ? goes_on
+                                 : LLVMBuildNot(ir->builder, goes_on, ""));
+    return done;
+}

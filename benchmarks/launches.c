@@ -78,6 +78,21 @@ static void enqueue_on_a_new_queue(const struct trial *trial)
     enqueue_launches(trial);
 }
 
+/* The host works for 50 µs before each launch, which does not count. */
+static void launch_now_and_then(const struct trial *trial)
+{
+    struct trial one = *trial;
+    one.launches = 1;
+    for (unsigned i = 0; i < trial->launches; i++) {
+        double start = example_seconds(), now = start;
+        while (now < start + 50e-6)
+            now = example_seconds();
+        idle_until += now - start;
+        enqueue_launches(&one);
+        CHECK(clFinish(queue));
+    }
+}
+
 static int by_value(const void *left, const void *right)
 {
     double a = *(const double *)left, b = *(const double *)right;
@@ -164,6 +179,9 @@ int main(void)
         snprintf(name, sizeof name, "loop of %u, %zu groups", rounds, groups);
         print_row(name, (struct trial){churn, groups * GROUP, .local_size = &group});
     }
+    CHECK(clSetKernelArg(churn, 1, sizeof(cl_uint), &(cl_uint){1}));
+    printf("%-28s %10.2f\n", "loop of 1, now and then",
+           measure((struct trial){churn, GROUP, &group, .launches = 20}, launch_now_and_then));
     struct trial reading = {.items = 1 << 16, .launches = 1};
     double alone = measure(reading, read_items);
     reading.pause = PAUSE_MICROSECONDS;

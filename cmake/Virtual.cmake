@@ -3,7 +3,8 @@
 # that folder stands in for the sanitizer's library.
 function(weft_add_virtual_pool name)
     add_library(${name} STATIC EXCLUDE_FROM_ALL ${ARGN})
-    target_compile_options(${name} PRIVATE -g -O2 -fsanitize=thread -fno-stack-protector
+    # Inlining leaves more dead values on a stack, which make equal states differ.
+    target_compile_options(${name} PRIVATE -g -O2 -fno-inline -fsanitize=thread -fno-stack-protector
                            -include ${PROJECT_SOURCE_DIR}/tests/support/virtual/redirect.h)
     set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endfunction()

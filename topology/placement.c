@@ -98,24 +98,22 @@ static bool fills_the_mask(const struct choice *choices, unsigned cpu_count, uns
 }
 
 /* With about the square root of the threads in each cluster, both levels of a launch are equally
- * long. A cluster ends with its last-level cache, unless that would leave it too small. Apple's
- * cores come in clusters of a few, around an L2, and those are kept whole. */
+ * long. Each node is cut into equal ones. Apple's cores come in clusters of a few, around an L2,
+ * and those are kept whole. */
 static void form_clusters(struct placement *placement, const struct machine *machine)
 {
     bool is_by_l2 = machine->control == CPUS_BY_QUALITY &&
                     placement->cpus[0]->domains[DOMAIN_L2] != UNKNOWN_DOMAIN;
     unsigned limit = is_by_l2 ? MOST_CLUSTER_LIMIT : LEAST_CLUSTER_LIMIT, count = 0;
     while (limit * limit < placement->thread_count)
-        limit *= 2;
-    for (unsigned thread = 0, size = 0; thread < placement->thread_count; thread++, size++) {
+        limit++;
+    for (unsigned thread = 0, end = 0; thread < placement->thread_count; thread++) {
         const int *own = placement->cpus[thread]->domains;
         const int *last = placement->cpus[thread - (thread > 0)]->domains;
-        bool is_new_node = thread == 0 || own[DOMAIN_NUMA] != last[DOMAIN_NUMA];
-        bool is_new_cache = is_by_l2 ? own[DOMAIN_L2] != last[DOMAIN_L2]
-                                     : own[DOMAIN_L3] != last[DOMAIN_L3] && 2 * size >= limit;
-        if (is_new_node || is_new_cache || size == limit) {
+        if (thread == end || (is_by_l2 && own[DOMAIN_L2] != last[DOMAIN_L2])) {
+            unsigned rest = placement->nodes[thread].end - thread;
+            end = thread + rest / ((rest - 1) / limit + 1);
             placement->cluster_starts[count++] = (uint16_t)thread;
-            size = 0;
         }
         placement->clusters[thread] = (uint16_t)(count - 1);
     }
@@ -166,8 +164,8 @@ bool place_threads(struct placement *placement, const struct machine *machine, u
         placement->wake_order[choices[thread].rank] = (uint16_t)thread;
     }
     free(choices);
-    form_clusters(placement, machine);
     find_nodes(placement);
+    form_clusters(placement, machine);
     return true;
 }
 

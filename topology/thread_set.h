@@ -19,11 +19,6 @@ static inline void thread_set_add(struct thread_set *set, unsigned thread)
     set->words[thread / 64] |= UINT64_C(1) << thread % 64;
 }
 
-static inline void thread_set_remove(struct thread_set *set, unsigned thread)
-{
-    set->words[thread / 64] &= ~(UINT64_C(1) << thread % 64);
-}
-
 static inline void thread_set_join(struct thread_set *set, const struct thread_set *other)
 {
     for (unsigned word = 0; word < THREAD_SET_WORDS; word++)

@@ -54,7 +54,7 @@ struct placement {
     bool is_oversubscribed; /* some threads share a CPU */
     const struct cpu *cpus[MOST_THREADS]; /* of each thread */
     uint16_t wake_order[MOST_THREADS]; /* a thread on each core, fast cores first; then siblings */
-    /* A cluster is a range of at most 32 threads on one NUMA node, and mostly under one cache. */
+    /* A cluster is a range of at most 32 threads on one NUMA node. */
     unsigned cluster_count;
     uint16_t clusters[MOST_THREADS];           /* of each thread */
     uint16_t cluster_starts[MOST_THREADS + 1]; /* the first thread of each, and thread_count */

@@ -1,7 +1,6 @@
 /* The chunk loop, and the members' duty to call more threads when the plan proves wrong. */
 #include "scheduler/pool/assignment.h"
 
-#include "base/os/clock.h"
 #include "scheduler/pool/timing.h"
 #include "scheduler/workspace.h"
 
@@ -20,105 +19,98 @@ int assignment_run_whole(struct job *job)
 }
 
 /* If the host does not come to wait, its CPU goes to the driver thread. Nobody can see to that
- * during a chunk: before a long one, the member sits out the rest of the host's time. */
-static void fill_spared_slot(struct parallel_for *loop, struct chunk next, uint64_t spared_until)
+ * during a chunk: before a long one, the member sits out the rest of the host's time. Returns the
+ * slot if it is still spared. */
+static unsigned fill_spared_slot(unsigned slot, uint64_t next_chunk_time, uint64_t spared_until)
 {
-    uint64_t lead = (next.end - next.first) * loop->grain_time / 4;
-    if (atomic_load_explicit(&loop->spared_slot, memory_order_relaxed) == NO_SLOT ||
-        (lead < GRACE_TIME && !clock_has_passed(spared_until - lead)))
-        return;
-    unsigned slot = atomic_exchange(&loop->spared_slot, NO_SLOT);
-    while (slot != NO_SLOT && slot_word(slot) == 0 && !clock_has_passed(spared_until))
+    uint64_t lead = next_chunk_time / 4;
+    if (slot == NO_SLOT || (lead < GRACE_TIME && !clock_has_passed(spared_until - lead)))
+        return slot;
+    while (slots[slot].missed && slot_word(slot) == 0 && !clock_has_passed(spared_until))
         cpu_relax();
-    struct wakeups wakeups = {0};
-    wake_slot(loop, slot, ROLE_MEMBER, &wakeups);
-    work_queue_follow_up(&wakeups);
+    call_again(slot);
+    return NO_SLOT;
 }
 
-/* What a member does once it holds its first chunk, which keeps the job alive. */
-static void start_work(struct parallel_for *loop, unsigned slot, enum role role)
+static void run_chunk(struct parallel_for *loop, struct chunk chunk)
 {
-    if (loop->started && !atomic_load(&loop->has_started) &&
-        !atomic_exchange(&loop->has_started, true))
-        loop->started(loop->job);
-    if (role == ROLE_MEMBER)
-        return;
-    struct wakeups wakeups = {0};
-    wake_cluster(loop, slot, role, &wakeups);
-    work_queue_follow_up(&wakeups);
-}
-
-/* Once the loop has failed, chunks are taken only to be counted. */
-static void run_chunk(struct parallel_for *loop, struct cursor *cursor, struct chunk chunk)
-{
-    cursor->is_dropping = atomic_load_explicit(&loop->status, memory_order_relaxed) != 0;
-    if (cursor->is_dropping)
-        return;
+    const struct work *work = loop->job.work;
     uint64_t grain = loop->distribution.grain;
     bool is_last = chunk.end == loop->distribution.grain_count;
-    int status = workspace_run(loop->work, chunk.first * grain,
-                               is_last ? loop->work->count : chunk.end * grain);
+    int status =
+        workspace_run(work, chunk.first * grain, is_last ? work->count : chunk.end * grain);
     if (status < 0)
-        atomic_store_explicit(&loop->status, status, memory_order_relaxed);
+        loop->status = status;
 }
 
 /* Returns how many grains the member took, and adds up the time of the work itself. */
-static uint32_t run_chunks(struct parallel_for *loop, unsigned slot, enum role role, uint64_t *time)
+static uint32_t run_chunks(struct parallel_for *loop, unsigned slot, bool is_first, uint64_t *time)
 {
     struct cursor cursor = parallel_for_arrive(loop, slot);
+    unsigned spared = is_first ? loop->spared_slot : NO_SLOT;
+    uint64_t spared_until = spared == NO_SLOT ? 0 : clock_nanoseconds() + GRACE_TIME;
     uint32_t grains = 0;
-    uint64_t spared_until = 0; /* counted from here, since the host may still be calling others */
     for (struct chunk chunk; distribution_next(&loop->distribution, &cursor, &chunk);) {
-        if (grains == 0) {
-            start_work(loop, slot, role);
-            spared_until = clock_nanoseconds() + GRACE_TIME;
-        }
-        fill_spared_slot(loop, chunk, spared_until);
-        uint64_t start = clock_nanoseconds();
-        run_chunk(loop, &cursor, chunk);
-        *time += clock_nanoseconds() - start;
-        grains += chunk.end - chunk.first;
-        /* A range has one owner, and this thread may have been replaced. */
-        cursor.may_keep = cursor.may_keep && slot_held().slot == slot;
-        if (!clock_has_passed(loop->overdue_at)) {
-            cursor.limit *= cursor.limit < MOST_GRAINS ? 4 : 1;
+        if (loop->job.started && !loop->has_started && !atomic_exchange(&loop->has_started, true))
+            loop->job.started(loop->original);
+        uint32_t size = chunk.end - chunk.first;
+        grains += size;
+        if (loop->status != 0) {
+            cursor.least = cursor.limit = MOST_GRAINS; /* the rest is taken only to be counted */
             continue;
         }
+        spared = fill_spared_slot(spared, size * loop->grain_time, spared_until);
+        uint64_t start = clock_nanoseconds();
+        run_chunk(loop, chunk);
+        uint64_t elapsed = clock_nanoseconds() - start;
+        *time += elapsed;
+        /* At this pace, the next chunk is to be a small part of the time, expected or spent. */
+        uint64_t limit = size * (loop->chunk_time + *time / 16) / (elapsed + 1) + 1;
+        cursor.limit = limit < MOST_GRAINS ? (uint32_t)limit : MOST_GRAINS;
+        if (!clock_has_passed(loop->overdue_at))
+            continue;
         cursor.least = 1; /* it rested on the expected time */
-        if (atomic_load(&loop->may_grow))
+        if (is_first)
             work_queue_review();
     }
     return grains;
 }
 
-static void rest(unsigned slot, bool should_rest)
+static void rest(struct hold *hold, bool should_rest)
 {
-    if (should_rest && slot_held().slot == slot) {
-        slot_hold((struct hold){slot, HOLD_RESTING});
-        slot_clear(slot, ~(uintptr_t)(SLOT_AWAKE | SLOT_WATCHING));
+    if (should_rest && hold->slot != NO_SLOT) {
+        hold->kind = HOLD_RESTING;
+        slots[hold->slot].word = SLOT_AWAKE;
     }
 }
 
-struct job *assignment_run(struct assignment assignment, unsigned slot, bool should_rest)
+struct job *assignment_begin(struct job *job, struct hold *hold, bool should_rest)
 {
-    struct parallel_for *loop = assignment.loop;
-    if (!loop) {
-        int status = assignment_run_whole(assignment.job);
-        rest(slot, should_rest);
-        return assignment.job->done(assignment.job, status);
-    }
-    uint64_t time = 0;
-    uint32_t grains = run_chunks(loop, slot, assignment.role, &time);
-    if (assignment.should_end_job && !work_queue_is_crowded(slot))
-        parallel_for_await_others(loop, slot, grains);
-    rest(slot, should_rest);
-    bool is_last = parallel_for_leave(loop, slot, grains, time);
-    parallel_for_release(loop, slot, 1);
-    if (!is_last)
-        return NULL;
-    struct job *job = loop->job;
-    int status = atomic_load_explicit(&loop->status, memory_order_relaxed);
-    work_queue_remove(loop);
-    parallel_for_release(loop, NO_SLOT, 1);
+    struct parallel_for *loop = work_queue_begin(job, hold->slot);
+    if (loop)
+        return assignment_join(loop, hold, ROLE_FIRST, should_rest);
+    int status = assignment_run_whole(job);
+    rest(hold, should_rest);
     return job->done(job, status);
+}
+
+struct job *assignment_join(struct parallel_for *loop, struct hold *hold, enum role role,
+                            bool should_rest)
+{
+    unsigned slot = hold->slot;
+    if (role == ROLE_LEADER || role == ROLE_LATE_LEADER)
+        call_cluster(loop, slot, role);
+    uint64_t time = 0;
+    uint32_t grains = run_chunks(loop, slot, role == ROLE_FIRST, &time);
+    rest(hold, should_rest);
+    struct job *next = NULL;
+    if (parallel_for_leave(loop, slot, grains, time)) {
+        if (loop->spared_slot != NO_SLOT)
+            call_again(loop->spared_slot); /* which drops the call, if it is still there */
+        if (loop->overdue_at != NEVER)
+            work_queue_review();
+        next = loop->job.done(loop->original, loop->status);
+    }
+    parallel_for_release(loop, slot);
+    return next;
 }

@@ -1,7 +1,4 @@
 /* The pool as the application's threads see it: submitting, and helping while they wait. */
-#include "base/os/clock.h"
-#include "base/os/thread.h"
-#include "scheduler/pool/assignment.h"
 #include "scheduler/pool/timing.h"
 #include "scheduler/pool/worker.h"
 #include "scheduler/workspace.h"
@@ -9,7 +6,12 @@
 /* Kernels keep their private arrays elsewhere, but a wide one spills many registers. */
 enum { LEAST_STACK_BYTES = 1 << 20 };
 
-static const struct hold no_hold = {NO_SLOT, HOLD_HOST};
+THREAD_VARIABLE(own_hold, NULL) /* NULL without a slot */
+
+bool hold_set(struct hold *hold)
+{
+    return thread_set(&own_hold, hold);
+}
 
 /* The slot whose CPU the caller is on. Where threads are not pinned, the last one to be called
  * stands for it. NO_SLOT means a CPU on which no work may run. */
@@ -29,7 +31,8 @@ static bool may_run_jobs(void)
 
 void scheduler_submit(struct job *job)
 {
-    work_queue_add(job, slot_held().kind == HOLD_HOST ? slot_here() : NO_SLOT);
+    const struct hold *hold = thread_get(&own_hold);
+    work_queue_add(job, !hold || hold->kind == HOLD_HOST ? slot_here() : NO_SLOT);
 }
 
 /* Handing such a job to another thread would take the caller longer than running it. */
@@ -57,56 +60,51 @@ void scheduler_submit_or_run(struct job *job)
         scheduler_submit(job);
 }
 
-static bool borrow(unsigned slot, uintptr_t dropped)
-{
-    for (uintptr_t word; !((word = slot_word(slot)) & SLOT_TAKEN);)
-        if (slot_change(slot, word, (word & ~dropped) | SLOT_TAKEN))
-            return true;
-    return false;
-}
-
 /* A thread that is pinned to the host's CPU is sent to sleep, unless there is no other. */
 static unsigned borrow_slot(void)
 {
     const struct placement *placement = topology_placement();
-    unsigned slot = placement->is_pinned ? slot_here() : NO_SLOT;
-    if (slot != NO_SLOT && !borrow(slot, placement->thread_count > 1 ? SLOT_AWAKE : 0))
-        return NO_SLOT;
-    for (unsigned place = placement->thread_count; !placement->is_pinned && place-- > 0;)
-        if (slot == NO_SLOT && borrow(placement->wake_order[place], 0))
-            slot = placement->wake_order[place];
-    if (slot == NO_SLOT || slot_hold((struct hold){slot, HOLD_HOST}))
+    for (unsigned place = placement->is_pinned ? 1 : placement->thread_count; place-- > 0;) {
+        unsigned slot = placement->is_pinned ? slot_here() : placement->wake_order[place];
+        if (slot == NO_SLOT || !slot_set(slot, slot_word(slot), SLOT_TAKEN, NULL))
+            continue;
+        uintptr_t word = slot_word(slot);
+        if (word & SLOT_AWAKE && placement->is_pinned && placement->thread_count > 1)
+            atomic_fetch_and(&slots[slot].word, ~(uintptr_t)(SLOT_AWAKE | SLOT_WATCHING));
+        if (word & SLOT_WATCHING)
+            work_queue_review();
         return slot;
-    work_queue_vacate(slot, true);
+    }
     return NO_SLOT;
 }
 
 /* Runs `job` and the chain behind it, as far as the waiter waits for them. */
-static void follow_chain(const struct waiter *waiter, unsigned slot, struct job *job)
+static void follow_chain(const struct waiter *waiter, struct hold *hold, struct job *job)
 {
-    while (job && slot_held().slot == slot && !job->team->is_confined &&
+    while (job && hold->slot != NO_SLOT && !job->team->is_confined &&
            waiter_awaits(waiter, job->stream, job->serial))
-        job = assignment_run(work_queue_begin(job, slot), slot, false);
+        job = assignment_begin(job, hold, false);
     if (job)
-        work_queue_add(job, slot);
+        work_queue_add(job, hold->slot);
 }
 
 /* Returns at the release, or when the slot is of more use to its own thread, or after too long with
  * nothing to do. */
-static void help(const struct waiter *waiter, unsigned slot)
+static void help(const struct waiter *waiter, struct hold *hold)
 {
+    unsigned slot = hold->slot;
     for (uint64_t next_look = 0, time_up = 0; /* both 0 until a look has found nothing */
-         !waiter_is_released(waiter) && slot_held().slot == slot; cpu_relax()) {
-        if (!clock_has_passed(next_look))
+         !waiter_is_released(waiter) && hold->slot != NO_SLOT; cpu_relax()) {
+        if (!slots[slot].missed && !clock_has_passed(next_look))
             continue;
         bool has_foreign = false;
-        if (!time_up || work_queue_has_stealable()) {
-            struct assignment assignment = work_queue_take_awaited(slot, waiter, &has_foreign);
-            if (assignment.job || assignment.loop) {
-                follow_chain(waiter, slot, assignment_run(assignment, slot, false));
-                next_look = time_up = 0;
-                continue;
-            }
+        bool should_look = time_up ? work_queue_claim_look(slot, false) : work_queue_wants(slot);
+        struct job *job = should_look ? work_queue_take(slot, waiter, &has_foreign) : NULL;
+        struct parallel_for *loop = job ? NULL : call_take_awaited(slot, waiter, &has_foreign);
+        if (job || loop) {
+            follow_chain(waiter, hold, job ? job : assignment_join(loop, hold, ROLE_MEMBER, false));
+            next_look = time_up = 0;
+            continue;
         }
         if (has_foreign || (time_up && clock_has_passed(time_up)))
             return;
@@ -120,15 +118,16 @@ static void help(const struct waiter *waiter, unsigned slot)
 /* A thread that sleeps in a slot would keep all other jobs out of it, and it may be waiting for one
  * of them. So a host frees the slot, and a driver thread is replaced first. Returns the slot to
  * free, or NO_SLOT. */
-static unsigned leave_slot(void)
+static unsigned leave_slot(struct hold *hold)
 {
-    struct hold hold = slot_held();
-    if (hold.kind == HOLD_WORKING)
-        slot_clear(hold.slot, ~(uintptr_t)SLOT_FLAGS); /* the call is not the new thread's */
-    if (hold.slot == NO_SLOT || (hold.kind != HOLD_HOST && !worker_replace(hold.slot)))
+    unsigned slot = hold->slot;
+    if (slot != NO_SLOT && hold->kind == HOLD_WORKING)
+        atomic_fetch_and(&slots[slot].word, SLOT_FLAGS); /* the call is not the new thread's */
+    if (slot != NO_SLOT && hold->kind != HOLD_HOST && !worker_replace(slot))
         return NO_SLOT;
-    slot_hold(no_hold);
-    return hold.kind == HOLD_RESTING ? NO_SLOT : hold.slot;
+    hold->slot = NO_SLOT;
+    hold_set(NULL);
+    return hold->kind == HOLD_RESTING ? NO_SLOT : slot;
 }
 
 void scheduler_wait(struct waiter *waiter, struct job *job)
@@ -136,24 +135,21 @@ void scheduler_wait(struct waiter *waiter, struct job *job)
     job = run_tiny(job);
     if (!job && waiter_is_released(waiter))
         return;
-    struct hold hold = slot_held();
-    bool is_nested = hold.slot != NO_SLOT; /* in a job that has called the application */
-    unsigned slot = hold.kind == HOLD_RESTING ? NO_SLOT : hold.slot;
-    if (!is_nested && may_run_jobs())
-        slot = borrow_slot();
-    if (slot != NO_SLOT) {
-        /* If the slot was a watcher, the first look of `help` would come too late to replace it. */
-        if (job && slot_word(slot) & SLOT_WATCHING)
-            work_queue_review();
-        follow_chain(waiter, slot, job);
-        help(waiter, slot);
+    struct hold own = {NO_SLOT, HOLD_HOST}, *hold = thread_get(&own_hold);
+    bool is_nested = hold; /* in a job that has called the application */
+    hold = is_nested ? hold : &own;
+    if (!is_nested && may_run_jobs() && hold_set(hold))
+        hold->slot = borrow_slot();
+    if (hold->slot != NO_SLOT && hold->kind != HOLD_RESTING) {
+        follow_chain(waiter, hold, job);
+        help(waiter, hold);
     } else if (job) {
         work_queue_add(job, NO_SLOT);
     }
     bool is_falling_asleep = !waiter_is_released(waiter);
     if (is_nested && !is_falling_asleep)
         return;
-    slot = leave_slot();
+    unsigned slot = leave_slot(hold);
     if (slot != NO_SLOT || is_falling_asleep)
         work_queue_vacate(slot, is_falling_asleep);
     if (!is_nested)

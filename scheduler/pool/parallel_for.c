@@ -1,14 +1,15 @@
 /* Sizing a parallel loop, and counting its members and its grains back in. */
 #include "scheduler/pool/parallel_for.h"
 
-#include "base/os/clock.h"
-#include "scheduler/pool/slot.h"
 #include "scheduler/pool/timing.h"
 
 #include <stdlib.h>
 
 /* A correction is the measured time over the guess, in these parts of one. */
 enum { CORRECTION_UNIT = 256 };
+
+/* In a team no larger than this, anybody may steal from any range at once. */
+enum { MOST_THIEVES = 16 };
 
 /* A tally's fields, from the lowest bit. The time is in units of TIME_UNIT ns, and may wrap. */
 enum { MEMBERS_MASK = 2047, GRAINS_SHIFT = 11, TIME_SHIFT = 32, TIME_UNIT = 64 };
@@ -42,55 +43,49 @@ void learn_time(const struct work *work, uint64_t nanoseconds)
         atomic_store_explicit(work->correction, (unsigned)new, memory_order_relaxed);
 }
 
-unsigned most_members(const struct job *job)
-{
-    return job->work->count < job->team->size ? (unsigned)job->work->count : job->team->size;
-}
-
-unsigned worthwhile_members(const struct job *job)
-{
-    uint64_t members = expected_time(job->work) / SLICE_TIME, most = most_members(job);
-    return (unsigned)(members < 1 ? 1 : members < most ? members : most);
-}
-
 struct parallel_for *parallel_for_create(struct job *job, const struct thread_set *planned)
 {
     const struct placement *placement = topology_placement();
-    unsigned clusters = placement->cluster_count, members = thread_set_count(planned);
-    char *block = malloc(LOOP_ALIGNMENT + sizeof(struct parallel_for) +
-                         clusters * (sizeof(struct tree_node) + sizeof(struct board)) +
-                         placement->thread_count * sizeof(struct range));
+    unsigned threads = placement->thread_count, members = thread_set_count(planned);
+    size_t head = sizeof(struct parallel_for) + placement->cluster_count * sizeof(struct tree_node);
+    char *block = malloc(LOOP_ALIGNMENT + head +
+                         threads * (sizeof(struct range) + sizeof(uint64_t) + sizeof(loop_link)));
     if (!block)
         return NULL;
     struct parallel_for *loop = (void *)(block + -(uintptr_t)block % LOOP_ALIGNMENT);
-    struct board *boards = (void *)&loop->clusters[clusters];
+    struct range *ranges = (void *)((char *)loop + head);
+    _Atomic uint64_t *notices = (void *)&ranges[threads];
     uint64_t expected = expected_time(job->work);
-    bool may_grow = members < most_members(job);
+    bool may_grow = members < job->team->size && members < job->work->count;
+    unsigned parts = 2 * (32 - (unsigned)__builtin_clz(members));
     *loop = (struct parallel_for){
-        .work = job->work,
-        .distribution = {placement, (void *)&boards[clusters], boards,
-                         .thread_count = job->team->size},
-        .job = job,
-        .started = job->started,
+        .original = job,
+        .job = *job,
+        .is_confined = job->team->is_confined,
+        .distribution = {placement, ranges, notices, .thread_count = job->team->size,
+                         .short_count = may_grow ? 0 : SHORT_TIME * job->work->count / expected,
+                         .planned = *planned},
         .overdue_at = may_grow ? clock_nanoseconds() + GRACE_TIME + 2 * expected / members : NEVER,
-        .planned = *planned,
+        .chunk_time = 2 * SLICE_TIME + expected / members / parts,
+        .next_missed = (void *)&notices[threads],
         .block = block,
-        .spared_slot = NO_SLOT,
-        .may_grow = may_grow,
-        .root.references = 1,
+        .late = thread_set_minus(&job->team->threads, planned),
     };
-    for (unsigned cluster = 0; cluster < clusters; cluster++) {
-        atomic_init(&loop->clusters[cluster].tally, 0);
-        atomic_init(&loop->clusters[cluster].references, 0);
-    }
-    distribution_init(&loop->distribution, job->work->count, planned);
+    for (unsigned cluster = 0; cluster < placement->cluster_count; cluster++)
+        loop->clusters[cluster] = (struct tree_node){0};
+    distribution_init(&loop->distribution, job->work->count);
     uint64_t grains = loop->distribution.grain_count;
-    uint64_t chunks = expected / members / SLICE_TIME * members;
-    /* Where the time may be far too low, each member keeps a few chunks to balance with. */
-    uint64_t least_chunks = job->work->is_predictable || may_grow ? members : UINT64_C(4) * members;
-    loop->least_chunk =
-        (uint32_t)((grains - 1) / (chunks > least_chunks ? chunks : least_chunks) + 1);
     loop->grain_time = expected / grains;
+    /* Where the expected time may be far too low, the first chunks leave some for the whole team.
+     * If that is a single index, the indices may wait for each other, so no thief hides any. */
+    uint32_t limit = (uint32_t)(grains - 1) / (4 * job->team->size) + 1;
+    loop->cursor = (struct cursor){
+        .least = (uint32_t)(SLICE_TIME * grains / expected),
+        .limit = may_grow || !job->work->is_predictable ? limit : MOST_GRAINS,
+        .patience = job->team->size > MOST_THIEVES ? GRACE_TIME : 0,
+        .may_keep = limit > 1,
+    };
+    parallel_for_retain(loop, planned);
     return loop;
 }
 
@@ -99,30 +94,34 @@ static struct tree_node *node_of(struct parallel_for *loop, unsigned slot)
     return &loop->clusters[loop->distribution.placement->clusters[slot]];
 }
 
-void parallel_for_retain(struct parallel_for *loop, unsigned slot, unsigned references)
+void parallel_for_retain(struct parallel_for *loop, const struct thread_set *threads)
 {
-    if (atomic_fetch_add(&node_of(loop, slot)->references, references) == 0)
-        atomic_fetch_add(&loop->root.references, 1);
+    const struct placement *placement = loop->distribution.placement;
+    for (unsigned cluster = 0, slot = 0; cluster < placement->cluster_count; cluster++) {
+        unsigned count = 0;
+        for (; slot < placement->cluster_starts[cluster + 1]; slot++)
+            count += thread_set_has(threads, slot);
+        if (count > 0 && atomic_fetch_add(&loop->clusters[cluster].references, count) == 0)
+            atomic_fetch_add(&loop->root.references, 1);
+    }
 }
 
-void parallel_for_release(struct parallel_for *loop, unsigned slot, unsigned references)
+void parallel_for_release(struct parallel_for *loop, unsigned slot)
 {
-    if ((slot == NO_SLOT ||
-         atomic_fetch_sub(&node_of(loop, slot)->references, references) == references) &&
+    if (atomic_fetch_sub(&node_of(loop, slot)->references, 1) == 1 &&
         atomic_fetch_sub(&loop->root.references, 1) == 1)
         free(loop->block);
 }
 
-/* A loop that may have to grow starts with chunks that leave some for the whole team. If that is a
- * single index, the indices may be waiting for each other, so no thief hides any. */
 struct cursor parallel_for_arrive(struct parallel_for *loop, unsigned slot)
 {
-    const struct distribution *distribution = &loop->distribution;
-    __builtin_prefetch(&distribution->ranges[slot]);
+    __builtin_prefetch(&loop->distribution.ranges[slot]);
+    __builtin_prefetch(&loop->distribution.notices[slot]);
     atomic_fetch_add(&node_of(loop, slot)->tally, 1);
-    uint32_t limit = (distribution->grain_count - 1) / (4 * distribution->thread_count) + 1;
-    return (struct cursor){slot, loop->least_chunk, loop->overdue_at == NEVER ? MOST_GRAINS : limit,
-                           UINT8_MAX, .may_keep = limit > 1};
+    struct cursor cursor = loop->cursor;
+    cursor.thread = slot;
+    cursor.notice = (uint32_t)loop->distribution.notices[slot];
+    return cursor;
 }
 
 static uint32_t grains_in(uint64_t tally)
@@ -130,14 +129,9 @@ static uint32_t grains_in(uint64_t tally)
     return (uint32_t)tally >> GRAINS_SHIFT;
 }
 
-void parallel_for_await_others(struct parallel_for *loop, unsigned slot, uint32_t grains)
+bool parallel_for_is_finished(const struct parallel_for *loop)
 {
-    const struct tree_node *node = node_of(loop, slot);
-    uint32_t others = loop->distribution.grain_count - grains;
-    for (uint64_t deadline = clock_nanoseconds() + GRACE_TIME;
-         grains_in(atomic_load(&node->tally) + atomic_load(&loop->root.tally)) < others &&
-         !clock_has_passed(deadline);)
-        cpu_relax();
+    return grains_in(atomic_load(&loop->root.tally)) == loop->distribution.grain_count;
 }
 
 bool parallel_for_leave(struct parallel_for *loop, unsigned slot, uint32_t grains, uint64_t time)
@@ -153,6 +147,6 @@ bool parallel_for_leave(struct parallel_for *loop, unsigned slot, uint32_t grain
     if (grains_in(total) < loop->distribution.grain_count)
         return false;
     if (atomic_load_explicit(&loop->status, memory_order_relaxed) == 0)
-        learn_time(loop->work, (total >> TIME_SHIFT) * TIME_UNIT);
+        learn_time(loop->job.work, (total >> TIME_SHIFT) * TIME_UNIT);
     return true;
 }

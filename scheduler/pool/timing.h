@@ -12,11 +12,13 @@ enum {
     WAKE_TIME = 30000,
     /* Work that one thread runs whole is timed only if it is expected to take this long. */
     TIMED_TIME = 250,
-    /* How long a job waits for the thread that has its objects in the cache: to start it or to end
-     * it. */
+    /* How long work is left to a thread that is better placed: a job to its submitter, a CPU to its
+     * host, and a range to its neighbours. */
     GRACE_TIME = 8000,
     /* An idle thread spins this long before it sleeps, on a small machine. */
     SPIN_TIME = 80000,
+    /* A range that its owner ends within this time does not keep thieves on their NUMA node. */
+    SHORT_TIME = 120000,
     /* Threads stay this long after the last holder, for hosts that make a queue for each task. */
     LINGER_TIME = 200000000,
 };

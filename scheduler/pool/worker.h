@@ -1,14 +1,10 @@
 /* The driver's own threads. */
 #pragma once
 
-#include <stdbool.h>
+#include "scheduler/pool/assignment.h"
 
-/* Works in the slot until worker_park says that the thread is to end, or it is replaced. */
-void worker_run(unsigned slot);
-
-/* Starts a thread in place of the slot's own, which is about to block. Returns false if that fails.
- */
+/* Starts a thread in place of the slot's own, which is about to block. False if that fails. */
 bool worker_replace(unsigned slot);
 
-/* Sleeps until the slot's thread is unparked, or returns false if the thread is to end. */
-bool worker_park(unsigned slot);
+/* Sets the calling thread's hold, for its waits to find. False when out of memory. */
+bool hold_set(struct hold *hold);

@@ -200,15 +200,15 @@ HOST(a_chain_of_loops)
     model_await_zero(&is_pending[0]);
 }
 
-/* The leader may call the very thread that was to watch for the second job. */
-HOST(a_sub_device_awaits_a_later_job)
+/* The loop may call the very thread that was to watch for the other job. */
+HOST(a_sub_device_awaits_another_job)
 {
-    static struct team pair = {{{3}}, 2, .is_confined = true};
+    static struct team pair = {{{6}}, 2, .is_confined = true};
     struct task *first = make_task(0, 2, LONG, await_second_task);
     struct task *second = make_task(1, 1, SMALL, NULL);
     first->job.team = &pair;
-    scheduler_submit(&first->job);
     scheduler_submit(&second->job);
+    scheduler_submit(&first->job);
     model_await_zero(&is_pending[0]);
 }
 
@@ -254,7 +254,7 @@ const struct scenario scenarios[] = {
     ON(all_meet_in_a_loop_thought_small, TWO, UNBOUNDED),
     ON(all_meet_behind_another_job, TWO, UNBOUNDED),
     ON(a_chain_of_loops, TWO, 1),
-    ON(a_sub_device_awaits_a_later_job, THREE, 1),
+    ON(a_sub_device_awaits_another_job, THREE, 1),
     ON(a_job_blocks_in_the_driver, ONE, UNBOUNDED),
     ON(a_member_blocks_in_the_driver, TWO, 1),
     ON(threads_end_and_start_again, ONE, UNBOUNDED),

@@ -10,7 +10,7 @@
 enum { MOST_SIMULATED = 512 };
 
 static struct range ranges[MOST_SIMULATED];
-static struct board boards[MOST_SIMULATED];
+static _Atomic uint64_t notices[MOST_SIMULATED];
 static struct placement placement;
 static struct distribution distribution;
 static struct cursor routes[MOST_SIMULATED];
@@ -40,15 +40,14 @@ static int place(const char *shape, unsigned threads)
 static void start_distribution(uint64_t count, unsigned planned)
 {
     distribution =
-        (struct distribution){&placement, ranges, boards, .thread_count = placement.thread_count};
-    struct thread_set threads = {0};
+        (struct distribution){&placement, ranges, notices, .thread_count = placement.thread_count};
     for (unsigned i = 0; i < planned; i++)
-        thread_set_add(&threads, i);
+        thread_set_add(&distribution.planned, i);
     memset(ranges, 1, sizeof ranges);
-    distribution_init(&distribution, count, &threads);
-    distribution_widen(&distribution, &threads);
+    distribution_init(&distribution, count);
     for (unsigned i = 0; i < placement.thread_count; i++)
-        routes[i] = (struct cursor){i, 1, MOST_GRAINS, UINT8_MAX, .may_keep = true};
+        routes[i] =
+            (struct cursor){i, 1, MOST_GRAINS, .notice = (uint32_t)notices[i], .may_keep = true};
 }
 
 /* Threads take turns at random. */
@@ -71,7 +70,7 @@ static void assert_dealt_once(uint64_t count, uint64_t *seed)
         assert_null(memchr(is_dealt + chunk.first, true, chunk.end - chunk.first));
         memset(is_dealt + chunk.first, true, chunk.end - chunk.first);
     }
-    assert_false(distribution_has_grains(&distribution, 0));
+    assert_false(distribution_has_grains(&distribution));
     for (unsigned i = 0; i < threads; i++)
         assert_false(distribution_next(&distribution, &routes[i], &chunk));
 }
@@ -109,6 +108,22 @@ static void a_thread_leaves_its_node_only_when_that_is_empty(void **state)
             }
             assert_int_equal(taken, distribution.grain_count);
         }
+    }
+}
+
+/* The thief's node has 10 grains left, and the other node 200. */
+static void a_short_range_keeps_no_thief_on_its_node(void **state)
+{
+    (void)state;
+    assert_true(place("pack:2 [numa] core:2 pu:1", 0));
+    for (unsigned short_count = 9; short_count <= 10; short_count++) {
+        start_distribution(400, 4);
+        distribution.short_count = short_count;
+        ranges[0].word += 100;
+        ranges[1].word += 90;
+        struct chunk chunk;
+        assert_true(distribution_next(&distribution, &routes[0], &chunk));
+        assert_int_equal(chunk.first >= 200, short_count == 10);
     }
 }
 
@@ -158,6 +173,7 @@ int main(void)
         cmocka_unit_test(sizes_follow_the_rule),
         cmocka_unit_test(every_index_is_dealt_once),
         cmocka_unit_test(a_thread_leaves_its_node_only_when_that_is_empty),
+        cmocka_unit_test(a_short_range_keeps_no_thief_on_its_node),
         cmocka_unit_test(uneven_indices_balance),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

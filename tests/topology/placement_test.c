@@ -166,13 +166,17 @@ static void even_parts_keep_cores_whole_while_there_are_enough(void **state)
     assert_memory_equal(part_of, ((int[]){0, 0, 1, 2, 3, 3, 4, 5}), sizeof part_of);
 }
 
-static void clusters_follow_caches_and_stay_small(void **state)
+static void clusters_have_about_the_square_root(void **state)
 {
     (void)state;
     imagine_machine(&machine, LARGE_SERVER, "0-383", NULL);
     place(0, &automatic);
-    for (unsigned thread = 0; thread < 384; thread++)
-        assert_int_equal(placement.clusters[thread], thread / 16);
+    assert_in_range(placement.cluster_count, 16, 24);
+    for (unsigned cluster = 0; cluster < placement.cluster_count; cluster++) {
+        unsigned first = placement.cluster_starts[cluster];
+        assert_in_range(placement.cluster_starts[cluster + 1] - first, 16, 20);
+        assert_true(placement.cluster_starts[cluster + 1] <= placement.nodes[first].end);
+    }
     imagine_machine(&machine, "pack:1 l3:1 core:64 pu:1", "0-63", NULL);
     place(0, &automatic);
     for (unsigned thread = 0; thread < 64; thread++)
@@ -191,7 +195,7 @@ int main(void)
         cmocka_unit_test(a_cpu_of_unknown_core_is_its_own),
         cmocka_unit_test(domains_of_a_large_server_are_ranges),
         cmocka_unit_test(even_parts_keep_cores_whole_while_there_are_enough),
-        cmocka_unit_test(clusters_follow_caches_and_stay_small),
+        cmocka_unit_test(clusters_have_about_the_square_root),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

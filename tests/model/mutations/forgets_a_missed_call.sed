@@ -1,3 +1,3 @@
 # A call that finds its slot taken leaves no mark.
-# In scheduler/pool/slot.c, seen by all_meet_behind_another_job/TWO
-s/SLOT_TAKEN ? SLOT_WATCHING : call/SLOT_TAKEN ? 0 : call/
+# In scheduler/pool/call.c, seen by all_meet_behind_another_job/TWO
+s/^    call_later(loop, slot);/    parallel_for_release(loop, slot);/

@@ -1,3 +1,3 @@
-# A host frees its slot without checking whether that has become a watcher.
+# A host frees its slot without checking whether the queue has use for it.
 # In scheduler/pool/work_queue.c, seen by two_hosts/ONE
-s/slot_free(slot, &wakeups)/slot_clear(slot, SLOT_TAKEN)/
+/^void work_queue_vacate/,/^}/s/work_queue_review();//

@@ -97,9 +97,12 @@ static bool bound_by_element(struct checker *checker, const struct checked_acces
     return true;
 }
 
-/* LLVM folds an intrinsic only later, and constant conditions are wanted at once. */
+/* Constant conditions are wanted at once, and LLVM folds an intrinsic only later. But it would
+ * carry a selection into an address, which then has no stride. */
 static LLVMValueRef subtract_or_zero(struct ir *ir, LLVMValueRef left, LLVMValueRef right)
 {
+    if (!LLVMIsAConstant(left) || !LLVMIsAConstant(right))
+        return ir_operation(ir, "llvm.usub.sat", VALUES(left, right));
     return ir_select(ir, ir_compare(ir, LLVMIntUGT, left, right),
                      ir_binary(ir, LLVMSub, left, right), LLVMConstNull(LLVMTypeOf(left)));
 }

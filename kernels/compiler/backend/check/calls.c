@@ -162,18 +162,16 @@ bool drop_passing_checks(struct kernel *kernel)
     return changed;
 }
 
-/* Without the checks that they pass, loops may be small enough to unroll. That puts a private array
- * in registers, where its taints fold away. */
+/* LLVM takes checks for costly calls, and so has left short loops as they were. Unrolled, they give
+ * up their invariant loads and their private arrays, whose taints then fold away. */
 bool unroll_past_checks(struct kernel *kernel)
 {
-    bool has_arrays = false;
-    FOR_INSTRUCTIONS(instruction, LLVMGetEntryBasicBlock(kernel->item))
-        has_arrays |= LLVMIsAAllocaInst(instruction) != NULL;
-    if (!has_arrays || !drop_passing_checks(kernel))
+    drop_passing_checks(kernel);
+    if (!ir_has_loops(kernel->item))
         return false;
     kernel_run(kernel, kernel->item,
                "loop-unroll<O3;no-partial;no-peeling;no-runtime;no-upperbound>,sroa,"
-               "early-cse<memssa>," COMBINE ",simplifycfg");
+               "early-cse<memssa>," COMBINE ",loop-mssa(licm),simplifycfg");
     return true;
 }
 

@@ -31,3 +31,15 @@ kernel void follows_memory(global float *data)
 {
     data[get_global_id(0)] *= sin(data[0]);
 }
+
+// CHECK-LABEL: ; kernel one_call_for_several_values
+// CHECK: call float @weft.math
+// CHECK-NOT: call float @weft.math
+kernel void one_call_for_several_values(global float *data)
+{
+    float w = cos(0.1f * get_local_id(0));
+    data += 3 * get_global_id(0);
+    data[0] *= w * 3;
+    data[1] *= w * w;
+    data[2] *= w * w * w;
+}

@@ -21,7 +21,7 @@ struct search {
 
 struct memo {
     LLVMValueRef value, place; /* the latter is the instruction before which it is looked up */
-    LLVMValueRef address, is_beyond, result;
+    LLVMValueRef address, is_beyond;
 };
 
 static unsigned sources_of(const struct search *search, LLVMValueRef value)
@@ -58,6 +58,12 @@ static unsigned own_sources(const struct search *search, LLVMValueRef instructio
     return bridge_is_speculatable(instruction) && !is_call ? 0 : VARIES;
 }
 
+/* A costly value with several uses is remembered itself, so that its code is copied only once. */
+static bool is_shared(LLVMValueRef value)
+{
+    return LLVMGetFirstUse(value) && LLVMGetNextUse(LLVMGetFirstUse(value));
+}
+
 static void find_sources(struct search *search)
 {
     FOR_BODY(instruction, search->flow->function) {
@@ -70,8 +76,11 @@ static void find_sources(struct search *search)
         FOR_EACH(const struct node *, node, search->flow->blocks)
             FOR_INSTRUCTIONS(instruction, node->block) {
                 unsigned *set = map_get(&search->sources, instruction), old = *set;
-                for (unsigned i = 0; i < ir_operand_count(instruction); i++)
-                    *set |= sources_of(search, LLVMGetOperand(instruction, i));
+                for (unsigned i = 0; i < ir_operand_count(instruction); i++) {
+                    LLVMValueRef operand = LLVMGetOperand(instruction, i);
+                    unsigned more = sources_of(search, operand);
+                    *set |= more & COSTLY && is_shared(operand) ? more & ~(unsigned)COSTLY : more;
+                }
                 *set &= LLVMIsAPHINode(instruction) ? ~(unsigned)COSTLY : ~0U;
                 grows |= *set != old;
             }
@@ -89,7 +98,7 @@ static bool is_candidate(const struct search *search, LLVMValueRef value)
 static bool is_result(const struct search *search, LLVMValueRef value)
 {
     FOR_USERS(user, value)
-        if (!is_candidate(search, user))
+        if (!is_candidate(search, user) || is_shared(value))
             return is_candidate(search, value);
     return false;
 }
@@ -205,8 +214,9 @@ static void look_up(struct kernel *kernel, struct memo *memo)
     ir_mark(ir, ir_store(ir, values[1], memo->address, ir_bytes(ir, type)), REPEATABLE_METADATA);
     LLVMBuildBr(ir->builder, after);
     ir_before(ir, memo->place);
-    memo->result = LLVMBuildPhi(ir->builder, type, "");
-    LLVMAddIncoming(memo->result, values, ways, 2);
+    LLVMValueRef result = LLVMBuildPhi(ir->builder, type, "");
+    LLVMAddIncoming(result, values, ways, 2);
+    LLVMReplaceAllUsesWith(memo->value, result);
 }
 
 bool memoize_invariants(struct kernel *kernel)
@@ -216,9 +226,10 @@ bool memoize_invariants(struct kernel *kernel)
     struct search search = {kernel, .flow = flow_build(kernel, kernel->item)};
     struct list candidates = {0}, memos = {0};
     find_sources(&search);
-    FOR_BODY(value, kernel->item)
-        if (is_result(&search, value))
-            list_append(&kernel->arena, &candidates, value);
+    FOR_EACH(const struct node *, node, search.flow->blocks)
+        FOR_INSTRUCTIONS(value, node->block)
+            if (is_result(&search, value))
+                list_append(&kernel->arena, &candidates, value);
     FOR_EACH(LLVMValueRef, value, candidates) {
         struct memo *memo = ARENA_NEW(&kernel->arena, struct memo, 1);
         memo->value = memo->place = value;
@@ -227,8 +238,6 @@ bool memoize_invariants(struct kernel *kernel)
     }
     FOR_EACH(struct memo *, memo, memos)
         look_up(kernel, memo);
-    FOR_EACH(struct memo *, memo, memos)
-        LLVMReplaceAllUsesWith(memo->value, memo->result);
     kernel_run(kernel, kernel->item, candidates.count ? "adce,simplifycfg" : "simplifycfg");
     return memos.count;
 }

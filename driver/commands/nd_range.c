@@ -305,11 +305,13 @@ static void receive_code(struct command *command, const struct tuned_launch *tun
     launch->tuned.arguments = arguments;
     launch->tuned.range = &launch->range;
     command->work = work_of(launch->function, tuned->best, &launch->range);
-    command->work.local_bytes += argument_bytes;
-    if (tuned->candidate)
+    if (tuned->candidate) {
+        const struct weft_code *other = &tuned->candidate->code;
+        command->work.local_bytes = MAX(command->work.local_bytes, other->local_bytes);
         command->work.arena_bytes =
-            MAX(command->work.arena_bytes,
-                weft_arena_bytes(&tuned->candidate->code, launch->range.local_size));
+            MAX(command->work.arena_bytes, weft_arena_bytes(other, launch->range.local_size));
+    }
+    command->work.local_bytes += argument_bytes;
 }
 
 /* All but the code. Returns NULL when out of memory. */

@@ -8,7 +8,7 @@
 
 #define LAUNCH(name, arguments, ...)                                                               \
     {                                                                                              \
-        #name, name, arguments,                                                                    \
+#name, name, arguments,                                                                    \
         {                                                                                          \
             .global_size = __VA_ARGS__                                                             \
         }                                                                                          \
@@ -80,6 +80,10 @@ const struct trap traps[] = {
     LAUNCH(rounds_of_a_lone_work_item, SMALL, {4}, GROUPS(1)),
     LAUNCH(many_groups_of_one, SMALL, {100, 10}, GROUPS(1, 1), FROM(5, 9)),
     LAUNCH(lone_work_item_skips_its_loop, SMALL, {2}, GROUPS(1)),
+    LAUNCH(count_sets_length_and_step_of_later_loops, SMALL, {1}, GROUPS(1)),
+    LAUNCH(update_between_two_equal_tests, SMALL, {1}, GROUPS(1)),
+    LAUNCH(few_neighbours_and_steps_of_the_ids, SMALL | LARGE, {256}, GROUPS(64)),
+    LAUNCH(const_function_that_is_never_reached, SMALL, {256}, GROUPS(64)),
     LAUNCH(more_sums_than_registers, SMALL, {70}),
     LAUNCH(endless_loop_that_nobody_enters, SMALL, {80}, GROUPS(40)),
     LAUNCH(many_branches_and_barriers, SMALL, {16}, GROUPS(8)),

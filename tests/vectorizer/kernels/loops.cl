@@ -235,3 +235,71 @@ TRAP(lone_work_item_skips_its_loop)
                 out[j] = j;
     out[get_group_id(0)] += v[0] + v[2] + v[3];
 }
+
+/* Stirs `x` in a loop of its own length. */
+#define RAGGED_WORK(x, j)                                                                          \
+    uint x = in[j];                                                                                \
+    for (uint k = 0; k < x % 5; k++)                                                               \
+        x = 3 * x + in[k + (j)];
+
+TRAP(count_sets_length_and_step_of_later_loops)
+{
+    uint count = 0, sum = 0;
+    for (int j = 0; j < 100; j++) {
+        RAGGED_WORK(x, j)
+        count += x & 1;
+    }
+    for (uint j = 0; j < count; j++) {
+        RAGGED_WORK(x, j)
+        out[j] = x;
+    }
+    for (int j = 100; j < 200; j++, sum += count) {
+        RAGGED_WORK(x, j)
+        out[j] = x + sum;
+    }
+}
+
+TRAP(update_between_two_equal_tests)
+{
+    uint hash = 1;
+    for (int j = 0; j < 100; j++) {
+        RAGGED_WORK(x, j)
+        if (x & 1)
+            out[2 * j] = x;
+        hash = 3 * hash + x;
+        if (x & 1)
+            out[2 * j + 1] = in[j + 300];
+    }
+    out[999] = hash;
+}
+
+TRAP(few_neighbours_and_steps_of_the_ids)
+{
+    int id = get_global_id(0);
+    uint by_global_id = 0, by_local_id = 0;
+    for (int i = 4 * id; i < min(4 * id + 4, n - 30); i++) {
+        uint sum = 0;
+        for (int k = 0; k < n / 64; k++)
+            sum += in[i + k];
+        out[i] = sum + (by_global_id ^ by_local_id << 12);
+        by_global_id += id;
+        by_local_id += get_local_id(0);
+    }
+}
+
+__attribute__((const)) static float cubic_from(uint first, float x)
+{
+    const float factors[] = {1, 2, 3, 4, 5, 6, 7, 9};
+    return ((factors[first] * x + factors[first + 1]) * x + factors[first + 2]) * x +
+           factors[first + 3];
+}
+
+TRAP(const_function_that_is_never_reached)
+{
+    uint first = n * 1000000;
+    float sum = 1;
+    for (int j = 0; j < n / 100; j++)
+        if (first < 5)
+            sum += cubic_from(first, get_local_id(0)) * in[j];
+    out[get_global_id(0)] = sum;
+}

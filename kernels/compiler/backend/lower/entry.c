@@ -76,6 +76,20 @@ static bool watches_memory(LLVMModuleRef module)
     return false;
 }
 
+/* A function of the program may be `const`, and still be safe to call only where the program does.
+ * Without that attribute, it is not taken for a builtin that can be moved (memoize.c). */
+static void forget_purity(LLVMModuleRef module)
+{
+    FOR_FUNCTIONS(function, module) {
+        if (LLVMIsDeclaration(function))
+            continue;
+        ir_remove_attribute(function, LLVMAttributeFunctionIndex, "memory");
+        FOR_USERS(call, function)
+            if (LLVMIsACallInst(call))
+                ir_remove_attribute(call, LLVMAttributeFunctionIndex, "memory");
+    }
+}
+
 static void find_facts(struct kernel *kernel, bool may_wait)
 {
     struct facts *facts = &kernel->facts;
@@ -106,6 +120,7 @@ bool link_builtins(struct kernel *kernel)
     const char *name = "weft.entry";
     LLVMSetValueName2(kernel->entry, name, strlen(name));
     bool may_wait = watches_memory(module);
+    forget_purity(module);
     if (!library_link(module, &kernel->error))
         return false;
     if (!kernel_has_flag(kernel, WEFT_VARIANT_LINES))

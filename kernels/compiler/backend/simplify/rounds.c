@@ -54,19 +54,27 @@ bool rounds_are_independent(struct kernel *kernel, const struct flow *flow, cons
            !loop_has(loop, carries_dependence, &(struct store_in_loop){kernel, flow, loop, NULL});
 }
 
+/* A copy in the preheader, which stays right when a parameter or a phi is replaced. */
+static LLVMValueRef held(struct ir *ir, const struct loop *loop, LLVMValueRef value)
+{
+    ir_before(ir, LLVMGetBasicBlockTerminator(loop_preheader(loop)));
+    return value ? ir_binary(ir, LLVMAdd, value, LLVMConstNull(LLVMTypeOf(value))) : NULL;
+}
+
 struct rounds *count_rounds(struct kernel *kernel, const struct flow *flow, const struct loop *loop)
 {
     struct evolution *evolution = kernel_evolution(kernel, flow->function);
     struct rounds *rounds = ARENA_NEW(&kernel->arena, struct rounds, 1);
     rounds->loop = loop;
-    rounds->repeats = evolution_make_repeats(evolution, loop->node->block);
+    rounds->repeats = held(&kernel->ir, loop, evolution_make_repeats(evolution, loop->node->block));
     LLVMTypeRef type = rounds->repeats ? LLVMTypeOf(rounds->repeats) : NULL;
     if (!type || (type != kernel->ir.i64 && ir_bits(&kernel->ir, type) > 32))
         return NULL;
     FOR_PHIS(phi, loop->node->block)
         if (step_of(kernel, flow, loop, phi).kind != STEP_IRREGULAR)
             map_put(&kernel->arena, &rounds->steps, phi,
-                    evolution_make_step(evolution, loop->node->block, phi, false));
+                    held(&kernel->ir, loop,
+                         evolution_make_step(evolution, loop->node->block, phi, false)));
     return rounds;
 }
 

@@ -60,15 +60,29 @@ static struct spread *spread_of(struct kernel *kernel, const struct flow *flow,
     return is_worth_it(kernel, spread) ? spread : NULL;
 }
 
+/* LLVM would otherwise compute a later loop's length from the parts of an update. */
+static void hide_results(struct kernel *kernel, const struct loop *loop)
+{
+    FOR_PHIS(result, ((struct edge *)loop->node->edges.items[0])->to) {
+        ir_after(&kernel->ir, result);
+        LLVMValueRef hidden = LLVMBuildFreeze(kernel->ir.builder, result, "");
+        LLVMReplaceAllUsesWith(result, hidden);
+        LLVMSetOperand(hidden, 0, result);
+    }
+    kernel_forget_evolution(kernel);
+}
+
 static void find_spreads(struct kernel *kernel, const struct flow *flow, const struct loop *outer,
                          struct list *spreads)
 {
     FOR_EACH(const struct node *, node, outer->nodes) {
         struct spread *spread = node->loop ? spread_of(kernel, flow, node->loop) : NULL;
-        if (spread)
+        if (spread) {
             list_append(&kernel->arena, spreads, spread);
-        else if (node->loop)
+            hide_results(kernel, node->loop);
+        } else if (node->loop) {
             find_spreads(kernel, flow, node->loop, spreads);
+        }
     }
 }
 

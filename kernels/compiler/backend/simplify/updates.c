@@ -140,6 +140,8 @@ static LLVMValueRef declare(struct kernel *kernel, struct site *site, LLVMTypeRe
     LLVMSetLinkage(function, LLVMInternalLinkage);
     ir_add_attribute(&kernel->ir, function, "alwaysinline");
     ir_add_attribute(&kernel->ir, function, "nounwind");
+    /* A copy of the call in each arm of a branch would take the lanes out of order. */
+    ir_add_attribute(&kernel->ir, function, "convergent");
     FOR_EACH(LLVMValueRef, input, site->inputs)
         map_put(&kernel->arena, &site->inside, input, LLVMGetParam(function, input_index));
     return function;

@@ -14,8 +14,8 @@ struct folder scratch;
 static pid_t adopter; /* this process, whose children the hosts' compilers become */
 
 static const char *const changed_settings[] = {
-    "WEFT_CACHE_SIZE", "WEFT_COMPILE_SECONDS", "WEFT_COMPILE_MEMORY", "WEFT_DUMP",
-    "WEFT_LOG",        "WEFT_TUNING",          "WEFT_WIDTH"};
+    "WEFT_CACHE_SIZE", "WEFT_COMPILE_SECONDS", "WEFT_COMPILE_MEMORY", "WEFT_DUMP", "WEFT_LOG",
+    "WEFT_WIDTH"};
 
 int hosts_set_up(void **state)
 {
@@ -26,6 +26,7 @@ int hosts_set_up(void **state)
     setenv("WEFT_CACHE_DIR", path_in(&scratch, "new/cache"), 1);
     for (size_t i = 0; i < COUNT_OF(changed_settings); i++)
         unsetenv(changed_settings[i]);
+    setenv("WEFT_TUNING", "0", 1);
     return chdir(scratch.path);
 }
 

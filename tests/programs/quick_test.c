@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 enum { FEW = 256, MANY = 1 << 17, MIXES = 32 };
+enum tuning { OFF, ON };
 
 #define TWICE(text) text text
 #define MIX TWICE(TWICE(TWICE(TWICE(TWICE("word = (word ^ word >> 7) * 2654435761u + 1;")))))
@@ -64,8 +65,9 @@ static void counting_host(void)
     }
 }
 
-static void assert_compiles(const char *digits)
+static void assert_compiles(const char *digits, enum tuning tuning)
 {
+    setenv("WEFT_TUNING", tuning == ON ? "1" : "0", 1);
     compilations = digits;
     run_host(counting_host);
 }
@@ -73,9 +75,8 @@ static void assert_compiles(const char *digits)
 static void only_little_work_gets_quick_code(void **state)
 {
     for (subject = subjects; subject < subjects + COUNT_OF(subjects); subject++) {
-        assert_compiles("1");
-        setenv("WEFT_TUNING", "0", 1);
-        assert_compiles(subject->is_quick ? "1" : "0");
+        assert_compiles("1", ON);
+        assert_compiles(subject->is_quick ? "1" : "0", OFF);
         hosts_tear_down(state);
         hosts_set_up(state);
     }
@@ -85,20 +86,17 @@ static void the_second_launch_gets_full_code_for_good(void **state)
 {
     (void)state;
     subject = subjects;
-    assert_compiles("1");
-    assert_compiles("01");
-    setenv("WEFT_TUNING", "0", 1);
-    assert_compiles("0");
+    assert_compiles("1", ON);
+    assert_compiles("01", ON);
+    assert_compiles("0", OFF);
 }
 
 static void full_code_in_the_cache_comes_first(void **state)
 {
     (void)state;
     subject = subjects;
-    setenv("WEFT_TUNING", "0", 1);
-    assert_compiles("1");
-    unsetenv("WEFT_TUNING");
-    assert_compiles("0");
+    assert_compiles("1", OFF);
+    assert_compiles("0", ON);
 }
 
 int main(void)

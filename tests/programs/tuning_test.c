@@ -104,6 +104,7 @@ static void results_stay_the_same_through_a_trial(void **state)
 {
     (void)state;
     setenv("WEFT_LOG", "vectorizer", 1);
+    unsetenv("WEFT_TUNING");
     run_host(tuned_host);
 }
 
@@ -134,6 +135,7 @@ static void the_next_process_starts_with_the_winner(void **state)
 {
     (void)state;
     setenv("WEFT_LOG", "vectorizer", 1);
+    unsetenv("WEFT_TUNING");
     run_host(finding_host);
     run_host(later_host);
 }
@@ -147,6 +149,7 @@ static void failing_guards_are_reported(void **state)
 {
     (void)state;
     setenv("WEFT_LOG", "vectorizer", 1);
+    unsetenv("WEFT_TUNING");
     run_host(clamping_host);
 }
 

@@ -32,6 +32,7 @@ struct deferral {
     /* Under `mutex`. A function's launches take turns, since the first may make code for all. */
     struct deferral *next;
     enum { BEHIND, READY, TAKEN, DONE } state;
+    enum machine_code_source source;
     unsigned takers; /* the last one frees it */
 
     struct argument arguments[]; /* then the constants */
@@ -68,8 +69,12 @@ static struct deferral **link_to(const struct deferral *deferral)
     return link;
 }
 
-static void take_out(struct deferral *deferral)
+/* A failure may have taken the compiler's whole time limit, so those behind do not repeat it. */
+static void take_out(struct deferral *deferral, bool has_failed)
 {
+    for (struct deferral *later = deferral->next; has_failed && later; later = later->next)
+        if (later->function == deferral->function)
+            later->source = FROM_CACHE_ONLY;
     deferral->state = DONE;
     *link_to(deferral) = deferral->next;
     struct deferral *follower = first_of(deferral->function);
@@ -89,10 +94,10 @@ static void get_code(struct deferral *deferral)
     binary_retain(binary);
     deferral->state = TAKEN;
     deferral->takers++;
+    enum machine_code_source source = deferral->source;
     mutex_unlock(&mutex);
 
-    struct variant *variant =
-        variant_for(context, deferral->function, deferral->key, FROM_CACHE_OR_COMPILER);
+    struct variant *variant = variant_for(context, deferral->function, deferral->key, source);
     struct tuned_launch tuned = {0};
     if (variant)
         tuned = tuning_choose(&variant->tuning, deferral->arguments);
@@ -101,7 +106,7 @@ static void get_code(struct deferral *deferral)
 
     mutex_lock(&mutex);
     if (deferral->state != DONE) {
-        take_out(deferral);
+        take_out(deferral, !variant);
         mutex_unlock(&mutex);
         deferral->receive(deferral->command, variant ? &tuned : NULL);
         queue_end_prelude(deferral->event);
@@ -209,7 +214,8 @@ struct prelude *deferral_create(struct command *command, code_receiver *receive,
     struct deferral *deferral = malloc(sizeof *deferral + argument_bytes + constant_bytes);
     if (!deferral)
         return NULL;
-    *deferral = (struct deferral){{begin}, command, receive, function, .key = key};
+    *deferral = (struct deferral){{begin},  command,    receive,
+                                  function, .key = key, .source = FROM_CACHE_OR_COMPILER};
     deferral->key.arguments = memcpy(deferral->arguments, key.arguments, argument_bytes);
     if (key.constants)
         deferral->key.constants =

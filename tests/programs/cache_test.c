@@ -6,10 +6,8 @@
 #include <fcntl.h>
 #include <linux/capability.h>
 #include <linux/magic.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/statfs.h>
@@ -71,26 +69,15 @@ static void two_live_programs(void)
     assert_int_equal(result_of(first), 1);
 }
 
-static bool was_too_large;
-
-static void note_cause(const char *text, const void *details, size_t size, void *user_data)
-{
-    (void)details, (void)size, (void)user_data;
-    was_too_large |= strstr(text, "too large") != NULL;
-}
-
 /* Small files stand in for a disk that fills up after the compiler has started. */
 static void two_programs_on_a_full_disk(void)
 {
-    session.context = clCreateContext(NULL, 1, &session.device, note_cause, NULL, NULL);
-    session.queue = clCreateCommandQueueWithProperties(session.context, session.device, NULL, NULL);
     assert_gives(3);
     assert_int_equal(setrlimit(RLIMIT_FSIZE, &(struct rlimit){100, 100}), 0);
     cl_kernel kernel = build_kernel("kernel void k(void) {}", NULL, "k");
     /* The limit holds for files in memory too, so the code cannot be loaded. */
     assert_success(clEnqueueTask(session.queue, kernel, 0, NULL, NULL));
     assert_status(clFinish(session.queue), CL_OUT_OF_RESOURCES);
-    assert_true(was_too_large);
 }
 
 static void a_cache_that_cannot_be_written_is_no_obstacle(void **state)

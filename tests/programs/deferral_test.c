@@ -6,6 +6,8 @@
 #include <dlfcn.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
 
 static const char source[] =
     "kernel void add(global uint *word, uint by) { word[get_global_id(0)] += by; }"
@@ -120,6 +122,46 @@ static void waiting_launches_keep_their_order_and_arguments(void **state)
     run_host(hurried_host);
 }
 
+static void count_cause(const char *text, const void *details, size_t size, void *count)
+{
+    (void)details, (void)size;
+    *(atomic_uint *)count += strstr(text, "no machine code for add") && strstr(text, "too large");
+}
+
+static void failing_host(void)
+{
+    static atomic_uint causes;
+    session.context = clCreateContext(NULL, 1, &session.device, count_cause, &causes, NULL);
+    session.queue = clCreateCommandQueueWithProperties(session.context, session.device, NULL, NULL);
+    cl_mem word = new_word();
+    cl_event first;
+    build_both();
+    /* No code can be loaded while files are so small. */
+    struct rlimit usual;
+    assert_int_equal(getrlimit(RLIMIT_FSIZE, &usual), 0);
+    assert_int_equal(setrlimit(RLIMIT_FSIZE, &(struct rlimit){100, usual.rlim_max}), 0);
+    pid_t compiler = stop_compiler();
+    for (int i = 0; i < 3; i++)
+        enqueue_add(session.queue, word, 1, i ? NULL : &first);
+    kill(compiler, SIGCONT);
+    assert_status(clWaitForEvents(1, &first), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    clFinish(session.queue);
+    assert_int_equal(setrlimit(RLIMIT_FSIZE, &usual), 0);
+    assert_int_equal(causes, 1);
+    cl_int status = 0;
+    clGetEventInfo(first, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
+    assert_status(status, CL_OUT_OF_RESOURCES);
+    enqueue_add(session.queue, word, 4, NULL);
+    assert_holds(word, 5);
+}
+
+static void a_failure_is_tried_once_for_those_that_wait(void **state)
+{
+    (void)state;
+    skip_if_emulated();
+    run_host(failing_host);
+}
+
 static cl_mem shared_word;
 static pid_t stopped;
 
@@ -175,6 +217,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST_WITH_HOSTS(kernels_are_compiled_side_by_side_with_no_flush),
         TEST_WITH_HOSTS(waiting_launches_keep_their_order_and_arguments),
+        TEST_WITH_HOSTS(a_failure_is_tried_once_for_those_that_wait),
         TEST_WITH_HOSTS(a_librarys_constructor_may_wait_for_a_first_launch),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

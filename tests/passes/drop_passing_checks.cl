@@ -1,4 +1,4 @@
-// RUN: --cpu znver3 --flags checked
+// RUN: --cpu znver3 --flags checked --skip unroll_past_checks
 
 // CHECK-NOT: @weft.check(i1 true
 // CHECK: call void {{.*}}@weft.check(i1 %

@@ -8,7 +8,7 @@
 
 #define LAUNCH(name, arguments, ...)                                                               \
     {                                                                                              \
-#name, name, arguments,                                                                    \
+        #name, name, arguments,                                                                    \
         {                                                                                          \
             .global_size = __VA_ARGS__                                                             \
         }                                                                                          \

@@ -42,8 +42,10 @@ static struct spread *spread_of(struct kernel *kernel, const struct flow *flow,
     struct spread *spread = ARENA_NEW(&kernel->arena, struct spread, 1);
     struct map results = {0};
     if ((loop->most_trips && loop->most_trips < LEAST_TRIPS) ||
-        !rounds_are_independent(kernel, flow, loop) ||
-        !(spread->rounds = count_rounds(kernel, flow, loop)))
+        !rounds_are_independent(kernel, flow, loop))
+        return NULL;
+    spread->rounds = count_rounds(kernel, flow, loop);
+    if (!spread->rounds)
         return NULL;
     FOR_PHIS(phi, loop->node->block) {
         if (map_get(&spread->rounds->steps, phi))

@@ -11,8 +11,21 @@ struct store_in_loop {
     struct kernel *kernel;
     const struct flow *flow;
     const struct loop *loop;
+    struct map *places; /* access -> struct place, since each is compared with every store */
     LLVMValueRef store;
+    struct step step; /* of the store's address */
 };
+
+static struct place known_place(const struct store_in_loop *in, LLVMValueRef access)
+{
+    struct place *place = map_get(in->places, access);
+    if (!place) {
+        place = ARENA_NEW(&in->kernel->arena, struct place, 1);
+        *place = place_of(in->kernel, in->flow, access);
+        map_put(&in->kernel->arena, in->places, access, place);
+    }
+    return *place;
+}
 
 /* Whether an access may touch, in another round, what the store writes. Both must lie within one
  * step of the store's address. */
@@ -22,11 +35,9 @@ static bool meets_store(const void *context, LLVMValueRef access)
     const struct ir *ir = &in->kernel->ir;
     if (!ir_is_plain_access(access) || !may_alias(ir, in->store, access))
         return false;
-    struct step step = step_of(in->kernel, in->flow, in->loop, ir_address(in->store));
-    struct place written = place_of(in->kernel, in->flow, in->store);
-    struct place touched = place_of(in->kernel, in->flow, access);
-    int64_t distance = touched.constant - written.constant, room = llabs(step.constant);
-    return step.kind != STEP_CONSTANT || room > MOST_STEP_BYTES ||
+    struct place written = known_place(in, in->store), touched = known_place(in, access);
+    int64_t distance = touched.constant - written.constant, room = llabs(in->step.constant);
+    return in->step.kind != STEP_CONSTANT || room > MOST_STEP_BYTES ||
            !places_are_related(written, touched) ||
            distance + (int64_t)ir_bytes(ir, ir_access_type(access)) > room ||
            (int64_t)ir_bytes(ir, ir_access_type(in->store)) - distance > room;
@@ -34,10 +45,12 @@ static bool meets_store(const void *context, LLVMValueRef access)
 
 static bool carries_dependence(const void *context, LLVMValueRef store)
 {
+    if (!LLVMIsAStoreInst(store) || has_special_effect(store))
+        return has_special_effect(store);
     struct store_in_loop in = *(const struct store_in_loop *)context;
     in.store = store;
-    return has_special_effect(store) ||
-           (LLVMIsAStoreInst(store) && loop_has(in.loop, meets_store, &in));
+    in.step = step_of(in.kernel, in.flow, in.loop, ir_address(store));
+    return loop_has(in.loop, meets_store, &in);
 }
 
 bool has_special_effect(LLVMValueRef instruction)
@@ -49,9 +62,10 @@ bool has_special_effect(LLVMValueRef instruction)
 
 bool rounds_are_independent(struct kernel *kernel, const struct flow *flow, const struct loop *loop)
 {
+    struct store_in_loop in = {kernel, flow, loop, .places = &(struct map){0}};
     return loop->node->edges.count == 1 &&
            ((struct edge *)loop->node->edges.items[0])->from == loop_latch(loop) &&
-           !loop_has(loop, carries_dependence, &(struct store_in_loop){kernel, flow, loop, NULL});
+           !loop_has(loop, carries_dependence, &in);
 }
 
 /* A copy in the preheader, which stays right when a parameter or a phi is replaced. */

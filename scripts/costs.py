@@ -27,6 +27,17 @@ COUNTS = {"real": 2}
 LEAST_LANE_CYCLES = {"gather": 0.33, "scatter": 0.5}
 # As target/x86.c tunes them.
 X86_FEATURES = "-mattr=+fast-gather,-prefer-256-bit,-sse4a"
+HEADING = """\
+/* Written by scripts/costs.py, from LLVM's scheduling models. The rows of a family are:
+ *
+ *   scalar  integer, multiply, real, real_divide, root, load, store
+ *   vector  the same
+ *   others  divide, long_multiply, shuffle, masked_load, masked_store,
+ *           gather, scatter, lane_loads, lane_stores */
+#include "kernels/compiler/backend/target/costs.h"
+
+/* clang-format off */
+"""
 
 
 def function(result: str, parameters: str, body: str) -> str:
@@ -122,20 +133,19 @@ def measure(triple: str, cpu: str, source: str, count: int, least: float) -> str
 
 
 def main() -> None:
-    text = ("/* Written by scripts/costs.py, from LLVM's scheduling models. */\n"
-            '#include "kernels/compiler/backend/target/costs.h"\n')
+    text = HEADING
     for family, (triple, cpu, lanes) in FAMILIES.items():
-        def fields(operations: dict[str, str]) -> str:
+        def row(operations: dict[str, str]) -> list[str]:
             if family.startswith("sve"):
                 operations = {name: for_sve(source, lanes) for name, source in operations.items()}
-            return ", ".join(f".{name} = " + measure(triple, cpu, source, COUNTS.get(name, 1),
-                                                     lanes * LEAST_LANE_CYCLES.get(name, 0))
-                             for name, source in operations.items())
-        text += (f"\n/* {cpu} */\nconst struct costs {family}_costs = {{\n"
-                 f".scalar = {{{fields(arithmetic('i32', 'float'))}}},\n"
-                 f".vector = {{{fields(arithmetic(f'<{lanes} x i32>', f'<{lanes} x float>'))}}},\n"
-                 f"{fields({'divide': binary('udiv', 'i32')} | vector_operations(lanes))}}};\n")
-    OUTPUT.write_text(run(["clang-format-22", f"--assume-filename={OUTPUT}"], text))
+            return [measure(triple, cpu, source, COUNTS.get(name, 1), lanes * LEAST_LANE_CYCLES.get(name, 0))
+                    for name, source in operations.items()]
+        others = row({"divide": binary("udiv", "i32")} | vector_operations(lanes))
+        text += (f"const struct costs {family}_costs = {{ /* {cpu} */\n"
+                 f"    {{{', '.join(row(arithmetic('i32', 'float')))}}},\n"
+                 f"    {{{', '.join(row(arithmetic(f'<{lanes} x i32>', f'<{lanes} x float>')))}}},\n"
+                 f"    {', '.join(others[:5])},\n    {', '.join(others[5:])}}};\n")
+    OUTPUT.write_text(text)
 
 
 if __name__ == "__main__":

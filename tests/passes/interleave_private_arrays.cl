@@ -24,3 +24,25 @@ kernel void escaping(global ulong *out, int n)
         a[j] = get_global_id(0) * j;
     *out = (ulong)a;
 }
+
+// CHECK-LABEL: ; kernel moving
+// CHECK-NOT: phi ptr
+// CHECK: store i32 {{.*}} !weft.interleaved
+kernel void moving(global int *out, int n)
+{
+    int a[64];
+    for (int *p = a; p < a + n; p++)
+        *p = *out * n--;
+    *out = a[*out];
+}
+
+// CHECK-LABEL: ; kernel either_array
+// CHECK: phi ptr
+// CHECK-NOT: !weft.interleaved
+kernel void either_array(global int *out, int n)
+{
+    int a[64], b[64], *p = n & 1 ? a : b;
+    for (int j = 0; j < n; j++)
+        *p++ = j;
+    *out = a[*out] + b[*out];
+}

@@ -8,7 +8,7 @@
 // CHECK-NOT: phi ptr
 kernel void shared_step(global int *out, int n)
 {
-    out += get_global_id(0);
+    out += out[get_global_id(0)];
     for (int j = 0; j < n; j++, out += n)
         *out = j;
 }

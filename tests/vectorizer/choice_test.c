@@ -15,6 +15,8 @@ struct example {
 /* `x` and `y` are the ids, and `i` their linear index. `n` is COLUMNS, and `k` is 2. */
 static const struct example examples[] = {
     {"bounds_check", "if (x < n) out[i] = in[i];", "contiguous: 2", "divergent"},
+    {"joined_bounds", "if (((x - k) | (n - 1 - y)) >= 0) out[i] = in[i];", "contiguous: 2",
+     "divergent"},
     {"unsigned_index", "out[i] = in[(uint)i + (uint)n];", "contiguous: 2", "scattered"},
     {"clamped_index", "out[i] = in[y * n + clamp(x - 1, 0, n - 1)];", "contiguous: 2", "scattered"},
     {"divided_index", "out[x] = in[x / n * 7 + x % n];", "contiguous: 2", "scattered"},

@@ -58,7 +58,6 @@ static const struct pass simplify[] = {
     PASS(combine_instructions, FOR_SPEED | OR_LANES),
     PASS(optimize_loops, OPTIMIZATION),
     PASS(unroll_past_checks, OPTIONAL | FOR_CHECKS | FOR_SPEED),
-    PASS(hoist_past_rare_branches, OPTIMIZATION),
     PASS(unroll_array_loops, OPTIONAL | FOR_VECTORS),
     PASS(normalize_recurrences, OPTIMIZATION),
     PASS(spread_rounds, OPTIONAL | FOR_SPEED),
@@ -70,7 +69,6 @@ static const struct pass simplify[] = {
     PASS(privatize_counters, OPTIONAL | FOR_VECTORS),
     PASS(doubt_alignment, 0),
     PASS(outline_cas_loops, OPTIONAL | FOR_VECTORS),
-    PASS(index_private_pointers, OPTIONAL | FOR_VECTORS),
     {0},
 };
 
@@ -89,8 +87,7 @@ static const struct pass regions[] = {
 
 static const struct pass prepare[] = {
     PASS(copy_regions, 0),
-    SOURCE_PASS(split_inductions, OPTIONAL),
-    SOURCE_PASS(split_bounds_tests, OPTIONAL),
+    SOURCE_PASS(split_inductions, OPTIONAL | FOR_LOOPS),
     SOURCE_PASS(narrow_addresses, OPTIONAL | AFTER_A_CHANGE),
     PASS(estimate_scalar_code, 0),
     PASS(choose_packed_copy, 0),

@@ -99,3 +99,17 @@ void map_put(struct arena *arena, struct map *map, const void *key, void *value)
     map->count += !entry->key;
     *entry = (struct map_entry){key, value};
 }
+
+void *map_ensure(struct arena *arena, struct map *map, const void *key, size_t bytes)
+{
+    if (!map_get(map, key))
+        map_put(arena, map, key, arena_allocate(arena, bytes));
+    return map_get(map, key);
+}
+
+void list_add_once(struct arena *arena, struct list *list, struct map *seen, void *item)
+{
+    if (!map_get(seen, item))
+        list_append(arena, list, item);
+    map_put(arena, seen, item, item);
+}

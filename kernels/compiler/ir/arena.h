@@ -38,3 +38,7 @@ struct map {
 /* NULL where the key is absent. */
 void *map_get(const struct map *map, const void *key);
 void map_put(struct arena *arena, struct map *map, const void *key, void *value);
+/* The key's value, which starts as so many zero bytes. */
+void *map_ensure(struct arena *arena, struct map *map, const void *key, size_t bytes);
+/* Appends an item unless the set `seen` has it, and adds it there. */
+void list_add_once(struct arena *arena, struct list *list, struct map *seen, void *item);

@@ -210,6 +210,21 @@ LLVMValueRef bridge_outline_block(LLVMBasicBlockRef block)
     return wrap(CodeExtractor(unwrap(block)).extractCodeRegion(cache));
 }
 
+LLVMBasicBlockRef bridge_repeat_loop(LLVMBasicBlockRef block)
+{
+    BasicBlock *loop = unwrap(block);
+    BasicBlock *before = *find_if(predecessors(loop), [&](auto *from) { return from != loop; });
+    BasicBlock *exit = *find_if(successors(loop), [&](auto *to) { return to != loop; });
+    ValueToValueMapTy values;
+    BasicBlock *copy = CloneBasicBlock(loop, values, "", loop->getParent());
+    copy->setName("partition");
+    values[loop] = copy;
+    values[exit] = before->splitBasicBlock(before->getTerminator());
+    before->getTerminator()->setSuccessor(0, copy);
+    remapInstructionsInBlocks(copy, values);
+    return wrap(copy);
+}
+
 LLVMValueRef bridge_split_edge(LLVMBasicBlockRef from, LLVMBasicBlockRef to)
 {
     return wrap(SplitBlockPredecessors(unwrap(to), unwrap(from), "")->getTerminator());

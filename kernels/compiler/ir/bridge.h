@@ -39,6 +39,8 @@ LLVMBasicBlockRef bridge_split_block(LLVMValueRef instruction);
 /* Moves a block into a new function, which is returned, and calls that instead. NULL if it cannot.
  */
 LLVMValueRef bridge_outline_block(LLVMBasicBlockRef block);
+/* Puts a copy of a loop of one block before it, and returns the copy. */
+LLVMBasicBlockRef bridge_repeat_loop(LLVMBasicBlockRef block);
 /* Puts a new block on an edge, and returns its branch. */
 LLVMValueRef bridge_split_edge(LLVMBasicBlockRef from, LLVMBasicBlockRef to);
 

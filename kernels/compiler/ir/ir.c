@@ -50,6 +50,18 @@ void ir_at_end(struct ir *ir, LLVMBasicBlockRef block)
     LLVMSetCurrentDebugLocation2(ir->builder, ir->location);
 }
 
+void ir_reopen(struct ir *ir, LLVMBasicBlockRef block)
+{
+    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(block));
+    ir_at_end(ir, block);
+}
+
+void ir_go_on(struct ir *ir, LLVMBasicBlockRef block)
+{
+    LLVMBuildBr(ir->builder, block);
+    ir_at_end(ir, block);
+}
+
 void ir_locate(struct ir *ir, LLVMValueRef instruction)
 {
     ir->location = instruction ? LLVMInstructionGetDebugLoc(instruction) : NULL;
@@ -121,11 +133,34 @@ LLVMValueRef ir_select(struct ir *ir, LLVMValueRef condition, LLVMValueRef yes, 
     return LLVMBuildSelect(ir->builder, condition, yes, no, "");
 }
 
+LLVMValueRef ir_phi(struct ir *ir, LLVMBasicBlockRef block, LLVMValueRef first,
+                    LLVMBasicBlockRef first_from, LLVMValueRef second,
+                    LLVMBasicBlockRef second_from)
+{
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(ir->context);
+    LLVMPositionBuilder(builder, block, LLVMGetFirstInstruction(block));
+    LLVMValueRef phi = LLVMBuildPhi(builder, LLVMTypeOf(first), "");
+    LLVMDisposeBuilder(builder);
+    LLVMAddIncoming(phi, (LLVMValueRef[]){first, second},
+                    IR_ARRAY(LLVMBasicBlockRef, first_from, second_from));
+    return phi;
+}
+
 LLVMValueRef ir_both(struct ir *ir, LLVMValueRef left, LLVMValueRef right)
 {
     if (!left || !right || left == right)
         return left ? left : right;
     return ir_binary(ir, LLVMAnd, left, right);
+}
+
+LLVMValueRef ir_freeze(struct ir *ir, LLVMValueRef value)
+{
+    return LLVMBuildFreeze(ir->builder, value, "");
+}
+
+LLVMValueRef ir_bit_cast(struct ir *ir, LLVMValueRef value, LLVMTypeRef type)
+{
+    return LLVMBuildBitCast(ir->builder, value, type, "");
 }
 
 LLVMValueRef ir_resize(struct ir *ir, LLVMValueRef value, LLVMTypeRef type)
@@ -200,6 +235,13 @@ LLVMValueRef ir_offset(struct ir *ir, LLVMValueRef pointer, LLVMValueRef bytes)
 LLVMValueRef ir_offset_constant(struct ir *ir, LLVMValueRef pointer, int64_t bytes)
 {
     return bytes ? ir_offset(ir, pointer, ir_constant(ir->i64, bytes)) : pointer;
+}
+
+LLVMValueRef ir_advance(struct ir *ir, LLVMValueRef value, LLVMValueRef distance)
+{
+    return ir_is_kind(LLVMTypeOf(value), LLVMPointerTypeKind)
+               ? ir_offset(ir, value, distance)
+               : ir_binary(ir, LLVMAdd, value, distance);
 }
 
 LLVMValueRef ir_add_offset_of(struct ir *ir, LLVMValueRef sum, LLVMValueRef pointer)
@@ -334,8 +376,7 @@ struct ir_loop ir_loop_begin(struct ir *ir, LLVMValueRef first)
 {
     LLVMBasicBlockRef before = ir_here(ir);
     struct ir_loop loop = {.header = ir_new_block(ir, "loop")};
-    LLVMBuildBr(ir->builder, loop.header);
-    ir_at_end(ir, loop.header);
+    ir_go_on(ir, loop.header);
     loop.counter = LLVMBuildPhi(ir->builder, LLVMTypeOf(first), "");
     LLVMAddIncoming(loop.counter, &first, &before, 1);
     return loop;
@@ -371,9 +412,8 @@ void ir_zero_unset_values(LLVMValueRef function)
 bool ir_rewrite_module(struct ir *ir, bool (*rewrite)(struct ir *ir, LLVMValueRef instruction))
 {
     bool changed = false;
-    FOR_FUNCTIONS(function, ir->module)
-        FOR_BODY(instruction, function)
-            changed |= rewrite(ir, instruction);
+    FOR_MODULE(instruction, ir->module)
+        changed |= rewrite(ir, instruction);
     return changed;
 }
 

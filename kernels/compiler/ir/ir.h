@@ -21,8 +21,15 @@ enum address_space { SPACE_PRIVATE, SPACE_GLOBAL, SPACE_CONSTANT, SPACE_LOCAL, S
 #define FOR_INSTRUCTIONS(name, block)                                                              \
     IR_FOR(LLVMValueRef, name, LLVMGetFirstInstruction(block), LLVMGetNextInstruction)
 #define FOR_BODY(name, function) IR_FOR(LLVMValueRef, name, ir_first(function), ir_next)
+#define FOR_MODULE(name, module)                                                                   \
+    FOR_FUNCTIONS(name##_function, module)                                                         \
+        FOR_BODY(name, name##_function)
 #define FOR_PHIS(name, block)                                                                      \
     IR_FOR(LLVMValueRef, name, LLVMIsAPHINode(LLVMGetFirstInstruction(block)), ir_next_phi)
+/* Without a call's callee. */
+#define FOR_OPERANDS(name, user)                                                                   \
+    for (unsigned name##_index = 0; name##_index < ir_operand_count(user); name##_index++)         \
+        for (LLVMValueRef name = LLVMGetOperand(user, name##_index); name; name = NULL)
 #define FOR_USERS(name, value)                                                                     \
     IR_FOR(LLVMUseRef, name##_use, LLVMGetFirstUse(value), LLVMGetNextUse)                         \
     for (LLVMValueRef name = LLVMGetUser(name##_use); name; name = NULL)
@@ -104,6 +111,10 @@ void ir_before(struct ir *ir, LLVMValueRef instruction);
 /* At the first place where `value` can be used. */
 void ir_after(struct ir *ir, LLVMValueRef value);
 void ir_at_end(struct ir *ir, LLVMBasicBlockRef block);
+/* At the end of a block, whose branch is erased. */
+void ir_reopen(struct ir *ir, LLVMBasicBlockRef block);
+/* Branches to a block, and goes on there. */
+void ir_go_on(struct ir *ir, LLVMBasicBlockRef block);
 /* Gives what is added from now on the source line of an instruction, or none for NULL. */
 void ir_locate(struct ir *ir, LLVMValueRef instruction);
 LLVMBasicBlockRef ir_here(const struct ir *ir);
@@ -124,8 +135,14 @@ LLVMValueRef ir_compare(struct ir *ir, LLVMIntPredicate predicate, LLVMValueRef 
 LLVMValueRef ir_compare_constant(struct ir *ir, LLVMIntPredicate predicate, LLVMValueRef left,
                                  int64_t right);
 LLVMValueRef ir_select(struct ir *ir, LLVMValueRef condition, LLVMValueRef yes, LLVMValueRef no);
+/* At the start of a block with two ways in. The builder stays where it is. */
+LLVMValueRef ir_phi(struct ir *ir, LLVMBasicBlockRef block, LLVMValueRef first,
+                    LLVMBasicBlockRef first_from, LLVMValueRef second,
+                    LLVMBasicBlockRef second_from);
 /* A conjunction in which NULL stands for true. */
 LLVMValueRef ir_both(struct ir *ir, LLVMValueRef left, LLVMValueRef right);
+LLVMValueRef ir_freeze(struct ir *ir, LLVMValueRef value);
+LLVMValueRef ir_bit_cast(struct ir *ir, LLVMValueRef value, LLVMTypeRef type);
 /* Truncates or zero-extends. */
 LLVMValueRef ir_resize(struct ir *ir, LLVMValueRef value, LLVMTypeRef type);
 /* Of a structure, array or vector. */
@@ -141,6 +158,8 @@ LLVMValueRef ir_slice(struct ir *ir, LLVMValueRef vector, unsigned first, unsign
 LLVMValueRef ir_concatenate(struct ir *ir, const LLVMValueRef *pieces, unsigned count);
 LLVMValueRef ir_offset(struct ir *ir, LLVMValueRef pointer, LLVMValueRef bytes);
 LLVMValueRef ir_offset_constant(struct ir *ir, LLVMValueRef pointer, int64_t bytes);
+/* An integer or a pointer, plus a distance. */
+LLVMValueRef ir_advance(struct ir *ir, LLVMValueRef value, LLVMValueRef distance);
 /* An integer, plus the bytes that a getelementptr adds to its base. Other pointers add nothing. */
 LLVMValueRef ir_add_offset_of(struct ir *ir, LLVMValueRef sum, LLVMValueRef pointer);
 LLVMValueRef ir_load(struct ir *ir, LLVMTypeRef type, LLVMValueRef address, unsigned alignment);

@@ -32,6 +32,16 @@ bool loop_contains(const struct flow *flow, const struct loop *loop, LLVMValueRe
     return node;
 }
 
+LLVMValueRef loop_add_counter(struct ir *ir, const struct loop *loop, LLVMValueRef step)
+{
+    LLVMValueRef zero = LLVMConstNull(LLVMTypeOf(step));
+    LLVMValueRef counter =
+        ir_phi(ir, loop->node->block, zero, loop_preheader(loop), zero, loop_latch(loop));
+    ir_before(ir, LLVMGetBasicBlockTerminator(loop_latch(loop)));
+    LLVMSetOperand(counter, 1, ir_binary(ir, LLVMAdd, counter, step));
+    return counter;
+}
+
 void loop_ask_to_unroll(struct ir *ir, const struct loop *loop, unsigned rounds)
 {
     static const char name[] = "llvm.loop.unroll.count";

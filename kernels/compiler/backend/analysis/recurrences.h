@@ -13,9 +13,17 @@ static inline LLVMBasicBlockRef loop_preheader(const struct loop *loop)
     return loop->node->dominator->block;
 }
 
+/* Of a loop with one exit. */
+static inline LLVMBasicBlockRef loop_exit(const struct loop *loop)
+{
+    return ((const struct edge *)loop->node->edges.items[0])->to;
+}
+
 bool loop_is_innermost(const struct loop *loop);
 bool loop_has_barrier(const struct loop *loop);
 bool loop_contains(const struct flow *flow, const struct loop *loop, LLVMValueRef value);
+/* A new phi that starts at 0, and grows by `step` in each round. This moves the builder. */
+LLVMValueRef loop_add_counter(struct ir *ir, const struct loop *loop, LLVMValueRef step);
 /* Takes effect when LLVM's unroller next runs. */
 void loop_ask_to_unroll(struct ir *ir, const struct loop *loop, unsigned rounds);
 

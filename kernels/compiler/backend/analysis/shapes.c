@@ -66,13 +66,12 @@ bool shapes_bail_out_at(const struct shapes *shapes, LLVMValueRef instruction)
 
 static void set_shape(struct shapes *shapes, LLVMValueRef value, struct shape shape, bool bails_out)
 {
-    struct value_facts *facts = map_get(&shapes->values, value);
-    if (!facts) {
-        facts = ARENA_NEW(&shapes->kernel->arena, struct value_facts, 1);
-        map_put(&shapes->kernel->arena, &shapes->values, value, facts);
-    }
+    struct value_facts *facts =
+        map_ensure(&shapes->kernel->arena, &shapes->values, value, sizeof *facts);
     if (shape.is_varying)
-        shape = (struct shape){.is_varying = true, .rows_differ = shape.rows_differ};
+        shape = (struct shape){.is_varying = true,
+                               .rows_differ = shape.rows_differ,
+                               .follows_group = shape.follows_group};
     shape.rows_differ &= shapes->tile.rows > 1;
     *facts = (struct value_facts){shape, bails_out};
 }
@@ -182,8 +181,7 @@ static bool checks_bounds(const struct shapes *shapes, LLVMValueRef condition, u
     bool compares = LLVMIsAICmpInst(condition);
     if (compares && LLVMGetICmpPredicate(condition) <= LLVMIntNE)
         return false;
-    for (unsigned i = 0; i < ir_operand_count(condition); i++) {
-        LLVMValueRef operand = LLVMGetOperand(condition, i);
+    FOR_OPERANDS(operand, condition) {
         if (compares ? shape_is_uniform(shape_of(shapes, operand)) && LLVMIsAInstruction(operand) &&
                            flow_node(shapes->flow, operand)->parent->depth
                      : !checks_bounds(shapes, operand, depth - 1))
@@ -199,7 +197,23 @@ static bool compares_alike(const struct shapes *shapes, LLVMValueRef condition)
         return false;
     struct shape left = shape_of(shapes, LLVMGetOperand(condition, 0));
     struct shape right = shape_of(shapes, LLVMGetOperand(condition, 1));
-    return left.stride == right.stride && left.rows_differ == right.rows_differ;
+    return !left.is_varying && !right.is_varying && left.stride == right.stride &&
+           left.rows_differ == right.rows_differ;
+}
+
+/* LLVM joins bounds tests into one of joined operands: `a >= 0 && b >= 0` becomes `(a | b) >= 0`.
+ * That varies, but the lanes still agree as often. */
+static bool joins_strided_values(const struct shapes *shapes, LLVMValueRef value, unsigned depth)
+{
+    if (!shape_of(shapes, value).is_varying)
+        return true;
+    LLVMOpcode opcode = ir_opcode(value);
+    bool joins =
+        opcode == LLVMICmp || opcode == LLVMSelect || is_clamp(value) ||
+        ((opcode == LLVMAnd || opcode == LLVMOr) && !LLVMIsAConstant(LLVMGetOperand(value, 1)));
+    FOR_OPERANDS(operand, value)
+        joins = joins && depth && joins_strided_values(shapes, operand, depth - 1);
+    return joins;
 }
 
 /* Bailing out pays where lanes seldom disagree, and what the branch guards is the bulk of the work.
@@ -207,7 +221,7 @@ static bool compares_alike(const struct shapes *shapes, LLVMValueRef condition)
 static bool should_bail_out_at(const struct shapes *shapes, const struct node *node,
                                LLVMValueRef condition)
 {
-    if (!shapes->can_restart || !shape_is_row_uniform(shape_of(shapes, condition)))
+    if (!shapes->can_restart || !joins_strided_values(shapes, condition, 6))
         return shapes->can_restart &&
                ir_is_marked(&shapes->kernel->ir, LLVMGetBasicBlockTerminator(node->block),
                             AGREED_METADATA);
@@ -215,7 +229,7 @@ static bool should_bail_out_at(const struct shapes *shapes, const struct node *n
     bool spans_row =
         kernel_item_count(shapes->kernel, shapes->tile.dimension) == shapes->tile.columns;
     /* A test of local ids is there to part each row, and so would part each tile. */
-    if (spans_row && shape.is_guarded && !shape.follows_group && !node_is_exit(node))
+    if (spans_row && !shape_is_exact(shape) && !shape.follows_group && !node_is_exit(node))
         return false;
     if (node->parent->depth)
         return node_is_exit(node) ? compares_alike(shapes, condition)

@@ -97,4 +97,6 @@ struct stride {
     int64_t stride;
 };
 
+/* A minimum or maximum of integers. */
+bool is_clamp(LLVMValueRef call);
 struct stride stride_of(const struct shapes *shapes, LLVMValueRef instruction);

@@ -14,11 +14,8 @@ struct search {
 
 static void add_dependent(struct search *search, LLVMValueRef instruction)
 {
-    if (map_get(&search->seen, instruction) ||
-        !loop_contains(search->flow, search->loop, instruction))
-        return;
-    map_put(search->arena, &search->seen, instruction, instruction);
-    list_append(search->arena, &search->dependents, instruction);
+    if (loop_contains(search->flow, search->loop, instruction))
+        list_add_once(search->arena, &search->dependents, &search->seen, instruction);
 }
 
 /* The phis up to where a branch's ways meet depend on it. Returns true if a way leaves the loop. */
@@ -42,8 +39,7 @@ static bool writes_private_memory(LLVMValueRef instruction)
 {
     if (!LLVMIsAStoreInst(instruction) && !intrinsic_is(instruction, INTRINSIC_CAS_LOOP))
         return false;
-    for (unsigned i = 0; i < ir_operand_count(instruction); i++) {
-        LLVMValueRef operand = LLVMGetOperand(instruction, i);
+    FOR_OPERANDS(operand, instruction) {
         if (ir_is_kind(LLVMTypeOf(operand), LLVMPointerTypeKind) &&
             points_into_private_memory(operand))
             return true;

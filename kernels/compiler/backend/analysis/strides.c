@@ -121,7 +121,7 @@ static struct stride select_stride(const struct shapes *shapes, LLVMValueRef sel
     return (struct stride){RULE_SELECT, yes ? 1 : 2, yes + no};
 }
 
-static bool is_clamp(LLVMValueRef call)
+bool is_clamp(LLVMValueRef call)
 {
     return ir_calls(call, "llvm.smin.") || ir_calls(call, "llvm.smax.") ||
            ir_calls(call, "llvm.umin.") || ir_calls(call, "llvm.umax.");

@@ -42,11 +42,9 @@ static void look_first(struct ir *ir, LLVMValueRef update)
     LLVMValueRef new = combine(ir, atomic_of(update)->combiner, old, LLVMGetOperand(update, 1));
     LLVMBuildCondBr(ir->builder, ir_compare(ir, LLVMIntNE, new, old), changing, after);
     LLVMInstructionEraseFromParent(jump);
-    ir_before(ir, LLVMGetFirstInstruction(after));
-    LLVMValueRef result = LLVMBuildPhi(ir->builder, LLVMTypeOf(update), "");
+    LLVMValueRef result = ir_phi(ir, after, old, before, old, changing);
     LLVMReplaceAllUsesWith(update, result);
-    LLVMAddIncoming(result, (LLVMValueRef[]){old, update},
-                    IR_ARRAY(LLVMBasicBlockRef, before, changing));
+    LLVMSetOperand(result, 1, update);
 }
 
 bool make_local_atomics_plain(struct kernel *kernel)
@@ -57,10 +55,9 @@ bool make_local_atomics_plain(struct kernel *kernel)
 bool read_before_atomic_updates(struct kernel *kernel)
 {
     struct list updates = {0};
-    FOR_FUNCTIONS(function, kernel->ir.module)
-        FOR_BODY(access, function)
-            if (often_changes_nothing(access))
-                list_append(&kernel->arena, &updates, access);
+    FOR_MODULE(access, kernel->ir.module)
+        if (often_changes_nothing(access))
+            list_append(&kernel->arena, &updates, access);
     FOR_EACH(LLVMValueRef, update, updates)
         look_first(&kernel->ir, update);
     return updates.count;

@@ -29,21 +29,12 @@ void clear_counters(struct kernel *kernel, const LLVMValueRef *parameters)
 static LLVMBasicBlockRef skip_if_unused(struct ir *ir, LLVMValueRef address, LLVMValueRef identity)
 {
     LLVMTypeRef bits = ir_integer_type(ir, ir_bits(ir, LLVMTypeOf(identity)));
-    LLVMValueRef found =
-        LLVMBuildBitCast(ir->builder, ir_load(ir, LLVMTypeOf(identity), address, 1), bits, "");
+    LLVMValueRef found = ir_bit_cast(ir, ir_load(ir, LLVMTypeOf(identity), address, 1), bits);
     LLVMBasicBlockRef used = ir_new_block(ir, "used"), after = ir_new_block(ir, "flushed");
-    LLVMBuildCondBr(
-        ir->builder,
-        ir_compare(ir, LLVMIntNE, found, LLVMBuildBitCast(ir->builder, identity, bits, "")), used,
-        after);
+    LLVMBuildCondBr(ir->builder, ir_compare(ir, LLVMIntNE, found, ir_bit_cast(ir, identity, bits)),
+                    used, after);
     ir_at_end(ir, used);
     return after;
-}
-
-static void join(struct ir *ir, LLVMBasicBlockRef block)
-{
-    LLVMBuildBr(ir->builder, block);
-    ir_at_end(ir, block);
 }
 
 static void flush(struct kernel *kernel, const struct counters *counters,
@@ -67,9 +58,9 @@ static void flush(struct kernel *kernel, const struct counters *counters,
     LLVMBuildAtomicRMW(ir->builder, counters->operation, ir_offset(ir, buffer, counts.counter),
                        ir_load(ir, LLVMTypeOf(counters->identity), address, 1), counters->ordering,
                        false);
-    join(ir, next_count);
+    ir_go_on(ir, next_count);
     ir_loop_end(ir, counts, (int64_t)ir_bytes(ir, LLVMTypeOf(counters->identity)), end);
-    join(ir, next_line);
+    ir_go_on(ir, next_line);
     ir_loop_end(ir, lines, WEFT_ALIGNMENT, bytes);
 }
 

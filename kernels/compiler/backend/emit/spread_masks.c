@@ -52,7 +52,7 @@ static LLVMValueRef spread_anew(struct masks *masks, LLVMValueRef mask)
     if (ir_opcode(mask) == LLVMFreeze) {
         LLVMValueRef full = spread(masks, LLVMGetOperand(mask, 0));
         ir_before(ir, mask);
-        return LLVMBuildFreeze(ir->builder, full, "");
+        return ir_freeze(ir, full);
     }
     if (ir_opcode(mask) == LLVMSelect)
         return spread_select(masks, mask);

@@ -142,11 +142,9 @@ static void run_tile(struct item_loops *loops, const struct region *region, LLVM
     if (region->bails_out)
         ir_add_to_count(ir, loops->bailed_out_items,
                         ir_constant(ir->i64, tile_width(region->tile)));
-    LLVMBuildBr(ir->builder, masked);
-    ir_at_end(ir, masked);
+    ir_go_on(ir, masked);
     run_tile_masked(loops, region, column, row, plane);
-    LLVMBuildBr(ir->builder, done);
-    ir_at_end(ir, done);
+    ir_go_on(ir, done);
 }
 
 static void run_tiles(struct item_loops *loops, const struct region *region)
@@ -170,8 +168,7 @@ static void run_until_finished(struct item_loops *loops, const struct region *re
     LLVMValueRef next = loops->values[PARAMETER_NEXT_TURN];
     LLVMBasicBlockRef again = ir_new_block(ir, "turn"), done = ir_new_block(ir, "all_finished");
     ir_set(ir, next, ir_constant(ir->i32, 0));
-    LLVMBuildBr(ir->builder, again);
-    ir_at_end(ir, again);
+    ir_go_on(ir, again);
     loops->values[PARAMETER_TURN] = ir_get(ir, next);
     ir_set(ir, next, ir_constant(ir->i32, TURN_FINISHED));
     run_tiles(loops, region);

@@ -38,17 +38,15 @@ static void keep_blends_apart(struct kernel *kernel)
     const char *name = "llvm.fake.use";
     LLVMValueRef use = LLVMGetOrInsertFunction(ir->module, name, strlen(name),
                                                LLVMFunctionType(ir->none, NULL, 0, true));
-    FOR_FUNCTIONS(function, ir->module)
-        FOR_BODY(instruction, function) {
-            LLVMOpcode opcode = ir_opcode(instruction);
-            if ((opcode == LLVMOr || opcode == LLVMXor || opcode == LLVMAdd ||
-                 opcode == LLVMBitCast) &&
-                ir_is_kind(LLVMTypeOf(instruction), LLVMVectorTypeKind) &&
-                ir_bits(ir, ir_element_type(LLVMTypeOf(instruction))) >= 32) {
-                ir_before(ir, LLVMGetNextInstruction(instruction));
-                ir_call(ir, use, &instruction, 1);
-            }
+    FOR_MODULE(instruction, ir->module) {
+        LLVMOpcode opcode = ir_opcode(instruction);
+        if ((opcode == LLVMOr || opcode == LLVMXor || opcode == LLVMAdd || opcode == LLVMBitCast) &&
+            ir_is_kind(LLVMTypeOf(instruction), LLVMVectorTypeKind) &&
+            ir_bits(ir, ir_element_type(LLVMTypeOf(instruction))) >= 32) {
+            ir_before(ir, LLVMGetNextInstruction(instruction));
+            ir_call(ir, use, &instruction, 1);
         }
+    }
 }
 
 /* Instructions are then selected one by one, and take no operand from memory. */
@@ -76,11 +74,9 @@ static LLVMValueRef hidden_addresses(struct ir *ir, LLVMValueRef pointers)
 {
     unsigned lanes = LLVMGetVectorSize(LLVMTypeOf(pointers));
     LLVMTypeRef words = LLVMVectorType(ir->i64, lanes);
-    LLVMValueRef doubles =
-        LLVMBuildBitCast(ir->builder, LLVMBuildPtrToInt(ir->builder, pointers, words, ""),
-                         LLVMVectorType(LLVMDoubleTypeInContext(ir->context), lanes), "");
-    return LLVMBuildBitCast(ir->builder, ir_operation(ir, "llvm.arithmetic.fence", VALUES(doubles)),
-                            words, "");
+    LLVMValueRef doubles = ir_bit_cast(ir, LLVMBuildPtrToInt(ir->builder, pointers, words, ""),
+                                       LLVMVectorType(LLVMDoubleTypeInContext(ir->context), lanes));
+    return ir_bit_cast(ir, ir_operation(ir, "llvm.arithmetic.fence", VALUES(doubles)), words);
 }
 
 static bool hide_addresses(struct ir *ir, LLVMValueRef instruction)
@@ -116,11 +112,9 @@ static bool clear_around_half(struct ir *ir, LLVMValueRef conversion)
         !ir_is_kind(LLVMTypeOf(conversion), LLVMFloatTypeKind))
         return false;
     ir_before(ir, conversion);
-    LLVMValueRef bits =
-        ir_resize(ir, LLVMBuildBitCast(ir->builder, half, ir_integer_type(ir, 16), ""), ir->i32);
+    LLVMValueRef bits = ir_resize(ir, ir_bit_cast(ir, half, ir_integer_type(ir, 16)), ir->i32);
     LLVMValueRef words = ir_with_member(ir, LLVMConstNull(LLVMVectorType(ir->i32, 4)), 0, bits);
-    LLVMValueRef halves =
-        LLVMBuildBitCast(ir->builder, words, LLVMVectorType(LLVMTypeOf(half), 8), "");
+    LLVMValueRef halves = ir_bit_cast(ir, words, LLVMVectorType(LLVMTypeOf(half), 8));
     LLVMValueRef floats = LLVMBuildFPExt(ir->builder, ir_slice(ir, halves, 0, 1, 4),
                                          LLVMVectorType(LLVMTypeOf(conversion), 4), "");
     ir_replace(conversion, ir_member(ir, floats, 0));
@@ -155,8 +149,8 @@ static bool extract_with_neighbour(struct ir *ir, LLVMValueRef extraction)
     if (lanes % 2 || LLVMIsALoadInst(offsets))
         return false;
     ir_before(ir, extraction);
-    LLVMValueRef pairs = LLVMBuildBitCast(ir->builder, LLVMBuildFreeze(ir->builder, offsets, ""),
-                                          LLVMVectorType(ir->i64, lanes / 2), "");
+    LLVMValueRef pairs =
+        ir_bit_cast(ir, ir_freeze(ir, offsets), LLVMVectorType(ir->i64, lanes / 2));
     LLVMValueRef pair = ir_member(ir, pairs, lane / 2);
     ir_replace(extraction,
                ir_resize(ir, ir_binary_constant(ir, LLVMLShr, pair, lane % 2 * 32), ir->i32));

@@ -10,7 +10,7 @@ static bool make_safe(struct ir *ir, LLVMValueRef division)
         (ir_is_constant(LLVMGetOperand(division, 1), &constant) && constant != 0 && constant != -1))
         return false;
     ir_before(ir, division);
-    LLVMValueRef divisor = LLVMBuildFreeze(ir->builder, LLVMGetOperand(division, 1), "");
+    LLVMValueRef divisor = ir_freeze(ir, LLVMGetOperand(division, 1));
     LLVMTypeRef type = LLVMTypeOf(divisor);
     LLVMValueRef one = ir_constant(type, 1);
     if (!is_signed) {

@@ -66,13 +66,12 @@ static void retarget_function(struct kernel *kernel, LLVMValueRef function)
  * still calls. */
 static bool watches_memory(LLVMModuleRef module)
 {
-    FOR_FUNCTIONS(function, module)
-        FOR_BODY(instruction, function)
-            if (LLVMGetFirstUse(instruction) &&
-                (LLVMIsACallInst(instruction)
-                     ? strcasestr(ir_name(LLVMGetCalledValue(instruction)), "atom") != NULL
-                     : ir_is_synchronizing_read(instruction)))
-                return true;
+    FOR_MODULE(instruction, module)
+        if (LLVMGetFirstUse(instruction) &&
+            (LLVMIsACallInst(instruction)
+                 ? strcasestr(ir_name(LLVMGetCalledValue(instruction)), "atom") != NULL
+                 : ir_is_synchronizing_read(instruction)))
+            return true;
     return false;
 }
 

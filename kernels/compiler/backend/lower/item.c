@@ -151,7 +151,7 @@ bool flatten_group(struct kernel *kernel)
     LLVMValueRef old[6];
     for (unsigned i = 0; i < COUNT_OF(old); i++) {
         LLVMValueRef id = kernel_parameter(kernel, PARAMETER_LOCAL_ID + i);
-        old[i] = LLVMBuildFreeze(ir->builder, LLVMGetPoison(LLVMTypeOf(id)), "");
+        old[i] = ir_freeze(ir, LLVMGetPoison(LLVMTypeOf(id)));
         LLVMReplaceAllUsesWith(id, old[i]);
     }
     LLVMValueRef rest = kernel_parameter(kernel, PARAMETER_LOCAL_ID);

@@ -212,21 +212,19 @@ bool lower_primitives(struct kernel *kernel)
     bool changed = false;
     bool needs_no_barriers =
         kernel_group_items(kernel) == 1 && !kernel_has_flag(kernel, WEFT_VARIANT_CHECKED);
-    FOR_FUNCTIONS(function, kernel->ir.module)
-        FOR_BODY(call, function)
-            if (lowerings[intrinsic_of(call)]) {
-                ir_before(&kernel->ir, call);
-                LLVMValueRef value = kernel_has_flag(kernel, WEFT_VARIANT_LONE_ITEMS)
-                                         ? lower_for_lone_item(kernel, call)
-                                     : kernel_has_flag(kernel, WEFT_VARIANT_GROUP_ROWS)
-                                         ? lower_for_row(kernel, call)
-                                         : NULL;
-                ir_replace(call, value ? value : lowerings[intrinsic_of(call)](kernel, call));
-                changed = true;
-            } else if (needs_no_barriers && intrinsic_is(call, INTRINSIC_BARRIER)) {
-                LLVMInstructionEraseFromParent(call);
-                changed = true;
-            }
+    FOR_MODULE(call, kernel->ir.module)
+        if (lowerings[intrinsic_of(call)]) {
+            ir_before(&kernel->ir, call);
+            LLVMValueRef value =
+                kernel_has_flag(kernel, WEFT_VARIANT_LONE_ITEMS) ? lower_for_lone_item(kernel, call)
+                : kernel_has_flag(kernel, WEFT_VARIANT_GROUP_ROWS) ? lower_for_row(kernel, call)
+                                                                   : NULL;
+            ir_replace(call, value ? value : lowerings[intrinsic_of(call)](kernel, call));
+            changed = true;
+        } else if (needs_no_barriers && intrinsic_is(call, INTRINSIC_BARRIER)) {
+            LLVMInstructionEraseFromParent(call);
+            changed = true;
+        }
     return changed;
 }
 
@@ -298,11 +296,10 @@ static void lower_multiply_add(struct kernel *kernel, LLVMValueRef call)
 bool lower_multiply_adds(struct kernel *kernel)
 {
     bool changed = false;
-    FOR_FUNCTIONS(function, kernel->ir.module)
-        FOR_BODY(call, function)
-            if (ir_calls(call, "llvm.fmuladd.")) {
-                lower_multiply_add(kernel, call);
-                changed = true;
-            }
+    FOR_MODULE(call, kernel->ir.module)
+        if (ir_calls(call, "llvm.fmuladd.")) {
+            lower_multiply_add(kernel, call);
+            changed = true;
+        }
     return changed;
 }

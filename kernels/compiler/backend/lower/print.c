@@ -68,11 +68,10 @@ static void lower_call(struct kernel *kernel, LLVMValueRef call)
 
 bool lower_printf(struct kernel *kernel)
 {
-    FOR_FUNCTIONS(function, kernel->ir.module)
-        FOR_BODY(call, function)
-            if (intrinsic_is(call, INTRINSIC_PRINTF)) {
-                lower_call(kernel, call);
-                kernel->facts.calls_driver = true;
-            }
+    FOR_MODULE(call, kernel->ir.module)
+        if (intrinsic_is(call, INTRINSIC_PRINTF)) {
+            lower_call(kernel, call);
+            kernel->facts.calls_driver = true;
+        }
     return kernel->facts.calls_driver;
 }

@@ -38,11 +38,10 @@ static bool is_worth_it(struct kernel *kernel)
 /* The optimizer uses any liberty, and may swap the zeros that a minimum chooses between. */
 static bool has_optimized_bits(LLVMModuleRef module)
 {
-    FOR_FUNCTIONS(function, module)
-        FOR_BODY(instruction, function)
-            if ((LLVMCanValueUseFastMathFlags(instruction) && LLVMGetFastMathFlags(instruction)) ||
-                ir_calls(instruction, "llvm.minnum") || ir_calls(instruction, "llvm.maxnum"))
-                return true;
+    FOR_MODULE(instruction, module)
+        if ((LLVMCanValueUseFastMathFlags(instruction) && LLVMGetFastMathFlags(instruction)) ||
+            ir_calls(instruction, "llvm.minnum") || ir_calls(instruction, "llvm.maxnum"))
+            return true;
     return false;
 }
 

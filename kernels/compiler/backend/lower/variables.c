@@ -122,13 +122,12 @@ bool lower_local_objects(struct kernel *kernel)
 {
     bool changed = intrinsic_is_used(kernel->ir.module, INTRINSIC_LOCAL_OBJECT);
     struct ir *ir = &kernel->ir;
-    FOR_FUNCTIONS(function, kernel->ir.module)
-        FOR_BODY(call, function) {
-            if (!intrinsic_is(call, INTRINSIC_LOCAL_OBJECT))
-                continue;
-            ir_before(ir, call);
-            LLVMValueRef memory = kernel_parameter(kernel, PARAMETER_LOCAL_MEMORY);
-            ir_replace(call, ir_offset(ir, memory, LLVMGetOperand(call, 0)));
-        }
+    FOR_MODULE(call, kernel->ir.module) {
+        if (!intrinsic_is(call, INTRINSIC_LOCAL_OBJECT))
+            continue;
+        ir_before(ir, call);
+        LLVMValueRef memory = kernel_parameter(kernel, PARAMETER_LOCAL_MEMORY);
+        ir_replace(call, ir_offset(ir, memory, LLVMGetOperand(call, 0)));
+    }
     return changed;
 }

@@ -11,6 +11,7 @@
 #include "kernels/compiler/backend/analysis/shapes.h"
 #include "kernels/compiler/backend/prepare/passes.h"
 #include "kernels/compiler/ir/bridge.h"
+#include "kernels/compiler/ir/offsets.h"
 
 #include <math.h>
 
@@ -28,8 +29,8 @@ struct sum {
 struct narrower {
     struct kernel *kernel;
     const struct shapes *shapes;
-    struct map sums;    /* integer -> its low bits, computed right after it */
-    struct map offsets; /* pointer -> its distance from its object, likewise */
+    struct map sums; /* integer -> its low bits, computed right after it */
+    struct offsets offsets;
 };
 
 static struct sum add(struct ir *ir, struct sum a, struct sum b)
@@ -192,70 +193,6 @@ static bool is_offset_of_pointer(const struct ir *ir, LLVMValueRef pointer,
     return true;
 }
 
-static struct sum index_term(struct narrower *narrower, const struct bridge_offset *offset,
-                             unsigned i, LLVMValueRef user)
-{
-    struct sum index = low_bits(narrower, offset->indices[i], 0);
-    ir_before(&narrower->kernel->ir, user);
-    return scale(&narrower->kernel->ir, index, offset->scales[i]);
-}
-
-static LLVMValueRef offset_from(struct narrower *narrower, LLVMValueRef object,
-                                LLVMValueRef pointer);
-
-static LLVMValueRef merge_offsets(struct narrower *narrower, LLVMValueRef object, LLVMValueRef phi)
-{
-    struct ir *ir = &narrower->kernel->ir;
-    ir_before(ir, phi);
-    LLVMValueRef merged = LLVMBuildPhi(ir->builder, ir->i32, "");
-    map_put(&narrower->kernel->arena, &narrower->offsets, phi, merged);
-    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
-        LLVMValueRef offset = offset_from(narrower, object, LLVMGetIncomingValue(phi, i));
-        LLVMBasicBlockRef block = LLVMGetIncomingBlock(phi, i);
-        LLVMAddIncoming(merged, &offset, &block, 1);
-    }
-    return merged;
-}
-
-static LLVMValueRef compute_offset(struct narrower *narrower, LLVMValueRef object,
-                                   LLVMValueRef pointer)
-{
-    struct ir *ir = &narrower->kernel->ir;
-    struct bridge_offset step;
-    int64_t constant;
-    if (bridge_strip_constant_offset(ir->layout, pointer, &constant) == object)
-        return ir_constant(ir->i32, constant);
-    if (LLVMIsAPHINode(pointer))
-        return merge_offsets(narrower, object, pointer);
-    if (LLVMIsASelectInst(pointer)) {
-        LLVMValueRef yes = offset_from(narrower, object, LLVMGetOperand(pointer, 1));
-        LLVMValueRef no = offset_from(narrower, object, LLVMGetOperand(pointer, 2));
-        ir_before(ir, pointer);
-        return ir_select(ir, LLVMGetOperand(pointer, 0), yes, no);
-    }
-    if (!is_offset_of_pointer(ir, pointer, &step)) {
-        ir_after(ir, pointer);
-        return ir_binary(ir, LLVMSub, LLVMBuildPtrToInt(ir->builder, pointer, ir->i32, ""),
-                         LLVMBuildPtrToInt(ir->builder, object, ir->i32, ""));
-    }
-    struct sum sum = {offset_from(narrower, object, LLVMGetOperand(pointer, 0)),
-                      (int32_t)step.constant};
-    for (unsigned i = 0; i < step.count; i++)
-        sum = add(ir, sum, index_term(narrower, &step, i, pointer));
-    ir_before(ir, pointer);
-    return total(ir, sum);
-}
-
-/* For a pointer that moves through its object, whose lanes would otherwise take 64 bits each. */
-static LLVMValueRef offset_from(struct narrower *narrower, LLVMValueRef object,
-                                LLVMValueRef pointer)
-{
-    if (!map_get(&narrower->offsets, pointer))
-        map_put(&narrower->kernel->arena, &narrower->offsets, pointer,
-                compute_offset(narrower, object, pointer));
-    return map_get(&narrower->offsets, pointer);
-}
-
 /* NULL unless a pointer differs among work-items, and stays in one compact object. */
 static LLVMValueRef object_of_varying(const struct narrower *narrower, LLVMValueRef pointer)
 {
@@ -263,84 +200,6 @@ static LLVMValueRef object_of_varying(const struct narrower *narrower, LLVMValue
         shape_is_uniform(shape_of(narrower->shapes, pointer)) ? NULL : only_object(pointer);
     return object && object != pointer && is_compact_object(narrower->kernel, object) ? object
                                                                                       : NULL;
-}
-
-static bool is_accessed_at(const struct flow *flow, const struct node *node, LLVMValueRef pointer)
-{
-    FOR_USERS(user, pointer)
-        if (ir_address_operand(user) >= 0 && ir_address(user) == pointer)
-            for (const struct node *above = node; above; above = above->dominator)
-                if (above->block == flow_node(flow, user)->block)
-                    return true;
-    return false;
-}
-
-/* Whether a pointer is a short way from one that every work-item at `node` has accessed. Its offset
- * then fits in 32 bits. */
-static bool is_near_access(const struct narrower *narrower, const struct node *node,
-                           LLVMValueRef pointer)
-{
-    struct evolution *evolution =
-        kernel_evolution(narrower->kernel, narrower->shapes->flow->function);
-    double distance = 0;
-    struct bridge_offset step;
-    while (LLVMIsAInstruction(pointer) && distance <= (double)most_constant) {
-        if (is_accessed_at(narrower->shapes->flow, node, pointer))
-            return true;
-        if (!is_offset_of_pointer(&narrower->kernel->ir, pointer, &step))
-            return false;
-        distance += fabs((double)step.constant);
-        for (unsigned i = 0; i < step.count; i++) {
-            struct range range = evolution_range(evolution, step.indices[i]);
-            distance +=
-                fmax(-(double)range.least, (double)range.most) * fabs((double)step.scales[i]);
-        }
-        pointer = LLVMGetOperand(pointer, 0);
-    }
-    return false;
-}
-
-/* The true offset, or the nearest one that fits in 32 bits. */
-static LLVMValueRef saturated_offset(struct ir *ir, LLVMValueRef object, LLVMValueRef pointer)
-{
-    LLVMValueRef offset =
-        ir_binary(ir, LLVMSub, LLVMBuildPtrToInt(ir->builder, pointer, ir->i64, ""),
-                  LLVMBuildPtrToInt(ir->builder, object, ir->i64, ""));
-    offset = ir_operation(ir, "llvm.smax", VALUES(offset, ir_constant(ir->i64, INT32_MIN)));
-    offset = ir_operation(ir, "llvm.smin", VALUES(offset, ir_constant(ir->i64, INT32_MAX)));
-    return ir_resize(ir, offset, ir->i32);
-}
-
-/* A pointer that is only compared may lie far outside its object, as `start + INT_MAX` does. So one
- * side must be near an access, and the other either near one too, or fixed during the loop so that
- * it is cheap to saturate. */
-static void narrow_comparison(struct narrower *narrower, LLVMValueRef comparison)
-{
-    struct ir *ir = &narrower->kernel->ir;
-    LLVMValueRef sides[] = {LLVMGetOperand(comparison, 0), LLVMGetOperand(comparison, 1)};
-    LLVMValueRef object = ir_is_kind(LLVMTypeOf(sides[0]), LLVMPointerTypeKind)
-                              ? object_of_varying(narrower, sides[0])
-                              : NULL;
-    if (!object || only_object(sides[1]) != object)
-        return;
-    const struct node *node = flow_node(narrower->shapes->flow, comparison);
-    LLVMIntPredicate predicate = ir_signed_predicate(comparison);
-    bool fits[2];
-    for (unsigned i = 0; i < 2; i++)
-        fits[i] = is_near_access(narrower, node, sides[i]);
-    LLVMValueRef other = sides[fits[0]];
-    bool is_fixed = !loop_contains(narrower->shapes->flow, node->parent, other);
-    if (fits[0] == fits[1] ? !fits[0] : !is_fixed)
-        return;
-    for (unsigned i = 0; i < 2; i++) {
-        ir_before(ir, comparison);
-        if (!fits[i] && LLVMIsAInstruction(other))
-            ir_after(ir, other);
-        sides[i] =
-            fits[i] ? offset_from(narrower, object, sides[i]) : saturated_offset(ir, object, other);
-    }
-    ir_before(ir, comparison);
-    LLVMReplaceAllUsesWith(comparison, ir_compare(ir, predicate, sides[0], sides[1]));
 }
 
 static void narrow_access(struct narrower *narrower, LLVMValueRef access)
@@ -354,12 +213,15 @@ static void narrow_access(struct narrower *narrower, LLVMValueRef access)
         for (unsigned i = 0; i < offset.count; i++) {
             struct sum *part =
                 &parts[!shape_is_uniform(shape_of(narrower->shapes, offset.indices[i]))];
-            *part = add(ir, *part, index_term(narrower, &offset, i, access));
+            struct sum index = low_bits(narrower, offset.indices[i], 0);
+            ir_before(ir, access);
+            *part = add(ir, *part, scale(ir, index, offset.scales[i]));
         }
     }
     LLVMValueRef object = object_of_varying(narrower, pointer);
+    /* The lanes of a pointer that moves through its object would otherwise take 64 bits each. */
     if (object) {
-        struct sum moved = {offset_from(narrower, object, pointer), 0};
+        struct sum moved = {offset_in(&narrower->offsets, object, pointer), 0};
         ir_before(ir, access);
         parts[1] = add(ir, parts[1], moved);
         pointer = object;
@@ -376,11 +238,8 @@ static void narrow_access(struct narrower *narrower, LLVMValueRef access)
 bool narrow_addresses(struct kernel *kernel, const struct flow *flow)
 {
     LLVMValueRef function = flow->function;
-    struct narrower narrower = {kernel, shapes_of_group(kernel, flow), {0}, {0}};
-    /* Comparisons go first, since they look for the accesses of their own pointers. */
-    FOR_BODY(instruction, function)
-        if (LLVMIsAICmpInst(instruction))
-            narrow_comparison(&narrower, instruction);
+    struct narrower narrower = {kernel, shapes_of_group(kernel, flow),
+                                .offsets = {&kernel->ir, &kernel->arena, .type = kernel->ir.i32}};
     FOR_BODY(instruction, function)
         if (ir_address_operand(instruction) >= 0 &&
             !shape_is_uniform(shape_of(narrower.shapes, ir_address(instruction))) &&

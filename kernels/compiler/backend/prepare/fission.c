@@ -80,58 +80,18 @@ static unsigned deal_sums(LLVMBasicBlockRef block, const struct map *sums, unsig
     return 4 * total <= 3 * registers ? 1 : partition + 1;
 }
 
-static LLVMValueRef copy_of(const struct map *copies, LLVMValueRef value)
-{
-    LLVMValueRef copy = map_get(copies, value);
-    return copy ? copy : value;
-}
-
-/* Puts a copy of a one-block loop before it. */
-static struct map copy_loop(struct kernel *kernel, LLVMBasicBlockRef block)
-{
-    struct ir *ir = &kernel->ir;
-    LLVMValueRef first = LLVMGetFirstInstruction(block);
-    LLVMBasicBlockRef before = LLVMGetIncomingBlock(first, LLVMGetIncomingBlock(first, 0) == block);
-    LLVMBasicBlockRef between = bridge_split_block(LLVMGetBasicBlockTerminator(before));
-    ir_at_end(ir, before);
-    LLVMBasicBlockRef loop = ir_new_block(ir, "partition");
-    LLVMSetSuccessor(LLVMGetBasicBlockTerminator(before), 0, loop);
-
-    struct map copies = {0};
-    ir_at_end(ir, loop);
-    FOR_INSTRUCTIONS(instruction, block) {
-        LLVMValueRef copy = LLVMIsAPHINode(instruction)
-                                ? LLVMBuildPhi(ir->builder, LLVMTypeOf(instruction), "")
-                                : LLVMInstructionClone(instruction);
-        for (int i = 0; i < LLVMGetNumOperands(copy); i++)
-            LLVMSetOperand(copy, i, copy_of(&copies, LLVMGetOperand(copy, i)));
-        if (!LLVMIsAPHINode(copy))
-            LLVMInsertIntoBuilder(ir->builder, copy);
-        map_put(&kernel->arena, &copies, instruction, copy);
-    }
-    LLVMValueRef branch = LLVMGetBasicBlockTerminator(loop);
-    for (unsigned i = 0; i < 2; i++)
-        LLVMSetSuccessor(branch, i, LLVMGetSuccessor(branch, i) == block ? loop : between);
-    FOR_PHIS(phi, block)
-        LLVMAddIncoming(
-            copy_of(&copies, phi),
-            (LLVMValueRef[]){ir_incoming(phi, between), copy_of(&copies, ir_incoming(phi, block))},
-            IR_ARRAY(LLVMBasicBlockRef, before, loop));
-    return copies;
-}
-
 /* Each copy serves the uses of some sums after the loop. The rest of it is dead code. */
-static void split(struct kernel *kernel, LLVMBasicBlockRef block, const struct map *sums,
+static void split(LLVMBasicBlockRef block, LLVMBasicBlockRef exit, const struct map *sums,
                   unsigned partitions)
 {
-    LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
-    LLVMBasicBlockRef exit = LLVMGetSuccessor(branch, LLVMGetSuccessor(branch, 0) == block);
     for (unsigned partition = 1; partition < partitions; partition++) {
-        struct map copies = copy_loop(kernel, block);
-        FOR_PHIS(result, exit) {
-            const struct sum *sum = sum_of(sums, LLVMGetOperand(result, 0));
-            if (sum && sum->partition == partition)
-                LLVMSetOperand(result, 0, copy_of(&copies, LLVMGetOperand(result, 0)));
+        LLVMValueRef copy = LLVMGetFirstInstruction(bridge_repeat_loop(block));
+        FOR_INSTRUCTIONS(instruction, block) {
+            const struct sum *sum = sum_of(sums, instruction);
+            FOR_PHIS(result, exit)
+                if (sum && sum->partition == partition && LLVMGetOperand(result, 0) == instruction)
+                    LLVMSetOperand(result, 0, copy);
+            copy = LLVMGetNextInstruction(copy);
         }
     }
 }
@@ -148,7 +108,7 @@ bool split_crowded_loops(struct kernel *kernel, const struct flow *flow)
         if (!find_sums(shapes, loop->node->block, &sums))
             continue;
         unsigned partitions = deal_sums(loop->node->block, &sums, kernel->target->vector_registers);
-        split(kernel, loop->node->block, &sums, partitions);
+        split(loop->node->block, loop_exit(loop), &sums, partitions);
         any |= partitions > 1;
     }
     return any;

@@ -21,7 +21,7 @@ static void merge_loads(struct ir *ir, const struct access *access, unsigned fir
         LLVMValueRef load = access->fields[first + i];
         LLVMValueRef bits = ir_binary_constant(ir, LLVMLShr, word, (int64_t)i * 8 * access->bytes);
         bits = ir_resize(ir, bits, ir_integer_type(ir, 8 * access->bytes));
-        LLVMReplaceAllUsesWith(load, LLVMBuildBitCast(ir->builder, bits, LLVMTypeOf(load), ""));
+        LLVMReplaceAllUsesWith(load, ir_bit_cast(ir, bits, LLVMTypeOf(load)));
     }
 }
 
@@ -30,9 +30,8 @@ static void merge_stores(struct ir *ir, const struct access *access, unsigned fi
     LLVMValueRef word = NULL;
     for (unsigned i = 0; i < WORD_BYTES / access->bytes; i++) {
         /* Padding may be poison, which must not spread to the other fields. */
-        LLVMValueRef bits =
-            LLVMBuildFreeze(ir->builder, LLVMGetOperand(access->fields[first + i], 0), "");
-        bits = LLVMBuildBitCast(ir->builder, bits, ir_integer_type(ir, 8 * access->bytes), "");
+        LLVMValueRef bits = ir_freeze(ir, LLVMGetOperand(access->fields[first + i], 0));
+        bits = ir_bit_cast(ir, bits, ir_integer_type(ir, 8 * access->bytes));
         bits = ir_binary_constant(ir, LLVMShl, ir_resize(ir, bits, ir->i32),
                                   (int64_t)i * 8 * access->bytes);
         word = word ? ir_binary(ir, LLVMOr, word, bits) : bits;

@@ -11,7 +11,6 @@ bool unroll_row_scans(struct kernel *kernel, const struct flow *flow);
 bool split_crowded_loops(struct kernel *kernel, const struct flow *flow);
 bool merge_subwords(struct kernel *kernel, const struct flow *flow);
 bool find_dot_products(struct kernel *kernel, const struct flow *flow);
-bool split_bounds_tests(struct kernel *kernel, const struct flow *flow);
 bool guard_trip_counts(struct kernel *kernel, const struct flow *flow);
 /* This one runs on the item function, before it is cut into regions. */
 bool prefetch_across_barriers(struct kernel *kernel);

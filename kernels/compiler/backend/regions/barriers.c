@@ -40,15 +40,13 @@ static void return_and_resume(struct cutter *cutter, LLVMBasicBlockRef start)
     struct kernel *kernel = cutter->kernel;
     struct ir *ir = &kernel->ir;
     LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(kernel->item);
-    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(entry));
-    ir_at_end(ir, entry);
+    ir_reopen(ir, entry);
     LLVMValueRef dispatch = LLVMBuildSwitch(ir->builder, kernel_parameter(kernel, PARAMETER_RESUME),
                                             start, cutter->barriers.count);
     FOR_EACH(struct barrier *, barrier, cutter->barriers) {
         LLVMValueRef number = ir_constant(ir->i32, barrier->number);
         LLVMAddCase(dispatch, number, barrier->after);
-        LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(barrier->before));
-        ir_at_end(ir, barrier->before);
+        ir_reopen(ir, barrier->before);
         LLVMBuildStore(ir->builder, number, kernel_parameter(kernel, PARAMETER_STATE_OUT));
         LLVMBuildRetVoid(ir->builder);
     }

@@ -22,12 +22,7 @@ struct value {
 
 static struct value *facts_of(struct cutter *cutter, LLVMValueRef value)
 {
-    struct value *facts = map_get(&cutter->values, value);
-    if (!facts) {
-        facts = ARENA_NEW(&cutter->kernel->arena, struct value, 1);
-        map_put(&cutter->kernel->arena, &cutter->values, value, facts);
-    }
-    return facts;
+    return map_ensure(&cutter->kernel->arena, &cutter->values, value, sizeof(struct value));
 }
 
 static struct value *web_of(struct value *value)
@@ -81,8 +76,7 @@ static enum recomputation recomputation_of(struct cutter *cutter, LLVMValueRef v
     if (depth > MOST_RECOMPUTED_DEPTH || !is_cheap(value))
         return facts->recomputation = KEEP;
     bool from_ids = true;
-    for (unsigned i = 0; i < ir_operand_count(value); i++) {
-        LLVMValueRef operand = LLVMGetOperand(value, i);
+    FOR_OPERANDS(operand, value) {
         from_ids &=
             recomputation_of(cutter, operand, depth + 1) == FROM_IDS || is_uniform(cutter, operand);
     }

@@ -8,6 +8,7 @@
 #include "kernels/compiler/backend/regions/private.h"
 #include "kernels/compiler/backend/regions/passes.h"
 #include "kernels/compiler/ir/bridge.h"
+#include "kernels/compiler/ir/offsets.h"
 
 uint64_t private_reserve(struct kernel *kernel, uint64_t bytes, uint64_t alignment)
 {
@@ -38,49 +39,62 @@ LLVMValueRef private_address(struct kernel *kernel, uint64_t offset, uint64_t by
     return lane_address(kernel, ir_constant(kernel->ir.i64, (int64_t)offset), bytes);
 }
 
-/* Lists the loads and stores through a pointer. Returns false if anything else is done with it, or
- * if one might straddle two elements. */
-static bool collect_accesses(struct kernel *kernel, LLVMValueRef pointer, struct list *accesses)
+/* Lists the loads, stores and comparisons of the pointers into a variable, which may move through
+ * it. Returns false if anything else is done with one, or if an access might straddle two elements.
+ */
+static bool collect_uses(struct kernel *kernel, LLVMValueRef variable, struct list *uses)
 {
     struct ir *ir = &kernel->ir;
-    FOR_USERS(user, pointer) {
-        struct bridge_offset offset;
-        if (ir_opcode(user) == LLVMAddrSpaceCast || bridge_offset_of(ir->layout, user, &offset)) {
-            if (!collect_accesses(kernel, user, accesses))
+    struct list pointers = {0};
+    struct map seen = {0};
+    list_add_once(&kernel->arena, &pointers, &seen, variable);
+    FOR_EACH(LLVMValueRef, pointer, pointers)
+        FOR_USERS(user, pointer) {
+            bool derives = LLVMIsAPHINode(user) || LLVMIsASelectInst(user) ||
+                           ir_opcode(user) == LLVMAddrSpaceCast ||
+                           bridge_offset_of(ir->layout, user, &(struct bridge_offset){0});
+            if (!derives && !LLVMIsAICmpInst(user) &&
+                (!ir_is_plain_access(user) ||
+                 (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) == pointer) ||
+                 LLVMGetAlignment(user) < ir_bytes(ir, ir_access_type(user))))
                 return false;
-        } else if (!ir_is_plain_access(user) ||
-                   (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) == pointer) ||
-                   LLVMGetAlignment(user) < ir_bytes(ir, ir_access_type(user))) {
-            return false;
-        } else {
-            list_append(&kernel->arena, accesses, user);
+            list_add_once(&kernel->arena, derives ? &pointers : uses, &seen, user);
         }
-    }
+    /* No pointer may be joined or compared with one into another object. */
+    FOR_EACH(LLVMValueRef, use, *uses)
+        if (LLVMIsAICmpInst(use))
+            list_append(&kernel->arena, &pointers, use);
+    FOR_EACH(LLVMValueRef, user, pointers)
+        FOR_OPERANDS(operand, user)
+            if (ir_is_kind(LLVMTypeOf(operand), LLVMPointerTypeKind) &&
+                (!map_get(&seen, operand) || LLVMIsALoadInst(operand)))
+                return false;
     return true;
 }
 
-static LLVMValueRef offset_within(struct ir *ir, LLVMValueRef pointer, LLVMValueRef start)
-{
-    LLVMValueRef sum = start;
-    for (; !LLVMIsAAllocaInst(pointer); pointer = LLVMGetOperand(pointer, 0))
-        sum = ir_add_offset_of(ir, sum, pointer);
-    return sum;
-}
-
 /* The elements are as large as the largest access. */
-static void interleave(struct kernel *kernel, LLVMValueRef variable, const struct list *accesses,
+static void interleave(struct kernel *kernel, LLVMValueRef variable, const struct list *uses,
                        uint64_t bytes)
 {
     struct ir *ir = &kernel->ir;
+    struct offsets offsets = {ir, &kernel->arena, .type = ir->i64};
     uint64_t element = 1;
-    FOR_EACH(LLVMValueRef, access, *accesses)
-        while (element < ir_bytes(ir, ir_access_type(access)))
+    FOR_EACH(LLVMValueRef, access, *uses)
+        while (!LLVMIsAICmpInst(access) && element < ir_bytes(ir, ir_access_type(access)))
             element *= 2;
     uint64_t start = private_reserve(kernel, round_up(bytes, element), element);
-    FOR_EACH(LLVMValueRef, access, *accesses) {
-        ir_before(ir, access);
+    FOR_EACH(LLVMValueRef, access, *uses) {
         LLVMValueRef offset =
-            offset_within(ir, ir_address(access), ir_constant(ir->i64, (int64_t)start));
+            offset_in(&offsets, variable, LLVMGetOperand(access, !LLVMIsALoadInst(access)));
+        if (LLVMIsAICmpInst(access)) {
+            LLVMValueRef left = offset_in(&offsets, variable, LLVMGetOperand(access, 0));
+            ir_before(ir, access);
+            LLVMReplaceAllUsesWith(access,
+                                   ir_compare(ir, ir_signed_predicate(access), left, offset));
+            continue;
+        }
+        ir_before(ir, access);
+        offset = ir_binary_constant(ir, LLVMAdd, offset, (int64_t)start);
         LLVMValueRef address;
         if (ir_bytes(ir, ir_access_type(access)) == element) {
             address = lane_address(kernel, offset, element);
@@ -128,14 +142,14 @@ bool interleave_private_arrays(struct kernel *kernel)
     struct list variables = find_variables(kernel);
     bool changed = false;
     FOR_EACH(LLVMValueRef, variable, variables) {
-        struct list accesses = {0};
-        if (collect_accesses(kernel, variable, &accesses)) {
-            interleave(kernel, variable, &accesses, bytes_of(kernel, variable));
+        struct list uses = {0};
+        if (collect_uses(kernel, variable, &uses)) {
+            interleave(kernel, variable, &uses, bytes_of(kernel, variable));
             changed = true;
         }
     }
     if (changed)
-        kernel_run(kernel, kernel->item, "early-cse");
+        kernel_run(kernel, kernel->item, "adce,early-cse");
     return changed;
 }
 

@@ -16,7 +16,6 @@ struct search {
     struct kernel *kernel;
     const struct flow *flow;
     struct map sources; /* instruction -> unsigned *, its set */
-    struct map rounds;  /* loop -> a phi that counts them */
 };
 
 struct memo {
@@ -103,22 +102,6 @@ static bool is_result(const struct search *search, LLVMValueRef value)
     return false;
 }
 
-static LLVMValueRef round_of(struct search *search, const struct loop *loop)
-{
-    struct ir *ir = &search->kernel->ir;
-    LLVMValueRef round = map_get(&search->rounds, loop);
-    if (round)
-        return round;
-    ir_before(ir, LLVMGetFirstInstruction(loop->node->block));
-    round = LLVMBuildPhi(ir->builder, ir->i64, "");
-    ir_before(ir, LLVMGetBasicBlockTerminator(loop_latch(loop)));
-    LLVMAddIncoming(
-        round, (LLVMValueRef[]){ir_constant(ir->i64, 0), ir_binary_constant(ir, LLVMAdd, round, 1)},
-        IR_ARRAY(LLVMBasicBlockRef, loop_preheader(loop), loop_latch(loop)));
-    map_put(&search->kernel->arena, &search->rounds, loop, round);
-    return round;
-}
-
 /* Entries whose bits are all ones are empty. A value that has those is just computed each time. */
 static LLVMValueRef reserve_table(struct kernel *kernel, uint64_t bytes)
 {
@@ -162,7 +145,8 @@ static bool locate(struct search *search, struct memo *memo)
         if (!(set >> (FIRST_LOOP + loop->depth - 1) & 1))
             continue;
         bool is_bounded = loop->most_trips && loop->most_trips <= 8 * GUESSED_ROUNDS;
-        LLVMValueRef round = round_of(search, loop), last = ir_constant(ir->i64, GUESSED_ROUNDS);
+        LLVMValueRef round = loop_add_counter(ir, loop, ir_constant(ir->i64, 1)),
+                     last = ir_constant(ir->i64, GUESSED_ROUNDS);
         ir_before(ir, memo->place);
         if (!is_bounded) {
             memo->is_beyond =
@@ -198,24 +182,19 @@ static void look_up(struct kernel *kernel, struct memo *memo)
     LLVMTypeRef type = LLVMTypeOf(memo->value);
     LLVMBasicBlockRef ways[2] = {LLVMGetInstructionParent(memo->place)},
                       after = bridge_split_block(memo->place);
-    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(ways[0]));
     ir_locate(ir, memo->value);
-    ir_at_end(ir, ways[0]);
+    ir_reopen(ir, ways[0]);
     LLVMValueRef values[2] = {ir_load(ir, type, memo->address, ir_bytes(ir, type))};
-    LLVMValueRef bits =
-        LLVMBuildBitCast(ir->builder, values[0], ir_integer_type(ir, ir_bits(ir, type)), "");
+    LLVMValueRef bits = ir_bit_cast(ir, values[0], ir_integer_type(ir, ir_bits(ir, type)));
     LLVMValueRef is_missing =
         ir_binary(ir, LLVMOr, ir_compare_constant(ir, LLVMIntEQ, bits, -1), memo->is_beyond);
     ways[1] = ir_new_block(ir, "missing");
     ir_branch_likely(ir, LLVMBuildNot(ir->builder, is_missing, ""), after, ways[1]);
     ir_at_end(ir, ways[1]);
-    values[1] =
-        LLVMBuildFreeze(ir->builder, compute_again(kernel, &(struct map){0}, memo->value), "");
+    values[1] = ir_freeze(ir, compute_again(kernel, &(struct map){0}, memo->value));
     ir_mark(ir, ir_store(ir, values[1], memo->address, ir_bytes(ir, type)), REPEATABLE_METADATA);
     LLVMBuildBr(ir->builder, after);
-    ir_before(ir, memo->place);
-    LLVMValueRef result = LLVMBuildPhi(ir->builder, type, "");
-    LLVMAddIncoming(result, values, ways, 2);
+    LLVMValueRef result = ir_phi(ir, after, values[0], ways[0], values[1], ways[1]);
     LLVMReplaceAllUsesWith(memo->value, result);
 }
 

@@ -56,9 +56,8 @@ static void expand_to_loop(struct ir *ir, LLVMValueRef call, unsigned bytes)
     LLVMValueRef target = LLVMGetOperand(call, 0), source = LLVMGetOperand(call, 1);
     LLVMValueRef length = LLVMGetOperand(call, 2);
     LLVMBasicBlockRef before = LLVMGetInstructionParent(call), after = bridge_split_block(call);
-    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(before));
     ir_locate(ir, call);
-    ir_at_end(ir, before);
+    ir_reopen(ir, before);
     if (!LLVMIsAConstant(length)) {
         LLVMBasicBlockRef some = ir_new_block(ir, "some_bytes");
         LLVMBuildCondBr(ir->builder, ir_compare_constant(ir, LLVMIntNE, length, 0), some, after);
@@ -86,44 +85,36 @@ static void expand(struct ir *ir, LLVMValueRef call, unsigned pointers, int64_t 
     } else {
         expand_to_loop(ir, call, bytes);
     }
-    LLVMInstructionEraseFromParent(call);
-}
-
-/* A number that divides the length. */
-static uint64_t known_factor(LLVMValueRef length)
-{
-    int64_t right;
-    if (!LLVMIsABinaryOperator(length) || !ir_is_constant(LLVMGetOperand(length, 1), &right))
-        return 1;
-    if (ir_opcode(length) == LLVMShl && (uint64_t)right < 64)
-        return UINT64_C(1) << right;
-    bool keeps_low_zeros = ir_opcode(length) == LLVMMul || ir_opcode(length) == LLVMAnd;
-    return keeps_low_zeros && right ? (uint64_t)(right & -right) : 1;
 }
 
 /* Only where it can go by whole elements, since the C library is faster than a loop over bytes. */
-static bool expand_over_private_array(struct ir *ir, LLVMValueRef call, unsigned pointers)
+static bool expand_over_private_array(struct kernel *kernel, LLVMValueRef call, unsigned pointers)
 {
+    struct ir *ir = &kernel->ir;
     LLVMValueRef length = LLVMGetOperand(call, 2);
-    uint64_t bytes = piece_bytes(ir, call, pointers, known_factor(length));
+    uint64_t bytes = piece_bytes(
+        ir, call, pointers,
+        UINT64_C(1) << evolution_low_zeros(kernel_evolution(kernel, kernel->item), length) % 64);
     if (LLVMTypeOf(length) != ir->i64 ||
         (bytes != preferred_bytes(ir, LLVMGetOperand(call, 0)) &&
          bytes != preferred_bytes(ir, LLVMGetOperand(call, pointers - 1))))
         return false;
     expand_to_loop(ir, call, (unsigned)bytes);
-    LLVMInstructionEraseFromParent(call);
     return true;
 }
 
-static bool expand_call(struct ir *ir, LLVMValueRef call)
+static bool expand_call(struct kernel *kernel, LLVMValueRef call)
 {
     unsigned pointers = ir_calls(call, "llvm.memcpy.") ? 2 : ir_calls(call, "llvm.memset.");
-    int64_t length;
-    if (pointers && !LLVMIsAConstant(LLVMGetOperand(call, 2)))
-        return expand_over_private_array(ir, call, pointers);
-    if (!pointers || !ir_is_constant(LLVMGetOperand(call, 2), &length) || length <= 0)
+    int64_t length = 0;
+    if (!pointers || (ir_is_constant(LLVMGetOperand(call, 2), &length) && length <= 0))
         return false;
-    expand(ir, call, pointers, length);
+    if (LLVMIsAConstantInt(LLVMGetOperand(call, 2)))
+        expand(&kernel->ir, call, pointers, length);
+    else if (!expand_over_private_array(kernel, call, pointers))
+        return false;
+    LLVMInstructionEraseFromParent(call);
+    kernel_forget_evolution(kernel);
     return true;
 }
 
@@ -131,7 +122,7 @@ bool expand_memory_intrinsics(struct kernel *kernel)
 {
     bool changed = false;
     FOR_BODY(call, kernel->item)
-        changed |= expand_call(&kernel->ir, call);
+        changed |= expand_call(kernel, call);
     return changed;
 }
 
@@ -152,7 +143,7 @@ bool expand_checked_copies(struct kernel *kernel)
         changed |=
             LLVMIsAMemIntrinsic(call) &&
             (may_be_local(LLVMGetOperand(call, 0)) || may_be_local(LLVMGetOperand(call, 1))) &&
-            expand_call(&kernel->ir, call);
+            expand_call(kernel, call);
     return changed;
 }
 

@@ -91,8 +91,7 @@ static bool follows_unknown_address(const struct kernel *kernel)
     FOR_BODY(access, kernel->item) {
         if (ir_address_operand(access) < 0 && !LLVMIsACallInst(access))
             continue;
-        for (unsigned i = 0; i < ir_operand_count(access); i++) {
-            LLVMValueRef operand = LLVMGetOperand(access, i);
+        FOR_OPERANDS(operand, access) {
             if (ir_is_kind(LLVMTypeOf(operand), LLVMPointerTypeKind) &&
                 !points_into_known_object(kernel, operand))
                 return true;

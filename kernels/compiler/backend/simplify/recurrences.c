@@ -68,11 +68,8 @@ static bool forward_store(struct kernel *kernel, const struct flow *flow, const 
         return false;
     ir_before(ir, LLVMGetBasicBlockTerminator(loop_preheader(loop)));
     LLVMValueRef first = ir_copy(ir, load, &address);
-    ir_before(ir, LLVMGetFirstInstruction(loop->node->block));
-    LLVMValueRef phi = LLVMBuildPhi(ir->builder, LLVMTypeOf(load), "");
-    LLVMAddIncoming(phi, (LLVMValueRef[]){first, LLVMGetOperand(store, 0)},
-                    IR_ARRAY(LLVMBasicBlockRef, loop_preheader(loop), loop_latch(loop)));
-    ir_replace(load, phi);
+    ir_replace(load, ir_phi(ir, loop->node->block, first, loop_preheader(loop),
+                            LLVMGetOperand(store, 0), loop_latch(loop)));
     return true;
 }
 

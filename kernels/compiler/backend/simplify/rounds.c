@@ -94,10 +94,8 @@ struct rounds *count_rounds(struct kernel *kernel, const struct flow *flow, cons
 
 LLVMValueRef advanced(struct ir *ir, LLVMValueRef value, LLVMValueRef step, LLVMValueRef count)
 {
-    LLVMValueRef distance = ir_binary(ir, LLVMMul, step, ir_resize(ir, count, LLVMTypeOf(step)));
-    return ir_is_kind(LLVMTypeOf(value), LLVMPointerTypeKind)
-               ? ir_offset(ir, value, distance)
-               : ir_binary(ir, LLVMAdd, value, distance);
+    return ir_advance(ir, value,
+                      ir_binary(ir, LLVMMul, step, ir_resize(ir, count, LLVMTypeOf(step))));
 }
 
 /* The lanes past the last round skip the body. */

@@ -18,26 +18,23 @@ static LLVMValueRef pack(struct ir *ir, LLVMValueRef vector, LLVMTypeRef type)
         LLVMValueRef piece =
             LLVMBuildExtractElement(ir->builder, vector, ir_constant(ir->i64, i), "");
         /* The unused component of a 3-vector must not spoil the others. */
-        piece = LLVMBuildFreeze(ir->builder, piece, "");
-        piece = ir_resize(ir, LLVMBuildBitCast(ir->builder, piece, ir_integer_type(ir, bits), ""),
-                          whole);
+        piece = ir_freeze(ir, piece);
+        piece = ir_resize(ir, ir_bit_cast(ir, piece, ir_integer_type(ir, bits)), whole);
         piece = ir_binary_constant(ir, LLVMShl, piece, (int64_t)i * bits);
         result = result ? ir_binary(ir, LLVMOr, result, piece) : piece;
     }
-    return LLVMBuildBitCast(ir->builder, result, type, "");
+    return ir_bit_cast(ir, result, type);
 }
 
 static LLVMValueRef unpack(struct ir *ir, LLVMValueRef scalar, LLVMTypeRef type)
 {
     LLVMTypeRef element = LLVMGetElementType(type);
     unsigned bits = ir_bits(ir, element);
-    LLVMValueRef whole =
-        LLVMBuildBitCast(ir->builder, scalar, ir_integer_type(ir, ir_bits(ir, type)), "");
+    LLVMValueRef whole = ir_bit_cast(ir, scalar, ir_integer_type(ir, ir_bits(ir, type)));
     LLVMValueRef result = LLVMGetPoison(type);
     for (unsigned i = 0; i < LLVMGetVectorSize(type); i++) {
         LLVMValueRef piece = ir_binary_constant(ir, LLVMLShr, whole, (int64_t)i * bits);
-        piece = LLVMBuildBitCast(ir->builder, ir_resize(ir, piece, ir_integer_type(ir, bits)),
-                                 element, "");
+        piece = ir_bit_cast(ir, ir_resize(ir, piece, ir_integer_type(ir, bits)), element);
         result = LLVMBuildInsertElement(ir->builder, result, piece, ir_constant(ir->i64, i), "");
     }
     return result;

@@ -102,7 +102,7 @@ static LLVMValueRef hide_ids(struct kernel *kernel)
     struct ir *ir = &kernel->ir;
     LLVMValueRef first = LLVMGetParam(kernel->item, PARAMETER_GLOBAL_ID);
     ir_before(ir, ir_first(kernel->item));
-    LLVMValueRef local = LLVMBuildFreeze(ir->builder, LLVMGetPoison(ir->i32), "");
+    LLVMValueRef local = ir_freeze(ir, LLVMGetPoison(ir->i32));
     LLVMValueRef global =
         LLVMBuildNUWAdd(ir->builder, first, ir_resize(ir, local, LLVMTypeOf(first)), "");
     LLVMReplaceAllUsesWith(LLVMGetParam(kernel->item, PARAMETER_LOCAL_ID), local);
@@ -136,7 +136,7 @@ static void rewrite(struct split *split, struct rounds *rounds)
     }
     kernel_forget_evolution(kernel);
     ir_before(ir, LLVMGetBasicBlockTerminator(loop_preheader(split->loop)));
-    LLVMValueRef done = LLVMBuildFreeze(ir->builder, LLVMGetPoison(ir->i64), "");
+    LLVMValueRef done = ir_freeze(ir, LLVMGetPoison(ir->i64));
     FOR_EACH(struct index *, index, split->indices)
         if (index->first) {
             ir_after(ir, index->value);
@@ -164,8 +164,7 @@ bool split_items(struct kernel *kernel)
     struct split split = {kernel, .loop = loop_with_all_stores(kernel, flow)};
     struct rounds *rounds = NULL;
     if (split.loop && rounds_are_independent(kernel, flow, split.loop) &&
-        !LLVMIsAPHINode(
-            LLVMGetFirstInstruction(((struct edge *)split.loop->node->edges.items[0])->to))) {
+        !LLVMIsAPHINode(LLVMGetFirstInstruction(loop_exit(split.loop)))) {
         split.shapes = shapes_of_sample_tile(kernel, flow, 0);
         find_indices(&split);
         rounds = split.pieces ? count_rounds(kernel, flow, split.loop) : NULL;

@@ -56,7 +56,7 @@ static struct spread *spread_of(struct kernel *kernel, const struct flow *flow,
         list_append(&kernel->arena, &spread->updates, update);
         map_put(&kernel->arena, &results, ir_incoming(phi, loop_latch(loop)), phi);
     }
-    FOR_PHIS(result, ((struct edge *)loop->node->edges.items[0])->to)
+    FOR_PHIS(result, loop_exit(loop))
         if (!map_get(&results, LLVMGetOperand(result, 0)))
             return NULL;
     return is_worth_it(kernel, spread) ? spread : NULL;
@@ -107,9 +107,8 @@ static void spread_loop(struct kernel *kernel, const struct spread *spread)
     outline_updates(kernel, loop, spread->updates);
     deal_rounds(ir, spread->rounds, LLVMGetParam(kernel->item, PARAMETER_LOCAL_ID),
                 kernel->facts.round_lanes);
-    LLVMValueRef borders[] = {
-        LLVMGetBasicBlockTerminator(loop_preheader(loop)),
-        LLVMGetFirstInstruction(((struct edge *)loop->node->edges.items[0])->to)};
+    LLVMValueRef borders[] = {LLVMGetBasicBlockTerminator(loop_preheader(loop)),
+                              LLVMGetFirstInstruction(loop_exit(loop))};
     for (size_t i = 0; i < COUNT_OF(borders); i++) {
         ir_before(ir, borders[i]);
         intrinsic_call(ir, INTRINSIC_LOCKSTEP, ir->none, 0, NULL, 0);

@@ -62,8 +62,7 @@ static bool passes_result_on(struct search *search, LLVMValueRef phi, LLVMValueR
 
 static bool is_link(const struct search *search, const struct update *update, LLVMValueRef member)
 {
-    for (unsigned i = 0; i < ir_operand_count(member); i++) {
-        LLVMValueRef operand = LLVMGetOperand(member, i);
+    FOR_OPERANDS(operand, member) {
         if (map_get(&search->is_member, operand)
                 ? LLVMIsAPHINode(operand) && operand != update->phi
                 : update->feeds_rounds && loop_contains(search->flow, search->loop, operand))
@@ -119,8 +118,7 @@ static void add_to_site(struct arena *arena, struct site *site, struct update *u
     list_append(arena, &site->updates, update);
     map_put(arena, &site->inside, update->phi, update->phi);
     FOR_EACH(LLVMValueRef, link, update->chain) {
-        for (unsigned i = 0; i < ir_operand_count(link); i++) {
-            LLVMValueRef operand = LLVMGetOperand(link, i);
+        FOR_OPERANDS(operand, link) {
             if (!LLVMIsAConstant(operand) && !map_get(&site->inside, operand))
                 list_append(arena, &site->inputs, operand);
             map_put(arena, &site->inside, operand, operand);
@@ -186,7 +184,7 @@ static LLVMValueRef make_cell(struct kernel *kernel, const struct loop *loop, LL
     kernel->memory.state_bytes += ir_bytes(ir, LLVMTypeOf(phi));
     ir_before(ir, LLVMGetBasicBlockTerminator(loop_preheader(loop)));
     ir_store(ir, ir_incoming(phi, loop_preheader(loop)), ir_offset(ir, state, offset), 1);
-    FOR_PHIS(result, ((struct edge *)loop->node->edges.items[0])->to)
+    FOR_PHIS(result, loop_exit(loop))
         if (LLVMGetOperand(result, 0) == ir_incoming(phi, loop_latch(loop))) {
             ir_after(ir, result);
             ir_replace(result, ir_load(ir, LLVMTypeOf(phi), ir_offset(ir, state, offset), 1));

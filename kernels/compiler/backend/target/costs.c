@@ -1,177 +1,44 @@
-/* Written by scripts/costs.py, from LLVM's scheduling models. */
+/* Written by scripts/costs.py, from LLVM's scheduling models. The rows of a family are:
+ *
+ *   scalar  integer, multiply, real, real_divide, root, load, store
+ *   vector  the same
+ *   others  divide, long_multiply, shuffle, masked_load, masked_store,
+ *           gather, scatter, lane_loads, lane_stores */
 #include "kernels/compiler/backend/target/costs.h"
 
-/* znver3 */
-const struct costs amd_avx2_costs = {.scalar = {.integer = {0.3, 1},
-                                                .multiply = {1, 3},
-                                                .real = {0.25, 3},
-                                                .real_divide = {3, 11},
-                                                .root = {5, 15},
-                                                .load = {0.5, 8},
-                                                .store = {1, 1}},
-                                     .vector = {.integer = {0.3, 1},
-                                                .multiply = {0.5, 3},
-                                                .real = {0.25, 3},
-                                                .real_divide = {3, 11},
-                                                .root = {5, 15},
-                                                .load = {0.5, 8},
-                                                .store = {1, 1}},
-                                     .divide = {13, 13},
-                                     .long_multiply = {1.5, 7},
-                                     .shuffle = {0.5, 1},
-                                     .masked_load = {0.5, 8},
-                                     .masked_store = {12, 1},
-                                     .gather = {2.64, 6},
-                                     .scatter = {13, 20},
-                                     .lane_loads = {8, 19},
-                                     .lane_stores = {8, 12}};
-
-/* znver4 */
-const struct costs amd_avx512_costs = {.scalar = {.integer = {0.3, 1},
-                                                  .multiply = {1, 3},
-                                                  .real = {0.25, 3},
-                                                  .real_divide = {3, 11},
-                                                  .root = {5, 15},
-                                                  .load = {0.5, 8},
-                                                  .store = {1, 1}},
-                                       .vector = {.integer = {0.5, 1},
-                                                  .multiply = {1, 3},
-                                                  .real = {0.5, 3},
-                                                  .real_divide = {6, 11},
-                                                  .root = {10, 15},
-                                                  .load = {0.5, 8},
-                                                  .store = {1, 1}},
-                                       .divide = {12, 12},
-                                       .long_multiply = {1, 3},
-                                       .shuffle = {1, 1},
-                                       .masked_load = {1, 9},
-                                       .masked_store = {1, 2},
-                                       .gather = {5.28, 6},
-                                       .scatter = {8, 2},
-                                       .lane_loads = {16, 29},
-                                       .lane_stores = {16, 19}};
-
-/* skylake */
-const struct costs intel_avx2_costs = {.scalar = {.integer = {0.3, 1},
-                                                  .multiply = {1, 3},
-                                                  .real = {0.5, 4},
-                                                  .real_divide = {3, 11},
-                                                  .root = {3, 12},
-                                                  .load = {0.5, 5},
-                                                  .store = {1, 1}},
-                                       .vector = {.integer = {0.3, 1},
-                                                  .multiply = {1, 10},
-                                                  .real = {0.5, 4},
-                                                  .real_divide = {5, 11},
-                                                  .root = {6, 12},
-                                                  .load = {0.5, 7},
-                                                  .store = {1, 1}},
-                                       .divide = {8, 77},
-                                       .long_multiply = {3, 9},
-                                       .shuffle = {1, 1},
-                                       .masked_load = {0.5, 8},
-                                       .masked_store = {1, 2},
-                                       .gather = {4, 24},
-                                       .scatter = {18, 24},
-                                       .lane_loads = {10, 21},
-                                       .lane_stores = {10, 15}};
-
-/* skylake-avx512 */
-const struct costs intel_avx512_costs = {.scalar = {.integer = {0.3, 1},
-                                                    .multiply = {1, 3},
-                                                    .real = {0.5, 4},
-                                                    .real_divide = {3, 11},
-                                                    .root = {3, 12},
-                                                    .load = {0.5, 5},
-                                                    .store = {1, 1}},
-                                         .vector = {.integer = {0.5, 1},
-                                                    .multiply = {1, 10},
-                                                    .real = {0.5, 4},
-                                                    .real_divide = {10, 18},
-                                                    .root = {12, 20},
-                                                    .load = {0.5, 8},
-                                                    .store = {1, 1}},
-                                         .divide = {8, 77},
-                                         .long_multiply = {1.5, 15},
-                                         .shuffle = {1, 1},
-                                         .masked_load = {1, 8},
-                                         .masked_store = {1, 2},
-                                         .gather = {8, 27},
-                                         .scatter = {16, 8},
-                                         .lane_loads = {22, 34},
-                                         .lane_stores = {22, 27}};
-
-/* neoverse-v2 */
-const struct costs neon_costs = {.scalar = {.integer = {0.2, 1},
-                                            .multiply = {0.5, 2},
-                                            .real = {0.25, 2.5},
-                                            .real_divide = {1, 10},
-                                            .root = {1, 9},
-                                            .load = {0.3, 6},
-                                            .store = {0.5, 2}},
-                                 .vector = {.integer = {0.3, 2},
-                                            .multiply = {0.5, 4},
-                                            .real = {0.25, 2.5},
-                                            .real_divide = {5, 10},
-                                            .root = {4.5, 10},
-                                            .load = {0.3, 6},
-                                            .store = {0.5, 2}},
-                                 .divide = {12, 12},
-                                 .long_multiply = {1, 5},
-                                 .shuffle = {0.3, 2},
-                                 .masked_load = {1, 11},
-                                 .masked_store = {1, 7},
-                                 .gather = {4, 25},
-                                 .scatter = {7.5, 15},
-                                 .lane_loads = {2.3, 20},
-                                 .lane_stores = {5.5, 10}};
-
-/* neoverse-v1 */
-const struct costs sve256_costs = {.scalar = {.integer = {0.3, 1},
-                                              .multiply = {0.5, 2},
-                                              .real = {0.25, 2.5},
-                                              .real_divide = {3.5, 10},
-                                              .root = {3.5, 10},
-                                              .load = {0.3, 6},
-                                              .store = {0.5, 2}},
-                                   .vector = {.integer = {0.5, 2},
-                                              .multiply = {1, 4},
-                                              .real = {0.5, 2.5},
-                                              .real_divide = {7, 10},
-                                              .root = {7, 10},
-                                              .load = {0.5, 6},
-                                              .store = {0.5, 2}},
-                                   .divide = {5, 12},
-                                   .long_multiply = {2, 5},
-                                   .shuffle = {1.5, 4},
-                                   .masked_load = {1, 10},
-                                   .masked_store = {1, 6},
-                                   .gather = {2.64, 9},
-                                   .scatter = {4, 10},
-                                   .lane_loads = {14, 23},
-                                   .lane_stores = {8.5, 13}};
-
-/* a64fx */
-const struct costs sve512_costs = {.scalar = {.integer = {0.3, 2},
-                                              .multiply = {0.3, 5},
-                                              .real = {0.75, 6.5},
-                                              .real_divide = {1, 29},
-                                              .root = {1, 29},
-                                              .load = {0.5, 5},
-                                              .store = {0.5, 1}},
-                                   .vector = {.integer = {0.5, 4},
-                                              .multiply = {0.5, 9},
-                                              .real = {0.5, 9},
-                                              .real_divide = {98, 98},
-                                              .root = {98, 98},
-                                              .load = {0.5, 11},
-                                              .store = {1, 11}},
-                                   .divide = {39, 39},
-                                   .long_multiply = {0.5, 9},
-                                   .shuffle = {2, 11},
-                                   .masked_load = {1, 15},
-                                   .masked_store = {2, 15},
-                                   .gather = {5.28, 23},
-                                   .scatter = {8, 20},
-                                   .lane_loads = {66, 116},
-                                   .lane_stores = {35, 38}};
+/* clang-format off */
+const struct costs amd_avx2_costs = { /* znver3 */
+    {{0.3, 1}, {1, 3}, {0.25, 3}, {3, 11}, {5, 15}, {0.5, 8}, {1, 1}},
+    {{0.3, 1}, {0.5, 3}, {0.25, 3}, {3, 11}, {5, 15}, {0.5, 8}, {1, 1}},
+    {13, 13}, {1.5, 7}, {0.5, 1}, {0.5, 8}, {12, 1},
+    {2.64, 6}, {13, 20}, {8, 19}, {8, 12}};
+const struct costs amd_avx512_costs = { /* znver4 */
+    {{0.3, 1}, {1, 3}, {0.25, 3}, {3, 11}, {5, 15}, {0.5, 8}, {1, 1}},
+    {{0.5, 1}, {1, 3}, {0.5, 3}, {6, 11}, {10, 15}, {0.5, 8}, {1, 1}},
+    {12, 12}, {1, 3}, {1, 1}, {1, 9}, {1, 2},
+    {5.28, 6}, {8, 2}, {16, 29}, {16, 19}};
+const struct costs intel_avx2_costs = { /* skylake */
+    {{0.3, 1}, {1, 3}, {0.5, 4}, {3, 11}, {3, 12}, {0.5, 5}, {1, 1}},
+    {{0.3, 1}, {1, 10}, {0.5, 4}, {5, 11}, {6, 12}, {0.5, 7}, {1, 1}},
+    {8, 77}, {3, 9}, {1, 1}, {0.5, 8}, {1, 2},
+    {4, 24}, {18, 24}, {10, 21}, {10, 15}};
+const struct costs intel_avx512_costs = { /* skylake-avx512 */
+    {{0.3, 1}, {1, 3}, {0.5, 4}, {3, 11}, {3, 12}, {0.5, 5}, {1, 1}},
+    {{0.5, 1}, {1, 10}, {0.5, 4}, {10, 18}, {12, 20}, {0.5, 8}, {1, 1}},
+    {8, 77}, {1.5, 15}, {1, 1}, {1, 8}, {1, 2},
+    {8, 27}, {16, 8}, {22, 34}, {22, 27}};
+const struct costs neon_costs = { /* neoverse-v2 */
+    {{0.2, 1}, {0.5, 2}, {0.25, 2.5}, {1, 10}, {1, 9}, {0.3, 6}, {0.5, 2}},
+    {{0.3, 2}, {0.5, 4}, {0.25, 2.5}, {5, 10}, {4.5, 10}, {0.3, 6}, {0.5, 2}},
+    {12, 12}, {1, 5}, {0.3, 2}, {1, 11}, {1, 7},
+    {4, 25}, {7.5, 15}, {2.3, 20}, {5.5, 10}};
+const struct costs sve256_costs = { /* neoverse-v1 */
+    {{0.3, 1}, {0.5, 2}, {0.25, 2.5}, {3.5, 10}, {3.5, 10}, {0.3, 6}, {0.5, 2}},
+    {{0.5, 2}, {1, 4}, {0.5, 2.5}, {7, 10}, {7, 10}, {0.5, 6}, {0.5, 2}},
+    {5, 12}, {2, 5}, {1.5, 4}, {1, 10}, {1, 6},
+    {2.64, 9}, {4, 10}, {14, 23}, {8.5, 13}};
+const struct costs sve512_costs = { /* a64fx */
+    {{0.3, 2}, {0.3, 5}, {0.75, 6.5}, {1, 29}, {1, 29}, {0.5, 5}, {0.5, 1}},
+    {{0.5, 4}, {0.5, 9}, {0.5, 9}, {98, 98}, {98, 98}, {0.5, 11}, {1, 11}},
+    {39, 39}, {0.5, 9}, {2, 11}, {1, 15}, {2, 15},
+    {5.28, 23}, {8, 20}, {66, 116}, {35, 38}};

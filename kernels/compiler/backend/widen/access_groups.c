@@ -223,7 +223,7 @@ static void load_small_structures(const struct mover *mover, unsigned first_lane
         copy_alias_tags(ir, access->leader, load);
         words = ir_with_member(ir, words, lane, ir_resize(ir, load, ir->i32));
     }
-    words = LLVMBuildFreeze(ir->builder, words, "");
+    words = ir_freeze(ir, words);
     for (unsigned i = 0; i < access->length; i++)
         fields[i] = element_of_words(widener, access, words,
                                      ir_constant(LLVMTypeOf(words), (int64_t)i * access->bytes));

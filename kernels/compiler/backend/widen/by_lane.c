@@ -146,8 +146,7 @@ void widen_by_lane(struct widener *widener, LLVMValueRef instruction)
                  pending = ir_variable(ir, LLVMTypeOf(bits));
     ir_set(ir, pending, bits);
     LLVMBasicBlockRef body = ir_new_block(ir, "lane"), done = ir_new_block(ir, "lanes_done");
-    LLVMBuildBr(ir->builder, body);
-    ir_at_end(ir, body);
+    ir_go_on(ir, body);
     bits = ir_get(ir, pending);
     LLVMValueRef lane = end_lane(ir, bits, false);
     LLVMValueRef copy = LLVMInstructionClone(instruction);

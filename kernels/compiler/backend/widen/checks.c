@@ -50,8 +50,7 @@ void widen_check(struct widener *widener, LLVMValueRef call)
     if (!shape.is_varying) {
         LLVMValueRef holds = guard_of(widener, condition);
         for (unsigned row = 0; row < (shape.rows_differ ? widener->tile.rows : 1); row++)
-            holds = ir_both(ir, holds,
-                            LLVMBuildFreeze(ir->builder, base_of(widener, condition, row), ""));
+            holds = ir_both(ir, holds, ir_freeze(ir, base_of(widener, condition, row)));
         leave_if(ir, holds, done);
     }
     struct lanes lanes = lanes_of(widener, condition);
@@ -65,8 +64,7 @@ void widen_check(struct widener *widener, LLVMValueRef call)
     for (unsigned i = 1; i < count; i++)
         operands[i] = value_in_lane(widener, LLVMGetOperand(call, i), lane);
     ir_copy(ir, call, operands);
-    LLVMBuildBr(ir->builder, done);
-    ir_at_end(ir, done);
+    ir_go_on(ir, done);
 }
 
 /* Strided offsets lie apart if each row starts past the end of the one before. */
@@ -86,7 +84,7 @@ void widen_lanes_may_meet(struct widener *widener, LLVMValueRef call)
             ir_compare_constant(ir, LLVMIntSGE, step, shape.stride * widener->tile.columns));
     }
     if (is_strided)
-        apart = LLVMBuildFreeze(ir->builder, ir_both(ir, apart, guard_of(widener, offset)), "");
+        apart = ir_freeze(ir, ir_both(ir, apart, guard_of(widener, offset)));
     for (unsigned p = 0; p < widener->parts; p++)
         widened_of(widener, call)->lanes.part[p] =
             ir_splat(ir, LLVMBuildNot(ir->builder, apart, ""), widener->tile.lanes);

@@ -43,10 +43,9 @@ static LLVMValueRef shuffle(struct widener *widener, LLVMValueRef vector, LLVMVa
 {
     struct ir *ir = widener->ir;
     LLVMValueRef result = vector;
-    sources = ir_binary_constant(ir, LLVMAnd, LLVMBuildFreeze(ir->builder, sources, ""),
-                                 widener->tile.lanes - 1);
+    sources = ir_binary_constant(ir, LLVMAnd, ir_freeze(ir, sources), widener->tile.lanes - 1);
     /* What an inactive lane holds is unspecified, but must not be poison. */
-    vector = LLVMBuildFreeze(ir->builder, vector, "");
+    vector = ir_freeze(ir, vector);
     for (unsigned lane = 0; lane < widener->tile.lanes; lane++)
         result = ir_with_member(
             ir, result, lane,

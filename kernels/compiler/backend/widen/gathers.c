@@ -71,8 +71,7 @@ LLVMValueRef element_of_words(struct widener *widener, const struct access *acce
         words = ir_resize(ir, ir_binary(ir, LLVMLShr, words, shifts),
                           widened_type(widener, ir_integer_type(ir, 8 * access->bytes)));
     }
-    return LLVMBuildBitCast(ir->builder, words, widened_type(widener, LLVMTypeOf(access->leader)),
-                            "");
+    return ir_bit_cast(ir, words, widened_type(widener, LLVMTypeOf(access->leader)));
 }
 
 /* The aligned word around a byte is on the same page, and words can be gathered. */

@@ -45,7 +45,7 @@ struct lanes mask_where(struct widener *widener, const struct lanes *condition, 
     struct ir *ir = widener->ir;
     struct lanes mask = {0};
     for (unsigned p = 0; p < widener->parts; p++) {
-        LLVMValueRef holds = LLVMBuildFreeze(ir->builder, condition->part[p], "");
+        LLVMValueRef holds = ir_freeze(ir, condition->part[p]);
         if (!wanted)
             holds = LLVMBuildNot(ir->builder, holds, "");
         LLVMValueRef active = widener->mask.part[p];
@@ -58,7 +58,7 @@ LLVMValueRef mask_part_bits(struct widener *widener, LLVMValueRef part, LLVMType
 {
     struct ir *ir = widener->ir;
     LLVMTypeRef bits = ir_integer_type(ir, widener->tile.lanes);
-    return ir_resize(ir, LLVMBuildBitCast(ir->builder, part, bits, ""), type);
+    return ir_resize(ir, ir_bit_cast(ir, part, bits), type);
 }
 
 static LLVMValueRef fold(struct ir *ir, LLVMOpcode opcode, const LLVMValueRef *parts,

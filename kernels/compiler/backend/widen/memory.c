@@ -237,19 +237,6 @@ static void move_or_stream(struct widener *widener, const struct access *access,
     widener->kernel->facts.streams = true;
 }
 
-/* Joins what two branches have loaded. The builder stands where they meet. */
-static void merge(struct widener *widener, const struct access *access, struct lanes *values,
-                  const struct lanes *others, LLVMBasicBlockRef *blocks)
-{
-    for (unsigned field = 0; field < access->length; field++)
-        for (unsigned p = 0; access->fields[field] && p < widener->parts; p++) {
-            LLVMValueRef *value = &values[field].part[p];
-            LLVMValueRef phi = LLVMBuildPhi(widener->ir->builder, LLVMTypeOf(*value), "");
-            LLVMAddIncoming(phi, (LLVMValueRef[]){*value, others[field].part[p]}, blocks, 2);
-            *value = phi;
-        }
-}
-
 static void move(struct widener *widener, const struct access *access, struct lanes *values,
                  LLVMValueRef guard)
 {
@@ -287,8 +274,10 @@ static void move(struct widener *widener, const struct access *access, struct la
         LLVMBuildBr(ir->builder, done);
     }
     ir_at_end(ir, done);
-    if (LLVMIsALoadInst(access->leader))
-        merge(widener, access, values, general, ways);
+    for (unsigned field = 0; LLVMIsALoadInst(access->leader) && field < access->length; field++)
+        for (unsigned p = 0; access->fields[field] && p < widener->parts; p++)
+            values[field].part[p] =
+                ir_phi(ir, done, values[field].part[p], ways[0], general[field].part[p], ways[1]);
 }
 
 void widen_access(struct widener *widener, LLVMValueRef instruction)

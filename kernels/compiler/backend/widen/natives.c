@@ -17,10 +17,9 @@ static LLVMValueRef call_instruction(struct ir *ir, const char *name, const LLVM
     LLVMGetParamTypes(LLVMGlobalGetValueType(function), parameters);
     LLVMValueRef arguments[MOST_OPERANDS];
     for (unsigned i = 0; i < LLVMCountParams(function); i++)
-        arguments[i] = i < count ? LLVMBuildBitCast(ir->builder, operands[i], parameters[i], "")
+        arguments[i] = i < count ? ir_bit_cast(ir, operands[i], parameters[i])
                                  : LLVMConstAllOnes(parameters[i]);
-    return LLVMBuildBitCast(ir->builder,
-                            ir_call(ir, function, arguments, LLVMCountParams(function)), type, "");
+    return ir_bit_cast(ir, ir_call(ir, function, arguments, LLVMCountParams(function)), type);
 }
 
 LLVMValueRef native_apply(struct kernel *kernel, enum native native, const LLVMValueRef *operands,
@@ -48,13 +47,12 @@ LLVMValueRef native_apply(struct kernel *kernel, enum native native, const LLVMV
 static LLVMValueRef to_halves(struct ir *ir, LLVMValueRef words, bool odd, bool is_signed)
 {
     LLVMTypeRef type = LLVMTypeOf(words);
-    LLVMValueRef halves =
-        LLVMBuildBitCast(ir->builder, words,
-                         LLVMVectorType(ir_integer_type(ir, 16), 2 * LLVMGetVectorSize(type)), "");
+    LLVMValueRef halves = ir_bit_cast(
+        ir, words, LLVMVectorType(ir_integer_type(ir, 16), 2 * LLVMGetVectorSize(type)));
     if (!odd)
         halves = ir_binary_constant(ir, LLVMShl, halves, 8);
     halves = ir_binary_constant(ir, is_signed ? LLVMAShr : LLVMLShr, halves, 8);
-    return LLVMBuildBitCast(ir->builder, halves, type, "");
+    return ir_bit_cast(ir, halves, type);
 }
 
 static enum native dot_instruction(unsigned signs)

@@ -30,7 +30,7 @@ static void require(struct row *row, LLVMIntPredicate predicate, LLVMValueRef le
                     LLVMValueRef right)
 {
     struct ir *ir = row->widener->ir;
-    LLVMValueRef holds = LLVMBuildFreeze(ir->builder, ir_compare(ir, predicate, left, right), "");
+    LLVMValueRef holds = ir_freeze(ir, ir_compare(ir, predicate, left, right));
     row->guard = ir_both(ir, row->guard, holds);
 }
 
@@ -205,8 +205,8 @@ void widen_trip_guard(struct widener *widener, LLVMValueRef guard)
         least = ir_operation(ir, "llvm.smin", VALUES(least, base_of(widener, first, row)));
         most = ir_operation(ir, "llvm.smax", VALUES(most, base_of(widener, first, row)));
     }
-    least = LLVMBuildFreeze(ir->builder, least, "");
-    most = ir_binary_constant(ir, LLVMAdd, LLVMBuildFreeze(ir->builder, most, ""),
+    least = ir_freeze(ir, least);
+    most = ir_binary_constant(ir, LLVMAdd, ir_freeze(ir, most),
                               shape.stride * (widener->tile.columns - 1));
     for (unsigned i = 0; i < 2; i++)
         values[i] = base_of(widener, LLVMGetOperand(guard, 1 + i), 0);
@@ -227,8 +227,7 @@ void widen_trip_guard(struct widener *widener, LLVMValueRef guard)
                   ir_binary(ir, LLVMSub, ir_binary_constant(ir, LLVMAdd, end, -1), least), step);
     LLVMValueRef spread = ir_binary(ir, LLVMSub, most, least);
     bail_out_unless(widener, ir_compare(ir, LLVMIntULE, spread, room));
-    LLVMBuildBr(ir->builder, agreed);
-    ir_at_end(ir, agreed);
+    ir_go_on(ir, agreed);
 }
 
 /* A guard is a quick test of whole rows. Where it fails, the lanes that broke it may all be off. */
@@ -249,9 +248,6 @@ LLVMValueRef address_guard(struct widener *widener, LLVMValueRef pointer)
         differs.part[p] = ir_compare(ir, LLVMIntNE, differs.part[p], expected.part[p]);
     differs = mask_where(widener, &differs, true);
     LLVMValueRef holds = LLVMBuildNot(ir->builder, mask_any(widener, &differs), "");
-    LLVMBuildBr(ir->builder, done);
-    ir_at_end(ir, done);
-    LLVMValueRef phi = LLVMBuildPhi(ir->builder, ir->i1, "");
-    LLVMAddIncoming(phi, (LLVMValueRef[]){ir_constant(ir->i1, true), holds}, blocks, 2);
-    return phi;
+    ir_go_on(ir, done);
+    return ir_phi(ir, done, ir_constant(ir->i1, true), blocks[0], holds, blocks[1]);
 }

@@ -22,8 +22,8 @@ static LLVMValueRef load_register(struct widener *widener, const struct access *
     /* Local memory beside the table may belong to another variable. */
     if (object_bytes(widener->kernel, table->object))
         copy_alias_tags(ir, access->leader, bytes);
-    bytes = LLVMBuildFreeze(ir->builder, ir_slice(ir, bytes, 0, 1, size), "");
-    return LLVMBuildBitCast(ir->builder, bytes, LLVMVectorType(ir->i32, size / WORD_BYTES), "");
+    bytes = ir_freeze(ir, ir_slice(ir, bytes, 0, 1, size));
+    return ir_bit_cast(ir, bytes, LLVMVectorType(ir->i32, size / WORD_BYTES));
 }
 
 /* The low bits of an index pick its lane, and the bits above those its register. The lanes are
@@ -35,10 +35,10 @@ static LLVMValueRef pick(struct kernel *kernel, const LLVMValueRef *registers, u
     LLVMTypeRef type = LLVMTypeOf(indices);
     unsigned bits = ir_bits(ir, ir_element_type(type));
     if (count == 1) {
-        LLVMValueRef words = LLVMBuildBitCast(ir->builder, indices, LLVMTypeOf(registers[0]), "");
+        LLVMValueRef words = ir_bit_cast(ir, indices, LLVMTypeOf(registers[0]));
         words = native_apply(kernel, bits == 8 ? NATIVE_BYTE_PERMUTE : NATIVE_PERMUTE,
                              VALUES(registers[0], words));
-        return LLVMBuildBitCast(ir->builder, words, type, "");
+        return ir_bit_cast(ir, words, type);
     }
     unsigned half = 1U << (31 - __builtin_clz(count - 1));
     unsigned bit = __builtin_ctz(half * LLVMGetVectorSize(type));
@@ -73,7 +73,7 @@ static struct lanes pick_bytes(struct widener *widener, const LLVMValueRef *regi
             LLVMBuildTrunc(ir->builder, offsets.part[p], LLVMVectorType(ir->i8, lanes), "");
     LLVMValueRef all = ir_slice(ir, ir_concatenate(ir, offsets.part, widener->parts), 0, 1,
                                 widener->kernel->target->vector_bits / 8);
-    all = pick(widener->kernel, registers, count, LLVMBuildFreeze(ir->builder, all, ""));
+    all = pick(widener->kernel, registers, count, ir_freeze(ir, all));
     for (unsigned p = 0; p < widener->parts; p++)
         offsets.part[p] = ir_slice(ir, all, p * lanes, 1, lanes);
     return offsets;

@@ -18,12 +18,7 @@ LLVMTypeRef widened_type(const struct widener *widener, LLVMTypeRef type)
 
 struct widened *widened_of(struct widener *widener, LLVMValueRef value)
 {
-    struct widened *widened = map_get(&widener->values, value);
-    if (!widened) {
-        widened = ARENA_NEW(&widener->kernel->arena, struct widened, 1);
-        map_put(&widener->kernel->arena, &widener->values, value, widened);
-    }
-    return widened;
+    return map_ensure(&widener->kernel->arena, &widener->values, value, sizeof(struct widened));
 }
 
 LLVMValueRef base_of(struct widener *widener, LLVMValueRef value, unsigned row)

@@ -7,7 +7,6 @@
 
 #include "kernels/compiler/backend/explain/report.h"
 #include "kernels/compiler/backend/widen/passes.h"
-#include "kernels/compiler/backend/widen/phi_webs.h"
 #include "kernels/compiler/ir/bridge.h"
 
 #include <string.h>
@@ -25,8 +24,7 @@ struct visit {
 struct traversal {
     struct widener widener;
     struct map visits;    /* node -> struct visit */
-    struct map variables; /* a phi or its web -> struct widened, of variables */
-    struct webs webs;
+    struct map variables; /* a phi -> struct widened, of variables */
     LLVMBasicBlockRef finish;
 };
 
@@ -82,8 +80,7 @@ static unsigned base_count(const struct widener *widener, struct shape shape)
 static const struct widened *variables_of(struct traversal *traversal, LLVMValueRef phi)
 {
     struct widener *widener = &traversal->widener;
-    const void *web = map_get(&traversal->webs.of_phi, phi), *owner = web ? web : phi;
-    struct widened *variables = map_get(&traversal->variables, owner);
+    struct widened *variables = map_get(&traversal->variables, phi);
     if (variables)
         return variables;
     variables = ARENA_NEW(&widener->kernel->arena, struct widened, 1);
@@ -92,7 +89,7 @@ static const struct widened *variables_of(struct traversal *traversal, LLVMValue
         variables->lanes = new_variables(widener, LLVMTypeOf(phi));
     for (unsigned row = 0; row < base_count(widener, shape); row++)
         variables->base[row] = ir_variable(widener->ir, LLVMTypeOf(phi));
-    map_put(&widener->kernel->arena, &traversal->variables, owner, variables);
+    map_put(&widener->kernel->arena, &traversal->variables, phi, variables);
     return variables;
 }
 
@@ -137,12 +134,9 @@ static void take_edge(struct traversal *traversal, const struct edge *edge,
     if (!edge->to)
         return;
     const struct node *target = map_get(&widener->shapes->flow->nodes, edge->to);
-    FOR_PHIS(phi, edge->to) {
-        bool is_shared = map_get(&traversal->webs.of_phi, phi);
-        if (!is_shared || !is_passed_on(&traversal->webs, phi, edge->from))
-            write_phi(traversal, phi, edge->from,
-                      is_shared || route_of(widener->shapes, target)->is_join ? mask : NULL);
-    }
+    FOR_PHIS(phi, edge->to)
+        write_phi(traversal, phi, edge->from,
+                  route_of(widener->shapes, target)->is_join ? mask : NULL);
     const struct lanes *arrivals = &visit_of(traversal, target)->arrivals;
     if (!arrivals->part[0])
         return;
@@ -153,11 +147,6 @@ static void take_edge(struct traversal *traversal, const struct edge *edge,
     write_variables(widener, arrivals, lanes);
 }
 
-static void clear_phi(struct traversal *traversal, LLVMValueRef phi)
-{
-    write_phi(traversal, phi, NULL, NULL);
-}
-
 /* No lane has yet reached the nodes that this one dominates. */
 static void clear_dominated(struct traversal *traversal, const struct node *node)
 {
@@ -166,16 +155,10 @@ static void clear_dominated(struct traversal *traversal, const struct node *node
         const struct lanes *arrivals = &visit_of(traversal, child)->arrivals;
         if (arrivals->part[0])
             write_variables(widener, arrivals, mask_constant(widener, false));
-        if (child->loop || !route_of(widener->shapes, child)->is_join)
-            continue;
-        FOR_PHIS(phi, child->block)
-            if (!map_get(&traversal->webs.of_phi, phi))
-                clear_phi(traversal, phi);
+        if (!child->loop && route_of(widener->shapes, child)->is_join)
+            FOR_PHIS(phi, child->block)
+                write_phi(traversal, phi, NULL, NULL);
     }
-    const struct list *webs = map_get(&traversal->webs.anchored, node);
-    if (webs)
-        FOR_EACH(const struct web *, web, *webs)
-            clear_phi(traversal, web->phis.items[0]);
 }
 
 /* The block at which `next` starts. The latch comes last in a loop, so to reach the end in any
@@ -197,35 +180,10 @@ static LLVMBasicBlockRef destination(struct traversal *traversal, const struct n
                        route_of(widener->shapes, loop)->is_divergent ? NULL : exit);
 }
 
-/* A comparison of 64-bit counters takes several registers. In all rounds but the last few, its
- * guard tells that no lane leaves. */
-static void repeat_if_all_stay(struct traversal *traversal, const struct node *node,
-                               LLVMValueRef condition)
-{
-    struct widener *widener = &traversal->widener;
-    struct ir *ir = widener->ir;
-    struct shape shape = shape_of(widener->shapes, condition);
-    bool stays_if = edge_is_back(node, node->edges.items[0]);
-    const struct edge *back = node->edges.items[!stays_if];
-    if (!edge_is_back(node, back) || !shape_is_row_uniform(shape) || shape.rows_differ ||
-        !LLVMIsAICmpInst(condition) || LLVMTypeOf(LLVMGetOperand(condition, 0)) != ir->i64)
-        return;
-    LLVMValueRef first = LLVMBuildFreeze(ir->builder, base_of(widener, condition, 0), "");
-    LLVMValueRef repeats = ir_both(ir, guard_of(widener, condition),
-                                   ir_compare(ir, LLVMIntEQ, first, ir_constant(ir->i1, stays_if)));
-    LLVMBasicBlockRef all = ir_new_block(ir, "all_stay"), some = ir_new_block(ir, "some_leave");
-    ir_branch_likely(ir, ir_both(ir, repeats, mask_any(widener, &widener->mask)), all, some);
-    ir_at_end(ir, all);
-    take_edge(traversal, back, &widener->mask);
-    LLVMBuildBr(ir->builder, destination(traversal, next_node(widener->shapes, back), back));
-    ir_at_end(ir, some);
-}
-
 static void branch_divergently(struct traversal *traversal, const struct node *node,
                                LLVMValueRef condition)
 {
     struct widener *widener = &traversal->widener;
-    repeat_if_all_stay(traversal, node, condition);
     struct lanes holds = lanes_of(widener, condition);
     const struct edge *back = NULL, *first = node->edges.items[0];
     LLVMValueRef repeats = NULL;
@@ -258,10 +216,10 @@ static LLVMValueRef agreed_condition(struct widener *widener, LLVMValueRef condi
                         LLVMBuildNot(ir->builder, ir_both(ir, some, mask_any(widener, &no)), ""));
         return some;
     }
-    LLVMValueRef first = LLVMBuildFreeze(ir->builder, base_of(widener, condition, 0), "");
+    LLVMValueRef first = ir_freeze(ir, base_of(widener, condition, 0));
     LLVMValueRef agree = guard_of(widener, condition);
     for (unsigned row = 1; row < base_count(widener, shape_of(widener->shapes, condition)); row++) {
-        LLVMValueRef other = LLVMBuildFreeze(ir->builder, base_of(widener, condition, row), "");
+        LLVMValueRef other = ir_freeze(ir, base_of(widener, condition, row));
         agree = ir_both(ir, agree, ir_compare(ir, LLVMIntEQ, first, other));
     }
     bail_out_unless(widener, agree);
@@ -439,7 +397,6 @@ static LLVMValueRef widen(struct kernel *kernel, const struct region *region, st
     struct widener *widener = &traversal.widener;
     widener->accesses = find_accesses(widener->shapes);
     widener->outside_operands = find_packs(widener->shapes, &widener->accesses);
-    traversal.webs = find_webs(widener->shapes);
     if (!region->fast)
         report_vector(region, widener->shapes, &widener->accesses);
     LLVMValueRef function =

@@ -76,8 +76,7 @@ static void suspend_at(struct coroutine *coroutine, const struct yield *yield, i
     struct ir *ir = &coroutine->kernel->ir;
     LLVMValueRef turn = LLVMGetOperand(yield->call, 0);
     LLVMInstructionEraseFromParent(yield->call);
-    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(yield->before));
-    ir_at_end(ir, yield->before);
+    ir_reopen(ir, yield->before);
     LLVMBasicBlockRef suspend = ir_new_block(ir, "suspend"), resume = ir_new_block(ir, "resume");
     ir_branch_likely(ir, LLVMBuildIsNull(ir->builder, turn, ""), yield->after, suspend);
     LLVMAddCase(coroutine->dispatch, ir_constant(ir->i32, number), resume);
@@ -121,8 +120,7 @@ static void add_dispatch(struct coroutine *coroutine, LLVMValueRef function,
     struct ir *ir = &kernel->ir;
     LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(function);
     LLVMBasicBlockRef start = LLVMGetSuccessor(LLVMGetBasicBlockTerminator(entry), 0);
-    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(entry));
-    ir_at_end(ir, entry);
+    ir_reopen(ir, entry);
     coroutine->frame = reserve_frame(kernel, yields, lanes);
     LLVMValueRef turn = kernel_parameter(kernel, PARAMETER_TURN);
     LLVMBasicBlockRef again = ir_new_block(ir, "again"), due = ir_new_block(ir, "due");

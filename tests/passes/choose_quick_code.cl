@@ -1,4 +1,4 @@
-// RUN: --cpu znver3 --choices quick --until widen_regions
+// RUN: --cpu znver3 --local 64 --choices quick --until widen_regions
 
 // CHECK-LABEL: ; kernel exact
 // CHECK: exact: scalar and not optimized
@@ -25,3 +25,16 @@ kernel void lockstep(global int *out, local int *cells)
 // CHECK: sub_groups: width
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable
 kernel void sub_groups(global int *out) { out[get_global_id(0)] = sub_group_reduce_add(*out); }
+
+// CHECK-LABEL: ; kernel large_frame
+// CHECK: large_frame: width
+#define EIGHT_TIMES(code) code code code code code code code code
+kernel void large_frame(global long16 *data, global float *x)
+{
+    x[get_global_id(0)] *= 3;
+    if (get_local_size(0) == 1) {
+        long16 a = *data;
+        EIGHT_TIMES(EIGHT_TIMES(EIGHT_TIMES(EIGHT_TIMES(a *= a;))))
+        *data = a;
+    }
+}

@@ -45,11 +45,23 @@ static bool has_optimized_bits(LLVMModuleRef module)
     return false;
 }
 
+/* Without optimization each value may get a stack slot of its own, and a host's thread that runs
+ * kernels may have only 1 MiB left. */
+static bool fits_stack(const struct kernel *kernel)
+{
+    enum { MOST_STACK_BYTES = 512 << 10 };
+    uint64_t bytes = 0;
+    FOR_BODY(instruction, kernel->item)
+        if (LLVMGetFirstUse(instruction))
+            bytes += ir_bytes(&kernel->ir, LLVMTypeOf(instruction));
+    return bytes <= MOST_STACK_BYTES;
+}
+
 bool choose_quick_code(struct kernel *kernel)
 {
     const struct backend_request *request = kernel->request;
     if (!(request->variant.quick_rounds || request->passes.is_quick) ||
-        !kernel_may_have_versions(kernel) || kernel_needs_lanes(kernel) ||
+        !kernel_may_have_versions(kernel) || kernel_needs_lanes(kernel) || !fits_stack(kernel) ||
         has_optimized_bits(kernel->ir.module) || !(request->passes.is_quick || is_worth_it(kernel)))
         return false;
     kernel->facts.scalar_reason = SCALAR_QUICK;

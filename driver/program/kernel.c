@@ -125,8 +125,8 @@ static bool offers_size(const struct function *function, cl_uint index, cl_mem b
 {
     if (buffer->flags & CL_MEM_USE_HOST_PTR || memory_has_device_address(buffer))
         return false;
-    if (function->parameters[index].is_read_only)
-        return buffer->size <= MOST_TABLE_BYTES;
+    if (function->parameters[index].is_read_only) /* checks take the size to be readable */
+        return buffer->size <= MOST_TABLE_BYTES && !(buffer->flags & CL_MEM_WRITE_ONLY);
     /* Programs often leave out a table's `const`. Its size tells it from most other buffers. */
     if (buffer->size >= MOST_TABLE_BYTES / 4 && buffer->size <= MOST_TABLE_BYTES &&
         !(buffer->size & (buffer->size - 1)))

@@ -84,6 +84,32 @@ static void a_local_argument_may_shrink(void **state)
     assert_success(clReleaseKernel(kernel));
 }
 
+static void a_constant_argument_may_shrink_or_be_write_only(void **state)
+{
+    (void)state;
+    static const struct {
+        cl_mem_flags flags;
+        size_t bytes;
+        const char *pattern;
+    } cases[] = {{CL_MEM_READ_ONLY, 8, NULL},
+                 {CL_MEM_READ_ONLY, 4, "*: out of bounds: *"},
+                 {CL_MEM_WRITE_ONLY, 8, "*: read of write-only memory: *"}};
+    cl_mem out = create_buffer(sizeof(int), NULL);
+    for (size_t second = 1; second < COUNT_OF(cases); second++) {
+        cl_kernel kernel = build_kernel(
+            "kernel void k(global int *out, constant int *in) { *out = in[1]; }", NULL, "k");
+        SET_ARGUMENT(kernel, 0, out);
+        for (size_t i = 0; i <= second; i += second) {
+            cl_mem in = clCreateBuffer(session.context, cases[i].flags, cases[i].bytes, NULL, NULL);
+            SET_ARGUMENT(kernel, 1, in);
+            assert_run_gives(kernel, cases[i].pattern);
+            assert_success(clReleaseMemObject(in));
+        }
+        assert_success(clReleaseKernel(kernel));
+    }
+    assert_success(clReleaseMemObject(out));
+}
+
 static void ids_hold_with_offsets_and_smaller_groups(void **state)
 {
     (void)state;
@@ -235,6 +261,7 @@ int main(void)
         cmocka_unit_test(a_place_is_reported_once_and_every_launch_fails),
         cmocka_unit_test(pointers_reach_their_allocation_and_null_reaches_nothing),
         cmocka_unit_test(a_local_argument_may_shrink),
+        cmocka_unit_test(a_constant_argument_may_shrink_or_be_write_only),
         cmocka_unit_test(ids_hold_with_offsets_and_smaller_groups),
         cmocka_unit_test(a_write_only_buffer_is_only_written),
         cmocka_unit_test(a_mapping_forbids_its_own_bytes),

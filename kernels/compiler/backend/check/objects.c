@@ -73,9 +73,10 @@ static struct origin of_fixed_size(struct ir *ir, const char *name, enum weft_ob
                            kind == WEFT_OBJECT_CONSTANT ? zero : size, NULL};
 }
 
-static struct origin of_argument(struct kernel *kernel, unsigned index)
+static struct origin of_argument(struct kernel *kernel, LLVMValueRef root)
 {
     struct ir *ir = &kernel->ir;
+    unsigned index = (unsigned)argument_of(kernel, root);
     const struct weft_variant_argument *argument = &kernel->request->arguments[index];
     LLVMValueRef extent = ir_offset_constant(
         ir, check_field(kernel, ir->pointer, offsetof(struct weft_check, extents)),
@@ -87,8 +88,8 @@ static struct origin of_argument(struct kernel *kernel, unsigned index)
             : ir_constant(ir->i64, 0),
         ir_load_invariant(ir, ir->i64, extent, offsetof(struct weft_extent, readable)),
         ir_load_invariant(ir, ir->i64, extent, offsetof(struct weft_extent, writable)), extent};
-    if (argument->kind == WEFT_ARGUMENT_LOCAL && argument->is_constant &&
-        index < MOST_BOUND_ARGUMENTS) {
+    /* The sizes of global buffers change too often to be compiled in. */
+    if (ir_space(root) != SPACE_GLOBAL && argument->is_constant && index < MOST_BOUND_ARGUMENTS) {
         kernel->facts.bound_arguments |= argument_bit((int)index);
         origin.readable = origin.writable = ir_constant(ir->i64, argument->constant);
     }
@@ -138,7 +139,7 @@ static struct origin of_object(struct checker *checker, LLVMValueRef root)
     }
     const struct placed_variable *variable = variable_of(kernel, root);
     if (!variable)
-        return of_argument(kernel, (unsigned)argument_of(kernel, root));
+        return of_argument(kernel, root);
     return of_fixed_size(ir, name_of_global(&kernel->arena, variable->symbol),
                          variable->space == SPACE_LOCAL      ? WEFT_OBJECT_LOCAL
                          : variable->space == SPACE_CONSTANT ? WEFT_OBJECT_CONSTANT

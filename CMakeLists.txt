@@ -1,7 +1,8 @@
 cmake_minimum_required(VERSION 3.25)
 project(Weft VERSION 0.1.0 LANGUAGES C CXX)
 
-option(WEFT_TESTS "Build the tests" ON)
+include(CMakeDependentOption)
+cmake_dependent_option(WEFT_TESTS "Build the tests" ON "CMAKE_SYSTEM_NAME MATCHES \"Linux|Windows\"" OFF)
 set(WEFT_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize= takes them")
 set(WEFT_PREBUILT_COMPILER "" CACHE FILEPATH "Another build's weft-compiler, to use in place of building one")
 
@@ -33,7 +34,7 @@ set(WEFT_SYSTEM ${system} CACHE STRING "The file of cmake/systems to build with"
 include(cmake/systems/${WEFT_SYSTEM}.cmake)
 
 include(cmake/Dependencies.cmake)
-if(NOT WEFT_SANITIZE)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT WEFT_SANITIZE)
     include(cmake/Virtual.cmake)
 endif()
 
@@ -43,12 +44,19 @@ if(WEFT_PREBUILT_COMPILER)
     # scripts/setup may have put the SPIR-V tools beside it.
     cmake_path(REPLACE_FILENAME WEFT_PREBUILT_COMPILER spirv OUTPUT_VARIABLE spirv_tools)
     file(CREATE_LINK ${spirv_tools} ${PROJECT_BINARY_DIR}/spirv SYMBOLIC)
+elseif(WEFT_LLVM_IS_FOREIGN)
+    set(WEFT_BUILTINS ${WEFT_LINUX_BUILD}/kernels/builtins/builtins.a)
+    list(APPEND folders kernels/compiler)
 else()
+    set(WEFT_BUILTINS ${PROJECT_BINARY_DIR}/kernels/builtins/builtins.a)
     list(APPEND folders kernels/builtins kernels/compiler)
 endif()
 list(APPEND folders examples cli)
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
     list(APPEND folders benchmarks)
+endif()
+if(WEFT_TESTS OR WEFT_OPENCL_LOADER STREQUAL direct_loader)
+    list(APPEND folders tests/stand_ins)
 endif()
 if(WEFT_TESTS)
     enable_testing()

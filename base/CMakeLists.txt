@@ -12,7 +12,7 @@ endforeach()
 add_library(weft_base STATIC ${sources})
 target_link_libraries(weft_base PUBLIC ${WEFT_OS_LIBRARIES})
 # Locks and thread variables are on the path of every launch.
-target_compile_options(weft_base PRIVATE -fno-plt)
+target_compile_options(weft_base PRIVATE $<$<STREQUAL:${WEFT_KERNEL_FORMAT},elf>:-fno-plt>)
 
 # Never built: it gives the linter the compile commands of the files that were passed over.
 if(WEFT_SYSTEM STREQUAL linux)

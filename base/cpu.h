@@ -22,6 +22,8 @@ const struct cpu_identity *cpu_identity(void);
 #include <cpuid.h>
 #include <emmintrin.h>
 
+#undef __cpuid /* mingw has a function of this name */
+
 enum {
     FLOAT_CONTROL_IEEE = 0x1f80,
     FLOAT_CONTROL_FLUSH_TO_ZERO = 0x8040,

@@ -11,5 +11,7 @@ set(CMAKE_CROSSCOMPILING_EMULATOR wine)
 # Debian 12's mingw links to the old msvcrt, so the script puts the Universal C Runtime in its place.
 add_compile_definitions(_UCRT)
 foreach(kind EXE SHARED)
-    set(CMAKE_${kind}_LINKER_FLAGS_INIT "\"-L${CMAKE_FIND_ROOT_PATH}/usr/lib\"")
+    set(CMAKE_${kind}_LINKER_FLAGS_INIT "-static \"-L${CMAKE_FIND_ROOT_PATH}/usr/lib\"")
 endforeach()
+# Its POSIX threads, which only the tests use, are built for msvcrt too.
+string(APPEND CMAKE_EXE_LINKER_FLAGS_INIT " -Wl,--defsym=_setjmp=__intrinsic_setjmpex")

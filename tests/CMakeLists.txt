@@ -1,7 +1,13 @@
 # Each folder here is an area, whose tests are found by their names: see docs/internals/testing.md.
 # An area that needs more has a CMakeLists.txt, which calls weft_add_tests and adjusts the result.
 
-file(GLOB sources CONFIGURE_DEPENDS support/*.c)
+# A folder named for a system has the helpers that only it can compile.
+string(TOLOWER ${CMAKE_SYSTEM_NAME} system)
+file(GLOB areas CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
+list(REMOVE_ITEM areas support stand_ins windows)
+set(left_out "^$")
+
+file(GLOB sources CONFIGURE_DEPENDS support/*.c support/${system}/*.c)
 add_library(weft_test_support STATIC ${sources})
 target_link_libraries(weft_test_support PUBLIC ${WEFT_CMOCKA} ${WEFT_OPENCL_LOADER} m)
 target_compile_definitions(weft_test_support PUBLIC
@@ -13,6 +19,10 @@ target_compile_definitions(weft_test_support PUBLIC CMOCKA_DISABLE_DEPRECTATION_
 target_compile_options(weft_test_support PUBLIC -fsigned-char)
 # For support/skipping.c.
 target_link_options(weft_test_support PUBLIC LINKER:--wrap=_skip,--wrap=_cmocka_run_group_tests)
+
+if(WIN32)
+    include(support/windows/Choice.cmake)
+endif()
 
 # weft_add_command(AREA/NAME COMMAND...) makes a test of any command.
 function(weft_add_command test)
@@ -54,8 +64,8 @@ function(weft_add_tests area)
     set(folder ${PROJECT_SOURCE_DIR}/tests/${area})
     add_custom_target(${area}_tests)
 
-    file(GLOB helpers CONFIGURE_DEPENDS ${folder}/*.c)
-    list(FILTER helpers EXCLUDE REGEX "_test\\.c$")
+    file(GLOB helpers CONFIGURE_DEPENDS ${folder}/*.c ${folder}/${system}/*.c)
+    list(FILTER helpers EXCLUDE REGEX "_test\\.c$|${left_out}")
     if(helpers)
         add_library(${area}_helpers STATIC ${helpers})
         target_link_libraries(${area}_helpers PUBLIC weft_test_support weft_driver)
@@ -68,7 +78,7 @@ function(weft_add_tests area)
          ${folder}/*_test.c ${folder}/*_test.sh ${folder}/*_test.py)
     foreach(file IN LISTS files)
         string(REGEX REPLACE "_test\\.[a-z]+$" "" name ${file})
-        if(name IN_LIST arg_EXCEPT)
+        if(name IN_LIST arg_EXCEPT OR "${folder}/${file}" MATCHES "${left_out}")
             continue()
         elseif(file MATCHES "\\.c$")
             string(REPLACE / _ program ${area}/${name}_test)
@@ -91,8 +101,6 @@ function(weft_add_tests area)
     endforeach()
 endfunction()
 
-file(GLOB areas CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
-list(REMOVE_ITEM areas support)
 foreach(area IN LISTS areas)
     if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${area}/CMakeLists.txt)
         add_subdirectory(${area})

@@ -5,8 +5,9 @@ set(WEFT_KERNEL_FORMAT coff)
 set(WEFT_DATA_SECTION .rdata)
 set(WEFT_COMMAND_FOLDER .)
 set(WEFT_DRIVER_FOLDER bin)
+set(WEFT_OPENCL_LOADER direct_loader)          # no variable points Khronos's at one driver alone
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:-include${PROJECT_SOURCE_DIR}/base/os/windows/prefix.h>")
-add_link_options(-static)
+add_link_options(-static-libgcc)
 
 function(weft_link_driver target)
     file(CONFIGURE OUTPUT exports.def CONTENT "EXPORTS\n${WEFT_EXPORTS}\n")

@@ -1,7 +1,7 @@
 # weft-compiler, and libraries of all but its main function for tests to link.
 
 # Some systems have no static Clang, and the static link below needs an ELF linker.
-cmake_path(GET WEFT_CLANG_LIBRARY PARENT_PATH llvm_library_folder)
+get_filename_component(llvm_library_folder "${WEFT_CLANG_LIBRARY}" DIRECTORY)
 set(is_only_shared ON)
 if(EXISTS ${llvm_library_folder}/libclangBasic.a AND WEFT_KERNEL_FORMAT STREQUAL elf)
     set(is_only_shared OFF)
@@ -22,14 +22,13 @@ function(ask_llvm variable)
     set(${variable} ${answer} PARENT_SCOPE)
 endfunction()
 
-weft_embed(embedded.c BUILTINS_PATH ${CMAKE_BINARY_DIR}/kernels/builtins/builtins.a
+weft_embed(embedded.c BUILTINS_PATH ${WEFT_BUILTINS}
            BASE_HEADER_PATH ${WEFT_LLVM_ROOT}/lib/clang/22/include/opencl-c-base.h
            PRELUDE_PATH ${CMAKE_CURRENT_SOURCE_DIR}/frontend/prelude.cl)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
 list(FILTER sources EXCLUDE REGEX "/compiler/(main\\.c|link/[^/]*)$")
 add_library(weft_compiler_core STATIC ${sources} link/link.c)
-add_dependencies(weft_compiler_core builtins)
 target_include_directories(weft_compiler_core SYSTEM PUBLIC ${WEFT_LLVM_ROOT}/include)
 target_compile_options(weft_compiler_core PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions>)
 target_link_directories(weft_compiler_core PUBLIC ${llvm_library_folder})
@@ -37,7 +36,8 @@ target_link_options(weft_compiler_core PUBLIC -B${WEFT_LLVM_TOOLS}/bin -fuse-ld=
 target_link_libraries(weft_compiler_core PUBLIC weft_base lldCommon ${WEFT_ZLIB} ${WEFT_ZSTD} m)
 
 if(WEFT_SHARED_LLVM)
-    target_link_libraries(weft_compiler_core PUBLIC clang-cpp LLVM)
+    ask_llvm(llvm_libraries --link-shared --libs)
+    target_link_libraries(weft_compiler_core PUBLIC clang-cpp ${llvm_libraries})
 else()
     # Loading and relocating the shared LLVM takes longer than compiling a small kernel.
     set(generators aarch64)
@@ -72,11 +72,11 @@ add_library(weft_compiler_main OBJECT main.c)
 add_library(weft_opt_main OBJECT ../opt/main.c ../opt/input.c)
 target_link_libraries(weft_compiler_main PRIVATE weft_compiler_core)
 target_link_libraries(weft_opt_main PRIVATE weft_compiler_core)
-add_custom_target(compiler_objects)
-add_dependencies(compiler_objects weft_compiler_main weft_opt_main weft_link_${WEFT_KERNEL_FORMAT})
+set_target_properties(weft_link_${WEFT_KERNEL_FORMAT} PROPERTIES EXCLUDE_FROM_ALL OFF)
 if(WEFT_LLVM_IS_FOREIGN)
     return()
 endif()
+add_dependencies(weft_compiler_core builtins)
 
 # weft_add_compiler(SUFFIX FORMAT [EXCLUDE_FROM_ALL]) adds weft-compiler and weft-opt for a format of
 # kernels. The second is for developers and the passes' tests, and is not installed.

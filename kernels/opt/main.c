@@ -3,6 +3,7 @@
 #include "kernels/compiler/backend/backend.h"
 #include "kernels/compiler/backend/state/item.h"
 #include "kernels/compiler/ir/ir.h"
+#include "kernels/compiler/job.h"
 #include "kernels/opt/input.h"
 #include "weft/binary.h"
 #include "weft/protocol.h"
@@ -25,6 +26,7 @@ static const char usage[] =
     "  --before A        run the passes before this one\n"
     "  --skip A,B        switch optional passes off\n"
     "  --object FILE     also run LLVM's code generator, and write the last kernel's object\n"
+    "  --link            make that a shared object, and print nothing\n"
     "  --list            list the passes in order\n"
     "  --time            report each pass's time\n"
     "  --kernel NAME     only this kernel\n"
@@ -62,7 +64,7 @@ struct command {
     struct weft_variant_argument arguments[MOST_ARGUMENTS];
     uint64_t program_flags;
     const char *object_path;
-    bool is_named[MOST_PASSES], has_passes;
+    bool is_named[MOST_PASSES], has_passes, links;
 };
 
 static void refuse(const char *what, const char *word)
@@ -164,6 +166,9 @@ static void read_option(struct command *command, int option)
     case 'O':
         command->object_path = optarg;
         break;
+    case 'S':
+        command->links = true;
+        break;
     case 't':
         request->passes.times = true;
         break;
@@ -216,32 +221,41 @@ static unsigned first_pass(const struct command *command, LLVMModuleRef module)
     return 0;
 }
 
-static bool generate(LLVMModuleRef module, const struct backend_request *request, const char *path,
-                     char **report)
+static bool generate(LLVMModuleRef module, const struct backend_request *request,
+                     const struct command *command, char **report)
 {
+    const char *path = command->object_path;
     struct pass_description next;
     if (request->passes.end && backend_describe_pass(request->passes.end, &next))
         refuse("an object needs the last pass, but they stop before", next.name);
     LLVMMemoryBufferRef object = backend_compile(module, request, report);
     if (!object)
         return false;
+    struct bytes code = {LLVMGetBufferStart(object), LLVMGetBufferSize(object)};
+    struct job job = {.log = stderr};
+    if (command->links) {
+        linker_link(&job, object);
+        code = message_get(buffer_bytes(&job.reply), WEFT_REPLY_RESULT);
+    }
+    if (!code.size)
+        exit(EXIT_FAILURE);
     FILE *file = fopen(path, "wb");
-    if (!file || !fwrite(LLVMGetBufferStart(object), LLVMGetBufferSize(object), 1, file) ||
-        fclose(file)) {
+    if (!file || !fwrite(code.data, code.size, 1, file) || fclose(file)) {
         fprintf(stderr, "weft-opt: %s: %s\n", path, strerror(errno));
         exit(EXIT_FAILURE);
     }
     LLVMDisposeMemoryBuffer(object);
+    buffer_finish(&job.reply);
     return true;
 }
 
 static bool run(LLVMModuleRef original, const struct backend_request *request,
-                const char *object_path)
+                const struct command *command)
 {
     LLVMModuleRef module = LLVMCloneModule(original);
     char *report = NULL;
-    bool succeeded = object_path ? generate(module, request, object_path, &report)
-                                 : backend_transform(module, request, &report);
+    bool succeeded = command->object_path ? generate(module, request, command, &report)
+                                          : backend_transform(module, request, &report);
     if (!succeeded)
         fprintf(stderr, "weft-opt: %s\n", report);
     for (char *rest = report, *line; succeeded && *(line = strsep(&rest, "\n"));)
@@ -269,7 +283,7 @@ static bool run_kernels(struct command *command, LLVMModuleRef module)
             refuse("too many parameters in", request.kernel);
         input_lay_out_arguments(function, command->arguments);
         printf("; kernel %s\n", request.kernel);
-        if (!run(module, &request, command->object_path))
+        if (!run(module, &request, command))
             return false;
         kernels++;
     }
@@ -282,29 +296,18 @@ static bool run_kernels(struct command *command, LLVMModuleRef module)
         refuse("a body and the parameters of state/item.h are needed for", "weft.item");
     request.kernel = "code";
     request.passes.first = first_pass(command, module);
-    return run(module, &request, command->object_path);
+    return run(module, &request, command);
 }
 
 int main(int count, char **words)
 {
     static const struct option options[] = {
-        {"cpu", 1, NULL, 'c'},
-        {"kernel", 1, NULL, 'k'},
-        {"passes", 1, NULL, 'p'},
-        {"until", 1, NULL, 'u'},
-        {"skip", 1, NULL, 's'},
-        {"time", 0, NULL, 't'},
-        {"local", 1, NULL, 'l'},
-        {"width", 1, NULL, 'w'},
-        {"offer", 1, NULL, 'o'},
-        {"flags", 1, NULL, 'f'},
-        {"sub-group", 1, NULL, 'g'},
-        {"list", 0, NULL, 'L'},
-        {"object", 1, NULL, 'O'},
-        {"before", 1, NULL, 'b'},
-        {"choices", 1, NULL, 'C'},
-        {"help", 0, NULL, 'h'},
-        {0},
+        {"cpu", 1, NULL, 'c'},     {"kernel", 1, NULL, 'k'},    {"passes", 1, NULL, 'p'},
+        {"until", 1, NULL, 'u'},   {"skip", 1, NULL, 's'},      {"time", 0, NULL, 't'},
+        {"local", 1, NULL, 'l'},   {"width", 1, NULL, 'w'},     {"offer", 1, NULL, 'o'},
+        {"flags", 1, NULL, 'f'},   {"sub-group", 1, NULL, 'g'}, {"link", 0, NULL, 'S'},
+        {"list", 0, NULL, 'L'},    {"object", 1, NULL, 'O'},    {"before", 1, NULL, 'b'},
+        {"choices", 1, NULL, 'C'}, {"help", 0, NULL, 'h'},      {0},
     };
     static struct command command = {
         .request = {.variant = {WEFT_VARIANT_COMPACT | WEFT_VARIANT_DISJOINT, .sub_group_size = 16},

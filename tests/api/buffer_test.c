@@ -1,5 +1,6 @@
 /* Making, mapping and sharing buffers, and the rules of their flags. */
 #include "tests/support/patience.h"
+#include "tests/support/probes.h"
 #include "tests/support/session.h"
 
 #include <pthread.h>
@@ -182,18 +183,6 @@ static void large_buffers_are_aligned_and_start_in_different_cache_sets(void **s
     }
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         assert_success(clReleaseMemObject(buffers[i]));
-}
-
-static size_t mapped_bytes(void)
-{
-    char line[128] = "";
-    FILE *file = fopen("/proc/self/statm", "r");
-    if (file) {
-        assert_non_null(fgets(line, sizeof line, file));
-        fclose(file);
-    }
-    assert_string_not_equal(line, "");
-    return strtoul(line, NULL, 10) * (size_t)sysconf(_SC_PAGESIZE);
 }
 
 static void freed_buffers_are_kept_only_within_a_bound(void **state)

@@ -1,4 +1,5 @@
 /* The platform, the device's answers, contexts, and what any call makes of a bad handle. */
+#include "tests/support/probes.h"
 #include "tests/support/session.h"
 
 #include <stdio.h>
@@ -88,13 +89,13 @@ static void hardware_answers_agree_with_the_system(void **state)
 {
     (void)state;
     cl_ulong memory = device_number(CL_DEVICE_GLOBAL_MEM_SIZE);
-    assert_in_range(memory, 1 << 26, sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+    assert_in_range(memory, 1 << 26, physical_bytes());
     assert_in_range(device_number(CL_DEVICE_MAX_MEM_ALLOC_SIZE), memory / 4, memory);
     assert_true(device_number(CL_DEVICE_MAX_COMPUTE_UNITS) >= 1);
     assert_in_range(device_number(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT), 4, 16);
     assert_int_equal(device_number(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT),
                      2 * device_number(CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE));
-    long line = sysconf(_SC_LEVEL1_DCACHE_LINESIZE);
+    size_t line = cache_line_bytes();
     if (line > 0)
         assert_int_equal(device_number(CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE), line);
 }

@@ -1,6 +1,7 @@
 /* Where objects' bytes lie: apart from the host's heap, from each other and from other contexts',
  * and in the process only while they are used. */
 #include "tests/support/patience.h"
+#include "tests/support/probes.h"
 #include "tests/support/session.h"
 
 #include <stdio.h>
@@ -107,12 +108,7 @@ static void no_object_holds_another_contexts_bytes(void **state)
 
 static long resident_mebibytes(void)
 {
-    char line[128] = "";
-    FILE *file = fopen("/proc/self/statm", "r");
-    assert_non_null(file);
-    assert_non_null(fgets(line, sizeof line, file));
-    fclose(file);
-    return strtol(line + strcspn(line, " "), NULL, 10) * getpagesize() >> 20;
+    return (long)(resident_bytes() >> 20);
 }
 
 static void freed_memory_goes_back_while_the_context_lives(void **state)

@@ -1,6 +1,7 @@
 /* Builds one kernel for all formulas of an evaluation, and makes its operands. */
 #include "formulas.h"
 
+#include "base/buffer.h"
 #include "tests/support/guarded.h"
 #include "tests/support/random.h"
 
@@ -142,20 +143,17 @@ static const char preamble[] =
 
 static cl_kernel build_formulas(const struct evaluation *evaluation)
 {
-    char *source = NULL;
-    size_t length = 0;
-    FILE *text = open_memstream(&source, &length);
-    fprintf(text, "#define T %s\n#define WIDTH %.0d\n%s", evaluation->type->name,
-            evaluation->width > 1 ? evaluation->width : 0, preamble);
+    struct buffer source = {0};
+    buffer_print(&source, "#define T %s\n#define WIDTH %.0d\n%s", evaluation->type->name,
+                 evaluation->width > 1 ? evaluation->width : 0, preamble);
     for (size_t i = 0; i < evaluation->count; i++) {
         const struct formula *formula = &evaluation->formulas[i];
-        fprintf(text, "    N(vstore)((N(%s))(%s), i, (global %s *)(out + %zu));\n",
-                formula->type->name, formula->expression, formula->type->name, i * ELEMENTS);
+        buffer_print(&source, "    N(vstore)((N(%s))(%s), i, (global %s *)(out + %zu));\n",
+                     formula->type->name, formula->expression, formula->type->name, i * ELEMENTS);
     }
-    fputs("}\n", text);
-    fclose(text);
-    cl_kernel kernel = build_kernel(source, "-cl-std=CL3.0", "run");
-    free(source);
+    buffer_print(&source, "}\n");
+    cl_kernel kernel = build_kernel(source.data, "-cl-std=CL3.0", "run");
+    buffer_finish(&source);
     return kernel;
 }
 

@@ -2,9 +2,11 @@ weft_add_tests(programs)
 # The oldest CPU of its architecture calls the most routines.
 weft_add_runs(programs/language WEFT_CPU=generic WEFT_PASSES=quick)
 
-add_library(calling_back MODULE library/calling_back.c)
-add_dependencies(programs_deferral_test calling_back)
-set_target_properties(programs_deferral_test PROPERTIES ENABLE_EXPORTS ON)
+if(TARGET programs_deferral_test)
+    add_library(calling_back MODULE library/calling_back.c)
+    add_dependencies(programs_deferral_test calling_back)
+    set_target_properties(programs_deferral_test PROPERTIES ENABLE_EXPORTS ON)
+endif()
 
 weft_require(find_program WEFT_SPIRV_ASSEMBLER spirv-tools spirv-as)
 set(spirv ${CMAKE_CURRENT_SOURCE_DIR}/spirv)

@@ -4,7 +4,6 @@
 #include "base/os/file.h"
 
 #include <fcntl.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -105,20 +104,25 @@ struct folder folder_create(void)
     return folder;
 }
 
-static int remove_one(const char *path, const struct stat *status, int type, struct FTW *walk)
+static void remove_entry(const char *name, void *folder)
 {
-    (void)status, (void)type, (void)walk;
-    return remove(path);
+    struct folder inner;
+    if (strcmp(name, ".") != 0 && strcmp(name, "..") != 0 &&
+        snprintf(inner.path, sizeof inner.path, "%s/%s", (char *)folder, name) > 0)
+        folder_remove(&inner);
 }
 
 void folder_remove(const struct folder *folder)
 {
-    assert_int_equal(nftw(folder->path, remove_one, 8, FTW_DEPTH | FTW_PHYS), 0);
+    if (file_remove(folder->path))
+        return;
+    folder_list(folder->path, remove_entry, (void *)folder->path);
+    assert_true(file_remove(folder->path));
 }
 
 const char *path_in(const struct folder *folder, const char *name)
 {
-    static char path[PATH_MAX];
+    static char path[MOST_PATH_BYTES];
     snprintf(path, sizeof path, "%s/%s", folder->path, name);
     return path;
 }

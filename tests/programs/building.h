@@ -27,7 +27,7 @@ unsigned char *binary_of(cl_program program, size_t *size);
 
 /* A new, empty folder inside the build, with a space in its name. */
 struct folder {
-    char path[PATH_MAX / 2];
+    char path[2048];
 };
 struct folder folder_create(void);
 void folder_remove(const struct folder *folder);

@@ -1,6 +1,6 @@
 /* The cache under races, damage and folders that cannot be written. */
 #include "driver/compiler/cache.h"
-#include "tests/programs/hosts.h"
+#include "tests/programs/linux/hosts.h"
 
 #include <errno.h>
 #include <fcntl.h>

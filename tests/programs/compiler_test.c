@@ -1,5 +1,5 @@
 /* The compiler's process: its deaths, its limits, and what a host sees of it. */
-#include "tests/programs/hosts.h"
+#include "tests/programs/linux/hosts.h"
 #include "tests/support/skipping.h"
 
 #include <errno.h>

@@ -4,7 +4,6 @@
 
 #include "tests/programs/building.h"
 
-#include <glob.h>
 #include <sys/types.h>
 
 /* The working folder during a test. The cache is new/cache inside it. */
@@ -19,15 +18,13 @@ pid_t start_host(void (*host)(void));
 void await_host(pid_t child);
 void run_host(void (*host)(void));
 
-/* A compiler that one of the hosts started, or 0. */
+/* A compiler that one of the hosts started, or 0. On Windows a host finds only its own. */
 pid_t own_compiler(void);
 void await_no_compiler(void);
+void adopt_compilers(void); /* for hosts_set_up */
 
-glob_t matching(const char *pattern);
+/* On Windows, only the last part of the pattern may have a wildcard. */
 size_t count_matching(const char *pattern);
 
 /* Builds and runs a program that differs with the number. */
 void assert_gives(int number);
-
-/* A host that makes thousands of programs, and gains no descriptor or mapping. */
-void many_programs(void);

@@ -71,7 +71,7 @@ static void a_range_may_pass_32_bits(void **state)
                                     "    size_t id = get_global_id(0);"
                                     "    if ((uint)id < 3) out[(id >> 32) * 3 + (uint)id] += id; }",
                                     NULL, "k");
-    const cl_ulong past = 1UL << 32, expected[] = {0, 1, 2, past, past + 1, 0};
+    const cl_ulong past = 1ULL << 32, expected[] = {0, 1, 2, past, past + 1, 0};
     cl_ulong marks[COUNT_OF(expected)] = {0};
     cl_mem out = create_buffer(sizeof marks, marks);
     SET_ARGUMENT(kernel, 0, out);
@@ -92,7 +92,7 @@ static void a_buffer_past_the_limit_is_refused(void **state)
     assert_null(clCreateBuffer(session.context, 0, most + 1, NULL, &status));
     assert_status(status, CL_INVALID_BUFFER_SIZE);
     char number[32];
-    snprintf(number, sizeof number, "%lu", most);
+    snprintf(number, sizeof number, "%llu", (unsigned long long)most);
     assert_message_has(number);
 }
 

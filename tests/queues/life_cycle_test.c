@@ -1,6 +1,6 @@
 /* The driver's threads as the host sees them, from their start to fork and exit. Settings are read
  * once, so each test runs in a process of its own. */
-#include "tests/queues/tasks.h"
+#include "tests/queues/linux/threads.h"
 #include "tests/support/heap.h"
 #include "tests/support/sanitized.h"
 #include "tests/support/skipping.h"

@@ -1,6 +1,6 @@
 /* The OpenMP executor, run with OMP_NUM_THREADS=3 and OMP_SCHEDULE=static,1. */
 #include "scheduler/scheduler.h"
-#include "tests/queues/tasks.h"
+#include "tests/queues/linux/threads.h"
 
 #include <omp.h>
 

@@ -1,5 +1,7 @@
 /* Sub-devices: how they are cut, and that each keeps to its own threads. */
+#include "base/os/thread.h"
 #include "tests/queues/tasks.h"
+#include "tests/support/probes.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -45,10 +47,8 @@ static void answer(void *argument)
 {
     struct roll_call *call = argument;
     char name[16] = "";
-    cpu_set_t mask;
-    pthread_getname_np(pthread_self(), name, sizeof name);
-    bool is_pinned = sched_getaffinity(0, sizeof mask, &mask) == 0 && CPU_COUNT(&mask) == 1;
-    bool is_fine = meet(&call->arrivals, call->size) && is_pinned && name[4] == '-';
+    thread_identify(name);
+    bool is_fine = meet(&call->arrivals, call->size) && thread_is_pinned() && name[4] == '-';
     call->threads |= 1U << (is_fine ? strtoul(name + 5, NULL, 10) : THREADS);
 }
 

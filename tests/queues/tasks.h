@@ -4,8 +4,6 @@
 #include "tests/support/patience.h"
 #include "tests/support/session.h"
 
-#include <sched.h>
-
 #define WAIT_LIST(...)                                                                             \
     (cl_uint) COUNT_OF(((const cl_event[]){__VA_ARGS__})), (const cl_event[])                      \
     {                                                                                              \
@@ -25,11 +23,3 @@ cl_event enqueue_task(cl_command_queue queue, void (*function)(void *), void *ar
 
 /* A task whose argument is an atomic_uint. */
 void count_up(void *counter);
-
-/* Runs `test` in a child process, with the variable set unless it is NULL, and asserts that the
- * child exits with 0. */
-void run_in_child(void (*test)(void), const char *variable, const char *value);
-
-/* Finds the process's threads named weft-NUMBER, and the CPUs that each may run on, by number.
- * `masks` may be NULL. */
-unsigned find_driver_threads(cpu_set_t *masks);

@@ -251,7 +251,7 @@ static void tiny_work_stays_with_a_host_that_has_the_stack(void **state)
     static struct probe probe;
     run_tiny_work(&probe);
     assert_true(pthread_equal(probe.runner, pthread_self()));
-#ifndef __SANITIZE_THREAD__ /* it enlarges stacks */
+#if !defined __SANITIZE_THREAD__ && !defined _WIN32 /* they enlarge stacks */
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, 128 << 10);

@@ -44,7 +44,7 @@ void choose_for_named_cpu(void)
 
 void skip_if_emulated(void)
 {
-#ifdef WEFT_EMULATED
+#if defined WEFT_EMULATED && defined __linux__
     __wrap__skip(__FILE__, __LINE__);
 #endif
 }

@@ -17,6 +17,7 @@ typedef struct {
     uint x, y, z, padding;
 } uint3;
 
+#define long __INT64_TYPE__ /* C's has 32 bits on Windows */
 #define kernel static
 #define global
 #define local static

@@ -1,6 +1,6 @@
 /* Each 32 consecutive work-items may exchange data in local memory with no barrier, in groups of
  * any shape. */
-#include "child.h"
+#include "cpus.h"
 #include "tests/support/session.h"
 #include "tests/support/skipping.h"
 

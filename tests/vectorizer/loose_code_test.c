@@ -1,6 +1,6 @@
 /* Code whose result OpenCL C leaves open, or that breaks a rule which other CPU drivers forgive,
  * gives one result under all settings. */
-#include "child.h"
+#include "cpus.h"
 #include "tests/support/session.h"
 #include "tests/support/skipping.h"
 

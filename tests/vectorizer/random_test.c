@@ -10,6 +10,7 @@
  *
  * SEEDS is FIRST END [STEP]. */
 #include "child.h"
+#include "cpus.h"
 #include "host_kernels.h"
 #include "random_images.h"
 #include "tests/support/guarded.h"

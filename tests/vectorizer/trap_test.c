@@ -1,7 +1,7 @@
 /* The kernels of kernels/traps.cl give what they give as C on the host, under the current settings.
  *
  *     vectorizer_trap_test [PATTERN]    only the kernels whose names match */
-#include "child.h"
+#include "cpus.h"
 #include "tests/support/guarded.h"
 #include "tests/support/session.h"
 #include "tests/support/skipping.h"

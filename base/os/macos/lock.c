@@ -11,6 +11,7 @@ int os_sync_wait_on_address(void *address, uint64_t value, size_t size, uint32_t
 int os_sync_wait_on_address_with_timeout(void *address, uint64_t value, size_t size, uint32_t flags,
                                          os_clockid_t clock, uint64_t nanoseconds);
 int os_sync_wake_by_address_any(void *address, size_t size, uint32_t flags);
+int os_sync_wake_by_address_all(void *address, size_t size, uint32_t flags);
 
 typedef _Atomic uint32_t futex;
 
@@ -76,6 +77,12 @@ void condition_signal(struct condition *condition)
 {
     atomic_fetch_add((futex *)condition, 1);
     os_sync_wake_by_address_any(condition, sizeof(futex), 0);
+}
+
+void condition_broadcast(struct condition *condition)
+{
+    atomic_fetch_add((futex *)condition, 1);
+    os_sync_wake_by_address_all(condition, sizeof(futex), 0);
 }
 
 void once_wait(struct once *once, void (*function)(void))

@@ -155,10 +155,8 @@ bool folder_is_private(const char *path)
 
 char *path_make_absolute(const char *path)
 {
-    wchar_t *given = wide_text(*path ? path : "."),
-            *full = given ? _wfullpath(NULL, given, 0) : NULL;
+    wchar_t *full = full_path(*path ? path : ".");
     char *absolute = narrow_path(full);
-    free(given);
     free(full);
     return absolute;
 }

@@ -47,7 +47,7 @@ void *loader_open(const char *path, const char **cause)
     wchar_t *wide = strchr(path, '/') ? wide_path(path) : wide_text(path);
     DWORD mode;
     SetThreadErrorMode(SEM_FAILCRITICALERRORS, &mode);
-    HMODULE module = wide ? LoadLibraryExW(wide, NULL, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS) : NULL;
+    HMODULE module = wide ? LoadLibraryW(wide) : NULL;
     *cause = GetLastError() == ERROR_MOD_NOT_FOUND ? "it or a DLL that it needs is missing"
                                                    : "Windows refuses to load it";
     SetThreadErrorMode(mode, NULL);

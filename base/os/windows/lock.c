@@ -52,6 +52,11 @@ void condition_signal(struct condition *condition)
     WakeConditionVariable((CONDITION_VARIABLE *)condition);
 }
 
+void condition_broadcast(struct condition *condition)
+{
+    WakeAllConditionVariable((CONDITION_VARIABLE *)condition);
+}
+
 void once_wait(struct once *once, void (*function)(void))
 {
     AcquireSRWLockExclusive((SRWLOCK *)&once->word);

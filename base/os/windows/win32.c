@@ -23,11 +23,21 @@ char *narrow_text(const wchar_t *text)
     return narrow;
 }
 
+wchar_t *full_path(const char *path)
+{
+    wchar_t *given = wide_text(path);
+    DWORD count = given ? GetFullPathNameW(given, 0, NULL, NULL) : 0;
+    wchar_t *full = count ? calloc(count, sizeof *full) : NULL;
+    if (full)
+        GetFullPathNameW(given, count, full, NULL);
+    free(given);
+    return full;
+}
+
 wchar_t *wide_path(const char *path)
 {
     enum { MOST_FOLDER_LETTERS = MAX_PATH - 12 };
-    wchar_t *given = wide_text(path), *full = given ? _wfullpath(NULL, given, 0) : NULL;
-    free(given);
+    wchar_t *full = full_path(path);
     if (!full || wcslen(full) < MOST_FOLDER_LETTERS || !wcsncmp(full, L"\\\\?\\", 4))
         return full;
     bool is_remote = *full == '\\';

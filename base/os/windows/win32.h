@@ -6,10 +6,11 @@
 #define WIN32_LEAN_AND_MEAN
 #include <windows.h>
 
-/* The next four return text to free, or NULL, as they do when given NULL. */
+/* The next five return text to free, or NULL, as they do when given NULL. */
 wchar_t *wide_text(const char *text);
 char *narrow_text(const wchar_t *text);
-wchar_t *wide_path(const char *path);   /* absolute, in a form that may pass MAX_PATH */
+wchar_t *full_path(const char *path);   /* absolute */
+wchar_t *wide_path(const char *path);   /* the same, in a form that may pass MAX_PATH */
 char *narrow_path(const wchar_t *path); /* with forward slashes */
 
 /* Returns its argument. If that is false, the thread's last error goes to errno. */

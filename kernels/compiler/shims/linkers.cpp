@@ -2,6 +2,7 @@
 #include "kernels/compiler/shims/shims.h"
 
 #include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/InstrTypes.h>
 #include <llvm/IR/Intrinsics.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Linker/Linker.h>

@@ -284,7 +284,8 @@ static void lower_multiply_add(struct kernel *kernel, LLVMValueRef call)
     struct ir *ir = &kernel->ir;
     LLVMValueRef a = LLVMGetOperand(call, 0), b = LLVMGetOperand(call, 1);
     LLVMValueRef c = LLVMGetOperand(call, 2);
-    bool fuses = kernel->target->has_fma && ir_bits(ir, ir_element_type(LLVMTypeOf(call))) >= 32;
+    unsigned bits = ir_bits(ir, ir_element_type(LLVMTypeOf(call)));
+    bool fuses = kernel->target->has_fma && (bits == 32 || bits == 64);
     ir_before(ir, call);
     LLVMValueRef result = fuses ? ir_operation(ir, "llvm.fma", VALUES(a, b, c))
                                 : ir_binary(ir, LLVMFAdd, ir_binary(ir, LLVMFMul, a, b), c);

@@ -1,0 +1,6 @@
+weft_add_tests(windows)
+target_link_libraries(windows_helpers INTERFACE programs_helpers queues_helpers)
+if(CMAKE_CROSSCOMPILING)
+    weft_add_command(windows/command bash ${CMAKE_CURRENT_SOURCE_DIR}/command_test.sh ${PROJECT_BINARY_DIR})
+    add_dependencies(windows_tests weft_command gpu_count)
+endif()

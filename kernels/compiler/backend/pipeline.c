@@ -58,6 +58,7 @@ static const struct pass simplify[] = {
     PASS(combine_instructions, FOR_SPEED | OR_LANES),
     PASS(optimize_loops, OPTIMIZATION),
     PASS(unroll_past_checks, OPTIONAL | FOR_CHECKS | FOR_SPEED),
+    PASS(hoist_past_rare_branches, OPTIMIZATION),
     PASS(unroll_array_loops, OPTIONAL | FOR_VECTORS),
     PASS(normalize_recurrences, OPTIMIZATION),
     PASS(spread_rounds, OPTIONAL | FOR_SPEED),

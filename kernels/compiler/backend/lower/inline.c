@@ -87,19 +87,13 @@ static void set_inlining(struct kernel *kernel, LLVMValueRef function, bool is_i
     ir_add_attribute(&kernel->ir, function, is_inlined ? "alwaysinline" : "noinline");
 }
 
-/* Once inlined, its branches would keep a builtin inside a loop in which it does not change. */
 bool inline_math(struct kernel *kernel)
 {
-    if (!intrinsic_find(kernel->ir.module, INTRINSIC_MATH))
-        return false;
     FOR_FUNCTIONS(function, kernel->ir.module)
-        if (intrinsic_is(function, INTRINSIC_MATH)) {
+        if (intrinsic_is(function, INTRINSIC_MATH))
             set_inlining(kernel, function, true);
-            ir_add_attribute(&kernel->ir, function, "speculatable");
-        }
-    if (ir_has_loops(kernel->item))
-        kernel_run(kernel, kernel->item, "loop-mssa(licm)");
-    return kernel_run(kernel, NULL, "always-inline,globaldce,function(sroa)");
+    return intrinsic_find(kernel->ir.module, INTRINSIC_MATH) &&
+           kernel_run(kernel, NULL, "always-inline,globaldce,function(sroa)");
 }
 
 bool promote_variables(struct kernel *kernel)

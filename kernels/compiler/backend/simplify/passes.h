@@ -11,6 +11,7 @@ bool keep_packed_copy(struct kernel *kernel);
 bool scalarize_vectors(struct kernel *kernel);
 bool combine_instructions(struct kernel *kernel);
 bool optimize_loops(struct kernel *kernel);
+bool hoist_past_rare_branches(struct kernel *kernel);
 bool unroll_array_loops(struct kernel *kernel);
 bool spread_rounds(struct kernel *kernel);
 bool drop_hints(struct kernel *kernel);

@@ -4,6 +4,56 @@
 
 #include <string.h>
 
+enum { MOST_HOISTING_ROUNDS = 3 };
+
+/* A branch with known probabilities is not made a selection, and so keeps all that follows it
+ * inside a loop: as `log(x)` does with its test for rare inputs. Where the test never changes, the
+ * probabilities do not matter. */
+static void forget_invariant_probabilities(void *changed, LLVMBasicBlockRef const *blocks,
+                                           unsigned count, struct trips trips)
+{
+    (void)trips;
+    for (unsigned i = 0; i < count; i++) {
+        LLVMValueRef branch = LLVMGetBasicBlockTerminator(blocks[i]);
+        int64_t weights[2];
+        if (!LLVMIsABranchInst(branch) || !ir_branch_weights(branch, weights) ||
+            !LLVMIsAInstruction(LLVMGetCondition(branch)))
+            continue;
+        bool is_invariant = true;
+        for (unsigned j = 0; j < count; j++)
+            is_invariant &= blocks[j] != LLVMGetInstructionParent(LLVMGetCondition(branch));
+        if (is_invariant) {
+            LLVMSetMetadata(branch,
+                            LLVMGetMDKindIDInContext(LLVMGetTypeContext(LLVMTypeOf(branch)), "prof",
+                                                     strlen("prof")),
+                            NULL);
+            *(bool *)changed = true;
+        }
+    }
+}
+
+static bool hoist_in(struct kernel *kernel, LLVMValueRef function)
+{
+    unsigned rounds = 0;
+    for (bool forgot = ir_has_loops(function); forgot && rounds < MOST_HOISTING_ROUNDS;
+         rounds += forgot) {
+        forgot = false;
+        evolution_visit_loops(kernel_evolution(kernel, function), forget_invariant_probabilities,
+                              &forgot);
+        if (forgot)
+            kernel_run(kernel, function, "simplifycfg,loop-mssa(licm),simplifycfg");
+    }
+    return rounds;
+}
+
+bool hoist_past_rare_branches(struct kernel *kernel)
+{
+    bool changed = false;
+    FOR_FUNCTIONS(function, kernel->ir.module)
+        changed |= hoist_in(kernel, function);
+    return changed;
+}
+
 /* In groups this small, vectors of work-items would stay nearly empty. */
 bool spare_tiny_groups(struct kernel *kernel)
 {

@@ -59,3 +59,22 @@ kernel void has_barriers(local int *from, local int *to)
     barrier(CLK_LOCAL_MEM_FENCE);
     to[get_local_id(0)] = from[get_local_id(0) ^ 1];
 }
+
+// CHECK-LABEL: ; kernel fields_of_one_record
+// CHECK-NOT: call void @weft.lockstep
+// CHECK: ret void
+kernel void fields_of_one_record(local int2 *to, global int *places)
+{
+    local int *record = (local int *)(to + places[get_local_id(0)]);
+    record[0] = 1;
+    record[1] = 2;
+}
+
+// CHECK-LABEL: ; kernel neighbouring_cells
+// CHECK: call void @weft.lockstep
+kernel void neighbouring_cells(local int *to, global int *places)
+{
+    local int *cell = to + places[get_local_id(0)];
+    cell[0] = 1;
+    cell[1] = 2;
+}

@@ -198,3 +198,16 @@ int64_t own_element_bytes(const struct kernel *kernel, LLVMValueRef access)
                ? bytes
                : 0;
 }
+
+bool touch_different_fields(const struct kernel *kernel, LLVMValueRef one, LLVMValueRef other)
+{
+    const struct search search = {kernel, INTRINSIC_LOCAL_ID};
+    struct sum first = sum_of(&search, ir_address(one), 0),
+               second = sum_of(&search, ir_address(other), 0);
+    int64_t distance = second.constant - first.constant;
+    first.constant = second.constant = 0;
+    int64_t record = common_divisor(divisor_of(first), divisor_of(second));
+    distance = record ? (distance % record + record) % record : 0;
+    return distance >= (int64_t)ir_bytes(&kernel->ir, ir_access_type(one)) &&
+           record - distance >= (int64_t)ir_bytes(&kernel->ir, ir_access_type(other));
+}

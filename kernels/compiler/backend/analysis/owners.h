@@ -9,3 +9,6 @@
  * range of one dimension. Otherwise 0. Two work-items cannot meet at accesses with the same size.
  */
 int64_t own_element_bytes(const struct kernel *kernel, LLVMValueRef access);
+/* Whether two loads or stores of local memory touch different fields of records of one size, in
+ * whichever work-items they are made. */
+bool touch_different_fields(const struct kernel *kernel, LLVMValueRef one, LLVMValueRef other);

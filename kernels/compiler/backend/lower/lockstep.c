@@ -2,6 +2,7 @@
  * This marks each access that may see, or overwrite, what another work-item has done since the last
  * barrier. The marks keep LLVM from reordering such accesses as if one work-item were alone, and a
  * region with a mark runs whole warps as one tile, which makes each access before the next. */
+#include "kernels/compiler/backend/analysis/objects.h"
 #include "kernels/compiler/backend/analysis/owners.h"
 #include "kernels/compiler/backend/lower/passes.h"
 #include "kernels/compiler/ir/bridge.h"
@@ -104,15 +105,38 @@ static bool join(struct touched *sets, struct touched more)
     return memcmp(&old, sets, sizeof old);
 }
 
+/* Stores that follow each other to different fields need no order, and are best made together.
+ * `run` holds those so far. */
+static bool continues_run(struct search *search, struct list *run, LLVMValueRef access)
+{
+    bool continues = LLVMIsAStoreInst(access) && run->count;
+    FOR_EACH(LLVMValueRef, store, *run)
+        continues =
+            continues && only_object(ir_address(store)) == only_object(ir_address(access)) &&
+            only_object(ir_address(store)) && touch_different_fields(search->kernel, store, access);
+    run->count = continues ? run->count : 0;
+    if (LLVMIsAStoreInst(access))
+        list_append(&search->kernel->arena, run, access);
+    return continues;
+}
+
 /* Returns what is touched at the block's end. `conflicts` gets the accesses that need a mark. */
 static struct touched follow(struct search *search, LLVMBasicBlockRef block, struct list *conflicts)
 {
     struct touched since_barrier = *(struct touched *)map_get(&search->before, block);
     struct touched unordered = since_barrier;
+    struct list run = {0};
+    struct touched last = {0};
     FOR_INSTRUCTIONS(instruction, block) {
         struct touched now = touched_by(search, instruction);
+        if (conflicts && join(&(struct touched){0}, now)) {
+            bool is_like_last = !memcmp(&now, &last, sizeof now);
+            last = now;
+            if (continues_run(search, &run, instruction) && is_like_last)
+                continue;
+        }
         if (intrinsic_is(instruction, INTRINSIC_BARRIER))
-            since_barrier = unordered = now;
+            since_barrier = unordered = last = now;
         if (conflicts && conflict(unordered, now)) {
             list_append(&search->kernel->arena, conflicts, instruction);
             unordered = (struct touched){0};

@@ -113,7 +113,9 @@ const struct outline outlines[OUTLINE_COUNT] = {
      true},
     {"for (turn = 0; turn < %{1 3}; turn++) {"
      "for (uint k = l; k < 256; k += size) shared[k] = in[k + turn] + get_group_id(0);" MEET
-     "a += shared[%p]; if (%c) b ^= shared[%p]; b += shared[%p];" MEET "}" RESULTS,
+     "a += shared[%p]; if (%c) b ^= shared[%p]; b += shared[%p];"
+     "uint at = %{l/2 (l&3)*32+l/16*4 (l&15)/4*40 l^5}; a ^= shared[at + 2] * 3 + shared[at] + "
+     "shared[at + %{1 3}];" MEET "}" RESULTS,
      {{64, 1}, {16, 4}, {32, 2}},
      3,
      true},

@@ -249,11 +249,10 @@ static void describe(const struct shapes *shapes, struct map *known, struct map 
     }
     /* Its windows may reach into the padding. */
     LLVMValueRef pointer = ir_address(instruction);
-    if (access->pattern == ACCESS_SCATTERED && access->length == 1 &&
-        LLVMIsALoadInst(instruction) && is_narrow_address(shapes, pointer) &&
-        points_into_local_memory(pointer))
-        access->fixed =
-            find_fixed_pattern(shapes, indices, LLVMGetOperand(pointer, 1), access->bytes);
+    if (access->pattern == ACCESS_SCATTERED && LLVMIsALoadInst(instruction) &&
+        is_narrow_address(shapes, pointer) && points_into_local_memory(pointer))
+        access->fixed = find_fixed_pattern(shapes, indices, LLVMGetOperand(pointer, 1),
+                                           access->bytes, access->length);
     access->streams = should_stream(shapes, access);
 }
 

@@ -108,12 +108,13 @@ static struct fixed_pattern cover(const int *places, unsigned lanes, unsigned le
 }
 
 const struct fixed_pattern *find_fixed_pattern(const struct shapes *shapes, struct map *known,
-                                               LLVMValueRef offset, unsigned bytes)
+                                               LLVMValueRef offset, unsigned bytes, unsigned fields)
 {
     struct kernel *kernel = shapes->kernel;
     unsigned lanes = shapes->tile.lanes, row = kernel_item_count(kernel, 0);
     unsigned items = row * kernel_item_count(kernel, 1);
-    if (shapes->tile.dimension || !items || items > MOST_ITEMS || row % lanes)
+    if (shapes->tile.dimension || !items || items > MOST_ITEMS || row % lanes ||
+        lanes * fields > MOST_WIDTH)
         return NULL;
     const struct values *values = values_of(shapes, known, offset, 0);
     int places[MOST_WIDTH] = {0};
@@ -124,13 +125,15 @@ const struct fixed_pattern *find_fixed_pattern(const struct shapes *shapes, stru
             return NULL;
         places[i % lanes] = distance / (int)bytes;
     }
+    for (unsigned i = lanes; i < lanes * fields; i++)
+        places[i] = places[i - lanes] + 1;
     struct fixed_pattern *best = ARENA_NEW(&kernel->arena, struct fixed_pattern, 1);
-    *best = cover(places, lanes, 1);
+    *best = cover(places, lanes * fields, 1);
     for (unsigned length = 2; length <= lanes; length *= 2) {
-        struct fixed_pattern other = cover(places, lanes, length);
+        struct fixed_pattern other = cover(places, lanes * fields, length);
         if (other.window_count < best->window_count &&
             other.window_count * length <= MOST_REGISTERS * lanes)
             *best = other;
     }
-    return best;
+    return fields == 1 || 2 * best->window_count <= lanes ? best : NULL;
 }

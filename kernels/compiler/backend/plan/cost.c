@@ -174,7 +174,8 @@ static struct cost form_cost(const struct model *model, const struct access *acc
         return times(stores ? costs->scatter : costs->gather,
                      words * access->length * lane_penalty(model, access));
     case FORM_SHUFFLED:
-        return (struct cost){0.6 * access->fixed->window_count + costs->shuffle.cycles,
+        return (struct cost){0.6 * access->fixed->window_count +
+                                 2 * access->length * costs->shuffle.cycles,
                              costs->lane_loads.latency};
     case FORM_TABLE:
         words /= access->table.is_by_bytes ? tile_width(model->tile) / 16.0 : 1;

@@ -132,10 +132,15 @@ void load_fixed_pattern(struct widener *widener, const struct access *access, st
                          lane_address(widener, ir_address(access->leader), p * widener->tile.lanes),
                      windows[MOST_WIDTH] = {0};
         for (unsigned i = 0; i < pattern->window_count; i++)
-            windows[i] = ir_load(
-                ir, type,
-                ir_offset_constant(ir, first, (int64_t)pattern->starts[i] * access->bytes), 1);
-        values->part[p] = ir_shuffle(ir, ir_concatenate(ir, windows, pattern->window_count), NULL,
-                                     pattern->picks, widener->tile.lanes);
+            windows[i] =
+                ir_load(ir, type,
+                        ir_offset_constant(ir, first,
+                                           ((int64_t)pattern->starts[i] - access->leader_field) *
+                                               access->bytes),
+                        1);
+        LLVMValueRef all = ir_concatenate(ir, windows, pattern->window_count);
+        for (size_t field = 0; field < access->length; field++)
+            values[field].part[p] = ir_shuffle(
+                ir, all, NULL, &pattern->picks[field * widener->tile.lanes], widener->tile.lanes);
     }
 }

@@ -11,7 +11,6 @@ struct mutex {
 };
 
 void mutex_lock(struct mutex *mutex);
-bool mutex_try(struct mutex *mutex); /* locks it only if it is free */
 void mutex_unlock(struct mutex *mutex);
 
 /* Spins before it sleeps, for sections of some tens of nanoseconds: waking a thread costs a hundred

@@ -2,6 +2,8 @@
  * third of Ulrich Drepper's "Futexes Are Tricky". */
 #include "base/os/lock.h"
 
+#include "base/cpu.h"
+
 #include <os/clock.h>
 #include <pthread.h>
 #include <time.h>
@@ -51,9 +53,13 @@ void mutex_unlock(struct mutex *mutex)
     give((futex *)mutex);
 }
 
-bool mutex_try(struct mutex *mutex)
+void mutex_lock_spinning(struct mutex *mutex)
 {
-    return try_to_take((futex *)mutex);
+    enum { TRIES = 100 };
+    for (int i = 0; i < TRIES; i++, cpu_relax())
+        if (try_to_take((futex *)mutex))
+            return;
+    mutex_lock(mutex);
 }
 
 /* A condition counts its signals. */

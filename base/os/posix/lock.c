@@ -2,6 +2,8 @@
  * musl and FreeBSD. */
 #include "base/os/lock.h"
 
+#include "base/cpu.h"
+
 #include <pthread.h>
 #include <time.h>
 
@@ -31,9 +33,13 @@ void mutex_unlock(struct mutex *mutex)
     pthread_mutex_unlock((pthread_mutex_t *)mutex);
 }
 
-bool mutex_try(struct mutex *mutex)
+void mutex_lock_spinning(struct mutex *mutex)
 {
-    return pthread_mutex_trylock((pthread_mutex_t *)mutex) == 0;
+    enum { TRIES = 100 };
+    for (int i = 0; i < TRIES; i++, cpu_relax())
+        if (pthread_mutex_trylock((pthread_mutex_t *)mutex) == 0)
+            return;
+    mutex_lock(mutex);
 }
 
 bool condition_wait(struct condition *condition, struct mutex *mutex, uint64_t deadline)

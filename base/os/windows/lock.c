@@ -15,15 +15,16 @@ uint64_t clock_nanoseconds(void)
            now.QuadPart % rate.QuadPart * NANOSECONDS_PER_SECOND / rate.QuadPart;
 }
 
-bool mutex_try(struct mutex *mutex)
-{
-    return TryAcquireSRWLockExclusive((SRWLOCK *)mutex);
-}
-
 void mutex_lock(struct mutex *mutex)
 {
-    if (!mutex_try(mutex) && !RtlDllShutdownInProgress())
+    if (!TryAcquireSRWLockExclusive((SRWLOCK *)mutex) && !RtlDllShutdownInProgress())
         AcquireSRWLockExclusive((SRWLOCK *)mutex);
+}
+
+/* A slim lock spins by itself. */
+void mutex_lock_spinning(struct mutex *mutex)
+{
+    mutex_lock(mutex);
 }
 
 void mutex_unlock(struct mutex *mutex)

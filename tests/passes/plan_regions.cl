@@ -2,6 +2,8 @@
 // RUN-CHAIN: --cpu sapphirerapids --kernel one_chain --until widen_regions
 // RUN-TILES: --cpu sapphirerapids --kernel tiles --local 8,16 --until widen_regions
 // RUN-ROWS: --cpu znver4 --kernel matrix_for_each_group --local 10,32 --flags group-rows --until widen_regions
+// RUN-FEW: --cpu znver4 --kernel ragged --local 256 --until widen_regions
+// RUN-MANY: --cpu znver4 --kernel ragged --local 8192 --until widen_regions
 // RUN-FIXED: --cpu znver4 --kernel transposes --local 64 --until widen_regions
 
 // CHECK-LABEL: ; kernel rows_first
@@ -63,4 +65,13 @@ kernel void transposes(global float *y)
     tile[200 * (t >> 3) + (t & 7)] = y[t];
     barrier(CLK_LOCAL_MEM_FENCE);
     y[t] = tile[200 * (t & 7) + (t >> 3)];
+}
+
+// FEW: after barrier 1: scalar
+// MANY: after barrier 1: width
+kernel void ragged(global volatile float4 *y, global int *ends)
+{
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    for (int i = ends[get_local_id(0)]; i < ends[get_local_id(0) + 1]; i++)
+        y[i] = y[i + 1];
 }

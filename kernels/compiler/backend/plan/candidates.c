@@ -12,6 +12,7 @@ static const double irregular_doubt = 2.5, regular_doubt = 1.25;
 static const double likely_error = 1.5;
 /* Masks for more blocks than this take so long to compile that a kernel starts as scalar code. */
 enum { MOST_EAGER_BLOCKS = 1000 };
+enum { LARGEST_GPU_GROUP = 1024 };
 
 /* Whether every plan gives the same bits, so that the driver may switch between them. */
 static bool is_tunable(const struct kernel *kernel)
@@ -37,7 +38,11 @@ enum scalar_reason weigh_against_scalar(const struct kernel *kernel, const struc
         return region->scalar_reason;
     if (must_be_vector(kernel, region))
         return vector.tile.lanes > 1 ? NOT_SCALAR : SCALAR_FASTER;
-    if (region->cycles <= vector.cycles)
+    /* A program with groups larger than any GPU's has taken all that the device offers. Most of its
+     * work-items tend to be idle, which costs scalar code as much as a whole tile. */
+    bool is_mostly_idle = kernel->facts.barrier_count &&
+                          kernel_group_items(kernel) > LARGEST_GPU_GROUP && vector.tile.lanes > 1;
+    if (region->cycles <= vector.cycles && !is_mostly_idle)
         return SCALAR_FASTER;
     return region->source->blocks.count > MOST_EAGER_BLOCKS && is_tunable(kernel) ? SCALAR_POSTPONED
                                                                                   : NOT_SCALAR;

@@ -132,8 +132,7 @@ void *clSharedMemAllocINTEL(cl_context context, cl_device_id device,
     return allocate_unified(context, description, properties, alignment, error);
 }
 
-cl_int clGetMemAllocInfoINTEL(cl_context context, const void *pointer, cl_mem_info_intel name,
-                              INFO_PARAMETERS)
+cl_int clGetMemAllocInfoINTEL(cl_context context, const void *pointer, INFO_PARAMETERS)
 {
     TRY(check_context(context));
     struct allocation allocation;
@@ -141,18 +140,10 @@ cl_int clGetMemAllocInfoINTEL(cl_context context, const void *pointer, cl_mem_in
         allocation.type == CL_MEM_TYPE_UNKNOWN_INTEL)
         allocation = (struct allocation){.type = CL_MEM_TYPE_UNKNOWN_INTEL};
     struct info info = INFO_FOR(context);
-    switch (name) {
-    case CL_MEM_ALLOC_TYPE_INTEL:
-        return INFO_VALUE(info, cl_unified_shared_memory_type_intel, allocation.type);
-    case CL_MEM_ALLOC_BASE_PTR_INTEL:
-        return INFO_VALUE(info, void *, allocation.storage.data);
-    case CL_MEM_ALLOC_SIZE_INTEL:
-        return INFO_VALUE(info, size_t, allocation.size);
-    case CL_MEM_ALLOC_DEVICE_INTEL:
-        return INFO_VALUE(info, cl_device_id, allocation.device);
-    case CL_MEM_ALLOC_FLAGS_INTEL:
-        return INFO_VALUE(info, cl_mem_alloc_flags_intel, allocation.flags);
-    default:
-        return info_unknown(info, name);
-    }
+    QUERY(CL_MEM_ALLOC_TYPE_INTEL, cl_unified_shared_memory_type_intel, allocation.type);
+    QUERY(CL_MEM_ALLOC_BASE_PTR_INTEL, void *, allocation.storage.data);
+    QUERY(CL_MEM_ALLOC_SIZE_INTEL, size_t, allocation.size);
+    QUERY(CL_MEM_ALLOC_DEVICE_INTEL, cl_device_id, allocation.device);
+    QUERY(CL_MEM_ALLOC_FLAGS_INTEL, cl_mem_alloc_flags_intel, allocation.flags);
+    return info_unknown(info);
 }

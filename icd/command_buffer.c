@@ -80,27 +80,17 @@ cl_int clEnqueueCommandBufferKHR(cl_uint queue_count, cl_command_queue *queues,
     return enqueue(queue, command_buffer_sequence(buffer), CL_NON_BLOCKING, ORDER);
 }
 
-cl_int clGetCommandBufferInfoKHR(cl_command_buffer_khr buffer, cl_command_buffer_info_khr name,
-                                 INFO_PARAMETERS)
+cl_int clGetCommandBufferInfoKHR(cl_command_buffer_khr buffer, INFO_PARAMETERS)
 {
     TRY(check_command_buffer(buffer));
     struct info info = INFO_FOR(buffer->queue->context);
-    switch (name) {
-    case CL_COMMAND_BUFFER_NUM_QUEUES_KHR:
-        return INFO_VALUE(info, cl_uint, 1);
-    case CL_COMMAND_BUFFER_QUEUES_KHR:
-        return INFO_VALUE(info, cl_command_queue, buffer->queue);
-    case CL_COMMAND_BUFFER_CONTEXT_KHR:
-        return INFO_VALUE(info, cl_context, buffer->queue->context);
-    case CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR:
-        return INFO_VALUE(info, cl_uint, object_references(&buffer->object));
-    case CL_COMMAND_BUFFER_STATE_KHR:
-        return INFO_VALUE(info, cl_command_buffer_state_khr, buffer->state);
-    case CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR:
-        return info_properties(info, &buffer->properties);
-    default:
-        return info_unknown(info, name);
-    }
+    QUERY(CL_COMMAND_BUFFER_NUM_QUEUES_KHR, cl_uint, 1);
+    QUERY(CL_COMMAND_BUFFER_QUEUES_KHR, cl_command_queue, buffer->queue);
+    QUERY(CL_COMMAND_BUFFER_CONTEXT_KHR, cl_context, buffer->queue->context);
+    QUERY(CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR, cl_uint, object_references(&buffer->object));
+    QUERY(CL_COMMAND_BUFFER_STATE_KHR, cl_command_buffer_state_khr, buffer->state);
+    QUERY_WITH(CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR, INFO_PROPERTIES(info, buffer->properties));
+    return info_unknown(info);
 }
 
 cl_int check_recording(const struct recording *recording)

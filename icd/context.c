@@ -75,20 +75,13 @@ cl_int clSetContextDestructorCallback(cl_context context, void (*callback)(cl_co
                                                               : OUT_OF_HOST_MEMORY(context);
 }
 
-cl_int clGetContextInfo(cl_context context, cl_context_info name, INFO_PARAMETERS)
+cl_int clGetContextInfo(cl_context context, INFO_PARAMETERS)
 {
     TRY(check_context(context));
     struct info info = INFO_FOR(context);
-    switch (name) {
-    case CL_CONTEXT_REFERENCE_COUNT:
-        return INFO_VALUE(info, cl_uint, object_references(&context->object));
-    case CL_CONTEXT_NUM_DEVICES:
-        return INFO_VALUE(info, cl_uint, context->device_count);
-    case CL_CONTEXT_DEVICES:
-        return INFO_ARRAY(info, context->devices, context->device_count);
-    case CL_CONTEXT_PROPERTIES:
-        return info_properties(info, &context->properties);
-    default:
-        return info_unknown(info, name);
-    }
+    QUERY(CL_CONTEXT_REFERENCE_COUNT, cl_uint, object_references(&context->object));
+    QUERY(CL_CONTEXT_NUM_DEVICES, cl_uint, context->device_count);
+    QUERY_WITH(CL_CONTEXT_DEVICES, INFO_ARRAY(info, context->devices, context->device_count));
+    QUERY_WITH(CL_CONTEXT_PROPERTIES, INFO_PROPERTIES(info, context->properties));
+    return info_unknown(info);
 }

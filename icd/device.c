@@ -7,7 +7,6 @@
 #include "driver/object/limits.h"
 #include "icd/error.h"
 #include "icd/platform.h"
-#include "weft/language.h"
 
 #include <string.h>
 
@@ -36,136 +35,55 @@ static cl_int uuid_info(struct info info, const char *text, unsigned number)
     return INFO_LIST(info, uuid);
 }
 
-static cl_int hardware_info(cl_device_id device, cl_device_info name, struct info info)
-{
-    const struct hardware hardware = device_hardware();
-    switch (name) {
-    case CL_DEVICE_NAME:
-        return info_string(info, hardware.name);
-    case CL_DEVICE_UUID_KHR:
-        return uuid_info(info, hardware.name, device->root_number);
-    case CL_DEVICE_VENDOR:
-        return info_string(info, hardware.vendor);
-    case CL_DEVICE_VENDOR_ID:
-        return INFO_VALUE(info, cl_uint, vendor_id(hardware.vendor));
-    case CL_DEVICE_MAX_COMPUTE_UNITS:
-        return INFO_VALUE(info, cl_uint, device_compute_units(device));
-    case CL_DEVICE_MAX_CLOCK_FREQUENCY:
-        return INFO_VALUE(info, cl_uint, hardware.megahertz);
-    case CL_DEVICE_GLOBAL_MEM_SIZE:
-        return INFO_VALUE(info, cl_ulong, budget_device_bytes());
-    case CL_DEVICE_MAX_MEM_ALLOC_SIZE:
-        return INFO_VALUE(info, cl_ulong, budget_largest_object());
-    case CL_DEVICE_GLOBAL_MEM_CACHE_SIZE:
-        return INFO_VALUE(info, cl_ulong, hardware.cache_bytes);
-    case CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE:
-        return INFO_VALUE(info, cl_uint, hardware.cache_line_bytes);
-    case CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR:
-        return INFO_VALUE(info, cl_uint, cpu_vector_bytes(true));
-    case CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT:
-        return INFO_VALUE(info, cl_uint, cpu_vector_bytes(true) / sizeof(cl_short));
-    case CL_DEVICE_NATIVE_VECTOR_WIDTH_INT:
-        return INFO_VALUE(info, cl_uint, cpu_vector_bytes(true) / sizeof(cl_int));
-    case CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG:
-        return INFO_VALUE(info, cl_uint, cpu_vector_bytes(true) / sizeof(cl_long));
-    case CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF: /* it is computed in float */
-    case CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT:
-        return INFO_VALUE(info, cl_uint, cpu_vector_bytes(false) / sizeof(cl_float));
-    case CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE:
-        return INFO_VALUE(info, cl_uint, cpu_vector_bytes(false) / sizeof(cl_double));
-    case CL_DEVICE_PARENT_DEVICE:
-        return INFO_VALUE(info, cl_device_id, device->parent);
-    case CL_DEVICE_REFERENCE_COUNT:
-        return INFO_VALUE(info, cl_uint, object_references(&device->object));
-    case CL_DEVICE_PARTITION_MAX_SUB_DEVICES ... CL_DEVICE_PARTITION_TYPE:
-        return partition_info(device, name, info);
-    default:
-        return device_program_info(name, info);
-    }
-}
-
-static cl_int setting_info(cl_device_id device, cl_device_info name, struct info info)
-{
-    const size_t items = settings()->most_group_items, item_sizes[] = {items, items, items};
-    switch (name) {
-    case CL_DEVICE_TYPE:
-        return INFO_VALUE(info, cl_device_type, settings()->device_types);
-    case CL_DEVICE_MAX_WORK_GROUP_SIZE:
-        return INFO_VALUE(info, size_t, items);
-    case CL_DEVICE_MAX_WORK_ITEM_SIZES:
-        return INFO_LIST(info, item_sizes);
-    case CL_DEVICE_MAX_NUM_SUB_GROUPS:
-        return INFO_VALUE(info, cl_uint, (items + SMALLEST_SUB_GROUP - 1) / SMALLEST_SUB_GROUP);
-    case CL_DEVICE_LOCAL_MEM_SIZE:
-        return INFO_VALUE(info, cl_ulong, settings()->local_bytes);
-    default:
-        return hardware_info(device, name, info);
-    }
-}
-
-static cl_int language_info(cl_device_id device, cl_device_info name, struct info info)
-{
-    static const cl_name_version versions[] = {
-        {CL_MAKE_VERSION(1, 0, 0), "OpenCL C"}, {CL_MAKE_VERSION(1, 1, 0), "OpenCL C"},
-        {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"}, {CL_MAKE_VERSION(2, 0, 0), "OpenCL C"},
-        {CL_MAKE_VERSION(3, 0, 0), "OpenCL C"}, {CL_MAKE_VERSION(3, 1, 0), "OpenCL C"},
-    };
-    static const cl_name_version features[] = {WEFT_LANGUAGE_FEATURES(NAME_VERSION)};
-    static const size_t sub_group_sizes[] = {SMALLEST_SUB_GROUP, 8, 16, 32, LARGEST_SUB_GROUP};
-    static const cl_device_integer_dot_product_acceleration_properties_khr no_acceleration;
-    switch (name) {
-    case CL_DEVICE_OPENCL_C_VERSION:
-        return info_string(info, has_opencl_3_1() ? "OpenCL C 3.1 Weft" : "OpenCL C 3.0 Weft");
-    case CL_DEVICE_OPENCL_C_ALL_VERSIONS:
-        return INFO_ARRAY(info, versions, sizeof versions / sizeof *versions - !has_opencl_3_1());
-    case CL_DEVICE_OPENCL_C_FEATURES:
-        return INFO_LIST(info, features);
-    case CL_DEVICE_SUB_GROUP_SIZES_INTEL:
-        return INFO_LIST(info, sub_group_sizes);
-    case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR:
-    case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR:
-        return info_bytes(info, &no_acceleration, sizeof no_acceleration);
-    default:
-        return setting_info(device, name, info);
-    }
-}
-
-static cl_int driver_info(cl_device_id device, cl_device_info name, struct info info)
+static cl_int driver_info(struct info info)
 {
     static const cl_uchar no_luid[CL_LUID_SIZE_KHR];
-    switch (name) {
-    case CL_DEVICE_PLATFORM:
-        return INFO_VALUE(info, cl_platform_id, &weft_platform);
-    case CL_DEVICE_PROFILE:
-        return info_string(info, "FULL_PROFILE");
-    case CL_DEVICE_VERSION:
-        return info_string(info, OPENCL_VERSION_TEXT);
-    case CL_DEVICE_NUMERIC_VERSION:
-    case CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR:
-        return INFO_VALUE(info, cl_version, OPENCL_VERSION);
-    case CL_DRIVER_VERSION:
-        return info_string(info, WEFT_VERSION);
-    case CL_DRIVER_UUID_KHR:
-        return uuid_info(info, "Weft " WEFT_VERSION, 0);
-    case CL_DEVICE_LUID_KHR:
-        return INFO_LIST(info, no_luid);
-    case CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED: /* Khronos has certified no version */
-        return info_string(info, "v0000-01-01-00");
-    case CL_DEVICE_EXTENSIONS:
-        return extension_names_info(info);
-    case CL_DEVICE_EXTENSIONS_WITH_VERSION:
-        return extensions_info(info);
-    default:
-        return language_info(device, name, info);
-    }
+    QUERY(CL_DEVICE_PLATFORM, cl_platform_id, &weft_platform);
+    QUERY_TEXT(CL_DEVICE_PROFILE, "FULL_PROFILE");
+    QUERY_TEXT(CL_DEVICE_VERSION, OPENCL_VERSION_TEXT);
+    QUERY(CL_DEVICE_NUMERIC_VERSION, cl_version, OPENCL_VERSION);
+    QUERY_TEXT(CL_DRIVER_VERSION, WEFT_VERSION);
+    QUERY_WITH(CL_DRIVER_UUID_KHR, uuid_info(info, "Weft " WEFT_VERSION, 0));
+    QUERY_WITH(CL_DEVICE_LUID_KHR, INFO_LIST(info, no_luid));
+    /* Khronos has certified no version. */
+    QUERY_TEXT(CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED, "v0000-01-01-00");
+    QUERY_WITH(CL_DEVICE_EXTENSIONS, extension_names_info(info));
+    QUERY_WITH(CL_DEVICE_EXTENSIONS_WITH_VERSION, extensions_info(info));
+    return device_constant_info(info);
 }
 
-cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, INFO_PARAMETERS)
+cl_int clGetDeviceInfo(cl_device_id device, INFO_PARAMETERS)
 {
     TRY(check_device(device));
     struct info info = INFO_FOR(NULL);
-    cl_int status;
-    if (device_constant_info(name, info, &status))
-        return status;
-    return driver_info(device, name, info);
+    QUERY_TEXT(CL_DEVICE_NAME, device_hardware().name);
+    QUERY_WITH(CL_DEVICE_UUID_KHR, uuid_info(info, device_hardware().name, device->root_number));
+    QUERY_TEXT(CL_DEVICE_VENDOR, device_hardware().vendor);
+    QUERY(CL_DEVICE_VENDOR_ID, cl_uint, vendor_id(device_hardware().vendor));
+    QUERY(CL_DEVICE_MAX_COMPUTE_UNITS, cl_uint, device_compute_units(device));
+    QUERY(CL_DEVICE_MAX_CLOCK_FREQUENCY, cl_uint, device_hardware().megahertz);
+    QUERY(CL_DEVICE_GLOBAL_MEM_SIZE, cl_ulong, budget_device_bytes());
+    QUERY(CL_DEVICE_MAX_MEM_ALLOC_SIZE, cl_ulong, budget_largest_object());
+    QUERY(CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, cl_ulong, device_hardware().cache_bytes);
+    QUERY(CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE, cl_uint, device_hardware().cache_line_bytes);
+    QUERY(CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR, cl_uint, cpu_vector_bytes(true));
+    QUERY(CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT, cl_uint, cpu_vector_bytes(true) / sizeof(cl_short));
+    QUERY(CL_DEVICE_NATIVE_VECTOR_WIDTH_INT, cl_uint, cpu_vector_bytes(true) / sizeof(cl_int));
+    QUERY(CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG, cl_uint, cpu_vector_bytes(true) / sizeof(cl_long));
+    /* A half is computed in float. */
+    QUERY(CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF, cl_uint, cpu_vector_bytes(false) / sizeof(float));
+    QUERY(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, cl_uint, cpu_vector_bytes(false) / sizeof(float));
+    QUERY(CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE, cl_uint, cpu_vector_bytes(false) / sizeof(double));
+    QUERY(CL_DEVICE_PARENT_DEVICE, cl_device_id, device->parent);
+    QUERY(CL_DEVICE_REFERENCE_COUNT, cl_uint, object_references(&device->object));
+    if (name >= CL_DEVICE_PARTITION_MAX_SUB_DEVICES && name <= CL_DEVICE_PARTITION_TYPE)
+        return partition_info(device, info);
+
+    const size_t items = settings()->most_group_items, item_sizes[] = {items, items, items};
+    QUERY(CL_DEVICE_TYPE, cl_device_type, settings()->device_types);
+    QUERY(CL_DEVICE_MAX_WORK_GROUP_SIZE, size_t, items);
+    QUERY_WITH(CL_DEVICE_MAX_WORK_ITEM_SIZES, INFO_LIST(info, item_sizes));
+    QUERY(CL_DEVICE_MAX_NUM_SUB_GROUPS, cl_uint, (items - 1) / SMALLEST_SUB_GROUP + 1);
+    QUERY(CL_DEVICE_LOCAL_MEM_SIZE, cl_ulong, settings()->local_bytes);
+    return driver_info(info);
 }

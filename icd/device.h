@@ -4,15 +4,14 @@
 #include "driver/object/device.h"
 #include "icd/info.h"
 
-/* device_constants.c: the answers that are the same number on every machine. Returns false, and
- * leaves `status` alone, if `name` is not one of them. */
-bool device_constant_info(cl_device_info name, struct info info, cl_int *status);
+/* device_constants.c: the answers that are the same number on every machine, and then the next. */
+cl_int device_constant_info(struct info info);
 
-/* device_programs.c: SPIR-V, built-in kernels and C++. Any other name is unknown. */
-cl_int device_program_info(cl_device_info name, struct info info);
+/* device_programs.c: the languages, SPIR-V and built-in kernels. Any other name is unknown. */
+cl_int device_program_info(struct info info);
 
 /* partition.c: the four CL_DEVICE_PARTITION_* queries. */
-cl_int partition_info(cl_device_id device, cl_device_info name, struct info info);
+cl_int partition_info(cl_device_id device, struct info info);
 
 /* extensions.c: the device's and the platform's extensions, as names with versions, and as names
  * with spaces between them. */

@@ -36,7 +36,7 @@ _Static_assert(sizeof(size_t) == sizeof(cl_ulong), "pointers have 64 bits");
 static const struct {
     cl_device_info name;
     unsigned size;
-    cl_ulong value;
+    cl_ulong value; /* little-endian, so a cl_uint is its start */
 } constants[] = {
     UINT(AVAILABLE, CL_TRUE),
     UINT(COMPILER_AVAILABLE, CL_TRUE),
@@ -141,15 +141,9 @@ static const struct {
     UINT(MAX_ON_DEVICE_EVENTS, LIMIT_DEVICE_EVENTS),
 };
 
-bool device_constant_info(cl_device_info name, struct info info, cl_int *status)
+cl_int device_constant_info(struct info info)
 {
-    for (size_t i = 0; i < sizeof constants / sizeof *constants; i++) {
-        if (constants[i].name != name)
-            continue;
-        *status = constants[i].size == sizeof(cl_uint)
-                      ? INFO_VALUE(info, cl_uint, constants[i].value)
-                      : INFO_VALUE(info, cl_ulong, constants[i].value);
-        return true;
-    }
-    return false;
+    for (size_t i = 0; i < sizeof constants / sizeof *constants; i++)
+        QUERY_WITH(constants[i].name, info_bytes(info, &constants[i].value, constants[i].size));
+    return device_program_info(info);
 }

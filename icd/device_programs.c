@@ -1,12 +1,24 @@
-/* What the device takes of SPIR-V depends on the translator that is installed. */
+/* The programs that the device takes. For SPIR-V, that depends on the installed translator. */
 #include "icd/device.h"
 
 #include "driver/compiler/spirv_tools.h"
+#include "driver/object/limits.h"
 #include "driver/program/built_in_kernels.h"
+#include "icd/platform.h"
+#include "weft/language.h"
 
 #include <spirv/unified1/spirv.h>
 
 static const cl_name_version built_in_kernels[] = {WEFT_BUILT_IN_KERNELS(NAME_VERSION)};
+
+static const cl_name_version languages[] = {
+    {CL_MAKE_VERSION(1, 0, 0), "OpenCL C"}, {CL_MAKE_VERSION(1, 1, 0), "OpenCL C"},
+    {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"}, {CL_MAKE_VERSION(2, 0, 0), "OpenCL C"},
+    {CL_MAKE_VERSION(3, 0, 0), "OpenCL C"}, {CL_MAKE_VERSION(3, 1, 0), "OpenCL C"},
+};
+static const cl_name_version features[] = {WEFT_LANGUAGE_FEATURES(NAME_VERSION)};
+static const size_t sub_group_sizes[] = {SMALLEST_SUB_GROUP, 8, 16, 32, LARGEST_SUB_GROUP};
+static const cl_device_integer_dot_product_acceleration_properties_khr no_acceleration[1];
 
 static const cl_name_version versions[] = {
     {CL_MAKE_VERSION(1, 0, 0), "SPIR-V"}, {CL_MAKE_VERSION(1, 1, 0), "SPIR-V"},
@@ -99,36 +111,29 @@ static cl_int version_names_info(struct info info)
     return info_string(info, names);
 }
 
-static cl_int spirv_query_info(cl_device_info name, struct info info)
+cl_int device_program_info(struct info info)
 {
-    switch (name) {
-    case CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR:
-        return INFO_LIST(info, instruction_sets);
-    case CL_DEVICE_SPIRV_EXTENSIONS_KHR:
-        return INFO_LIST(info, extensions);
-    case CL_DEVICE_SPIRV_CAPABILITIES_KHR:
-        return INFO_LIST(info, capabilities);
-    default:
-        return info_unknown(info, name);
-    }
-}
-
-cl_int device_program_info(cl_device_info name, struct info info)
-{
-    switch (name) {
-    case CL_DEVICE_BUILT_IN_KERNELS:
-        return info_joined_names(info, built_in_kernels,
-                                 sizeof built_in_kernels / sizeof *built_in_kernels, ';');
-    case CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION:
-        return INFO_LIST(info, built_in_kernels);
-    case CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT:
-        return INFO_VALUE(info, cl_version, CL_MAKE_VERSION(1, 0, 0));
-    case CL_DEVICE_IL_VERSION:
-        return version_names_info(info);
-    case CL_DEVICE_ILS_WITH_VERSION:
-        return INFO_ARRAY(info, versions, version_count());
-    default:
-        return spirv_tools()->are_complete ? spirv_query_info(name, info)
-                                           : info_unknown(info, name);
-    }
+    QUERY_TEXT(CL_DEVICE_OPENCL_C_VERSION,
+               has_opencl_3_1() ? "OpenCL C 3.1 Weft" : "OpenCL C 3.0 Weft");
+    QUERY(CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR, cl_version, OPENCL_VERSION);
+    QUERY_WITH(
+        CL_DEVICE_OPENCL_C_ALL_VERSIONS,
+        INFO_ARRAY(info, languages, sizeof languages / sizeof *languages - !has_opencl_3_1()));
+    QUERY_WITH(CL_DEVICE_OPENCL_C_FEATURES, INFO_LIST(info, features));
+    QUERY_WITH(CL_DEVICE_SUB_GROUP_SIZES_INTEL, INFO_LIST(info, sub_group_sizes));
+    if (info.name == CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR ||
+        info.name == CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR)
+        return INFO_LIST(info, no_acceleration);
+    QUERY(CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT, cl_version, CL_MAKE_VERSION(1, 0, 0));
+    size_t count = sizeof built_in_kernels / sizeof *built_in_kernels;
+    QUERY_WITH(CL_DEVICE_BUILT_IN_KERNELS, info_joined_names(info, built_in_kernels, count, ';'));
+    QUERY_WITH(CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION, INFO_LIST(info, built_in_kernels));
+    QUERY_WITH(CL_DEVICE_IL_VERSION, version_names_info(info));
+    QUERY_WITH(CL_DEVICE_ILS_WITH_VERSION, INFO_ARRAY(info, versions, version_count()));
+    if (!spirv_tools()->are_complete)
+        return info_unknown(info);
+    QUERY_WITH(CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR, INFO_LIST(info, instruction_sets));
+    QUERY_WITH(CL_DEVICE_SPIRV_EXTENSIONS_KHR, INFO_LIST(info, extensions));
+    QUERY_WITH(CL_DEVICE_SPIRV_CAPABILITIES_KHR, INFO_LIST(info, capabilities));
+    return info_unknown(info);
 }

@@ -56,22 +56,14 @@ cl_int clSetEventCallback(cl_event event, cl_int status, event_callback *call, v
     return CL_SUCCESS;
 }
 
-cl_int clGetEventInfo(cl_event event, cl_event_info name, INFO_PARAMETERS)
+cl_int clGetEventInfo(cl_event event, INFO_PARAMETERS)
 {
     TRY(check_event(event));
     struct info info = INFO_FOR(event->context);
-    switch (name) {
-    case CL_EVENT_COMMAND_QUEUE:
-        return INFO_VALUE(info, cl_command_queue, event->queue);
-    case CL_EVENT_CONTEXT:
-        return INFO_VALUE(info, cl_context, event->context);
-    case CL_EVENT_COMMAND_TYPE:
-        return INFO_VALUE(info, cl_command_type, event->type);
-    case CL_EVENT_COMMAND_EXECUTION_STATUS:
-        return INFO_VALUE(info, cl_int, event_tell_status(event));
-    case CL_EVENT_REFERENCE_COUNT:
-        return INFO_VALUE(info, cl_uint, object_references(&event->object));
-    default:
-        return info_unknown(info, name);
-    }
+    QUERY(CL_EVENT_COMMAND_QUEUE, cl_command_queue, event->queue);
+    QUERY(CL_EVENT_CONTEXT, cl_context, event->context);
+    QUERY(CL_EVENT_COMMAND_TYPE, cl_command_type, event->type);
+    QUERY(CL_EVENT_COMMAND_EXECUTION_STATUS, cl_int, event_tell_status(event));
+    QUERY(CL_EVENT_REFERENCE_COUNT, cl_uint, object_references(&event->object));
+    return info_unknown(info);
 }

@@ -229,7 +229,7 @@ cl_int clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem
 }
 
 /* A size that the image's type does not have is reported as 0. */
-cl_int clGetImageInfo(cl_mem image, cl_image_info name, INFO_PARAMETERS)
+cl_int clGetImageInfo(cl_mem image, INFO_PARAMETERS)
 {
     TRY(check_memory(image));
     REQUIRE(memory_is_image(image), image->context, CL_INVALID_MEM_OBJECT,
@@ -239,29 +239,16 @@ cl_int clGetImageInfo(cl_mem image, cl_image_info name, INFO_PARAMETERS)
          has_depth = image->type == CL_MEM_OBJECT_IMAGE3D;
     bool has_height = has_depth || image->type == CL_MEM_OBJECT_IMAGE2D ||
                       image->type == CL_MEM_OBJECT_IMAGE2D_ARRAY;
-    switch (name) {
-    case CL_IMAGE_FORMAT:
-        return info_bytes(info, &image->format, sizeof image->format);
-    case CL_IMAGE_ELEMENT_SIZE:
-        return INFO_VALUE(info, size_t, image->pixel_size);
-    case CL_IMAGE_ROW_PITCH:
-        return INFO_VALUE(info, size_t, image->image.row_pitch);
-    case CL_IMAGE_SLICE_PITCH:
-        return INFO_VALUE(info, size_t, has_slices ? image->image.slice_pitch : 0);
-    case CL_IMAGE_WIDTH:
-        return INFO_VALUE(info, size_t, image->image.width);
-    case CL_IMAGE_HEIGHT:
-        return INFO_VALUE(info, size_t, has_height ? image->image.height : 0);
-    case CL_IMAGE_DEPTH:
-        return INFO_VALUE(info, size_t, has_depth ? image->image.depth : 0);
-    case CL_IMAGE_ARRAY_SIZE:
-        return INFO_VALUE(info, size_t, has_slices && !has_depth ? image->image.layers : 0);
-    case CL_IMAGE_BUFFER:
-        return INFO_VALUE(info, cl_mem, image->parent);
-    case CL_IMAGE_NUM_MIP_LEVELS:
-    case CL_IMAGE_NUM_SAMPLES:
-        return INFO_VALUE(info, cl_uint, 0);
-    default:
-        return info_unknown(info, name);
-    }
+    QUERY_WITH(CL_IMAGE_FORMAT, info_bytes(info, &image->format, sizeof image->format));
+    QUERY(CL_IMAGE_ELEMENT_SIZE, size_t, image->pixel_size);
+    QUERY(CL_IMAGE_ROW_PITCH, size_t, image->image.row_pitch);
+    QUERY(CL_IMAGE_SLICE_PITCH, size_t, has_slices ? image->image.slice_pitch : 0);
+    QUERY(CL_IMAGE_WIDTH, size_t, image->image.width);
+    QUERY(CL_IMAGE_HEIGHT, size_t, has_height ? image->image.height : 0);
+    QUERY(CL_IMAGE_DEPTH, size_t, has_depth ? image->image.depth : 0);
+    QUERY(CL_IMAGE_ARRAY_SIZE, size_t, has_slices && !has_depth ? image->image.layers : 0);
+    QUERY(CL_IMAGE_BUFFER, cl_mem, image->parent);
+    QUERY(CL_IMAGE_NUM_MIP_LEVELS, cl_uint, 0);
+    QUERY(CL_IMAGE_NUM_SAMPLES, cl_uint, 0);
+    return info_unknown(info);
 }

@@ -46,8 +46,8 @@ cl_int info_joined_names(struct info info, const cl_name_version *list, size_t c
     return CL_SUCCESS;
 }
 
-cl_int info_unknown(struct info info, cl_uint name)
+cl_int info_unknown(struct info info)
 {
     return FAIL(info.context, CL_INVALID_VALUE, "param_name 0x%04X is no query of this object",
-                name);
+                info.name);
 }

@@ -28,27 +28,20 @@ static cl_int check_index(cl_kernel kernel, cl_uint index)
     return CL_SUCCESS;
 }
 
-cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info name, INFO_PARAMETERS)
+cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, INFO_PARAMETERS)
 {
     TRY(check_index(kernel, index));
     const struct function *function = kernel->function;
     struct info info = INFO_FOR(kernel->program->context);
     struct bytes parameter = function->parameters[index].description;
-    switch (name) {
-    case CL_KERNEL_ARG_ADDRESS_QUALIFIER:
-        return INFO_VALUE(info, cl_uint,
-                          (cl_uint)message_number(parameter, WEFT_PARAMETER_ADDRESS));
-    case CL_KERNEL_ARG_ACCESS_QUALIFIER:
-        return INFO_VALUE(info, cl_uint, function->parameters[index].access);
-    case CL_KERNEL_ARG_TYPE_NAME:
-        return info_string(info, message_text(parameter, WEFT_PARAMETER_TYPE_NAME));
-    case CL_KERNEL_ARG_TYPE_QUALIFIER:
-        return INFO_VALUE(info, cl_bitfield, message_number(parameter, WEFT_PARAMETER_QUALIFIERS));
-    case CL_KERNEL_ARG_NAME:
-        return info_string(info, message_text(parameter, WEFT_PARAMETER_NAME));
-    default:
-        return info_unknown(info, name);
-    }
+    QUERY(CL_KERNEL_ARG_ADDRESS_QUALIFIER, cl_uint,
+          (cl_uint)message_number(parameter, WEFT_PARAMETER_ADDRESS));
+    QUERY(CL_KERNEL_ARG_ACCESS_QUALIFIER, cl_uint, function->parameters[index].access);
+    QUERY_TEXT(CL_KERNEL_ARG_TYPE_NAME, message_text(parameter, WEFT_PARAMETER_TYPE_NAME));
+    QUERY(CL_KERNEL_ARG_TYPE_QUALIFIER, cl_bitfield,
+          message_number(parameter, WEFT_PARAMETER_QUALIFIERS));
+    QUERY_TEXT(CL_KERNEL_ARG_NAME, message_text(parameter, WEFT_PARAMETER_NAME));
+    return info_unknown(info);
 }
 
 static cl_int check_size(cl_kernel kernel, cl_uint index, size_t size, size_t expected)

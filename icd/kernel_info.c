@@ -3,31 +3,22 @@
 #include "icd/error.h"
 #include "icd/info.h"
 
-cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info name, INFO_PARAMETERS)
+cl_int clGetKernelInfo(cl_kernel kernel, INFO_PARAMETERS)
 {
     TRY(check_kernel(kernel));
     cl_program program = kernel->program;
     struct info info = INFO_FOR(program->context);
-    switch (name) {
-    case CL_KERNEL_FUNCTION_NAME:
-        return info_string(info, kernel->function->name);
-    case CL_KERNEL_NUM_ARGS:
-        return INFO_VALUE(info, cl_uint, kernel->function->parameter_count);
-    case CL_KERNEL_REFERENCE_COUNT:
-        return INFO_VALUE(info, cl_uint, object_references(&kernel->object));
-    case CL_KERNEL_CONTEXT:
-        return INFO_VALUE(info, cl_context, program->context);
-    case CL_KERNEL_PROGRAM:
-        return INFO_VALUE(info, cl_program, program);
-    case CL_KERNEL_ATTRIBUTES:
-        /* The specification gives attributes only to kernels from source. */
-        return info_string(info, program->origin == PROGRAM_FROM_SOURCE ||
-                                         program->origin == PROGRAM_FROM_LINK
-                                     ? kernel->function->attributes
-                                     : "");
-    default:
-        return info_unknown(info, name);
-    }
+    QUERY_TEXT(CL_KERNEL_FUNCTION_NAME, kernel->function->name);
+    QUERY(CL_KERNEL_NUM_ARGS, cl_uint, kernel->function->parameter_count);
+    QUERY(CL_KERNEL_REFERENCE_COUNT, cl_uint, object_references(&kernel->object));
+    QUERY(CL_KERNEL_CONTEXT, cl_context, program->context);
+    QUERY(CL_KERNEL_PROGRAM, cl_program, program);
+    /* The specification gives attributes only to kernels from source. */
+    QUERY_TEXT(CL_KERNEL_ATTRIBUTES,
+               program->origin == PROGRAM_FROM_SOURCE || program->origin == PROGRAM_FROM_LINK
+                   ? kernel->function->attributes
+                   : "");
+    return info_unknown(info);
 }
 
 /* A NULL device stands for the program's only one. */
@@ -51,34 +42,24 @@ static size_t largest_group(const struct function *function)
     return items && items < function->most_group_items ? items : function->most_group_items;
 }
 
-cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
-                                cl_kernel_work_group_info name, INFO_PARAMETERS)
+cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, INFO_PARAMETERS)
 {
     static const size_t any_range[3] = {INT32_MAX, INT32_MAX, 1};
     const struct function *function = NULL;
     TRY(find_function(kernel, device, &function));
     struct info info = INFO_FOR(kernel->program->context);
-    size_t sub_group_size = function_sub_group_size(function);
-    switch (name) {
-    case CL_KERNEL_GLOBAL_WORK_SIZE:
+    if (name == CL_KERNEL_GLOBAL_WORK_SIZE) {
         REQUIRE(kernel->program->origin == PROGRAM_BUILT_IN, info.context, CL_INVALID_VALUE,
                 "CL_KERNEL_GLOBAL_WORK_SIZE is only for built-in kernels");
         return INFO_ARRAY(info, any_range, 3);
-    case CL_KERNEL_WORK_GROUP_SIZE:
-        return INFO_VALUE(info, size_t, largest_group(function));
-    case CL_KERNEL_COMPILE_WORK_GROUP_SIZE:
-        return INFO_ARRAY(info, function->required_size, 3);
-    case CL_KERNEL_LOCAL_MEM_SIZE:
-        return INFO_VALUE(info, cl_ulong, kernel_local_bytes(kernel, function));
-    case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
-        return INFO_VALUE(info, size_t, sub_group_size);
-    case CL_KERNEL_PRIVATE_MEM_SIZE:
-        return INFO_VALUE(info, cl_ulong, function->private_bytes);
-    case CL_KERNEL_SPILL_MEM_SIZE_INTEL:
-        return INFO_VALUE(info, cl_ulong, 0);
-    default:
-        return info_unknown(info, name);
     }
+    QUERY(CL_KERNEL_WORK_GROUP_SIZE, size_t, largest_group(function));
+    QUERY_WITH(CL_KERNEL_COMPILE_WORK_GROUP_SIZE, INFO_ARRAY(info, function->required_size, 3));
+    QUERY(CL_KERNEL_LOCAL_MEM_SIZE, cl_ulong, kernel_local_bytes(kernel, function));
+    QUERY(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, size_t, function_sub_group_size(function));
+    QUERY(CL_KERNEL_PRIVATE_MEM_SIZE, cl_ulong, function->private_bytes);
+    QUERY(CL_KERNEL_SPILL_MEM_SIZE_INTEL, cl_ulong, 0);
+    return info_unknown(info);
 }
 
 static bool is_local_size(size_t bytes)
@@ -92,8 +73,8 @@ static size_t sub_group_count(const struct function *function, size_t items)
     return items / size + (items % size != 0);
 }
 
-static cl_int range_info(struct info info, const struct function *function,
-                         cl_kernel_sub_group_info name, size_t input_size, const size_t *local_size)
+static cl_int range_info(struct info info, const struct function *function, size_t input_size,
+                         const size_t *local_size)
 {
     REQUIRE(local_size && is_local_size(input_size), info.context, CL_INVALID_VALUE,
             "input_value must be a local size of 1 to 3 dimensions, but has %zu bytes",
@@ -103,8 +84,7 @@ static cl_int range_info(struct info info, const struct function *function,
         if (__builtin_mul_overflow(items, local_size[i], &items))
             items = SIZE_MAX;
     size_t size = function_sub_group_size(function);
-    if (name == CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE)
-        return INFO_VALUE(info, size_t, sub_group_count(function, items));
+    QUERY(CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, size_t, sub_group_count(function, items));
     return INFO_VALUE(info, size_t, items < size ? items : size);
 }
 
@@ -130,24 +110,20 @@ static cl_int local_size_info(struct info info, const struct function *function,
 }
 
 cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_sub_group_info name,
-                               size_t input_size, const void *input, INFO_PARAMETERS)
+                               size_t input_size, const void *input, size_t size, void *value,
+                               size_t *size_result)
 {
     const struct function *function = NULL;
     TRY(find_function(kernel, device, &function));
     struct info info = INFO_FOR(kernel->program->context);
-    switch (name) {
-    case CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE:
-    case CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE:
-        return range_info(info, function, name, input_size, input);
-    case CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT:
-        return local_size_info(info, function, input_size, input);
-    case CL_KERNEL_MAX_NUM_SUB_GROUPS:
-        return INFO_VALUE(info, size_t, sub_group_count(function, largest_group(function)));
-    case CL_KERNEL_COMPILE_NUM_SUB_GROUPS:
-        return INFO_VALUE(info, size_t, 0);
-    case CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL:
-        return INFO_VALUE(info, size_t, function->required_sub_group_size);
-    default:
-        return info_unknown(info, name);
-    }
+    QUERY_WITH(CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE,
+               range_info(info, function, input_size, input));
+    QUERY_WITH(CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE,
+               range_info(info, function, input_size, input));
+    QUERY_WITH(CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT,
+               local_size_info(info, function, input_size, input));
+    QUERY(CL_KERNEL_MAX_NUM_SUB_GROUPS, size_t, sub_group_count(function, largest_group(function)));
+    QUERY(CL_KERNEL_COMPILE_NUM_SUB_GROUPS, size_t, 0);
+    QUERY(CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL, size_t, function->required_sub_group_size);
+    return info_unknown(info);
 }

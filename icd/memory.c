@@ -47,38 +47,23 @@ static cl_int device_address_info(cl_mem memory, struct info info)
     return CL_SUCCESS;
 }
 
-cl_int clGetMemObjectInfo(cl_mem memory, cl_mem_info name, INFO_PARAMETERS)
+cl_int clGetMemObjectInfo(cl_mem memory, INFO_PARAMETERS)
 {
     TRY(check_memory(memory));
     struct info info = INFO_FOR(memory->context);
-    switch (name) {
-    case CL_MEM_TYPE:
-        return INFO_VALUE(info, cl_mem_object_type, memory->type);
-    case CL_MEM_FLAGS:
-        return INFO_VALUE(info, cl_mem_flags, memory->flags);
-    case CL_MEM_SIZE:
-        return INFO_VALUE(info, size_t, memory->size);
-    case CL_MEM_HOST_PTR:
-        return INFO_VALUE(info, void *, memory->flags &CL_MEM_USE_HOST_PTR ? memory->data : NULL);
-    case CL_MEM_MAP_COUNT:
-        return INFO_VALUE(info, cl_uint, mapping_count_open(memory));
-    case CL_MEM_REFERENCE_COUNT:
-        return INFO_VALUE(info, cl_uint, object_references(&memory->object));
-    case CL_MEM_CONTEXT:
-        return INFO_VALUE(info, cl_context, memory->context);
-    case CL_MEM_ASSOCIATED_MEMOBJECT:
-        return INFO_VALUE(info, cl_mem, memory->parent);
-    case CL_MEM_OFFSET:
-        return INFO_VALUE(info, size_t, memory->parent ? memory->data - memory->parent->data : 0);
-    case CL_MEM_USES_SVM_POINTER:
-        return INFO_VALUE(info, cl_bool, uses_shared_pointer(memory));
-    case CL_MEM_PROPERTIES:
-        return info_properties(info, &memory->properties);
-    case CL_MEM_DEVICE_ADDRESS_EXT:
-        return device_address_info(memory, info);
-    default:
-        return info_unknown(info, name);
-    }
+    QUERY(CL_MEM_TYPE, cl_mem_object_type, memory->type);
+    QUERY(CL_MEM_FLAGS, cl_mem_flags, memory->flags);
+    QUERY(CL_MEM_SIZE, size_t, memory->size);
+    QUERY(CL_MEM_HOST_PTR, void *, (memory->flags & CL_MEM_USE_HOST_PTR) ? memory->data : NULL);
+    QUERY(CL_MEM_MAP_COUNT, cl_uint, mapping_count_open(memory));
+    QUERY(CL_MEM_REFERENCE_COUNT, cl_uint, object_references(&memory->object));
+    QUERY(CL_MEM_CONTEXT, cl_context, memory->context);
+    QUERY(CL_MEM_ASSOCIATED_MEMOBJECT, cl_mem, memory->parent);
+    QUERY(CL_MEM_OFFSET, size_t, memory->parent ? memory->data - memory->parent->data : 0);
+    QUERY(CL_MEM_USES_SVM_POINTER, cl_bool, uses_shared_pointer(memory));
+    QUERY_WITH(CL_MEM_PROPERTIES, INFO_PROPERTIES(info, memory->properties));
+    QUERY_WITH(CL_MEM_DEVICE_ADDRESS_EXT, device_address_info(memory, info));
+    return info_unknown(info);
 }
 
 static cl_int check_any_memory(cl_command_queue queue, cl_mem memory)

@@ -215,31 +215,21 @@ cl_int clUpdateMutableCommandsKHR(cl_command_buffer_khr buffer, cl_uint count,
     return error;
 }
 
-cl_int clGetMutableCommandInfoKHR(cl_mutable_command_khr launch, cl_mutable_command_info_khr name,
-                                  INFO_PARAMETERS)
+cl_int clGetMutableCommandInfoKHR(cl_mutable_command_khr launch, INFO_PARAMETERS)
 {
     TRY(check_handle(NULL, launch, OBJECT_MUTABLE_COMMAND, CL_INVALID_MUTABLE_COMMAND_KHR));
     struct info info = INFO_FOR(launch->buffer->queue->context);
-    switch (name) {
-    case CL_MUTABLE_COMMAND_COMMAND_QUEUE_KHR:
-        return INFO_VALUE(info, cl_command_queue, launch->buffer->queue);
-    case CL_MUTABLE_COMMAND_COMMAND_BUFFER_KHR:
-        return INFO_VALUE(info, cl_command_buffer_khr, launch->buffer);
-    case CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR:
-        return INFO_VALUE(info, cl_command_type, CL_COMMAND_NDRANGE_KERNEL);
-    case CL_MUTABLE_COMMAND_PROPERTIES_ARRAY_KHR:
-        return info_properties(info, &launch->properties);
-    case CL_MUTABLE_DISPATCH_KERNEL_KHR:
-        return INFO_VALUE(info, cl_kernel, launch->kernel);
-    case CL_MUTABLE_DISPATCH_DIMENSIONS_KHR:
-        return INFO_VALUE(info, cl_uint, launch->dimensions);
-    case CL_MUTABLE_DISPATCH_GLOBAL_WORK_OFFSET_KHR:
-        return INFO_ARRAY(info, launch->state.offset, launch->dimensions);
-    case CL_MUTABLE_DISPATCH_GLOBAL_WORK_SIZE_KHR:
-        return INFO_ARRAY(info, launch->state.global_size, launch->dimensions);
-    case CL_MUTABLE_DISPATCH_LOCAL_WORK_SIZE_KHR:
-        return INFO_ARRAY(info, launch->state.local_size, launch->dimensions);
-    default:
-        return info_unknown(info, name);
-    }
+    QUERY(CL_MUTABLE_COMMAND_COMMAND_QUEUE_KHR, cl_command_queue, launch->buffer->queue);
+    QUERY(CL_MUTABLE_COMMAND_COMMAND_BUFFER_KHR, cl_command_buffer_khr, launch->buffer);
+    QUERY(CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR, cl_command_type, CL_COMMAND_NDRANGE_KERNEL);
+    QUERY_WITH(CL_MUTABLE_COMMAND_PROPERTIES_ARRAY_KHR, INFO_PROPERTIES(info, launch->properties));
+    QUERY(CL_MUTABLE_DISPATCH_KERNEL_KHR, cl_kernel, launch->kernel);
+    QUERY(CL_MUTABLE_DISPATCH_DIMENSIONS_KHR, cl_uint, launch->dimensions);
+    QUERY_WITH(CL_MUTABLE_DISPATCH_GLOBAL_WORK_OFFSET_KHR,
+               INFO_ARRAY(info, launch->state.offset, launch->dimensions));
+    QUERY_WITH(CL_MUTABLE_DISPATCH_GLOBAL_WORK_SIZE_KHR,
+               INFO_ARRAY(info, launch->state.global_size, launch->dimensions));
+    QUERY_WITH(CL_MUTABLE_DISPATCH_LOCAL_WORK_SIZE_KHR,
+               INFO_ARRAY(info, launch->state.local_size, launch->dimensions));
+    return info_unknown(info);
 }

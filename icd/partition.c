@@ -172,20 +172,12 @@ static cl_int scheme_info(cl_device_id device, struct info info)
     return INFO_ARRAY(info, names, count);
 }
 
-cl_int partition_info(cl_device_id device, cl_device_info name, struct info info)
+cl_int partition_info(cl_device_id device, struct info info)
 {
-    switch (name) {
-    case CL_DEVICE_PARTITION_MAX_SUB_DEVICES:
-        return INFO_VALUE(info, cl_uint, device_can_be_cut() ? device_compute_units(device) : 0);
-    case CL_DEVICE_PARTITION_PROPERTIES:
-        return scheme_info(device, info);
-    case CL_DEVICE_PARTITION_AFFINITY_DOMAIN:
-        return INFO_VALUE(info, cl_device_affinity_domain, supported_domains(device));
-    case CL_DEVICE_PARTITION_TYPE:
-        if (!device->parent)
-            return INFO_VALUE(info, cl_device_partition_property, 0);
-        return INFO_ARRAY(info, device->partition, device->partition_length);
-    default:
-        return info_unknown(info, name);
-    }
+    QUERY(CL_DEVICE_PARTITION_MAX_SUB_DEVICES, cl_uint,
+          device_can_be_cut() ? device_compute_units(device) : 0);
+    QUERY_WITH(CL_DEVICE_PARTITION_PROPERTIES, scheme_info(device, info));
+    QUERY(CL_DEVICE_PARTITION_AFFINITY_DOMAIN, cl_bitfield, supported_domains(device));
+    return device->parent ? INFO_ARRAY(info, device->partition, device->partition_length)
+                          : INFO_VALUE(info, cl_device_partition_property, 0);
 }

@@ -34,21 +34,15 @@ cl_mem clCreatePipe(cl_context context, cl_mem_flags flags, cl_uint packet_bytes
     return memory_created(context, pipe, pipe_bytes(packet_bytes, capacity), error);
 }
 
-cl_int clGetPipeInfo(cl_mem pipe, cl_pipe_info name, INFO_PARAMETERS)
+cl_int clGetPipeInfo(cl_mem pipe, INFO_PARAMETERS)
 {
     TRY(check_memory(pipe));
     REQUIRE(pipe->type == CL_MEM_OBJECT_PIPE, pipe->context, CL_INVALID_MEM_OBJECT,
             "the object is no pipe");
     struct info info = INFO_FOR(pipe->context);
     const struct weft_pipe *ring = (const struct weft_pipe *)pipe->data;
-    switch (name) {
-    case CL_PIPE_PACKET_SIZE:
-        return INFO_VALUE(info, cl_uint, ring->packet_bytes);
-    case CL_PIPE_MAX_PACKETS:
-        return INFO_VALUE(info, cl_uint, ring->capacity);
-    case CL_PIPE_PROPERTIES:
-        return info_reserve(info, 0);
-    default:
-        return info_unknown(info, name);
-    }
+    QUERY(CL_PIPE_PACKET_SIZE, cl_uint, ring->packet_bytes);
+    QUERY(CL_PIPE_MAX_PACKETS, cl_uint, ring->capacity);
+    QUERY_WITH(CL_PIPE_PROPERTIES, info_reserve(info, 0));
+    return info_unknown(info);
 }

@@ -62,29 +62,18 @@ cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint capa
     return found ? CL_SUCCESS : CL_DEVICE_NOT_FOUND;
 }
 
-cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info name, INFO_PARAMETERS)
+cl_int clGetPlatformInfo(cl_platform_id platform, INFO_PARAMETERS)
 {
     TRY(check_platform(platform));
     struct info info = INFO_FOR(NULL);
-    switch (name) {
-    case CL_PLATFORM_NAME:
-    case CL_PLATFORM_VENDOR:
-        return info_string(info, "Weft");
-    case CL_PLATFORM_ICD_SUFFIX_KHR:
-        return info_string(info, "WEFT");
-    case CL_PLATFORM_PROFILE:
-        return info_string(info, "FULL_PROFILE");
-    case CL_PLATFORM_VERSION:
-        return info_string(info, OPENCL_VERSION_TEXT);
-    case CL_PLATFORM_NUMERIC_VERSION:
-        return INFO_VALUE(info, cl_version, OPENCL_VERSION);
-    case CL_PLATFORM_EXTENSIONS:
-        return extension_names_info(info);
-    case CL_PLATFORM_EXTENSIONS_WITH_VERSION:
-        return extensions_info(info);
-    case CL_PLATFORM_HOST_TIMER_RESOLUTION:
-        return INFO_VALUE(info, cl_ulong, 1);
-    default:
-        return info_unknown(info, name);
-    }
+    QUERY_TEXT(CL_PLATFORM_NAME, "Weft");
+    QUERY_TEXT(CL_PLATFORM_VENDOR, "Weft");
+    QUERY_TEXT(CL_PLATFORM_ICD_SUFFIX_KHR, "WEFT");
+    QUERY_TEXT(CL_PLATFORM_PROFILE, "FULL_PROFILE");
+    QUERY_TEXT(CL_PLATFORM_VERSION, OPENCL_VERSION_TEXT);
+    QUERY(CL_PLATFORM_NUMERIC_VERSION, cl_version, OPENCL_VERSION);
+    QUERY_WITH(CL_PLATFORM_EXTENSIONS, extension_names_info(info));
+    QUERY_WITH(CL_PLATFORM_EXTENSIONS_WITH_VERSION, extensions_info(info));
+    QUERY(CL_PLATFORM_HOST_TIMER_RESOLUTION, cl_ulong, 1);
+    return info_unknown(info);
 }

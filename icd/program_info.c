@@ -31,13 +31,13 @@ static cl_int source_info(struct info info, cl_program program)
     return give(info, &answer);
 }
 
-static cl_int per_device_info(struct info info, cl_program program, cl_program_info name)
+static cl_int per_device_info(struct info info, cl_program program)
 {
     struct buffer answer = {0};
     mutex_lock(&program->lock);
     for (cl_uint i = 0; i < program->device_count; i++) {
         const struct device_build *build = &program->builds[i];
-        if (name == CL_PROGRAM_DEVICES)
+        if (info.name == CL_PROGRAM_DEVICES)
             APPEND(&answer, cl_device_id, build->device);
         else
             APPEND(&answer, size_t, build->binary ? build->binary->file.size : 0);
@@ -60,103 +60,63 @@ static cl_int binaries_info(struct info info, cl_program program)
     return CL_SUCCESS;
 }
 
-static void describe_executable(struct buffer *answer, const struct binary *binary,
-                                cl_program_info name)
+static cl_int executable_info(struct info info, cl_program program)
 {
-    if (name == CL_PROGRAM_NUM_KERNELS) {
-        APPEND(answer, size_t, binary->function_count);
-    } else if (name == CL_PROGRAM_KERNEL_NAMES) {
-        for (size_t i = 0; i < binary->function_count; i++) {
-            buffer_append(answer, ";", i > 0);
-            buffer_append(answer, binary->functions[i].name, strlen(binary->functions[i].name));
-        }
-        append_text(answer, "");
-    } else {
-        /* OpenCL 3.0 has these two answer false on devices without OpenCL C++. */
-        APPEND(answer, cl_bool, CL_FALSE);
-    }
-}
-
-static cl_int executable_info(struct info info, cl_program program, cl_program_info name)
-{
-    struct buffer answer = {0};
+    struct buffer names = {0};
     mutex_lock(&program->lock);
     const struct binary *binary = program_executable(program);
-    if (binary)
-        describe_executable(&answer, binary, name);
+    size_t count = binary ? binary->function_count : 0;
+    for (size_t i = 0; i < count && info.name == CL_PROGRAM_KERNEL_NAMES; i++)
+        buffer_print(&names, "%s%s", i ? ";" : "", binary->functions[i].name);
     mutex_unlock(&program->lock);
     REQUIRE(binary, info.context, CL_INVALID_PROGRAM_EXECUTABLE, "the program has not been built");
-    return give(info, &answer);
+    QUERY(CL_PROGRAM_NUM_KERNELS, size_t, count);
+    /* OpenCL 3.0 has these two answer false on devices without OpenCL C++. */
+    QUERY(CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT, cl_bool, CL_FALSE);
+    QUERY(CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT, cl_bool, CL_FALSE);
+    append_text(&names, "");
+    return give(info, &names);
 }
 
-cl_int clGetProgramInfo(cl_program program, cl_program_info name, INFO_PARAMETERS)
+cl_int clGetProgramInfo(cl_program program, INFO_PARAMETERS)
 {
     TRY(check_program(program));
     struct info info = INFO_FOR(program->context);
-    switch (name) {
-    case CL_PROGRAM_REFERENCE_COUNT:
-        return INFO_VALUE(info, cl_uint, object_references(&program->object));
-    case CL_PROGRAM_CONTEXT:
-        return INFO_VALUE(info, cl_context, program->context);
-    case CL_PROGRAM_NUM_DEVICES:
-        return INFO_VALUE(info, cl_uint, program->device_count);
-    case CL_PROGRAM_DEVICES:
-    case CL_PROGRAM_BINARY_SIZES:
-        return per_device_info(info, program, name);
-    case CL_PROGRAM_SOURCE:
-        return source_info(info, program);
-    case CL_PROGRAM_IL:
-        return info_bytes(info, program->text.data,
-                          program->origin == PROGRAM_FROM_IL ? program->text.size : 0);
-    case CL_PROGRAM_BINARIES:
-        return binaries_info(info, program);
-    case CL_PROGRAM_NUM_KERNELS:
-    case CL_PROGRAM_KERNEL_NAMES:
-    case CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT:
-    case CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT:
-        return executable_info(info, program, name);
-    default:
-        return info_unknown(info, name);
-    }
+    QUERY(CL_PROGRAM_REFERENCE_COUNT, cl_uint, object_references(&program->object));
+    QUERY(CL_PROGRAM_CONTEXT, cl_context, program->context);
+    QUERY(CL_PROGRAM_NUM_DEVICES, cl_uint, program->device_count);
+    QUERY_WITH(CL_PROGRAM_DEVICES, per_device_info(info, program));
+    QUERY_WITH(CL_PROGRAM_BINARY_SIZES, per_device_info(info, program));
+    QUERY_WITH(CL_PROGRAM_SOURCE, source_info(info, program));
+    size_t il_size = program->origin == PROGRAM_FROM_IL ? program->text.size : 0;
+    QUERY_WITH(CL_PROGRAM_IL, info_bytes(info, program->text.data, il_size));
+    QUERY_WITH(CL_PROGRAM_BINARIES, binaries_info(info, program));
+    QUERY_WITH(CL_PROGRAM_NUM_KERNELS, executable_info(info, program));
+    QUERY_WITH(CL_PROGRAM_KERNEL_NAMES, executable_info(info, program));
+    QUERY_WITH(CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT, executable_info(info, program));
+    QUERY_WITH(CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT, executable_info(info, program));
+    return info_unknown(info);
 }
 
-/* Returns false for an unknown query. */
-static bool describe_build(struct buffer *answer, const struct device_build *build,
-                           cl_program_build_info name)
-{
-    const struct binary *binary = build->binary;
-    switch (name) {
-    case CL_PROGRAM_BUILD_STATUS:
-        APPEND(answer, cl_build_status, build->status);
-        return true;
-    case CL_PROGRAM_BUILD_OPTIONS:
-        append_text(answer, build->options);
-        return true;
-    case CL_PROGRAM_BUILD_LOG:
-        append_text(answer, build->log);
-        return true;
-    case CL_PROGRAM_BINARY_TYPE:
-        APPEND(answer, cl_program_binary_type, binary ? binary->type : CL_PROGRAM_BINARY_TYPE_NONE);
-        return true;
-    case CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE:
-        APPEND(answer, size_t,
-               binary ? message_number(binary->message, WEFT_PROGRAM_VARIABLE_BYTES) : 0);
-        return true;
-    default:
-        return false;
-    }
-}
-
-cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program_build_info name,
-                             INFO_PARAMETERS)
+cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, INFO_PARAMETERS)
 {
     TRY(check_program(program));
     REQUIRE(program_build_for(program, device), program->context, CL_INVALID_DEVICE,
             "device is no device of the program");
     struct info info = INFO_FOR(program->context);
-    struct buffer answer = {0};
+    struct buffer text = {0};
     mutex_lock(&program->lock);
-    bool is_known = describe_build(&answer, program_build_used_by(program, device), name);
+    const struct device_build *build = program_build_used_by(program, device);
+    const struct binary *binary = build->binary;
+    cl_build_status status = build->status;
+    cl_program_binary_type type = binary ? binary->type : CL_PROGRAM_BINARY_TYPE_NONE;
+    size_t bytes = binary ? message_number(binary->message, WEFT_PROGRAM_VARIABLE_BYTES) : 0;
+    bool is_text = name == CL_PROGRAM_BUILD_OPTIONS || name == CL_PROGRAM_BUILD_LOG;
+    if (is_text)
+        append_text(&text, name == CL_PROGRAM_BUILD_LOG ? build->log : build->options);
     mutex_unlock(&program->lock);
-    return is_known ? give(info, &answer) : info_unknown(info, name);
+    QUERY(CL_PROGRAM_BUILD_STATUS, cl_build_status, status);
+    QUERY(CL_PROGRAM_BINARY_TYPE, cl_program_binary_type, type);
+    QUERY(CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE, size_t, bytes);
+    return is_text ? give(info, &text) : info_unknown(info);
 }

@@ -25,8 +25,3 @@ cl_int read_properties(cl_context context, const cl_properties *list, struct pro
     given->length = list ? position + 1 : 0;
     return CL_SUCCESS;
 }
-
-cl_int info_properties(struct info info, const struct property_list *given)
-{
-    return INFO_ARRAY(info, given->values, given->length);
-}

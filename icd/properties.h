@@ -2,7 +2,6 @@
 #pragma once
 
 #include "driver/object/object.h"
-#include "icd/info.h"
 
 /* One name that a list may hold. */
 struct property {
@@ -15,5 +14,3 @@ struct property {
  * name, or a value out of range, gives `code`. */
 cl_int read_properties(cl_context context, const cl_properties *list, struct property *known,
                        size_t known_count, cl_int code, struct property_list *given);
-
-cl_int info_properties(struct info info, const struct property_list *given);

@@ -87,30 +87,22 @@ static cl_int default_queue_info(cl_command_queue queue, struct info info)
     return status;
 }
 
-cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info name, INFO_PARAMETERS)
+cl_int clGetCommandQueueInfo(cl_command_queue queue, INFO_PARAMETERS)
 {
     TRY(check_any_queue(queue));
     struct info info = INFO_FOR(queue->context);
-    switch (name) {
-    case CL_QUEUE_CONTEXT:
-        return INFO_VALUE(info, cl_context, queue->context);
-    case CL_QUEUE_DEVICE:
-        return INFO_VALUE(info, cl_device_id, queue->device);
-    case CL_QUEUE_REFERENCE_COUNT:
-        return INFO_VALUE(info, cl_uint, object_references(&queue->object));
-    case CL_QUEUE_PROPERTIES:
-        return INFO_VALUE(info, cl_command_queue_properties, atomic_load(&queue->properties));
-    case CL_QUEUE_PROPERTIES_ARRAY:
-        return info_properties(info, &queue->property_list);
-    case CL_QUEUE_DEVICE_DEFAULT:
-        return default_queue_info(queue, info);
-    case CL_QUEUE_SIZE:
+    QUERY(CL_QUEUE_CONTEXT, cl_context, queue->context);
+    QUERY(CL_QUEUE_DEVICE, cl_device_id, queue->device);
+    QUERY(CL_QUEUE_REFERENCE_COUNT, cl_uint, object_references(&queue->object));
+    QUERY(CL_QUEUE_PROPERTIES, cl_command_queue_properties, atomic_load(&queue->properties));
+    QUERY_WITH(CL_QUEUE_PROPERTIES_ARRAY, INFO_PROPERTIES(info, queue->property_list));
+    QUERY_WITH(CL_QUEUE_DEVICE_DEFAULT, default_queue_info(queue, info));
+    if (name == CL_QUEUE_SIZE) {
         REQUIRE(queue_has(queue, CL_QUEUE_ON_DEVICE), queue->context, CL_INVALID_COMMAND_QUEUE,
                 "only a queue on the device has a size");
         return INFO_VALUE(info, cl_uint, queue->size);
-    default:
-        return info_unknown(info, name);
     }
+    return info_unknown(info);
 }
 
 cl_int clSetCommandQueueProperty(cl_command_queue queue, cl_command_queue_properties properties,

@@ -43,24 +43,15 @@ cl_sampler clCreateSampler(cl_context context, cl_bool normalized, cl_addressing
     return sampler;
 }
 
-cl_int clGetSamplerInfo(cl_sampler sampler, cl_sampler_info name, INFO_PARAMETERS)
+cl_int clGetSamplerInfo(cl_sampler sampler, INFO_PARAMETERS)
 {
     TRY(check_sampler(sampler));
     struct info info = INFO_FOR(sampler->context);
-    switch (name) {
-    case CL_SAMPLER_REFERENCE_COUNT:
-        return INFO_VALUE(info, cl_uint, object_references(&sampler->object));
-    case CL_SAMPLER_CONTEXT:
-        return INFO_VALUE(info, cl_context, sampler->context);
-    case CL_SAMPLER_NORMALIZED_COORDS:
-        return INFO_VALUE(info, cl_bool, sampler->normalized);
-    case CL_SAMPLER_ADDRESSING_MODE:
-        return INFO_VALUE(info, cl_addressing_mode, sampler->addressing);
-    case CL_SAMPLER_FILTER_MODE:
-        return INFO_VALUE(info, cl_filter_mode, sampler->filter);
-    case CL_SAMPLER_PROPERTIES:
-        return info_properties(info, &sampler->properties);
-    default:
-        return info_unknown(info, name);
-    }
+    QUERY(CL_SAMPLER_REFERENCE_COUNT, cl_uint, object_references(&sampler->object));
+    QUERY(CL_SAMPLER_CONTEXT, cl_context, sampler->context);
+    QUERY(CL_SAMPLER_NORMALIZED_COORDS, cl_bool, sampler->normalized);
+    QUERY(CL_SAMPLER_ADDRESSING_MODE, cl_addressing_mode, sampler->addressing);
+    QUERY(CL_SAMPLER_FILTER_MODE, cl_filter_mode, sampler->filter);
+    QUERY_WITH(CL_SAMPLER_PROPERTIES, INFO_PROPERTIES(info, sampler->properties));
+    return info_unknown(info);
 }

@@ -4,7 +4,7 @@
 #include "icd/error.h"
 #include "icd/info.h"
 
-cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, INFO_PARAMETERS)
+cl_int clGetEventProfilingInfo(cl_event event, INFO_PARAMETERS)
 {
     /* The status of each query from CL_PROFILING_COMMAND_QUEUED on. */
     static const cl_int statuses[] = {CL_QUEUED, CL_SUBMITTED, CL_RUNNING, CL_COMPLETE,
@@ -15,12 +15,12 @@ cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, INFO_PARA
             event->queue ? "the event's queue lacks CL_QUEUE_PROFILING_ENABLE"
                          : "a user event is not timed");
     if (name < CL_PROFILING_COMMAND_QUEUED || name > CL_PROFILING_COMMAND_COMPLETE)
-        return info_unknown(info, name);
+        return info_unknown(info);
     cl_int status = event_status(event);
     REQUIRE(status == CL_COMPLETE, event->context, CL_PROFILING_INFO_NOT_AVAILABLE,
             "the event's status is %d, not CL_COMPLETE", status);
-    if (name == CL_PROFILING_COMMAND_END && event->sequel_time) /* without its child kernels */
-        return INFO_VALUE(info, cl_ulong, event->sequel_time);
+    if (event->sequel_time) /* without its child kernels */
+        QUERY(CL_PROFILING_COMMAND_END, cl_ulong, event->sequel_time);
     return INFO_VALUE(info, cl_ulong, event->times[statuses[name - CL_PROFILING_COMMAND_QUEUED]]);
 }
 

@@ -20,27 +20,23 @@ static cl_int check_request(cl_context context, size_t size, cl_uint alignment,
     return check_budget(context, size, CL_OUT_OF_RESOURCES);
 }
 
-static cl_int check_svm_flags(cl_context context, cl_svm_mem_flags flags)
-{
-    const cl_svm_mem_flags sharing = CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS;
-    REQUIRE(!(flags & ~(sharing | KERNEL_ACCESS_FLAGS)), context, CL_INVALID_VALUE,
-            "flags 0x%llX have bits that are not for SVM", (unsigned long long)flags);
-    REQUIRE((flags & sharing) != CL_MEM_SVM_ATOMICS, context, CL_INVALID_VALUE,
-            "CL_MEM_SVM_ATOMICS needs CL_MEM_SVM_FINE_GRAIN_BUFFER");
-    return check_memory_flags(context, flags & ~sharing);
-}
-
 void *clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment)
 {
-    TRY_CREATE(NULL, check_context(context));
-    TRY_CREATE(NULL, check_svm_flags(context, flags));
-    TRY_CREATE(NULL, check_request(context, size, alignment, LIMIT_SVM_ALIGNMENT));
+    const cl_svm_mem_flags sharing = CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS;
+    cl_int *error = NULL;
+    TRY_CREATE(check_context(context));
+    REQUIRE_CREATE(!(flags & ~(sharing | KERNEL_ACCESS_FLAGS)), context, CL_INVALID_VALUE,
+                   "flags 0x%llX have bits that are not for SVM", (unsigned long long)flags);
+    REQUIRE_CREATE((flags & sharing) != CL_MEM_SVM_ATOMICS, context, CL_INVALID_VALUE,
+                   "CL_MEM_SVM_ATOMICS needs CL_MEM_SVM_FINE_GRAIN_BUFFER");
+    TRY_CREATE(check_memory_flags(context, flags & ~sharing));
+    TRY_CREATE(check_request(context, size, alignment, LIMIT_SVM_ALIGNMENT));
     struct allocation description = {
         .size = size, .type = CL_MEM_TYPE_UNKNOWN_INTEL, .svm_flags = flags};
-    return created(context, allocation_create(context, description, alignment), NULL);
+    return created(context, allocation_create(context, description, alignment), error);
 }
 
-static cl_int free_pointer(cl_context context, void *pointer)
+cl_int clMemFreeINTEL(cl_context context, void *pointer)
 {
     TRY(check_context(context));
     REQUIRE(!pointer || allocation_free(context, pointer, NULL), context, CL_INVALID_VALUE,
@@ -50,12 +46,7 @@ static cl_int free_pointer(cl_context context, void *pointer)
 
 void clSVMFree(cl_context context, void *pointer)
 {
-    free_pointer(context, pointer);
-}
-
-cl_int clMemFreeINTEL(cl_context context, void *pointer)
-{
-    return free_pointer(context, pointer);
+    clMemFreeINTEL(context, pointer);
 }
 
 cl_int clMemBlockingFreeINTEL(cl_context context, void *pointer)
@@ -67,69 +58,55 @@ cl_int clMemBlockingFreeINTEL(cl_context context, void *pointer)
     return error ? OUT_OF_HOST_MEMORY(context) : CL_SUCCESS;
 }
 
-static cl_int read_allocation_flags(cl_context context, const cl_mem_properties_intel *properties,
-                                    struct allocation *description)
+static void *allocate_unified(cl_context context, cl_unified_shared_memory_type_intel type,
+                              cl_device_id device, const cl_mem_properties_intel *properties,
+                              size_t size, cl_uint alignment, cl_int *error)
 {
+    TRY_CREATE(check_context(context));
+    if (device || type == CL_MEM_TYPE_DEVICE_INTEL) {
+        TRY_CREATE(check_handle(context, device, OBJECT_DEVICE, CL_INVALID_DEVICE));
+        /* A sub-device may stand in for a device of the context that it is part of. */
+        cl_device_id whole = device;
+        while (whole && !context_has_device(context, whole))
+            whole = whole->parent;
+        REQUIRE_CREATE(whole, context, CL_INVALID_DEVICE, "the device is not one of the context's");
+    }
     const cl_mem_alloc_flags_intel placements =
         CL_MEM_ALLOC_INITIAL_PLACEMENT_DEVICE_INTEL | CL_MEM_ALLOC_INITIAL_PLACEMENT_HOST_INTEL;
     struct property flags = {CL_MEM_ALLOC_FLAGS_INTEL, 0,
                              placements | CL_MEM_ALLOC_WRITE_COMBINED_INTEL, 0};
     struct property_list given;
-    TRY(read_properties(context, properties, &flags, 1, CL_INVALID_PROPERTY, &given));
+    TRY_CREATE(read_properties(context, properties, &flags, 1, CL_INVALID_PROPERTY, &given));
     cl_mem_alloc_flags_intel placement = flags.value & placements;
-    REQUIRE(!placement ||
-                (description->type == CL_MEM_TYPE_SHARED_INTEL && placement != placements),
-            context, CL_INVALID_PROPERTY,
-            "only a shared allocation takes an initial placement, and only one");
-    description->flags = flags.value;
-    return CL_SUCCESS;
-}
-
-/* A sub-device may stand in for a device of the context that it is part of. */
-static cl_int check_owner(cl_context context, cl_device_id device)
-{
-    TRY(check_handle(context, device, OBJECT_DEVICE, CL_INVALID_DEVICE));
-    while (device && !context_has_device(context, device))
-        device = device->parent;
-    REQUIRE(device, context, CL_INVALID_DEVICE, "the device is not one of the context's");
-    return CL_SUCCESS;
-}
-
-static void *allocate_unified(cl_context context, struct allocation description,
-                              const cl_mem_properties_intel *properties, cl_uint alignment,
-                              cl_int *error)
-{
-    TRY_CREATE(error, check_context(context));
-    if (description.device || description.type == CL_MEM_TYPE_DEVICE_INTEL)
-        TRY_CREATE(error, check_owner(context, description.device));
-    TRY_CREATE(error, read_allocation_flags(context, properties, &description));
-    TRY_CREATE(error, check_request(context, description.size, alignment, WEFT_ALIGNMENT));
+    REQUIRE_CREATE(!placement || (type == CL_MEM_TYPE_SHARED_INTEL && placement != placements),
+                   context, CL_INVALID_PROPERTY,
+                   "only a shared allocation takes an initial placement, and only one");
+    TRY_CREATE(check_request(context, size, alignment, WEFT_ALIGNMENT));
+    struct allocation description = {.size = size, type, flags.value, .device = device};
     return created(context, allocation_create(context, description, alignment), error);
 }
 
 void *clHostMemAllocINTEL(cl_context context, const cl_mem_properties_intel *properties,
                           size_t size, cl_uint alignment, cl_int *error)
 {
-    struct allocation description = {.size = size, .type = CL_MEM_TYPE_HOST_INTEL};
-    return allocate_unified(context, description, properties, alignment, error);
+    return allocate_unified(context, CL_MEM_TYPE_HOST_INTEL, NULL, properties, size, alignment,
+                            error);
 }
 
 void *clDeviceMemAllocINTEL(cl_context context, cl_device_id device,
                             const cl_mem_properties_intel *properties, size_t size,
                             cl_uint alignment, cl_int *error)
 {
-    struct allocation description = {
-        .size = size, .type = CL_MEM_TYPE_DEVICE_INTEL, .device = device};
-    return allocate_unified(context, description, properties, alignment, error);
+    return allocate_unified(context, CL_MEM_TYPE_DEVICE_INTEL, device, properties, size, alignment,
+                            error);
 }
 
 void *clSharedMemAllocINTEL(cl_context context, cl_device_id device,
                             const cl_mem_properties_intel *properties, size_t size,
                             cl_uint alignment, cl_int *error)
 {
-    struct allocation description = {
-        .size = size, .type = CL_MEM_TYPE_SHARED_INTEL, .device = device};
-    return allocate_unified(context, description, properties, alignment, error);
+    return allocate_unified(context, CL_MEM_TYPE_SHARED_INTEL, device, properties, size, alignment,
+                            error);
 }
 
 cl_int clGetMemAllocInfoINTEL(cl_context context, const void *pointer, INFO_PARAMETERS)

@@ -179,9 +179,8 @@ void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking
                          cl_map_flags flags, size_t offset, size_t size, ORDER_PARAMETERS,
                          cl_int *error)
 {
-    TRY_CREATE(error, check_queue(queue));
-    TRY_CREATE(error, check_buffer_range(queue, buffer, offset, size));
-    if (!size)
-        return refuse(error, FAIL(queue->context, CL_INVALID_VALUE, "size is 0"));
+    TRY_CREATE(check_queue(queue));
+    TRY_CREATE(check_buffer_range(queue, buffer, offset, size));
+    REQUIRE_CREATE(size, queue->context, CL_INVALID_VALUE, "size is 0");
     return enqueue_map(queue, buffer, buffer->data + offset, size, blocking, flags, ORDER, error);
 }

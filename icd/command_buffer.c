@@ -29,9 +29,9 @@ cl_command_buffer_khr clCreateCommandBufferKHR(cl_uint queue_count, const cl_com
          .most = CL_MUTABLE_DISPATCH_ASSERT_NO_ADDITIONAL_WORK_GROUPS_KHR},
     };
     struct property_list given;
-    TRY_CREATE(error, check_one_queue(queue_count, queues));
+    TRY_CREATE(check_one_queue(queue_count, queues));
     cl_context context = queues[0]->context;
-    TRY_CREATE(error, read_properties(context, properties, known, 2, CL_INVALID_VALUE, &given));
+    TRY_CREATE(read_properties(context, properties, known, 2, CL_INVALID_VALUE, &given));
     cl_command_buffer_khr buffer = command_buffer_create(queues[0]);
     if (buffer) {
         buffer->flags = known[0].value;
@@ -124,8 +124,7 @@ cl_int record(const struct recording *recording, struct recorded entry)
 
 cl_int record_command(const struct recording *recording, struct command *command)
 {
-    if (!command)
-        return OUT_OF_HOST_MEMORY(recording->buffer->queue->context);
+    TRY(check_allocated(recording->buffer->queue->context, command));
     return record(recording, (struct recorded){.command = command});
 }
 

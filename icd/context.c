@@ -8,36 +8,24 @@
 
 _Static_assert(sizeof(cl_context_properties) == sizeof(cl_properties), "pointers have 64 bits");
 
-static cl_int check_properties(const cl_context_properties *properties, struct property_list *given)
-{
-    struct property known[] = {
-        {CL_CONTEXT_PLATFORM, 0, UINT64_MAX, (uintptr_t)&weft_platform},
-        {CL_CONTEXT_INTEROP_USER_SYNC, CL_FALSE, CL_TRUE, CL_FALSE},
-    };
-    TRY(read_properties(NULL, (const cl_properties *)properties, known, 2, CL_INVALID_PROPERTY,
-                        given));
-    REQUIRE(known[0].value == (uintptr_t)&weft_platform, NULL, CL_INVALID_PLATFORM,
-            "CL_CONTEXT_PLATFORM is not Weft's platform");
-    return CL_SUCCESS;
-}
-
-static cl_int check_devices(cl_uint count, const cl_device_id *devices)
-{
-    REQUIRE(count && devices, NULL, CL_INVALID_VALUE, "a context needs at least one device");
-    for (cl_uint i = 0; i < count; i++)
-        TRY(check_device(devices[i]));
-    return CL_SUCCESS;
-}
-
 cl_context clCreateContext(const cl_context_properties *properties, cl_uint count,
                            const cl_device_id *devices, context_callback *callback, void *user_data,
                            cl_int *error)
 {
     struct property_list given;
-    TRY_CREATE(error, check_properties(properties, &given));
-    TRY_CREATE(error, check_devices(count, devices));
-    if (user_data && !callback)
-        return refuse(error, FAIL(NULL, CL_INVALID_VALUE, "user_data is given without pfn_notify"));
+    struct property known[] = {
+        {CL_CONTEXT_PLATFORM, 0, UINT64_MAX, (uintptr_t)&weft_platform},
+        {CL_CONTEXT_INTEROP_USER_SYNC, CL_FALSE, CL_TRUE, CL_FALSE},
+    };
+    TRY_CREATE(read_properties(NULL, (const cl_properties *)properties, known, 2,
+                               CL_INVALID_PROPERTY, &given));
+    REQUIRE_CREATE(known[0].value == (uintptr_t)&weft_platform, NULL, CL_INVALID_PLATFORM,
+                   "CL_CONTEXT_PLATFORM is not Weft's platform");
+    REQUIRE_CREATE(count && devices, NULL, CL_INVALID_VALUE, "a context needs at least one device");
+    for (cl_uint i = 0; i < count; i++)
+        TRY_CREATE(check_device(devices[i]));
+    REQUIRE_CREATE(callback || !user_data, NULL, CL_INVALID_VALUE,
+                   "user_data is given without pfn_notify");
     cl_context context = context_create(devices, count);
     if (context && !context_memory_attach(context)) {
         context_release(context);
@@ -61,7 +49,7 @@ cl_context clCreateContextFromType(const cl_context_properties *properties, cl_d
     if (status == CL_DEVICE_NOT_FOUND)
         report_failure(NULL, status, "device_type 0x%llX has none of WEFT_DEVICE_TYPE's types",
                        (unsigned long long)type);
-    TRY_CREATE(error, status);
+    TRY_CREATE(status);
     return clCreateContext(properties, count, devices, callback, user_data, error);
 }
 
@@ -71,8 +59,7 @@ cl_int clSetContextDestructorCallback(cl_context context, void (*callback)(cl_co
     TRY(check_context(context));
     REQUIRE(callback, context, CL_INVALID_VALUE, "pfn_notify is NULL");
     struct destructor destructor = {.call.context = callback, .user_data = user_data};
-    return destructor_push(&context->destructors, destructor) ? CL_SUCCESS
-                                                              : OUT_OF_HOST_MEMORY(context);
+    return check_allocated(context, destructor_push(&context->destructors, destructor));
 }
 
 cl_int clGetContextInfo(cl_context context, INFO_PARAMETERS)

@@ -44,13 +44,15 @@ __attribute__((cold, format(printf, 3, 4))) void report_failure(cl_context conte
             return FAIL(context, code, __VA_ARGS__);                                               \
     } while (0)
 
-/* TRY for an entry point that returns a handle or a pointer: stores the error and returns NULL. */
-#define TRY_CREATE(error, expression)                                                              \
+/* TRY and REQUIRE for an entry point that returns a handle or a pointer. They store the error in
+ * its parameter `error`, and return NULL. */
+#define TRY_CREATE(expression)                                                                     \
     do {                                                                                           \
         cl_int try_status = (expression);                                                          \
         if (__builtin_expect(try_status != CL_SUCCESS, 0))                                         \
             return refuse(error, try_status);                                                      \
     } while (0)
+#define REQUIRE_CREATE(condition, ...) TRY_CREATE((condition) ? CL_SUCCESS : FAIL(__VA_ARGS__))
 
 /* Stores `code` in an entry point's optional `error`, and is NULL. */
 static inline void *refuse(cl_int *error, cl_int code)
@@ -60,10 +62,15 @@ static inline void *refuse(cl_int *error, cl_int code)
     return NULL;
 }
 
+static inline cl_int check_allocated(cl_context context, bool is_allocated)
+{
+    return is_allocated ? CL_SUCCESS : OUT_OF_HOST_MEMORY(context);
+}
+
 /* Ends an entry point that returns a handle. A NULL `handle` means that memory ran out. */
 static inline void *created(cl_context context, void *handle, cl_int *error)
 {
-    refuse(error, handle ? CL_SUCCESS : OUT_OF_HOST_MEMORY(context));
+    refuse(error, check_allocated(context, handle));
     return handle;
 }
 

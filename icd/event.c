@@ -6,7 +6,7 @@
 
 cl_event clCreateUserEvent(cl_context context, cl_int *error)
 {
-    TRY_CREATE(error, check_context(context));
+    TRY_CREATE(check_context(context));
     return created(context, event_create_user(context), error);
 }
 

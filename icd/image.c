@@ -152,13 +152,13 @@ cl_mem clCreateImageWithProperties(cl_context context, const cl_mem_properties *
 {
     struct image_layout layout;
     struct property_list given;
-    TRY_CREATE(error, check_context(context));
-    TRY_CREATE(error, read_properties(context, properties, NULL, 0, CL_INVALID_PROPERTY, &given));
-    TRY_CREATE(error, check_memory_flags(context, flags));
-    TRY_CREATE(error, check_host_pointer(context, flags, host_pointer));
-    TRY_CREATE(error, read_layout(context, format, description, host_pointer, &layout));
+    TRY_CREATE(check_context(context));
+    TRY_CREATE(read_properties(context, properties, NULL, 0, CL_INVALID_PROPERTY, &given));
+    TRY_CREATE(check_memory_flags(context, flags));
+    TRY_CREATE(check_host_pointer(context, flags, host_pointer));
+    TRY_CREATE(read_layout(context, format, description, host_pointer, &layout));
     if (description->buffer)
-        TRY_CREATE(error, inherit_memory_flags(description->buffer, &flags));
+        TRY_CREATE(inherit_memory_flags(description->buffer, &flags));
     cl_mem image = image_create(context, flags, layout, description->buffer, host_pointer);
     if (image)
         image->properties = given;

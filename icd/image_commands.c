@@ -140,24 +140,18 @@ static cl_int build_image_fill(cl_command_queue queue, struct command **command,
 DEFINE_TWINS(clEnqueueFillImage, clCommandFillImageKHR, build_image_fill, cl_mem, const void *,
              SIZES, SIZES)
 
-static cl_int report_pitches(cl_mem image, size_t *row_pitch, size_t *slice_pitch)
-{
-    bool has_slices = image_type_has_slices(image->type);
-    REQUIRE(row_pitch, image->context, CL_INVALID_VALUE, "image_row_pitch is NULL");
-    REQUIRE(slice_pitch || !has_slices, image->context, CL_INVALID_VALUE,
-            "image_slice_pitch is NULL for an array or a 3D image");
-    *row_pitch = image->image.row_pitch;
-    if (slice_pitch)
-        *slice_pitch = has_slices ? image->image.slice_pitch : 0;
-    return CL_SUCCESS;
-}
-
 void *clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_bool blocking, cl_map_flags flags,
                         const size_t *origin, const size_t *region, size_t *row_pitch,
                         size_t *slice_pitch, ORDER_PARAMETERS, cl_int *error)
 {
-    TRY_CREATE(error, check_image_region(queue, image, origin, region));
-    TRY_CREATE(error, report_pitches(image, row_pitch, slice_pitch));
+    TRY_CREATE(check_image_region(queue, image, origin, region));
+    bool has_slices = image_type_has_slices(image->type);
+    REQUIRE_CREATE(row_pitch, image->context, CL_INVALID_VALUE, "image_row_pitch is NULL");
+    REQUIRE_CREATE(slice_pitch || !has_slices, image->context, CL_INVALID_VALUE,
+                   "image_slice_pitch is NULL for an array or a 3D image");
+    *row_pitch = image->image.row_pitch;
+    if (slice_pitch)
+        *slice_pitch = has_slices ? image->image.slice_pitch : 0;
     return enqueue_map(queue, image, image_box(image, origin).start, 0, blocking, flags, ORDER,
                        error);
 }

@@ -37,8 +37,10 @@ cl_int info_unknown(struct info info);
 
 /* The rows of a table of queries. Each returns its answer if `info` asks for it. */
 #define QUERY_WITH(query, answer)                                                                  \
-    if (info.name == (query))                                                                      \
-    return answer
+    do {                                                                                           \
+        if (info.name == (query))                                                                  \
+            return answer;                                                                         \
+    } while (0)
 #define QUERY(query, type, value) QUERY_WITH(query, INFO_VALUE(info, type, value))
 #define QUERY_TEXT(query, text) QUERY_WITH(query, info_string(info, text))
 

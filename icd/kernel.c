@@ -25,23 +25,22 @@ static cl_int attach(cl_program program)
     return CL_SUCCESS;
 }
 
-static cl_int create_named(cl_program program, const char *name, cl_kernel *kernel)
+static cl_kernel create_named(cl_program program, const char *name, cl_int *error)
 {
     cl_context context = program->context;
-    REQUIRE(name, context, CL_INVALID_VALUE, "kernel_name is NULL");
+    REQUIRE_CREATE(name, context, CL_INVALID_VALUE, "kernel_name is NULL");
     struct function *function = binary_find(program_executable(program), name);
-    REQUIRE(function, context, CL_INVALID_KERNEL_NAME, "the program has no kernel '%s'", name);
-    REQUIRE(is_same_everywhere(program, function), context, CL_INVALID_KERNEL_DEFINITION,
-            "kernel '%s' does not have the same parameters on all devices", name);
-    *kernel = kernel_create(program, function);
-    return *kernel ? CL_SUCCESS : OUT_OF_HOST_MEMORY(context);
+    REQUIRE_CREATE(function, context, CL_INVALID_KERNEL_NAME, "the program has no kernel '%s'",
+                   name);
+    REQUIRE_CREATE(is_same_everywhere(program, function), context, CL_INVALID_KERNEL_DEFINITION,
+                   "kernel '%s' does not have the same parameters on all devices", name);
+    return created(context, kernel_create(program, function), error);
 }
 
 cl_kernel clCreateKernel(cl_program program, const char *name, cl_int *error)
 {
-    TRY_CREATE(error, attach(program));
-    cl_kernel kernel = NULL;
-    refuse(error, create_named(program, name, &kernel));
+    TRY_CREATE(attach(program));
+    cl_kernel kernel = create_named(program, name, error);
     program_detach(program);
     return kernel;
 }
@@ -82,6 +81,6 @@ cl_int clCreateKernelsInProgram(cl_program program, cl_uint capacity, cl_kernel 
 
 cl_kernel clCloneKernel(cl_kernel kernel, cl_int *error)
 {
-    TRY_CREATE(error, check_kernel(kernel));
+    TRY_CREATE(check_kernel(kernel));
     return created(kernel->program->context, kernel_clone(kernel), error);
 }

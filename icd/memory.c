@@ -14,7 +14,7 @@ cl_mem memory_created(cl_context context, cl_mem memory, size_t size, cl_int *er
 {
     if (memory)
         return created(context, memory, error);
-    TRY_CREATE(error, check_budget(context, size, CL_MEM_OBJECT_ALLOCATION_FAILURE));
+    TRY_CREATE(check_budget(context, size, CL_MEM_OBJECT_ALLOCATION_FAILURE));
     return refuse(error, FAIL(context, CL_MEM_OBJECT_ALLOCATION_FAILURE,
                               "the system has no %zu bytes to give", size));
 }
@@ -25,8 +25,7 @@ cl_int clSetMemObjectDestructorCallback(cl_mem memory, void (*callback)(cl_mem, 
     TRY(check_memory(memory));
     REQUIRE(callback, memory->context, CL_INVALID_VALUE, "pfn_notify is NULL");
     struct destructor destructor = {.call.memory = callback, .user_data = user_data};
-    return destructor_push(&memory->destructors, destructor) ? CL_SUCCESS
-                                                             : OUT_OF_HOST_MEMORY(memory->context);
+    return check_allocated(memory->context, destructor_push(&memory->destructors, destructor));
 }
 
 static bool uses_shared_pointer(cl_mem memory)

@@ -34,7 +34,7 @@ static cl_int build(cl_mutable_command_khr launch, struct launch_state *state)
         return check_nd_range(queue, state->kernel, range);
     TRY(build_nd_range(queue, &state->command, state->kernel, CL_COMMAND_NDRANGE_KERNEL, range,
                        false));
-    return state->command ? CL_SUCCESS : OUT_OF_HOST_MEMORY(queue->context);
+    return check_allocated(queue->context, state->command);
 }
 
 static cl_int read_launch_properties(cl_mutable_command_khr launch,
@@ -63,8 +63,8 @@ static cl_int prepare_launch(cl_mutable_command_khr launch, struct given_range r
     TRY(check_nd_range(queue, launch->kernel, range));
     set_range(&launch->state, range);
     TRY(read_launch_properties(launch, properties));
-    if (!launch_state_adopt(&launch->state, kernel_clone(launch->kernel)))
-        return OUT_OF_HOST_MEMORY(queue->context);
+    TRY(check_allocated(queue->context,
+                        launch_state_adopt(&launch->state, kernel_clone(launch->kernel))));
     return build(launch, &launch->state);
 }
 
@@ -77,8 +77,7 @@ cl_int clCommandNDRangeKernelKHR(cl_command_buffer_khr buffer, cl_command_queue 
     struct recording recording = {buffer, queue, wait_count, wait_list, sync_point};
     TRY(check_recording(&recording));
     cl_mutable_command_khr launch = malloc(sizeof *launch);
-    if (!launch)
-        return OUT_OF_HOST_MEMORY(buffer->queue->context);
+    TRY(check_allocated(buffer->queue->context, launch));
     *launch = (struct _cl_mutable_command_khr){
         .buffer = buffer, .kernel = kernel, .dimensions = dimensions};
     struct given_range range = {dimensions, offset, global_size, local_size};
@@ -161,8 +160,7 @@ static cl_int prepare_update(const cl_mutable_dispatch_config_khr *config)
     cl_context context = launch->buffer->queue->context;
     struct launch_state next = launch->pending.kernel ? launch->pending : launch->state;
     cl_kernel kernel = kernel_clone(next.kernel);
-    if (!kernel)
-        return OUT_OF_HOST_MEMORY(context);
+    TRY(check_allocated(context, kernel));
     cl_int error = set_arguments(kernel, config);
     next.command = NULL;
     launch_state_adopt(&next, kernel);
@@ -177,8 +175,9 @@ static cl_int prepare_update(const cl_mutable_dispatch_config_khr *config)
     return CL_SUCCESS;
 }
 
-static cl_int check_update(cl_command_buffer_khr buffer, cl_uint count,
-                           const cl_command_buffer_update_type_khr *types, const void **configs)
+cl_int clUpdateMutableCommandsKHR(cl_command_buffer_khr buffer, cl_uint count,
+                                  const cl_command_buffer_update_type_khr *types,
+                                  const void **configs)
 {
     TRY(check_command_buffer(buffer));
     cl_context context = buffer->queue->context;
@@ -194,14 +193,6 @@ static cl_int check_update(cl_command_buffer_khr buffer, cl_uint count,
                 CL_INVALID_VALUE, "configuration %u is NULL or of an unknown type", i);
         TRY(check_config(buffer, configs[i]));
     }
-    return CL_SUCCESS;
-}
-
-cl_int clUpdateMutableCommandsKHR(cl_command_buffer_khr buffer, cl_uint count,
-                                  const cl_command_buffer_update_type_khr *types,
-                                  const void **configs)
-{
-    TRY(check_update(buffer, count, types, configs));
     cl_int error = CL_SUCCESS;
     for (cl_uint i = 0; i < count && !error; i++)
         error = prepare_update(configs[i]);

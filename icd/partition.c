@@ -110,21 +110,6 @@ static const struct {
 
 enum { SCHEME_COUNT = sizeof schemes / sizeof *schemes };
 
-static cl_int cut(struct request *request)
-{
-    size_t i = 0;
-    while (i < SCHEME_COUNT && schemes[i].name != request->properties[0])
-        i++;
-    REQUIRE(i < SCHEME_COUNT, NULL, CL_INVALID_VALUE, "0x%tx is not a way to partition",
-            request->properties[0]);
-    TRY(schemes[i].cut(request));
-    REQUIRE(request->properties[request->length] == 0, NULL, CL_INVALID_VALUE,
-            "the properties go on after the first way to partition");
-    if (request->resolved[0])
-        request->properties = request->resolved;
-    return CL_SUCCESS;
-}
-
 static cl_int create_parts(const struct request *request, cl_uint capacity, cl_device_id *devices)
 {
     REQUIRE(capacity >= request->partition.count, NULL, CL_INVALID_VALUE,
@@ -151,7 +136,16 @@ cl_int clCreateSubDevices(cl_device_id device, const cl_device_partition_propert
             "this build runs on OpenMP's threads, and has no sub-devices");
     struct request request = {device, device_compute_units(device), .properties = properties};
     memset(request.partition.part_of, -1, sizeof request.partition.part_of);
-    TRY(cut(&request));
+    size_t i = 0;
+    while (i < SCHEME_COUNT && schemes[i].name != request.properties[0])
+        i++;
+    REQUIRE(i < SCHEME_COUNT, NULL, CL_INVALID_VALUE, "0x%tx is not a way to partition",
+            request.properties[0]);
+    TRY(schemes[i].cut(&request));
+    REQUIRE(request.properties[request.length] == 0, NULL, CL_INVALID_VALUE,
+            "the properties go on after the first way to partition");
+    if (request.resolved[0])
+        request.properties = request.resolved;
     if (devices)
         TRY(create_parts(&request, capacity, devices));
     if (count)

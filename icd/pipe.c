@@ -9,27 +9,22 @@
 
 enum { PIPE_FLAGS = CL_MEM_READ_WRITE | CL_MEM_HOST_NO_ACCESS };
 
-static cl_int check_new_pipe(cl_context context, cl_mem_flags flags, cl_uint packet_bytes,
-                             cl_uint capacity, const cl_pipe_properties *properties)
-{
-    TRY(check_context(context));
-    REQUIRE(!(flags & ~(cl_mem_flags)PIPE_FLAGS), context, CL_INVALID_VALUE,
-            "flags 0x%llX have more than CL_MEM_READ_WRITE and CL_MEM_HOST_NO_ACCESS",
-            (unsigned long long)flags);
-    REQUIRE(!properties, context, CL_INVALID_VALUE, "properties must be NULL");
-    REQUIRE(packet_bytes && packet_bytes <= LIMIT_PACKET_BYTES, context, CL_INVALID_PIPE_SIZE,
-            "pipe_packet_size %u is not from 1 to %d", packet_bytes, LIMIT_PACKET_BYTES);
-    REQUIRE(capacity, context, CL_INVALID_PIPE_SIZE, "pipe_max_packets is 0");
-    REQUIRE(pipe_bytes(packet_bytes, capacity) <= budget_largest_object(), context,
-            CL_MEM_OBJECT_ALLOCATION_FAILURE,
-            "%u packets of %u bytes pass CL_DEVICE_MAX_MEM_ALLOC_SIZE", capacity, packet_bytes);
-    return CL_SUCCESS;
-}
-
 cl_mem clCreatePipe(cl_context context, cl_mem_flags flags, cl_uint packet_bytes, cl_uint capacity,
                     const cl_pipe_properties *properties, cl_int *error)
 {
-    TRY_CREATE(error, check_new_pipe(context, flags, packet_bytes, capacity, properties));
+    TRY_CREATE(check_context(context));
+    REQUIRE_CREATE(!(flags & ~(cl_mem_flags)PIPE_FLAGS), context, CL_INVALID_VALUE,
+                   "flags 0x%llX have more than CL_MEM_READ_WRITE and CL_MEM_HOST_NO_ACCESS",
+                   (unsigned long long)flags);
+    REQUIRE_CREATE(!properties, context, CL_INVALID_VALUE, "properties must be NULL");
+    REQUIRE_CREATE(packet_bytes && packet_bytes <= LIMIT_PACKET_BYTES, context,
+                   CL_INVALID_PIPE_SIZE, "pipe_packet_size %u is not from 1 to %d", packet_bytes,
+                   LIMIT_PACKET_BYTES);
+    REQUIRE_CREATE(capacity, context, CL_INVALID_PIPE_SIZE, "pipe_max_packets is 0");
+    REQUIRE_CREATE(pipe_bytes(packet_bytes, capacity) <= budget_largest_object(), context,
+                   CL_MEM_OBJECT_ALLOCATION_FAILURE,
+                   "%u packets of %u bytes pass CL_DEVICE_MAX_MEM_ALLOC_SIZE", capacity,
+                   packet_bytes);
     cl_mem pipe = pipe_create(context, flags ? flags : PIPE_FLAGS, packet_bytes, capacity);
     return memory_created(context, pipe, pipe_bytes(packet_bytes, capacity), error);
 }

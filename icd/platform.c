@@ -19,15 +19,6 @@ _Static_assert(DEVICE_CPU == CL_DEVICE_TYPE_CPU && DEVICE_GPU == CL_DEVICE_TYPE_
                    DEVICE_ACCELERATOR == CL_DEVICE_TYPE_ACCELERATOR,
                "the setting holds OpenCL's bits");
 
-static cl_int check_device_type(cl_device_type type)
-{
-    const cl_device_type known = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU |
-                                 CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
-    REQUIRE(type == CL_DEVICE_TYPE_ALL || (type && !(type & ~known)), NULL, CL_INVALID_DEVICE_TYPE,
-            "device_type 0x%llX is no set of device types", (unsigned long long)type);
-    return CL_SUCCESS;
-}
-
 static cl_int check_list(cl_uint capacity, const void *list, const cl_uint *count)
 {
     REQUIRE(list || count, NULL, CL_INVALID_VALUE, "the list and its count are both NULL");
@@ -52,7 +43,10 @@ cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint capa
     TRY(check_list(capacity, devices, count));
     if (count)
         *count = 0;
-    TRY(check_device_type(type));
+    const cl_device_type known = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU |
+                                 CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
+    REQUIRE(type == CL_DEVICE_TYPE_ALL || (type && !(type & ~known)), NULL, CL_INVALID_DEVICE_TYPE,
+            "device_type 0x%llX is no set of device types", (unsigned long long)type);
     cl_uint found = type & settings()->device_types ? settings()->devices
                                                     : (type & CL_DEVICE_TYPE_DEFAULT) != 0;
     for (cl_uint i = 0; devices && i < found && i < capacity; i++)

@@ -10,11 +10,6 @@
 
 #include <string.h>
 
-static struct device_list all_devices(cl_context context)
-{
-    return (struct device_list){context->device_count, context->devices};
-}
-
 cl_int check_device_list(cl_context context, struct device_list list)
 {
     REQUIRE(!list.count == !list.devices, context, CL_INVALID_VALUE,
@@ -46,54 +41,43 @@ static struct bytes source_piece(const char *const *strings, const size_t *lengt
     return piece;
 }
 
-static cl_int check_source(cl_context context, cl_uint count, const char *const *strings,
-                           const size_t *lengths)
-{
-    TRY(check_context(context));
-    REQUIRE(count && strings, context, CL_INVALID_VALUE, "count is 0 or strings is NULL");
-    size_t room = LIMIT_SOURCE_BYTES;
-    for (cl_uint i = 0; i < count; i++) {
-        REQUIRE(strings[i], context, CL_INVALID_VALUE, "strings[%u] is NULL", i);
-        size_t size = source_piece(strings, lengths, i).size;
-        REQUIRE(size <= room, context, CL_OUT_OF_RESOURCES, "the source passes the limit of %d MiB",
-                LIMIT_SOURCE_BYTES >> 20);
-        room -= size;
-    }
-    return CL_SUCCESS;
-}
-
 cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings,
                                      const size_t *lengths, cl_int *error)
 {
-    TRY_CREATE(error, check_source(context, count, strings, lengths));
+    TRY_CREATE(check_context(context));
+    REQUIRE_CREATE(count && strings, context, CL_INVALID_VALUE, "count is 0 or strings is NULL");
+    size_t room = LIMIT_SOURCE_BYTES;
+    for (cl_uint i = 0; i < count; i++) {
+        REQUIRE_CREATE(strings[i], context, CL_INVALID_VALUE, "strings[%u] is NULL", i);
+        size_t size = source_piece(strings, lengths, i).size;
+        REQUIRE_CREATE(size <= room, context, CL_OUT_OF_RESOURCES,
+                       "the source passes the limit of %d MiB", LIMIT_SOURCE_BYTES >> 20);
+        room -= size;
+    }
     struct buffer text = {0};
     for (cl_uint i = 0; i < count; i++) {
         struct bytes piece = source_piece(strings, lengths, i);
         buffer_append(&text, piece.data, piece.size);
     }
     return created(context,
-                   program_create(context, all_devices(context), PROGRAM_FROM_SOURCE, text), error);
-}
-
-static cl_int check_module(cl_context context, struct bytes module)
-{
-    TRY(check_context(context));
-    REQUIRE(spirv_tools()->are_installed, context, CL_INVALID_OPERATION,
-            "SPIR-V needs the program llvm-spirv, which is not installed");
-    REQUIRE(module.data && module.size, context, CL_INVALID_VALUE, "il is NULL or length is 0");
-    REQUIRE(module.size <= LIMIT_SOURCE_BYTES, context, CL_OUT_OF_RESOURCES,
-            "the module passes the limit of %d MiB", LIMIT_SOURCE_BYTES >> 20);
-    const char *fault = spirv_module_fault(module);
-    REQUIRE(!fault, context, CL_INVALID_VALUE, "il is no SPIR-V module for this device: %s", fault);
-    return CL_SUCCESS;
+                   program_create(context, (struct device_list){0}, PROGRAM_FROM_SOURCE, text),
+                   error);
 }
 
 cl_program clCreateProgramWithIL(cl_context context, const void *il, size_t length, cl_int *error)
 {
-    TRY_CREATE(error, check_module(context, (struct bytes){il, length}));
+    TRY_CREATE(check_context(context));
+    REQUIRE_CREATE(spirv_tools()->are_installed, context, CL_INVALID_OPERATION,
+                   "SPIR-V needs the program llvm-spirv, which is not installed");
+    REQUIRE_CREATE(il && length, context, CL_INVALID_VALUE, "il is NULL or length is 0");
+    REQUIRE_CREATE(length <= LIMIT_SOURCE_BYTES, context, CL_OUT_OF_RESOURCES,
+                   "the module passes the limit of %d MiB", LIMIT_SOURCE_BYTES >> 20);
+    const char *fault = spirv_module_fault((struct bytes){il, length});
+    REQUIRE_CREATE(!fault, context, CL_INVALID_VALUE, "il is no SPIR-V module for this device: %s",
+                   fault);
     struct buffer text = {0};
     buffer_append(&text, il, length);
-    return created(context, program_create(context, all_devices(context), PROGRAM_FROM_IL, text),
+    return created(context, program_create(context, (struct device_list){0}, PROGRAM_FROM_IL, text),
                    error);
 }
 
@@ -122,7 +106,7 @@ cl_int clSetProgramSpecializationConstant(cl_program program, cl_uint id, size_t
     else
         buffer_finish(module);
     mutex_unlock(&program->lock);
-    return has_copy ? CL_SUCCESS : OUT_OF_HOST_MEMORY(context);
+    return check_allocated(context, has_copy);
 }
 
 static cl_int load_binary(cl_program program, cl_device_id device, struct bytes file, cl_uint index)
@@ -133,8 +117,7 @@ static cl_int load_binary(cl_program program, cl_device_id device, struct bytes 
     const char *fault = NULL;
     struct binary *binary = binary_from_file(file, &fault);
     REQUIRE(!fault, context, CL_INVALID_BINARY, "binaries[%u] cannot be used: %s", index, fault);
-    if (!binary)
-        return OUT_OF_HOST_MEMORY(context);
+    TRY(check_allocated(context, binary));
     struct device_build *build = program_build_for(program, device);
     binary_release(build->binary);
     build->binary = binary;
@@ -156,12 +139,10 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl
                                      cl_int *statuses, cl_int *error)
 {
     struct device_list list = {count, devices};
-    TRY_CREATE(error, check_given_devices(context, list));
-    if (!lengths || !binaries)
-        return refuse(error, FAIL(context, CL_INVALID_VALUE, "lengths or binaries is NULL"));
+    TRY_CREATE(check_given_devices(context, list));
+    REQUIRE_CREATE(lengths && binaries, context, CL_INVALID_VALUE, "lengths or binaries is NULL");
     cl_program program = program_create(context, list, PROGRAM_FROM_BINARY, (struct buffer){0});
-    if (!program)
-        return created(context, NULL, error);
+    TRY_CREATE(check_allocated(context, program));
     cl_int status = CL_SUCCESS;
     for (cl_uint i = 0; i < count; i++) {
         struct bytes file = {(const char *)binaries[i], lengths[i]};
@@ -178,15 +159,13 @@ cl_program clCreateProgramWithBuiltInKernels(cl_context context, cl_uint count,
                                              cl_int *error)
 {
     struct device_list list = {count, devices};
-    TRY_CREATE(error, check_given_devices(context, list));
+    TRY_CREATE(check_given_devices(context, list));
     struct buffer text = {0};
-    if (!names || !built_in_kernels_source(names, &text))
-        return refuse(error, FAIL(context, CL_INVALID_VALUE,
-                                  "kernel_names '%s' is no list of CL_DEVICE_BUILT_IN_KERNELS",
-                                  names ? names : ""));
+    REQUIRE_CREATE(names && built_in_kernels_source(names, &text), context, CL_INVALID_VALUE,
+                   "kernel_names '%s' is no list of CL_DEVICE_BUILT_IN_KERNELS",
+                   names ? names : "");
     cl_program program = program_create(context, list, PROGRAM_BUILT_IN, text);
-    if (!program)
-        return created(context, NULL, error);
+    TRY_CREATE(check_allocated(context, program));
     cl_int status = program_build(program, (struct device_list){0}, NULL);
     return kept(program, status == CL_SUCCESS ? status : CL_OUT_OF_RESOURCES, error);
 }

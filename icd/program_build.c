@@ -81,32 +81,23 @@ cl_int clCompileProgram(cl_program program, cl_uint count, const cl_device_id *d
     return notify(program, program_compile(program, list, options, headers), callback, user_data);
 }
 
-static cl_int check_link_inputs(cl_context context, cl_uint count, const cl_program *inputs)
-{
-    REQUIRE(count && inputs, context, CL_INVALID_VALUE,
-            "num_input_programs is 0 or input_programs is NULL");
-    for (cl_uint i = 0; i < count; i++) {
-        TRY(check_handle(context, inputs[i], OBJECT_PROGRAM, CL_INVALID_PROGRAM));
-        REQUIRE(inputs[i]->context == context, context, CL_INVALID_CONTEXT,
-                "input_programs[%u] belongs to another context", i);
-    }
-    return CL_SUCCESS;
-}
-
 cl_program clLinkProgram(cl_context context, cl_uint count, const cl_device_id *devices,
                          const char *options, cl_uint input_count, const cl_program *inputs,
                          build_callback *callback, void *user_data, cl_int *error)
 {
     struct device_list list = {count, devices};
-    TRY_CREATE(error, check_context(context));
-    TRY_CREATE(error, check_device_list(context, list));
-    TRY_CREATE(error, check_link_inputs(context, input_count, inputs));
-    TRY_CREATE(error, check_callback(context, callback, user_data));
-    if (!count)
-        list = (struct device_list){context->device_count, context->devices};
+    TRY_CREATE(check_context(context));
+    TRY_CREATE(check_device_list(context, list));
+    REQUIRE_CREATE(input_count && inputs, context, CL_INVALID_VALUE,
+                   "num_input_programs is 0 or input_programs is NULL");
+    for (cl_uint i = 0; i < input_count; i++) {
+        TRY_CREATE(check_handle(context, inputs[i], OBJECT_PROGRAM, CL_INVALID_PROGRAM));
+        REQUIRE_CREATE(inputs[i]->context == context, context, CL_INVALID_CONTEXT,
+                       "input_programs[%u] belongs to another context", i);
+    }
+    TRY_CREATE(check_callback(context, callback, user_data));
     cl_program program = program_create(context, list, PROGRAM_FROM_LINK, (struct buffer){0});
-    if (!program)
-        return created(context, NULL, error);
+    TRY_CREATE(check_allocated(context, program));
     cl_int status = program_link(program, options, input_count, inputs);
     refuse(error, status);
     /* A link that failed still gives a program, for the sake of its log. */

@@ -29,52 +29,42 @@ static cl_int check_bits(cl_context context, cl_command_queue_properties bits, c
     return CL_SUCCESS;
 }
 
-static cl_int read_queue_properties(cl_context context, const cl_queue_properties *list,
-                                    cl_command_queue_properties *bits, cl_uint *size,
-                                    struct property_list *given)
-{
-    const cl_properties no_size = CL_ULONG_MAX;
-    struct property known[] = {{CL_QUEUE_PROPERTIES, .most = CL_ULONG_MAX},
-                               {CL_QUEUE_SIZE, 0, LIMIT_DEVICE_QUEUE_BYTES, no_size}};
-    TRY(read_properties(context, list, known, 2, CL_INVALID_VALUE, given));
-    *bits = known[0].value;
-    TRY(check_bits(context, *bits, HOST_PROPERTIES | DEVICE_PROPERTIES));
-    if (*bits & CL_QUEUE_ON_DEVICE) {
-        REQUIRE(*bits & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, context, CL_INVALID_VALUE,
-                "a queue on the device must be out of order");
-        *size = known[1].value == no_size ? PREFERRED_DEVICE_QUEUE_BYTES : (cl_uint)known[1].value;
-        return CL_SUCCESS;
-    }
-    REQUIRE(known[1].value == no_size && !(*bits & DEVICE_PROPERTIES), context, CL_INVALID_VALUE,
-            "CL_QUEUE_SIZE and CL_QUEUE_ON_DEVICE_DEFAULT need CL_QUEUE_ON_DEVICE");
-    return CL_SUCCESS;
-}
-
 cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_device_id device,
                                                     const cl_queue_properties *properties,
                                                     cl_int *error)
 {
-    cl_command_queue_properties bits = 0;
-    cl_uint size = 0;
+    const cl_properties no_size = CL_ULONG_MAX;
+    struct property known[] = {{CL_QUEUE_PROPERTIES, .most = CL_ULONG_MAX},
+                               {CL_QUEUE_SIZE, 0, LIMIT_DEVICE_QUEUE_BYTES, no_size}};
     struct property_list given;
-    TRY_CREATE(error, check_owner(context, device));
-    TRY_CREATE(error, read_queue_properties(context, properties, &bits, &size, &given));
-    cl_command_queue queue =
-        bits & CL_QUEUE_ON_DEVICE_DEFAULT ? queue_find_default(context, device) : NULL;
+    TRY_CREATE(check_owner(context, device));
+    TRY_CREATE(read_properties(context, properties, known, 2, CL_INVALID_VALUE, &given));
+    cl_properties bits = known[0].value, size = known[1].value;
+    TRY_CREATE(check_bits(context, bits, HOST_PROPERTIES | DEVICE_PROPERTIES));
+    if (bits & CL_QUEUE_ON_DEVICE)
+        REQUIRE_CREATE(bits & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, context, CL_INVALID_VALUE,
+                       "a queue on the device must be out of order");
+    else
+        REQUIRE_CREATE(size == no_size && !(bits & DEVICE_PROPERTIES), context, CL_INVALID_VALUE,
+                       "CL_QUEUE_SIZE and CL_QUEUE_ON_DEVICE_DEFAULT need CL_QUEUE_ON_DEVICE");
+    bool is_default = bits & CL_QUEUE_ON_DEVICE_DEFAULT;
+    cl_command_queue queue = is_default ? queue_find_default(context, device) : NULL;
     if (queue)
         return created(context, queue, error);
-    queue = bits & CL_QUEUE_ON_DEVICE ? queue_create_on_device(context, device, bits, size)
-                                      : queue_create(context, device, bits);
-    if (queue)
-        queue->property_list = given;
+    queue = queue_create(context, device, bits);
+    TRY_CREATE(check_allocated(context, queue));
+    queue->property_list = given;
+    queue->size = size == no_size ? PREFERRED_DEVICE_QUEUE_BYTES : (cl_uint)size;
+    if (is_default)
+        queue_make_default(queue);
     return created(context, queue, error);
 }
 
 cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
                                       cl_command_queue_properties properties, cl_int *error)
 {
-    TRY_CREATE(error, check_owner(context, device));
-    TRY_CREATE(error, check_bits(context, properties, HOST_PROPERTIES));
+    TRY_CREATE(check_owner(context, device));
+    TRY_CREATE(check_bits(context, properties, HOST_PROPERTIES));
     return created(context, queue_create(context, device, properties), error);
 }
 

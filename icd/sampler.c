@@ -10,7 +10,7 @@ enum { NORMALIZED, ADDRESSING, FILTER, PROPERTY_COUNT };
 cl_sampler clCreateSamplerWithProperties(cl_context context,
                                          const cl_sampler_properties *properties, cl_int *error)
 {
-    TRY_CREATE(error, check_context(context));
+    TRY_CREATE(check_context(context));
     struct property known[] = {
         [NORMALIZED] = {CL_SAMPLER_NORMALIZED_COORDS, CL_FALSE, CL_TRUE, CL_TRUE},
         [ADDRESSING] = {CL_SAMPLER_ADDRESSING_MODE, CL_ADDRESS_NONE, CL_ADDRESS_MIRRORED_REPEAT,
@@ -18,8 +18,8 @@ cl_sampler clCreateSamplerWithProperties(cl_context context,
         [FILTER] = {CL_SAMPLER_FILTER_MODE, CL_FILTER_NEAREST, CL_FILTER_LINEAR, CL_FILTER_NEAREST},
     };
     struct property_list given;
-    TRY_CREATE(error, read_properties(context, properties, known, PROPERTY_COUNT, CL_INVALID_VALUE,
-                                      &given));
+    TRY_CREATE(
+        read_properties(context, properties, known, PROPERTY_COUNT, CL_INVALID_VALUE, &given));
     cl_sampler sampler = sampler_create(context, known[NORMALIZED].value, known[ADDRESSING].value,
                                         known[FILTER].value);
     if (sampler)

@@ -32,11 +32,10 @@ cl_int enqueue_exchange(cl_command_queue queue, cl_command_type type, struct box
 void *enqueue_map(cl_command_queue queue, cl_mem memory, void *pointer, size_t size,
                   cl_bool blocking, cl_map_flags flags, struct order order, cl_int *error)
 {
-    TRY_CREATE(error, check_map_flags(queue->context, flags));
-    TRY_CREATE(error, check_host_access(memory, flags));
+    TRY_CREATE(check_map_flags(queue->context, flags));
+    TRY_CREATE(check_host_access(memory, flags));
     uint64_t mapping = mapping_open(memory, pointer, size, flags);
-    if (!mapping)
-        return refuse(error, OUT_OF_HOST_MEMORY(queue->context));
+    TRY_CREATE(check_allocated(queue->context, mapping));
     cl_command_type type = memory_is_image(memory) ? CL_COMMAND_MAP_IMAGE : CL_COMMAND_MAP_BUFFER;
     cl_int status = enqueue(queue, mapping_command_create(type, memory, mapping), blocking, order);
     if (status == CL_SUCCESS)

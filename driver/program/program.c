@@ -9,6 +9,8 @@
 cl_program program_create(cl_context context, struct device_list devices,
                           enum program_origin origin, struct buffer text)
 {
+    if (!devices.count)
+        devices = (struct device_list){context->device_count, context->devices};
     cl_program program =
         text.failed ? NULL : calloc(1, sizeof *program + devices.count * sizeof *program->builds);
     if (!program) {

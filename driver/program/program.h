@@ -41,7 +41,8 @@ struct device_list {
     const cl_device_id *devices;
 };
 
-/* Takes over `text`, which may be empty, whatever the result. Returns NULL when out of memory. */
+/* An empty list stands for all of the context's devices. Takes over `text`, which may be empty,
+ * whatever the result. Returns NULL when out of memory. */
 cl_program program_create(cl_context context, struct device_list devices,
                           enum program_origin origin, struct buffer text);
 void program_release(cl_program program);

@@ -20,7 +20,8 @@ cl_command_queue queue_create(cl_context context, cl_device_id device,
                                         .device = device,
                                         .team = device_team(device),
                                         .properties = properties};
-    object_init(&queue->object, OBJECT_QUEUE);
+    object_init(&queue->object,
+                properties & CL_QUEUE_ON_DEVICE ? OBJECT_DEVICE_QUEUE : OBJECT_QUEUE);
     queue->is_timeline_on = timeline_is_on();
     context_retain(context);
     device_retain(device);
@@ -34,19 +35,6 @@ cl_command_queue queue_create(cl_context context, cl_device_id device,
         all_queues->previous = queue;
     all_queues = queue;
     graph_unlock();
-    return queue;
-}
-
-cl_command_queue queue_create_on_device(cl_context context, cl_device_id device,
-                                        cl_command_queue_properties properties, cl_uint size)
-{
-    cl_command_queue queue = queue_create(context, device, properties);
-    if (!queue)
-        return NULL;
-    queue->object.kind = OBJECT_DEVICE_QUEUE;
-    queue->size = size;
-    if (properties & CL_QUEUE_ON_DEVICE_DEFAULT)
-        queue_make_default(queue);
     return queue;
 }
 

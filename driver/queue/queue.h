@@ -31,9 +31,6 @@ struct _cl_command_queue {
 cl_command_queue queue_create(cl_context context, cl_device_id device,
                               cl_command_queue_properties properties);
 
-cl_command_queue queue_create_on_device(cl_context context, cl_device_id device,
-                                        cl_command_queue_properties properties, cl_uint size);
-
 void queue_make_default(cl_command_queue queue);
 
 /* The default queue on a device, retained; or NULL. */

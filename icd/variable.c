@@ -1,6 +1,6 @@
 /* The host's access to program-scope variables, by name. */
 #include "driver/code/variables.h"
-#include "driver/commands/variable_command.h"
+#include "driver/commands/transfer.h"
 #include "driver/program/program.h"
 #include "icd/enqueue.h"
 #include "icd/error.h"
@@ -29,28 +29,28 @@ static cl_int find_variable(cl_context context, const struct device_build *build
     return CL_SUCCESS;
 }
 
-/* One of `target` and `source` is the host's memory, as `type` says. */
 struct access {
     cl_command_type type;
     const char *name;
     size_t size, offset;
-    void *target;
-    const void *source;
+    const void *host;
 };
 
 static cl_int build_access(cl_context context, const struct device_build *build,
                            struct access access, struct command **command)
 {
     struct variable variable;
-    REQUIRE(access.target || access.source, context, CL_INVALID_VALUE, "ptr is NULL");
+    REQUIRE(access.host, context, CL_INVALID_VALUE, "ptr is NULL");
     TRY(find_variable(context, build, access.name, &variable));
     REQUIRE(access.offset <= variable.size && access.size <= variable.size - access.offset, context,
             CL_INVALID_VALUE, "%zu bytes at offset %zu pass the %zu bytes of variable '%s'",
             access.size, access.offset, variable.size, access.name);
-    char *place = variable.data + access.offset;
-    *command =
-        variable_command_create(access.type, build->binary, access.target ? access.target : place,
-                                access.source ? access.source : place, access.size);
+    struct box place = host_box(variable.data + access.offset), host = host_box(access.host);
+    bool is_read = access.type == CL_COMMAND_READ_GLOBAL_VARIABLE_INTEL;
+    *command = copy_command_create(access.type, is_read ? host : place, is_read ? place : host,
+                                   linear_extent(access.size));
+    if (*command)
+        copy_hold_binary(*command, build->binary);
     return CL_SUCCESS;
 }
 
@@ -73,7 +73,7 @@ cl_int clEnqueueReadGlobalVariableINTEL(cl_command_queue queue, cl_program progr
                                         const char *name, cl_bool blocking, size_t size,
                                         size_t offset, void *target, ORDER_PARAMETERS)
 {
-    struct access read = {CL_COMMAND_READ_GLOBAL_VARIABLE_INTEL, name, size, offset, target, NULL};
+    struct access read = {CL_COMMAND_READ_GLOBAL_VARIABLE_INTEL, name, size, offset, target};
     return enqueue_access(queue, program, read, blocking, ORDER);
 }
 
@@ -81,8 +81,7 @@ cl_int clEnqueueWriteGlobalVariableINTEL(cl_command_queue queue, cl_program prog
                                          const char *name, cl_bool blocking, size_t size,
                                          size_t offset, const void *source, ORDER_PARAMETERS)
 {
-    struct access write = {
-        CL_COMMAND_WRITE_GLOBAL_VARIABLE_INTEL, name, size, offset, NULL, source};
+    struct access write = {CL_COMMAND_WRITE_GLOBAL_VARIABLE_INTEL, name, size, offset, source};
     return enqueue_access(queue, program, write, blocking, ORDER);
 }
 

@@ -23,8 +23,7 @@ bool launch_state_adopt(struct launch_state *state, cl_kernel kernel)
 
 void launch_state_clear(struct launch_state *state)
 {
-    if (state->command)
-        command_release(state->command);
+    command_release(state->command);
     if (state->kernel) {
         for_each_memory(state->kernel, memory_release);
         kernel_release(state->kernel);
@@ -34,8 +33,7 @@ void launch_state_clear(struct launch_state *state)
 
 static void release_entry(struct recorded entry)
 {
-    if (entry.command)
-        command_release(entry.command);
+    command_release(entry.command);
     if (entry.launch) {
         launch_state_clear(&entry.launch->state);
         kernel_release(entry.launch->kernel);
@@ -60,8 +58,7 @@ void command_buffer_release(cl_command_buffer_khr buffer)
 {
     if (!object_release(&buffer->object))
         return;
-    if (buffer->sequence)
-        command_release(buffer->sequence);
+    command_release(buffer->sequence);
     for (size_t i = 0; i < buffer->count; i++)
         release_entry(((struct recorded *)buffer->entries.data)[i]);
     queue_release(buffer->queue);
@@ -162,7 +159,6 @@ void command_buffer_commit(cl_mutable_command_khr launch)
     buffer->incomplete_count -= !old.command && launch->state.command;
     settle_state(buffer);
     mutex_unlock(&buffer->mutex);
-    if (stale)
-        command_release(stale);
+    command_release(stale);
     launch_state_clear(&old);
 }

@@ -135,8 +135,7 @@ static void close_one(struct member *member)
 /* A child's launch holds no memory object, so its release calls nobody. */
 static void drop_work(struct member *member)
 {
-    if (member->launch)
-        command_release(member->launch);
+    command_release(member->launch);
     if (member->queue)
         atomic_fetch_sub(&member->queue->used, member->queue_bytes);
     member->launch = NULL;

@@ -6,32 +6,6 @@
 #include "driver/queue/graph.h"
 #include "driver/queue/queue.h"
 
-struct hold {
-    struct command command;
-    cl_uint count;
-    cl_mem objects[]; /* retained */
-};
-
-static void release_hold(struct command *command)
-{
-    struct hold *hold = (struct hold *)command;
-    for (cl_uint i = 0; i < hold->count; i++)
-        memory_release(hold->objects[i]);
-}
-
-struct command *hold_command_create(cl_command_type type, cl_uint count, const cl_mem *objects)
-{
-    struct hold *hold = command_create(sizeof *hold + count * sizeof(cl_mem), type, release_hold);
-    if (!hold)
-        return NULL;
-    hold->count = count;
-    for (cl_uint i = 0; i < count; i++) {
-        memory_retain(objects[i]);
-        hold->objects[i] = objects[i];
-    }
-    return &hold->command;
-}
-
 struct mapping_command {
     struct command command;
     cl_mem memory; /* retained */
@@ -43,7 +17,7 @@ static void release_mapping_command(struct command *command)
     const struct mapping_command *own = (struct mapping_command *)command;
     if (command->type == CL_COMMAND_UNMAP_MEM_OBJECT)
         mapping_end(own->memory, own->mapping);
-    else
+    else if (own->mapping)
         mapping_begin(own->memory, own->mapping);
     memory_release(own->memory);
 }
@@ -125,7 +99,7 @@ cl_int free_after_users(cl_context context, void *pointer)
  */
 static void submit_hold(cl_command_queue queue, void *memory)
 {
-    struct command *marker = hold_command_create(CL_COMMAND_MARKER, 1, &(cl_mem){memory});
+    struct command *marker = mapping_command_create(CL_COMMAND_MARKER, memory, 0);
     if (marker)
         queue_submit(queue, marker, false, (struct wait_list){0}, NULL);
     else

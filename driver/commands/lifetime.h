@@ -4,12 +4,8 @@
 
 #include "driver/queue/command.h"
 
-/* A command that has no work, but keeps memory objects alive until it ends. Returns NULL when out
- * of memory. */
-struct command *hold_command_create(cl_command_type type, cl_uint count, const cl_mem *objects);
-
 /* A map or an unmap: it holds the object, and its release begins or ends the mapping (mapping.h).
- * Returns NULL when out of memory. */
+ * A marker has no mapping, and only holds. Returns NULL when out of memory. */
 struct command *mapping_command_create(cl_command_type type, cl_mem memory, uint64_t mapping);
 
 typedef void free_callback(cl_command_queue queue, cl_uint count, void *pointers[],

@@ -63,13 +63,11 @@ struct command *migration_of_objects(cl_command_queue queue, cl_mem_migration_fl
 {
     struct migration *migration = migration_create(queue, CL_COMMAND_MIGRATE_MEM_OBJECTS, count);
     for (cl_uint i = 0; migration && i < count; i++) {
-        cl_mem memory = objects[i], whole = memory;
-        while (whole->parent)
-            whole = whole->parent;
+        cl_mem memory = objects[i];
+        struct page_span pages =
+            storage_movable(&memory_whole(memory)->storage, memory->data, memory->size);
         memory_retain(memory);
-        add_part(
-            migration, flags,
-            (struct part){storage_movable(&whole->storage, memory->data, memory->size), memory});
+        add_part(migration, flags, (struct part){pages, memory});
     }
     return (struct command *)migration;
 }

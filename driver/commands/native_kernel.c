@@ -3,9 +3,10 @@
 
 #include "driver/memory/taints.h"
 
-#include <stdlib.h>
+#include <stdalign.h>
 #include <string.h>
 
+/* The arguments follow, in the same allocation. */
 struct native_kernel {
     struct command command;
     void (*function)(void *arguments);
@@ -28,30 +29,24 @@ static void release_native_kernel(struct command *command)
     struct native_kernel *kernel = (struct native_kernel *)command;
     for (cl_uint i = 0; i < kernel->buffer_count; i++)
         memory_release(kernel->buffers[i]);
-    free(kernel->arguments);
 }
 
 struct command *native_kernel_create(const struct native_call *call)
 {
+    size_t head = sizeof(struct native_kernel) + call->buffer_count * sizeof(cl_mem);
+    head += -head % alignof(max_align_t);
     struct native_kernel *kernel =
-        command_create(sizeof *kernel + call->buffer_count * sizeof(cl_mem),
-                       CL_COMMAND_NATIVE_KERNEL, release_native_kernel);
+        call->size > SIZE_MAX - head
+            ? NULL
+            : command_create(head + call->size, CL_COMMAND_NATIVE_KERNEL, release_native_kernel);
     if (!kernel)
         return NULL;
     kernel->command.work =
         (struct work){.run = run_native_kernel, .count = 1, .float_mode = FLOAT_MODE_IEEE};
     kernel->function = call->function;
     kernel->buffer_count = 0;
-    kernel->arguments = NULL;
-    if (call->size == 0)
-        return &kernel->command;
-
-    kernel->arguments = malloc(call->size);
-    if (!kernel->arguments) {
-        command_release(&kernel->command);
-        return NULL;
-    }
-    memcpy(kernel->arguments, call->arguments, call->size);
+    kernel->arguments =
+        call->size ? memcpy((char *)kernel + head, call->arguments, call->size) : NULL;
     for (cl_uint i = 0; i < call->buffer_count; i++) {
         cl_mem buffer = call->buffers[i];
         void *address = buffer ? buffer->data : NULL;

@@ -7,6 +7,7 @@
 #include "driver/memory/taints.h"
 #include "driver/object/context.h"
 #include "driver/object/device.h"
+#include "driver/program/binary.h"
 #include "driver/queue/queue.h"
 #include "topology/topology.h"
 
@@ -27,6 +28,7 @@ struct transfer {
     struct extent extent;
     struct box target, source;
     struct span spans[2];
+    struct binary *binary;   /* retained: that of a program-scope variable; or NULL */
     bool has_taints;         /* its target does */
     unsigned char pattern[]; /* of a fill, repeated to PATTERN_BYTES */
 };
@@ -131,6 +133,7 @@ static void release_transfer(struct command *command)
     struct transfer *transfer = (struct transfer *)command;
     memory_release(transfer->target.owner);
     memory_release(transfer->source.owner);
+    binary_release(transfer->binary);
 }
 
 /* Makes one long row of rows, and then of slices, that follow each other in both boxes. */
@@ -168,6 +171,7 @@ static struct transfer *transfer_create(cl_command_type type, struct box target,
         .is_predictable = true,
     };
     transfer->extent = extent;
+    transfer->binary = NULL;
     transfer->target = target;
     transfer->source = source;
     transfer->has_taints = target.owner && memory_whole(target.owner)->taints;
@@ -186,6 +190,11 @@ struct command *copy_command_create(cl_command_type type, struct box target, str
         return NULL;
     copy->command.work.run = is_worth_streaming(copy->extent) ? run_stream_copy : run_copy;
     return &copy->command;
+}
+
+void copy_hold_binary(struct command *copy, struct binary *binary)
+{
+    binary_retain(((struct transfer *)copy)->binary = binary);
 }
 
 struct command *fill_command_create(cl_command_type type, struct box target, struct extent extent,

@@ -14,3 +14,7 @@ struct command *copy_command_create(cl_command_type type, struct box target, str
                                     struct extent extent);
 struct command *fill_command_create(cl_command_type type, struct box target, struct extent extent,
                                     const void *pattern, size_t pattern_size);
+
+/* For a copy to or from one of the binary's program-scope variables. */
+struct binary;
+void copy_hold_binary(struct command *copy, struct binary *binary);

@@ -20,14 +20,9 @@ void *command_create(size_t size, cl_command_type type, command_releaser *releas
     return command;
 }
 
-void command_retain(struct command *command)
-{
-    atomic_fetch_add_explicit(&command->references, 1, memory_order_relaxed);
-}
-
 void command_release(struct command *command)
 {
-    if (atomic_fetch_sub_explicit(&command->references, 1, memory_order_acq_rel) != 1)
+    if (!command || atomic_fetch_sub_explicit(&command->references, 1, memory_order_acq_rel) != 1)
         return;
     if (command->release)
         command->release(command);

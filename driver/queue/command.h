@@ -64,8 +64,12 @@ struct command {
  * rest is not cleared. Returns NULL when out of memory. */
 void *command_create(size_t size, cl_command_type type, command_releaser *release);
 
-void command_retain(struct command *command);
-void command_release(struct command *command);
+static inline void command_retain(struct command *command)
+{
+    atomic_fetch_add_explicit(&command->references, 1, memory_order_relaxed);
+}
+
+void command_release(struct command *command); /* takes NULL too */
 
 /* Whether a span of the command, or of one of its steps, overlaps `span`. */
 bool command_reaches(const struct command *command, struct span span);

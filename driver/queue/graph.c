@@ -303,6 +303,14 @@ static void hasten_preludes(cl_command_queue queue)
         hastener(queue);
 }
 
+static void unlock_and_wait(cl_event event, bool and_earlier)
+{
+    struct waiter waiter;
+    attach_waiter(event, &waiter, and_earlier);
+    graph_unlock();
+    scheduler_wait(&waiter, NULL);
+}
+
 void graph_add(cl_event event, struct wait_list waits, bool is_blocking)
 {
     struct waiter waiter;
@@ -341,14 +349,11 @@ void graph_wait(cl_event event)
     if (event_has_ended(event))
         return;
     hasten_preludes(event->queue);
-    struct waiter waiter;
     graph_lock();
-    bool is_pending = !event_has_ended(event);
-    if (is_pending)
-        attach_waiter(event, &waiter, event->awaits_earlier);
-    graph_unlock();
-    if (is_pending)
-        scheduler_wait(&waiter, NULL);
+    if (event_has_ended(event))
+        graph_unlock();
+    else
+        unlock_and_wait(event, event->awaits_earlier);
 }
 
 void graph_finish(cl_command_queue queue)
@@ -360,11 +365,8 @@ void graph_finish(cl_command_queue queue)
         cl_event event = queue->newest;
         while (event->job.serial > last)
             event = event->older;
-        struct waiter waiter;
-        attach_waiter(event, &waiter, true);
         bool is_last = event->awaits_earlier;
-        graph_unlock();
-        scheduler_wait(&waiter, NULL);
+        unlock_and_wait(event, true);
         if (is_last)
             return;
         graph_lock();
@@ -382,10 +384,7 @@ void graph_wait_for_users(cl_command_queue queue, struct span span)
             continue;
         }
         uint64_t serial = event->job.serial;
-        struct waiter waiter;
-        attach_waiter(event, &waiter, event->awaits_earlier);
-        graph_unlock();
-        scheduler_wait(&waiter, NULL);
+        unlock_and_wait(event, event->awaits_earlier);
         graph_lock();
         for (event = queue->newest; event && event->job.serial > serial;)
             event = event->older;

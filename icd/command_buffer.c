@@ -87,7 +87,7 @@ cl_int clGetCommandBufferInfoKHR(cl_command_buffer_khr buffer, INFO_PARAMETERS)
     QUERY(CL_COMMAND_BUFFER_NUM_QUEUES_KHR, cl_uint, 1);
     QUERY(CL_COMMAND_BUFFER_QUEUES_KHR, cl_command_queue, buffer->queue);
     QUERY(CL_COMMAND_BUFFER_CONTEXT_KHR, cl_context, buffer->queue->context);
-    QUERY(CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR, cl_uint, object_references(&buffer->object));
+    QUERY(CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR, cl_uint, object_references(buffer));
     QUERY(CL_COMMAND_BUFFER_STATE_KHR, cl_command_buffer_state_khr, buffer->state);
     QUERY_WITH(CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR, INFO_PROPERTIES(info, buffer->properties));
     return info_unknown(info);

@@ -58,15 +58,15 @@ cl_int clSetContextDestructorCallback(cl_context context, void (*callback)(cl_co
 {
     TRY(check_context(context));
     REQUIRE(callback, context, CL_INVALID_VALUE, "pfn_notify is NULL");
-    struct destructor destructor = {.call.context = callback, .user_data = user_data};
-    return check_allocated(context, destructor_push(&context->destructors, destructor));
+    struct destructor_call call = {.context = callback, .user_data = user_data};
+    return check_allocated(context, destructor_push(&context->destructors, call));
 }
 
 cl_int clGetContextInfo(cl_context context, INFO_PARAMETERS)
 {
     TRY(check_context(context));
     struct info info = INFO_FOR(context);
-    QUERY(CL_CONTEXT_REFERENCE_COUNT, cl_uint, object_references(&context->object));
+    QUERY(CL_CONTEXT_REFERENCE_COUNT, cl_uint, object_references(context));
     QUERY(CL_CONTEXT_NUM_DEVICES, cl_uint, context->device_count);
     QUERY_WITH(CL_CONTEXT_DEVICES, INFO_ARRAY(info, context->devices, context->device_count));
     QUERY_WITH(CL_CONTEXT_PROPERTIES, INFO_PROPERTIES(info, context->properties));

@@ -75,7 +75,7 @@ cl_int clGetDeviceInfo(cl_device_id device, INFO_PARAMETERS)
     QUERY(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, cl_uint, cpu_vector_bytes(false) / sizeof(float));
     QUERY(CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE, cl_uint, cpu_vector_bytes(false) / sizeof(double));
     QUERY(CL_DEVICE_PARENT_DEVICE, cl_device_id, device->parent);
-    QUERY(CL_DEVICE_REFERENCE_COUNT, cl_uint, object_references(&device->object));
+    QUERY(CL_DEVICE_REFERENCE_COUNT, cl_uint, object_references(device));
     if (name >= CL_DEVICE_PARTITION_MAX_SUB_DEVICES && name <= CL_DEVICE_PARTITION_TYPE)
         return partition_info(device, info);
 

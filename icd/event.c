@@ -64,6 +64,6 @@ cl_int clGetEventInfo(cl_event event, INFO_PARAMETERS)
     QUERY(CL_EVENT_CONTEXT, cl_context, event->context);
     QUERY(CL_EVENT_COMMAND_TYPE, cl_command_type, event->type);
     QUERY(CL_EVENT_COMMAND_EXECUTION_STATUS, cl_int, event_tell_status(event));
-    QUERY(CL_EVENT_REFERENCE_COUNT, cl_uint, object_references(&event->object));
+    QUERY(CL_EVENT_REFERENCE_COUNT, cl_uint, object_references(event));
     return info_unknown(info);
 }

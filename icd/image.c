@@ -86,10 +86,8 @@ static cl_int read_pitches(cl_context context, const cl_image_desc *description,
 
 static cl_int check_parent_image(cl_mem parent, struct image_layout *layout)
 {
-    size_t size[3];
-    image_size(parent, size);
     REQUIRE(layout->type == CL_MEM_OBJECT_IMAGE2D && parent->type == layout->type &&
-                size[0] == layout->size[0] && size[1] == layout->size[1],
+                parent->pixels[0] == layout->size[0] && parent->pixels[1] == layout->size[1],
             parent->context, CL_INVALID_IMAGE_DESCRIPTOR,
             "only a 2D image of the same size can be made from an image");
     REQUIRE(parent->format.image_channel_data_type == layout->format.image_channel_data_type &&

@@ -15,8 +15,7 @@ static cl_int check_image_region(cl_command_queue queue, cl_mem image, const siz
     TRY(check_queue(queue));
     TRY(check_image(queue, image));
     REQUIRE(origin && region, queue->context, CL_INVALID_VALUE, "origin or region is NULL");
-    size_t size[3];
-    image_size(image, size);
+    const size_t *size = image->pixels;
     for (int i = 0; i < 3; i++)
         REQUIRE(region[i] && region[i] <= size[i] && origin[i] <= size[i] - region[i],
                 queue->context, CL_INVALID_VALUE,

@@ -10,7 +10,7 @@ cl_int clGetKernelInfo(cl_kernel kernel, INFO_PARAMETERS)
     struct info info = INFO_FOR(program->context);
     QUERY_TEXT(CL_KERNEL_FUNCTION_NAME, kernel->function->name);
     QUERY(CL_KERNEL_NUM_ARGS, cl_uint, kernel->function->parameter_count);
-    QUERY(CL_KERNEL_REFERENCE_COUNT, cl_uint, object_references(&kernel->object));
+    QUERY(CL_KERNEL_REFERENCE_COUNT, cl_uint, object_references(kernel));
     QUERY(CL_KERNEL_CONTEXT, cl_context, program->context);
     QUERY(CL_KERNEL_PROGRAM, cl_program, program);
     /* The specification gives attributes only to kernels from source. */

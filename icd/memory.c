@@ -24,8 +24,8 @@ cl_int clSetMemObjectDestructorCallback(cl_mem memory, void (*callback)(cl_mem, 
 {
     TRY(check_memory(memory));
     REQUIRE(callback, memory->context, CL_INVALID_VALUE, "pfn_notify is NULL");
-    struct destructor destructor = {.call.memory = callback, .user_data = user_data};
-    return check_allocated(memory->context, destructor_push(&memory->destructors, destructor));
+    struct destructor_call call = {.memory = callback, .user_data = user_data};
+    return check_allocated(memory->context, destructor_push(&memory->destructors, call));
 }
 
 static bool uses_shared_pointer(cl_mem memory)
@@ -55,7 +55,7 @@ cl_int clGetMemObjectInfo(cl_mem memory, INFO_PARAMETERS)
     QUERY(CL_MEM_SIZE, size_t, memory->size);
     QUERY(CL_MEM_HOST_PTR, void *, (memory->flags & CL_MEM_USE_HOST_PTR) ? memory->data : NULL);
     QUERY(CL_MEM_MAP_COUNT, cl_uint, mapping_count_open(memory));
-    QUERY(CL_MEM_REFERENCE_COUNT, cl_uint, object_references(&memory->object));
+    QUERY(CL_MEM_REFERENCE_COUNT, cl_uint, object_references(memory));
     QUERY(CL_MEM_CONTEXT, cl_context, memory->context);
     QUERY(CL_MEM_ASSOCIATED_MEMOBJECT, cl_mem, memory->parent);
     QUERY(CL_MEM_OFFSET, size_t, memory->parent ? memory->data - memory->parent->data : 0);

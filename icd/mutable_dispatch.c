@@ -87,8 +87,8 @@ cl_int clCommandNDRangeKernelKHR(cl_command_buffer_khr buffer, cl_command_queue 
         free(launch);
         return error;
     }
-    object_init(&launch->object, OBJECT_MUTABLE_COMMAND);
-    kernel_retain(kernel);
+    object_init(launch, OBJECT_MUTABLE_COMMAND);
+    object_retain(kernel);
     TRY(record(&recording, (struct recorded){.launch = launch}));
     if (mutable_handle)
         *mutable_handle = launch;

@@ -82,7 +82,7 @@ cl_int clGetProgramInfo(cl_program program, INFO_PARAMETERS)
 {
     TRY(check_program(program));
     struct info info = INFO_FOR(program->context);
-    QUERY(CL_PROGRAM_REFERENCE_COUNT, cl_uint, object_references(&program->object));
+    QUERY(CL_PROGRAM_REFERENCE_COUNT, cl_uint, object_references(program));
     QUERY(CL_PROGRAM_CONTEXT, cl_context, program->context);
     QUERY(CL_PROGRAM_NUM_DEVICES, cl_uint, program->device_count);
     QUERY_WITH(CL_PROGRAM_DEVICES, per_device_info(info, program));

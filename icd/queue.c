@@ -83,7 +83,7 @@ cl_int clGetCommandQueueInfo(cl_command_queue queue, INFO_PARAMETERS)
     struct info info = INFO_FOR(queue->context);
     QUERY(CL_QUEUE_CONTEXT, cl_context, queue->context);
     QUERY(CL_QUEUE_DEVICE, cl_device_id, queue->device);
-    QUERY(CL_QUEUE_REFERENCE_COUNT, cl_uint, object_references(&queue->object));
+    QUERY(CL_QUEUE_REFERENCE_COUNT, cl_uint, object_references(queue));
     QUERY(CL_QUEUE_PROPERTIES, cl_command_queue_properties, atomic_load(&queue->properties));
     QUERY_WITH(CL_QUEUE_PROPERTIES_ARRAY, INFO_PROPERTIES(info, queue->property_list));
     QUERY_WITH(CL_QUEUE_DEVICE_DEFAULT, default_queue_info(queue, info));

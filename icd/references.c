@@ -8,11 +8,6 @@
 #include "icd/command_buffer.h"
 #include "icd/error.h"
 
-static void retain(void *handle)
-{
-    object_retain(handle);
-}
-
 static void release_context(cl_context context)
 {
     context_release_as(context, RELEASER_APPLICATION);
@@ -40,20 +35,20 @@ static void release_program(cl_program program)
     }
 DEFINE(clRetainDevice, cl_device_id, check_device, device_retain)
 DEFINE(clReleaseDevice, cl_device_id, check_device, device_release)
-DEFINE(clRetainContext, cl_context, check_context, retain)
+DEFINE(clRetainContext, cl_context, check_context, object_retain)
 DEFINE(clReleaseContext, cl_context, check_context, release_context)
-DEFINE(clRetainCommandQueue, cl_command_queue, check_any_queue, retain)
+DEFINE(clRetainCommandQueue, cl_command_queue, check_any_queue, object_retain)
 DEFINE(clReleaseCommandQueue, cl_command_queue, check_any_queue, queue_release)
-DEFINE(clRetainEvent, cl_event, check_event, retain)
+DEFINE(clRetainEvent, cl_event, check_event, object_retain)
 DEFINE(clReleaseEvent, cl_event, check_event, event_release)
-DEFINE(clRetainMemObject, cl_mem, check_memory, retain)
+DEFINE(clRetainMemObject, cl_mem, check_memory, object_retain)
 DEFINE(clReleaseMemObject, cl_mem, check_memory, release_memory)
-DEFINE(clRetainSampler, cl_sampler, check_sampler, retain)
+DEFINE(clRetainSampler, cl_sampler, check_sampler, object_retain)
 DEFINE(clReleaseSampler, cl_sampler, check_sampler, sampler_release)
-DEFINE(clRetainProgram, cl_program, check_program, retain)
+DEFINE(clRetainProgram, cl_program, check_program, object_retain)
 DEFINE(clReleaseProgram, cl_program, check_program, release_program)
-DEFINE(clRetainKernel, cl_kernel, check_kernel, retain)
+DEFINE(clRetainKernel, cl_kernel, check_kernel, object_retain)
 DEFINE(clReleaseKernel, cl_kernel, check_kernel, kernel_release)
-DEFINE(clRetainCommandBufferKHR, cl_command_buffer_khr, check_command_buffer, retain)
+DEFINE(clRetainCommandBufferKHR, cl_command_buffer_khr, check_command_buffer, object_retain)
 DEFINE(clReleaseCommandBufferKHR, cl_command_buffer_khr, check_command_buffer,
        command_buffer_release)

@@ -47,7 +47,7 @@ cl_int clGetSamplerInfo(cl_sampler sampler, INFO_PARAMETERS)
 {
     TRY(check_sampler(sampler));
     struct info info = INFO_FOR(sampler->context);
-    QUERY(CL_SAMPLER_REFERENCE_COUNT, cl_uint, object_references(&sampler->object));
+    QUERY(CL_SAMPLER_REFERENCE_COUNT, cl_uint, object_references(sampler));
     QUERY(CL_SAMPLER_CONTEXT, cl_context, sampler->context);
     QUERY(CL_SAMPLER_NORMALIZED_COORDS, cl_bool, sampler->normalized);
     QUERY(CL_SAMPLER_ADDRESSING_MODE, cl_addressing_mode, sampler->addressing);

@@ -6,18 +6,12 @@
 
 #include <stdlib.h>
 
-static void for_each_memory(cl_kernel kernel, void (*visit)(cl_mem memory))
-{
-    for (uint32_t i = 0; i < kernel->function->parameter_count; i++)
-        if (kernel->arguments[i].memory)
-            visit(kernel->arguments[i].memory);
-}
-
 bool launch_state_adopt(struct launch_state *state, cl_kernel kernel)
 {
     state->kernel = kernel;
-    if (kernel)
-        for_each_memory(kernel, memory_retain);
+    for (uint32_t i = 0; kernel && i < kernel->function->parameter_count; i++)
+        if (kernel->arguments[i].memory)
+            object_retain(kernel->arguments[i].memory);
     return kernel;
 }
 
@@ -25,7 +19,8 @@ void launch_state_clear(struct launch_state *state)
 {
     command_release(state->command);
     if (state->kernel) {
-        for_each_memory(state->kernel, memory_release);
+        for (uint32_t i = 0; i < state->kernel->function->parameter_count; i++)
+            memory_release(state->kernel->arguments[i].memory);
         kernel_release(state->kernel);
     }
     *state = (struct launch_state){0};
@@ -37,7 +32,7 @@ static void release_entry(struct recorded entry)
     if (entry.launch) {
         launch_state_clear(&entry.launch->state);
         kernel_release(entry.launch->kernel);
-        object_release(&entry.launch->object);
+        object_release(entry.launch);
         free(entry.launch);
     }
 }
@@ -49,14 +44,14 @@ cl_command_buffer_khr command_buffer_create(cl_command_queue queue)
         return NULL;
     *buffer = (struct _cl_command_buffer_khr){.queue = queue,
                                               .state = CL_COMMAND_BUFFER_STATE_RECORDING_KHR};
-    object_init(&buffer->object, OBJECT_COMMAND_BUFFER);
-    queue_retain(queue);
+    object_init(buffer, OBJECT_COMMAND_BUFFER);
+    object_retain(queue);
     return buffer;
 }
 
 void command_buffer_release(cl_command_buffer_khr buffer)
 {
-    if (!object_release(&buffer->object))
+    if (!object_release(buffer))
         return;
     command_release(buffer->sequence);
     for (size_t i = 0; i < buffer->count; i++)

@@ -90,7 +90,7 @@ static void get_code(struct deferral *deferral)
 {
     cl_context context = deferral->event->context;
     struct binary *binary = deferral->function->binary;
-    context_retain(context);
+    object_retain(context);
     binary_retain(binary);
     deferral->state = TAKEN;
     deferral->takers++;

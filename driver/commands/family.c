@@ -248,7 +248,7 @@ static void hold_queues(struct origin *origin, const struct function *function)
         cl_command_queue *queue = &origin->queues[origin->queue_count++];
         memcpy((void *)queue, origin->kernel->block + function->parameters[i].offset,
                sizeof(cl_command_queue));
-        queue_retain(*queue);
+        object_retain(*queue);
     }
 }
 
@@ -264,7 +264,7 @@ void family_create(struct command **command, cl_kernel kernel, struct function *
         command_release(launch);
         return;
     }
-    kernel_retain(kernel);
+    object_retain(kernel);
     *family = (struct family){
         .command = family->command,
         .launch = launch,

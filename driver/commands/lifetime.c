@@ -27,7 +27,7 @@ struct command *mapping_command_create(cl_command_type type, cl_mem memory, uint
     struct mapping_command *own = command_create(sizeof *own, type, release_mapping_command);
     if (!own)
         return NULL;
-    memory_retain(memory);
+    object_retain(memory);
     own->memory = memory;
     own->mapping = mapping;
     return &own->command;
@@ -103,7 +103,7 @@ static void submit_hold(cl_command_queue queue, void *memory)
     if (marker)
         queue_submit(queue, marker, false, (struct wait_list){0}, NULL);
     else
-        memory_retain(memory);
+        object_retain(memory);
 }
 
 void hold_for_pending_commands(cl_mem memory)

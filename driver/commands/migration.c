@@ -66,7 +66,7 @@ struct command *migration_of_objects(cl_command_queue queue, cl_mem_migration_fl
         cl_mem memory = objects[i];
         struct page_span pages =
             storage_movable(&memory_whole(memory)->storage, memory->data, memory->size);
-        memory_retain(memory);
+        object_retain(memory);
         add_part(migration, flags, (struct part){pages, memory});
     }
     return (struct command *)migration;

@@ -53,7 +53,7 @@ struct command *native_kernel_create(const struct native_call *call)
         ptrdiff_t offset = (const char *)call->places[i] - (const char *)call->arguments;
         memcpy(kernel->arguments + offset, (const void *)&address, sizeof address);
         if (buffer) {
-            memory_retain(buffer);
+            object_retain(buffer);
             taints_give_up(buffer);
             kernel->buffers[kernel->buffer_count++] = buffer;
         }

@@ -235,7 +235,7 @@ static size_t capture_arguments(struct nd_range *launch, cl_kernel kernel, char 
     for (uint32_t i = 0; i < function->parameter_count; i++) {
         const struct argument *argument = &kernel->arguments[i];
         if (argument->memory) {
-            memory_retain(argument->memory);
+            object_retain(argument->memory);
             launch->held[launch->held_count++] = argument->memory;
         } else if (argument->local_bytes) {
             memcpy(block + function->parameters[i].offset, &local_offset, sizeof local_offset);

@@ -150,7 +150,7 @@ static struct extent join_rows(struct extent extent, struct box first, struct bo
 static void hold_box(struct transfer *transfer, struct box box)
 {
     if (box.owner)
-        memory_retain(box.owner);
+        object_retain(box.owner);
     /* A box lies within one allocation, so its first byte stands for it. */
     if (box.start && (!box.owner || box.owner->flags & CL_MEM_USE_HOST_PTR))
         transfer->spans[transfer->command.span_count++] =

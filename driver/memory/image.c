@@ -1,14 +1,17 @@
 /* Makes images, and finds their pixels. */
 #include "driver/memory/image.h"
 
+#include <string.h>
+
 size_t image_layout_bytes(const struct image_layout *layout)
 {
     return layout->slice_pitch * layout->size[layout->type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? 1 : 2];
 }
 
-static struct weft_image describe_to_kernels(const struct image_layout *layout, unsigned char *data)
+static struct weft_image describe_to_kernels(const struct image_layout *layout, void *data)
 {
     struct weft_image image = {
+        .data = data,
         .row_pitch = layout->row_pitch,
         .slice_pitch = layout->slice_pitch,
         .width = (int)layout->size[0],
@@ -18,7 +21,6 @@ static struct weft_image describe_to_kernels(const struct image_layout *layout, 
         .format = WEFT_IMAGE_FORMAT(layout->format.image_channel_order,
                                     layout->format.image_channel_data_type),
     };
-    image.data = data;
     if (layout->type == CL_MEM_OBJECT_IMAGE3D)
         image.depth = (int)layout->size[2];
     else
@@ -40,16 +42,9 @@ cl_mem image_create(cl_context context, cl_mem_flags flags, struct image_layout 
         return NULL;
     image->format = layout.format;
     image->pixel_size = layout.pixel_size;
+    memcpy(image->pixels, layout.size, sizeof image->pixels);
     image->image = describe_to_kernels(&layout, image->data);
     return image;
-}
-
-void image_size(cl_mem image, size_t size[3])
-{
-    bool is_row_of_layers = image->type == CL_MEM_OBJECT_IMAGE1D_ARRAY;
-    size[0] = (size_t)image->image.width;
-    size[1] = (size_t)(is_row_of_layers ? image->image.layers : image->image.height);
-    size[2] = is_row_of_layers ? 1 : (size_t)image->image.depth * (size_t)image->image.layers;
 }
 
 struct box image_box(cl_mem image, const size_t origin[3])

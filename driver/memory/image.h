@@ -40,7 +40,6 @@ cl_mem image_create(cl_context context, cl_mem_flags flags, struct image_layout 
                     cl_mem parent, void *host_pointer);
 
 size_t image_layout_bytes(const struct image_layout *layout);
-void image_size(cl_mem image, size_t size[3]);
 struct box image_box(cl_mem image, const size_t origin[3]);
 
 static inline struct extent image_extent(cl_mem image, const size_t region[3])

@@ -16,8 +16,8 @@ static cl_mem memory_allocate(cl_context context, cl_mem_object_type type, cl_me
     if (!memory)
         return NULL;
     *memory = (struct _cl_mem){.context = context, .type = type, .flags = flags, .size = size};
-    object_init(&memory->object, OBJECT_MEMORY);
-    context_retain(context);
+    object_init(memory, OBJECT_MEMORY);
+    object_retain(context);
     return memory;
 }
 
@@ -47,7 +47,7 @@ cl_mem memory_create_view(cl_mem parent, cl_mem_object_type type, cl_mem_flags f
     cl_mem memory = memory_allocate(parent->context, type, flags, size);
     if (!memory)
         return NULL;
-    memory_retain(parent);
+    object_retain(parent);
     memory->parent = parent;
     memory->data = parent->data + offset;
     if (memory_is_image(memory))
@@ -58,8 +58,7 @@ cl_mem memory_create_view(cl_mem parent, cl_mem_object_type type, cl_mem_flags f
 static void memory_destroy(void *object)
 {
     cl_mem memory = object;
-    for (struct destructor destructor; destructor_pop(&memory->destructors, &destructor);)
-        destructor.call.memory(memory, destructor.user_data);
+    destructor_run_all(&memory->destructors, memory);
     mapping_end(memory, 0);
     free(memory->taints);
     storage_finish(&memory->storage);
@@ -75,7 +74,7 @@ static void memory_destroy(void *object)
 
 void memory_release_as(cl_mem memory, enum releaser releaser)
 {
-    if (!memory || !object_release(&memory->object))
+    if (!memory || !object_release(memory))
         return;
     memory->releaser = releaser;
     if (!destructor_defer(&memory->destructors, releaser, memory_destroy, memory))

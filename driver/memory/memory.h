@@ -23,6 +23,7 @@ struct _cl_mem {
     struct weft_image image; /* what a kernel's image argument is set to */
     cl_image_format format;
     size_t pixel_size;
+    size_t pixels[3]; /* in each of the API's coordinates: see image.h */
     struct property_list properties;
     destructor_stack destructors;
     enum releaser releaser; /* of its last reference */
@@ -42,11 +43,6 @@ cl_mem memory_create(cl_context context, cl_mem_object_type type, cl_mem_flags f
                      void *host_pointer);
 cl_mem memory_create_view(cl_mem parent, cl_mem_object_type type, cl_mem_flags flags, size_t offset,
                           size_t size);
-
-static inline void memory_retain(cl_mem memory)
-{
-    object_retain(&memory->object);
-}
 
 /* Takes NULL too. See destructor.h for who calls the destructor callbacks. */
 void memory_release_as(cl_mem memory, enum releaser releaser);

@@ -15,7 +15,7 @@ cl_context context_create(const cl_device_id *devices, cl_uint count)
     cl_context context = calloc(1, sizeof *context + count * sizeof(cl_device_id));
     if (!context)
         return NULL;
-    object_init(&context->object, OBJECT_CONTEXT);
+    object_init(context, OBJECT_CONTEXT);
     for (cl_uint i = 0; i < count; i++) {
         if (context_has_device(context, devices[i]))
             continue;
@@ -28,8 +28,7 @@ cl_context context_create(const cl_device_id *devices, cl_uint count)
 static void context_destroy(void *object)
 {
     cl_context context = object;
-    for (struct destructor destructor; destructor_pop(&context->destructors, &destructor);)
-        destructor.call.context(context, destructor.user_data);
+    destructor_run_all(&context->destructors, context);
     if (context->memory)
         context->destroy_memory(context->memory);
     for (cl_uint i = 0; i < context->device_count; i++)
@@ -39,7 +38,7 @@ static void context_destroy(void *object)
 
 void context_release_as(cl_context context, enum releaser releaser)
 {
-    if (object_release(&context->object) &&
+    if (object_release(context) &&
         !destructor_defer(&context->destructors, releaser, context_destroy, context))
         context_destroy(context);
 }

@@ -23,11 +23,6 @@ struct _cl_context {
 /* Repeated devices count once. Returns NULL when out of memory. */
 cl_context context_create(const cl_device_id *devices, cl_uint count);
 
-static inline void context_retain(cl_context context)
-{
-    object_retain(&context->object);
-}
-
 /* See destructor.h for who calls the destructor callbacks. */
 void context_release_as(cl_context context, enum releaser releaser);
 

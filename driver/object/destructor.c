@@ -5,50 +5,49 @@
 
 #include <stdlib.h>
 
-/* Each node has room to describe the owner's end, so that a release allocates nothing. */
-struct node {
-    struct destructor destructor;
-    struct deferral {
-        struct callback callback;
-        void (*destroy)(void *owner);
-        void *owner;
-    } deferral;
+/* Each has room to describe the owner's end, so that a release allocates nothing. */
+struct destructor {
+    struct callback deferral;
+    void (*destroy)(void *owner);
+    void *owner;
+    struct destructor_call call;
+    struct destructor *next;
 };
 
-bool destructor_push(destructor_stack *stack, struct destructor destructor)
+bool destructor_push(destructor_stack *stack, struct destructor_call call)
 {
-    struct node *node = malloc(sizeof *node);
+    struct destructor *node = malloc(sizeof *node);
     if (!node)
         return false;
-    node->destructor = destructor;
-    node->destructor.next = atomic_exchange(stack, &node->destructor);
+    node->call = call;
+    node->next = atomic_exchange(stack, node);
     return true;
 }
 
-static void run_deferral(struct callback *callback)
+static void run_deferral(struct callback *deferral)
 {
-    const struct deferral *deferral = (struct deferral *)callback;
-    deferral->destroy(deferral->owner);
+    const struct destructor *node = (struct destructor *)deferral;
+    node->destroy(node->owner);
 }
 
 bool destructor_defer(destructor_stack *stack, enum releaser releaser, void (*destroy)(void *owner),
                       void *owner)
 {
-    struct node *node = (struct node *)atomic_load_explicit(stack, memory_order_relaxed);
+    struct destructor *node = *stack;
     if (!node || releaser == RELEASER_APPLICATION || !callback_thread_start(DESTRUCTOR_CALLBACK))
         return false;
-    node->deferral = (struct deferral){{.run = run_deferral}, destroy, owner};
-    callback_post(DESTRUCTOR_CALLBACK, &node->deferral.callback);
+    *node = (struct destructor){{.run = run_deferral}, destroy, owner, node->call, node->next};
+    callback_post(DESTRUCTOR_CALLBACK, &node->deferral);
     return true;
 }
 
-bool destructor_pop(destructor_stack *stack, struct destructor *destructor)
+void destructor_run_all(destructor_stack *stack, void *owner)
 {
-    struct destructor *node = atomic_load_explicit(stack, memory_order_relaxed);
-    if (!node)
-        return false;
-    *destructor = *node;
-    atomic_store_explicit(stack, node->next, memory_order_relaxed);
-    free(node);
-    return true;
+    for (struct destructor *node; (node = *stack); free(node)) {
+        *stack = node->next;
+        if (node->call.context)
+            node->call.context(owner, node->call.user_data);
+        else
+            node->call.memory(owner, node->call.user_data);
+    }
 }

@@ -11,12 +11,10 @@
 
 enum releaser { RELEASER_DRIVER, RELEASER_APPLICATION };
 
-struct destructor {
-    struct destructor *next;
-    union {
-        void (*context)(cl_context context, void *user_data);
-        void (*memory)(cl_mem memory, void *user_data);
-    } call;
+/* The application's function, of the type that suits the owner. */
+struct destructor_call {
+    void (*context)(cl_context context, void *user_data);
+    void (*memory)(cl_mem memory, void *user_data);
     void *user_data;
 };
 
@@ -24,10 +22,10 @@ struct destructor {
 typedef _Atomic(struct destructor *) destructor_stack;
 
 /* Any thread may push. Returns false when out of memory. */
-bool destructor_push(destructor_stack *stack, struct destructor destructor);
+bool destructor_push(destructor_stack *stack, struct destructor_call call);
 
-/* Only the thread that destroys the owner pops. Returns false when none is left. */
-bool destructor_pop(destructor_stack *stack, struct destructor *destructor);
+/* For the thread that destroys the owner. */
+void destructor_run_all(destructor_stack *stack, void *owner);
 
 /* Follows the last release of the stack's owner. Returns true if another thread will call
  * `destroy`, and false if the caller is to. */

@@ -13,7 +13,7 @@ static struct _cl_device_id roots[MOST_DEVICES];
 static void init_roots(void)
 {
     for (unsigned number = 0; number < MOST_DEVICES; number++) {
-        object_init(&roots[number].object, OBJECT_DEVICE);
+        object_init(&roots[number], OBJECT_DEVICE);
         roots[number].root_number = number;
     }
 }
@@ -69,7 +69,7 @@ cl_device_id device_create_part(cl_device_id parent, const struct partition *par
     cl_device_id device = calloc(1, sizeof *device + length * sizeof *properties);
     if (!device)
         return NULL;
-    object_init(&device->object, OBJECT_DEVICE);
+    object_init(device, OBJECT_DEVICE);
     device_retain(parent);
     device->parent = parent;
     device->root_number = parent->root_number;
@@ -82,12 +82,12 @@ cl_device_id device_create_part(cl_device_id parent, const struct partition *par
 void device_retain(cl_device_id device)
 {
     if (device->parent)
-        object_retain(&device->object);
+        object_retain(device);
 }
 
 void device_release(cl_device_id device)
 {
-    while (device->parent && object_release(&device->object)) {
+    while (device->parent && object_release(device)) {
         cl_device_id parent = device->parent;
         free(device);
         device = parent;

@@ -44,8 +44,9 @@ extern const cl_icd_dispatch *object_dispatch;
 extern void *object_dispatch_data;
 
 /* The caller holds the one reference. */
-static inline void object_init(struct object *object, enum object_kind kind)
+static inline void object_init(void *handle, enum object_kind kind)
 {
+    struct object *object = handle;
     object->dispatch = object_dispatch;
     object->dispatch_data = object_dispatch_data;
     object->kind = kind;
@@ -57,21 +58,22 @@ static inline bool object_is(const void *handle, enum object_kind kind)
     return handle && ((const struct object *)handle)->kind == kind;
 }
 
-static inline void object_retain(struct object *object)
+static inline void object_retain(void *handle)
 {
-    atomic_fetch_add_explicit(&object->references, 1, memory_order_relaxed);
+    atomic_fetch_add_explicit(&((struct object *)handle)->references, 1, memory_order_relaxed);
 }
 
 /* Returns whether that was the last reference. The caller then destroys the object. */
-static inline bool object_release(struct object *object)
+static inline bool object_release(void *handle)
 {
+    struct object *object = handle;
     if (atomic_fetch_sub_explicit(&object->references, 1, memory_order_acq_rel) != 1)
         return false;
     object->kind = OBJECT_DESTROYED;
     return true;
 }
 
-static inline cl_uint object_references(const struct object *object)
+static inline cl_uint object_references(const void *handle)
 {
-    return atomic_load_explicit(&object->references, memory_order_relaxed);
+    return atomic_load_explicit(&((const struct object *)handle)->references, memory_order_relaxed);
 }

@@ -28,8 +28,8 @@ cl_kernel kernel_create(cl_program program, struct function *function)
     cl_kernel kernel = calloc(1, sizeof *kernel + tail_bytes(function));
     if (!kernel)
         return NULL;
-    object_init(&kernel->object, OBJECT_KERNEL);
-    object_retain(&program->object);
+    object_init(kernel, OBJECT_KERNEL);
+    object_retain(program);
     program_attach(program);
     kernel->program = program;
     kernel->function = function;
@@ -54,7 +54,7 @@ cl_kernel kernel_clone(cl_kernel kernel)
 
 void kernel_release(cl_kernel kernel)
 {
-    if (!object_release(&kernel->object))
+    if (!object_release(kernel))
         return;
     program_detach(kernel->program);
     program_release(kernel->program);

@@ -33,11 +33,6 @@ struct _cl_kernel {
 cl_kernel kernel_create(cl_program program, struct function *function);
 cl_kernel kernel_clone(cl_kernel kernel);
 
-static inline void kernel_retain(cl_kernel kernel)
-{
-    object_retain(&kernel->object);
-}
-
 void kernel_release(cl_kernel kernel);
 
 /* The kernel's function as it was built for a device, or NULL if it was not. */

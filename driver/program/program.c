@@ -17,8 +17,8 @@ cl_program program_create(cl_context context, struct device_list devices,
         buffer_finish(&text);
         return NULL;
     }
-    object_init(&program->object, OBJECT_PROGRAM);
-    context_retain(context);
+    object_init(program, OBJECT_PROGRAM);
+    object_retain(context);
     program->context = context;
     program->origin = origin;
     program->text = text;
@@ -34,7 +34,7 @@ cl_program program_create(cl_context context, struct device_list devices,
 
 void program_release(cl_program program)
 {
-    if (!object_release(&program->object))
+    if (!object_release(program))
         return;
     for (cl_uint i = 0; i < program->device_count; i++) {
         struct device_build *build = &program->builds[i];

@@ -25,8 +25,8 @@ cl_event event_create(cl_command_queue queue, struct command *command, size_t ed
         .command = command,
         .job = {.team = queue->team, .stream = queue},
     };
-    object_init(&event->object, OBJECT_EVENT);
-    queue_retain(queue);
+    object_init(event, OBJECT_EVENT);
+    object_retain(queue);
     if (event->is_timed)
         event->times[CL_QUEUED] = clock_nanoseconds();
     return event;
@@ -39,8 +39,8 @@ cl_event event_create_user(cl_context context)
         return NULL;
     *event = (struct _cl_event){
         .context = context, .type = CL_COMMAND_USER, .is_observed = true, .status = CL_SUBMITTED};
-    object_init(&event->object, OBJECT_EVENT);
-    context_retain(context);
+    object_init(event, OBJECT_EVENT);
+    object_retain(context);
     return event;
 }
 
@@ -54,7 +54,7 @@ void event_leave_failure_to_queue(cl_event event)
 
 void event_release(cl_event event)
 {
-    if (!object_release(&event->object))
+    if (!object_release(event))
         return;
     event_leave_failure_to_queue(event);
     /* Only a user event that was never set still has callbacks. */

@@ -78,11 +78,6 @@ cl_event event_create(cl_command_queue queue, struct command *command, size_t ed
                       bool is_observed);
 cl_event event_create_user(cl_context context);
 
-static inline void event_retain(cl_event event)
-{
-    object_retain(&event->object);
-}
-
 void event_release(cl_event event);
 
 static inline cl_int event_status(cl_event event)

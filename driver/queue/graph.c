@@ -46,7 +46,7 @@ static void post_due_callbacks(cl_event event)
         event->callbacks = callback->next;
         if (status < 0)
             callback->status = event_tell_status(event);
-        event_retain(event);
+        object_retain(event);
         callback_post(EVENT_CALLBACK, &callback->callback);
     }
 }
@@ -58,7 +58,7 @@ bool graph_add_callback(cl_event event, cl_int status, event_callback *call, voi
     if (!callback)
         return false;
     /* The callback may run, and release the application's reference, before this call is over. */
-    event_retain(event);
+    object_retain(event);
     graph_lock();
     struct status_callback **link = &event->callbacks;
     while (*link && (*link)->status > status)
@@ -129,7 +129,7 @@ static void end_and_unlock(cl_event event, cl_int status, cl_event *ready)
     atomic_store_explicit(&event->status, status, memory_order_release);
     post_due_callbacks(event);
     /* The release below would do this too, but a clFinish need not wait for that. */
-    if (status < 0 && (!event->is_observed || object_references(&event->object) == 1))
+    if (status < 0 && (!event->is_observed || object_references(event) == 1))
         event_leave_failure_to_queue(event);
     for (struct edge *edge = event->dependants; edge; edge = edge->next) {
         edge->dependant->has_failed_dependency |= status < 0;
@@ -400,7 +400,7 @@ bool graph_set_user_status(cl_event event, cl_int status)
         return false;
     }
     cl_event ready = NULL;
-    event_retain(event);
+    object_retain(event);
     end_and_unlock(event, status, &ready);
     struct job *job = advance(ready);
     if (job)

@@ -20,10 +20,9 @@ cl_command_queue queue_create(cl_context context, cl_device_id device,
                                         .device = device,
                                         .team = device_team(device),
                                         .properties = properties};
-    object_init(&queue->object,
-                properties & CL_QUEUE_ON_DEVICE ? OBJECT_DEVICE_QUEUE : OBJECT_QUEUE);
+    object_init(queue, properties & CL_QUEUE_ON_DEVICE ? OBJECT_DEVICE_QUEUE : OBJECT_QUEUE);
     queue->is_timeline_on = timeline_is_on();
-    context_retain(context);
+    object_retain(context);
     device_retain(device);
     scheduler_hold();
     if (queue->team->is_confined)
@@ -50,7 +49,7 @@ void queue_make_default(cl_command_queue queue)
 /* A queue stays in the list for a moment after its last release. */
 static bool retain_if_alive(cl_command_queue queue)
 {
-    unsigned count = object_references(&queue->object);
+    unsigned count = object_references(queue);
     while (count && !atomic_compare_exchange_weak(&queue->object.references, &count, count + 1))
         continue;
     return count;
@@ -69,7 +68,7 @@ cl_command_queue queue_find_default(cl_context context, cl_device_id device)
 
 void queue_release(cl_command_queue queue)
 {
-    if (!object_release(&queue->object))
+    if (!object_release(queue))
         return;
     graph_lock();
     *(queue->previous ? &queue->previous->next : &all_queues) = queue->next;
@@ -97,7 +96,7 @@ cl_int queue_submit(cl_command_queue queue, struct command *command, bool is_blo
     if (queue->is_timeline_on)
         timeline_follow(event, waits);
     if (result || is_blocking)
-        event_retain(event);
+        object_retain(event);
     graph_add(event, waits, is_blocking);
     if (prelude)
         prelude->begin(prelude, event);
@@ -138,7 +137,7 @@ static cl_command_queue retain_next_busy(cl_command_queue after, cl_context cont
     while (queue && (queue->context != context || !queue->oldest))
         queue = queue->next;
     if (queue)
-        queue_retain(queue);
+        object_retain(queue);
     graph_unlock();
     return queue;
 }

@@ -36,11 +36,6 @@ void queue_make_default(cl_command_queue queue);
 /* The default queue on a device, retained; or NULL. */
 cl_command_queue queue_find_default(cl_context context, cl_device_id device);
 
-static inline void queue_retain(cl_command_queue queue)
-{
-    object_retain(&queue->object);
-}
-
 void queue_release(cl_command_queue queue);
 
 static inline bool queue_has(cl_command_queue queue, cl_command_queue_properties property)

@@ -111,7 +111,7 @@ void timeline_follow(cl_event event, struct wait_list waits)
     cl_event *events = (cl_event *)(steps + count);
     for (cl_uint i = 0; i < waits.count; i++) {
         events[i] = waits.events[i];
-        event_retain(events[i]);
+        object_retain(events[i]);
     }
     followed->command.steps = steps;
     followed->command.step_count = count;

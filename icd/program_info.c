@@ -50,13 +50,12 @@ static cl_int binaries_info(struct info info, cl_program program)
 {
     TRY(info_reserve(info, program->device_count * sizeof(unsigned char *)));
     unsigned char **targets = (unsigned char **)info.value;
-    mutex_lock(&program->lock);
+    HOLD(&program->lock);
     for (cl_uint i = 0; targets && i < program->device_count; i++) {
         const struct binary *binary = program->builds[i].binary;
         if (targets[i] && binary)
             memcpy(targets[i], binary->file.data, binary->file.size);
     }
-    mutex_unlock(&program->lock);
     return CL_SUCCESS;
 }
 

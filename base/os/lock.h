@@ -17,6 +17,18 @@ void mutex_unlock(struct mutex *mutex);
  * times as much. */
 void mutex_lock_spinning(struct mutex *mutex);
 
+static inline void mutex_leave(struct mutex *const *held)
+{
+    mutex_unlock(*held);
+}
+
+/* Each locks a mutex until the block around it ends. */
+#define HOLD(which) HOLD_BY(mutex_lock, which)
+#define HOLD_SPINNING(which) HOLD_BY(mutex_lock_spinning, which)
+#define HOLD_BY(lock, which)                                                                       \
+    __attribute__((cleanup(mutex_leave))) struct mutex *const held = which;                        \
+    lock(held)
+
 struct condition {
     uint64_t words[7];
 };

@@ -91,10 +91,9 @@ static void settle_state(cl_command_buffer_khr buffer)
 
 bool command_buffer_finalize(cl_command_buffer_khr buffer)
 {
-    mutex_lock(&buffer->mutex);
+    HOLD(&buffer->mutex);
     bool was_recording = buffer->state == CL_COMMAND_BUFFER_STATE_RECORDING_KHR;
     settle_state(buffer);
-    mutex_unlock(&buffer->mutex);
     return was_recording;
 }
 
@@ -130,13 +129,12 @@ static struct command *create_sequence(cl_command_buffer_khr buffer)
 
 struct command *command_buffer_sequence(cl_command_buffer_khr buffer)
 {
-    mutex_lock(&buffer->mutex);
+    HOLD(&buffer->mutex);
     if (!buffer->sequence)
         buffer->sequence = create_sequence(buffer);
     struct command *sequence = buffer->sequence;
     if (sequence)
         command_retain(sequence);
-    mutex_unlock(&buffer->mutex);
     return sequence;
 }
 

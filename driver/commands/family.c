@@ -359,7 +359,7 @@ cl_int family_add_child(struct member *parent, const struct weft_enqueue *reques
 {
     struct member *child = NULL;
     cl_int status = CLK_DEVICE_QUEUE_FULL;
-    mutex_lock_spinning(&parent->family->lock);
+    HOLD_SPINNING(&parent->family->lock);
     if (atomic_fetch_add(&queue->used, bytes) + bytes <= queue->size)
         status = add_child(parent, request, &child);
     if (child) {
@@ -371,18 +371,15 @@ cl_int family_add_child(struct member *parent, const struct weft_enqueue *reques
     } else {
         drop_work(&(struct member){.launch = launch, .queue = queue, .queue_bytes = bytes});
     }
-    mutex_unlock(&parent->family->lock);
     return status;
 }
 
 uint64_t family_create_event(struct member *member)
 {
     struct family *family = member->family;
-    mutex_lock_spinning(&family->lock);
+    HOLD_SPINNING(&family->lock);
     member = family->event_count < LIMIT_DEVICE_EVENTS ? new_member(family, NULL) : NULL;
-    uint64_t event = member ? give_event(member) : WEFT_NO_HANDLE;
-    mutex_unlock(&family->lock);
-    return event;
+    return member ? give_event(member) : WEFT_NO_HANDLE;
 }
 
 static void use_event(struct member *member, enum weft_service service, uint64_t operand)
@@ -406,10 +403,9 @@ bool family_use_event(struct member *member, enum weft_service service, uint64_t
                       uint64_t operand)
 {
     struct family *family = member->family;
-    mutex_lock_spinning(&family->lock);
+    HOLD_SPINNING(&family->lock);
     member = member_of(family, event);
     if (member)
         use_event(member, service, operand);
-    mutex_unlock(&family->lock);
     return member;
 }

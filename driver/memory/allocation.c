@@ -114,10 +114,9 @@ bool context_memory_attach(cl_context context)
 
 bool allocation_find(cl_context context, const void *pointer, struct allocation *result)
 {
-    mutex_lock(&context->memory->lock);
+    HOLD(&context->memory->lock);
     const struct allocation *allocation = look_up(context, pointer);
     if (allocation)
         *result = *allocation;
-    mutex_unlock(&context->memory->lock);
     return allocation;
 }

@@ -14,57 +14,48 @@ struct mapping {
     bool is_writable, is_open, is_in_effect;
 };
 
-static cl_mem lock_list(cl_mem memory)
-{
-    cl_mem whole = memory_whole(memory);
-    mutex_lock(&whole->lock);
-    return whole;
-}
-
 uint64_t mapping_open(cl_mem memory, void *pointer, size_t size, cl_map_flags flags)
 {
     struct mapping *mapping = malloc(sizeof *mapping);
     if (!mapping)
         return 0;
-    cl_mem whole = lock_list(memory);
+    cl_mem whole = memory_whole(memory);
+    HOLD(&whole->lock);
     uint64_t number = ++whole->last_mapping;
     *mapping = (struct mapping){
         whole->mappings, memory, pointer, size, number, .is_writable = flags != CL_MAP_READ,
         .is_open = true};
     whole->mappings = mapping;
     memory->map_count++;
-    mutex_unlock(&whole->lock);
     return number;
 }
 
 uint64_t mapping_close(cl_mem memory, const void *pointer)
 {
-    cl_mem whole = lock_list(memory);
+    cl_mem whole = memory_whole(memory);
+    HOLD(&whole->lock);
     struct mapping *mapping = whole->mappings;
     while (mapping &&
            !(mapping->owner == memory && mapping->pointer == pointer && mapping->is_open))
         mapping = mapping->next;
-    uint64_t number = mapping ? mapping->number : 0;
-    if (mapping) {
-        mapping->is_open = false;
-        memory->map_count--;
-    }
-    mutex_unlock(&whole->lock);
-    return number;
+    if (!mapping)
+        return 0;
+    mapping->is_open = false;
+    memory->map_count--;
+    return mapping->number;
 }
 
 cl_uint mapping_count_open(cl_mem memory)
 {
-    cl_mem whole = lock_list(memory);
-    cl_uint count = memory->map_count;
-    mutex_unlock(&whole->lock);
-    return count;
+    HOLD(&memory_whole(memory)->lock);
+    return memory->map_count;
 }
 
 /* The driver cannot see which of the bytes the host writes. */
 void mapping_begin(cl_mem memory, uint64_t number)
 {
-    cl_mem whole = lock_list(memory);
+    cl_mem whole = memory_whole(memory);
+    HOLD(&whole->lock);
     struct mapping *mapping = whole->mappings;
     while (mapping && mapping->number != number)
         mapping = mapping->next;
@@ -72,12 +63,12 @@ void mapping_begin(cl_mem memory, uint64_t number)
         mapping->is_in_effect = true;
     if (mapping && mapping->is_writable)
         taints_clear(memory, mapping->pointer, mapping->size);
-    mutex_unlock(&whole->lock);
 }
 
 void mapping_end(cl_mem memory, uint64_t number)
 {
-    cl_mem whole = lock_list(memory);
+    cl_mem whole = memory_whole(memory);
+    HOLD(&whole->lock);
     for (struct mapping **link = &whole->mappings, *mapping; (mapping = *link);) {
         if (mapping->owner != memory || (number && mapping->number != number)) {
             link = &mapping->next;
@@ -89,7 +80,6 @@ void mapping_end(cl_mem memory, uint64_t number)
         if (number)
             break;
     }
-    mutex_unlock(&whole->lock);
 }
 
 /* The part of `offsets` that a mapping covers and forbids. Empty if `end` is 0. */
@@ -107,7 +97,8 @@ static struct weft_span forbidden_part(const struct mapping *mapping, cl_mem buf
 struct weft_span mapping_find_open(cl_mem buffer, bool for_writing)
 {
     struct weft_span around = {buffer->size, 0};
-    cl_mem whole = lock_list(buffer);
+    cl_mem whole = memory_whole(buffer);
+    HOLD(&whole->lock);
     for (const struct mapping *mapping = whole->mappings; mapping; mapping = mapping->next) {
         struct weft_span part =
             forbidden_part(mapping, buffer, (struct weft_span){0, buffer->size}, for_writing);
@@ -115,17 +106,15 @@ struct weft_span mapping_find_open(cl_mem buffer, bool for_writing)
             around = (struct weft_span){part.start < around.start ? part.start : around.start,
                                         part.end > around.end ? part.end : around.end};
     }
-    mutex_unlock(&whole->lock);
     return around;
 }
 
 bool mapping_forbids(cl_mem buffer, struct weft_span offsets, bool for_writing)
 {
-    bool forbids = false;
-    cl_mem whole = lock_list(buffer);
+    cl_mem whole = memory_whole(buffer);
+    HOLD(&whole->lock);
     for (const struct mapping *mapping = whole->mappings; mapping; mapping = mapping->next)
-        forbids |=
-            mapping->is_in_effect && forbidden_part(mapping, buffer, offsets, for_writing).end;
-    mutex_unlock(&whole->lock);
-    return forbids;
+        if (mapping->is_in_effect && forbidden_part(mapping, buffer, offsets, for_writing).end)
+            return true;
+    return false;
 }

@@ -76,12 +76,11 @@ static void *trim_until_empty(void *unused)
 {
     for (uint64_t next = clock_nanoseconds() + IDLE_NANOSECONDS; next;) {
         park(&(struct parking){0}, next);
-        pool_lock();
+        HOLD(&pool.lock);
         while (pool.count && pool.idle[0].expires_at <= clock_nanoseconds())
             pool_drop(0);
         next = pool.count ? pool.idle[0].expires_at : 0;
         pool.is_trimming = next;
-        pool_unlock();
     }
     return unused;
 }
@@ -108,25 +107,22 @@ void page_pool_give(struct pages pages)
 
 void page_pool_forget(const void *owner)
 {
-    pool_lock();
+    HOLD(&pool.lock);
     for (size_t i = pool.count; i-- > 0;)
         if (pool.idle[i].pages.owner == owner)
             pool_drop(i);
-    pool_unlock();
 }
 
 /* The newest run that is at most `slack` too large: it is the likeliest to be in a cache. */
 static struct pages pool_take(const void *owner, size_t size, size_t slack)
 {
-    struct pages found = {0};
-    pool_lock();
-    for (size_t i = pool.count; i-- > 0 && !found.start;) {
+    HOLD(&pool.lock);
+    for (size_t i = pool.count; i-- > 0;) {
         const struct pages *pages = &pool.idle[i].pages;
         if (pages->owner == owner && pages->size >= size && pages->size - size <= slack)
-            found = pool_remove(i);
+            return pool_remove(i);
     }
-    pool_unlock();
-    return found;
+    return (struct pages){0};
 }
 
 struct pages page_pool_take(const void *owner, size_t size, bool is_exact)

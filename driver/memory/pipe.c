@@ -42,13 +42,6 @@ cl_mem pipe_create(cl_context context, cl_mem_flags flags, cl_uint packet_bytes,
     return memory;
 }
 
-static struct pipe *lock(struct weft_pipe *ring)
-{
-    struct pipe *pipe = (struct pipe *)ring;
-    mutex_lock_spinning(&pipe->lock);
-    return pipe;
-}
-
 static uint64_t available(const struct pipe *pipe, enum weft_pipe_end end)
 {
     uint64_t room = end == WEFT_PIPE_WRITE ? pipe->ring.capacity : 0;
@@ -87,37 +80,34 @@ bool pipe_move(struct weft_pipe *ring, enum weft_pipe_end end, void *packet, siz
 {
     if (bytes > ring->packet_bytes)
         return false;
-    struct pipe *pipe = lock(ring);
+    struct pipe *pipe = (struct pipe *)ring;
+    HOLD_SPINNING(&pipe->lock);
     uint64_t reservation = reserve(pipe, end, 1);
-    if (reservation != WEFT_NO_HANDLE) {
-        char *place = ring->packets + (reservation >> 32) * ring->packet_bytes;
-        memcpy(end == WEFT_PIPE_READ ? packet : place, end == WEFT_PIPE_READ ? place : packet,
-               bytes);
-        commit(pipe, &pipe->ends[end], reservation);
-    }
-    mutex_unlock(&pipe->lock);
-    return reservation != WEFT_NO_HANDLE;
+    if (reservation == WEFT_NO_HANDLE)
+        return false;
+    char *place = ring->packets + (reservation >> 32) * ring->packet_bytes;
+    memcpy(end == WEFT_PIPE_READ ? packet : place, end == WEFT_PIPE_READ ? place : packet, bytes);
+    commit(pipe, &pipe->ends[end], reservation);
+    return true;
 }
 
 uint64_t pipe_reserve(struct weft_pipe *ring, enum weft_pipe_end end, uint32_t count)
 {
-    struct pipe *pipe = lock(ring);
-    uint64_t reservation = reserve(pipe, end, count);
-    mutex_unlock(&pipe->lock);
-    return reservation;
+    struct pipe *pipe = (struct pipe *)ring;
+    HOLD_SPINNING(&pipe->lock);
+    return reserve(pipe, end, count);
 }
 
 void pipe_commit(struct weft_pipe *ring, enum weft_pipe_end end, uint64_t reservation)
 {
-    struct pipe *pipe = lock(ring);
+    struct pipe *pipe = (struct pipe *)ring;
+    HOLD_SPINNING(&pipe->lock);
     commit(pipe, &pipe->ends[end], reservation);
-    mutex_unlock(&pipe->lock);
 }
 
 uint32_t pipe_count(struct weft_pipe *ring)
 {
-    struct pipe *pipe = lock(ring);
-    uint64_t count = available(pipe, WEFT_PIPE_READ);
-    mutex_unlock(&pipe->lock);
-    return (uint32_t)count;
+    struct pipe *pipe = (struct pipe *)ring;
+    HOLD_SPINNING(&pipe->lock);
+    return (uint32_t)available(pipe, WEFT_PIPE_READ);
 }

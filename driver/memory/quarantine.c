@@ -35,22 +35,20 @@ static void evict(size_t index)
 
 void quarantine_add(struct freed freed)
 {
-    mutex_lock(&lock);
+    HOLD(&lock);
     while (entry_count == MOST_ENTRIES || (entry_count && total_bytes + freed.size > MOST_BYTES))
         evict(0);
     entries[entry_count++] = freed;
     total_bytes += freed.size;
     count_pages(&freed, 1);
-    mutex_unlock(&lock);
 }
 
 void quarantine_empty(const struct heap *heap)
 {
-    mutex_lock(&lock);
+    HOLD(&lock);
     for (size_t i = entry_count; i-- > 0;)
         if (entries[i].heap == heap)
             evict(i);
-    mutex_unlock(&lock);
 }
 
 bool quarantine_find(const void *pointer, struct freed *result)
@@ -58,15 +56,13 @@ bool quarantine_find(const void *pointer, struct freed *result)
     uintptr_t address = (uintptr_t)pointer;
     if (!filter[(address >> WEFT_FREED_PAGE_BITS) % WEFT_FREED_CLASSES])
         return false;
-    mutex_lock(&lock);
-    size_t i = 0;
-    while (i < entry_count && address - (uintptr_t)entries[i].storage.data >= entries[i].size)
-        i++;
-    bool is_found = i < entry_count;
-    if (is_found)
-        *result = entries[i];
-    mutex_unlock(&lock);
-    return is_found;
+    HOLD(&lock);
+    for (size_t i = 0; i < entry_count; i++)
+        if (address - (uintptr_t)entries[i].storage.data < entries[i].size) {
+            *result = entries[i];
+            return true;
+        }
+    return false;
 }
 
 const void *quarantine_filter(void)

@@ -81,9 +81,8 @@ static void await_due_callbacks(void)
 __attribute__((destructor)) static void stop_calling(void)
 {
     await_due_callbacks();
-    mutex_lock(&mutex);
+    HOLD(&mutex);
     is_finalized = true;
-    mutex_unlock(&mutex);
 }
 
 /* The child of a fork has no such threads, and the parent's callbacks are not its business. */
@@ -109,10 +108,8 @@ bool callback_thread_start(enum callback_kind kind)
     run_once(&once, set_up);
     topology_placement();
     struct due_list *list = &lists[kind];
-    mutex_lock(&mutex);
+    HOLD(&mutex);
     if (!list->thread)
         list->thread = thread_start(names[kind], call_forever, list);
-    bool is_running = list->thread;
-    mutex_unlock(&mutex);
-    return is_running;
+    return list->thread;
 }

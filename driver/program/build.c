@@ -153,11 +153,10 @@ static void request_spirv(struct buffer *request, cl_program program)
     if (spirv_tools()->validator)
         message_put_text(request, WEFT_REQUEST_VALIDATOR, spirv_tools()->validator);
     message_put_text(request, WEFT_REQUEST_TRANSLATOR, spirv_tools()->translator);
-    mutex_lock(&program->lock);
+    HOLD(&program->lock);
     const struct buffer *module =
         program->specialized.size ? &program->specialized : &program->text;
     message_put(request, WEFT_REQUEST_INPUT, module->data, module->size);
-    mutex_unlock(&program->lock);
 }
 
 /* What the settings ask of the front end, for reports that name places in the source. */
@@ -254,14 +253,13 @@ cl_int program_compile(cl_program program, struct device_list devices, const cha
 /* Returns whether the input has an object or a library for the device. */
 static bool request_input(struct buffer *request, cl_program input, cl_device_id device)
 {
-    mutex_lock(&input->lock);
+    HOLD(&input->lock);
     const struct device_build *build = program_build_for(input, device);
     bool is_linkable = build && build->status != CL_BUILD_IN_PROGRESS && build->binary &&
                        build->binary->type != CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
     if (is_linkable)
         message_put(request, WEFT_REQUEST_INPUT, build->binary->message.data,
                     build->binary->message.size);
-    mutex_unlock(&input->lock);
     return is_linkable;
 }
 

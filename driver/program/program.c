@@ -77,18 +77,16 @@ struct binary *program_executable(cl_program program)
 
 bool program_attach(cl_program program)
 {
-    mutex_lock(&program->lock);
+    HOLD(&program->lock);
     bool is_ready = program_executable(program) != NULL;
     for (cl_uint i = 0; i < program->device_count; i++)
         is_ready &= program->builds[i].status != CL_BUILD_IN_PROGRESS;
     program->kernel_count += is_ready;
-    mutex_unlock(&program->lock);
     return is_ready;
 }
 
 void program_detach(cl_program program)
 {
-    mutex_lock(&program->lock);
+    HOLD(&program->lock);
     program->kernel_count--;
-    mutex_unlock(&program->lock);
 }

@@ -52,29 +52,27 @@ static struct total *total_of(const char *name)
 
 void profile_add(const char *name, uint64_t elapsed, uint64_t busy)
 {
-    mutex_lock(&mutex);
+    HOLD(&mutex);
     struct total *total = total_of(name);
     if (total) {
         total->runs++;
         total->elapsed += elapsed;
         total->busy += busy;
     }
-    mutex_unlock(&mutex);
 }
 
 __attribute__((destructor)) static void print_profile(void)
 {
-    mutex_lock(&mutex);
-    if (total_count > 0) {
-        qsort(totals, total_count, sizeof *totals, by_elapsed);
-        log_message(LOG_PROFILE, "%10s %12s %12s %8s  %s", "runs", "total ms", "mean us", "threads",
-                    "command");
-        for (const struct total *total = totals; total < totals + total_count; total++) {
-            double elapsed = (double)total->elapsed;
-            log_message(LOG_PROFILE, "%10" PRIu64 " %12.3f %12.2f %8.2f  %s", total->runs,
-                        elapsed / 1e6, elapsed / 1e3 / (double)total->runs,
-                        total->elapsed ? (double)total->busy / elapsed : 1, total->name);
-        }
+    HOLD(&mutex);
+    if (total_count == 0)
+        return;
+    qsort(totals, total_count, sizeof *totals, by_elapsed);
+    log_message(LOG_PROFILE, "%10s %12s %12s %8s  %s", "runs", "total ms", "mean us", "threads",
+                "command");
+    for (const struct total *total = totals; total < totals + total_count; total++) {
+        double elapsed = (double)total->elapsed;
+        log_message(LOG_PROFILE, "%10" PRIu64 " %12.3f %12.2f %8.2f  %s", total->runs,
+                    elapsed / 1e6, elapsed / 1e3 / (double)total->runs,
+                    total->elapsed ? (double)total->busy / elapsed : 1, total->name);
     }
-    mutex_unlock(&mutex);
 }

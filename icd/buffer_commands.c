@@ -72,25 +72,17 @@ static cl_int exchange_range(cl_command_queue queue, cl_command_type type, cl_me
                             linear_extent(size), blocking, order);
 }
 
-cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
-                           size_t size, void *pointer, ORDER_PARAMETERS)
-{
-    return exchange_range(queue, CL_COMMAND_READ_BUFFER, buffer, blocking, offset, size, pointer,
-                          ORDER);
-}
-
-cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
-                            size_t size, const void *pointer, ORDER_PARAMETERS)
-{
-    return exchange_range(queue, CL_COMMAND_WRITE_BUFFER, buffer, blocking, offset, size, pointer,
-                          ORDER);
-}
+DEFINE_EXCHANGES(Buffer, BUFFER, exchange_range, cl_mem, cl_bool, size_t, size_t)
 
 static cl_int exchange_rectangle(cl_command_queue queue, cl_command_type type, cl_mem buffer,
-                                 cl_bool blocking, struct rectangle in_buffer,
-                                 struct rectangle in_host, const size_t *region,
+                                 cl_bool blocking, const size_t *buffer_origin,
+                                 const size_t *host_origin, const size_t *region,
+                                 size_t buffer_row_pitch, size_t buffer_slice_pitch,
+                                 size_t host_row_pitch, size_t host_slice_pitch,
                                  const void *pointer, struct order order)
 {
+    struct rectangle in_buffer = {buffer_origin, buffer_row_pitch, buffer_slice_pitch};
+    struct rectangle in_host = {host_origin, host_row_pitch, host_slice_pitch};
     struct extent extent;
     struct box device, host = host_box(pointer);
     TRY(check_queue(queue));
@@ -101,48 +93,26 @@ static cl_int exchange_rectangle(cl_command_queue queue, cl_command_type type, c
     return enqueue_exchange(queue, type, device, host, extent, blocking, order);
 }
 
-cl_int clEnqueueReadBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
-                               const size_t *buffer_origin, const size_t *host_origin,
-                               const size_t *region, size_t buffer_row_pitch,
-                               size_t buffer_slice_pitch, size_t host_row_pitch,
-                               size_t host_slice_pitch, void *pointer, ORDER_PARAMETERS)
-{
-    return exchange_rectangle(
-        queue, CL_COMMAND_READ_BUFFER_RECT, buffer, blocking,
-        (struct rectangle){buffer_origin, buffer_row_pitch, buffer_slice_pitch},
-        (struct rectangle){host_origin, host_row_pitch, host_slice_pitch}, region, pointer, ORDER);
-}
+DEFINE_EXCHANGES(BufferRect, BUFFER_RECT, exchange_rectangle, cl_mem, cl_bool, SIZES, SIZES, SIZES,
+                 size_t, size_t, size_t, size_t)
 
-cl_int clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
-                                const size_t *buffer_origin, const size_t *host_origin,
-                                const size_t *region, size_t buffer_row_pitch,
-                                size_t buffer_slice_pitch, size_t host_row_pitch,
-                                size_t host_slice_pitch, const void *pointer, ORDER_PARAMETERS)
-{
-    return exchange_rectangle(
-        queue, CL_COMMAND_WRITE_BUFFER_RECT, buffer, blocking,
-        (struct rectangle){buffer_origin, buffer_row_pitch, buffer_slice_pitch},
-        (struct rectangle){host_origin, host_row_pitch, host_slice_pitch}, region, pointer, ORDER);
-}
-
-static cl_int build_range_copy(cl_command_queue queue, struct command **command, cl_mem source,
-                               cl_mem target, size_t source_offset, size_t target_offset,
-                               size_t size)
+static cl_int build_range_copy(BUILDER_PARAMETERS, cl_mem source, cl_mem target,
+                               size_t source_offset, size_t target_offset, size_t size)
 {
     TRY(check_buffer_range(queue, source, source_offset, size));
     TRY(check_buffer_range(queue, target, target_offset, size));
-    return build_copy(queue, command, CL_COMMAND_COPY_BUFFER, buffer_box(target, target_offset),
+    return build_copy(queue, command, type, buffer_box(target, target_offset),
                       buffer_box(source, source_offset), linear_extent(size));
 }
 
-DEFINE_TWINS(clEnqueueCopyBuffer, clCommandCopyBufferKHR, build_range_copy, cl_mem, cl_mem, size_t,
-             size_t, size_t)
+DEFINE_TWINS(CopyBuffer, CL_COMMAND_COPY_BUFFER, build_range_copy, cl_mem, cl_mem, size_t, size_t,
+             size_t)
 
-static cl_int build_rectangle_copy(cl_command_queue queue, struct command **command, cl_mem source,
-                                   cl_mem target, const size_t *source_origin,
-                                   const size_t *target_origin, const size_t *region,
-                                   size_t source_row_pitch, size_t source_slice_pitch,
-                                   size_t target_row_pitch, size_t target_slice_pitch)
+static cl_int build_rectangle_copy(BUILDER_PARAMETERS, cl_mem source, cl_mem target,
+                                   const size_t *source_origin, const size_t *target_origin,
+                                   const size_t *region, size_t source_row_pitch,
+                                   size_t source_slice_pitch, size_t target_row_pitch,
+                                   size_t target_slice_pitch)
 {
     struct rectangle in_source = {source_origin, source_row_pitch, source_slice_pitch};
     struct rectangle in_target = {target_origin, target_row_pitch, target_slice_pitch};
@@ -155,25 +125,24 @@ static cl_int build_rectangle_copy(cl_command_queue queue, struct command **comm
                 from.slice_pitch == to.slice_pitch,
             queue->context, CL_INVALID_VALUE,
             "a copy within one buffer has two row pitches and two slice pitches");
-    return build_copy(queue, command, CL_COMMAND_COPY_BUFFER_RECT, to, from, extent);
+    return build_copy(queue, command, type, to, from, extent);
 }
 
-DEFINE_TWINS(clEnqueueCopyBufferRect, clCommandCopyBufferRectKHR, build_rectangle_copy, cl_mem,
-             cl_mem, SIZES, SIZES, SIZES, size_t, size_t, size_t, size_t)
+DEFINE_TWINS(CopyBufferRect, CL_COMMAND_COPY_BUFFER_RECT, build_rectangle_copy, cl_mem, cl_mem,
+             SIZES, SIZES, SIZES, size_t, size_t, size_t, size_t)
 
-static cl_int build_buffer_fill(cl_command_queue queue, struct command **command, cl_mem buffer,
-                                const void *pattern, size_t pattern_size, size_t offset,
-                                size_t size)
+static cl_int build_buffer_fill(BUILDER_PARAMETERS, cl_mem buffer, const void *pattern,
+                                size_t pattern_size, size_t offset, size_t size)
 {
     TRY(check_buffer_range(queue, buffer, offset, size));
     TRY(check_pattern(queue->context, pattern, pattern_size, offset, size));
-    *command = fill_command_create(CL_COMMAND_FILL_BUFFER, buffer_box(buffer, offset),
-                                   linear_extent(size), pattern, pattern_size);
+    *command = fill_command_create(type, buffer_box(buffer, offset), linear_extent(size), pattern,
+                                   pattern_size);
     return CL_SUCCESS;
 }
 
-DEFINE_TWINS(clEnqueueFillBuffer, clCommandFillBufferKHR, build_buffer_fill, cl_mem, const void *,
-             size_t, size_t, size_t)
+DEFINE_TWINS(FillBuffer, CL_COMMAND_FILL_BUFFER, build_buffer_fill, cl_mem, const void *, size_t,
+             size_t, size_t)
 
 void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
                          cl_map_flags flags, size_t offset, size_t size, ORDER_PARAMETERS,

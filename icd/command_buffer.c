@@ -1,7 +1,6 @@
 /* Entry points of cl_khr_command_buffer. Those that record stand beside their clEnqueue* twins. */
 #include "icd/command_buffer.h"
 
-#include "icd/enqueue.h"
 #include "icd/error.h"
 #include "icd/info.h"
 #include "icd/properties.h"

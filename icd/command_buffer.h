@@ -1,11 +1,12 @@
 /* How a command is recorded. Its clEnqueue* and clCommand* entry points share a builder, which
  * checks the operands and makes the command, or leaves it NULL when out of memory:
  *
- *     static cl_int build_fill(cl_command_queue queue, struct command **command, OPERAND...);
+ *     static cl_int build_fill(BUILDER_PARAMETERS, OPERAND...);
  */
 #pragma once
 
 #include "driver/commands/command_buffer.h"
+#include "icd/enqueue.h"
 #include "icd/parameters.h"
 
 /* The parameters that all recording functions have. */
@@ -29,29 +30,30 @@ cl_int check_fixed_recording(const struct recording *recording,
                              const cl_mutable_command_khr *handle);
 cl_int record_command(const struct recording *recording, struct command *command);
 
-/* The bodies of the two entry points. */
-#define ENQUEUE_WITH(build, blocking, ...)                                                         \
+#define ENQUEUE_WITH(build, type, blocking, ...)                                                   \
     struct command *command = NULL;                                                                \
     TRY(check_queue(queue));                                                                       \
-    TRY(build(queue, &command, __VA_ARGS__));                                                      \
+    TRY(build(queue, &command, type, __VA_ARGS__));                                                \
     return enqueue(queue, command, blocking, ORDER)
-#define RECORD_WITH(build, ...)                                                                    \
-    struct command *command = NULL;                                                                \
-    struct recording recording = {command_buffer, queue, wait_count, wait_list, sync_point};       \
-    TRY(check_fixed_recording(&recording, properties, mutable_handle));                            \
-    TRY(build(command_buffer->queue, &command, __VA_ARGS__));                                      \
-    return record_command(&recording, command)
 
-/* Defines both, where their operands are the builder's. The last arguments are those types. */
-#define DEFINE_TWINS(enqueuer, recorder, build, ...)                                               \
-    cl_int enqueuer(cl_command_queue queue, PARAMETERS(__VA_ARGS__), ORDER_PARAMETERS)             \
+/* Each defines entry points whose operands are the builder's. The last arguments are those types.
+ */
+#define DEFINE_ENQUEUER(name, type, build, ...)                                                    \
+    cl_int name(cl_command_queue queue, PARAMETERS(__VA_ARGS__), ORDER_PARAMETERS)                 \
     {                                                                                              \
-        ENQUEUE_WITH(build, CL_NON_BLOCKING, ARGUMENTS(__VA_ARGS__));                              \
-    }                                                                                              \
-    cl_int recorder(WEFT_RECORD_TARGET, PARAMETERS(__VA_ARGS__), WEFT_RECORD_ORDER)                \
-    {                                                                                              \
-        RECORD_WITH(build, ARGUMENTS(__VA_ARGS__));                                                \
+        ENQUEUE_WITH(build, type, CL_NON_BLOCKING, ARGUMENTS(__VA_ARGS__));                        \
     }
+#define DEFINE_RECORDER(name, type, build, ...)                                                    \
+    cl_int name(WEFT_RECORD_TARGET, PARAMETERS(__VA_ARGS__), WEFT_RECORD_ORDER)                    \
+    {                                                                                              \
+        struct command *command = NULL;                                                            \
+        struct recording recording = {command_buffer, queue, wait_count, wait_list, sync_point};   \
+        TRY(check_fixed_recording(&recording, properties, mutable_handle));                        \
+        TRY(build(command_buffer->queue, &command, type, ARGUMENTS(__VA_ARGS__)));                 \
+        return record_command(&recording, command);                                                \
+    }
+#define DEFINE_TWINS(name, ...)                                                                    \
+    DEFINE_ENQUEUER(clEnqueue##name, __VA_ARGS__) DEFINE_RECORDER(clCommand##name##KHR, __VA_ARGS__)
 
 enum {
     MUTABLE_FIELDS = CL_MUTABLE_DISPATCH_GLOBAL_OFFSET_KHR | CL_MUTABLE_DISPATCH_GLOBAL_SIZE_KHR |

@@ -19,6 +19,8 @@ struct order {
 #define ORDER_PARAMETERS cl_uint wait_count, const cl_event *wait_list, cl_event *event
 #define ORDER ((struct order){{wait_count, wait_list}, event})
 
+#define BUILDER_PARAMETERS cl_command_queue queue, struct command **command, cl_command_type type
+
 /* Checks the wait list. Takes over `command`, whatever the result; NULL means that memory ran out.
  */
 cl_int enqueue(cl_command_queue queue, struct command *command, cl_bool blocking,

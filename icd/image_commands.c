@@ -25,68 +25,48 @@ static cl_int check_image_region(cl_command_queue queue, cl_mem image, const siz
     return CL_SUCCESS;
 }
 
-/* The host's side of a read or a write. A pitch of 0 means tightly packed. */
-struct host_pixels {
-    const void *pointer;
-    size_t row_pitch, slice_pitch;
-};
-
+/* The pitches are those of the host's side, where 0 means tightly packed. */
 static cl_int exchange_pixels(cl_command_queue queue, cl_command_type type, cl_mem image,
                               cl_bool blocking, const size_t *origin, const size_t *region,
-                              struct host_pixels host, struct order order)
+                              size_t row_pitch, size_t slice_pitch, const void *pointer,
+                              struct order order)
 {
     TRY(check_image_region(queue, image, origin, region));
     struct extent extent = image_extent(image, region);
     size_t rows = image_slice_rows(image->type, region), slice_bytes;
-    size_t row_pitch = host.row_pitch ? host.row_pitch : extent.row_bytes;
+    row_pitch = row_pitch ? row_pitch : extent.row_bytes;
     REQUIRE(row_pitch >= extent.row_bytes && !__builtin_mul_overflow(row_pitch, rows, &slice_bytes),
             queue->context, CL_INVALID_VALUE, "row_pitch %zu does not suit %zu rows of %zu bytes",
             row_pitch, rows, extent.row_bytes);
-    REQUIRE(!host.slice_pitch || image_type_has_slices(image->type), queue->context,
-            CL_INVALID_VALUE, "slice_pitch is %zu, but must be 0 for a 1D or 2D image",
-            host.slice_pitch);
-    size_t slice_pitch = host.slice_pitch ? host.slice_pitch : slice_bytes;
+    REQUIRE(!slice_pitch || image_type_has_slices(image->type), queue->context, CL_INVALID_VALUE,
+            "slice_pitch is %zu, but must be 0 for a 1D or 2D image", slice_pitch);
+    slice_pitch = slice_pitch ? slice_pitch : slice_bytes;
     REQUIRE(slice_pitch >= slice_bytes && slice_pitch <= PTRDIFF_MAX / LIMIT_IMAGE_LAYERS,
             queue->context, CL_INVALID_VALUE, "slice_pitch %zu does not suit slices of %zu bytes",
             slice_pitch, slice_bytes);
     return enqueue_exchange(queue, type, image_box(image, origin),
-                            image_pitched_box(image->type, host.pointer, row_pitch, slice_pitch),
-                            extent, blocking, order);
+                            image_pitched_box(image->type, pointer, row_pitch, slice_pitch), extent,
+                            blocking, order);
 }
 
-cl_int clEnqueueReadImage(cl_command_queue queue, cl_mem image, cl_bool blocking,
-                          const size_t *origin, const size_t *region, size_t row_pitch,
-                          size_t slice_pitch, void *pointer, ORDER_PARAMETERS)
-{
-    return exchange_pixels(queue, CL_COMMAND_READ_IMAGE, image, blocking, origin, region,
-                           (struct host_pixels){pointer, row_pitch, slice_pitch}, ORDER);
-}
+DEFINE_EXCHANGES(Image, IMAGE, exchange_pixels, cl_mem, cl_bool, SIZES, SIZES, size_t, size_t)
 
-cl_int clEnqueueWriteImage(cl_command_queue queue, cl_mem image, cl_bool blocking,
-                           const size_t *origin, const size_t *region, size_t row_pitch,
-                           size_t slice_pitch, const void *pointer, ORDER_PARAMETERS)
-{
-    return exchange_pixels(queue, CL_COMMAND_WRITE_IMAGE, image, blocking, origin, region,
-                           (struct host_pixels){pointer, row_pitch, slice_pitch}, ORDER);
-}
-
-static cl_int build_image_copy(cl_command_queue queue, struct command **command, cl_mem source,
-                               cl_mem target, const size_t *source_origin,
-                               const size_t *target_origin, const size_t *region)
+static cl_int build_image_copy(BUILDER_PARAMETERS, cl_mem source, cl_mem target,
+                               const size_t *source_origin, const size_t *target_origin,
+                               const size_t *region)
 {
     TRY(check_image_region(queue, source, source_origin, region));
     TRY(check_image_region(queue, target, target_origin, region));
     REQUIRE(memcmp(&source->format, &target->format, sizeof source->format) == 0, queue->context,
             CL_IMAGE_FORMAT_MISMATCH, "the two images differ in format");
-    return build_copy(queue, command, CL_COMMAND_COPY_IMAGE, image_box(target, target_origin),
+    return build_copy(queue, command, type, image_box(target, target_origin),
                       image_box(source, source_origin), image_extent(source, region));
 }
 
-DEFINE_TWINS(clEnqueueCopyImage, clCommandCopyImageKHR, build_image_copy, cl_mem, cl_mem, SIZES,
-             SIZES, SIZES)
+DEFINE_TWINS(CopyImage, CL_COMMAND_COPY_IMAGE, build_image_copy, cl_mem, cl_mem, SIZES, SIZES,
+             SIZES)
 
-static cl_int build_mixed_copy(cl_command_queue queue, struct command **command,
-                               cl_command_type type, cl_mem image, cl_mem buffer,
+static cl_int build_mixed_copy(BUILDER_PARAMETERS, cl_mem image, cl_mem buffer,
                                const size_t *origin, const size_t *region, size_t offset)
 {
     TRY(check_image_region(queue, image, origin, region));
@@ -102,42 +82,31 @@ static cl_int build_mixed_copy(cl_command_queue queue, struct command **command,
                       is_to_image ? bytes : pixels, extent);
 }
 
-static cl_int build_copy_to_buffer(cl_command_queue queue, struct command **command, cl_mem image,
-                                   cl_mem buffer, const size_t *origin, const size_t *region,
-                                   size_t offset)
+DEFINE_TWINS(CopyImageToBuffer, CL_COMMAND_COPY_IMAGE_TO_BUFFER, build_mixed_copy, cl_mem, cl_mem,
+             SIZES, SIZES, size_t)
+
+static cl_int build_copy_to_image(BUILDER_PARAMETERS, cl_mem buffer, cl_mem image, size_t offset,
+                                  const size_t *origin, const size_t *region)
 {
-    return build_mixed_copy(queue, command, CL_COMMAND_COPY_IMAGE_TO_BUFFER, image, buffer, origin,
-                            region, offset);
+    return build_mixed_copy(queue, command, type, image, buffer, origin, region, offset);
 }
 
-DEFINE_TWINS(clEnqueueCopyImageToBuffer, clCommandCopyImageToBufferKHR, build_copy_to_buffer,
-             cl_mem, cl_mem, SIZES, SIZES, size_t)
-
-static cl_int build_copy_to_image(cl_command_queue queue, struct command **command, cl_mem buffer,
-                                  cl_mem image, size_t offset, const size_t *origin,
-                                  const size_t *region)
-{
-    return build_mixed_copy(queue, command, CL_COMMAND_COPY_BUFFER_TO_IMAGE, image, buffer, origin,
-                            region, offset);
-}
-
-DEFINE_TWINS(clEnqueueCopyBufferToImage, clCommandCopyBufferToImageKHR, build_copy_to_image, cl_mem,
+DEFINE_TWINS(CopyBufferToImage, CL_COMMAND_COPY_BUFFER_TO_IMAGE, build_copy_to_image, cl_mem,
              cl_mem, size_t, SIZES, SIZES)
 
-static cl_int build_image_fill(cl_command_queue queue, struct command **command, cl_mem image,
-                               const void *color, const size_t *origin, const size_t *region)
+static cl_int build_image_fill(BUILDER_PARAMETERS, cl_mem image, const void *color,
+                               const size_t *origin, const size_t *region)
 {
     TRY(check_image_region(queue, image, origin, region));
     REQUIRE(color, queue->context, CL_INVALID_VALUE, "fill_color is NULL");
     unsigned char pixel[LARGEST_PIXEL];
     image_format_pack(image->format, color, pixel);
-    *command = fill_command_create(CL_COMMAND_FILL_IMAGE, image_box(image, origin),
-                                   image_extent(image, region), pixel, image->pixel_size);
+    *command = fill_command_create(type, image_box(image, origin), image_extent(image, region),
+                                   pixel, image->pixel_size);
     return CL_SUCCESS;
 }
 
-DEFINE_TWINS(clEnqueueFillImage, clCommandFillImageKHR, build_image_fill, cl_mem, const void *,
-             SIZES, SIZES)
+DEFINE_TWINS(FillImage, CL_COMMAND_FILL_IMAGE, build_image_fill, cl_mem, const void *, SIZES, SIZES)
 
 void *clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_bool blocking, cl_map_flags flags,
                         const size_t *origin, const size_t *region, size_t *row_pitch,

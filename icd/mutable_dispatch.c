@@ -32,7 +32,7 @@ static cl_int build(cl_mutable_command_khr launch, struct launch_state *state)
                                 state->has_local_size ? state->local_size : NULL};
     if (state->kernel->unset_count && launch->fields & CL_MUTABLE_DISPATCH_ARGUMENTS_KHR)
         return check_nd_range(queue, state->kernel, range);
-    TRY(build_nd_range(queue, &state->command, state->kernel, CL_COMMAND_NDRANGE_KERNEL, range,
+    TRY(build_nd_range(queue, &state->command, CL_COMMAND_NDRANGE_KERNEL, state->kernel, range,
                        false));
     return check_allocated(queue->context, state->command);
 }

@@ -117,8 +117,8 @@ cl_int check_nd_range(cl_command_queue queue, cl_kernel kernel, struct given_ran
     return read_local_size(queue->context, function, given, &range);
 }
 
-cl_int build_nd_range(cl_command_queue queue, struct command **command, cl_kernel kernel,
-                      cl_command_type type, struct given_range given, bool may_defer)
+cl_int build_nd_range(BUILDER_PARAMETERS, cl_kernel kernel, struct given_range given,
+                      bool may_defer)
 {
     struct function *function = NULL;
     struct weft_range range;
@@ -141,14 +141,14 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
                               const size_t *offset, const size_t *global_size,
                               const size_t *local_size, ORDER_PARAMETERS)
 {
-    ENQUEUE_WITH(build_nd_range, CL_NON_BLOCKING, kernel, CL_COMMAND_NDRANGE_KERNEL,
+    ENQUEUE_WITH(build_nd_range, CL_COMMAND_NDRANGE_KERNEL, CL_NON_BLOCKING, kernel,
                  (struct given_range){dimensions, offset, global_size, local_size}, true);
 }
 
 cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, ORDER_PARAMETERS)
 {
     const size_t one = 1;
-    ENQUEUE_WITH(build_nd_range, CL_NON_BLOCKING, kernel, CL_COMMAND_TASK,
+    ENQUEUE_WITH(build_nd_range, CL_COMMAND_TASK, CL_NON_BLOCKING, kernel,
                  (struct given_range){1, NULL, &one, &one}, true);
 }
 

@@ -1,7 +1,7 @@
 /* What enqueued and recorded launches share. */
 #pragma once
 
-#include "driver/queue/command.h"
+#include "icd/enqueue.h"
 
 /* An ND-range as the application gives it. Any of the three arrays may be NULL. */
 struct given_range {
@@ -15,5 +15,5 @@ struct given_range {
 cl_int check_nd_range(cl_command_queue queue, cl_kernel kernel, struct given_range given);
 
 /* A builder: see command_buffer.h. `may_defer` is for a command that is submitted just once. */
-cl_int build_nd_range(cl_command_queue queue, struct command **command, cl_kernel kernel,
-                      cl_command_type type, struct given_range given, bool may_defer);
+cl_int build_nd_range(BUILDER_PARAMETERS, cl_kernel kernel, struct given_range given,
+                      bool may_defer);

@@ -17,9 +17,7 @@ static cl_int check_pointer(cl_command_queue queue, const void *pointer, size_t 
     return CL_SUCCESS;
 }
 
-static cl_int build_pointer_copy(cl_command_queue queue, struct command **command,
-                                 cl_command_type type, void *target, const void *source,
-                                 size_t size)
+static cl_int build_pointer_copy(BUILDER_PARAMETERS, void *target, const void *source, size_t size)
 {
     TRY(check_pointer(queue, target, size));
     TRY(check_pointer(queue, source, size));
@@ -30,23 +28,19 @@ static cl_int build_pointer_copy(cl_command_queue queue, struct command **comman
 cl_int clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocking, void *target,
                           const void *source, size_t size, ORDER_PARAMETERS)
 {
-    ENQUEUE_WITH(build_pointer_copy, blocking, CL_COMMAND_SVM_MEMCPY, target, source, size);
+    ENQUEUE_WITH(build_pointer_copy, CL_COMMAND_SVM_MEMCPY, blocking, target, source, size);
 }
 
-cl_int clCommandSVMMemcpyKHR(WEFT_RECORD_TARGET, void *target, const void *source, size_t size,
-                             WEFT_RECORD_ORDER)
-{
-    RECORD_WITH(build_pointer_copy, CL_COMMAND_SVM_MEMCPY, target, source, size);
-}
+DEFINE_RECORDER(clCommandSVMMemcpyKHR, CL_COMMAND_SVM_MEMCPY, build_pointer_copy, void *,
+                const void *, size_t)
 
 cl_int clEnqueueMemcpyINTEL(cl_command_queue queue, cl_bool blocking, void *target,
                             const void *source, size_t size, ORDER_PARAMETERS)
 {
-    ENQUEUE_WITH(build_pointer_copy, blocking, CL_COMMAND_MEMCPY_INTEL, target, source, size);
+    ENQUEUE_WITH(build_pointer_copy, CL_COMMAND_MEMCPY_INTEL, blocking, target, source, size);
 }
 
-static cl_int build_pointer_fill(cl_command_queue queue, struct command **command,
-                                 cl_command_type type, void *target, const void *pattern,
+static cl_int build_pointer_fill(BUILDER_PARAMETERS, void *target, const void *pattern,
                                  size_t pattern_size, size_t size)
 {
     TRY(check_pointer(queue, target, size));
@@ -56,25 +50,10 @@ static cl_int build_pointer_fill(cl_command_queue queue, struct command **comman
     return CL_SUCCESS;
 }
 
-cl_int clEnqueueSVMMemFill(cl_command_queue queue, void *target, const void *pattern,
-                           size_t pattern_size, size_t size, ORDER_PARAMETERS)
-{
-    ENQUEUE_WITH(build_pointer_fill, CL_NON_BLOCKING, CL_COMMAND_SVM_MEMFILL, target, pattern,
-                 pattern_size, size);
-}
-
-cl_int clCommandSVMMemFillKHR(WEFT_RECORD_TARGET, void *target, const void *pattern,
-                              size_t pattern_size, size_t size, WEFT_RECORD_ORDER)
-{
-    RECORD_WITH(build_pointer_fill, CL_COMMAND_SVM_MEMFILL, target, pattern, pattern_size, size);
-}
-
-cl_int clEnqueueMemFillINTEL(cl_command_queue queue, void *target, const void *pattern,
-                             size_t pattern_size, size_t size, ORDER_PARAMETERS)
-{
-    ENQUEUE_WITH(build_pointer_fill, CL_NON_BLOCKING, CL_COMMAND_MEMFILL_INTEL, target, pattern,
-                 pattern_size, size);
-}
+DEFINE_TWINS(SVMMemFill, CL_COMMAND_SVM_MEMFILL, build_pointer_fill, void *, const void *, size_t,
+             size_t)
+DEFINE_ENQUEUER(clEnqueueMemFillINTEL, CL_COMMAND_MEMFILL_INTEL, build_pointer_fill, void *,
+                const void *, size_t, size_t)
 
 cl_int clEnqueueMemsetINTEL(cl_command_queue queue, void *target, cl_int value, size_t size,
                             ORDER_PARAMETERS)

@@ -6,8 +6,7 @@
 #include "icd/error.h"
 #include "icd/memory.h"
 
-cl_int build_copy(cl_command_queue queue, struct command **command, cl_command_type type,
-                  struct box target, struct box source, struct extent extent)
+cl_int build_copy(BUILDER_PARAMETERS, struct box target, struct box source, struct extent extent)
 {
     REQUIRE(memory_whole(target.owner) != memory_whole(source.owner) ||
                 !boxes_overlap(target, source, extent),

@@ -5,11 +5,6 @@
 #include "icd/info.h"
 #include "icd/properties.h"
 
-cl_int check_command_buffer(cl_command_buffer_khr buffer)
-{
-    return check_handle(NULL, buffer, OBJECT_COMMAND_BUFFER, CL_INVALID_COMMAND_BUFFER_KHR);
-}
-
 static cl_int check_one_queue(cl_uint count, const cl_command_queue *queues)
 {
     REQUIRE(queues, NULL, CL_INVALID_VALUE, "the list of queues is NULL");

@@ -18,7 +18,6 @@ struct recording {
     cl_sync_point_khr *sync_point;
 };
 
-cl_int check_command_buffer(cl_command_buffer_khr buffer);
 cl_int check_recording(const struct recording *recording);
 
 /* Takes over the entry, whatever the result. */

@@ -29,30 +29,23 @@ __attribute__((cold, format(printf, 3, 4))) void report_failure(cl_context conte
 
 #define OUT_OF_HOST_MEMORY(context) FAIL(context, CL_OUT_OF_HOST_MEMORY, "out of host memory")
 
-/* Returns the error, if `expression` is one. */
-#define TRY(expression)                                                                            \
-    do {                                                                                           \
-        cl_int try_status = (expression);                                                          \
-        if (__builtin_expect(try_status != CL_SUCCESS, 0))                                         \
-            return try_status;                                                                     \
-    } while (0)
+/* Returns the error, if `expression` is one, or FAIL(context, code, ...) unless `condition` holds.
+ */
+#define TRY(expression) TRY_RETURNING(expression, try_status)
+#define REQUIRE(condition, ...)                                                                    \
+    TRY(__builtin_expect(!(condition), 0) ? FAIL(__VA_ARGS__) : CL_SUCCESS)
 
-/* Returns FAIL(context, code, ...) unless `condition` holds. */
-#define REQUIRE(condition, context, code, ...)                                                     \
-    do {                                                                                           \
-        if (__builtin_expect(!(condition), 0))                                                     \
-            return FAIL(context, code, __VA_ARGS__);                                               \
-    } while (0)
-
-/* TRY and REQUIRE for an entry point that returns a handle or a pointer. They store the error in
- * its parameter `error`, and return NULL. */
-#define TRY_CREATE(expression)                                                                     \
-    do {                                                                                           \
-        cl_int try_status = (expression);                                                          \
-        if (__builtin_expect(try_status != CL_SUCCESS, 0))                                         \
-            return refuse(error, try_status);                                                      \
-    } while (0)
+/* The same for an entry point that returns a handle or a pointer. They store the error in its
+ * parameter `error`, and return NULL. */
+#define TRY_CREATE(expression) TRY_RETURNING(expression, refuse(error, try_status))
 #define REQUIRE_CREATE(condition, ...) TRY_CREATE((condition) ? CL_SUCCESS : FAIL(__VA_ARGS__))
+
+#define TRY_RETURNING(expression, result)                                                          \
+    do {                                                                                           \
+        cl_int try_status = (expression);                                                          \
+        if (__builtin_expect(try_status != CL_SUCCESS, 0))                                         \
+            return result;                                                                         \
+    } while (0)
 
 /* Stores `code` in an entry point's optional `error`, and is NULL. */
 static inline void *refuse(cl_int *error, cl_int code)
@@ -99,6 +92,8 @@ DEFINE_CHECK(check_memory, cl_mem, OBJECT_MEMORY, CL_INVALID_MEM_OBJECT)
 DEFINE_CHECK(check_sampler, cl_sampler, OBJECT_SAMPLER, CL_INVALID_SAMPLER)
 DEFINE_CHECK(check_program, cl_program, OBJECT_PROGRAM, CL_INVALID_PROGRAM)
 DEFINE_CHECK(check_kernel, cl_kernel, OBJECT_KERNEL, CL_INVALID_KERNEL)
+DEFINE_CHECK(check_command_buffer, cl_command_buffer_khr, OBJECT_COMMAND_BUFFER,
+             CL_INVALID_COMMAND_BUFFER_KHR)
 #undef DEFINE_CHECK
 
 /* For the few calls that take a queue on the device too. */

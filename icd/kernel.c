@@ -25,8 +25,15 @@ static cl_int attach(cl_program program)
     return CL_SUCCESS;
 }
 
-static cl_kernel create_named(cl_program program, const char *name, cl_int *error)
+static void detach(const cl_program *program)
 {
+    program_detach(*program);
+}
+
+cl_kernel clCreateKernel(cl_program program, const char *name, cl_int *error)
+{
+    TRY_CREATE(attach(program));
+    __attribute__((cleanup(detach), unused)) cl_program attached = program;
     cl_context context = program->context;
     REQUIRE_CREATE(name, context, CL_INVALID_VALUE, "kernel_name is NULL");
     struct function *function = binary_find(program_executable(program), name);
@@ -37,17 +44,11 @@ static cl_kernel create_named(cl_program program, const char *name, cl_int *erro
     return created(context, kernel_create(program, function), error);
 }
 
-cl_kernel clCreateKernel(cl_program program, const char *name, cl_int *error)
+cl_int clCreateKernelsInProgram(cl_program program, cl_uint capacity, cl_kernel *kernels,
+                                cl_uint *count_result)
 {
-    TRY_CREATE(attach(program));
-    cl_kernel kernel = create_named(program, name, error);
-    program_detach(program);
-    return kernel;
-}
-
-static cl_int create_all(cl_program program, cl_uint capacity, cl_kernel *kernels,
-                         cl_uint *count_result)
-{
+    TRY(attach(program));
+    __attribute__((cleanup(detach), unused)) cl_program attached = program;
     const struct binary *binary = program_executable(program);
     cl_uint count = 0;
     for (size_t i = 0; i < binary->function_count; i++)
@@ -68,15 +69,6 @@ static cl_int create_all(cl_program program, cl_uint capacity, cl_kernel *kernel
     if (count_result)
         *count_result = count;
     return CL_SUCCESS;
-}
-
-cl_int clCreateKernelsInProgram(cl_program program, cl_uint capacity, cl_kernel *kernels,
-                                cl_uint *count_result)
-{
-    TRY(attach(program));
-    cl_int status = create_all(program, capacity, kernels, count_result);
-    program_detach(program);
-    return status;
 }
 
 cl_kernel clCloneKernel(cl_kernel kernel, cl_int *error)

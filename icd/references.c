@@ -1,11 +1,11 @@
 /* The entry points that retain and release. */
 #include "base/os/shared_object.h"
+#include "driver/commands/command_buffer.h"
 #include "driver/commands/lifetime.h"
 #include "driver/memory/memory.h"
 #include "driver/object/device.h"
 #include "driver/object/sampler.h"
 #include "driver/program/kernel.h"
-#include "icd/command_buffer.h"
 #include "icd/error.h"
 
 static void release_context(cl_context context)

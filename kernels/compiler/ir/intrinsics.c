@@ -4,56 +4,12 @@
 #include <string.h>
 
 #define ID_ATTRIBUTE "weft-intrinsic"
-#define SUB_GROUP_OPERATION (TRAIT_CONVERGENT | TRAIT_SUB_GROUP)
+#define ROW(id, symbol, traits) [INTRINSIC_##id] = {symbol, traits},
 
 static const struct {
     const char *name;
     unsigned traits;
-} table[INTRINSIC_COUNT] = {
-    [INTRINSIC_RELAXED_MATH] = {"__weft_relaxed_math", TRAIT_PURE},
-    [INTRINSIC_MAY_YIELD] = {"__weft_may_yield", TRAIT_PURE},
-    [INTRINSIC_HAS_FMA] = {"__weft_has_fma", TRAIT_PURE},
-    [INTRINSIC_HAS_ROOT_ESTIMATE] = {"__weft_has_root_estimate", TRAIT_PURE},
-    [INTRINSIC_SUB_GROUP_SIZE] = {"__weft_sub_group_size", TRAIT_PURE},
-    [INTRINSIC_ROOT_ESTIMATE] = {"__weft_root_estimate", TRAIT_PURE | TRAIT_NATIVE},
-    [INTRINSIC_DIMENSIONS] = {"__weft_dimensions", TRAIT_PURE},
-    [INTRINSIC_GLOBAL_ID] = {"__weft_global_id", TRAIT_PURE},
-    [INTRINSIC_GLOBAL_OFFSET] = {"__weft_global_offset", TRAIT_PURE},
-    [INTRINSIC_GLOBAL_SIZE] = {"__weft_global_size", TRAIT_PURE},
-    [INTRINSIC_GROUP_ID] = {"__weft_group_id", TRAIT_PURE},
-    [INTRINSIC_GROUP_COUNT] = {"__weft_group_count", TRAIT_PURE},
-    [INTRINSIC_LOCAL_ID] = {"__weft_local_id", TRAIT_PURE},
-    [INTRINSIC_LOCAL_SIZE] = {"__weft_local_size", TRAIT_PURE},
-    [INTRINSIC_ENQUEUED_LOCAL_SIZE] = {"__weft_enqueued_local_size", TRAIT_PURE},
-    [INTRINSIC_BARRIER] = {"__weft_barrier", TRAIT_CONVERGENT},
-    [INTRINSIC_GROUP_SCRATCH] = {"__weft_group_scratch", TRAIT_PURE},
-    [INTRINSIC_IS_LOCAL] = {"__weft_is_local", TRAIT_PURE},
-    [INTRINSIC_IS_PRIVATE] = {"__weft_is_private", TRAIT_PURE},
-    [INTRINSIC_SERVE] = {"__weft_serve", 0},
-    [INTRINSIC_IMAGE] = {"__weft_image", TRAIT_PURE | TRAIT_OVERLOADED},
-    [INTRINSIC_SAMPLER_BITS] = {"__weft_sampler", TRAIT_PURE},
-    [INTRINSIC_CHECK_TEXEL] = {"__weft_check_texel", 0},
-    [INTRINSIC_SUB_GROUP_BALLOT] = {"__weft_sub_group_ballot", SUB_GROUP_OPERATION},
-    [INTRINSIC_SUB_GROUP_SHUFFLE] = {"__weft_sub_group_shuffle",
-                                     SUB_GROUP_OPERATION | TRAIT_OVERLOADED},
-    [INTRINSIC_SUB_GROUP_REDUCE] = {"__weft_sub_group_reduce",
-                                    SUB_GROUP_OPERATION | TRAIT_OVERLOADED},
-    [INTRINSIC_SUB_GROUP_SCAN] = {"__weft_sub_group_scan", SUB_GROUP_OPERATION | TRAIT_OVERLOADED},
-    [INTRINSIC_SAMPLER_FROM_BITS] = {"__translate_sampler_initializer", 0},
-    [INTRINSIC_PRINTF] = {"printf", 0},
-    [INTRINSIC_LOCAL_OBJECT] = {"weft.local_object", TRAIT_PURE},
-    [INTRINSIC_VARIABLE] = {"weft.variable", TRAIT_PURE},
-    [INTRINSIC_CHECK] = {"weft.check", TRAIT_REPORTS},
-    [INTRINSIC_LANES_MAY_MEET] = {"weft.lanes_may_meet", TRAIT_REPORTS},
-    [INTRINSIC_MARK] = {"weft.mark", 0},
-    [INTRINSIC_YIELD] = {"weft.yield", 0},
-    [INTRINSIC_SAME_TRIPS] = {"weft.same_trips", TRAIT_REPORTS},
-    [INTRINSIC_LOCKSTEP] = {"weft.lockstep", TRAIT_CONVERGENT},
-    [INTRINSIC_DOT] = {"weft.dot", TRAIT_PURE | TRAIT_NATIVE},
-    [INTRINSIC_ITEM] = {"weft.item", 0},
-    [INTRINSIC_CAS_LOOP] = {"weft.cas_loop", 0},
-    [INTRINSIC_MATH] = {"weft.math", 0},
-};
+} table[INTRINSIC_COUNT] = {INTRINSICS(ROW)};
 
 /* A mangled symbol is _Z, the length of its name, the name and its parameters. */
 static enum intrinsic look_up(const char *symbol, enum intrinsic end)

@@ -4,63 +4,69 @@
 
 #include "kernels/compiler/ir/ir.h"
 
+/* X(id, symbol, traits) */
+#define INTRINSICS(X)                                                                              \
+    /* Those that the library calls: kernels/builtins/primitives.h says what each does. */         \
+    X(RELAXED_MATH, "__weft_relaxed_math", TRAIT_PURE)                                             \
+    X(MAY_YIELD, "__weft_may_yield", TRAIT_PURE)                                                   \
+    X(HAS_FMA, "__weft_has_fma", TRAIT_PURE)                                                       \
+    X(HAS_ROOT_ESTIMATE, "__weft_has_root_estimate", TRAIT_PURE)                                   \
+    X(SUB_GROUP_SIZE, "__weft_sub_group_size", TRAIT_PURE)                                         \
+    X(ROOT_ESTIMATE, "__weft_root_estimate", TRAIT_PURE | TRAIT_NATIVE)                            \
+    X(DIMENSIONS, "__weft_dimensions", TRAIT_PURE)                                                 \
+    X(GLOBAL_ID, "__weft_global_id", TRAIT_PURE)                                                   \
+    X(GLOBAL_OFFSET, "__weft_global_offset", TRAIT_PURE)                                           \
+    X(GLOBAL_SIZE, "__weft_global_size", TRAIT_PURE)                                               \
+    X(GROUP_ID, "__weft_group_id", TRAIT_PURE)                                                     \
+    X(GROUP_COUNT, "__weft_group_count", TRAIT_PURE)                                               \
+    X(LOCAL_ID, "__weft_local_id", TRAIT_PURE)                                                     \
+    X(LOCAL_SIZE, "__weft_local_size", TRAIT_PURE)                                                 \
+    X(ENQUEUED_LOCAL_SIZE, "__weft_enqueued_local_size", TRAIT_PURE)                               \
+    X(BARRIER, "__weft_barrier", TRAIT_CONVERGENT)                                                 \
+    X(GROUP_SCRATCH, "__weft_group_scratch", TRAIT_PURE)                                           \
+    X(IS_LOCAL, "__weft_is_local", TRAIT_PURE)                                                     \
+    X(IS_PRIVATE, "__weft_is_private", TRAIT_PURE)                                                 \
+    X(SERVE, "__weft_serve", 0)                                                                    \
+    X(IMAGE, "__weft_image", TRAIT_PURE | TRAIT_OVERLOADED)                                        \
+    X(SAMPLER_BITS, "__weft_sampler", TRAIT_PURE)                                                  \
+    X(CHECK_TEXEL, "__weft_check_texel", 0)                                                        \
+    X(SUB_GROUP_BALLOT, "__weft_sub_group_ballot", SUB_GROUP_OPERATION)                            \
+    X(SUB_GROUP_SHUFFLE, "__weft_sub_group_shuffle", SUB_GROUP_OPERATION | TRAIT_OVERLOADED)       \
+    X(SUB_GROUP_REDUCE, "__weft_sub_group_reduce", SUB_GROUP_OPERATION | TRAIT_OVERLOADED)         \
+    X(SUB_GROUP_SCAN, "__weft_sub_group_scan", SUB_GROUP_OPERATION | TRAIT_OVERLOADED)             \
+                                                                                                   \
+    /* Those that Clang calls. */                                                                  \
+    X(SAMPLER_FROM_BITS, "__translate_sampler_initializer", 0)                                     \
+    X(PRINTF, "printf", 0)                                                                         \
+                                                                                                   \
+    /* Those that passes call. */                                                                  \
+    /* the local variable or argument at an offset, until aliases are tagged */                    \
+    X(LOCAL_OBJECT, "weft.local_object", TRAIT_PURE)                                               \
+    X(VARIABLE, "weft.variable", TRAIT_PURE) /* the program-scope variable at an offset */         \
+    /* reports a fault unless its first operand holds: see check/check.h */                        \
+    X(CHECK, "weft.check", TRAIT_REPORTS)                                                          \
+    X(LANES_MAY_MEET, "weft.lanes_may_meet", TRAIT_REPORTS) /* see check/check.h */                \
+    X(MARK, "weft.mark", 0) /* carries a variable's address to the end, for a debugger */          \
+    /* lets the group's other tiles run until a turn, unless that is 0 */                          \
+    X(YIELD, "weft.yield", 0)                                                                      \
+    /* Ends the preheader of a loop that repeats while first + round * step < end, of its three    \
+     * operands. Code that can bail out there does so unless all lanes make the same rounds. */    \
+    X(SAME_TRIPS, "weft.same_trips", TRAIT_REPORTS)                                                \
+    /* Lanes that have parted meet here, and no access that its tags allow moves past it. */       \
+    X(LOCKSTEP, "weft.lockstep", TRAIT_CONVERGENT)                                                 \
+    /* a sum, plus the products of two words' bytes; then enum dot_signs */                        \
+    X(DOT, "weft.dot", TRAIT_PURE | TRAIT_NATIVE)                                                  \
+                                                                                                   \
+    /* Functions that passes define. */                                                            \
+    /* the item function and all that are made from it: see state/item.h */                        \
+    X(ITEM, "weft.item", 0)                                                                        \
+    X(CAS_LOOP, "weft.cas_loop", 0) /* repeats a compare-and-swap until it succeeds */             \
+    X(MATH, "weft.math", 0) /* a costly function of its arguments alone, until it is inlined */
+
+#define INTRINSIC_ID(id, symbol, traits) INTRINSIC_##id,
 enum intrinsic {
     INTRINSIC_NONE,
-
-    /* Those that the library calls: kernels/builtins/primitives.h says what each does. */
-    INTRINSIC_RELAXED_MATH,
-    INTRINSIC_MAY_YIELD,
-    INTRINSIC_HAS_FMA,
-    INTRINSIC_HAS_ROOT_ESTIMATE,
-    INTRINSIC_SUB_GROUP_SIZE,
-    INTRINSIC_ROOT_ESTIMATE,
-    INTRINSIC_DIMENSIONS,
-    INTRINSIC_GLOBAL_ID,
-    INTRINSIC_GLOBAL_OFFSET,
-    INTRINSIC_GLOBAL_SIZE,
-    INTRINSIC_GROUP_ID,
-    INTRINSIC_GROUP_COUNT,
-    INTRINSIC_LOCAL_ID,
-    INTRINSIC_LOCAL_SIZE,
-    INTRINSIC_ENQUEUED_LOCAL_SIZE,
-    INTRINSIC_BARRIER,
-    INTRINSIC_GROUP_SCRATCH,
-    INTRINSIC_IS_LOCAL,
-    INTRINSIC_IS_PRIVATE,
-    INTRINSIC_SERVE,
-    INTRINSIC_IMAGE,
-    INTRINSIC_SAMPLER_BITS,
-    INTRINSIC_CHECK_TEXEL,
-    INTRINSIC_SUB_GROUP_BALLOT,
-    INTRINSIC_SUB_GROUP_SHUFFLE,
-    INTRINSIC_SUB_GROUP_REDUCE,
-    INTRINSIC_SUB_GROUP_SCAN,
-
-    /* Those that Clang calls. */
-    INTRINSIC_SAMPLER_FROM_BITS,
-    INTRINSIC_PRINTF,
-
-    /* Those that passes call. */
-    INTRINSIC_LOCAL_OBJECT, /* the local variable or argument at an offset, until aliases are tagged
-                             */
-    INTRINSIC_VARIABLE,     /* the program-scope variable at an offset */
-    INTRINSIC_CHECK,        /* reports a fault unless its first operand holds: see check/check.h */
-    INTRINSIC_LANES_MAY_MEET, /* see check/check.h */
-    INTRINSIC_MARK,           /* carries a variable's address to the end, for a debugger */
-    INTRINSIC_YIELD,          /* lets the group's other tiles run until a turn, unless that is 0 */
-    /* Ends the preheader of a loop that repeats while first + round * step < end, of its three
-     * operands. Code that can bail out there does so unless all lanes make the same rounds. */
-    INTRINSIC_SAME_TRIPS,
-    /* Lanes that have parted meet here, and no access that its tags allow moves past it. */
-    INTRINSIC_LOCKSTEP,
-    INTRINSIC_DOT, /* a sum, plus the products of two words' bytes; then enum dot_signs */
-
-    /* Functions that passes define. */
-    INTRINSIC_ITEM,     /* the item function and all that are made from it: see state/item.h */
-    INTRINSIC_CAS_LOOP, /* repeats a compare-and-swap until it succeeds */
-    INTRINSIC_MATH,     /* a costly function of its arguments alone, until it is inlined */
-
-    INTRINSIC_COUNT,
+    INTRINSICS(INTRINSIC_ID) INTRINSIC_COUNT,
     FIRST_PASS_INTRINSIC = INTRINSIC_LOCAL_OBJECT,
 };
 
@@ -73,6 +79,7 @@ enum intrinsic_trait {
     TRAIT_CONVERGENT = 1 << 3, /* it depends on which work-items call it together */
     TRAIT_SUB_GROUP = 1 << 4,  /* a sub-group's work-items make it together */
     TRAIT_NATIVE = 1 << 5,     /* arithmetic that some CPUs have an instruction for */
+    SUB_GROUP_OPERATION = TRAIT_CONVERGENT | TRAIT_SUB_GROUP,
 };
 
 /* The intrinsic that a program or the library means by a symbol that neither defines. */

@@ -22,8 +22,8 @@ function(ask_llvm variable)
     set(${variable} ${answer} PARENT_SCOPE)
 endfunction()
 
-weft_embed(embedded.c BUILTINS_PATH ${WEFT_BUILTINS}
-           BASE_HEADER_PATH ${WEFT_LLVM_ROOT}/lib/clang/22/include/opencl-c-base.h
+weft_embed(library.c BUILTINS_PATH ${WEFT_BUILTINS})
+weft_embed(frontend/source.c BASE_HEADER_PATH ${WEFT_LLVM_ROOT}/lib/clang/22/include/opencl-c-base.h
            PRELUDE_PATH ${CMAKE_CURRENT_SOURCE_DIR}/frontend/prelude.cl)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
@@ -69,7 +69,7 @@ endif()
 include(link/Formats.cmake)
 
 add_library(weft_compiler_main OBJECT main.c)
-add_library(weft_opt_main OBJECT ../opt/main.c ../opt/input.c)
+add_library(weft_opt_main OBJECT ../opt/main.c)
 target_link_libraries(weft_compiler_main PRIVATE weft_compiler_core)
 target_link_libraries(weft_opt_main PRIVATE weft_compiler_core)
 set_target_properties(weft_link_${WEFT_KERNEL_FORMAT} PROPERTIES EXCLUDE_FROM_ALL OFF)

@@ -1,13 +1,15 @@
 /* Finds builtins through the index of the embedded archive, and links in those in use. */
 #include "kernels/compiler/library.h"
 
+#include "base/embed.h"
 #include "base/os/lock.h"
-#include "kernels/compiler/embedded.h"
 #include "kernels/compiler/ir/ir.h"
 #include "kernels/compiler/module.h"
 #include "kernels/compiler/shims/shims.h"
 
 #include <string.h>
+
+EMBED(static, embedded_builtins, BUILTINS_PATH)
 
 static struct shim_archive *archive;
 

@@ -4,12 +4,17 @@
 #include "kernels/compiler/backend/state/item.h"
 #include "kernels/compiler/ir/ir.h"
 #include "kernels/compiler/job.h"
-#include "kernels/opt/input.h"
+#include "kernels/compiler/module.h"
+#include "weft/abi.h"
 #include "weft/binary.h"
+#include "weft/image.h"
+#include "weft/opencl.h"
 #include "weft/protocol.h"
 
 #include <errno.h>
 #include <getopt.h>
+#include <llvm-c/Analysis.h>
+#include <llvm-c/IRReader.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -207,6 +212,70 @@ static void read_option(struct command *command, int option)
     }
 }
 
+static LLVMModuleRef compile(LLVMContextRef context, LLVMMemoryBufferRef source,
+                             struct buffer *request)
+{
+    message_put_number(request, WEFT_REQUEST_ACTION, WEFT_ACTION_COMPILE);
+    message_put_number(request, WEFT_REQUEST_TYPE, CL_PROGRAM_BINARY_TYPE_EXECUTABLE);
+    message_put(request, WEFT_REQUEST_INPUT, LLVMGetBufferStart(source), LLVMGetBufferSize(source));
+    struct job job = {.request = buffer_bytes(request), .context = LLVMContextCreate()};
+    job_run(&job);
+    fputs(message_text(buffer_bytes(&job.reply), WEFT_REPLY_LOG), stderr);
+    struct bytes program = message_get(buffer_bytes(&job.reply), WEFT_REPLY_RESULT);
+    LLVMModuleRef module =
+        program.data ? module_load(context, message_get(program, WEFT_PROGRAM_BITCODE)) : NULL;
+    LLVMContextDispose(job.context);
+    buffer_finish(&job.reply);
+    return module;
+}
+
+/* A file whose name ends in .cl is OpenCL C, and any other is IR. `request` holds Clang's options
+ * and the program's flags. Returns NULL after a message on stderr. */
+static LLVMModuleRef read_input(LLVMContextRef context, const char *path, struct buffer *request)
+{
+    LLVMMemoryBufferRef text = NULL;
+    LLVMModuleRef module = NULL;
+    char *message = NULL;
+    const char *extension = strrchr(path, '.');
+    if (!LLVMCreateMemoryBufferWithContentsOfFile(path, &text, &message)) {
+        if (extension && !strcmp(extension, ".cl"))
+            module = compile(context, text, request);
+        else if (!LLVMParseIRInContext2(context, text, &module, &message) &&
+                 LLVMVerifyModule(module, LLVMReturnStatusAction, &message))
+            module = NULL;
+        LLVMDisposeMemoryBuffer(text);
+    }
+    if (message && *message)
+        fprintf(stderr, "weft-opt: %s: %s\n", path, message);
+    LLVMDisposeMessage(message);
+    return module;
+}
+
+/* As the driver would. The constants of `arguments` are left as they are. */
+static void lay_out_arguments(LLVMValueRef kernel, struct weft_variant_argument *arguments)
+{
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(kernel));
+    uint64_t end = 0;
+    for (unsigned i = 0; i < LLVMCountParams(kernel); i++) {
+        LLVMTypeRef type = LLVMTypeOf(LLVMGetParam(kernel, i));
+        LLVMAttributeRef by_value =
+            LLVMGetEnumAttributeAtIndex(kernel, i + 1, ir_attribute_kind("byval"));
+        enum weft_argument_kind kind = WEFT_ARGUMENT_VALUE;
+        if (by_value)
+            type = LLVMGetTypeAttributeValue(by_value);
+        else if (ir_is_kind(type, LLVMTargetExtTypeKind))
+            kind = strstr(LLVMGetTargetExtTypeName(type), "Image") ? WEFT_ARGUMENT_IMAGE
+                                                                   : WEFT_ARGUMENT_SAMPLER;
+        else if (ir_is_kind(type, LLVMPointerTypeKind))
+            kind = LLVMGetPointerAddressSpace(type) == SPACE_LOCAL ? WEFT_ARGUMENT_LOCAL
+                                                                   : WEFT_ARGUMENT_POINTER;
+        arguments[i].kind = kind;
+        arguments[i].offset = round_up(end, LLVMABIAlignmentOfType(layout, type));
+        end = arguments[i].offset + (kind == WEFT_ARGUMENT_IMAGE ? sizeof(struct weft_image)
+                                                                 : LLVMABISizeOfType(layout, type));
+    }
+}
+
 /* An item function goes on after the first stage, and finished code from the first pass named. */
 static unsigned first_pass(const struct command *command, LLVMModuleRef module)
 {
@@ -281,7 +350,7 @@ static bool run_kernels(struct command *command, LLVMModuleRef module)
         request.argument_count = LLVMCountParams(function);
         if (request.argument_count > MOST_ARGUMENTS)
             refuse("too many parameters in", request.kernel);
-        input_lay_out_arguments(function, command->arguments);
+        lay_out_arguments(function, command->arguments);
         printf("; kernel %s\n", request.kernel);
         if (!run(module, &request, command))
             return false;
@@ -326,7 +395,7 @@ int main(int count, char **words)
     message_put_number(&request, WEFT_REQUEST_FLAGS, command.program_flags);
     for (int i = optind + 1; i < count; i++)
         message_put_text(&request, WEFT_REQUEST_OPTION, words[i]);
-    LLVMModuleRef module = input_read(LLVMContextCreate(), words[optind], &request);
+    LLVMModuleRef module = read_input(LLVMContextCreate(), words[optind], &request);
     buffer_finish(&request);
     return module && run_kernels(&command, module) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -17,8 +17,7 @@ static LLVMValueRef with_output(LLVMBuilderRef builder, LLVMValueRef outputs, un
     bool are_several = LLVMGetTypeKind(type) == LLVMStructTypeKind;
     if (are_several && index < LLVMCountStructElementTypes(type))
         type = LLVMStructGetTypeAtIndex(type, index);
-    if (LLVMGetTypeKind(type) == LLVMIntegerTypeKind &&
-        LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMIntegerTypeKind)
+    if (ir_is_kind(type, LLVMIntegerTypeKind) && ir_is_kind(LLVMTypeOf(value), LLVMIntegerTypeKind))
         value = LLVMBuildIntCast2(builder, value, type, false, "");
     if (LLVMTypeOf(value) != type)
         return NULL;

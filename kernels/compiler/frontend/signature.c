@@ -91,9 +91,7 @@ static void write_value_layout(struct buffer *message, LLVMValueRef kernel, unsi
 static uint64_t address_qualifier(LLVMValueRef parameter)
 {
     LLVMTypeRef type = LLVMTypeOf(parameter);
-    if (LLVMGetTypeKind(type) != LLVMPointerTypeKind)
-        return CL_KERNEL_ARG_ADDRESS_PRIVATE;
-    switch (LLVMGetPointerAddressSpace(type)) {
+    switch (ir_is_kind(type, LLVMPointerTypeKind) ? ir_space(parameter) : SPACE_PRIVATE) {
     case SPACE_PRIVATE:
         return CL_KERNEL_ARG_ADDRESS_PRIVATE;
     case SPACE_CONSTANT:
@@ -174,11 +172,10 @@ static void print_type_hint(struct buffer *text, LLVMValueRef kernel)
     if (!hint)
         return;
     LLVMTypeRef type = LLVMTypeOf(hint);
-    bool is_vector = LLVMGetTypeKind(type) == LLVMVectorTypeKind;
-    buffer_print(text, " vec_type_hint(%s%.0u)",
-                 scalar_name(is_vector ? LLVMGetElementType(type) : type,
-                             metadata_number(kernel, "vec_type_hint", 1) != 0),
-                 is_vector ? LLVMGetVectorSize(type) : 0);
+    buffer_print(
+        text, " vec_type_hint(%s%.0u)",
+        scalar_name(ir_element_type(type), metadata_number(kernel, "vec_type_hint", 1) != 0),
+        ir_member_count(type));
 }
 
 static void print_numbers(struct buffer *text, LLVMValueRef kernel, const char *kind)

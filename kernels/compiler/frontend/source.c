@@ -1,7 +1,7 @@
 /* OpenCL C to a module: Clang's command line, the files that it sees and those that it read. */
 #include "base/digest.h"
+#include "base/embed.h"
 #include "base/os/file.h"
-#include "kernels/compiler/embedded.h"
 #include "kernels/compiler/frontend/frontend.h"
 #include "kernels/compiler/shims/shims.h"
 #include "weft/binary.h"
@@ -10,6 +10,9 @@
 
 #include <stdlib.h>
 #include <string.h>
+
+EMBED(static, embedded_base_header, BASE_HEADER_PATH)
+EMBED(static, embedded_prelude, PRELUDE_PATH)
 
 /* Folders that exist only for Clang. The second holds clCompileProgram's headers. */
 #define BUILTIN_FOLDER "/<weft>"

@@ -5,9 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+LLVM_C_EXTERN_C_BEGIN
 
 /* Modules */
 
@@ -82,6 +80,4 @@ LLVMValueRef bridge_strip_constant_offset(LLVMTargetDataRef layout, LLVMValueRef
  */
 unsigned bridge_underlying_objects(LLVMValueRef pointer, LLVMValueRef objects[BRIDGE_MOST]);
 
-#ifdef __cplusplus
-}
-#endif
+LLVM_C_EXTERN_C_END

@@ -5,9 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+LLVM_C_EXTERN_C_BEGIN
 
 /* Functions and files */
 
@@ -43,6 +41,4 @@ void bridge_flatten_description(LLVMValueRef global);
 /* The name of a variable that holds the value, or NULL. It lives as long as the context. */
 const char *bridge_variable_name(LLVMValueRef value, size_t *length);
 
-#ifdef __cplusplus
-}
-#endif
+LLVM_C_EXTERN_C_END

@@ -7,9 +7,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+LLVM_C_EXTERN_C_BEGIN
 
 /* It stays right while instructions are added and removed, but not blocks or edges. */
 struct evolution *evolution_create(LLVMValueRef function);
@@ -62,6 +60,4 @@ LLVMValueRef evolution_make_repeats(struct evolution *evolution, LLVMBasicBlockR
 /* How many of the lowest bits of an integer are known to be 0. */
 unsigned evolution_low_zeros(struct evolution *evolution, LLVMValueRef integer);
 
-#ifdef __cplusplus
-}
-#endif
+LLVM_C_EXTERN_C_END

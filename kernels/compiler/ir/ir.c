@@ -185,9 +185,7 @@ LLVMValueRef ir_with_member(struct ir *ir, LLVMValueRef whole, unsigned member, 
 LLVMValueRef ir_splat(struct ir *ir, LLVMValueRef value, unsigned lanes)
 {
     LLVMValueRef empty = LLVMGetPoison(LLVMVectorType(LLVMTypeOf(value), lanes));
-    LLVMValueRef first =
-        LLVMBuildInsertElement(ir->builder, empty, value, ir_constant(ir->i64, 0), "");
-    return LLVMBuildShuffleVector(ir->builder, first, empty,
+    return LLVMBuildShuffleVector(ir->builder, ir_with_member(ir, empty, 0, value), empty,
                                   LLVMConstNull(LLVMVectorType(ir->i32, lanes)), "");
 }
 

@@ -2,15 +2,15 @@
  */
 #include "kernels/builtins/overloads.h"
 
-BUILTIN void barrier(cl_mem_fence_flags flags)
-{
-    __weft_barrier();
-}
-
-BUILTIN void work_group_barrier(cl_mem_fence_flags flags)
-{
-    __weft_barrier();
-}
+#define BARRIER(name, ...)                                                                         \
+    BUILTIN void name(__VA_ARGS__)                                                                 \
+    {                                                                                              \
+        __weft_barrier();                                                                          \
+    }
+BARRIER(barrier, cl_mem_fence_flags flags)
+BARRIER(work_group_barrier, cl_mem_fence_flags flags)
+BARRIER(wait_group_events, int count, private event_t *events)
+BARRIER(wait_group_events, int count, generic event_t *events)
 
 HELPER bool spans_threads(cl_mem_fence_flags flags, memory_scope scope)
 {
@@ -39,27 +39,11 @@ BUILTIN void atomic_work_item_fence(cl_mem_fence_flags flags, memory_order order
 }
 
 /* Programs use these between groups too, as they may on GPUs. */
-BUILTIN void mem_fence(cl_mem_fence_flags flags)
-{
-    atomic_work_item_fence(flags, memory_order_acq_rel, memory_scope_device);
-}
-
-BUILTIN void read_mem_fence(cl_mem_fence_flags flags)
-{
-    atomic_work_item_fence(flags, memory_order_acquire, memory_scope_device);
-}
-
-BUILTIN void write_mem_fence(cl_mem_fence_flags flags)
-{
-    atomic_work_item_fence(flags, memory_order_release, memory_scope_device);
-}
-
-BUILTIN void wait_group_events(int count, private event_t *events)
-{
-    __weft_barrier();
-}
-
-BUILTIN void wait_group_events(int count, generic event_t *events)
-{
-    __weft_barrier();
-}
+#define FENCE(name, order)                                                                         \
+    BUILTIN void name(cl_mem_fence_flags flags)                                                    \
+    {                                                                                              \
+        atomic_work_item_fence(flags, order, memory_scope_device);                                 \
+    }
+FENCE(mem_fence, memory_order_acq_rel)
+FENCE(read_mem_fence, memory_order_acquire)
+FENCE(write_mem_fence, memory_order_release)

@@ -7,13 +7,7 @@
 UNARY(T, clz, __builtin_clzg((U)x, BITS(T)))
 UNARY(T, ctz, __builtin_ctzg((U)x, BITS(T)))
 UNARY(T, popcount, __builtin_elementwise_popcount(x))
-
-BUILTIN T rotate(T x, T count)
-{
-    return __builtin_elementwise_fshl(x, x, count);
-}
-VECTORIZE_VV(T, rotate, T, T)
-
+BINARY(T, rotate, __builtin_elementwise_fshl(x, x, y))
 UNARY(T, bit_reverse, __builtin_elementwise_bitreverse(x))
 
 HELPER U low_bits(uint count)

@@ -10,11 +10,7 @@ VECTORIZE_VS(T, min, T, T)
 BINARY(T, max, x < y ? y : x)
 VECTORIZE_VS(T, max, T, T)
 
-BUILTIN T clamp(T x, T low, T high)
-{
-    return fmin(fmax(x, low), high);
-}
-VECTORIZE_VVV(T, clamp, T, T, T)
+TERNARY(T, clamp, fmin(fmax(x, y), z))
 VECTORIZE_VSS(T, clamp, T, T, T)
 
 BUILTIN T mix(T from, T to, T fraction)
@@ -39,21 +35,11 @@ BUILTIN T smoothstep(T start, T end, T x)
 VECTORIZE_VVV(T, smoothstep, T, T, T)
 VECTORIZE_SSV(T, smoothstep, T, T, T)
 
-BUILTIN T sign(T x)
+UNARY_FUNCTION(T, sign)
 {
     T unit = __builtin_elementwise_copysign(x == 0 ? (T)0 : (T)1, x);
     return x == x ? unit : (T)0;
 }
-VECTORIZE_V(T, sign, T)
 
-BUILTIN T degrees(T angle)
-{
-    return (W)(180 / M_PI) * (W)angle;
-}
-VECTORIZE_V(T, degrees, T)
-
-BUILTIN T radians(T angle)
-{
-    return (W)(M_PI / 180) * (W)angle;
-}
-VECTORIZE_V(T, radians, T)
+UNARY(T, degrees, (W)(180 / M_PI) * (W)x)
+UNARY(T, radians, (W)(M_PI / 180) * (W)x)

@@ -11,17 +11,8 @@ ulong __handle_bits(private void *handle)
     return (ulong)handle;
 }
 
-BUILTIN queue_t __null_queue(void)
-{
-    ulong bits = 0;
-    return AS_HANDLE(queue_t, bits);
-}
-
-BUILTIN clk_event_t __null_event(void)
-{
-    ulong bits = WEFT_NO_HANDLE;
-    return AS_HANDLE(clk_event_t, bits);
-}
+MAKES_HANDLE(queue_t, __null_queue, 0)
+MAKES_HANDLE(clk_event_t, __null_event, WEFT_NO_HANDLE)
 
 /* A child starts once its parent's work-items have ended, which suits every one of the flags. */
 int __enqueue_kernel_events_varargs(Queue queue, int flags, Range range, uint wait_count,
@@ -70,11 +61,7 @@ HELPER ulong ask(enum weft_service service, ulong subject)
     return __weft_serve(service, subject, 0, 0, 0);
 }
 
-BUILTIN queue_t get_default_queue(void)
-{
-    ulong bits = ask(WEFT_SERVICE_DEFAULT_QUEUE, 0);
-    return AS_HANDLE(queue_t, bits);
-}
+MAKES_HANDLE(queue_t, get_default_queue, ask(WEFT_SERVICE_DEFAULT_QUEUE, 0))
 
 uint __get_kernel_work_group_size_impl(const void *block, const void *literal)
 {
@@ -108,11 +95,7 @@ uint __get_kernel_sub_group_count_for_ndrange_impl(Range range, const void *bloc
     return (items_in_group(range, block) + size - 1) / size;
 }
 
-BUILTIN clk_event_t create_user_event(void)
-{
-    ulong bits = ask(WEFT_SERVICE_CREATE_EVENT, 0);
-    return AS_HANDLE(clk_event_t, bits);
-}
+MAKES_HANDLE(clk_event_t, create_user_event, ask(WEFT_SERVICE_CREATE_EVENT, 0))
 
 BUILTIN bool is_valid_event(clk_event_t event)
 {

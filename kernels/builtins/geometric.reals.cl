@@ -22,10 +22,12 @@ BUILTIN T normalize(T p)
     return __builtin_elementwise_abs(p) > 0 ? unit : p;
 }
 
-BUILTIN T distance(T a, T b)
-{
-    return length(a - b);
-}
+#define DISTANCE(n, name, length)                                                                  \
+    BUILTIN T name(V(n) a, V(n) b)                                                                 \
+    {                                                                                              \
+        return length(a - b);                                                                      \
+    }
+DISTANCE(, distance, length)
 
 BUILTIN V(4) cross(V(4) a, V(4) b)
 {
@@ -104,10 +106,7 @@ BUILTIN V(3) cross(V(3) a, V(3) b)
         }                                                                                          \
         return __builtin_elementwise_sqrt(square) * unit;                                          \
     }                                                                                              \
-    BUILTIN T distance(V(n) a, V(n) b)                                                             \
-    {                                                                                              \
-        return length(a - b);                                                                      \
-    }                                                                                              \
+    DISTANCE(n, distance, length)                                                                  \
     BUILTIN V(n) normalize(V(n) p)                                                                 \
     {                                                                                              \
         T square = dot(p, p);                                                                      \
@@ -132,10 +131,7 @@ FOR_DIMENSIONS(GEOMETRY)
     {                                                                                              \
         return __builtin_elementwise_sqrt(dot(p, p));                                              \
     }                                                                                              \
-    BUILTIN float fast_distance(float##n a, float##n b)                                            \
-    {                                                                                              \
-        return fast_length(a - b);                                                                 \
-    }                                                                                              \
+    DISTANCE(n, fast_distance, fast_length)                                                        \
     BUILTIN float##n fast_normalize(float##n p)                                                    \
     {                                                                                              \
         float square = dot(p, p);                                                                  \

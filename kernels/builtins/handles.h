@@ -6,4 +6,10 @@
 
 /* Of a variable. The language has no conversion for these types. */
 #define BITS_OF(handle) (*(private ulong *)&(handle))
-#define AS_HANDLE(type, bits) (*(private type *)&(bits))
+
+#define MAKES_HANDLE(type, name, expression)                                                       \
+    BUILTIN type name(void)                                                                        \
+    {                                                                                              \
+        ulong bits = expression;                                                                   \
+        return *(private type *)&bits;                                                             \
+    }

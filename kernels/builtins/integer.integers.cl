@@ -7,15 +7,10 @@ BINARY(T, min, __builtin_elementwise_min(x, y))
 VECTORIZE_VS(T, min, T, T)
 BINARY(T, max, __builtin_elementwise_max(x, y))
 VECTORIZE_VS(T, max, T, T)
-
-BUILTIN T clamp(T x, T low, T high)
-{
-    return __builtin_elementwise_min(__builtin_elementwise_max(x, low), high);
-}
-VECTORIZE_VVV(T, clamp, T, T, T)
+TERNARY(T, clamp, __builtin_elementwise_min(__builtin_elementwise_max(x, y), z))
 VECTORIZE_VSS(T, clamp, T, T, T)
 
-BUILTIN U abs(T x)
+UNARY_FUNCTION(U, abs)
 {
 #if IS_SIGNED(T)
     return __builtin_elementwise_abs(x);
@@ -23,7 +18,6 @@ BUILTIN U abs(T x)
     return x;
 #endif
 }
-VECTORIZE_V(U, abs, T)
 
 BINARY(U, abs_diff, (U)__builtin_elementwise_max(x, y) - (U)__builtin_elementwise_min(x, y))
 BINARY(T, add_sat, __builtin_elementwise_add_sat(x, y))
@@ -105,7 +99,7 @@ TERNARY(T, mad_hi, (U)mul_hi(x, y) + (U)z)
 
 #if BITS(T) == 32
 
-BINARY(T, mul24, (U)x * (U)y)
-TERNARY(T, mad24, (U)x * (U)y + (U)z)
+BINARY(T, mul24, (U)x *(U)y)
+TERNARY(T, mad24, (U)x *(U)y + (U)z)
 
 #endif

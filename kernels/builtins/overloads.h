@@ -77,25 +77,25 @@
 #define CALL_VSS(i, name) name(a[i], b, c)
 #define CALL_SSV(i, name) name(a, b, c[i])
 
-/* A whole builtin, with its vector overloads, that is one expression of x, y and z of type T. */
-#define UNARY(R, name, expression)                                                                 \
-    BUILTIN R name(T x)                                                                            \
+/* The head of a builtin of x, y and z of type T. It brings the vector overloads along. */
+#define UNARY_FUNCTION(R, name)                                                                    \
+    BUILTIN R name(T x);                                                                           \
+    VECTORIZE_V(R, name, T) BUILTIN R name(T x)
+#define BINARY_FUNCTION(R, name)                                                                   \
+    BUILTIN R name(T x, T y);                                                                      \
+    VECTORIZE_VV(R, name, T, T) BUILTIN R name(T x, T y)
+#define TERNARY_FUNCTION(R, name)                                                                  \
+    BUILTIN R name(T x, T y, T z);                                                                 \
+    VECTORIZE_VVV(R, name, T, T, T) BUILTIN R name(T x, T y, T z)
+
+/* A whole one that is one expression. */
+#define UNARY(R, name, expression) UNARY_FUNCTION(R, name) RETURN(expression)
+#define BINARY(R, name, expression) BINARY_FUNCTION(R, name) RETURN(expression)
+#define TERNARY(R, name, expression) TERNARY_FUNCTION(R, name) RETURN(expression)
+#define RETURN(expression)                                                                         \
     {                                                                                              \
         return expression;                                                                         \
-    }                                                                                              \
-    VECTORIZE_V(R, name, T)
-#define BINARY(R, name, expression)                                                                \
-    BUILTIN R name(T x, T y)                                                                       \
-    {                                                                                              \
-        return expression;                                                                         \
-    }                                                                                              \
-    VECTORIZE_VV(R, name, T, T)
-#define TERNARY(R, name, expression)                                                               \
-    BUILTIN R name(T x, T y, T z)                                                                  \
-    {                                                                                              \
-        return expression;                                                                         \
-    }                                                                                              \
-    VECTORIZE_VVV(R, name, T, T, T)
+    }
 
 /* From the scalar overload that writes through a private pointer, the macros below make the vector
  * overloads, and those of every width for the other address spaces. */

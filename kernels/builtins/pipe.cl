@@ -5,11 +5,7 @@
 typedef const global struct weft_pipe *Pipe;
 typedef private void *Reservation;
 
-BUILTIN reserve_id_t __null_reserve_id(void)
-{
-    ulong bits = WEFT_NO_HANDLE;
-    return AS_HANDLE(reserve_id_t, bits);
-}
+MAKES_HANDLE(reserve_id_t, __null_reserve_id, WEFT_NO_HANDLE)
 
 BUILTIN bool is_valid_reserve_id(reserve_id_t reservation)
 {

@@ -19,11 +19,10 @@ SHUFFLE(sub_group_shuffle_down, uint, sub_group_lane() + operand)
 VECTORIZE_VS(T, sub_group_broadcast, T, uint)
 VECTORIZE_VS(T, sub_group_non_uniform_broadcast, T, uint)
 
-BUILTIN T sub_group_broadcast_first(T x)
+UNARY_FUNCTION(T, sub_group_broadcast_first)
 {
     return __weft_sub_group_shuffle(x, __builtin_ctzg(__weft_sub_group_ballot(1), 0));
 }
-VECTORIZE_V(T, sub_group_broadcast_first, T)
 
 BUILTIN int sub_group_non_uniform_all_equal(T x)
 {

@@ -19,11 +19,6 @@ BY_DIMENSION(get_local_id, __weft_local_id, 0)
 BY_DIMENSION(get_local_size, __weft_local_size, 1)
 BY_DIMENSION(get_enqueued_local_size, __weft_enqueued_local_size, 1)
 
-BUILTIN uint get_work_dim(void)
-{
-    return __weft_dimensions();
-}
-
 BUILTIN size_t get_global_linear_id(void)
 {
     size_t x = __weft_global_id(0) - __weft_global_offset(0);
@@ -32,38 +27,19 @@ BUILTIN size_t get_global_linear_id(void)
     return (z * __weft_global_size(1) + y) * __weft_global_size(0) + x;
 }
 
-BUILTIN size_t get_local_linear_id(void)
-{
-    return local_linear_id();
-}
-
-BUILTIN uint get_max_sub_group_size(void)
-{
-    return max_sub_group_size();
-}
-
 BUILTIN uint get_sub_group_size(void)
 {
     uint first = local_linear_id() & -__weft_sub_group_size();
     return __builtin_elementwise_min(__weft_sub_group_size(), group_items() - first);
 }
 
-BUILTIN uint get_num_sub_groups(void)
-{
-    return (group_items() + __weft_sub_group_size() - 1) / __weft_sub_group_size();
-}
+#define QUERY(R, name, expression) BUILTIN R get_##name(void) RETURN(expression)
+#define SUB_GROUPS_IN(items) ((items + __weft_sub_group_size() - 1) / __weft_sub_group_size())
 
-BUILTIN uint get_enqueued_num_sub_groups(void)
-{
-    return (enqueued_group_items() + __weft_sub_group_size() - 1) / __weft_sub_group_size();
-}
-
-BUILTIN uint get_sub_group_id(void)
-{
-    return local_linear_id() / __weft_sub_group_size();
-}
-
-BUILTIN uint get_sub_group_local_id(void)
-{
-    return sub_group_lane();
-}
+QUERY(uint, work_dim, __weft_dimensions())
+QUERY(size_t, local_linear_id, local_linear_id())
+QUERY(uint, max_sub_group_size, max_sub_group_size())
+QUERY(uint, num_sub_groups, SUB_GROUPS_IN(group_items()))
+QUERY(uint, enqueued_num_sub_groups, SUB_GROUPS_IN(enqueued_group_items()))
+QUERY(uint, sub_group_id, local_linear_id() / __weft_sub_group_size())
+QUERY(uint, sub_group_local_id, sub_group_lane())

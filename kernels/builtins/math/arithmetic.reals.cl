@@ -25,7 +25,7 @@ HELPER SIGNED(T) rank(T x)
     return AS(SIGNED(T), x) < 0 ? -magnitude : magnitude;
 }
 
-BUILTIN T nextafter(T x, T y)
+BINARY_FUNCTION(T, nextafter)
 {
     SIGNED(T) from = rank(x), to = rank(y);
     word step = (from < to) == (from > 0) ? 1 : -1;
@@ -36,34 +36,25 @@ BUILTIN T nextafter(T x, T y)
 #if BITS(T) == 16
 /* The product is exact in float. An inexact sum is moved to its odd neighbour, which the rounding
  * to half cannot take for a tie. */
-BUILTIN half fma(half a, half b, half c)
+TERNARY_FUNCTION(half, fma)
 {
-    float product = (float)a * (float)b, sum = product + c, part = sum - product;
-    float lost = (product - (sum - part)) + (c - part);
+    float product = (float)x * (float)y, sum = product + z, part = sum - product;
+    float lost = (product - (sum - part)) + (z - part);
     int odd = (as_int(sum) + ((as_int(sum) ^ as_int(lost)) >> 31)) | 1;
     return (half)(__builtin_islessgreater(lost, 0.0f) ? as_float(odd) : sum);
 }
 
-BUILTIN half mad(half a, half b, half c)
-{
-    return a * b + c;
-}
+TERNARY(half, mad, (x * y) + z)
 #else
-BUILTIN T fma(T a, T b, T c)
-{
-    return __builtin_elementwise_fma(a, b, c);
-}
+TERNARY(T, fma, __builtin_elementwise_fma(x, y, z))
 
-BUILTIN T mad(T a, T b, T c)
+TERNARY_FUNCTION(T, mad)
 {
 #pragma clang fp contract(on)
-    return a * b + c;
+    return x * y + z;
 }
 #endif
 
 VECTORIZE_VS(T, fmin, T, T)
 VECTORIZE_VS(T, fmax, T, T)
 VECTORIZE_V(T, nan, UNSIGNED(T))
-VECTORIZE_VV(T, nextafter, T, T)
-VECTORIZE_VVV(T, fma, T, T, T)
-VECTORIZE_VVV(T, mad, T, T, T)

@@ -2,14 +2,14 @@
 #include "kernels/builtins/math/exponential.h"
 
 /* Past the limit the quotient stays constant, so the product grows and is cut off at 1. */
-BUILTIN T erf(T x)
+UNARY_FUNCTION(T, erf)
 {
     T z = at_most(x * x, ERF_SQUARE_LIMIT);
     return within(x * (erf_numerator(z) / erf_denominator(z)), -1, 1);
 }
 
 /* e^(-a^2) times a slowly falling quotient. The square is never rounded. */
-BUILTIN T erfc(T x)
+UNARY_FUNCTION(T, erfc)
 {
     T a = at_most(absolute(x), ERFC_LIMIT);
     struct exponent n = nearest_exponent(a * a, -LOG2E, SCALE_BIAS);
@@ -17,6 +17,3 @@ BUILTIN T erfc(T x)
     T tail = scale(exp_reduced(r) * erfc_numerator(a) / erfc_denominator(a), n);
     return has_sign(x) ? 2 - tail : tail;
 }
-
-VECTORIZE_V(T, erf, T)
-VECTORIZE_V(T, erfc, T)

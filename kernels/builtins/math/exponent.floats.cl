@@ -24,14 +24,14 @@ BUILTIN T frexp(T x, private int *exponent)
     return ordinary ? from_bits((bits & (SIGN_MASK | FRACTION_MASK)) | bits_of(HALF)) : x + x;
 }
 
-BUILTIN int ilogb(T x)
+UNARY_FUNCTION(int, ilogb)
 {
     int exponent;
     frexp(x, &exponent);
     return x == 0 ? FP_ILOGB0 : x != x ? FP_ILOGBNAN : is_finite(x) ? exponent - 1 : INT_MAX;
 }
 
-BUILTIN T logb(T x)
+UNARY_FUNCTION(T, logb)
 {
     int exponent;
     frexp(x, &exponent);
@@ -41,5 +41,3 @@ BUILTIN T logb(T x)
 VECTORIZE_VV(T, ldexp, T, int)
 VECTORIZE_VS(T, ldexp, T, int)
 VECTORIZE_VP(T, frexp, T, int)
-VECTORIZE_V(int, ilogb, T)
-VECTORIZE_V(T, logb, T)

@@ -1,7 +1,7 @@
 /* exp, exp2, exp10 and expm1. */
 #include "kernels/builtins/math/exponential.h"
 
-BUILTIN T exp(T x)
+UNARY_FUNCTION(T, exp)
 {
     x = within(x, -EXPONENT_LIMIT * LN2, EXPONENT_LIMIT * LN2);
     struct exponent n = nearest_exponent(x, LOG2E, SCALE_BIAS);
@@ -11,7 +11,7 @@ BUILTIN T exp(T x)
 
 UNARY(T, exp2, exp2_any(x))
 
-BUILTIN T exp10(T x)
+UNARY_FUNCTION(T, exp10)
 {
     if (RELAXED)
         return exp2_any(x * LOG2_10);
@@ -22,7 +22,7 @@ BUILTIN T exp10(T x)
 }
 
 /* 2^n (e^r - 1) + (2^n - 1), computed at half its size since 2^n alone may overflow. */
-BUILTIN T expm1(T x)
+UNARY_FUNCTION(T, expm1)
 {
     T bounded = within(x, -(FRACTION_BITS + 4) * LN2, (BIAS + (T)1.25) * LN2);
     struct exponent n = nearest_exponent(bounded, LOG2E, BIAS - 1);
@@ -31,7 +31,3 @@ BUILTIN T expm1(T x)
     T halved = multiply_add(factor, multiply_add(r * r, expm1_terms(r), r), factor - HALF);
     return absolute(x) < EPSILON / 4 ? x : halved + halved;
 }
-
-VECTORIZE_V(T, exp, T)
-VECTORIZE_V(T, exp10, T)
-VECTORIZE_V(T, expm1, T)

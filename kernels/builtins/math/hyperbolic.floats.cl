@@ -16,7 +16,7 @@ HELPER T exponential_mean(T a, T sign)
     return (up + down + rest) * 4;
 }
 
-BUILTIN T sinh(T x)
+UNARY_FUNCTION(T, sinh)
 {
     T a = absolute(x);
     return a < EPSILON ? x : with_sign_of(exponential_mean(a, -1), x);
@@ -25,7 +25,7 @@ BUILTIN T sinh(T x)
 UNARY(T, cosh, exponential_mean(absolute(x), 1))
 
 /* q / (q + 2), where q is e^2x - 1. The quotient hides the error of reducing by a rounded ln 2. */
-BUILTIN T tanh(T x)
+UNARY_FUNCTION(T, tanh)
 {
     const T limit = (FRACTION_BITS + 4) * LN2;
     T doubled = within(x + x, -limit, limit);
@@ -38,26 +38,20 @@ BUILTIN T tanh(T x)
 /* Past this, both inverses are log 2x, and x^2 might overflow. */
 #define LARGE (1 / EPSILON)
 
-BUILTIN T asinh(T x)
+UNARY_FUNCTION(T, asinh)
 {
     T a = absolute(x), excess = a + a * a / (1 + square_root(multiply_add(a, a, 1)));
     return with_sign_of(log1p_doubled(a > LARGE ? a : excess, a > LARGE ? 1 : 0), x);
 }
 
-BUILTIN T acosh(T x)
+UNARY_FUNCTION(T, acosh)
 {
     T t = x - 1, excess = t + square_root(multiply_add(t, t, t + t));
     return log1p_doubled(x > LARGE ? x : x < 1 ? NOT_A_NUMBER : excess, x > LARGE ? 1 : 0);
 }
 
-BUILTIN T atanh(T x)
+UNARY_FUNCTION(T, atanh)
 {
     T a = absolute(x);
     return with_sign_of(log1p_doubled((a + a) / (1 - a), 0) * HALF, x);
 }
-
-VECTORIZE_V(T, sinh, T)
-VECTORIZE_V(T, tanh, T)
-VECTORIZE_V(T, asinh, T)
-VECTORIZE_V(T, acosh, T)
-VECTORIZE_V(T, atanh, T)

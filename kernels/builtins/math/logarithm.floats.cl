@@ -1,7 +1,7 @@
 /* log, log2, log10 and log1p. */
 #include "kernels/builtins/math/logarithm.h"
 
-BUILTIN T log(T x)
+UNARY_FUNCTION(T, log)
 {
     struct decomposition parts = decompose(x);
     T f = parts.mantissa - 1;
@@ -10,7 +10,7 @@ BUILTIN T log(T x)
 
 UNARY(T, log2, log2_of(decompose(x)))
 
-BUILTIN T log10(T x)
+UNARY_FUNCTION(T, log10)
 {
     struct decomposition parts = decompose(x);
     T k = parts.exponent, f = parts.mantissa - 1;
@@ -19,6 +19,3 @@ BUILTIN T log10(T x)
 }
 
 UNARY(T, log1p, x == 0 ? x : log1p_doubled(x, 0))
-
-VECTORIZE_V(T, log, T)
-VECTORIZE_V(T, log10, T)

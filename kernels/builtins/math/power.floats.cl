@@ -52,7 +52,7 @@ HELPER T raise(T x, T y, T y_low)
 
 BINARY(T, powr, raise(x, y, 0))
 
-BUILTIN T pow(T x, T y)
+BINARY_FUNCTION(T, pow)
 {
     T result = raise(absolute(x), y, 0);
     if (RARELY(has_sign(x) || result != result)) {
@@ -82,6 +82,5 @@ BUILTIN T rootn(T x, int n)
     return n == 0 ? NOT_A_NUMBER : n & 1 ? with_sign_of(result, x) : result;
 }
 
-VECTORIZE_VV(T, pow, T, T)
 VECTORIZE_VV(T, pown, T, int)
 VECTORIZE_VV(T, rootn, T, int)

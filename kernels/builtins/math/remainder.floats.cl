@@ -39,7 +39,7 @@ HELPER struct division divide_to_nearest(T x, T y)
     return d;
 }
 
-BUILTIN T fmod(T x, T y)
+BINARY_FUNCTION(T, fmod)
 {
     struct division d = divide(absolute(x), absolute(y));
     return with_sign_of(d.rest * d.unit, x);
@@ -55,5 +55,4 @@ BUILTIN T remquo(T x, T y, private int *quotient)
     return nearest.rest;
 }
 
-VECTORIZE_VV(T, fmod, T, T)
 VECTORIZE_VVP(T, remquo, T, T, int)

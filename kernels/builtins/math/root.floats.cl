@@ -5,7 +5,7 @@ UNARY(T, sqrt, square_root(x))
 
 /* Refines the CPU's estimate by two terms of the series of (1 - e)^(-1/2). That takes a fraction of
  * the time of a root and a division, which wait for the same unit. */
-BUILTIN T rsqrt(T x)
+UNARY_FUNCTION(T, rsqrt)
 {
     if (!IS_FLOAT || !__weft_has_root_estimate() || !__weft_has_fma())
         return 1 / square_root(x);
@@ -18,7 +18,7 @@ BUILTIN T rsqrt(T x)
 
 /* |x| is 2^3n a, with a = 2^rest m and rest -1, 0 or 1. A polynomial estimates a^(-1/3), which
  * Newton's method refines without a division. */
-BUILTIN T cbrt(T x)
+UNARY_FUNCTION(T, cbrt)
 {
     const T third = (T)1 / 3, up = (T)1.2599210498948732, down = 1 / up;
     struct decomposition parts = decompose(absolute(x));
@@ -35,7 +35,7 @@ BUILTIN T cbrt(T x)
     return is_finite(parts.exponent) ? with_sign_of(root * power_of_two(n), x) : x + x;
 }
 
-BUILTIN T hypot(T x, T y)
+BINARY_FUNCTION(T, hypot)
 {
     T sum = multiply_add(x, x, y * y), result = square_root(sum);
     if (RARELY(!(sum > SMALLEST_NORMAL / EPSILON && sum < INFINITE))) {
@@ -46,7 +46,3 @@ BUILTIN T hypot(T x, T y)
     }
     return result;
 }
-
-VECTORIZE_V(T, rsqrt, T)
-VECTORIZE_V(T, cbrt, T)
-VECTORIZE_VV(T, hypot, T, T)

@@ -12,30 +12,18 @@ HELPER bool is_huge(T x)
     return !RELAXED && absolute(x) > BY_TYPE(0x1p16f, 0x1p40);
 }
 
-BUILTIN T sin(T x)
-{
-    T result = sine(x, RELAXED);
-    if (RARELY(is_huge(x)))
-        result = call_sin(x);
-    return result;
-}
-
-BUILTIN T cos(T x)
-{
-    T result = cosine(x, RELAXED);
-    if (RARELY(is_huge(x)))
-        result = call_cos(x);
-    return result;
-}
-
+#define UNLESS_HUGE(name, expression)                                                              \
+    UNARY_FUNCTION(T, name)                                                                        \
+    {                                                                                              \
+        T result = expression;                                                                     \
+        if (RARELY(is_huge(x)))                                                                    \
+            result = call_##name(x);                                                               \
+        return result;                                                                             \
+    }
+UNLESS_HUGE(sin, sine(x, RELAXED))
+UNLESS_HUGE(cos, cosine(x, RELAXED))
 /* The relaxed bound of tan is relative, so it needs the whole reduction. */
-BUILTIN T tan(T x)
-{
-    T result = tangent(x, false);
-    if (RARELY(is_huge(x)))
-        result = call_tan(x);
-    return result;
-}
+UNLESS_HUGE(tan, tangent(x, false))
 
 BUILTIN T sincos(T x, private T *cosine)
 {
@@ -57,7 +45,7 @@ HELPER T sinpi_reduced(T r)
     return r * sinpi_terms(r * r);
 }
 
-BUILTIN T sinpi(T x)
+UNARY_FUNCTION(T, sinpi)
 {
     T turn = without_whole_turns(x), size = absolute(turn);
     T r = at_most(size, 1 - size);
@@ -69,8 +57,4 @@ UNARY(T, cospi, sinpi_reduced(HALF - absolute(without_whole_turns(x))))
 /* The quotient's zeros and infinities have the signs that the specification asks for. */
 UNARY(T, tanpi, sinpi(x) / cospi(x))
 
-VECTORIZE_V(T, sin, T)
-VECTORIZE_V(T, cos, T)
-VECTORIZE_V(T, tan, T)
 VECTORIZE_VP(T, sincos, T, T)
-VECTORIZE_V(T, sinpi, T)

@@ -4,9 +4,6 @@
 #include "driver/object/device.h"
 #include "icd/info.h"
 
-/* device_constants.c: the answers that are the same number on every machine, and then the next. */
-cl_int device_constant_info(struct info info);
-
 /* device_programs.c: the languages, SPIR-V and built-in kernels. Any other name is unknown. */
 cl_int device_program_info(struct info info);
 

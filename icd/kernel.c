@@ -25,15 +25,10 @@ static cl_int attach(cl_program program)
     return CL_SUCCESS;
 }
 
-static void detach(const cl_program *program)
-{
-    program_detach(*program);
-}
-
 cl_kernel clCreateKernel(cl_program program, const char *name, cl_int *error)
 {
     TRY_CREATE(attach(program));
-    __attribute__((cleanup(detach), unused)) cl_program attached = program;
+    DETACH_AT_END(program);
     cl_context context = program->context;
     REQUIRE_CREATE(name, context, CL_INVALID_VALUE, "kernel_name is NULL");
     struct function *function = binary_find(program_executable(program), name);
@@ -48,7 +43,7 @@ cl_int clCreateKernelsInProgram(cl_program program, cl_uint capacity, cl_kernel 
                                 cl_uint *count_result)
 {
     TRY(attach(program));
-    __attribute__((cleanup(detach), unused)) cl_program attached = program;
+    DETACH_AT_END(program);
     const struct binary *binary = program_executable(program);
     cl_uint count = 0;
     for (size_t i = 0; i < binary->function_count; i++)

@@ -2,7 +2,7 @@
 #include "driver/code/variables.h"
 #include "driver/commands/transfer.h"
 #include "driver/program/program.h"
-#include "icd/enqueue.h"
+#include "icd/command_buffer.h"
 #include "icd/error.h"
 
 /* The program stays attached on success, so that no build replaces its binary. */
@@ -29,60 +29,45 @@ static cl_int find_variable(cl_context context, const struct device_build *build
     return CL_SUCCESS;
 }
 
-struct access {
-    cl_command_type type;
-    const char *name;
-    size_t size, offset;
-    const void *host;
-};
-
-static cl_int build_access(cl_context context, const struct device_build *build,
-                           struct access access, struct command **command)
+static cl_int build_access(BUILDER_PARAMETERS, cl_program program, const char *name, size_t size,
+                           size_t offset, const void *pointer)
 {
+    cl_context context = queue->context;
+    const struct device_build *build = NULL;
     struct variable variable;
-    REQUIRE(access.host, context, CL_INVALID_VALUE, "ptr is NULL");
-    TRY(find_variable(context, build, access.name, &variable));
-    REQUIRE(access.offset <= variable.size && access.size <= variable.size - access.offset, context,
-            CL_INVALID_VALUE, "%zu bytes at offset %zu pass the %zu bytes of variable '%s'",
-            access.size, access.offset, variable.size, access.name);
-    struct box place = host_box(variable.data + access.offset), host = host_box(access.host);
-    bool is_read = access.type == CL_COMMAND_READ_GLOBAL_VARIABLE_INTEL;
-    *command = copy_command_create(access.type, is_read ? host : place, is_read ? place : host,
-                                   linear_extent(access.size));
+    TRY(check_handle(context, program, OBJECT_PROGRAM, CL_INVALID_PROGRAM));
+    REQUIRE(program->context == context, context, CL_INVALID_CONTEXT,
+            "the program and the queue belong to different contexts");
+    TRY(attach_build(program, queue->device, &build));
+    DETACH_AT_END(program);
+    REQUIRE(pointer, context, CL_INVALID_VALUE, "ptr is NULL");
+    TRY(find_variable(context, build, name, &variable));
+    REQUIRE(offset <= variable.size && size <= variable.size - offset, context, CL_INVALID_VALUE,
+            "%zu bytes at offset %zu pass the %zu bytes of variable '%s'", size, offset,
+            variable.size, name);
+    struct box place = host_box(variable.data + offset), host = host_box(pointer);
+    bool is_read = type == CL_COMMAND_READ_GLOBAL_VARIABLE_INTEL;
+    *command = copy_command_create(type, is_read ? host : place, is_read ? place : host,
+                                   linear_extent(size));
     if (*command)
         copy_hold_binary(*command, build->binary);
     return CL_SUCCESS;
-}
-
-static cl_int enqueue_access(cl_command_queue queue, cl_program program, struct access access,
-                             cl_bool blocking, struct order order)
-{
-    const struct device_build *build = NULL;
-    struct command *command = NULL;
-    TRY(check_queue(queue));
-    TRY(check_handle(queue->context, program, OBJECT_PROGRAM, CL_INVALID_PROGRAM));
-    REQUIRE(program->context == queue->context, queue->context, CL_INVALID_CONTEXT,
-            "the program and the queue belong to different contexts");
-    TRY(attach_build(program, queue->device, &build));
-    cl_int status = build_access(queue->context, build, access, &command);
-    program_detach(program);
-    return status == CL_SUCCESS ? enqueue(queue, command, blocking, order) : status;
 }
 
 cl_int clEnqueueReadGlobalVariableINTEL(cl_command_queue queue, cl_program program,
                                         const char *name, cl_bool blocking, size_t size,
                                         size_t offset, void *target, ORDER_PARAMETERS)
 {
-    struct access read = {CL_COMMAND_READ_GLOBAL_VARIABLE_INTEL, name, size, offset, target};
-    return enqueue_access(queue, program, read, blocking, ORDER);
+    ENQUEUE_WITH(build_access, CL_COMMAND_READ_GLOBAL_VARIABLE_INTEL, blocking, program, name, size,
+                 offset, target);
 }
 
 cl_int clEnqueueWriteGlobalVariableINTEL(cl_command_queue queue, cl_program program,
                                          const char *name, cl_bool blocking, size_t size,
                                          size_t offset, const void *source, ORDER_PARAMETERS)
 {
-    struct access write = {CL_COMMAND_WRITE_GLOBAL_VARIABLE_INTEL, name, size, offset, source};
-    return enqueue_access(queue, program, write, blocking, ORDER);
+    ENQUEUE_WITH(build_access, CL_COMMAND_WRITE_GLOBAL_VARIABLE_INTEL, blocking, program, name,
+                 size, offset, source);
 }
 
 cl_int clGetDeviceGlobalVariablePointerINTEL(cl_device_id device, cl_program program,
@@ -94,9 +79,8 @@ cl_int clGetDeviceGlobalVariablePointerINTEL(cl_device_id device, cl_program pro
     TRY(check_handle(program->context, device, OBJECT_DEVICE, CL_INVALID_DEVICE));
     REQUIRE(pointer, program->context, CL_INVALID_VALUE, "the place for the pointer is NULL");
     TRY(attach_build(program, device, &build));
-    cl_int status = find_variable(program->context, build, name, &variable);
-    program_detach(program);
-    TRY(status);
+    DETACH_AT_END(program);
+    TRY(find_variable(program->context, build, name, &variable));
     *pointer = variable.data;
     if (size)
         *size = variable.size;

@@ -66,3 +66,12 @@ struct binary *program_executable(cl_program program);
  * is under way. */
 bool program_attach(cl_program program);
 void program_detach(cl_program program);
+
+static inline void program_leave(const cl_program *attached)
+{
+    program_detach(*attached);
+}
+
+/* Detaches when the block around it ends. */
+#define DETACH_AT_END(program)                                                                     \
+    __attribute__((cleanup(program_leave), unused)) cl_program attached = program

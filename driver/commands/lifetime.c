@@ -42,10 +42,8 @@ struct free_command {
     void *pointers[];
 };
 
-static int run_free(const struct work *work, uint64_t first, uint64_t end,
-                    const struct workspace *workspace)
+static int run_free(RUN_PARAMETERS)
 {
-    (void)first, (void)end, (void)workspace;
     struct free_command *command = (struct free_command *)work;
     if (command->callback)
         command->callback(command->queue, command->count, command->pointers, command->user_data);

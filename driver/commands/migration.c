@@ -17,10 +17,8 @@ struct migration {
     } parts[];
 };
 
-static int move_parts(const struct work *work, uint64_t first, uint64_t end,
-                      const struct workspace *workspace)
+static int move_parts(RUN_PARAMETERS)
 {
-    (void)workspace;
     const struct migration *migration = (const struct migration *)work;
     for (uint64_t i = first; i < end; i++)
         page_span_place(migration->parts[i].pages, &migration->team->threads);

@@ -15,10 +15,8 @@ struct native_kernel {
     cl_mem buffers[];
 };
 
-static int run_native_kernel(const struct work *work, uint64_t first, uint64_t end,
-                             const struct workspace *workspace)
+static int run_native_kernel(RUN_PARAMETERS)
 {
-    (void)first, (void)end, (void)workspace;
     const struct native_kernel *kernel = (const struct native_kernel *)work;
     kernel->function(kernel->arguments);
     return CL_SUCCESS;

@@ -12,7 +12,6 @@
 #include "driver/commands/deferral.h"
 #include "driver/commands/service.h"
 #include "driver/memory/memory.h"
-#include "driver/object/context.h"
 #include "driver/object/device.h"
 #include "driver/object/limits.h"
 #include "driver/queue/queue.h"
@@ -58,8 +57,7 @@ static int32_t run_with_assertions(const struct nd_range *launch, uint64_t first
     return run_code(launch, first, end, &context);
 }
 
-static int run_groups(const struct work *work, uint64_t first, uint64_t end,
-                      const struct workspace *workspace)
+static int run_groups(RUN_PARAMETERS)
 {
     const struct nd_range *launch = (const struct nd_range *)work;
     struct print_sink sink = {.buffer = workspace->print_buffer, .capacity = work->print_bytes};
@@ -282,10 +280,8 @@ static bool add_checks(struct nd_range *launch, cl_kernel kernel, struct functio
     return true;
 }
 
-static int fail(const struct work *work, uint64_t first, uint64_t end,
-                const struct workspace *workspace)
+static int fail(RUN_PARAMETERS)
 {
-    (void)work, (void)first, (void)end, (void)workspace;
     return CL_OUT_OF_RESOURCES;
 }
 

@@ -108,10 +108,8 @@ static inline int move_blocks(const struct work *work, uint64_t first, uint64_t 
 }
 
 #define DEFINE_RUN(name, move)                                                                     \
-    static int name(const struct work *work, uint64_t first, uint64_t end,                         \
-                    const struct workspace *workspace)                                             \
+    static int name(RUN_PARAMETERS)                                                                \
     {                                                                                              \
-        (void)workspace;                                                                           \
         return move_blocks(work, first, end, move);                                                \
     }
 DEFINE_RUN(run_copy, copy_piece)

@@ -156,7 +156,7 @@ static struct storage take_cell(struct heap *heap, size_t size)
 /* Returns whether the slab is empty now, and no longer the heap's. */
 static bool give_cell(struct slab *slab, const unsigned char *data)
 {
-    lock_heaps();
+    HOLD(&lock);
     if (!slab->free_cells)
         slab_open(slab);
     slab->free_cells |= UINT64_C(1) << (size_t)(data - slab->pages.start - MARGIN) / slab->stride;
@@ -164,7 +164,6 @@ static bool give_cell(struct slab *slab, const unsigned char *data)
     if (is_empty)
         slab_close(slab);
     slab->heap->cell_count--;
-    unlock_heaps();
     return is_empty;
 }
 

@@ -7,8 +7,7 @@
  *         struct command command;
  *         cl_mem buffer;
  *     };
- *     static int run_fill(const struct work *work, uint64_t first, uint64_t end,
- *                         const struct workspace *workspace);
+ *     static int run_fill(RUN_PARAMETERS);
  *
  *     struct fill *fill = command_create(sizeof *fill, CL_COMMAND_FILL_BUFFER, release_fill);
  *     fill->command.work = (struct work){.run = run_fill, .count = blocks, .nanoseconds = guess};
@@ -19,6 +18,12 @@
 #include "weft/opencl.h"
 
 #include <stdatomic.h>
+
+/* Those of a work's `run`. */
+#define RUN_PARAMETERS                                                                             \
+    __attribute__((unused)) const struct work *work, __attribute__((unused)) uint64_t first,       \
+        __attribute__((unused)) uint64_t end,                                                      \
+        __attribute__((unused)) const struct workspace *workspace
 
 /* The addresses from `start` up to `end`. */
 struct span {

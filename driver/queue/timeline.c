@@ -113,8 +113,7 @@ static void widen(_Atomic uint64_t *bound, uint64_t time, bool is_upper)
         continue;
 }
 
-static int run_timed(const struct work *work, uint64_t first, uint64_t end,
-                     const struct workspace *workspace)
+static int run_timed(RUN_PARAMETERS)
 {
     struct timed_step *step = (struct timed_step *)work;
     const struct work *original = &step->original->work;

@@ -57,7 +57,7 @@ static cl_int locate_rectangle(cl_context context, struct rectangle rectangle, s
 static cl_int locate_in_buffer(cl_command_queue queue, cl_mem buffer, struct rectangle rectangle,
                                struct extent extent, struct box *box)
 {
-    TRY(check_buffer(queue, buffer));
+    TRY(check_operand(queue, buffer, BUFFER_OPERAND));
     *box = buffer_box(buffer, 0);
     return locate_rectangle(queue->context, rectangle, extent, buffer->size, box);
 }

@@ -68,7 +68,7 @@ cl_int clGetContextInfo(cl_context context, INFO_PARAMETERS)
     struct info info = INFO_FOR(context);
     QUERY(CL_CONTEXT_REFERENCE_COUNT, cl_uint, object_references(context));
     QUERY(CL_CONTEXT_NUM_DEVICES, cl_uint, context->device_count);
-    QUERY_WITH(CL_CONTEXT_DEVICES, INFO_ARRAY(info, context->devices, context->device_count));
+    QUERY_ARRAY(CL_CONTEXT_DEVICES, context->devices, context->device_count);
     QUERY_WITH(CL_CONTEXT_PROPERTIES, INFO_PROPERTIES(info, context->properties));
     return info_unknown(info);
 }

@@ -116,9 +116,8 @@ cl_int device_program_info(struct info info)
     QUERY_TEXT(CL_DEVICE_OPENCL_C_VERSION,
                has_opencl_3_1() ? "OpenCL C 3.1 Weft" : "OpenCL C 3.0 Weft");
     QUERY(CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR, cl_version, OPENCL_VERSION);
-    QUERY_WITH(
-        CL_DEVICE_OPENCL_C_ALL_VERSIONS,
-        INFO_ARRAY(info, languages, sizeof languages / sizeof *languages - !has_opencl_3_1()));
+    QUERY_ARRAY(CL_DEVICE_OPENCL_C_ALL_VERSIONS, languages,
+                sizeof languages / sizeof *languages - !has_opencl_3_1());
     QUERY_WITH(CL_DEVICE_OPENCL_C_FEATURES, INFO_LIST(info, features));
     QUERY_WITH(CL_DEVICE_SUB_GROUP_SIZES_INTEL, INFO_LIST(info, sub_group_sizes));
     if (info.name == CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR ||
@@ -129,7 +128,7 @@ cl_int device_program_info(struct info info)
     QUERY_WITH(CL_DEVICE_BUILT_IN_KERNELS, info_joined_names(info, built_in_kernels, count, ';'));
     QUERY_WITH(CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION, INFO_LIST(info, built_in_kernels));
     QUERY_WITH(CL_DEVICE_IL_VERSION, version_names_info(info));
-    QUERY_WITH(CL_DEVICE_ILS_WITH_VERSION, INFO_ARRAY(info, versions, version_count()));
+    QUERY_ARRAY(CL_DEVICE_ILS_WITH_VERSION, versions, version_count());
     if (!spirv_tools()->are_complete)
         return info_unknown(info);
     QUERY_WITH(CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR, INFO_LIST(info, instruction_sets));

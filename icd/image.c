@@ -177,10 +177,13 @@ cl_mem clCreateImage(cl_context context, cl_mem_flags flags, const cl_image_form
 
 /* OpenCL 1.1 has no descriptor to blame, and calls a bad pitch a bad size. */
 static cl_mem create_legacy_image(cl_context context, cl_mem_flags flags,
-                                  const cl_image_format *format, const cl_image_desc *description,
-                                  void *host_pointer, cl_int *error)
+                                  const cl_image_format *format, cl_mem_object_type type,
+                                  size_t width, size_t height, size_t depth, size_t row_pitch,
+                                  size_t slice_pitch, void *host_pointer, cl_int *error)
 {
-    cl_mem image = clCreateImage(context, flags, format, description, host_pointer, error);
+    cl_image_desc description = {
+        type, width, height, depth, .image_row_pitch = row_pitch, .image_slice_pitch = slice_pitch};
+    cl_mem image = clCreateImage(context, flags, format, &description, host_pointer, error);
     if (error && *error == CL_INVALID_IMAGE_DESCRIPTOR)
         *error = CL_INVALID_IMAGE_SIZE;
     return image;
@@ -190,24 +193,16 @@ cl_mem clCreateImage2D(cl_context context, cl_mem_flags flags, const cl_image_fo
                        size_t width, size_t height, size_t row_pitch, void *host_pointer,
                        cl_int *error)
 {
-    cl_image_desc description = {.image_type = CL_MEM_OBJECT_IMAGE2D,
-                                 .image_width = width,
-                                 .image_height = height,
-                                 .image_row_pitch = row_pitch};
-    return create_legacy_image(context, flags, format, &description, host_pointer, error);
+    return create_legacy_image(context, flags, format, CL_MEM_OBJECT_IMAGE2D, width, height, 0,
+                               row_pitch, 0, host_pointer, error);
 }
 
 cl_mem clCreateImage3D(cl_context context, cl_mem_flags flags, const cl_image_format *format,
                        size_t width, size_t height, size_t depth, size_t row_pitch,
                        size_t slice_pitch, void *host_pointer, cl_int *error)
 {
-    cl_image_desc description = {.image_type = CL_MEM_OBJECT_IMAGE3D,
-                                 .image_width = width,
-                                 .image_height = height,
-                                 .image_depth = depth,
-                                 .image_row_pitch = row_pitch,
-                                 .image_slice_pitch = slice_pitch};
-    return create_legacy_image(context, flags, format, &description, host_pointer, error);
+    return create_legacy_image(context, flags, format, CL_MEM_OBJECT_IMAGE3D, width, height, depth,
+                               row_pitch, slice_pitch, host_pointer, error);
 }
 
 cl_int clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem_object_type type,

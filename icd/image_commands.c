@@ -13,7 +13,7 @@ static cl_int check_image_region(cl_command_queue queue, cl_mem image, const siz
                                  const size_t *region)
 {
     TRY(check_queue(queue));
-    TRY(check_image(queue, image));
+    TRY(check_operand(queue, image, IMAGE_OPERAND));
     REQUIRE(origin && region, queue->context, CL_INVALID_VALUE, "origin or region is NULL");
     const size_t *size = image->pixels;
     for (int i = 0; i < 3; i++)

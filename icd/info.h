@@ -42,6 +42,7 @@ cl_int info_unknown(struct info info);
             return answer;                                                                         \
     } while (0)
 #define QUERY(query, type, value) QUERY_WITH(query, INFO_VALUE(info, type, value))
+#define QUERY_ARRAY(query, array, count) QUERY_WITH(query, INFO_ARRAY(info, array, count))
 #define QUERY_TEXT(query, text) QUERY_WITH(query, info_string(info, text))
 
 /* The names of a list that NAME_VERSION has made, as one text. */

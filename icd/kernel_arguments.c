@@ -44,13 +44,6 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, INFO_PARAMETERS)
     return info_unknown(info);
 }
 
-static cl_int check_size(cl_kernel kernel, cl_uint index, size_t size, size_t expected)
-{
-    REQUIRE_OF_ARGUMENT(size == expected, CL_INVALID_ARG_SIZE, "has %zu bytes, but arg_size is %zu",
-                        expected, size);
-    return CL_SUCCESS;
-}
-
 /* The application's `value` need not be aligned. */
 static void *handle_at(const void *value)
 {
@@ -125,32 +118,31 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *
 {
     TRY(check_index(kernel, index));
     const struct parameter *parameter = &kernel->function->parameters[index];
-    switch (parameter->kind) {
-    case WEFT_ARGUMENT_POINTER:
-        TRY(check_size(kernel, index, size, sizeof(cl_mem)));
-        return set_buffer(kernel, index, handle_at(value));
-    case WEFT_ARGUMENT_IMAGE:
-        TRY(check_size(kernel, index, size, sizeof(cl_mem)));
-        return set_image(kernel, index, handle_at(value));
-    case WEFT_ARGUMENT_SAMPLER:
-        TRY(check_size(kernel, index, size, sizeof(cl_sampler)));
-        return set_sampler(kernel, index, handle_at(value));
-    case WEFT_ARGUMENT_LOCAL:
+    if (parameter->kind == WEFT_ARGUMENT_LOCAL) {
         REQUIRE_OF_ARGUMENT(!value, CL_INVALID_ARG_VALUE, "is local, so arg_value must be NULL");
         REQUIRE_OF_ARGUMENT(size || has_opencl_3_1(), CL_INVALID_ARG_SIZE,
                             "is local, so before OpenCL 3.1 arg_size must not be 0");
         kernel_set_local(kernel, index, size);
         return CL_SUCCESS;
-    default:
-        REQUIRE_OF_ARGUMENT(value, CL_INVALID_ARG_VALUE, "is a value, but arg_value is NULL");
-        TRY(check_size(kernel, index, size, parameter->size));
-        if (parameter->handle == PIPE_HANDLE)
-            return set_pipe(kernel, index, handle_at(value));
-        if (parameter->handle == QUEUE_HANDLE)
-            return set_queue(kernel, index, handle_at(value));
-        kernel_set_value(kernel, index, value);
-        return CL_SUCCESS;
     }
+    bool is_value = parameter->kind == WEFT_ARGUMENT_VALUE;
+    size_t expected = is_value ? parameter->size : sizeof(cl_mem);
+    REQUIRE_OF_ARGUMENT(value || !is_value, CL_INVALID_ARG_VALUE,
+                        "is a value, but arg_value is NULL");
+    REQUIRE_OF_ARGUMENT(size == expected, CL_INVALID_ARG_SIZE, "has %zu bytes, but arg_size is %zu",
+                        expected, size);
+    if (parameter->kind == WEFT_ARGUMENT_POINTER)
+        return set_buffer(kernel, index, handle_at(value));
+    if (parameter->kind == WEFT_ARGUMENT_IMAGE)
+        return set_image(kernel, index, handle_at(value));
+    if (parameter->kind == WEFT_ARGUMENT_SAMPLER)
+        return set_sampler(kernel, index, handle_at(value));
+    if (parameter->handle == PIPE_HANDLE)
+        return set_pipe(kernel, index, handle_at(value));
+    if (parameter->handle == QUEUE_HANDLE)
+        return set_queue(kernel, index, handle_at(value));
+    kernel_set_value(kernel, index, value);
+    return CL_SUCCESS;
 }
 
 /* The calls differ in `misfit`, their code for an argument of another kind. */

@@ -54,7 +54,7 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, INFO_PARA
         return INFO_ARRAY(info, any_range, 3);
     }
     QUERY(CL_KERNEL_WORK_GROUP_SIZE, size_t, largest_group(function));
-    QUERY_WITH(CL_KERNEL_COMPILE_WORK_GROUP_SIZE, INFO_ARRAY(info, function->required_size, 3));
+    QUERY_ARRAY(CL_KERNEL_COMPILE_WORK_GROUP_SIZE, function->required_size, 3);
     QUERY(CL_KERNEL_LOCAL_MEM_SIZE, cl_ulong, kernel_local_bytes(kernel, function));
     QUERY(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, size_t, function_sub_group_size(function));
     QUERY(CL_KERNEL_PRIVATE_MEM_SIZE, cl_ulong, function->private_bytes);

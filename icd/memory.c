@@ -5,10 +5,9 @@
 #include "driver/commands/migration.h"
 #include "driver/memory/allocation.h"
 #include "driver/memory/mapping.h"
+#include "icd/enqueue.h"
 #include "icd/error.h"
 #include "icd/info.h"
-#include "icd/properties.h"
-#include "icd/transfer.h"
 
 cl_mem memory_created(cl_context context, cl_mem memory, size_t size, cl_int *error)
 {

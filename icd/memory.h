@@ -23,8 +23,8 @@ cl_int inherit_memory_flags(cl_mem parent, cl_mem_flags *flags);
 cl_mem memory_created(cl_context context, cl_mem memory, size_t size, cl_int *error);
 
 /* Check that an object in a command is of that kind, and of the queue's context. */
-cl_int check_buffer(cl_command_queue queue, cl_mem buffer);
-cl_int check_image(cl_command_queue queue, cl_mem image);
+enum operand_kind { BUFFER_OPERAND, IMAGE_OPERAND };
+cl_int check_operand(cl_command_queue queue, cl_mem memory, enum operand_kind kind);
 cl_int check_buffer_range(cl_command_queue queue, cl_mem buffer, size_t offset, size_t size);
 
 /* The host may read, or write, as `access` says. */

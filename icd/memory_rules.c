@@ -77,8 +77,9 @@ cl_int inherit_memory_flags(cl_mem parent, cl_mem_flags *flags)
     return CL_SUCCESS;
 }
 
-static cl_int check_operand(cl_command_queue queue, cl_mem memory, bool is_image)
+cl_int check_operand(cl_command_queue queue, cl_mem memory, enum operand_kind kind)
 {
+    bool is_image = kind == IMAGE_OPERAND;
     static const char *const kinds[] = {"a buffer", "an image"};
     TRY(check_handle(queue->context, memory, OBJECT_MEMORY, CL_INVALID_MEM_OBJECT));
     REQUIRE(memory->type != CL_MEM_OBJECT_PIPE, queue->context, CL_INVALID_MEM_OBJECT,
@@ -90,19 +91,9 @@ static cl_int check_operand(cl_command_queue queue, cl_mem memory, bool is_image
     return CL_SUCCESS;
 }
 
-cl_int check_buffer(cl_command_queue queue, cl_mem buffer)
-{
-    return check_operand(queue, buffer, false);
-}
-
-cl_int check_image(cl_command_queue queue, cl_mem image)
-{
-    return check_operand(queue, image, true);
-}
-
 cl_int check_buffer_range(cl_command_queue queue, cl_mem buffer, size_t offset, size_t size)
 {
-    TRY(check_buffer(queue, buffer));
+    TRY(check_operand(queue, buffer, BUFFER_OPERAND));
     REQUIRE(offset <= buffer->size && size <= buffer->size - offset, queue->context,
             CL_INVALID_VALUE, "offset %zu and size %zu reach past the buffer's %zu bytes", offset,
             size, buffer->size);

@@ -5,7 +5,6 @@
 #include "icd/command_buffer.h"
 #include "icd/error.h"
 #include "icd/info.h"
-#include "icd/nd_range.h"
 #include "icd/properties.h"
 
 #include <stdlib.h>
@@ -216,11 +215,11 @@ cl_int clGetMutableCommandInfoKHR(cl_mutable_command_khr launch, INFO_PARAMETERS
     QUERY_WITH(CL_MUTABLE_COMMAND_PROPERTIES_ARRAY_KHR, INFO_PROPERTIES(info, launch->properties));
     QUERY(CL_MUTABLE_DISPATCH_KERNEL_KHR, cl_kernel, launch->kernel);
     QUERY(CL_MUTABLE_DISPATCH_DIMENSIONS_KHR, cl_uint, launch->dimensions);
-    QUERY_WITH(CL_MUTABLE_DISPATCH_GLOBAL_WORK_OFFSET_KHR,
-               INFO_ARRAY(info, launch->state.offset, launch->dimensions));
-    QUERY_WITH(CL_MUTABLE_DISPATCH_GLOBAL_WORK_SIZE_KHR,
-               INFO_ARRAY(info, launch->state.global_size, launch->dimensions));
-    QUERY_WITH(CL_MUTABLE_DISPATCH_LOCAL_WORK_SIZE_KHR,
-               INFO_ARRAY(info, launch->state.local_size, launch->dimensions));
+    QUERY_ARRAY(CL_MUTABLE_DISPATCH_GLOBAL_WORK_OFFSET_KHR, launch->state.offset,
+                launch->dimensions);
+    QUERY_ARRAY(CL_MUTABLE_DISPATCH_GLOBAL_WORK_SIZE_KHR, launch->state.global_size,
+                launch->dimensions);
+    QUERY_ARRAY(CL_MUTABLE_DISPATCH_LOCAL_WORK_SIZE_KHR, launch->state.local_size,
+                launch->dimensions);
     return info_unknown(info);
 }

@@ -4,9 +4,7 @@
 #include "driver/commands/child.h"
 #include "driver/object/limits.h"
 #include "icd/command_buffer.h"
-#include "icd/enqueue.h"
 #include "icd/error.h"
-#include "icd/nd_range.h"
 
 #include <inttypes.h>
 

@@ -283,8 +283,7 @@ cl_int clUnloadCompiler(void)
 cl_int clUnloadPlatformCompiler(cl_platform_id platform)
 {
     TRY(check_handle(NULL, platform, OBJECT_PLATFORM, CL_INVALID_PLATFORM));
-    compiler_unload();
-    return CL_SUCCESS;
+    return clUnloadCompiler();
 }
 
 cl_int clSetProgramReleaseCallback(cl_program program,

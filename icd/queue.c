@@ -87,11 +87,9 @@ cl_int clGetCommandQueueInfo(cl_command_queue queue, INFO_PARAMETERS)
     QUERY(CL_QUEUE_PROPERTIES, cl_command_queue_properties, atomic_load(&queue->properties));
     QUERY_WITH(CL_QUEUE_PROPERTIES_ARRAY, INFO_PROPERTIES(info, queue->property_list));
     QUERY_WITH(CL_QUEUE_DEVICE_DEFAULT, default_queue_info(queue, info));
-    if (name == CL_QUEUE_SIZE) {
-        REQUIRE(queue_has(queue, CL_QUEUE_ON_DEVICE), queue->context, CL_INVALID_COMMAND_QUEUE,
-                "only a queue on the device has a size");
-        return INFO_VALUE(info, cl_uint, queue->size);
-    }
+    REQUIRE(name != CL_QUEUE_SIZE || queue_has(queue, CL_QUEUE_ON_DEVICE), queue->context,
+            CL_INVALID_COMMAND_QUEUE, "only a queue on the device has a size");
+    QUERY(CL_QUEUE_SIZE, cl_uint, queue->size);
     return info_unknown(info);
 }
 

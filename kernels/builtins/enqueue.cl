@@ -63,15 +63,10 @@ HELPER ulong ask(enum weft_service service, ulong subject)
 
 MAKES_HANDLE(queue_t, get_default_queue, ask(WEFT_SERVICE_DEFAULT_QUEUE, 0))
 
-uint __get_kernel_work_group_size_impl(const void *block, const void *literal)
-{
-    return ask(WEFT_SERVICE_GROUP_LIMIT, (ulong)block);
-}
-
-uint __get_kernel_preferred_work_group_size_multiple_impl(const void *block, const void *literal)
-{
-    return ask(WEFT_SERVICE_SUB_GROUP_SIZE, (ulong)block);
-}
+#define ON_BLOCK(name, service)                                                                    \
+    uint name(const void *block, const void *literal) RETURN(ask(service, (ulong)block))
+ON_BLOCK(__get_kernel_work_group_size_impl, WEFT_SERVICE_GROUP_LIMIT)
+ON_BLOCK(__get_kernel_preferred_work_group_size_multiple_impl, WEFT_SERVICE_SUB_GROUP_SIZE)
 
 /* Where the local size is open, the answers are for the largest group that the range allows. */
 HELPER uint items_in_group(Range range, const void *block)
@@ -97,20 +92,11 @@ uint __get_kernel_sub_group_count_for_ndrange_impl(Range range, const void *bloc
 
 MAKES_HANDLE(clk_event_t, create_user_event, ask(WEFT_SERVICE_CREATE_EVENT, 0))
 
-BUILTIN bool is_valid_event(clk_event_t event)
-{
-    return ask(WEFT_SERVICE_IS_EVENT, BITS_OF(event));
-}
-
-BUILTIN void retain_event(clk_event_t event)
-{
-    ask(WEFT_SERVICE_RETAIN_EVENT, BITS_OF(event));
-}
-
-BUILTIN void release_event(clk_event_t event)
-{
-    ask(WEFT_SERVICE_RELEASE_EVENT, BITS_OF(event));
-}
+#define ON_EVENT(R, name, service)                                                                 \
+    BUILTIN R name(clk_event_t event) RETURN((R)ask(service, BITS_OF(event)))
+ON_EVENT(bool, is_valid_event, WEFT_SERVICE_IS_EVENT)
+ON_EVENT(void, retain_event, WEFT_SERVICE_RETAIN_EVENT)
+ON_EVENT(void, release_event, WEFT_SERVICE_RELEASE_EVENT)
 
 BUILTIN void set_user_event_status(clk_event_t event, int status)
 {

@@ -32,18 +32,10 @@ FOR_WIDTHS(SELECT)
         COMPONENTS(n, FOLD_IN, operator);                                                          \
         return bits < 0;                                                                           \
     }
-FOR_VECTOR_WIDTHS(VOTE, any, |=)
-FOR_VECTOR_WIDTHS(VOTE, all, &=)
-
-BUILTIN int any(T x)
-{
-    return x < 0;
-}
-
-BUILTIN int all(T x)
-{
-    return x < 0;
-}
+#define VOTES(name, operator)                                                                      \
+    BUILTIN int name(T x) RETURN(x < 0) FOR_VECTOR_WIDTHS(VOTE, name, operator)
+VOTES(any, |=)
+VOTES(all, &=)
 
 #endif
 

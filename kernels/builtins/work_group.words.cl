@@ -112,14 +112,8 @@ COLLECTIVES(logical_and, ATOMIC, and, 1, AND, (x != 0))
 COLLECTIVES(logical_or, ATOMIC, or, 0, OR, (x != 0))
 COLLECTIVES(logical_xor, ATOMIC, xor, 0, XOR, (x != 0))
 
-BUILTIN int work_group_any(int predicate)
-{
-    return work_group_reduce_max(predicate != 0);
-}
-
-BUILTIN int work_group_all(int predicate)
-{
-    return work_group_reduce_min(predicate != 0);
-}
+#define VOTE(name, reduce) BUILTIN int name(int predicate) RETURN(reduce(predicate != 0))
+VOTE(work_group_any, work_group_reduce_max)
+VOTE(work_group_all, work_group_reduce_min)
 
 #endif

@@ -55,3 +55,24 @@ static inline void run_once(struct once *once, void (*function)(void))
 
 /* Any of the three handlers may be NULL. A system without fork never calls them. */
 void watch_for_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void));
+
+/* Holds a mutex through each fork, so that the child finds what it guards whole. The child runs the
+ * statement `in_child` under it. A file may have one of these. */
+#define HOLD_THROUGH_FORK(which, in_child)                                                         \
+    static void before_fork(void)                                                                  \
+    {                                                                                              \
+        mutex_lock(which);                                                                         \
+    }                                                                                              \
+    static void after_fork(void)                                                                   \
+    {                                                                                              \
+        mutex_unlock(which);                                                                       \
+    }                                                                                              \
+    static void after_fork_in_child(void)                                                          \
+    {                                                                                              \
+        in_child;                                                                                  \
+        mutex_unlock(which);                                                                       \
+    }                                                                                              \
+    __attribute__((constructor)) static void prepare_for_fork(void)                                \
+    {                                                                                              \
+        watch_for_fork(before_fork, after_fork, after_fork_in_child);                              \
+    }

@@ -28,16 +28,6 @@ static struct {
     bool is_trimming; /* the thread runs */
 } pool;
 
-static void pool_lock(void)
-{
-    mutex_lock(&pool.lock);
-}
-
-static void pool_unlock(void)
-{
-    mutex_unlock(&pool.lock);
-}
-
 static struct pages pool_remove(size_t index)
 {
     struct pages pages = pool.idle[index].pages;
@@ -53,24 +43,14 @@ static void pool_drop(size_t index)
     pages_unmap(pages.start, pages.size);
 }
 
-static void empty_and_unlock(void)
+static void pool_empty(void)
 {
     while (pool.count)
         pool_drop(0);
-    pool_unlock();
 }
 
-/* The child of a fork starts with an empty pool, since it has no thread to trim one. */
-static void reset_in_child(void)
-{
-    pool.is_trimming = false;
-    empty_and_unlock();
-}
-
-__attribute__((constructor)) static void prepare_for_fork(void)
-{
-    watch_for_fork(pool_lock, pool_unlock, reset_in_child);
-}
+/* The child starts with an empty pool, since it has no thread to trim one. */
+HOLD_THROUGH_FORK(&pool.lock, pool.is_trimming = false; pool_empty())
 
 static void *trim_until_empty(void *unused)
 {
@@ -89,7 +69,7 @@ void page_pool_give(struct pages pages)
 {
     uint64_t fraction = topology_machine()->memory_bytes / POOL_FRACTION;
     size_t limit = fraction < POOL_MOST_BYTES ? fraction : POOL_MOST_BYTES;
-    pool_lock();
+    mutex_lock(&pool.lock);
     if (!pool.is_trimming && pages.size <= limit)
         pool.is_trimming = thread_start("weft-memory", trim_until_empty, NULL);
     bool is_kept = pool.is_trimming && pages.size <= limit;
@@ -100,7 +80,7 @@ void page_pool_give(struct pages pages)
             (struct idle_pages){pages, clock_nanoseconds() + IDLE_NANOSECONDS};
         pool.bytes += pages.size;
     }
-    pool_unlock();
+    mutex_unlock(&pool.lock);
     if (!is_kept)
         pages_unmap(pages.start, pages.size);
 }
@@ -133,8 +113,9 @@ struct pages page_pool_take(const void *owner, size_t size, bool is_exact)
     if (!pages.start)
         pages = (struct pages){pages_map(size, true), size, owner, .is_new = true};
     if (!pages.start) {
-        pool_lock();
-        empty_and_unlock();
+        mutex_lock(&pool.lock);
+        pool_empty();
+        mutex_unlock(&pool.lock);
         pages.start = pages_map(size, true);
     }
     return pages;

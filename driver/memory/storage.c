@@ -38,21 +38,7 @@ struct slab {
 };
 
 static struct mutex lock;
-
-static void lock_heaps(void)
-{
-    mutex_lock(&lock);
-}
-
-static void unlock_heaps(void)
-{
-    mutex_unlock(&lock);
-}
-
-__attribute__((constructor)) static void prepare_for_fork(void)
-{
-    watch_for_fork(lock_heaps, unlock_heaps, unlock_heaps);
-}
+HOLD_THROUGH_FORK(&lock, )
 
 void heap_init(struct heap *heap, const struct thread_set *threads, bool has_several_devices)
 {
@@ -127,11 +113,11 @@ static struct storage take_cell(struct heap *heap, size_t size)
     size_t order = 0;
     while ((size_t)WEFT_ALIGNMENT << order < size)
         order++;
-    lock_heaps();
+    mutex_lock(&lock);
     bool is_spaced = heap->cell_count < MOST_SPACED_CELLS;
     struct slab **list = &heap->open[2 * order + is_spaced], *slab = *list;
     if (!slab) {
-        unlock_heaps();
+        mutex_unlock(&lock);
         size_t stride = ((size_t)WEFT_ALIGNMENT << order) + (is_spaced ? MARGIN : 0);
         size_t count = MOST_SLAB_BYTES / stride;
         count = count < MOST_SLAB_CELLS ? count : MOST_SLAB_CELLS;
@@ -141,7 +127,7 @@ static struct storage take_cell(struct heap *heap, size_t size)
         slab->stride = stride;
         slab->all_cells = slab->free_cells = UINT64_MAX >> (MOST_SLAB_CELLS - count);
         slab->list = list;
-        lock_heaps();
+        mutex_lock(&lock);
         slab_open(slab);
     }
     size_t cell = (size_t)__builtin_ctzll(slab->free_cells);
@@ -149,7 +135,7 @@ static struct storage take_cell(struct heap *heap, size_t size)
     if (!slab->free_cells)
         slab_close(slab);
     heap->cell_count++;
-    unlock_heaps();
+    mutex_unlock(&lock);
     return (struct storage){slab->pages.start + MARGIN + cell * slab->stride, slab};
 }
 

@@ -13,6 +13,7 @@
 _Static_assert(WORK_OUT_OF_MEMORY == CL_OUT_OF_HOST_MEMORY, "a job's failure is an event's status");
 
 static struct mutex mutex;
+HOLD_THROUGH_FORK(&mutex, )
 
 void graph_lock(void)
 {
@@ -22,11 +23,6 @@ void graph_lock(void)
 void graph_unlock(void)
 {
     mutex_unlock(&mutex);
-}
-
-__attribute__((constructor)) static void prepare_for_fork(void)
-{
-    watch_for_fork(graph_lock, graph_unlock, graph_unlock);
 }
 
 static void run_status_callback(struct callback *callback)

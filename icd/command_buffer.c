@@ -118,7 +118,7 @@ cl_int record(const struct recording *recording, struct recorded entry)
 
 cl_int record_command(const struct recording *recording, struct command *command)
 {
-    TRY(check_allocated(recording->buffer->queue->context, command));
+    TRY(CHECK_ALLOCATED(recording->buffer->queue->context, command));
     return record(recording, (struct recorded){.command = command});
 }
 

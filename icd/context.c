@@ -59,7 +59,7 @@ cl_int clSetContextDestructorCallback(cl_context context, void (*callback)(cl_co
     TRY(check_context(context));
     REQUIRE(callback, context, CL_INVALID_VALUE, "pfn_notify is NULL");
     struct destructor_call call = {.context = callback, .user_data = user_data};
-    return check_allocated(context, destructor_push(&context->destructors, call));
+    return CHECK_ALLOCATED(context, destructor_push(&context->destructors, call));
 }
 
 cl_int clGetContextInfo(cl_context context, INFO_PARAMETERS)

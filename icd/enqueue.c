@@ -19,7 +19,7 @@ static cl_int check_wait_list(cl_context context, cl_uint count, const cl_event 
 cl_int enqueue(cl_command_queue queue, struct command *command, cl_bool blocking,
                struct order order)
 {
-    TRY(check_allocated(queue->context, command));
+    TRY(CHECK_ALLOCATED(queue->context, command));
     cl_int error = check_wait_list(queue->context, order.waits.count, order.waits.events);
     if (error) {
         command_release(command);

@@ -28,6 +28,8 @@ __attribute__((cold, format(printf, 3, 4))) void report_failure(cl_context conte
 #define FAIL(context, code, ...) (report_failure(context, code, __VA_ARGS__), (cl_int)(code))
 
 #define OUT_OF_HOST_MEMORY(context) FAIL(context, CL_OUT_OF_HOST_MEMORY, "out of host memory")
+#define CHECK_ALLOCATED(context, is_allocated)                                                     \
+    ((is_allocated) ? CL_SUCCESS : OUT_OF_HOST_MEMORY(context))
 
 /* Returns the error, if `expression` is one, or FAIL(context, code, ...) unless `condition` holds.
  */
@@ -55,15 +57,10 @@ static inline void *refuse(cl_int *error, cl_int code)
     return NULL;
 }
 
-static inline cl_int check_allocated(cl_context context, bool is_allocated)
-{
-    return is_allocated ? CL_SUCCESS : OUT_OF_HOST_MEMORY(context);
-}
-
 /* Ends an entry point that returns a handle. A NULL `handle` means that memory ran out. */
 static inline void *created(cl_context context, void *handle, cl_int *error)
 {
-    refuse(error, check_allocated(context, handle));
+    refuse(error, CHECK_ALLOCATED(context, handle));
     return handle;
 }
 

@@ -24,7 +24,7 @@ cl_int clSetMemObjectDestructorCallback(cl_mem memory, void (*callback)(cl_mem, 
     TRY(check_memory(memory));
     REQUIRE(callback, memory->context, CL_INVALID_VALUE, "pfn_notify is NULL");
     struct destructor_call call = {.memory = callback, .user_data = user_data};
-    return check_allocated(memory->context, destructor_push(&memory->destructors, call));
+    return CHECK_ALLOCATED(memory->context, destructor_push(&memory->destructors, call));
 }
 
 static bool uses_shared_pointer(cl_mem memory)

@@ -33,7 +33,7 @@ static cl_int build(cl_mutable_command_khr launch, struct launch_state *state)
         return check_nd_range(queue, state->kernel, range);
     TRY(build_nd_range(queue, &state->command, CL_COMMAND_NDRANGE_KERNEL, state->kernel, range,
                        false));
-    return check_allocated(queue->context, state->command);
+    return CHECK_ALLOCATED(queue->context, state->command);
 }
 
 static cl_int read_launch_properties(cl_mutable_command_khr launch,
@@ -62,7 +62,7 @@ static cl_int prepare_launch(cl_mutable_command_khr launch, struct given_range r
     TRY(check_nd_range(queue, launch->kernel, range));
     set_range(&launch->state, range);
     TRY(read_launch_properties(launch, properties));
-    TRY(check_allocated(queue->context,
+    TRY(CHECK_ALLOCATED(queue->context,
                         launch_state_adopt(&launch->state, kernel_clone(launch->kernel))));
     return build(launch, &launch->state);
 }
@@ -76,7 +76,7 @@ cl_int clCommandNDRangeKernelKHR(cl_command_buffer_khr buffer, cl_command_queue 
     struct recording recording = {buffer, queue, wait_count, wait_list, sync_point};
     TRY(check_recording(&recording));
     cl_mutable_command_khr launch = malloc(sizeof *launch);
-    TRY(check_allocated(buffer->queue->context, launch));
+    TRY(CHECK_ALLOCATED(buffer->queue->context, launch));
     *launch = (struct _cl_mutable_command_khr){
         .buffer = buffer, .kernel = kernel, .dimensions = dimensions};
     struct given_range range = {dimensions, offset, global_size, local_size};
@@ -159,7 +159,7 @@ static cl_int prepare_update(const cl_mutable_dispatch_config_khr *config)
     cl_context context = launch->buffer->queue->context;
     struct launch_state next = launch->pending.kernel ? launch->pending : launch->state;
     cl_kernel kernel = kernel_clone(next.kernel);
-    TRY(check_allocated(context, kernel));
+    TRY(CHECK_ALLOCATED(context, kernel));
     cl_int error = set_arguments(kernel, config);
     next.command = NULL;
     launch_state_adopt(&next, kernel);

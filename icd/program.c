@@ -107,7 +107,7 @@ cl_int clSetProgramSpecializationConstant(cl_program program, cl_uint id, size_t
     else
         buffer_finish(module);
     mutex_unlock(&program->lock);
-    return check_allocated(context, has_copy);
+    return CHECK_ALLOCATED(context, has_copy);
 }
 
 static cl_int load_binary(cl_program program, cl_device_id device, struct bytes file, cl_uint index)
@@ -118,7 +118,7 @@ static cl_int load_binary(cl_program program, cl_device_id device, struct bytes 
     const char *fault = NULL;
     struct binary *binary = binary_from_file(file, &fault);
     REQUIRE(!fault, context, CL_INVALID_BINARY, "binaries[%u] cannot be used: %s", index, fault);
-    TRY(check_allocated(context, binary));
+    TRY(CHECK_ALLOCATED(context, binary));
     struct device_build *build = program_build_for(program, device);
     binary_release(build->binary);
     build->binary = binary;
@@ -143,7 +143,7 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl
     TRY_CREATE(check_given_devices(context, list));
     REQUIRE_CREATE(lengths && binaries, context, CL_INVALID_VALUE, "lengths or binaries is NULL");
     cl_program program = program_create(context, list, PROGRAM_FROM_BINARY, (struct buffer){0});
-    TRY_CREATE(check_allocated(context, program));
+    TRY_CREATE(CHECK_ALLOCATED(context, program));
     cl_int status = CL_SUCCESS;
     for (cl_uint i = 0; i < count; i++) {
         struct bytes file = {(const char *)binaries[i], lengths[i]};
@@ -166,7 +166,7 @@ cl_program clCreateProgramWithBuiltInKernels(cl_context context, cl_uint count,
                    "kernel_names '%s' is no list of CL_DEVICE_BUILT_IN_KERNELS",
                    names ? names : "");
     cl_program program = program_create(context, list, PROGRAM_BUILT_IN, text);
-    TRY_CREATE(check_allocated(context, program));
+    TRY_CREATE(CHECK_ALLOCATED(context, program));
     cl_int status = program_build(program, (struct device_list){0}, NULL);
     return kept(program, status == CL_SUCCESS ? status : CL_OUT_OF_RESOURCES, error);
 }
@@ -264,7 +264,7 @@ cl_program clLinkProgram(cl_context context, cl_uint count, const cl_device_id *
     }
     TRY_CREATE(check_callback(context, callback, user_data));
     cl_program program = program_create(context, list, PROGRAM_FROM_LINK, (struct buffer){0});
-    TRY_CREATE(check_allocated(context, program));
+    TRY_CREATE(CHECK_ALLOCATED(context, program));
     cl_int status = program_link(program, options, input_count, inputs);
     /* A link that failed still gives a program, for the sake of its log. */
     if (status != CL_SUCCESS && status != CL_LINK_PROGRAM_FAILURE)

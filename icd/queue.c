@@ -52,7 +52,7 @@ cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_devic
     if (queue)
         return created(context, queue, error);
     queue = queue_create(context, device, bits);
-    TRY_CREATE(check_allocated(context, queue));
+    TRY_CREATE(CHECK_ALLOCATED(context, queue));
     queue->property_list = given;
     queue->size = size == no_size ? PREFERRED_DEVICE_QUEUE_BYTES : (cl_uint)size;
     if (is_default)

@@ -34,7 +34,7 @@ void *enqueue_map(cl_command_queue queue, cl_mem memory, void *pointer, size_t s
     TRY_CREATE(check_map_flags(queue->context, flags));
     TRY_CREATE(check_host_access(memory, flags));
     uint64_t mapping = mapping_open(memory, pointer, size, flags);
-    TRY_CREATE(check_allocated(queue->context, mapping));
+    TRY_CREATE(CHECK_ALLOCATED(queue->context, mapping));
     cl_command_type type = memory_is_image(memory) ? CL_COMMAND_MAP_IMAGE : CL_COMMAND_MAP_BUFFER;
     cl_int status = enqueue(queue, mapping_command_create(type, memory, mapping), blocking, order);
     if (status == CL_SUCCESS)

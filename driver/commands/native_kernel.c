@@ -43,8 +43,10 @@ struct command *native_kernel_create(const struct native_call *call)
         (struct work){.run = run_native_kernel, .count = 1, .float_mode = FLOAT_MODE_IEEE};
     kernel->function = call->function;
     kernel->buffer_count = 0;
-    kernel->arguments =
-        call->size ? memcpy((char *)kernel + head, call->arguments, call->size) : NULL;
+    kernel->arguments = NULL;
+    if (call->size == 0)
+        return &kernel->command;
+    kernel->arguments = memcpy((char *)kernel + head, call->arguments, call->size);
     for (cl_uint i = 0; i < call->buffer_count; i++) {
         cl_mem buffer = call->buffers[i];
         void *address = buffer ? buffer->data : NULL;

@@ -52,8 +52,17 @@ HELPER T raise(T x, T y, T y_low)
 
 BINARY(T, powr, raise(x, y, 0))
 
+/* For n from 1 to 7. With a literal exponent, all but a few multiplications are dead code. */
+static T small_power(T x, int n)
+{
+    T square = x * x;
+    return (n & 1 ? x : 1) * (n & 2 ? square : 1) * (n & 4 ? square * square : 1);
+}
+
 BINARY_FUNCTION(T, pow)
 {
+    if (RARELY((y >= 2) & (y <= 7) & (__builtin_elementwise_trunc(y) == y)))
+        return small_power(x, (int)y);
     T result = raise(absolute(x), y, 0);
     if (RARELY(has_sign(x) || result != result)) {
         bool whole = __builtin_elementwise_trunc(y) == y;
@@ -62,17 +71,18 @@ BINARY_FUNCTION(T, pow)
         result = odd ? with_sign_of(result, x) : result;
         result = !whole && x < 0 && is_finite(x) ? NOT_A_NUMBER : result;
     }
-    /* With a literal exponent of 2, the rest of this function is dead code. */
-    return y == 2 ? x * x : result;
+    return result;
 }
 
 /* A float cannot hold a large n, so its low bits go separately. */
 BUILTIN T pown(T x, int n)
 {
+    if (RARELY((n >= 2) & (n <= 7)))
+        return small_power(x, n);
     int low = IS_FLOAT && !RELAXED && (n > 1 << 24 || n < -(1 << 24)) ? n & 255 : 0;
     T result = raise(absolute(x), (T)(n - low), (T)low);
     result = n & 1 ? with_sign_of(result, x) : result;
-    return n == 0 ? 1 : n == 2 ? x * x : result;
+    return n == 0 ? 1 : result;
 }
 
 BUILTIN T rootn(T x, int n)

@@ -22,6 +22,7 @@ const struct trap traps[] = {
     LAUNCH(rows_with_no_lane_on, SMALL, {8, 16}, GROUPS(8, 16)),
     LAUNCH(bits_selected_under_a_mask, SMALL, {128}),
     LAUNCH(division_by_a_shared_divisor, SMALL, {1024}),
+    LAUNCH(division_of_longs, SMALL, {1024}),
     LAUNCH(division_never_faults, SMALL, {100}),
     LAUNCH(loads_in_arms_not_taken, SMALL | LARGE, {1024}),
     LAUNCH(guards_that_subtract_the_id, SMALL, {96}, GROUPS(32)),

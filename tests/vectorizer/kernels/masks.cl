@@ -62,6 +62,22 @@ TRAP(division_by_a_shared_divisor)
     out[i] = sum;
 }
 
+/* Dividends at and beside multiples of divisors of every size. */
+TRAP(division_of_longs)
+{
+    uint i = get_global_id(0);
+    ulong sum = 0;
+    for (int k = 0; k < n / 16; k++) {
+        ulong wide = (ulong)in[i] << 32 | in[k], any = (ulong)in[(i + k) % 1024] << 32 | in[1023 - i];
+        ulong divisor = (i & 8 ? ~0UL : any) >> k | 1, top = i & 4 ? ~0UL : wide;
+        ulong near = top / divisor * divisor - (i & 1);
+        long negative = -(long)(divisor >> 1) - 2, whole = (long)wide / negative * negative;
+        sum = sum * 31 + near / divisor + near % divisor + top % divisor + whole / negative +
+              (i & 2 ? -0x7FFFFFFFFFFFFFFFL - 1 : (long)any) % negative + (long)any / (long)(divisor >> 1 | 1);
+    }
+    out[i] = sum ^ sum >> 32;
+}
+
 TRAP(division_never_faults)
 {
     int i = get_global_id(0), zero = n - 1024;

@@ -211,13 +211,18 @@ static struct cost vector_cost(const struct model *model, LLVMValueRef instructi
         return across_lanes;
     bool is_long = LLVMTypeOf(instruction) == model->kernel->ir.i64;
     if ((!LLVMIsAPHINode(instruction) && !has_vector_form(model->shapes, instruction)) ||
-        (is_long && ir_is_division(instruction)))
+        (is_long && ir_is_division(instruction) &&
+         (!model->kernel->target->converts_longs || bridge_is_speculatable(instruction))))
         return times(then(one, (struct cost){1, 0}), model->tile.lanes);
     double registers = registers_of(model, instruction);
     if (LLVMGetNumOperands(instruction))
         registers = fmax(registers, registers_of(model, LLVMGetOperand(instruction, 0)));
     if (is_long && ir_opcode(instruction) == LLVMMul)
         return times(costs->long_multiply, registers);
+    if (is_long && ir_is_division(instruction))
+        return times(then(then(costs->vector.real_divide, (struct cost){6, 30}),
+                          times(costs->long_multiply, 3)),
+                     registers);
     /* Through doubles, of which a register holds half as many. */
     if (ir_is_division(instruction) && !bridge_is_speculatable(instruction))
         return times(then(costs->vector.real_divide, costs->vector.real), 2 * registers);

@@ -28,6 +28,7 @@ struct target {
     bool has_mask_registers;      /* and with them cheap masked loads and stores of any element */
     bool has_masked_words;        /* masked loads and stores of 32-bit and 64-bit elements */
     bool has_gather, has_scatter; /* that beat moving lane by lane */
+    bool converts_longs;          /* vectors of them, to doubles and back; and multiplies them */
     bool merges_halves;           /* a load of one half waits for its register's old value */
     bool reorders_loads;          /* a load may pass an earlier one, even across a branch */
     const struct costs *costs;

@@ -45,7 +45,7 @@ static void describe(struct target *target, const struct cpu *cpu)
     target->vector_bits = avx512 ? 512 : avx2 ? 256 : 128;
     target->vector_registers = avx512 ? 32 : 16;
     target->has_fma = bridge_has_features(target->machine, "+fma");
-    target->has_mask_registers = avx512;
+    target->has_mask_registers = target->converts_longs = avx512;
     target->has_scatter = avx512 && !amd;
     target->has_masked_words = avx2;
     target->merges_halves = bridge_has_features(target->machine, "+f16c,-avx512fp16");

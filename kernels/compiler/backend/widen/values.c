@@ -140,6 +140,54 @@ static LLVMValueRef times_reciprocal(struct ir *ir, LLVMValueRef dividend, LLVMV
     return ir_binary(ir, LLVMFMul, dividend, ir_binary(ir, LLVMFDiv, one, divisor));
 }
 
+/* The reciprocal is lessened by more than the rounding errors, so no estimate is too high. The
+ * first leaves a quotient below 2^15, and the second one of at most 1. */
+static LLVMValueRef divide_longs(struct ir *ir, LLVMValueRef dividend, LLVMValueRef divisor)
+{
+    LLVMTypeRef type = LLVMTypeOf(dividend),
+                real = ir_with_element(type, LLVMDoubleTypeInContext(ir->context));
+    LLVMValueRef one =
+        ir_splat(ir, LLVMConstReal(ir_element_type(real), 1 - 0x1p-50), LLVMGetVectorSize(type));
+    LLVMValueRef reciprocal =
+        ir_binary(ir, LLVMFDiv, one, LLVMBuildUIToFP(ir->builder, divisor, real, ""));
+    LLVMValueRef quotient = LLVMConstNull(type);
+    for (unsigned step = 0; step < 2; step++) {
+        LLVMValueRef ratio =
+            ir_binary(ir, LLVMFMul, LLVMBuildUIToFP(ir->builder, dividend, real, ""), reciprocal);
+        LLVMValueRef estimate = LLVMBuildFPToUI(ir->builder, ratio, type, "");
+        quotient = ir_binary(ir, LLVMAdd, quotient, estimate);
+        dividend = ir_binary(ir, LLVMSub, dividend, ir_binary(ir, LLVMMul, estimate, divisor));
+    }
+    return ir_binary(ir, LLVMAdd, quotient,
+                     ir_resize(ir, ir_compare(ir, LLVMIntUGE, dividend, divisor), type));
+}
+
+static LLVMValueRef divide_signed_longs(struct ir *ir, LLVMValueRef dividend, LLVMValueRef divisor)
+{
+    LLVMValueRef wraps = ir_constant(ir->i1, false);
+    LLVMValueRef size = divide_longs(ir, ir_operation(ir, "llvm.abs", VALUES(dividend, wraps)),
+                                     ir_operation(ir, "llvm.abs", VALUES(divisor, wraps)));
+    return ir_select(
+        ir, ir_compare_constant(ir, LLVMIntSLT, ir_binary(ir, LLVMXor, dividend, divisor), 0),
+        LLVMBuildNeg(ir->builder, size, ""), size);
+}
+
+static LLVMValueRef divide_words(struct widener *widener, LLVMValueRef division,
+                                 LLVMValueRef dividend, LLVMValueRef divisor, bool is_signed)
+{
+    struct ir *ir = widener->ir;
+    LLVMTypeRef type = LLVMTypeOf(dividend);
+    LLVMTypeRef real = ir_with_element(type, ir_bits(ir, LLVMTypeOf(division)) > 16
+                                                 ? LLVMDoubleTypeInContext(ir->context)
+                                                 : LLVMFloatTypeInContext(ir->context));
+    LLVMOpcode convert = is_signed ? LLVMSIToFP : LLVMUIToFP;
+    LLVMValueRef above = LLVMBuildCast(ir->builder, convert, dividend, real, "");
+    LLVMValueRef below = LLVMBuildCast(ir->builder, convert, divisor, real, "");
+    LLVMValueRef ratio = shares_divisor(widener, division) ? times_reciprocal(ir, above, below)
+                                                           : ir_binary(ir, LLVMFDiv, above, below);
+    return LLVMBuildCast(ir->builder, is_signed ? LLVMFPToSI : LLVMFPToUI, ratio, type, "");
+}
+
 /* CPUs have no vector division for integers, but a floating-point one with enough bits is exact. */
 static LLVMValueRef divide(struct widener *widener, LLVMValueRef division, LLVMValueRef dividend,
                            LLVMValueRef divisor, LLVMValueRef active)
@@ -148,19 +196,14 @@ static LLVMValueRef divide(struct widener *widener, LLVMValueRef division, LLVMV
     LLVMOpcode opcode = ir_opcode(division);
     LLVMTypeRef type = LLVMTypeOf(dividend);
     unsigned bits = LLVMGetIntTypeWidth(LLVMGetElementType(type));
-    if (bits > 32)
+    if (bits > 32 && (bits != 64 || !widener->kernel->target->converts_longs))
         return ir_binary(ir, opcode, dividend,
                          mask_blend(widener, active, divisor, ir_constant(type, 1)));
     bool is_signed = opcode == LLVMSDiv || opcode == LLVMSRem;
-    LLVMTypeRef real = ir_with_element(type, bits > 16 ? LLVMDoubleTypeInContext(ir->context)
-                                                       : LLVMFloatTypeInContext(ir->context));
-    LLVMOpcode convert = is_signed ? LLVMSIToFP : LLVMUIToFP;
-    LLVMValueRef above = LLVMBuildCast(ir->builder, convert, dividend, real, "");
-    LLVMValueRef below = LLVMBuildCast(ir->builder, convert, divisor, real, "");
-    LLVMValueRef ratio = shares_divisor(widener, division) ? times_reciprocal(ir, above, below)
-                                                           : ir_binary(ir, LLVMFDiv, above, below);
-    LLVMValueRef quotient =
-        LLVMBuildCast(ir->builder, is_signed ? LLVMFPToSI : LLVMFPToUI, ratio, type, "");
+    LLVMValueRef quotient = bits <= 32
+                                ? divide_words(widener, division, dividend, divisor, is_signed)
+                            : is_signed ? divide_signed_longs(ir, dividend, divisor)
+                                        : divide_longs(ir, dividend, divisor);
     if (opcode == LLVMSDiv || opcode == LLVMUDiv)
         return quotient;
     return ir_binary(ir, LLVMSub, dividend, ir_binary(ir, LLVMMul, quotient, divisor));

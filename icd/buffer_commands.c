@@ -64,12 +64,12 @@ static cl_int locate_in_buffer(cl_command_queue queue, cl_mem buffer, struct rec
 
 static cl_int exchange_range(cl_command_queue queue, cl_command_type type, cl_mem buffer,
                              cl_bool blocking, size_t offset, size_t size, const void *pointer,
-                             struct order order)
+                             ORDER_PARAMETERS)
 {
     TRY(check_queue(queue));
     TRY(check_buffer_range(queue, buffer, offset, size));
     return enqueue_exchange(queue, type, buffer_box(buffer, offset), host_box(pointer),
-                            linear_extent(size), blocking, order);
+                            linear_extent(size), blocking, ORDER);
 }
 
 DEFINE_EXCHANGES(Buffer, BUFFER, exchange_range, cl_mem, cl_bool, size_t, size_t)
@@ -79,7 +79,7 @@ static cl_int exchange_rectangle(cl_command_queue queue, cl_command_type type, c
                                  const size_t *host_origin, const size_t *region,
                                  size_t buffer_row_pitch, size_t buffer_slice_pitch,
                                  size_t host_row_pitch, size_t host_slice_pitch,
-                                 const void *pointer, struct order order)
+                                 const void *pointer, ORDER_PARAMETERS)
 {
     struct rectangle in_buffer = {buffer_origin, buffer_row_pitch, buffer_slice_pitch};
     struct rectangle in_host = {host_origin, host_row_pitch, host_slice_pitch};
@@ -90,7 +90,7 @@ static cl_int exchange_rectangle(cl_command_queue queue, cl_command_type type, c
     TRY(locate_in_buffer(queue, buffer, in_buffer, extent, &device));
     REQUIRE(pointer, queue->context, CL_INVALID_VALUE, "ptr is NULL");
     TRY(locate_rectangle(queue->context, in_host, extent, PTRDIFF_MAX, &host));
-    return enqueue_exchange(queue, type, device, host, extent, blocking, order);
+    return enqueue_exchange(queue, type, device, host, extent, blocking, ORDER);
 }
 
 DEFINE_EXCHANGES(BufferRect, BUFFER_RECT, exchange_rectangle, cl_mem, cl_bool, SIZES, SIZES, SIZES,

@@ -63,10 +63,10 @@ struct given_range {
 };
 
 /* Checks all that clEnqueueNDRangeKernel does, but for the arguments and the wait list. */
-cl_int check_nd_range(cl_command_queue queue, cl_kernel kernel, struct given_range given);
+cl_int check_nd_range(cl_command_queue queue, cl_kernel kernel, const struct given_range *given);
 
 /* A builder. `may_defer` is for a command that is submitted just once. */
-cl_int build_nd_range(BUILDER_PARAMETERS, cl_kernel kernel, struct given_range given,
+cl_int build_nd_range(BUILDER_PARAMETERS, cl_kernel kernel, const struct given_range *given,
                       bool may_defer);
 
 enum {

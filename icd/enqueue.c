@@ -16,16 +16,16 @@ static cl_int check_wait_list(cl_context context, cl_uint count, const cl_event 
     return CL_SUCCESS;
 }
 
-cl_int enqueue(cl_command_queue queue, struct command *command, cl_bool blocking,
-               struct order order)
+cl_int enqueue(cl_command_queue queue, struct command *command, cl_bool blocking, ORDER_PARAMETERS)
 {
     TRY(CHECK_ALLOCATED(queue->context, command));
-    cl_int error = check_wait_list(queue->context, order.waits.count, order.waits.events);
+    cl_int error = check_wait_list(queue->context, wait_count, wait_list);
     if (error) {
         command_release(command);
         return error;
     }
-    error = queue_submit(queue, command, blocking, order.waits, order.event);
+    error =
+        queue_submit(queue, command, blocking, (struct wait_list){wait_count, wait_list}, event);
     REQUIRE(error != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, queue->context, error,
             "the blocking command did not run, because an event that it waited for failed");
     REQUIRE(error != CL_OUT_OF_HOST_MEMORY, queue->context, error,
@@ -44,8 +44,8 @@ cl_int check_no_lost_command(cl_command_queue queue)
 }
 
 cl_int enqueue_nothing(cl_command_queue queue, cl_command_type type, cl_bool blocking,
-                       struct order order)
+                       ORDER_PARAMETERS)
 {
     TRY(check_queue(queue));
-    return enqueue(queue, command_create(sizeof(struct command), type, NULL), blocking, order);
+    return enqueue(queue, command_create(sizeof(struct command), type, NULL), blocking, ORDER);
 }

@@ -29,7 +29,7 @@ static cl_int check_image_region(cl_command_queue queue, cl_mem image, const siz
 static cl_int exchange_pixels(cl_command_queue queue, cl_command_type type, cl_mem image,
                               cl_bool blocking, const size_t *origin, const size_t *region,
                               size_t row_pitch, size_t slice_pitch, const void *pointer,
-                              struct order order)
+                              ORDER_PARAMETERS)
 {
     TRY(check_image_region(queue, image, origin, region));
     struct extent extent = image_extent(image, region);
@@ -46,7 +46,7 @@ static cl_int exchange_pixels(cl_command_queue queue, cl_command_type type, cl_m
             slice_pitch, slice_bytes);
     return enqueue_exchange(queue, type, image_box(image, origin),
                             image_pitched_box(image->type, pointer, row_pitch, slice_pitch), extent,
-                            blocking, order);
+                            blocking, ORDER);
 }
 
 DEFINE_EXCHANGES(Image, IMAGE, exchange_pixels, cl_mem, cl_bool, SIZES, SIZES, size_t, size_t)

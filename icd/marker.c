@@ -16,13 +16,12 @@ cl_int clEnqueueMarker(cl_command_queue queue, cl_event *event)
 {
     TRY(check_queue(queue));
     REQUIRE(event, queue->context, CL_INVALID_VALUE, "the place for the marker's event is NULL");
-    return enqueue_nothing(queue, CL_COMMAND_MARKER, CL_NON_BLOCKING,
-                           (struct order){.event = event});
+    return enqueue_nothing(queue, CL_COMMAND_MARKER, CL_NON_BLOCKING, 0, NULL, event);
 }
 
 cl_int clEnqueueBarrier(cl_command_queue queue)
 {
-    return enqueue_nothing(queue, CL_COMMAND_BARRIER, CL_NON_BLOCKING, (struct order){0});
+    return enqueue_nothing(queue, CL_COMMAND_BARRIER, CL_NON_BLOCKING, 0, NULL, NULL);
 }
 
 cl_int clEnqueueWaitForEvents(cl_command_queue queue, cl_uint count, const cl_event *events)
@@ -31,6 +30,5 @@ cl_int clEnqueueWaitForEvents(cl_command_queue queue, cl_uint count, const cl_ev
     REQUIRE(count > 0 && events, queue->context, CL_INVALID_VALUE, "the list of events is empty");
     for (cl_uint i = 0; i < count; i++)
         TRY(check_handle(queue->context, events[i], OBJECT_EVENT, CL_INVALID_EVENT));
-    return enqueue_nothing(queue, CL_COMMAND_BARRIER, CL_NON_BLOCKING,
-                           (struct order){{count, events}, NULL});
+    return enqueue_nothing(queue, CL_COMMAND_BARRIER, CL_NON_BLOCKING, count, events, NULL);
 }

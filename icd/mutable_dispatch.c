@@ -30,8 +30,8 @@ static cl_int build(cl_mutable_command_khr launch, struct launch_state *state)
     struct given_range range = {launch->dimensions, state->offset, state->global_size,
                                 state->has_local_size ? state->local_size : NULL};
     if (state->kernel->unset_count && launch->fields & CL_MUTABLE_DISPATCH_ARGUMENTS_KHR)
-        return check_nd_range(queue, state->kernel, range);
-    TRY(build_nd_range(queue, &state->command, CL_COMMAND_NDRANGE_KERNEL, state->kernel, range,
+        return check_nd_range(queue, state->kernel, &range);
+    TRY(build_nd_range(queue, &state->command, CL_COMMAND_NDRANGE_KERNEL, state->kernel, &range,
                        false));
     return CHECK_ALLOCATED(queue->context, state->command);
 }
@@ -59,7 +59,7 @@ static cl_int prepare_launch(cl_mutable_command_khr launch, struct given_range r
                              const cl_command_properties_khr *properties)
 {
     cl_command_queue queue = launch->buffer->queue;
-    TRY(check_nd_range(queue, launch->kernel, range));
+    TRY(check_nd_range(queue, launch->kernel, &range));
     set_range(&launch->state, range);
     TRY(read_launch_properties(launch, properties));
     TRY(CHECK_ALLOCATED(queue->context,

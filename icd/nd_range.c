@@ -47,17 +47,17 @@ static cl_int check_memory_needs(cl_context context, cl_kernel kernel,
 }
 
 /* A NULL global size is an empty range, as in OpenCL 2.1 and later. */
-static cl_int read_global_range(cl_context context, struct given_range given,
+static cl_int read_global_range(cl_context context, const struct given_range *given,
                                 struct weft_range *range)
 {
-    REQUIRE(given.dimensions >= 1 && given.dimensions <= 3, context, CL_INVALID_WORK_DIMENSION,
-            "work_dim is %u, not 1, 2 or 3", given.dimensions);
-    *range = (struct weft_range){.global_size = {1, 1, 1}, .dimensions = given.dimensions};
+    REQUIRE(given->dimensions >= 1 && given->dimensions <= 3, context, CL_INVALID_WORK_DIMENSION,
+            "work_dim is %u, not 1, 2 or 3", given->dimensions);
+    *range = (struct weft_range){.global_size = {1, 1, 1}, .dimensions = given->dimensions};
     bool overflows = false, is_empty = false;
     uint64_t items = 1;
-    for (cl_uint i = 0; i < given.dimensions; i++) {
-        size_t size = given.global_size ? given.global_size[i] : 0;
-        size_t offset = given.offset ? given.offset[i] : 0;
+    for (cl_uint i = 0; i < given->dimensions; i++) {
+        size_t size = given->global_size ? given->global_size[i] : 0;
+        size_t offset = given->offset ? given->offset[i] : 0;
         REQUIRE(offset <= SIZE_MAX - size, context, CL_INVALID_GLOBAL_OFFSET,
                 "global offset %zu plus global size %zu overflows in dimension %u", offset, size,
                 i);
@@ -73,16 +73,16 @@ static cl_int read_global_range(cl_context context, struct given_range given,
 
 /* Leaves the local size all 0 if neither the launch nor the kernel names one. */
 static cl_int read_local_size(cl_context context, const struct function *function,
-                              struct given_range given, struct weft_range *range)
+                              const struct given_range *given, struct weft_range *range)
 {
     const size_t *required = function->required_size;
-    if (!given.local_size && !required[0])
+    if (!given->local_size && !required[0])
         return CL_SUCCESS;
     size_t items = 1;
     for (cl_uint i = 0; i < 3; i++) {
-        size_t size = i >= given.dimensions ? 1
-                      : given.local_size    ? given.local_size[i]
-                                            : required[i];
+        size_t size = i >= given->dimensions ? 1
+                      : given->local_size    ? given->local_size[i]
+                                             : required[i];
         REQUIRE(size, context, CL_INVALID_WORK_GROUP_SIZE, "local size is 0 in dimension %u", i);
         REQUIRE(!required[0] || size == required[i], context, CL_INVALID_WORK_GROUP_SIZE,
                 "local size %zu is not the %zu that kernel '%s' requires in dimension %u", size,
@@ -104,7 +104,7 @@ static cl_int read_local_size(cl_context context, const struct function *functio
     return CL_SUCCESS;
 }
 
-cl_int check_nd_range(cl_command_queue queue, cl_kernel kernel, struct given_range given)
+cl_int check_nd_range(cl_command_queue queue, cl_kernel kernel, const struct given_range *given)
 {
     struct function *function = NULL;
     struct weft_range range;
@@ -115,7 +115,7 @@ cl_int check_nd_range(cl_command_queue queue, cl_kernel kernel, struct given_ran
     return read_local_size(queue->context, function, given, &range);
 }
 
-cl_int build_nd_range(BUILDER_PARAMETERS, cl_kernel kernel, struct given_range given,
+cl_int build_nd_range(BUILDER_PARAMETERS, cl_kernel kernel, const struct given_range *given,
                       bool may_defer)
 {
     struct function *function = NULL;
@@ -140,14 +140,14 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
                               const size_t *local_size, ORDER_PARAMETERS)
 {
     ENQUEUE_WITH(build_nd_range, CL_COMMAND_NDRANGE_KERNEL, CL_NON_BLOCKING, kernel,
-                 (struct given_range){dimensions, offset, global_size, local_size}, true);
+                 &(struct given_range){dimensions, offset, global_size, local_size}, true);
 }
 
 cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, ORDER_PARAMETERS)
 {
     const size_t one = 1;
     ENQUEUE_WITH(build_nd_range, CL_COMMAND_TASK, CL_NON_BLOCKING, kernel,
-                 (struct given_range){1, NULL, &one, &one}, true);
+                 &(struct given_range){1, NULL, &one, &one}, true);
 }
 
 cl_int clGetKernelSuggestedLocalWorkSizeKHR(cl_command_queue queue, cl_kernel kernel,
@@ -159,7 +159,7 @@ cl_int clGetKernelSuggestedLocalWorkSizeKHR(cl_command_queue queue, cl_kernel ke
     TRY(find_function(queue, kernel, &function));
     TRY(check_arguments(queue->context, kernel));
     TRY(read_global_range(queue->context,
-                          (struct given_range){dimensions, offset, global_size, NULL}, &range));
+                          &(struct given_range){dimensions, offset, global_size, NULL}, &range));
     REQUIRE(range.global_size[0] && range.global_size[1] && range.global_size[2], queue->context,
             CL_INVALID_GLOBAL_WORK_SIZE, "global_work_size is NULL or has a 0");
     REQUIRE(local_size, queue->context, CL_INVALID_VALUE, "suggested_local_work_size is NULL");

@@ -17,7 +17,7 @@ cl_int build_copy(BUILDER_PARAMETERS, struct box target, struct box source, stru
 }
 
 cl_int enqueue_exchange(cl_command_queue queue, cl_command_type type, struct box device,
-                        struct box host, struct extent extent, cl_bool blocking, struct order order)
+                        struct box host, struct extent extent, cl_bool blocking, ORDER_PARAMETERS)
 {
     bool is_read = type == CL_COMMAND_READ_BUFFER || type == CL_COMMAND_READ_BUFFER_RECT ||
                    type == CL_COMMAND_READ_IMAGE;
@@ -25,18 +25,18 @@ cl_int enqueue_exchange(cl_command_queue queue, cl_command_type type, struct box
     TRY(check_host_access(device.owner, is_read ? CL_MAP_READ : CL_MAP_WRITE));
     struct command *copy = NULL;
     TRY(build_copy(queue, &copy, type, is_read ? host : device, is_read ? device : host, extent));
-    return enqueue(queue, copy, blocking, order);
+    return enqueue(queue, copy, blocking, ORDER);
 }
 
 void *enqueue_map(cl_command_queue queue, cl_mem memory, void *pointer, size_t size,
-                  cl_bool blocking, cl_map_flags flags, struct order order, cl_int *error)
+                  cl_bool blocking, cl_map_flags flags, ORDER_PARAMETERS, cl_int *error)
 {
     TRY_CREATE(check_map_flags(queue->context, flags));
     TRY_CREATE(check_host_access(memory, flags));
     uint64_t mapping = mapping_open(memory, pointer, size, flags);
     TRY_CREATE(CHECK_ALLOCATED(queue->context, mapping));
     cl_command_type type = memory_is_image(memory) ? CL_COMMAND_MAP_IMAGE : CL_COMMAND_MAP_BUFFER;
-    cl_int status = enqueue(queue, mapping_command_create(type, memory, mapping), blocking, order);
+    cl_int status = enqueue(queue, mapping_command_create(type, memory, mapping), blocking, ORDER);
     if (status == CL_SUCCESS)
         return created(queue->context, pointer, error);
     mapping_end(memory, mapping);

@@ -15,8 +15,7 @@ cl_int build_copy(BUILDER_PARAMETERS, struct box target, struct box source, stru
 
 /* A read or a write by the host, as `type` says. */
 cl_int enqueue_exchange(cl_command_queue queue, cl_command_type type, struct box device,
-                        struct box host, struct extent extent, cl_bool blocking,
-                        struct order order);
+                        struct box host, struct extent extent, cl_bool blocking, ORDER_PARAMETERS);
 
 /* Defines clEnqueueRead`name` and clEnqueueWrite`name`, which pass their parameters to `exchange`.
  * The last arguments are the types of those between the queue and the host's pointer. */
@@ -31,4 +30,4 @@ cl_int enqueue_exchange(cl_command_queue queue, cl_command_type type, struct box
 
 /* Notes `pointer` as mapped, and returns it. */
 void *enqueue_map(cl_command_queue queue, cl_mem memory, void *pointer, size_t size,
-                  cl_bool blocking, cl_map_flags flags, struct order order, cl_int *error);
+                  cl_bool blocking, cl_map_flags flags, ORDER_PARAMETERS, cl_int *error);

@@ -142,9 +142,13 @@ static struct variant *find_or_generalize(struct variant *list, struct variant_k
     return variant;
 }
 
-struct variant *variant_find(const struct function *function, struct variant_key key)
+struct variant *variant_find(const struct function *function, const struct variant_key *key)
 {
-    return find_or_generalize(function->variants, &key, function);
+    struct variant *list = function->variants, *variant = find(list, key, function);
+    if (variant)
+        return variant;
+    struct variant_key general = *key;
+    return generalize(&general, list) ? find_or_generalize(list, &general, function) : NULL;
 }
 
 struct variant *variant_for(cl_context context, struct function *function, struct variant_key key,

@@ -26,7 +26,7 @@ struct variant {
 
 /* Finds code that serves the launch, without a lock; or NULL. It lives as long as the function's
  * binary. */
-struct variant *variant_find(const struct function *function, struct variant_key key);
+struct variant *variant_find(const struct function *function, const struct variant_key *key);
 
 /* The same, but gets missing code on this thread. A failure is reported to `context`, unless
  * `source` is the cache alone. */

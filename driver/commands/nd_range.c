@@ -174,35 +174,34 @@ static bool choose_groups(const struct function *function, cl_device_id device,
            local_size_for_short_rows(range);
 }
 
-static struct variant_key key_for(cl_kernel kernel, const struct function *function,
-                                  struct weft_range *range, uint32_t flags, bool has_groups)
+static void make_key(cl_kernel kernel, const struct function *function, struct weft_range *range,
+                     uint32_t flags, bool has_groups, struct variant_key *key)
 {
-    struct variant_key key = {
+    *key = (struct variant_key){
         .flags = flags,
         .arguments = kernel->arguments,
         .constants = function->constant_count ? kernel->constants : NULL,
     };
     if (settings()->check)
-        check_complete_key(kernel, function, range, &key);
+        check_complete_key(kernel, function, range, key);
     bool is_uniform = has_groups && count_groups(range);
     if (function->is_block)
-        return key;
+        return;
     if (is_uniform)
         for (int i = 0; i < 3; i++)
-            key.local_size[i] = (uint32_t)range->local_size[i];
+            key->local_size[i] = (uint32_t)range->local_size[i];
     if (flags & WEFT_VARIANT_GROUP_ROWS)
-        memcpy(key.local_size, (uint32_t[]){(uint32_t)range->local_size[0], 0, 1},
-               sizeof key.local_size);
-    if (!key.local_size[0] && range->global_size[1] < FEW_ROWS)
-        key.flags |= range->global_size[1] == 1 ? WEFT_VARIANT_ONE_ROW : WEFT_VARIANT_FEW_ROWS;
-    return key;
+        memcpy(key->local_size, (uint32_t[]){(uint32_t)range->local_size[0], 0, 1},
+               sizeof key->local_size);
+    if (!key->local_size[0] && range->global_size[1] < FEW_ROWS)
+        key->flags |= range->global_size[1] == 1 ? WEFT_VARIANT_ONE_ROW : WEFT_VARIANT_FEW_ROWS;
 }
 
 cl_int nd_range_prepare_block(cl_kernel kernel)
 {
     struct weft_range range = {.global_size = {1, 1, 1}, .dimensions = 1};
-    struct variant_key key =
-        key_for(kernel, kernel->function, &range, variant_flags(kernel, &range), false);
+    struct variant_key key;
+    make_key(kernel, kernel->function, &range, variant_flags(kernel, &range), false, &key);
     return variant_for(kernel->program->context, kernel->function, key, FROM_CACHE_OR_COMPILER)
                ? CL_SUCCESS
                : CL_OUT_OF_RESOURCES;
@@ -358,8 +357,9 @@ cl_int nd_range_create(cl_kernel kernel, struct function *function, cl_device_id
     cl_context context = kernel->program->context;
     uint32_t flags = variant_flags(kernel, range);
     bool has_groups = choose_groups(function, device, range, &flags);
-    struct variant_key key = key_for(kernel, function, range, flags, has_groups);
-    struct variant *variant = variant_find(function, key);
+    struct variant_key key;
+    make_key(kernel, function, range, flags, has_groups, &key);
+    struct variant *variant = variant_find(function, &key);
     if (!variant && (!queue || settings()->check)) {
         variant = variant_for(context, function, key, FROM_CACHE_OR_COMPILER);
         if (!variant)

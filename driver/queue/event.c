@@ -6,6 +6,7 @@
 #include "driver/queue/queue.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 cl_event event_create(cl_command_queue queue, struct command *command, size_t edge_count,
                       bool is_observed)
@@ -13,18 +14,21 @@ cl_event event_create(cl_command_queue queue, struct command *command, size_t ed
     cl_event event = malloc(sizeof *event + edge_count * sizeof *event->edges);
     if (!event)
         return NULL;
-    *event = (struct _cl_event){
-        .context = queue->context,
-        .queue = queue,
-        .type = command->type,
-        .is_observed = is_observed,
-        .is_timed = is_observed && queue_has(queue, CL_QUEUE_PROFILING_ENABLE),
-        .has_spans = queue->context->has_allocated && (command->span_count || command->step_count),
-        .has_prelude = command->prelude,
-        .status = CL_QUEUED,
-        .command = command,
-        .job = {.team = queue->team, .stream = queue},
-    };
+    /* The edges need no zeros, but the size must vary: GCC clears a constant one with a string
+     * instruction, and the whole allocation with calloc. Both are slow. */
+    memset(event, 0, sizeof *event + edge_count);
+    event->context = queue->context;
+    event->queue = queue;
+    event->type = command->type;
+    event->is_observed = is_observed;
+    event->is_timed = is_observed && queue_has(queue, CL_QUEUE_PROFILING_ENABLE);
+    event->has_spans =
+        queue->context->has_allocated && (command->span_count || command->step_count);
+    event->has_prelude = command->prelude;
+    atomic_init(&event->status, CL_QUEUED);
+    event->command = command;
+    event->job.team = queue->team;
+    event->job.stream = queue;
     object_init(event, OBJECT_EVENT);
     object_retain(queue);
     if (event->is_timed)

@@ -2,7 +2,7 @@
 set(WEFT_OS_FOLDERS windows)
 set(WEFT_OS_LIBRARIES ntdll)
 set(WEFT_KERNEL_FORMAT coff)
-set(WEFT_DATA_SECTION .rdata)
+set(WEFT_DATA_SECTION [[.rdata,\"dr\"]])
 set(WEFT_COMMAND_FOLDER .)
 set(WEFT_DRIVER_FOLDER bin)
 set(WEFT_OPENCL_LOADER direct_loader)          # no variable points Khronos's at one driver alone

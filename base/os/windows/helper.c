@@ -23,7 +23,7 @@ static void (*exhaustion_handler)(void);
 static void handle_abort(int number)
 {
     (void)number;
-    if (errno == ENOMEM)
+    if (errno == ENOMEM) /* NOLINT(bugprone-signal-handler): abort calls it, on its own thread */
         exhaustion_handler();
 }
 

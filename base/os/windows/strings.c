@@ -12,7 +12,7 @@ void *memmem(const void *bytes, size_t size, const void *wanted, size_t wanted_s
 
 char *strcasestr(const char *text, const char *wanted)
 {
-    for (size_t length = strlen(wanted); _strnicmp(text, wanted, length); text++)
+    for (size_t length = strlen(wanted); _strnicmp(text, wanted, length) != 0; text++)
         if (!*text)
             return NULL;
     return (char *)text;

@@ -52,7 +52,8 @@ int getpagesize(void)
 float sinf(float angle)
 {
     static float (*sine)(float);
-    sine = sine ? sine : (void *)GetProcAddress(GetModuleHandleA("ucrtbase"), "sinf");
+    if (!sine)
+        sine = (void *)GetProcAddress(GetModuleHandleA("ucrtbase"), "sinf");
     return sine(angle);
 }
 

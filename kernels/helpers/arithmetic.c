@@ -61,7 +61,8 @@ static bits magnitude(ti x)
 #define WITH_INTEGER(real, integer)                                                                \
     ROUTINE(integer, __fix##real##integer, (real x), real_truncate(from_##real(x)))                \
     ROUTINE(unsigned_##integer, __fixuns##real##integer, (real x), real_truncate(from_##real(x)))  \
-    ROUTINE(real, __float##integer##real, (integer x), to_##real(real_of(x < 0, magnitude(x), 0))) \
+    ROUTINE(real, __float##integer##real, (integer x), to_##real(real_of(x < 0, magnitude(x), 0)))
+#define FROM_UNSIGNED(real, integer)                                                               \
     ROUTINE(real, __floatun##integer##real, (unsigned_##integer x), to_##real(real_of(false, x, 0)))
 
 WITH_INTEGER(hf, ti)
@@ -70,6 +71,15 @@ WITH_INTEGER(df, ti)
 WITH_INTEGER(tf, ti)
 WITH_INTEGER(tf, di)
 WITH_INTEGER(tf, si)
+FROM_UNSIGNED(hf, ti)
+FROM_UNSIGNED(sf, ti)
+FROM_UNSIGNED(df, ti)
+FROM_UNSIGNED(tf, di)
+FROM_UNSIGNED(tf, si)
+
+/* LLVM 22 passes this one's argument in two registers on Windows too, against the convention. */
+ROUTINE(tf, __floatuntitf, (uint64_t low, uint64_t high),
+        to_tf(real_of(false, (bits)high << 64 | low, 0)))
 
 ROUTINE(tf, __addtf3, (tf a, tf b), to_tf(real_add(from_tf(a), from_tf(b))))
 ROUTINE(tf, __subtf3, (tf a, tf b), to_tf(real_add(from_tf(a), real_negate(from_tf(b)))))

@@ -6,9 +6,10 @@ key='HKLM\SOFTWARE\Khronos\OpenCL\Vendors'
 export LC_ALL=C.UTF-8 WEFT_CACHE_DIR=$scratch/cache
 [[ -n ${WINEPREFIX:-} ]] || exit 77
 
-# run PROGRAM... prints with Unix's line ends, and without what is not UTF-8.
+# run PROGRAM... prints with Unix's line ends, and without what is not UTF-8. Wine complains if a
+# process ends while it starts another.
 run() {
-    wine "$@" 2>&1 | tr -d '\r' | { iconv -c || true; }
+    wine "$@" 2>&1 | tr -d '\r' | { iconv -c || true; } | sed '/^wine client error/d'
 }
 
 expect 0 '^clGetExtensionFunctionAddress clGetPlatformInfo clIcdGetPlatformIDsKHR$' \

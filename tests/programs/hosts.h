@@ -13,7 +13,8 @@ int hosts_set_up(void **state);
 int hosts_tear_down(void **state);
 #define TEST_WITH_HOSTS(name) cmocka_unit_test_setup_teardown(name, hosts_set_up, hosts_tear_down)
 
-/* A host runs in an open session. The test fails if one of the host's assertions does. */
+/* A host runs in an open session. The test fails if one of the host's assertions does. On Windows
+ * it inherits only the environment and the working folder. */
 pid_t start_host(void (*host)(void));
 void await_host(pid_t child);
 void run_host(void (*host)(void));

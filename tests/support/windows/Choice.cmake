@@ -1,7 +1,7 @@
 # The tests that Windows can run. Those left out rest on fork, signals, /proc or glibc, and the area
 # `windows` checks what they would.
 set(areas api builtins checking programs queues scheduler topology vectorizer windows)
-set(left_out "/programs/(allocation|cache|compiler|deferral|early_print|host)_test"
+set(left_out "/programs/(allocation|cache|compiler|deferral|early_print|host|quick)_test"
              /queues/life_cycle_test /topology/binding_test
              "/vectorizer/([^t]|ta|tri)[^/]*_test" "/vectorizer/(child|emulator|feat|generator|grammar|guest|host_kernels|rand|report)")
 list(JOIN left_out | left_out)

@@ -17,9 +17,11 @@ __attribute__((constructor(101))) static void prepare(void)
         setenv("LOCALAPPDATA", WEFT_BUILD_FOLDER "/tests/Zoë Ж 織", 1);
 }
 
+/* A host does not take again the defaults that its test has unset. */
 int setenv(const char *name, const char *value, int replaces)
 {
-    (void)replaces;
+    if (!replaces && (getenv(name) || getenv("WEFT_TEST_HOST")))
+        return 0;
     _putenv_s(name, value);
     environment_set(name, value);
     return 0;

@@ -17,7 +17,7 @@ weft_require(find_path WEFT_XXHASH_INCLUDE libxxhash-dev xxhash.h)
 weft_require(find_path WEFT_SPIRV_INCLUDE spirv-headers spirv/unified1/spirv.h)
 set(includes ${WEFT_HWLOC_INCLUDE} ${WEFT_OPENCL_INCLUDE} ${WEFT_XXHASH_INCLUDE} ${WEFT_SPIRV_INCLUDE})
 # Named on the command line, the C library's headers would come before the C++ library's.
-list(REMOVE_ITEM includes ${CMAKE_SYSROOT}/usr/include)
+list(REMOVE_ITEM includes ${CMAKE_SYSROOT}${CMAKE_OSX_SYSROOT}/usr/include)
 include_directories(SYSTEM ${includes})
 
 # A cross build takes LLVM's libraries from the first, and runs the programs of the second.

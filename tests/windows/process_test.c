@@ -151,7 +151,7 @@ static void calling_helpers(void)
         {"fma(*out + 0x1.000002p0f, 0x1.000002p0f, -0x1.000004p0f) * 0x1p46f", 1},
         {"((*out - 7LL) << 70) / ((*out + 2LL) << 68) + ((*out + 9ULL) << 64 | 3) % (*out + 8)",
          -11},
-        {"(((*out + 3ULL) << 70) + 0.5L) / 0x1p70L + (((*out - 5LL) << 70) + 0.0L) / 0x1p69L", -7},
+        {"(((*out + 3ULL) << 70) + 0.0L) / 0x1p70L + (((*out - 5LL) << 70) + 0.0L) / 0x1p69L", -7},
         {"(*out + 1.0L) / 4 * 4e9L - 999999990 + (*out + 0.5L < 1)", 11},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

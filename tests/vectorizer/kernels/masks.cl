@@ -69,7 +69,7 @@ TRAP(division_of_longs)
     ulong sum = 0;
     for (int k = 0; k < n / 16; k++) {
         ulong wide = (ulong)in[i] << 32 | in[k], any = (ulong)in[(i + k) % 1024] << 32 | in[1023 - i];
-        ulong divisor = (i & 8 ? ~0UL : any) >> k | 1, top = i & 4 ? ~0UL : wide;
+        ulong divisor = (i & 8 ? ~(ulong)0 : any) >> k | 1, top = i & 4 ? ~(ulong)0 : wide;
         ulong near = top / divisor * divisor - (i & 1);
         long negative = -(long)(divisor >> 1) - 2, whole = (long)wide / negative * negative;
         sum = sum * 31 + near / divisor + near % divisor + top % divisor + whole / negative +

@@ -79,21 +79,17 @@ static bool applies(const struct kernel *kernel, unsigned flags)
            (!(flags & FOR_LINES) || kernel_has_flag(kernel, WEFT_VARIANT_LINES));
 }
 
-static bool run_on_sources(struct kernel *kernel, const struct pass *pass)
+static bool run_on_source(struct kernel *kernel, const struct pass *pass, struct region *region)
 {
-    bool any = false;
-    FOR_EACH(struct region *, region, kernel->plan.regions) {
-        if (!region->source || (pass->flags & AFTER_A_CHANGE && region->is_tidy) ||
-            (pass->flags & FOR_LOOPS && (region->yields || region->source->loops.count == 1)))
-            continue;
-        bool changed = pass->run_on_source(kernel, region->source);
-        if (changed)
-            region->source = flow_build(kernel, region->source->function);
-        region->is_tidy = pass->flags & AFTER_A_CHANGE ||
-                          (region->is_tidy && (!changed || pass->flags & ONLY_HINTS));
-        any |= changed;
-    }
-    return any;
+    if (!region->source || (pass->flags & AFTER_A_CHANGE && region->is_tidy) ||
+        (pass->flags & FOR_LOOPS && (region->yields || region->source->loops.count == 1)))
+        return false;
+    bool changed = pass->run_on_source(kernel, region->source);
+    if (changed)
+        region->source = flow_build(kernel, region->source->function);
+    region->is_tidy =
+        pass->flags & AFTER_A_CHANGE || (region->is_tidy && (!changed || pass->flags & ONLY_HINTS));
+    return changed;
 }
 
 /* NULL unless dumps are wanted. */
@@ -118,7 +114,13 @@ static void run_pass(struct kernel *kernel, const struct pass *pass, unsigned in
         return;
     uint64_t start = options->times ? clock_nanoseconds() : 0;
     ir_locate(&kernel->ir, NULL);
-    bool changed = pass->run ? pass->run(kernel) : run_on_sources(kernel, pass);
+    bool changed = pass->run && pass->run(kernel);
+    if (pass->run_on_instruction)
+        FOR_MODULE(instruction, kernel->ir.module)
+            changed |= pass->run_on_instruction(kernel, instruction);
+    FOR_EACH(struct region *, region, kernel->plan.regions)
+        changed |= pass->run_on_region ? pass->run_on_region(kernel, region)
+                                       : pass->run_on_source && run_on_source(kernel, pass, region);
     if (changed)
         kernel_forget_evolution(kernel);
     if (options->times)

@@ -14,6 +14,8 @@
 #include "kernels/compiler/backend/widen/passes.h"
 
 #define PASS(name, flags) {#name, flags, .run = (name)}
+#define INSTRUCTION_PASS(name, flags) {#name, flags, .run_on_instruction = (name)}
+#define REGION_PASS(name, flags) {#name, flags, .run_on_region = (name)}
 #define SOURCE_PASS(name, flags) {#name, flags, .run_on_source = (name)}
 #define OPTIMIZATION (OPTIONAL | FOR_SPEED | OR_LANES)
 
@@ -23,11 +25,11 @@ static const struct pass lower[] = {
     PASS(find_source_function, FOR_LINES),
     PASS(mark_variables, FOR_LINES),
     PASS(remove_poison, 0),
-    PASS(make_divisions_safe, 0),
+    INSTRUCTION_PASS(make_divisions_safe, 0),
     PASS(lower_variables, 0),
     PASS(make_item_function, 0),
-    PASS(fold_queries, 0),
-    PASS(lower_multiply_adds, 0),
+    INSTRUCTION_PASS(fold_queries, 0),
+    INSTRUCTION_PASS(lower_multiply_adds, 0),
     PASS(mark_unset_variables, FOR_CHECKS),
     PASS(promote_variables, 0),
     PASS(inline_functions, 0),
@@ -35,18 +37,18 @@ static const struct pass lower[] = {
     PASS(expand_checked_copies, FOR_CHECKS),
     PASS(mark_lockstep, OPTIONAL),
     PASS(add_checks, FOR_CHECKS),
-    PASS(lower_printf, 0),
-    PASS(lower_primitives, 0),
+    INSTRUCTION_PASS(lower_printf, 0),
+    INSTRUCTION_PASS(lower_primitives, 0),
     PASS(relax_volatile, OPTIONAL | FOR_SPEED),
     PASS(promote_inlined_variables, 0),
     PASS(choose_quick_code, OPTIONAL | FOR_VECTORS),
     PASS(flatten_group, 0),
-    PASS(fold_image_formats, OPTIONAL),
+    INSTRUCTION_PASS(fold_image_formats, OPTIONAL),
     PASS(specialize_arguments, OPTIONAL | FOR_VECTORS),
     PASS(memoize_invariants, OPTIONAL | FOR_VECTORS),
     PASS(inline_math, 0),
     PASS(tag_aliases, OPTIONAL),
-    PASS(lower_local_objects, 0),
+    INSTRUCTION_PASS(lower_local_objects, 0),
     {0},
 };
 
@@ -68,7 +70,7 @@ static const struct pass simplify[] = {
     PASS(scalarize_vectors, FOR_VECTORS),
     PASS(drop_passing_checks, OPTIONAL | FOR_CHECKS),
     PASS(privatize_counters, OPTIONAL | FOR_VECTORS),
-    PASS(doubt_alignment, 0),
+    INSTRUCTION_PASS(doubt_alignment, 0),
     PASS(outline_cas_loops, OPTIONAL | FOR_VECTORS),
     {0},
 };
@@ -82,15 +84,15 @@ static const struct pass regions[] = {
     PASS(close_barrier_loops, OPTIONAL | FOR_VECTORS),
     PASS(cut_at_barriers, 0),
     PASS(make_regions, 0),
-    PASS(mark_yields, 0),
+    REGION_PASS(mark_yields, 0),
     {0},
 };
 
 static const struct pass prepare[] = {
-    PASS(copy_regions, 0),
+    REGION_PASS(copy_regions, 0),
     SOURCE_PASS(split_inductions, OPTIONAL | FOR_LOOPS),
     SOURCE_PASS(narrow_addresses, OPTIONAL | AFTER_A_CHANGE),
-    PASS(estimate_scalar_code, 0),
+    REGION_PASS(estimate_scalar_code, 0),
     PASS(choose_packed_copy, 0),
     SOURCE_PASS(add_prefetches, OPTIONAL | FOR_LOOPS | ONLY_HINTS),
     SOURCE_PASS(unroll_row_scans, OPTIONAL | FOR_LOOPS),
@@ -111,16 +113,16 @@ static const struct pass plan[] = {
 
 static const struct pass widen[] = {
     PASS(widen_regions, 0),
-    PASS(lower_natives, 0),
+    INSTRUCTION_PASS(lower_natives, 0),
     PASS(lower_checks, FOR_CHECKS),
-    PASS(make_coroutines, 0),
+    REGION_PASS(make_coroutines, 0),
     {0},
 };
 
 static const struct pass assemble[] = {
-    PASS(make_local_atomics_plain, OPTIONAL),
+    INSTRUCTION_PASS(make_local_atomics_plain, OPTIONAL),
     PASS(read_before_atomic_updates, OPTIONAL),
-    PASS(acquire_atomic_results, 0),
+    INSTRUCTION_PASS(acquire_atomic_results, 0),
     PASS(make_work_group_function, 0),
     PASS(settle_lines, FOR_LINES),
     PASS(export_code, 0),
@@ -128,16 +130,16 @@ static const struct pass assemble[] = {
 };
 
 static const struct pass finish[] = {
-    PASS(optimize_scalar_loops, OPTIONAL | FOR_SPEED),
-    PASS(repack_vectors, OPTIONAL | FOR_SPEED),
+    REGION_PASS(optimize_scalar_loops, OPTIONAL | FOR_SPEED),
+    REGION_PASS(repack_vectors, OPTIONAL | FOR_SPEED),
     PASS(inline_regions, 0),
-    PASS(hide_pointer_vectors, 0),
+    INSTRUCTION_PASS(hide_pointer_vectors, 0),
     PASS(optimize_work_group, OPTIONAL | FOR_SPEED),
-    PASS(limit_alignment, 0),
+    INSTRUCTION_PASS(limit_alignment, 0),
     PASS(fix_vector_length, 0),
-    PASS(clear_around_halves, OPTIONAL),
-    PASS(pair_lane_moves, OPTIONAL),
-    PASS(split_shuffles, OPTIONAL),
+    INSTRUCTION_PASS(clear_around_halves, OPTIONAL),
+    INSTRUCTION_PASS(pair_lane_moves, OPTIONAL),
+    INSTRUCTION_PASS(split_shuffles, OPTIONAL),
     PASS(cut_long_blocks, OPTIONAL),
     PASS(spread_masks, OPTIONAL),
     PASS(declare_variables, FOR_LINES),

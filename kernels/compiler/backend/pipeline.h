@@ -17,11 +17,13 @@ enum pass_flag {
 };
 
 /* A pass returns whether it changed the IR or decided anything, and fails by kernel_fail(). It has
- * one of the two functions. */
+ * one of the four functions. */
 struct pass {
     const char *name;
     unsigned flags;
     bool (*run)(struct kernel *kernel);
+    bool (*run_on_instruction)(struct kernel *kernel, LLVMValueRef instruction); /* may erase it */
+    bool (*run_on_region)(struct kernel *kernel, struct region *region);
     bool (*run_on_source)(struct kernel *kernel, const struct flow *flow); /* of each region */
 };
 

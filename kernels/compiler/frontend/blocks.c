@@ -78,23 +78,23 @@ static LLVMValueRef bits_of(struct ir *ir, LLVMValueRef handle)
                           VALUES(handle), "");
 }
 
-static bool compare_bits(struct ir *ir, LLVMValueRef comparison)
+static void compare_bits(struct ir *ir, LLVMValueRef comparison)
 {
     if (!LLVMIsAICmpInst(comparison) ||
         !ir_is_kind(LLVMTypeOf(LLVMGetOperand(comparison, 0)), LLVMTargetExtTypeKind))
-        return false;
+        return;
     ir_before(ir, comparison);
     LLVMValueRef left = bits_of(ir, LLVMGetOperand(comparison, 0));
     LLVMValueRef right = bits_of(ir, LLVMGetOperand(comparison, 1));
     ir_replace(comparison, ir_compare(ir, LLVMGetICmpPredicate(comparison), left, right));
-    return true;
 }
 
 void blocks_mend_comparisons(LLVMModuleRef module)
 {
     struct ir ir;
     ir_init(&ir, module);
-    ir_rewrite_module(&ir, compare_bits);
+    FOR_MODULE(instruction, module)
+        compare_bits(&ir, instruction);
     ir_finish(&ir);
 }
 

@@ -407,14 +407,6 @@ void ir_zero_unset_values(LLVMValueRef function)
     }
 }
 
-bool ir_rewrite_module(struct ir *ir, bool (*rewrite)(struct ir *ir, LLVMValueRef instruction))
-{
-    bool changed = false;
-    FOR_MODULE(instruction, ir->module)
-        changed |= rewrite(ir, instruction);
-    return changed;
-}
-
 void ir_add_to_count(struct ir *ir, LLVMValueRef count, LLVMValueRef amount)
 {
     LLVMValueRef old = ir_load(ir, ir->i64, count, sizeof(uint64_t));

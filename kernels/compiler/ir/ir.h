@@ -180,9 +180,6 @@ LLVMValueRef ir_operation(struct ir *ir, const char *name, LLVMValueRef *argumen
 /* A copy of an instruction with other operands, as many as ir_operand_count() says. */
 LLVMValueRef ir_copy(struct ir *ir, LLVMValueRef instruction, const LLVMValueRef *operands);
 void ir_replace(LLVMValueRef instruction, LLVMValueRef replacement);
-/* Calls `rewrite` for each instruction, which it may erase. Returns whether any call made a change.
- */
-bool ir_rewrite_module(struct ir *ir, bool (*rewrite)(struct ir *ir, LLVMValueRef instruction));
 /* Makes 0 of the variables that are read before they are set, once they are in registers. */
 void ir_zero_unset_values(LLVMValueRef function);
 /* A branch whose first way is the likely one. */

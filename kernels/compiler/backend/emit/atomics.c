@@ -5,9 +5,9 @@
 #include "kernels/compiler/ir/bridge.h"
 
 /* A group runs on one thread, so atomic operations on local memory can be plain ones. */
-static bool make_plain_if_local(struct ir *ir, LLVMValueRef access)
+bool make_local_atomics_plain(struct kernel *kernel, LLVMValueRef access)
 {
-    (void)ir;
+    (void)kernel;
     if (ir_address_operand(access) < 0 || !LLVMIsAtomic(access) ||
         !points_into_local_memory(ir_address(access)))
         return false;
@@ -47,11 +47,6 @@ static void look_first(struct ir *ir, LLVMValueRef update)
     LLVMSetOperand(result, 1, update);
 }
 
-bool make_local_atomics_plain(struct kernel *kernel)
-{
-    return ir_rewrite_module(&kernel->ir, make_plain_if_local);
-}
-
 bool read_before_atomic_updates(struct kernel *kernel)
 {
     struct list updates = {0};
@@ -63,22 +58,16 @@ bool read_before_atomic_updates(struct kernel *kernel)
     return updates.count;
 }
 
-static bool acquire_result(struct ir *ir, LLVMValueRef access)
-{
-    (void)ir;
-    bool is_update =
-        LLVMIsAAtomicRMWInst(access) || (LLVMIsALoadInst(access) && LLVMGetVolatile(access));
-    if (!is_update || LLVMGetOrdering(access) != LLVMAtomicOrderingMonotonic ||
-        !LLVMGetFirstUse(access))
-        return false;
-    LLVMSetOrdering(access, LLVMAtomicOrderingAcquire);
-    return true;
-}
-
 /* OpenCL 1's atomics order nothing, yet kernels read another group's results once a counter says
  * that they are there, with a fence only on the writer's side. That works on x86 and on GPUs. The
  * volatile loads are those that look_first has put in an update's place. */
-bool acquire_atomic_results(struct kernel *kernel)
+bool acquire_atomic_results(struct kernel *kernel, LLVMValueRef access)
 {
-    return kernel->target->reorders_loads && ir_rewrite_module(&kernel->ir, acquire_result);
+    bool is_update =
+        LLVMIsAAtomicRMWInst(access) || (LLVMIsALoadInst(access) && LLVMGetVolatile(access));
+    if (!kernel->target->reorders_loads || !is_update ||
+        LLVMGetOrdering(access) != LLVMAtomicOrderingMonotonic || !LLVMGetFirstUse(access))
+        return false;
+    LLVMSetOrdering(access, LLVMAtomicOrderingAcquire);
+    return true;
 }

@@ -3,8 +3,9 @@
  * would raise it again. */
 #include "kernels/compiler/backend/emit/passes.h"
 
-static bool limit(struct ir *ir, LLVMValueRef instruction)
+bool limit_alignment(struct kernel *kernel, LLVMValueRef instruction)
 {
+    struct ir *ir = &kernel->ir;
     if (ir_calls(instruction, "llvm.mem")) {
         ir_remove_attribute(instruction, 1, "align");
         ir_remove_attribute(instruction, 2, "align");
@@ -19,9 +20,4 @@ static bool limit(struct ir *ir, LLVMValueRef instruction)
         return false;
     LLVMSetAlignment(instruction, element);
     return true;
-}
-
-bool limit_alignment(struct kernel *kernel)
-{
-    return ir_rewrite_module(&kernel->ir, limit);
 }

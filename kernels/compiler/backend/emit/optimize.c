@@ -12,25 +12,19 @@ static bool runs_scalar_code(const struct kernel *kernel, const struct region *r
 /* Scalar regions get the treatment of ordinary C, with LLVM's vectorizer for their inner loops.
  * Loops of unknown length are not unrolled: where it differs among work-items, the remainder's end
  * would be a second misprediction. */
-bool optimize_scalar_loops(struct kernel *kernel)
+bool optimize_scalar_loops(struct kernel *kernel, struct region *region)
 {
-    bool changed = false;
-    FOR_EACH(const struct region *, region, kernel->plan.regions)
-        changed |= runs_scalar_code(kernel, region) && ir_has_loops(region->scalar) &&
-                   kernel_run(kernel, region->scalar,
-                              "loop(indvars),gvn," COMBINE ",loop-vectorize," COMBINE
-                              ",simplifycfg,loop-unroll<O2;no-runtime>," COMBINE);
-    return changed;
+    return runs_scalar_code(kernel, region) && ir_has_loops(region->scalar) &&
+           kernel_run(kernel, region->scalar,
+                      "loop(indvars),gvn," COMBINE ",loop-vectorize," COMBINE
+                      ",simplifycfg,loop-unroll<O2;no-runtime>," COMBINE);
 }
 
 /* Puts together again, in scalar regions, what scalarize_vectors() took apart. */
-bool repack_vectors(struct kernel *kernel)
+bool repack_vectors(struct kernel *kernel, struct region *region)
 {
-    bool changed = false;
-    FOR_EACH(const struct region *, region, kernel->plan.regions)
-        changed |= runs_scalar_code(kernel, region) && kernel->facts.had_vectors &&
-                   kernel_run(kernel, region->scalar, "slp-vectorizer," COMBINE);
-    return changed;
+    return runs_scalar_code(kernel, region) && kernel->facts.had_vectors &&
+           kernel_run(kernel, region->scalar, "slp-vectorizer," COMBINE);
 }
 
 bool inline_regions(struct kernel *kernel)

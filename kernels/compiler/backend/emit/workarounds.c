@@ -79,8 +79,9 @@ static LLVMValueRef hidden_addresses(struct ir *ir, LLVMValueRef pointers)
     return ir_bit_cast(ir, ir_operation(ir, "llvm.arithmetic.fence", VALUES(doubles)), words);
 }
 
-static bool hide_addresses(struct ir *ir, LLVMValueRef instruction)
+bool hide_pointer_vectors(struct kernel *kernel, LLVMValueRef instruction)
 {
+    struct ir *ir = &kernel->ir;
     bool compares = LLVMIsAICmpInst(instruction);
     if (!compares && !LLVMIsAPtrToIntInst(instruction))
         return false;
@@ -96,19 +97,16 @@ static bool hide_addresses(struct ir *ir, LLVMValueRef instruction)
     return true;
 }
 
-bool hide_pointer_vectors(struct kernel *kernel)
-{
-    return ir_rewrite_module(&kernel->ir, hide_addresses);
-}
-
 /* half_loads */
 
 /* Converts a half that comes from memory in a register that is otherwise zero. */
-static bool clear_around_half(struct ir *ir, LLVMValueRef conversion)
+bool clear_around_halves(struct kernel *kernel, LLVMValueRef conversion)
 {
+    struct ir *ir = &kernel->ir;
     LLVMValueRef half =
         ir_opcode(conversion) == LLVMFPExt ? LLVMIsALoadInst(LLVMGetOperand(conversion, 0)) : NULL;
-    if (!half || !ir_is_kind(LLVMTypeOf(half), LLVMHalfTypeKind) ||
+    if (!kernel->target->merges_halves || !half ||
+        !ir_is_kind(LLVMTypeOf(half), LLVMHalfTypeKind) ||
         !ir_is_kind(LLVMTypeOf(conversion), LLVMFloatTypeKind))
         return false;
     ir_before(ir, conversion);
@@ -119,11 +117,6 @@ static bool clear_around_half(struct ir *ir, LLVMValueRef conversion)
                                          LLVMVectorType(LLVMTypeOf(conversion), 4), "");
     ir_replace(conversion, ir_member(ir, floats, 0));
     return true;
-}
-
-bool clear_around_halves(struct kernel *kernel)
-{
-    return kernel->target->merges_halves && ir_rewrite_module(&kernel->ir, clear_around_half);
 }
 
 /* lane_moves */
@@ -138,8 +131,9 @@ static bool makes_address(LLVMValueRef value)
 
 /* Moving a lane to a scalar register is the slowest step of a gather, so offsets move two at a
  * time. The code generator merges the moves that are the same. */
-static bool extract_with_neighbour(struct ir *ir, LLVMValueRef extraction)
+bool pair_lane_moves(struct kernel *kernel, LLVMValueRef extraction)
 {
+    struct ir *ir = &kernel->ir;
     int64_t lane;
     if (!LLVMIsAExtractElementInst(extraction) || LLVMTypeOf(extraction) != ir->i32 ||
         !ir_is_constant(LLVMGetOperand(extraction, 1), &lane) || !makes_address(extraction))
@@ -157,19 +151,15 @@ static bool extract_with_neighbour(struct ir *ir, LLVMValueRef extraction)
     return true;
 }
 
-bool pair_lane_moves(struct kernel *kernel)
-{
-    return ir_rewrite_module(&kernel->ir, extract_with_neighbour);
-}
-
 /* sve_shuffles */
 
 /* A shuffle of two of SVE's registers goes lane by lane through the stack. That of one is a table
  * lookup, so two of those are blended. */
-static bool split_shuffle(struct ir *ir, LLVMValueRef shuffle)
+bool split_shuffles(struct kernel *kernel, LLVMValueRef shuffle)
 {
+    struct ir *ir = &kernel->ir;
     enum { MOST_SHUFFLED = 64 };
-    if (!LLVMIsAShuffleVectorInst(shuffle) ||
+    if (kernel->target->scalable_bits <= LEAST_VECTOR_BITS || !LLVMIsAShuffleVectorInst(shuffle) ||
         !ir_is_kind(LLVMTypeOf(shuffle), LLVMVectorTypeKind) ||
         LLVMTypeOf(shuffle) != LLVMTypeOf(LLVMGetOperand(shuffle, 0)) ||
         LLVMIsUndef(LLVMGetOperand(shuffle, 1)))
@@ -189,12 +179,6 @@ static bool split_shuffle(struct ir *ir, LLVMValueRef shuffle)
         sides[side] = ir_shuffle(ir, LLVMGetOperand(shuffle, side), NULL, indices[side], lanes);
     ir_replace(shuffle, ir_select(ir, LLVMConstVector(takes_first, lanes), sides[0], sides[1]));
     return true;
-}
-
-bool split_shuffles(struct kernel *kernel)
-{
-    return kernel->target->scalable_bits > LEAST_VECTOR_BITS &&
-           ir_rewrite_module(&kernel->ir, split_shuffle);
 }
 
 /* long_blocks */

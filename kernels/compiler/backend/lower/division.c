@@ -2,8 +2,9 @@
  * and to the CPU a signal. So before anything is optimized, such a divisor becomes 1. */
 #include "kernels/compiler/backend/lower/passes.h"
 
-static bool make_safe(struct ir *ir, LLVMValueRef division)
+bool make_divisions_safe(struct kernel *kernel, LLVMValueRef division)
 {
+    struct ir *ir = &kernel->ir;
     bool is_signed = ir_opcode(division) == LLVMSDiv || ir_opcode(division) == LLVMSRem;
     int64_t constant;
     if (!ir_is_division(division) ||
@@ -30,9 +31,4 @@ static bool make_safe(struct ir *ir, LLVMValueRef division)
         ir_replace(division, ir_select(ir, negates, negated, quotient));
     }
     return true;
-}
-
-bool make_divisions_safe(struct kernel *kernel)
-{
-    return ir_rewrite_module(&kernel->ir, make_safe);
 }

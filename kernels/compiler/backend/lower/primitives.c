@@ -22,66 +22,39 @@ static LLVMValueRef range_field(struct kernel *kernel, size_t field, LLVMValueRe
                      LLVMTypeOf(call));
 }
 
-static LLVMValueRef dimensions(struct kernel *kernel, LLVMValueRef call)
-{
-    return range_field(kernel, offsetof(struct weft_range, dimensions), call, 0);
-}
+/* A field of struct weft_range, as the result of `call`. */
+#define RANGE(kernel, call, field, dimension)                                                      \
+    range_field(kernel, offsetof(struct weft_range, field), call, dimension)
 
-static LLVMValueRef global_id(struct kernel *kernel, LLVMValueRef call)
+/* Answers a query that takes a dimension, which is that of `call`. */
+static LLVMValueRef answer(struct kernel *kernel, enum intrinsic query, LLVMValueRef call)
 {
-    LLVMValueRef id = kernel_parameter(kernel, PARAMETER_GLOBAL_ID + dimension_of(call));
-    return ir_resize(&kernel->ir, id, kernel->ir.i64);
-}
-
-#define RANGE_QUERY(name, field)                                                                   \
-    static LLVMValueRef name(struct kernel *kernel, LLVMValueRef call)                             \
-    {                                                                                              \
-        return range_field(kernel, offsetof(struct weft_range, field), call, dimension_of(call));  \
+    struct ir *ir = &kernel->ir;
+    unsigned d = dimension_of(call);
+    switch (query) {
+    case INTRINSIC_GLOBAL_ID:
+        return ir_resize(ir, kernel_parameter(kernel, PARAMETER_GLOBAL_ID + d), ir->i64);
+    case INTRINSIC_GLOBAL_OFFSET:
+        return RANGE(kernel, call, offset, d);
+    case INTRINSIC_GLOBAL_SIZE:
+        return RANGE(kernel, call, global_size, d);
+    case INTRINSIC_GROUP_ID:
+        return ir_resize(ir, kernel_parameter(kernel, PARAMETER_GROUP_ID + d), ir->i64);
+    case INTRINSIC_GROUP_COUNT:
+        return RANGE(kernel, call, group_count, d);
+    case INTRINSIC_LOCAL_ID:
+        return kernel_parameter(kernel, PARAMETER_LOCAL_ID + d);
+    default:
+        return query == INTRINSIC_LOCAL_SIZE || kernel->request->variant.local_size[0]
+                   ? kernel_local_size(kernel, d)
+                   : RANGE(kernel, call, local_size, d);
     }
-RANGE_QUERY(global_offset, offset)
-RANGE_QUERY(global_size, global_size)
-RANGE_QUERY(group_count, group_count)
-RANGE_QUERY(requested_local_size, local_size)
-
-static LLVMValueRef group_id(struct kernel *kernel, LLVMValueRef call)
-{
-    LLVMValueRef id = kernel_parameter(kernel, PARAMETER_GROUP_ID + dimension_of(call));
-    return ir_resize(&kernel->ir, id, kernel->ir.i64);
-}
-
-static LLVMValueRef local_id(struct kernel *kernel, LLVMValueRef call)
-{
-    return kernel_parameter(kernel, PARAMETER_LOCAL_ID + dimension_of(call));
-}
-
-static LLVMValueRef local_size(struct kernel *kernel, LLVMValueRef call)
-{
-    return kernel_local_size(kernel, dimension_of(call));
-}
-
-static LLVMValueRef enqueued_local_size(struct kernel *kernel, LLVMValueRef call)
-{
-    return kernel->request->variant.local_size[0] ? local_size(kernel, call)
-                                                  : requested_local_size(kernel, call);
-}
-
-static LLVMValueRef group_scratch(struct kernel *kernel, LLVMValueRef call)
-{
-    (void)call;
-    return intrinsic_local_object(&kernel->ir, ir_constant(kernel->ir.i64, 0));
 }
 
 static LLVMValueRef context_field(struct kernel *kernel, LLVMTypeRef type, size_t offset)
 {
     return ir_load_invariant(&kernel->ir, type, kernel_parameter(kernel, PARAMETER_CONTEXT),
                              offset);
-}
-
-static LLVMValueRef variable(struct kernel *kernel, LLVMValueRef call)
-{
-    LLVMValueRef block =
-        context_field(kernel, LLVMTypeOf(call), offsetof(struct weft_context, variables));
-    return ir_offset(&kernel->ir, block, LLVMGetOperand(call, 0));
 }
 
 static LLVMValueRef lies_in(struct kernel *kernel, LLVMValueRef call, size_t start, size_t bytes)
@@ -91,18 +64,6 @@ static LLVMValueRef lies_in(struct kernel *kernel, LLVMValueRef call, size_t sta
         ir_binary(ir, LLVMSub, LLVMGetOperand(call, 0), context_field(kernel, ir->i64, start));
     return ir_resize(
         ir, ir_compare(ir, LLVMIntULT, distance, context_field(kernel, ir->i64, bytes)), ir->i32);
-}
-
-static LLVMValueRef is_local(struct kernel *kernel, LLVMValueRef call)
-{
-    return lies_in(kernel, call, offsetof(struct weft_context, local_memory),
-                   offsetof(struct weft_context, local_bytes));
-}
-
-static LLVMValueRef is_private(struct kernel *kernel, LLVMValueRef call)
-{
-    return lies_in(kernel, call, offsetof(struct weft_context, arena),
-                   offsetof(struct weft_context, arena_bytes));
 }
 
 static LLVMValueRef serve(struct kernel *kernel, LLVMValueRef call)
@@ -119,51 +80,10 @@ static LLVMValueRef serve(struct kernel *kernel, LLVMValueRef call)
                           arguments, COUNT_OF(types), "");
 }
 
-static LLVMValueRef image(struct kernel *kernel, LLVMValueRef call)
-{
-    return LLVMBuildPointerCast(kernel->ir.builder, LLVMGetOperand(call, 0), LLVMTypeOf(call), "");
-}
-
-/* A sampler is a pointer only in name: its address is its bits. */
-static LLVMValueRef sampler_bits(struct kernel *kernel, LLVMValueRef call)
-{
-    return LLVMBuildPtrToInt(kernel->ir.builder, LLVMGetOperand(call, 0), kernel->ir.i32, "");
-}
-
-static LLVMValueRef sampler_from_bits(struct kernel *kernel, LLVMValueRef call)
-{
-    LLVMValueRef bits = ir_resize(&kernel->ir, LLVMGetOperand(call, 0), kernel->ir.i64);
-    return LLVMBuildIntToPtr(kernel->ir.builder, bits, LLVMTypeOf(call), "");
-}
-
-static LLVMValueRef (*const lowerings[INTRINSIC_COUNT])(struct kernel *kernel,
-                                                        LLVMValueRef call) = {
-    [INTRINSIC_DIMENSIONS] = dimensions,
-    [INTRINSIC_GLOBAL_ID] = global_id,
-    [INTRINSIC_GLOBAL_OFFSET] = global_offset,
-    [INTRINSIC_GLOBAL_SIZE] = global_size,
-    [INTRINSIC_GROUP_ID] = group_id,
-    [INTRINSIC_GROUP_COUNT] = group_count,
-    [INTRINSIC_LOCAL_ID] = local_id,
-    [INTRINSIC_LOCAL_SIZE] = local_size,
-    [INTRINSIC_ENQUEUED_LOCAL_SIZE] = enqueued_local_size,
-    [INTRINSIC_GROUP_SCRATCH] = group_scratch,
-    [INTRINSIC_VARIABLE] = variable,
-    [INTRINSIC_IS_LOCAL] = is_local,
-    [INTRINSIC_IS_PRIVATE] = is_private,
-    [INTRINSIC_SERVE] = serve,
-    [INTRINSIC_IMAGE] = image,
-    [INTRINSIC_SAMPLER_BITS] = sampler_bits,
-    [INTRINSIC_SAMPLER_FROM_BITS] = sampler_from_bits,
-};
-
-/* Where each group is a row of the range that runs. NULL where the answer is the same. */
-static LLVMValueRef lower_for_row(struct kernel *kernel, LLVMValueRef call)
+/* Where each group is a row of the range that runs. */
+static LLVMValueRef answer_for_row(struct kernel *kernel, enum intrinsic query, LLVMValueRef call)
 {
     struct ir *ir = &kernel->ir;
-    enum intrinsic query = intrinsic_of(call);
-    if (query < INTRINSIC_GLOBAL_ID || query > INTRINSIC_ENQUEUED_LOCAL_SIZE)
-        return NULL;
     if (dimension_of(call))
         return ir_constant(LLVMTypeOf(call), query == INTRINSIC_GLOBAL_SIZE ||
                                                  query == INTRINSIC_GROUP_COUNT ||
@@ -179,56 +99,88 @@ static LLVMValueRef lower_for_row(struct kernel *kernel, LLVMValueRef call)
     case INTRINSIC_GROUP_ID:
         return ir_resize(ir, row, ir->i64);
     case INTRINSIC_GROUP_COUNT:
-        return range_field(kernel, offsetof(struct weft_range, global_size), call, 1);
+        return RANGE(kernel, call, global_size, 1);
     case INTRINSIC_GLOBAL_SIZE:
         return ir_binary(ir, LLVMMul, ir_resize(ir, size, ir->i64),
-                         range_field(kernel, offsetof(struct weft_range, global_size), call, 1));
+                         RANGE(kernel, call, global_size, 1));
     default:
-        return NULL;
+        return answer(kernel, query, call);
     }
 }
 
-/* What a work-item that is alone in its group gets instead; NULL where that is the same. */
-static LLVMValueRef lower_for_lone_item(struct kernel *kernel, LLVMValueRef call)
+/* What a work-item that is alone in its group gets instead. */
+static LLVMValueRef answer_for_lone_item(struct kernel *kernel, enum intrinsic query,
+                                         LLVMValueRef call)
 {
-    switch (intrinsic_of(call)) {
+    switch (query) {
     case INTRINSIC_GROUP_ID:
-        return ir_binary(&kernel->ir, LLVMSub, global_id(kernel, call),
-                         global_offset(kernel, call));
+        return ir_binary(&kernel->ir, LLVMSub, answer(kernel, INTRINSIC_GLOBAL_ID, call),
+                         answer(kernel, INTRINSIC_GLOBAL_OFFSET, call));
     case INTRINSIC_GROUP_COUNT:
-        return global_size(kernel, call);
+        return answer(kernel, INTRINSIC_GLOBAL_SIZE, call);
     case INTRINSIC_LOCAL_ID:
         return ir_constant(LLVMTypeOf(call), 0);
     case INTRINSIC_LOCAL_SIZE:
     case INTRINSIC_ENQUEUED_LOCAL_SIZE:
         return ir_constant(LLVMTypeOf(call), 1);
     default:
+        return answer(kernel, query, call);
+    }
+}
+
+/* NULL for a call that remains. A sampler is a pointer only in name: its address is its bits. */
+static LLVMValueRef lower(struct kernel *kernel, enum intrinsic primitive, LLVMValueRef call)
+{
+    struct ir *ir = &kernel->ir;
+    LLVMTypeRef type = LLVMTypeOf(call);
+    if (primitive >= INTRINSIC_GLOBAL_ID && primitive <= INTRINSIC_ENQUEUED_LOCAL_SIZE)
+        return kernel_has_flag(kernel, WEFT_VARIANT_LONE_ITEMS)
+                   ? answer_for_lone_item(kernel, primitive, call)
+               : kernel_has_flag(kernel, WEFT_VARIANT_GROUP_ROWS)
+                   ? answer_for_row(kernel, primitive, call)
+                   : answer(kernel, primitive, call);
+    switch (primitive) {
+    case INTRINSIC_DIMENSIONS:
+        return RANGE(kernel, call, dimensions, 0);
+    case INTRINSIC_GROUP_SCRATCH:
+        return intrinsic_local_object(ir, ir_constant(ir->i64, 0));
+    case INTRINSIC_VARIABLE:
+        return ir_offset(ir, context_field(kernel, type, offsetof(struct weft_context, variables)),
+                         LLVMGetOperand(call, 0));
+    case INTRINSIC_IS_LOCAL:
+        return lies_in(kernel, call, offsetof(struct weft_context, local_memory),
+                       offsetof(struct weft_context, local_bytes));
+    case INTRINSIC_IS_PRIVATE:
+        return lies_in(kernel, call, offsetof(struct weft_context, arena),
+                       offsetof(struct weft_context, arena_bytes));
+    case INTRINSIC_SERVE:
+        return serve(kernel, call);
+    case INTRINSIC_IMAGE:
+    case INTRINSIC_SAMPLER_BITS:
+        return LLVMBuildPointerCast(ir->builder, LLVMGetOperand(call, 0), type, "");
+    case INTRINSIC_SAMPLER_FROM_BITS:
+        return LLVMBuildIntToPtr(ir->builder, ir_resize(ir, LLVMGetOperand(call, 0), ir->i64), type,
+                                 "");
+    default:
         return NULL;
     }
 }
 
-bool lower_primitives(struct kernel *kernel)
+bool lower_primitives(struct kernel *kernel, LLVMValueRef call)
 {
-    bool changed = false;
-    bool needs_no_barriers =
-        kernel_group_items(kernel) == 1 && !kernel_has_flag(kernel, WEFT_VARIANT_CHECKED);
-    FOR_MODULE(call, kernel->ir.module)
-        if (lowerings[intrinsic_of(call)]) {
-            ir_before(&kernel->ir, call);
-            LLVMValueRef value =
-                kernel_has_flag(kernel, WEFT_VARIANT_LONE_ITEMS) ? lower_for_lone_item(kernel, call)
-                : kernel_has_flag(kernel, WEFT_VARIANT_GROUP_ROWS) ? lower_for_row(kernel, call)
-                                                                   : NULL;
-            ir_replace(call, value ? value : lowerings[intrinsic_of(call)](kernel, call));
-            changed = true;
-        } else if (needs_no_barriers && intrinsic_is(call, INTRINSIC_BARRIER)) {
-            LLVMInstructionEraseFromParent(call);
-            changed = true;
-        }
-    return changed;
+    if (intrinsic_is(call, INTRINSIC_BARRIER) && kernel_group_items(kernel) == 1 &&
+        !kernel_has_flag(kernel, WEFT_VARIANT_CHECKED)) {
+        LLVMInstructionEraseFromParent(call);
+        return true;
+    }
+    ir_before(&kernel->ir, call);
+    LLVMValueRef value = lower(kernel, intrinsic_of(call), call);
+    if (value)
+        ir_replace(call, value);
+    return value;
 }
 
-bool fold_queries(struct kernel *kernel)
+bool fold_queries(struct kernel *kernel, LLVMValueRef call)
 {
     const unsigned answers[] = {
         [INTRINSIC_RELAXED_MATH] = kernel_has_flag(kernel, WEFT_VARIANT_RELAXED_MATH),
@@ -237,26 +189,23 @@ bool fold_queries(struct kernel *kernel)
         [INTRINSIC_HAS_ROOT_ESTIMATE] = kernel->target->natives[NATIVE_ROOT_ESTIMATE] != NULL,
         [INTRINSIC_SUB_GROUP_SIZE] = kernel->request->variant.sub_group_size,
     };
-    bool changed = false;
-    FOR_FUNCTIONS(function, kernel->ir.module)
-        if (intrinsic_of(function) && intrinsic_of(function) < COUNT_OF(answers))
-            FOR_USERS(call, function) {
-                ir_replace(call, ir_constant(kernel->ir.i32, answers[intrinsic_of(function)]));
-                changed = true;
-            }
-    LLVMValueRef texel_check = intrinsic_find(kernel->ir.module, INTRINSIC_CHECK_TEXEL);
-    if (texel_check && !kernel_has_flag(kernel, WEFT_VARIANT_CHECKED))
-        FOR_USERS(call, texel_check)
-            LLVMInstructionEraseFromParent(call);
-    return changed || texel_check;
+    enum intrinsic query = intrinsic_of(call);
+    if (query && query < COUNT_OF(answers))
+        ir_replace(call, ir_constant(kernel->ir.i32, answers[query]));
+    else if (query == INTRINSIC_CHECK_TEXEL && !kernel_has_flag(kernel, WEFT_VARIANT_CHECKED))
+        LLVMInstructionEraseFromParent(call);
+    else
+        return false;
+    return true;
 }
 
 /* Returns whether the load was of a format. Any load of an argument becomes invariant. */
-static bool fold_image_format(struct kernel *kernel, LLVMValueRef load)
+bool fold_image_formats(struct kernel *kernel, LLVMValueRef load)
 {
     int64_t offset;
-    if (bridge_strip_constant_offset(kernel->ir.layout, ir_address(load), &offset) !=
-        LLVMGetParam(kernel->item, PARAMETER_ARGUMENTS))
+    if (!LLVMIsALoadInst(load) ||
+        bridge_strip_constant_offset(kernel->ir.layout, ir_address(load), &offset) !=
+            LLVMGetParam(kernel->item, PARAMETER_ARGUMENTS))
         return false;
     ir_mark(&kernel->ir, load, "invariant.load");
     for (unsigned i = 0; i < kernel->request->argument_count; i++) {
@@ -270,18 +219,12 @@ static bool fold_image_format(struct kernel *kernel, LLVMValueRef load)
     return false;
 }
 
-bool fold_image_formats(struct kernel *kernel)
-{
-    bool changed = false;
-    FOR_BODY(instruction, kernel->item)
-        changed |= LLVMIsALoadInst(instruction) && fold_image_format(kernel, instruction);
-    return changed;
-}
-
 /* One rounding or two must not depend on the width, nor on whether LLVM folds the call. */
-static void lower_multiply_add(struct kernel *kernel, LLVMValueRef call)
+bool lower_multiply_adds(struct kernel *kernel, LLVMValueRef call)
 {
     struct ir *ir = &kernel->ir;
+    if (!ir_calls(call, "llvm.fmuladd."))
+        return false;
     LLVMValueRef a = LLVMGetOperand(call, 0), b = LLVMGetOperand(call, 1);
     LLVMValueRef c = LLVMGetOperand(call, 2);
     unsigned bits = ir_bits(ir, ir_element_type(LLVMTypeOf(call)));
@@ -292,15 +235,5 @@ static void lower_multiply_add(struct kernel *kernel, LLVMValueRef call)
     if (LLVMIsAInstruction(result))
         LLVMSetFastMathFlags(result, LLVMGetFastMathFlags(call));
     ir_replace(call, result);
-}
-
-bool lower_multiply_adds(struct kernel *kernel)
-{
-    bool changed = false;
-    FOR_MODULE(call, kernel->ir.module)
-        if (ir_calls(call, "llvm.fmuladd.")) {
-            lower_multiply_add(kernel, call);
-            changed = true;
-        }
-    return changed;
+    return true;
 }

@@ -32,9 +32,11 @@ static uint64_t packed_bytes(struct ir *ir, LLVMValueRef value)
     return round_up(ir_bytes(ir, LLVMTypeOf(value)), sizeof(uint64_t));
 }
 
-static void lower_call(struct kernel *kernel, LLVMValueRef call)
+bool lower_printf(struct kernel *kernel, LLVMValueRef call)
 {
     struct ir *ir = &kernel->ir;
+    if (!intrinsic_is(call, INTRINSIC_PRINTF))
+        return false;
     unsigned count = LLVMGetNumArgOperands(call) - 1;
     uint64_t bytes = 0;
     for (unsigned i = 0; i < count; i++)
@@ -64,14 +66,6 @@ static void lower_call(struct kernel *kernel, LLVMValueRef call)
                                     VALUES(sink, format, constant_table(ir, rows, count),
                                            ir_constant(ir->i32, count), values),
                                     ""));
-}
-
-bool lower_printf(struct kernel *kernel)
-{
-    FOR_MODULE(call, kernel->ir.module)
-        if (intrinsic_is(call, INTRINSIC_PRINTF)) {
-            lower_call(kernel, call);
-            kernel->facts.calls_driver = true;
-        }
-    return kernel->facts.calls_driver;
+    kernel->facts.calls_driver = true;
+    return true;
 }

@@ -118,16 +118,12 @@ bool lower_variables(struct kernel *kernel)
     return kernel->memory.placed_variables.count;
 }
 
-bool lower_local_objects(struct kernel *kernel)
+bool lower_local_objects(struct kernel *kernel, LLVMValueRef call)
 {
-    bool changed = intrinsic_is_used(kernel->ir.module, INTRINSIC_LOCAL_OBJECT);
-    struct ir *ir = &kernel->ir;
-    FOR_MODULE(call, kernel->ir.module) {
-        if (!intrinsic_is(call, INTRINSIC_LOCAL_OBJECT))
-            continue;
-        ir_before(ir, call);
-        LLVMValueRef memory = kernel_parameter(kernel, PARAMETER_LOCAL_MEMORY);
-        ir_replace(call, ir_offset(ir, memory, LLVMGetOperand(call, 0)));
-    }
-    return changed;
+    if (!intrinsic_is(call, INTRINSIC_LOCAL_OBJECT))
+        return false;
+    ir_before(&kernel->ir, call);
+    LLVMValueRef memory = kernel_parameter(kernel, PARAMETER_LOCAL_MEMORY);
+    ir_replace(call, ir_offset(&kernel->ir, memory, LLVMGetOperand(call, 0)));
+    return true;
 }

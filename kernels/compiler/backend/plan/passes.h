@@ -3,6 +3,6 @@
 
 #include "kernels/compiler/backend/state/kernel.h"
 
-bool estimate_scalar_code(struct kernel *kernel);
+bool estimate_scalar_code(struct kernel *kernel, struct region *region);
 bool choose_packed_copy(struct kernel *kernel);
 bool plan_regions(struct kernel *kernel);

@@ -3,13 +3,12 @@
 #include "kernels/compiler/backend/plan/cost.h"
 #include "kernels/compiler/backend/plan/passes.h"
 
-bool estimate_scalar_code(struct kernel *kernel)
+bool estimate_scalar_code(struct kernel *kernel, struct region *region)
 {
-    FOR_EACH(struct region *, region, kernel->plan.regions)
-        if (region->source)
-            region->cycles = estimate_tile(kernel, region->source, region->tile, false).cycles;
-        else if (region->scalar_reason != SCALAR_UNIFORM)
-            region->cycles = ir_instruction_count(region->scalar);
+    if (region->source)
+        region->cycles = estimate_tile(kernel, region->source, region->tile, false).cycles;
+    else if (region->scalar_reason != SCALAR_UNIFORM)
+        region->cycles = ir_instruction_count(region->scalar);
     return false;
 }
 

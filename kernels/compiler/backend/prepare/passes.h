@@ -4,7 +4,7 @@
 
 #include "kernels/compiler/backend/analysis/flow.h"
 
-bool copy_regions(struct kernel *kernel);
+bool copy_regions(struct kernel *kernel, struct region *region);
 bool narrow_addresses(struct kernel *kernel, const struct flow *flow);
 bool add_prefetches(struct kernel *kernel, const struct flow *flow);
 bool unroll_row_scans(struct kernel *kernel, const struct flow *flow);

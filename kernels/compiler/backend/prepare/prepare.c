@@ -4,13 +4,9 @@
 #include "kernels/compiler/backend/prepare/passes.h"
 #include "kernels/compiler/ir/bridge.h"
 
-bool copy_regions(struct kernel *kernel)
+bool copy_regions(struct kernel *kernel, struct region *region)
 {
-    bool changed = false;
-    FOR_EACH(struct region *, region, kernel->plan.regions)
-        if (!region->scalar_reason) {
-            region->source = flow_build(kernel, bridge_clone_function(region->scalar, NULL, NULL));
-            changed = true;
-        }
-    return changed;
+    if (!region->scalar_reason)
+        region->source = flow_build(kernel, bridge_clone_function(region->scalar, NULL, NULL));
+    return region->source;
 }

@@ -9,5 +9,5 @@ bool split_barrier_inductions(struct kernel *kernel);
 bool close_barrier_loops(struct kernel *kernel);
 bool cut_at_barriers(struct kernel *kernel);
 bool make_regions(struct kernel *kernel);
-bool mark_yields(struct kernel *kernel);
+bool mark_yields(struct kernel *kernel, struct region *region);
 bool split_inductions(struct kernel *kernel, const struct flow *flow);

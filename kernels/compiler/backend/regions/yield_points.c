@@ -170,7 +170,7 @@ static void add_yields(struct kernel *kernel, const struct flow *flow, const str
     }
 }
 
-static bool mark(struct kernel *kernel, struct region *region)
+bool mark_yields(struct kernel *kernel, struct region *region)
 {
     bool is_in_lockstep = region->is_in_lockstep;
     bool needs_turns = is_in_lockstep && region->scalar_reason;
@@ -189,12 +189,4 @@ static bool mark(struct kernel *kernel, struct region *region)
     if (region->yields)
         add_yields(kernel, flow, &waits, is_in_lockstep);
     return true;
-}
-
-bool mark_yields(struct kernel *kernel)
-{
-    bool changed = false;
-    FOR_EACH(struct region *, region, kernel->plan.regions)
-        changed |= mark(kernel, region);
-    return changed;
 }

@@ -30,18 +30,14 @@ static uint64_t lowest_bits(struct kernel *kernel, struct evolution *evolution,
     return bits;
 }
 
-bool doubt_alignment(struct kernel *kernel)
+bool doubt_alignment(struct kernel *kernel, LLVMValueRef access)
 {
-    bool changed = false;
-    FOR_FUNCTIONS(function, kernel->ir.module)
-        FOR_BODY(access, function) {
-            if (!ir_is_plain_access(access))
-                continue;
-            uint64_t bits =
-                LLVMGetAlignment(access) | lowest_bits(kernel, kernel_evolution(kernel, function),
-                                                       ir_address(access), &(struct map){0});
-            changed |= LLVMGetAlignment(access) != (bits & -bits);
-            LLVMSetAlignment(access, bits & -bits);
-        }
-    return changed;
+    if (!ir_is_plain_access(access))
+        return false;
+    struct evolution *evolution =
+        kernel_evolution(kernel, LLVMGetBasicBlockParent(LLVMGetInstructionParent(access)));
+    uint64_t claimed = LLVMGetAlignment(access);
+    uint64_t bits = claimed | lowest_bits(kernel, evolution, ir_address(access), &(struct map){0});
+    LLVMSetAlignment(access, bits & -bits);
+    return claimed != (bits & -bits);
 }

@@ -17,7 +17,7 @@ bool spread_rounds(struct kernel *kernel);
 bool drop_hints(struct kernel *kernel);
 bool expand_memory_intrinsics(struct kernel *kernel);
 bool privatize_counters(struct kernel *kernel);
-bool doubt_alignment(struct kernel *kernel);
+bool doubt_alignment(struct kernel *kernel, LLVMValueRef access);
 bool outline_cas_loops(struct kernel *kernel);
 bool normalize_recurrences(struct kernel *kernel);
 bool relax_volatile(struct kernel *kernel);

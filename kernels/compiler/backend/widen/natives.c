@@ -98,21 +98,15 @@ LLVMValueRef native_operation(struct kernel *kernel, LLVMValueRef call,
 }
 
 /* What is left after widening has one lane. */
-bool lower_natives(struct kernel *kernel)
+bool lower_natives(struct kernel *kernel, LLVMValueRef call)
 {
-    bool changed = false;
     struct ir *ir = &kernel->ir;
-    FOR_FUNCTIONS(function, ir->module) {
-        if (!intrinsic_has(function, TRAIT_NATIVE))
-            continue;
-        FOR_USERS(call, function) {
-            changed = true;
-            LLVMValueRef operands[MOST_OPERANDS + 1] = {0};
-            ir_before(ir, call);
-            for (unsigned i = 0; i < ir_operand_count(call); i++)
-                operands[i] = ir_splat(ir, LLVMGetOperand(call, i), LEAST_VECTOR_BITS / LANE_BITS);
-            ir_replace(call, ir_member(ir, native_operation(kernel, call, operands), 0));
-        }
-    }
-    return changed;
+    if (!intrinsic_has(call, TRAIT_NATIVE))
+        return false;
+    LLVMValueRef operands[MOST_OPERANDS + 1] = {0};
+    ir_before(ir, call);
+    FOR_OPERANDS(operand, call)
+        operands[operand_index] = ir_splat(ir, operand, LEAST_VECTOR_BITS / LANE_BITS);
+    ir_replace(call, ir_member(ir, native_operation(kernel, call, operands), 0));
+    return true;
 }

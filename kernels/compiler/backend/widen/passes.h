@@ -4,5 +4,5 @@
 #include "kernels/compiler/backend/state/kernel.h"
 
 bool widen_regions(struct kernel *kernel);
-bool lower_natives(struct kernel *kernel);
-bool make_coroutines(struct kernel *kernel);
+bool lower_natives(struct kernel *kernel, LLVMValueRef call);
+bool make_coroutines(struct kernel *kernel, struct region *region);

@@ -143,8 +143,11 @@ static void add_dispatch(struct coroutine *coroutine, LLVMValueRef function,
     LLVMBuildRet(ir->builder, has_result ? ir_constant(ir->i1, true) : NULL);
 }
 
-static void make_coroutine(struct kernel *kernel, LLVMValueRef function, unsigned lanes)
+bool make_coroutines(struct kernel *kernel, struct region *region)
 {
+    if (!region->yields)
+        return false;
+    LLVMValueRef function = region->masked ? region->masked : region->scalar;
     struct ir *ir = &kernel->ir;
     struct coroutine coroutine = {.kernel = kernel};
     struct list variables = {0}, yields = {0}, returns = {0};
@@ -168,7 +171,7 @@ static void make_coroutine(struct kernel *kernel, LLVMValueRef function, unsigne
     }
     FOR_EACH(LLVMValueRef, variable, variables)
         find_live_range(&coroutine, variable, &writes, &needs);
-    add_dispatch(&coroutine, function, &yields, lanes);
+    add_dispatch(&coroutine, function, &yields, region->tile.lanes);
     FOR_EACH(LLVMValueRef, instruction, returns) {
         ir_before(ir, instruction);
         ir_store(ir, ir_constant(ir->i32, TURN_FINISHED), coroutine.frame, 1);
@@ -176,13 +179,5 @@ static void make_coroutine(struct kernel *kernel, LLVMValueRef function, unsigne
     FOR_EACH(const struct yield *, yield, yields)
         suspend_at(&coroutine, yield, (int)yield_index + 1);
     kernel_run(kernel, function, "mem2reg,adce");
-}
-
-bool make_coroutines(struct kernel *kernel)
-{
-    FOR_EACH(struct region *, region, kernel->plan.regions)
-        if (region->yields)
-            make_coroutine(kernel, region->masked ? region->masked : region->scalar,
-                           region->tile.lanes);
-    return kernel->facts.yields;
+    return true;
 }

@@ -6,6 +6,7 @@
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
 
 using namespace llvm;
@@ -173,4 +174,11 @@ LLVMValueRef evolution_make_repeats(evolution *evolution, LLVMBasicBlockRef head
     const Loop *loop = evolution->loops.getLoopFor(unwrap(header));
     const SCEV *count = evolution->scalars.getBackedgeTakenCount(loop);
     return isa<SCEVCouldNotCompute>(count) ? nullptr : evolution->make(loop, count);
+}
+
+void evolution_ask_to_unroll(evolution *evolution, LLVMBasicBlockRef header, unsigned rounds)
+{
+    Loop *loop = evolution->loops.getLoopFor(unwrap(header));
+    loop->setLoopID(nullptr);
+    addStringMetadataToLoop(loop, "llvm.loop.unroll.count", rounds);
 }

@@ -57,6 +57,10 @@ LLVMValueRef evolution_make_first(struct evolution *evolution, LLVMBasicBlockRef
 /* How often the loop goes back to its header. */
 LLVMValueRef evolution_make_repeats(struct evolution *evolution, LLVMBasicBlockRef header);
 
+/* Takes effect when LLVM's unroller next runs, and overrides the source's own request. */
+void evolution_ask_to_unroll(struct evolution *evolution, LLVMBasicBlockRef header,
+                             unsigned rounds);
+
 /* How many of the lowest bits of an integer are known to be 0. */
 unsigned evolution_low_zeros(struct evolution *evolution, LLVMValueRef integer);
 

@@ -81,7 +81,7 @@ static bool span_beside(const struct shapes *shapes, struct place place, LLVMVal
 {
     if (!ir_is_plain_access(instruction))
         return false;
-    struct place there = place_of(shapes->kernel, shapes->flow, instruction);
+    struct place there = place_of(shapes->kernel, instruction);
     *span = (struct span){there.constant,
                           there.constant +
                               (int64_t)ir_bytes(&shapes->kernel->ir, ir_access_type(instruction))};
@@ -105,7 +105,7 @@ static void find_neighbours(const struct shapes *shapes, const struct map *known
     const struct ir *ir = &shapes->kernel->ir;
     LLVMValueRef start = access->leader, other = start;
     bool loads = LLVMIsALoadInst(start);
-    struct place place = place_of(shapes->kernel, shapes->flow, start);
+    struct place place = place_of(shapes->kernel, start);
     struct span span, passed = {INT64_MAX, INT64_MIN};
     for (unsigned distance = 0; distance < MOST_DISTANCE && (other = LLVMGetNextInstruction(other));
          distance++) {

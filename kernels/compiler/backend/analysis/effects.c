@@ -21,24 +21,21 @@ static bool is_scratch(const struct search *search, LLVMValueRef access)
     return !search->kernel->facts.barrier_count && points_into_private_memory(ir_address(access));
 }
 
-static bool note_read(const void *state, LLVMValueRef read)
+static void note_read(struct search *search, LLVMValueRef read)
 {
-    struct search *search = (struct search *)state;
     if (!bridge_reads_memory(read) || is_no_access(read) ||
         (LLVMIsALoadInst(read) &&
          (is_scratch(search, read) || points_into_parameter(ir_address(read), PARAMETER_STATE_IN))))
-        return false;
+        return;
     FOR_EACH(LLVMValueRef, other, search->reads)
         if (ir_is_plain_access(other) && ir_is_plain_access(read) &&
             same_alias_tags(&search->kernel->ir, other, read))
-            return false;
+            return;
     list_append(&search->kernel->arena, &search->reads, read);
-    return false;
 }
 
-static bool is_effect(const void *state, LLVMValueRef instruction)
+static bool is_effect(const struct search *search, LLVMValueRef instruction)
 {
-    const struct search *search = state;
     if (!bridge_writes_memory(instruction) || is_no_access(instruction))
         return false;
     if (!ir_is_plain_access(instruction))
@@ -58,9 +55,11 @@ struct map find_effects(struct kernel *kernel, const struct flow *flow)
     struct search search = {.kernel = kernel};
     FOR_EACH(struct node *, node, flow->top->nodes)
         if (node->loop) {
-            loop_has(node->loop, note_read, &search);
-            if (loop_has(node->loop, is_effect, &search))
-                map_put(&kernel->arena, &search.effects, node, node);
+            FOR_LOOP_INSTRUCTIONS(instruction, node->loop)
+                note_read(&search, instruction);
+            FOR_LOOP_INSTRUCTIONS(instruction, node->loop)
+                if (is_effect(&search, instruction))
+                    map_put(&kernel->arena, &search.effects, node, node);
         } else if (!node_is_end(node)) {
             FOR_INSTRUCTIONS(instruction, node->block) {
                 if (is_effect(&search, instruction))

@@ -21,7 +21,7 @@ static struct node *new_node(struct builder *builder, struct loop *loop, LLVMBas
 static struct loop *new_loop(struct builder *builder)
 {
     struct loop *loop = ARENA_NEW(builder->arena, struct loop, 1);
-    loop->weight = 1;
+    *loop = (struct loop){builder->flow, .weight = 1};
     list_append(builder->arena, &builder->flow->loops, loop);
     list_append(builder->arena, &loop->nodes, new_node(builder, loop, NULL));
     return loop;
@@ -60,15 +60,16 @@ static void add_loop(void *state, LLVMBasicBlockRef const *blocks, unsigned coun
     loop->trips = trips.exact;
     loop->most_trips = trips.most;
     loop->weight = outer->weight * guess_trips(blocks[0], trips);
-    for (unsigned i = 0; i < count; i++)
+    for (unsigned i = 0; i < count; i++) {
         map_put(builder->arena, &builder->loops, blocks[i], loop);
+        list_append(builder->arena, &loop->blocks, blocks[i]);
+    }
 }
 
 /* The node of `loop` that holds a block, or NULL if the block is outside. */
-static struct node *node_within(const struct builder *builder, const struct loop *loop,
-                                LLVMBasicBlockRef block)
+static struct node *node_within(const struct loop *loop, LLVMBasicBlockRef block)
 {
-    struct node *node = block ? map_get(&builder->flow->nodes, block) : NULL;
+    struct node *node = block ? map_get(&loop->flow->nodes, block) : NULL;
     while (node && node->parent != loop)
         node = node->parent->node;
     return node;
@@ -82,7 +83,7 @@ static struct edge *add_edge(struct builder *builder, struct node *node, LLVMBas
     struct edge *edge = ARENA_NEW(builder->arena, struct edge, 1);
     *edge = (struct edge){.from = from,
                           .to = to,
-                          .target = node_within(builder, node->parent, to),
+                          .target = node_within(node->parent, to),
                           .id = builder->flow->edge_count++};
     if (!edge->target && node->parent->node)
         edge->outer = add_edge(builder, node->parent->node, from, to);
@@ -246,13 +247,7 @@ const struct flow *flow_build(struct kernel *kernel, LLVMValueRef function)
     return flow;
 }
 
-bool loop_has(const struct loop *loop, instruction_test *test, const void *context)
+bool loop_contains(const struct loop *loop, LLVMValueRef value)
 {
-    FOR_EACH(const struct node *, node, loop->nodes)
-        if (node->loop && loop_has(node->loop, test, context))
-            return true;
-    FOR_OWN_INSTRUCTIONS(instruction, loop)
-        if (test(context, instruction))
-            return true;
-    return false;
+    return LLVMIsAInstruction(value) && node_within(loop, LLVMGetInstructionParent(value));
 }

@@ -28,8 +28,10 @@ struct node {
 };
 
 struct loop {
+    const struct flow *flow;
     struct node *node; /* in the enclosing loop; NULL for the function */
     struct list nodes;
+    struct list blocks; /* LLVM's, with those of its inner loops; none for the function */
     unsigned depth;
     unsigned trips;      /* 0 unless constant */
     unsigned most_trips; /* 0 unless bounded by a constant */
@@ -65,6 +67,11 @@ static inline bool node_is_end(const struct node *node)
         if (!name##_node->loop && !node_is_end(name##_node))                                       \
             FOR_INSTRUCTIONS(name, name##_node->block)
 
+/* And with them, in no particular order. */
+#define FOR_LOOP_INSTRUCTIONS(name, owner)                                                         \
+    FOR_EACH(LLVMBasicBlockRef, name##_block, (owner)->blocks)                                     \
+        FOR_INSTRUCTIONS(name, name##_block)
+
 static inline bool edge_is_back(const struct node *node, const struct edge *edge)
 {
     return node->parent->node && edge->to == node->parent->node->block;
@@ -79,6 +86,5 @@ static inline bool node_is_exit(const struct node *node)
     return false;
 }
 
-typedef bool instruction_test(const void *context, LLVMValueRef instruction);
-/* Whether an instruction of a loop, or of a loop inside it, passes the test. */
-bool loop_has(const struct loop *loop, instruction_test *test, const void *context);
+/* Whether a value is an instruction of a loop, or of a loop inside it. */
+bool loop_contains(const struct loop *loop, LLVMValueRef value);

@@ -2,9 +2,6 @@
 
 #include "kernels/compiler/backend/analysis/objects.h"
 
-#include <llvm-c/DebugInfo.h>
-#include <string.h>
-
 bool loop_is_innermost(const struct loop *loop)
 {
     FOR_EACH(const struct node *, node, loop->nodes)
@@ -13,23 +10,12 @@ bool loop_is_innermost(const struct loop *loop)
     return loop->node;
 }
 
-static bool is_barrier(const void *unused, LLVMValueRef instruction)
+bool loop_calls(const struct loop *loop, enum intrinsic intrinsic)
 {
-    (void)unused;
-    return intrinsic_is(instruction, INTRINSIC_BARRIER);
-}
-
-bool loop_has_barrier(const struct loop *loop)
-{
-    return loop->node && loop_has(loop, is_barrier, NULL);
-}
-
-bool loop_contains(const struct flow *flow, const struct loop *loop, LLVMValueRef value)
-{
-    const struct node *node = LLVMIsAInstruction(value) ? flow_node(flow, value) : NULL;
-    while (node && node->parent != loop)
-        node = node->parent->node;
-    return node;
+    FOR_LOOP_INSTRUCTIONS(instruction, loop)
+        if (intrinsic_is(instruction, intrinsic))
+            return true;
+    return false;
 }
 
 LLVMValueRef loop_add_counter(struct ir *ir, const struct loop *loop, LLVMValueRef step)
@@ -42,29 +28,14 @@ LLVMValueRef loop_add_counter(struct ir *ir, const struct loop *loop, LLVMValueR
     return counter;
 }
 
-void loop_ask_to_unroll(struct ir *ir, const struct loop *loop, unsigned rounds)
+struct step step_of(struct kernel *kernel, const struct loop *loop, LLVMValueRef value)
 {
-    static const char name[] = "llvm.loop.unroll.count";
-    LLVMMetadataRef request = LLVMMDNodeInContext2(
-        ir->context,
-        IR_ARRAY(LLVMMetadataRef, LLVMMDStringInContext2(ir->context, name, strlen(name)),
-                 LLVMValueAsMetadata(ir_constant(ir->i32, rounds))));
-    LLVMMetadataRef self = LLVMTemporaryMDNode(ir->context, NULL, 0);
-    LLVMValueRef identity = LLVMMetadataAsValue(
-        ir->context, LLVMMDNodeInContext2(ir->context, IR_ARRAY(LLVMMetadataRef, self, request)));
-    LLVMMetadataReplaceAllUsesWith(self, LLVMValueAsMetadata(identity));
-    LLVMSetMetadata(LLVMGetBasicBlockTerminator(loop_latch(loop)),
-                    ir_metadata_kind(ir, "llvm.loop"), identity);
+    return evolution_step(kernel_evolution(kernel, loop->flow->function), loop->node->block, value);
 }
 
-struct step step_of(struct kernel *kernel, const struct flow *flow, const struct loop *loop,
-                    LLVMValueRef value)
+struct place place_of(struct kernel *kernel, LLVMValueRef access)
 {
-    return evolution_step(kernel_evolution(kernel, flow->function), loop->node->block, value);
-}
-
-struct place place_of(struct kernel *kernel, const struct flow *flow, LLVMValueRef access)
-{
-    return evolution_place(kernel_evolution(kernel, flow->function), ir_address(access),
+    LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(access));
+    return evolution_place(kernel_evolution(kernel, function), ir_address(access),
                            points_into_compact_object(kernel, ir_address(access)));
 }

@@ -20,18 +20,14 @@ static inline LLVMBasicBlockRef loop_exit(const struct loop *loop)
 }
 
 bool loop_is_innermost(const struct loop *loop);
-bool loop_has_barrier(const struct loop *loop);
-bool loop_contains(const struct flow *flow, const struct loop *loop, LLVMValueRef value);
+bool loop_calls(const struct loop *loop, enum intrinsic intrinsic);
 /* A new phi that starts at 0, and grows by `step` in each round. This moves the builder. */
 LLVMValueRef loop_add_counter(struct ir *ir, const struct loop *loop, LLVMValueRef step);
-/* Takes effect when LLVM's unroller next runs. */
-void loop_ask_to_unroll(struct ir *ir, const struct loop *loop, unsigned rounds);
 
 /* Modulo 2^32, so it proves only what holds of the low 32 bits. */
-struct step step_of(struct kernel *kernel, const struct flow *flow, const struct loop *loop,
-                    LLVMValueRef value);
+struct step step_of(struct kernel *kernel, const struct loop *loop, LLVMValueRef value);
 /* Distances between the places of accesses that are really made are exact. */
-struct place place_of(struct kernel *kernel, const struct flow *flow, LLVMValueRef access);
+struct place place_of(struct kernel *kernel, LLVMValueRef access);
 
 static inline bool places_are_related(struct place a, struct place b)
 {

@@ -1,20 +1,17 @@
 #include "kernels/compiler/backend/analysis/spin_loops.h"
 
 #include "kernels/compiler/backend/analysis/objects.h"
-#include "kernels/compiler/backend/analysis/recurrences.h"
 
 struct search {
     struct arena *arena;
-    const struct flow *flow;
     const struct loop *loop;
     struct list dependents;
     struct map seen;
-    bool has_followed_memory;
 };
 
 static void add_dependent(struct search *search, LLVMValueRef instruction)
 {
-    if (loop_contains(search->flow, search->loop, instruction))
+    if (loop_contains(search->loop, instruction))
         list_add_once(search->arena, &search->dependents, &search->seen, instruction);
 }
 
@@ -47,25 +44,23 @@ static bool writes_private_memory(LLVMValueRef instruction)
     return false;
 }
 
-static void follow_private_memory(struct search *search)
+static bool may_wait(struct arena *arena, const struct loop *loop, struct list reads)
 {
-    search->has_followed_memory = true;
-    FOR_BODY(load, search->flow->function)
-        if (LLVMIsALoadInst(load) && points_into_private_memory(ir_address(load)))
-            add_dependent(search, load);
-}
-
-static bool may_wait(struct search *search, const struct list *reads)
-{
-    FOR_EACH(LLVMValueRef, read, *reads)
-        add_dependent(search, read);
-    FOR_EACH(LLVMValueRef, value, search->dependents) {
-        if (LLVMIsATerminatorInst(value) && follow_branch(search, flow_node(search->flow, value)))
+    struct search search = {arena, .loop = loop};
+    bool has_followed_memory = false;
+    FOR_EACH(LLVMValueRef, read, reads)
+        add_dependent(&search, read);
+    FOR_EACH(LLVMValueRef, value, search.dependents) {
+        if (LLVMIsATerminatorInst(value) && follow_branch(&search, flow_node(loop->flow, value)))
             return true;
-        if (!search->has_followed_memory && writes_private_memory(value))
-            follow_private_memory(search);
+        if (!has_followed_memory && writes_private_memory(value)) {
+            has_followed_memory = true;
+            FOR_LOOP_INSTRUCTIONS(load, loop)
+                if (LLVMIsALoadInst(load) && points_into_private_memory(ir_address(load)))
+                    add_dependent(&search, load);
+        }
         FOR_USERS(user, value)
-            add_dependent(search, user);
+            add_dependent(&search, user);
     }
     return false;
 }
@@ -85,8 +80,7 @@ struct list loops_ended_by(struct kernel *kernel, const struct flow *flow, struc
 {
     struct list loops = {0};
     FOR_EACH(struct loop *, loop, flow->loops)
-        if (loop->node && !loop->trips &&
-            may_wait(&(struct search){.arena = &kernel->arena, .flow = flow, .loop = loop}, &reads))
+        if (loop->node && !loop->trips && may_wait(&kernel->arena, loop, reads))
             list_append(&kernel->arena, &loops, loop);
     return loops;
 }

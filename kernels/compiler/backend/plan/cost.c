@@ -126,7 +126,7 @@ static double lane_penalty(const struct model *model, const struct access *acces
     double penalty = loop && route_of(model->shapes, loop)->is_divergent ? 1.2 : 1;
     /* In a row scan each lane reads its own memory, and the caches follow only so many streams. */
     if (loop && access->length * access->bytes >= 8 &&
-        step_of(model->kernel, model->shapes->flow, loop->loop, address).kind == STEP_CONSTANT)
+        step_of(model->kernel, loop->loop, address).kind == STEP_CONSTANT)
         penalty *= fmax(1, parts_of(model, shape_of(model->shapes, address)) * model->tile.lanes /
                                most_row_scans);
     return penalty;
@@ -408,8 +408,7 @@ static double loop_vectorizer_gain(const struct model *model, const struct loop 
         return 1;
     FOR_INSTRUCTIONS(instruction, loop->node->block) {
         if (ir_is_plain_access(instruction)) {
-            struct step step =
-                step_of(model->kernel, model->shapes->flow, loop, ir_address(instruction));
+            struct step step = step_of(model->kernel, loop, ir_address(instruction));
             uint64_t bytes = ir_bytes(ir, ir_access_type(instruction));
             if (step.kind != STEP_CONSTANT || (step.constant && (uint64_t)step.constant != bytes))
                 return 1;
@@ -417,8 +416,7 @@ static double loop_vectorizer_gain(const struct model *model, const struct loop 
         } else if (bridge_writes_memory(instruction)) {
             return 1;
         } else if (LLVMIsAPHINode(instruction) &&
-                   step_of(model->kernel, model->shapes->flow, loop, instruction).kind ==
-                       STEP_IRREGULAR) {
+                   step_of(model->kernel, loop, instruction).kind == STEP_IRREGULAR) {
             LLVMValueRef next = ir_incoming(instruction, loop->node->block);
             bool is_exact = !ir_is_float(LLVMTypeOf(next)) ||
                             kernel_has_flag(model->kernel, WEFT_VARIANT_RELAXED_MATH);

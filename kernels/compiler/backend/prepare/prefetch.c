@@ -17,32 +17,30 @@ static bool may_go_far(const struct shapes *shapes, const struct loop *loop)
 }
 
 /* Whether an access lies so near to an earlier one that a prefetch serves both. */
-static bool is_covered(struct kernel *kernel, const struct flow *flow, struct list earlier,
-                       LLVMValueRef access)
+static bool is_covered(struct kernel *kernel, struct list earlier, LLVMValueRef access)
 {
-    struct place place = place_of(kernel, flow, access);
+    struct place place = place_of(kernel, access);
     FOR_EACH(LLVMValueRef, other, earlier) {
-        struct place there = place_of(kernel, flow, other);
+        struct place there = place_of(kernel, other);
         if (places_are_related(place, there) && llabs(place.constant - there.constant) < NEAR_BYTES)
             return true;
     }
     return false;
 }
 
-static bool prefetch_in(struct kernel *kernel, const struct flow *flow, const struct loop *loop,
-                        unsigned rounds_ahead)
+static bool prefetch_in(struct kernel *kernel, const struct loop *loop, unsigned rounds_ahead)
 {
     struct ir *ir = &kernel->ir;
     struct list prefetched = {0};
     FOR_OWN_INSTRUCTIONS(access, loop) {
         if (!ir_is_plain_access(access) || ir_space(ir_address(access)) != SPACE_GLOBAL)
             continue;
-        struct step step = step_of(kernel, flow, loop, ir_address(access));
+        struct step step = step_of(kernel, loop, ir_address(access));
         if (step.kind == STEP_IRREGULAR ||
             (step.kind == STEP_CONSTANT && step.constant < LEAST_CONSTANT_STEP) ||
-            is_covered(kernel, flow, prefetched, access))
+            is_covered(kernel, prefetched, access))
             continue;
-        LLVMValueRef bytes = evolution_make_step(kernel_evolution(kernel, flow->function),
+        LLVMValueRef bytes = evolution_make_step(kernel_evolution(kernel, loop->flow->function),
                                                  loop->node->block, ir_address(access), true);
         if (!bytes)
             continue;
@@ -51,7 +49,7 @@ static bool prefetch_in(struct kernel *kernel, const struct flow *flow, const st
             ir_offset(ir, ir_address(access), ir_binary_constant(ir, LLVMMul, bytes, rounds_ahead));
         /* A whole group's data would crowd the first-level cache. */
         LLVMValueRef read = ir_constant(ir->i32, 0),
-                     keep = ir_constant(ir->i32, loop_has_barrier(loop) ? 2 : 3);
+                     keep = ir_constant(ir->i32, loop_calls(loop, INTRINSIC_BARRIER) ? 2 : 3);
         ir_operation(ir, "llvm.prefetch", VALUES(address, read, keep, ir_constant(ir->i32, 1)));
         list_append(&kernel->arena, &prefetched, access);
     }
@@ -63,7 +61,7 @@ bool add_prefetches(struct kernel *kernel, const struct flow *flow)
     const struct shapes *shapes = shapes_of_group(kernel, flow);
     bool changed = false;
     FOR_EACH(const struct loop *, loop, flow->loops)
-        changed |= may_go_far(shapes, loop) && prefetch_in(kernel, flow, loop, ROUNDS_AHEAD);
+        changed |= may_go_far(shapes, loop) && prefetch_in(kernel, loop, ROUNDS_AHEAD);
     return changed;
 }
 
@@ -75,6 +73,6 @@ bool prefetch_across_barriers(struct kernel *kernel)
     const struct flow *flow = flow_build(kernel, kernel->item);
     bool changed = false;
     FOR_EACH(const struct loop *, loop, flow->loops)
-        changed |= loop_has_barrier(loop) && prefetch_in(kernel, flow, loop, 1);
+        changed |= loop_calls(loop, INTRINSIC_BARRIER) && prefetch_in(kernel, loop, 1);
     return changed;
 }

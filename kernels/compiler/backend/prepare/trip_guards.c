@@ -15,7 +15,7 @@ static bool depends_on_range(LLVMValueRef value, unsigned depth)
     return false;
 }
 
-static bool guard(struct kernel *kernel, const struct flow *flow, const struct loop *loop)
+static bool guard(struct kernel *kernel, const struct loop *loop)
 {
     struct ir *ir = &kernel->ir;
     LLVMBasicBlockRef header = loop->node->block;
@@ -24,13 +24,13 @@ static bool guard(struct kernel *kernel, const struct flow *flow, const struct l
         LLVMIsConditional(branch) ? LLVMIsAICmpInst(LLVMGetCondition(branch)) : NULL;
     if (!test || ir_signed_predicate(test) < LLVMIntSGT)
         return false;
-    bool is_swapped = loop_contains(flow, loop, LLVMGetOperand(test, 1));
+    bool is_swapped = loop_contains(loop, LLVMGetOperand(test, 1));
     LLVMValueRef counter = LLVMGetOperand(test, is_swapped),
                  bound = LLVMGetOperand(test, !is_swapped);
-    if (loop_contains(flow, loop, bound) || !ir_is_kind(LLVMTypeOf(bound), LLVMIntegerTypeKind) ||
-        step_of(kernel, flow, loop, counter).kind != STEP_INVARIANT)
+    if (loop_contains(loop, bound) || !ir_is_kind(LLVMTypeOf(bound), LLVMIntegerTypeKind) ||
+        step_of(kernel, loop, counter).kind != STEP_INVARIANT)
         return false;
-    struct evolution *evolution = kernel_evolution(kernel, flow->function);
+    struct evolution *evolution = kernel_evolution(kernel, loop->flow->function);
     LLVMValueRef step = evolution_make_step(evolution, header, counter, false);
     LLVMValueRef first =
         step && depends_on_range(step, 6) ? evolution_make_first(evolution, header, counter) : NULL;
@@ -52,6 +52,6 @@ bool guard_trip_counts(struct kernel *kernel, const struct flow *flow)
 {
     bool changed = false;
     FOR_EACH(const struct loop *, loop, flow->loops)
-        changed |= loop->node && guard(kernel, flow, loop);
+        changed |= loop->node && guard(kernel, loop);
     return changed;
 }

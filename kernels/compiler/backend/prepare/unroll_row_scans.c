@@ -16,7 +16,7 @@ static unsigned rounds_for_access_group(const struct shapes *shapes, const struc
         if (!ir_is_plain_access(access))
             continue;
         struct shape address = shape_of(shapes, ir_address(access));
-        struct step step = step_of(shapes->kernel, shapes->flow, loop, ir_address(access));
+        struct step step = step_of(shapes->kernel, loop, ir_address(access));
         if ((address.is_varying || address.stride > GROUP_BYTES) && step.kind == STEP_CONSTANT &&
             step.constant > 0 && step.constant < GROUP_BYTES && !rounds)
             rounds = GROUP_BYTES / step.constant;
@@ -37,7 +37,8 @@ bool unroll_row_scans(struct kernel *kernel, const struct flow *flow)
             continue;
         unsigned rounds = rounds_for_access_group(shapes, loop);
         if (rounds > 1)
-            loop_ask_to_unroll(&kernel->ir, loop, rounds);
+            evolution_ask_to_unroll(kernel_evolution(kernel, flow->function), loop->node->block,
+                                    rounds);
         any |= rounds > 1;
     }
     if (any)

@@ -114,10 +114,10 @@ bool close_barrier_loops(struct kernel *kernel)
     const struct shapes *shapes = shapes_at_barriers(kernel, flow, &calls);
     bool changed = false;
     FOR_EACH(const struct node *, node, flow->top->nodes) {
-        if (!shapes || !node->loop || !loop_has_barrier(node->loop) || node->edges.count != 1 ||
-            !node_has_all_lanes(shapes, node))
+        if (!shapes || !node->loop || !loop_calls(node->loop, INTRINSIC_BARRIER) ||
+            node->edges.count != 1 || !node_has_all_lanes(shapes, node))
             continue;
-        LLVMValueRef first = LLVMGetFirstInstruction(((struct edge *)node->edges.items[0])->to);
+        LLVMValueRef first = LLVMGetFirstInstruction(loop_exit(node->loop));
         if (!LLVMIsAPHINode(first))
             continue;
         ir_after(&kernel->ir, first);

@@ -21,7 +21,7 @@ static bool split(const struct shapes *shapes, const struct loop *loop, LLVMValu
 {
     struct kernel *kernel = shapes->kernel;
     struct ir *ir = &kernel->ir;
-    LLVMValueRef step = step_of(kernel, shapes->flow, loop, phi).kind == STEP_IRREGULAR
+    LLVMValueRef step = step_of(kernel, loop, phi).kind == STEP_IRREGULAR
                             ? NULL
                             : evolution_make_step(kernel_evolution(kernel, shapes->flow->function),
                                                   loop->node->block, phi, false);
@@ -40,7 +40,7 @@ bool split_barrier_inductions(struct kernel *kernel)
     const struct shapes *shapes = shapes_of_group(kernel, flow_build(kernel, kernel->item));
     bool changed = false;
     FOR_EACH(const struct loop *, loop, shapes->flow->loops)
-        if (loop_has_barrier(loop))
+        if (loop_calls(loop, INTRINSIC_BARRIER))
             FOR_PHIS(phi, loop->node->block)
                 changed |= !shape_is_uniform(shape_of(shapes, phi)) && split(shapes, loop, phi);
     return kernel_run(kernel, kernel->item, "dce") | changed;

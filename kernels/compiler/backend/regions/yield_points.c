@@ -23,12 +23,6 @@ enum { ROUNDS_PER_YIELD = 64 };
  * a lock in hand, so a long wait for one is for another group. */
 enum { PATIENT_ROUNDS = 1 << 10, PATIENT_LOCK_ROUNDS = 1 << 20 };
 
-static bool is_mark(const void *unused, LLVMValueRef instruction)
-{
-    (void)unused;
-    return intrinsic_is(instruction, INTRINSIC_LOCKSTEP);
-}
-
 static bool is_among(const struct list *list, const void *wanted)
 {
     FOR_EACH(const void *, item, *list)
@@ -38,11 +32,11 @@ static bool is_among(const struct list *list, const void *wanted)
 }
 
 /* A read of one address, round after round, by a loop that stores nothing there. */
-static LLVMValueRef watched_read(struct ir *ir, const struct flow *flow, const struct loop *loop)
+static LLVMValueRef watched_read(struct ir *ir, const struct loop *loop)
 {
     LLVMValueRef read = NULL;
     FOR_OWN_INSTRUCTIONS(access, loop)
-        if (ir_is_synchronizing_read(access) && !loop_contains(flow, loop, ir_address(access)))
+        if (ir_is_synchronizing_read(access) && !loop_contains(loop, ir_address(access)))
             read = access;
     FOR_OWN_INSTRUCTIONS(store, loop)
         if (read && LLVMIsAStoreInst(store) && same_alias_tags(ir, store, read))
@@ -68,17 +62,17 @@ static bool dominates(const struct node *first, const struct node *node)
 
 /* From a wait up to a write that may end another's, a work-item is taken to run alone. If it
  * yielded there, all others would spin in vain. Returns whether the loop takes a lock. */
-static bool unmark_critical_section(struct kernel *kernel, const struct flow *flow,
-                                    const struct list *waits, const struct loop *wait)
+static bool unmark_critical_section(struct kernel *kernel, const struct list *waits,
+                                    const struct loop *wait)
 {
-    LLVMValueRef read = watched_read(&kernel->ir, flow, wait);
+    LLVMValueRef read = watched_read(&kernel->ir, wait);
     struct list marks = {0};
     bool is_released = false;
-    FOR_EACH(const struct node *, node, flow->blocks) {
+    FOR_EACH(const struct node *, node, wait->flow->blocks) {
         if (!read || !dominates(wait->node, node) || node->parent == wait)
             continue;
         FOR_INSTRUCTIONS(instruction, node->block)
-            if (is_mark(NULL, instruction) &&
+            if (intrinsic_is(instruction, INTRINSIC_LOCKSTEP) &&
                 (node->parent == wait->node->parent || !is_among(waits, node->parent))) {
                 list_append(&kernel->arena, &marks, instruction);
             } else if (may_release(&kernel->ir, instruction, read)) {
@@ -100,8 +94,8 @@ static void unmark_lone_loops(struct kernel *kernel, const struct flow *flow)
             list_append(&kernel->arena, &updates, read);
     struct list loops = loops_ended_by(kernel, flow, updates);
     FOR_EACH(const struct loop *, loop, loops)
-        FOR_BODY(mark, flow->function)
-            if (is_mark(NULL, mark) && loop_contains(flow, loop, mark))
+        FOR_LOOP_INSTRUCTIONS(mark, loop)
+            if (intrinsic_is(mark, INTRINSIC_LOCKSTEP))
                 LLVMInstructionEraseFromParent(mark);
 }
 
@@ -147,19 +141,19 @@ static void add_yields(struct kernel *kernel, const struct flow *flow, const str
     if (is_in_lockstep)
         unmark_lone_loops(kernel, flow);
     FOR_EACH(struct loop *, wait, *waits)
-        if (is_in_lockstep && unmark_critical_section(kernel, flow, waits, wait))
+        if (is_in_lockstep && unmark_critical_section(kernel, waits, wait))
             list_append(&kernel->arena, &locks, wait);
     unsigned count = 0;
     FOR_EACH(const struct node *, node, flow->blocks) {
         FOR_INSTRUCTIONS(mark, node->block)
-            if (is_mark(NULL, mark)) {
+            if (intrinsic_is(mark, INTRINSIC_LOCKSTEP)) {
                 ir_before(ir, mark);
                 add_yield(ir, ir_constant(ir->i32, ++count));
             }
         const struct loop *loop = node->parent;
         if (!loop->node || node->block != loop_latch(loop))
             continue;
-        unsigned turn = loop_has(loop, is_mark, NULL) ? ++count : NO_TURN;
+        unsigned turn = loop_calls(loop, INTRINSIC_LOCKSTEP) ? ++count : NO_TURN;
         if (!turn && !is_among(waits, loop))
             continue;
         unsigned patience = turn ? PATIENT_ROUNDS : is_among(&locks, loop) * PATIENT_LOCK_ROUNDS;

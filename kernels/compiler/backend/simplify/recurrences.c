@@ -40,29 +40,28 @@ static LLVMValueRef only_writer(const struct ir *ir, const struct loop *loop, LL
 }
 
 /* Whether a load of the header reads, after the first round, just what was stored one round ago. */
-static bool reads_last_store(struct kernel *kernel, const struct flow *flow,
-                             const struct loop *loop, LLVMValueRef load, LLVMValueRef store)
+static bool reads_last_store(struct kernel *kernel, const struct loop *loop, LLVMValueRef load,
+                             LLVMValueRef store)
 {
     LLVMBasicBlockRef block = LLVMGetInstructionParent(store);
     if (!ir_is_plain_access(store) || ir_access_type(store) != LLVMTypeOf(load) ||
         (block != loop->node->block && block != loop_latch(loop)))
         return false;
-    struct step step = step_of(kernel, flow, loop, ir_address(load));
-    struct place from = place_of(kernel, flow, load), to = place_of(kernel, flow, store);
+    struct step step = step_of(kernel, loop, ir_address(load));
+    struct place from = place_of(kernel, load), to = place_of(kernel, store);
     return step.kind == STEP_CONSTANT && places_are_related(from, to) &&
            points_into_compact_object(kernel, ir_address(load)) &&
            to.constant - from.constant == step.constant &&
            (uint64_t)llabs(step.constant) >= ir_bytes(&kernel->ir, LLVMTypeOf(load));
 }
 
-static bool forward_store(struct kernel *kernel, const struct flow *flow, const struct loop *loop,
-                          LLVMValueRef load)
+static bool forward_store(struct kernel *kernel, const struct loop *loop, LLVMValueRef load)
 {
     struct ir *ir = &kernel->ir;
     LLVMValueRef store = only_writer(ir, loop, load);
-    if (!store || !reads_last_store(kernel, flow, loop, load, store))
+    if (!store || !reads_last_store(kernel, loop, load, store))
         return false;
-    LLVMValueRef address = evolution_make_first(kernel_evolution(kernel, flow->function),
+    LLVMValueRef address = evolution_make_first(kernel_evolution(kernel, loop->flow->function),
                                                 loop->node->block, ir_address(load));
     if (!address)
         return false;
@@ -86,7 +85,7 @@ bool normalize_recurrences(struct kernel *kernel)
         if (loop_is_innermost(loop))
             FOR_INSTRUCTIONS(load, loop->node->block)
                 changed |= LLVMIsALoadInst(load) && ir_is_plain_access(load) &&
-                           forward_store(kernel, flow, loop, load);
+                           forward_store(kernel, loop, load);
     }
     kernel_run(kernel, kernel->item, changed ? "adce,simplifycfg" : "simplifycfg");
     return changed;

@@ -7,50 +7,35 @@
 
 enum { MOST_STEP_BYTES = 1 << 24 };
 
-struct store_in_loop {
-    struct kernel *kernel;
-    const struct flow *flow;
-    const struct loop *loop;
-    struct map *places; /* access -> struct place, since each is compared with every store */
-    LLVMValueRef store;
-    struct step step; /* of the store's address */
-};
-
-static struct place known_place(const struct store_in_loop *in, LLVMValueRef access)
+/* `places` keeps them, since each access is compared with every store. */
+static struct place known_place(struct kernel *kernel, struct map *places, LLVMValueRef access)
 {
-    struct place *place = map_get(in->places, access);
-    if (!place) {
-        place = ARENA_NEW(&in->kernel->arena, struct place, 1);
-        *place = place_of(in->kernel, in->flow, access);
-        map_put(&in->kernel->arena, in->places, access, place);
-    }
+    struct place *place = map_ensure(&kernel->arena, places, access, sizeof *place);
+    if (!place->object)
+        *place = place_of(kernel, access);
     return *place;
 }
 
-/* Whether an access may touch, in another round, what the store writes. Both must lie within one
+/* Whether an access may touch, in another round, what a store writes. Both must lie within one
  * step of the store's address. */
-static bool meets_store(const void *context, LLVMValueRef access)
+static bool carries_dependence(struct kernel *kernel, const struct loop *loop, struct map *places,
+                               LLVMValueRef store)
 {
-    const struct store_in_loop *in = context;
-    const struct ir *ir = &in->kernel->ir;
-    if (!ir_is_plain_access(access) || !may_alias(ir, in->store, access))
-        return false;
-    struct place written = known_place(in, in->store), touched = known_place(in, access);
-    int64_t distance = touched.constant - written.constant, room = llabs(in->step.constant);
-    return in->step.kind != STEP_CONSTANT || room > MOST_STEP_BYTES ||
-           !places_are_related(written, touched) ||
-           distance + (int64_t)ir_bytes(ir, ir_access_type(access)) > room ||
-           (int64_t)ir_bytes(ir, ir_access_type(in->store)) - distance > room;
-}
-
-static bool carries_dependence(const void *context, LLVMValueRef store)
-{
-    if (!LLVMIsAStoreInst(store) || has_special_effect(store))
-        return has_special_effect(store);
-    struct store_in_loop in = *(const struct store_in_loop *)context;
-    in.store = store;
-    in.step = step_of(in.kernel, in.flow, in.loop, ir_address(store));
-    return loop_has(in.loop, meets_store, &in);
+    const struct ir *ir = &kernel->ir;
+    struct step step = step_of(kernel, loop, ir_address(store));
+    struct place written = known_place(kernel, places, store);
+    FOR_LOOP_INSTRUCTIONS(access, loop) {
+        if (!ir_is_plain_access(access) || !may_alias(ir, store, access))
+            continue;
+        struct place touched = known_place(kernel, places, access);
+        int64_t distance = touched.constant - written.constant, room = llabs(step.constant);
+        if (step.kind != STEP_CONSTANT || room > MOST_STEP_BYTES ||
+            !places_are_related(written, touched) ||
+            distance + (int64_t)ir_bytes(ir, ir_access_type(access)) > room ||
+            (int64_t)ir_bytes(ir, ir_access_type(store)) - distance > room)
+            return true;
+    }
+    return false;
 }
 
 bool has_special_effect(LLVMValueRef instruction)
@@ -60,12 +45,17 @@ bool has_special_effect(LLVMValueRef instruction)
            !ir_calls(instruction, "llvm.experimental.noalias");
 }
 
-bool rounds_are_independent(struct kernel *kernel, const struct flow *flow, const struct loop *loop)
+bool rounds_are_independent(struct kernel *kernel, const struct loop *loop)
 {
-    struct store_in_loop in = {kernel, flow, loop, .places = &(struct map){0}};
-    return loop->node->edges.count == 1 &&
-           ((struct edge *)loop->node->edges.items[0])->from == loop_latch(loop) &&
-           !loop_has(loop, carries_dependence, &in);
+    struct map places = {0};
+    if (loop->node->edges.count != 1 ||
+        ((struct edge *)loop->node->edges.items[0])->from != loop_latch(loop))
+        return false;
+    FOR_LOOP_INSTRUCTIONS(access, loop)
+        if (has_special_effect(access) ||
+            (LLVMIsAStoreInst(access) && carries_dependence(kernel, loop, &places, access)))
+            return false;
+    return true;
 }
 
 /* A copy in the preheader, which stays right when a parameter or a phi is replaced. */
@@ -75,9 +65,9 @@ static LLVMValueRef held(struct ir *ir, const struct loop *loop, LLVMValueRef va
     return value ? ir_binary(ir, LLVMAdd, value, LLVMConstNull(LLVMTypeOf(value))) : NULL;
 }
 
-struct rounds *count_rounds(struct kernel *kernel, const struct flow *flow, const struct loop *loop)
+struct rounds *count_rounds(struct kernel *kernel, const struct loop *loop)
 {
-    struct evolution *evolution = kernel_evolution(kernel, flow->function);
+    struct evolution *evolution = kernel_evolution(kernel, loop->flow->function);
     struct rounds *rounds = ARENA_NEW(&kernel->arena, struct rounds, 1);
     rounds->loop = loop;
     rounds->repeats = held(&kernel->ir, loop, evolution_make_repeats(evolution, loop->node->block));
@@ -85,7 +75,7 @@ struct rounds *count_rounds(struct kernel *kernel, const struct flow *flow, cons
     if (!type || (type != kernel->ir.i64 && ir_bits(&kernel->ir, type) > 32))
         return NULL;
     FOR_PHIS(phi, loop->node->block)
-        if (step_of(kernel, flow, loop, phi).kind != STEP_IRREGULAR)
+        if (step_of(kernel, loop, phi).kind != STEP_IRREGULAR)
             map_put(&kernel->arena, &rounds->steps, phi,
                     held(&kernel->ir, loop,
                          evolution_make_step(evolution, loop->node->block, phi, false)));
@@ -104,9 +94,8 @@ LLVMValueRef deal_rounds(struct ir *ir, const struct rounds *rounds, LLVMValueRe
 {
     const struct loop *loop = rounds->loop;
     LLVMBasicBlockRef header = loop->node->block, before = loop_preheader(loop);
-    const struct edge *exit = loop->node->edges.items[0];
     LLVMValueRef branch = NULL, first = LLVMGetFirstInstruction(header);
-    FOR_USERS(user, LLVMBasicBlockAsValue(exit->to))
+    FOR_USERS(user, LLVMBasicBlockAsValue(loop_exit(loop)))
         branch = user;
     while (LLVMIsAPHINode(first))
         first = LLVMGetNextInstruction(first);

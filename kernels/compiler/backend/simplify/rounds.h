@@ -6,8 +6,7 @@
 
 /* Whether a loop ends at its latch, has only plain accesses, and no round touches what another
  * writes. */
-bool rounds_are_independent(struct kernel *kernel, const struct flow *flow,
-                            const struct loop *loop);
+bool rounds_are_independent(struct kernel *kernel, const struct loop *loop);
 /* Whether an instruction does something to memory that is not a plain load or store. */
 bool has_special_effect(LLVMValueRef instruction);
 
@@ -19,8 +18,7 @@ struct rounds {
 };
 
 /* NULL if the loop's length is not known when it starts. */
-struct rounds *count_rounds(struct kernel *kernel, const struct flow *flow,
-                            const struct loop *loop);
+struct rounds *count_rounds(struct kernel *kernel, const struct loop *loop);
 /* `value + step * count`, of an integer or a pointer. */
 LLVMValueRef advanced(struct ir *ir, LLVMValueRef value, LLVMValueRef step, LLVMValueRef count);
 /* Makes the loop go from one batch of `lanes` rounds to the next. Every phi that is left must have

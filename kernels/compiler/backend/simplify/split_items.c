@@ -37,7 +37,7 @@ static const struct loop *loop_with_all_stores(struct kernel *kernel, const stru
     while (loop->depth > 1)
         loop = loop->node->parent;
     FOR_BODY(access, flow->function)
-        if (ir_is_plain_access(access) && !loop_contains(flow, loop, access))
+        if (ir_is_plain_access(access) && !loop_contains(loop, access))
             FOR_EACH(LLVMValueRef, store, stores)
                 if (store == access || may_alias(&kernel->ir, access, store))
                     return NULL;
@@ -47,16 +47,15 @@ static const struct loop *loop_with_all_stores(struct kernel *kernel, const stru
 static void find_indices(struct split *split)
 {
     struct kernel *kernel = split->kernel;
-    const struct flow *flow = split->shapes->flow;
     FOR_OWN_INSTRUCTIONS(value, split->loop) {
         struct shape shape = shape_of(split->shapes, value);
         if (!shape_is_exact(shape) || !shape.stride)
             continue;
-        struct step step = step_of(kernel, flow, split->loop, value);
+        struct step step = step_of(kernel, split->loop, value);
         if (step.kind != STEP_CONSTANT || !step.constant || shape.stride % step.constant)
             continue;
         int64_t pieces = shape.stride / step.constant, exact;
-        LLVMValueRef whole = evolution_make_step(kernel_evolution(kernel, flow->function),
+        LLVMValueRef whole = evolution_make_step(kernel_evolution(kernel, kernel->item),
                                                  split->loop->node->block, value, false);
         if (pieces < 2 || pieces > MOST_PIECES || (split->pieces && pieces != split->pieces) ||
             !whole || !ir_is_constant(whole, &exact) || exact != step.constant)
@@ -68,29 +67,25 @@ static void find_indices(struct split *split)
     }
 }
 
-static void add_users(struct arena *arena, struct map *set, LLVMValueRef value)
-{
-    map_put(arena, set, value, value);
-    FOR_USERS(user, value)
-        if (!map_get(set, user))
-            add_users(arena, set, user);
-}
-
 /* How often an access would become contiguous, less how often one would become a gather. */
 static double gain(const struct split *split)
 {
-    const struct flow *flow = split->shapes->flow;
+    struct arena *arena = &split->kernel->arena;
+    struct list dependents = {0};
     struct map follows_rounds = {0};
     FOR_PHIS(phi, split->loop->node->block)
-        add_users(&split->kernel->arena, &follows_rounds, phi);
+        list_add_once(arena, &dependents, &follows_rounds, phi);
+    FOR_EACH(LLVMValueRef, value, dependents)
+        FOR_USERS(user, value)
+            list_add_once(arena, &dependents, &follows_rounds, user);
     double sum = 0;
-    FOR_BODY(access, flow->function) {
-        if (!ir_is_plain_access(access) || !loop_contains(flow, split->loop, access))
+    FOR_LOOP_INSTRUCTIONS(access, split->loop) {
+        if (!ir_is_plain_access(access))
             continue;
         struct shape shape = shape_of(split->shapes, ir_address(access));
         bool moves = map_get(&follows_rounds, ir_address(access));
         if (!shape.is_varying && (moves || shape.stride))
-            sum += flow_node(flow, access)->parent->weight *
+            sum += flow_node(split->loop->flow, access)->parent->weight *
                    (moves && shape.stride && shape.stride % split->pieces == 0 ? 1 : -1);
     }
     return sum;
@@ -163,11 +158,11 @@ bool split_items(struct kernel *kernel)
     const struct flow *flow = flow_build(kernel, kernel->item);
     struct split split = {kernel, .loop = loop_with_all_stores(kernel, flow)};
     struct rounds *rounds = NULL;
-    if (split.loop && rounds_are_independent(kernel, flow, split.loop) &&
+    if (split.loop && rounds_are_independent(kernel, split.loop) &&
         !LLVMIsAPHINode(LLVMGetFirstInstruction(loop_exit(split.loop)))) {
         split.shapes = shapes_of_sample_tile(kernel, flow, 0);
         find_indices(&split);
-        rounds = split.pieces ? count_rounds(kernel, flow, split.loop) : NULL;
+        rounds = split.pieces ? count_rounds(kernel, split.loop) : NULL;
     }
     if (rounds)
         FOR_PHIS(phi, split.loop->node->block)

@@ -14,19 +14,14 @@ struct spread {
     struct list updates;
 };
 
-static bool count(const void *total, LLVMValueRef instruction)
-{
-    *(unsigned *)total += !LLVMIsAPHINode(instruction) && !LLVMIsAGetElementPtrInst(instruction);
-    return false;
-}
-
 /* LLVM's own vectorizer takes a loop of one block, unless it must keep a sum in order. */
 static bool is_worth_it(const struct kernel *kernel, const struct spread *spread)
 {
     const struct loop *loop = spread->rounds->loop;
     bool needs_order = false;
     unsigned work = 0;
-    loop_has(loop, count, &work);
+    FOR_LOOP_INSTRUCTIONS(instruction, loop)
+        work += !LLVMIsAPHINode(instruction) && !LLVMIsAGetElementPtrInst(instruction);
     FOR_EACH(const struct update *, update, spread->updates)
         needs_order |= ir_is_float(LLVMTypeOf(update->phi)) &&
                        !kernel_has_flag(kernel, WEFT_VARIANT_RELAXED_MATH);
@@ -36,21 +31,20 @@ static bool is_worth_it(const struct kernel *kernel, const struct spread *spread
 }
 
 /* Only the variables that are updated may leave the loop. */
-static struct spread *spread_of(struct kernel *kernel, const struct flow *flow,
-                                const struct loop *loop)
+static struct spread *spread_of(struct kernel *kernel, const struct loop *loop)
 {
     struct spread *spread = ARENA_NEW(&kernel->arena, struct spread, 1);
     struct map results = {0};
     if ((loop->most_trips && loop->most_trips < LEAST_TRIPS) ||
-        !rounds_are_independent(kernel, flow, loop))
+        !rounds_are_independent(kernel, loop))
         return NULL;
-    spread->rounds = count_rounds(kernel, flow, loop);
+    spread->rounds = count_rounds(kernel, loop);
     if (!spread->rounds)
         return NULL;
     FOR_PHIS(phi, loop->node->block) {
         if (map_get(&spread->rounds->steps, phi))
             continue;
-        struct update *update = find_update(kernel, flow, loop, phi);
+        struct update *update = find_update(kernel, loop, phi);
         if (!update)
             return NULL;
         list_append(&kernel->arena, &spread->updates, update);
@@ -65,7 +59,7 @@ static struct spread *spread_of(struct kernel *kernel, const struct flow *flow,
 /* LLVM would otherwise compute a later loop's length from the parts of an update. */
 static void hide_results(struct kernel *kernel, const struct loop *loop)
 {
-    FOR_PHIS(result, ((struct edge *)loop->node->edges.items[0])->to) {
+    FOR_PHIS(result, loop_exit(loop)) {
         ir_after(&kernel->ir, result);
         LLVMValueRef hidden = LLVMBuildFreeze(kernel->ir.builder, result, "");
         LLVMReplaceAllUsesWith(result, hidden);
@@ -74,16 +68,15 @@ static void hide_results(struct kernel *kernel, const struct loop *loop)
     kernel_forget_evolution(kernel);
 }
 
-static void find_spreads(struct kernel *kernel, const struct flow *flow, const struct loop *outer,
-                         struct list *spreads)
+static void find_spreads(struct kernel *kernel, const struct loop *outer, struct list *spreads)
 {
     FOR_EACH(const struct node *, node, outer->nodes) {
-        struct spread *spread = node->loop ? spread_of(kernel, flow, node->loop) : NULL;
+        struct spread *spread = node->loop ? spread_of(kernel, node->loop) : NULL;
         if (spread) {
             list_append(&kernel->arena, spreads, spread);
             hide_results(kernel, node->loop);
         } else if (node->loop) {
-            find_spreads(kernel, flow, node->loop, spreads);
+            find_spreads(kernel, node->loop, spreads);
         }
     }
 }
@@ -107,12 +100,10 @@ static void spread_loop(struct kernel *kernel, const struct spread *spread)
     outline_updates(kernel, loop, spread->updates);
     deal_rounds(ir, spread->rounds, LLVMGetParam(kernel->item, PARAMETER_LOCAL_ID),
                 kernel->facts.round_lanes);
-    LLVMValueRef borders[] = {LLVMGetBasicBlockTerminator(loop_preheader(loop)),
-                              LLVMGetFirstInstruction(loop_exit(loop))};
-    for (size_t i = 0; i < COUNT_OF(borders); i++) {
-        ir_before(ir, borders[i]);
-        intrinsic_call(ir, INTRINSIC_LOCKSTEP, ir->none, 0, NULL, 0);
-    }
+    ir_before(ir, LLVMGetBasicBlockTerminator(loop_preheader(loop)));
+    intrinsic_call(ir, INTRINSIC_LOCKSTEP, ir->none, 0, NULL, 0);
+    ir_before(ir, LLVMGetFirstInstruction(loop_exit(loop)));
+    intrinsic_call(ir, INTRINSIC_LOCKSTEP, ir->none, 0, NULL, 0);
 }
 
 bool spread_rounds(struct kernel *kernel)
@@ -131,7 +122,7 @@ bool spread_rounds(struct kernel *kernel)
         kernel_run(kernel, kernel->item, "early-cse," COMBINE ",adce");
     const struct flow *flow = flow_build(kernel, kernel->item);
     struct list spreads = {0};
-    find_spreads(kernel, flow, flow->top, &spreads);
+    find_spreads(kernel, flow->top, &spreads);
     kernel_forget_evolution(kernel);
     LLVMDeleteFunction(spreads.count ? original : kernel->item);
     if (!spreads.count) {

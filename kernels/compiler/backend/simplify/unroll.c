@@ -38,7 +38,7 @@ static bool becomes_constant(const struct flow *flow, LLVMValueRef value, unsign
 
 /* Whether a loop keeps a private array out of registers, by indexing it with what will be constants
  * afterwards. */
-static bool should_unroll(const struct flow *flow, const struct loop *loop)
+static bool should_unroll(const struct loop *loop)
 {
     unsigned instructions = 0;
     bool indexes = false;
@@ -46,9 +46,9 @@ static bool should_unroll(const struct flow *flow, const struct loop *loop)
         return false;
     FOR_OWN_INSTRUCTIONS(instruction, loop) {
         instructions++;
-        if (ir_is_plain_access(instruction) && loop_contains(flow, loop, ir_address(instruction)) &&
+        if (ir_is_plain_access(instruction) && loop_contains(loop, ir_address(instruction)) &&
             points_into_private_memory(ir_address(instruction)))
-            indexes |= becomes_constant(flow, ir_address(instruction), 0);
+            indexes |= becomes_constant(loop->flow, ir_address(instruction), 0);
     }
     return indexes && instructions * loop->trips <= MOST_UNROLLED_INSTRUCTIONS;
 }
@@ -62,8 +62,9 @@ static bool mark_array_loops(struct kernel *kernel)
         return false;
     const struct flow *flow = flow_build(kernel, kernel->item);
     FOR_EACH(const struct loop *, loop, flow->loops)
-        if (should_unroll(flow, loop)) {
-            loop_ask_to_unroll(&kernel->ir, loop, loop->trips);
+        if (should_unroll(loop)) {
+            evolution_ask_to_unroll(kernel_evolution(kernel, flow->function), loop->node->block,
+                                    loop->trips);
             any = true;
         }
     return any;

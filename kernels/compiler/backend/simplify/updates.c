@@ -5,30 +5,27 @@
 
 struct search {
     struct arena *arena;
-    const struct flow *flow;
     const struct loop *loop;
     LLVMValueRef phi;
-    struct map dependents;
-    struct list members; /* the dependents that lead back to the phi */
+    struct list members; /* what depends on the phi, and leads back to it */
     struct map is_member;
 };
 
-static void add_dependents(struct search *search, LLVMValueRef value)
+static void find_members(struct search *search, LLVMValueRef next)
 {
-    map_put(search->arena, &search->dependents, value, value);
-    FOR_USERS(user, value)
-        if (!map_get(&search->dependents, user) && loop_contains(search->flow, search->loop, user))
-            add_dependents(search, user);
-}
-
-static void add_members(struct search *search, LLVMValueRef value)
-{
-    if (!map_get(&search->dependents, value) || map_get(&search->is_member, value))
-        return;
-    map_put(search->arena, &search->is_member, value, value);
-    list_append(search->arena, &search->members, value);
-    for (unsigned i = 0; i < ir_operand_count(value); i++)
-        add_members(search, LLVMGetOperand(value, i));
+    struct list dependents = {0};
+    struct map depends = {0};
+    list_add_once(search->arena, &dependents, &depends, search->phi);
+    FOR_EACH(LLVMValueRef, value, dependents)
+        FOR_USERS(user, value)
+            if (loop_contains(search->loop, user))
+                list_add_once(search->arena, &dependents, &depends, user);
+    if (map_get(&depends, next))
+        list_add_once(search->arena, &search->members, &search->is_member, next);
+    FOR_EACH(LLVMValueRef, member, search->members)
+        FOR_OPERANDS(operand, member)
+            if (map_get(&depends, operand))
+                list_add_once(search->arena, &search->members, &search->is_member, operand);
 }
 
 /* Whether one round can go from one node to another. */
@@ -45,15 +42,15 @@ static bool reaches(struct arena *arena, const struct node *from, const struct n
 /* Whether a phi takes the chain's result on just those ways that lead through the chain. */
 static bool passes_result_on(struct search *search, LLVMValueRef phi, LLVMValueRef result)
 {
-    const struct node *site = flow_node(search->flow, result);
+    const struct node *site = flow_node(search->loop->flow, result);
     for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
         LLVMValueRef value = LLVMGetIncomingValue(phi, i);
-        const struct node *from = map_get(&search->flow->nodes, LLVMGetIncomingBlock(phi, i));
+        const struct node *from = map_get(&search->loop->flow->nodes, LLVMGetIncomingBlock(phi, i));
         if (value == result || (phi == search->phi && from->block != loop_latch(search->loop)))
             continue;
         if (!LLVMIsAPHINode(value) || !map_get(&search->is_member, value) ||
             from->parent != search->loop ||
-            (reaches(search->arena, flow_node(search->flow, value), site) &&
+            (reaches(search->arena, flow_node(search->loop->flow, value), site) &&
              reaches(search->arena, site, from)))
             return false;
     }
@@ -65,27 +62,25 @@ static bool is_link(const struct search *search, const struct update *update, LL
     FOR_OPERANDS(operand, member) {
         if (map_get(&search->is_member, operand)
                 ? LLVMIsAPHINode(operand) && operand != update->phi
-                : update->feeds_rounds && loop_contains(search->flow, search->loop, operand))
+                : update->feeds_rounds && loop_contains(search->loop, operand))
             return false;
     }
     return !bridge_reads_memory(member) && !bridge_writes_memory(member);
 }
 
-struct update *find_update(struct kernel *kernel, const struct flow *flow, const struct loop *loop,
-                           LLVMValueRef phi)
+struct update *find_update(struct kernel *kernel, const struct loop *loop, LLVMValueRef phi)
 {
-    struct search search = {&kernel->arena, flow, loop, .phi = phi};
+    struct search search = {&kernel->arena, loop, .phi = phi};
     struct update *update = ARENA_NEW(&kernel->arena, struct update, 1);
     LLVMValueRef next = ir_incoming(phi, loop_latch(loop)), link = NULL;
     update->phi = phi;
-    add_dependents(&search, phi);
-    add_members(&search, next);
+    find_members(&search, next);
     FOR_EACH(LLVMValueRef, member, search.members) {
         link = LLVMIsAPHINode(member) ? link : member;
-        if (flow_node(flow, member)->parent != loop)
+        if (flow_node(loop->flow, member)->parent != loop)
             return NULL;
         FOR_USERS(user, member) {
-            bool is_inside = loop_contains(flow, loop, user);
+            bool is_inside = loop_contains(loop, user);
             if (!map_get(&search.is_member, user) && member != (is_inside ? phi : next))
                 return NULL;
             update->feeds_rounds |= is_inside && !map_get(&search.is_member, user);
@@ -99,7 +94,8 @@ struct update *find_update(struct kernel *kernel, const struct flow *flow, const
     FOR_EACH(LLVMValueRef, member, search.members)
         if (LLVMIsAPHINode(member)
                 ? !passes_result_on(&search, member, link) ||
-                      (member != phi && (update->feeds_rounds || !flow_node(flow, member)->index))
+                      (member != phi &&
+                       (update->feeds_rounds || !flow_node(loop->flow, member)->index))
                 : LLVMGetInstructionParent(member) != LLVMGetInstructionParent(link) ||
                       !is_link(&search, update, member))
             return NULL;

@@ -12,7 +12,6 @@ struct update {
 };
 
 /* NULL unless a header's phi is such a variable. */
-struct update *find_update(struct kernel *kernel, const struct flow *flow, const struct loop *loop,
-                           LLVMValueRef phi);
+struct update *find_update(struct kernel *kernel, const struct loop *loop, LLVMValueRef phi);
 /* Keeps the variables in memory that the lanes share, and removes their phis. */
 void outline_updates(struct kernel *kernel, const struct loop *loop, struct list updates);

@@ -3,7 +3,6 @@
  * lane, which only a loop that waits for another work-item needs. The others become plain, and
  * lower/lockstep.c looks after the sharing. */
 #include "kernels/compiler/backend/analysis/objects.h"
-#include "kernels/compiler/backend/analysis/recurrences.h"
 #include "kernels/compiler/backend/analysis/spin_loops.h"
 #include "kernels/compiler/backend/simplify/passes.h"
 
@@ -41,12 +40,11 @@ bool relax_volatile(struct kernel *kernel)
             list_append(&kernel->arena, &locals, access);
     if (!locals.count)
         return changed;
-    const struct flow *flow = flow_build(kernel, kernel->item);
-    struct list loops = spin_loops(kernel, flow);
+    struct list loops = spin_loops(kernel, flow_build(kernel, kernel->item));
     FOR_EACH(LLVMValueRef, access, locals) {
         bool may_wait = false;
         FOR_EACH(const struct loop *, loop, loops)
-            may_wait |= loop_contains(flow, loop, access);
+            may_wait |= loop_contains(loop, access);
         if (!may_wait)
             LLVMSetVolatile(access, false);
     }

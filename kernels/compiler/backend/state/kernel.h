@@ -106,7 +106,7 @@ __attribute__((format(printf, 2, 3))) void kernel_fail(struct kernel *kernel, co
                                                        ...);
 /* LLVM's instruction combiner, in a list of passes. */
 #define COMBINE "instcombine<no-verify-fixpoint>"
-/* LLVM's unroller, for the loops of loop_ask_to_unroll() alone. */
+/* LLVM's unroller, for the loops of evolution_ask_to_unroll() alone. */
 #define UNROLL_AS_ASKED                                                                            \
     "loop-unroll<O1;no-partial;no-peeling;no-runtime;no-upperbound;full-unroll-max=0>"
 /* Runs LLVM's passes on a function, or on the module if that is NULL. Returns whether they changed

@@ -1,6 +1,5 @@
 /* Addresses that differ from lane to lane, and the CPU's own instructions for reaching them. */
 #include "kernels/compiler/backend/analysis/patterns.h"
-#include "kernels/compiler/backend/analysis/recurrences.h"
 #include "kernels/compiler/backend/widen/widen.h"
 
 /* If an integer is a value from outside the current loop, changed only by uniform ones, the index
@@ -14,7 +13,7 @@ static int invariant_operand(const struct widener *widener, LLVMValueRef value, 
         return -1;
     int varying = shape_is_uniform(shape_of(widener->shapes, LLVMGetOperand(value, 0)));
     LLVMValueRef inner = LLVMGetOperand(value, varying);
-    bool leads_out = !loop_contains(flow, flow_node(flow, value)->parent, inner) ||
+    bool leads_out = !loop_contains(flow_node(flow, value)->parent, inner) ||
                      invariant_operand(widener, inner, depth - 1) >= 0;
     return leads_out &&
                    shape_is_uniform(shape_of(widener->shapes, LLVMGetOperand(value, 1 - varying)))

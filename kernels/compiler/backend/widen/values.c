@@ -1,5 +1,4 @@
 /* The forms that a value takes in vector code, and the widening of arithmetic. */
-#include "kernels/compiler/backend/analysis/recurrences.h"
 #include "kernels/compiler/backend/widen/natives.h"
 #include "kernels/compiler/backend/widen/widen.h"
 #include "kernels/compiler/ir/bridge.h"
@@ -122,11 +121,10 @@ void bail_out_unless(struct widener *widener, LLVMValueRef condition)
 /* Whether one reciprocal serves many lanes, or many rounds of a loop. */
 static bool shares_divisor(const struct widener *widener, LLVMValueRef division)
 {
-    const struct flow *flow = widener->shapes->flow;
-    const struct loop *loop = flow_node(flow, division)->parent;
+    const struct loop *loop = flow_node(widener->shapes->flow, division)->parent;
     LLVMValueRef divisor = LLVMGetOperand(division, 1);
     return shape_is_uniform(shape_of(widener->shapes, divisor)) ||
-           (loop->depth && !loop_contains(flow, loop, divisor));
+           (loop->depth && !loop_contains(loop, divisor));
 }
 
 /* The reciprocal is enlarged by more than the rounding errors, so that a whole quotient is reached,

@@ -35,21 +35,15 @@ static bool is_word(const char *text, size_t length, const char *prefix, const c
            !strncmp(text + strlen(prefix), name, strlen(name));
 }
 
-static unsigned choice_named(const char *text, size_t length)
-{
-    static const char *const names[] = {WEFT_CHOICE_NAMES};
-    for (unsigned i = 0; i < WEFT_CHOICE_COUNT; i++)
-        if (is_word(text, length, "", names[i]))
-            return 1U << i;
-    return 0;
-}
-
 const char *backend_parse_pass_options(const char *text, struct pass_options *options)
 {
     static const char separators[] = ", \t";
+    static const char *const choice_names[] = {WEFT_CHOICE_NAMES};
     for (size_t length; *(text += strspn(text, separators)); text += length) {
         length = strcspn(text, separators);
-        unsigned choice = choice_named(text, length);
+        unsigned choice = 0;
+        for (unsigned i = 0; i < WEFT_CHOICE_COUNT; i++)
+            choice |= (unsigned)is_word(text, length, "", choice_names[i]) << i;
         options->choices |= choice;
         bool *flag = is_word(text, length, "", "verify")  ? &options->verifies
                      : is_word(text, length, "", "time")  ? &options->times

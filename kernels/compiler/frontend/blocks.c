@@ -118,7 +118,7 @@ static LLVMValueRef wrap(struct job *job, struct ir *ir, LLVMValueRef kernel, LL
         LLVMCreateTypeAttribute(ir->context, ir_attribute_kind("byval"),
                                 LLVMArrayType2(ir->i8, ir_bytes(ir, captured))));
     unsigned alignment = LLVMGetAlignment(literal);
-    LLVMAddAttributeAtIndex(wrapper, 1, ir_attribute(ir, "align", alignment > 8 ? alignment : 8));
+    ir_set_attribute(wrapper, 1, "align", alignment > 8 ? alignment : 8);
 
     ir_at_end(ir, LLVMAppendBasicBlockInContext(ir->context, wrapper, ""));
     LLVMValueRef *arguments = ARENA_NEW(&job->arena, LLVMValueRef, count);

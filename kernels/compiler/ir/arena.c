@@ -64,6 +64,14 @@ void list_append(struct arena *arena, struct list *list, void *item)
     list->items[list->count++] = item;
 }
 
+unsigned list_index(struct list list, const void *item)
+{
+    unsigned index = 0;
+    while (index < list.count && list.items[index] != item)
+        index++;
+    return index;
+}
+
 struct map_entry {
     const void *key;
     void *value;
@@ -112,4 +120,12 @@ void list_add_once(struct arena *arena, struct list *list, struct map *seen, voi
     if (!map_get(seen, item))
         list_append(arena, list, item);
     map_put(arena, seen, item, item);
+}
+
+void *set_leader(struct membership *member)
+{
+    for (; member->joined; member = member->joined)
+        if (member->joined->joined)
+            member->joined = member->joined->joined;
+    return member;
 }

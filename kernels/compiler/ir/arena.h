@@ -24,6 +24,9 @@ struct list {
 
 void list_append(struct arena *arena, struct list *list, void *item);
 
+/* An item's first place, or else the count. */
+unsigned list_index(struct list list, const void *item);
+
 /* Items that are appended on the way are visited too. */
 #define FOR_EACH(type, name, list)                                                                 \
     for (unsigned name##_index = 0, name##_stop = 0; !name##_stop; name##_stop = 1)                \
@@ -42,3 +45,10 @@ void map_put(struct arena *arena, struct map *map, const void *key, void *value)
 void *map_ensure(struct arena *arena, struct map *map, const void *key, size_t bytes);
 /* Appends an item unless the set `seen` has it, and adds it there. */
 void list_add_once(struct arena *arena, struct list *list, struct map *seen, void *item);
+
+/* The first member of a structure that belongs to one of several disjoint sets. */
+struct membership {
+    struct membership *joined; /* towards the one that leads its set, where it is NULL */
+};
+
+void *set_leader(struct membership *member);

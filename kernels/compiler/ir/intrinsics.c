@@ -94,18 +94,16 @@ static LLVMValueRef declare(struct ir *ir, enum intrinsic intrinsic, LLVMTypeRef
     unsigned traits = table[intrinsic].traits;
     LLVMValueRef function = LLVMAddFunction(ir->module, "", type);
     intrinsic_assign(function, intrinsic);
-    ir_add_attribute(ir, function, "nounwind");
+    ir_add_attribute(function, "nounwind");
     if (traits & (TRAIT_PURE | TRAIT_REPORTS)) {
-        ir_add_attribute(ir, function, "willreturn");
-        LLVMAddAttributeAtIndex(
-            function, LLVMAttributeFunctionIndex,
-            ir_attribute(ir, "memory",
-                         traits & TRAIT_PURE ? TOUCHES_NO_MEMORY : TOUCHES_INACCESSIBLE_MEMORY));
+        ir_add_attribute(function, "willreturn");
+        ir_set_attribute(function, LLVMAttributeFunctionIndex, "memory",
+                         traits & TRAIT_PURE ? TOUCHES_NO_MEMORY : TOUCHES_INACCESSIBLE_MEMORY);
     }
     if (traits & TRAIT_CONVERGENT)
-        ir_add_attribute(ir, function, "convergent");
+        ir_add_attribute(function, "convergent");
     if (traits & TRAIT_NATIVE)
-        ir_add_attribute(ir, function, "speculatable");
+        ir_add_attribute(function, "speculatable");
     return function;
 }
 

@@ -286,6 +286,15 @@ LLVMValueRef ir_variable(struct ir *ir, LLVMTypeRef type)
     return variable;
 }
 
+LLVMValueRef ir_table(struct ir *ir, const char *name, LLVMValueRef value)
+{
+    LLVMValueRef global = LLVMAddGlobal(ir->module, LLVMTypeOf(value), name);
+    LLVMSetInitializer(global, value);
+    LLVMSetGlobalConstant(global, true);
+    LLVMSetLinkage(global, LLVMPrivateLinkage);
+    return global;
+}
+
 LLVMValueRef ir_get(struct ir *ir, LLVMValueRef variable)
 {
     return LLVMBuildLoad2(ir->builder, LLVMGetAllocatedType(variable), variable, "");
@@ -318,7 +327,7 @@ LLVMValueRef ir_operation(struct ir *ir, const char *name, LLVMValueRef *argumen
 LLVMValueRef ir_copy(struct ir *ir, LLVMValueRef instruction, const LLVMValueRef *operands)
 {
     LLVMValueRef copy = LLVMInstructionClone(instruction);
-    for (unsigned i = 0; i < ir_operand_count(instruction); i++)
+    for (unsigned i = 0; operands && i < ir_operand_count(instruction); i++)
         LLVMSetOperand(copy, i, operands[i]);
     LLVMInsertIntoBuilder(ir->builder, copy);
     return copy;
@@ -352,14 +361,26 @@ bool ir_is_marked(const struct ir *ir, LLVMValueRef instruction, const char *nam
     return LLVMGetMetadata(instruction, ir_metadata_kind(ir, name));
 }
 
-LLVMAttributeRef ir_attribute(const struct ir *ir, const char *name, uint64_t value)
+void ir_unmark(LLVMValueRef instruction, const char *name)
 {
-    return LLVMCreateEnumAttribute(ir->context, ir_attribute_kind(name), value);
+    LLVMContextRef context = LLVMGetValueContext(instruction);
+    LLVMSetMetadata(instruction, LLVMGetMDKindIDInContext(context, name, strlen(name)), NULL);
 }
 
-void ir_add_attribute(const struct ir *ir, LLVMValueRef function, const char *name)
+void ir_set_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name,
+                      uint64_t value)
 {
-    LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, ir_attribute(ir, name, 0));
+    LLVMAttributeRef attribute =
+        LLVMCreateEnumAttribute(LLVMGetValueContext(function), ir_attribute_kind(name), value);
+    if (LLVMIsACallInst(function))
+        LLVMAddCallSiteAttribute(function, index, attribute);
+    else
+        LLVMAddAttributeAtIndex(function, index, attribute);
+}
+
+void ir_add_attribute(LLVMValueRef function, const char *name)
+{
+    ir_set_attribute(function, LLVMAttributeFunctionIndex, name, 0);
 }
 
 void ir_remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name)

@@ -143,7 +143,7 @@ LLVMValueRef ir_phi(struct ir *ir, LLVMBasicBlockRef block, LLVMValueRef first,
 LLVMValueRef ir_both(struct ir *ir, LLVMValueRef left, LLVMValueRef right);
 LLVMValueRef ir_freeze(struct ir *ir, LLVMValueRef value);
 LLVMValueRef ir_bit_cast(struct ir *ir, LLVMValueRef value, LLVMTypeRef type);
-/* Truncates or zero-extends. */
+/* Truncates or zero-extends. A value that has the type, of whatever kind, is left as it is. */
 LLVMValueRef ir_resize(struct ir *ir, LLVMValueRef value, LLVMTypeRef type);
 /* Of a structure, array or vector. */
 LLVMValueRef ir_member(struct ir *ir, LLVMValueRef whole, unsigned member);
@@ -168,6 +168,8 @@ LLVMValueRef ir_load_invariant(struct ir *ir, LLVMTypeRef type, LLVMValueRef bas
 LLVMValueRef ir_store(struct ir *ir, LLVMValueRef value, LLVMValueRef address, unsigned alignment);
 /* A stack slot of the current function. Later passes turn those that they can into registers. */
 LLVMValueRef ir_variable(struct ir *ir, LLVMTypeRef type);
+/* A private global that holds a constant. */
+LLVMValueRef ir_table(struct ir *ir, const char *name, LLVMValueRef value);
 LLVMValueRef ir_get(struct ir *ir, LLVMValueRef variable);
 void ir_set(struct ir *ir, LLVMValueRef variable, LLVMValueRef value);
 /* To an i64 that is seldom touched, and so is kept out of registers. */
@@ -177,7 +179,7 @@ LLVMValueRef ir_intrinsic(struct ir *ir, const char *name, LLVMTypeRef *overload
                           unsigned overload_count, LLVMValueRef *arguments, unsigned count);
 /* An intrinsic that is overloaded on the type of its first argument alone. */
 LLVMValueRef ir_operation(struct ir *ir, const char *name, LLVMValueRef *arguments, unsigned count);
-/* A copy of an instruction with other operands, as many as ir_operand_count() says. */
+/* A copy of an instruction, with as many operands as ir_operand_count() says; NULL for its own. */
 LLVMValueRef ir_copy(struct ir *ir, LLVMValueRef instruction, const LLVMValueRef *operands);
 void ir_replace(LLVMValueRef instruction, LLVMValueRef replacement);
 /* Makes 0 of the variables that are read before they are set, once they are in registers. */
@@ -188,8 +190,11 @@ void ir_branch_likely(struct ir *ir, LLVMValueRef condition, LLVMBasicBlockRef l
 /* Attaches metadata that says nothing more than that it is there. */
 void ir_mark(const struct ir *ir, LLVMValueRef instruction, const char *name);
 bool ir_is_marked(const struct ir *ir, LLVMValueRef instruction, const char *name);
-LLVMAttributeRef ir_attribute(const struct ir *ir, const char *name, uint64_t value);
-void ir_add_attribute(const struct ir *ir, LLVMValueRef function, const char *name);
+void ir_unmark(LLVMValueRef instruction, const char *name);
+/* These take a function or a call. Its parameters count from 1. */
+void ir_set_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name,
+                      uint64_t value);
+void ir_add_attribute(LLVMValueRef function, const char *name);
 void ir_remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
 
 /* A loop that runs at least once, and again while its counter is below the end. */

@@ -70,11 +70,6 @@ static bool overlap(struct span a, struct span b)
     return a.first < b.end && b.first < a.end;
 }
 
-static struct span cover(struct span a, struct span b)
-{
-    return (struct span){a.first < b.first ? a.first : b.first, a.end > b.end ? a.end : b.end};
-}
-
 /* Returns false unless an instruction is a plain access at a constant distance from the place. */
 static bool span_beside(const struct shapes *shapes, struct place place, LLVMValueRef instruction,
                         struct span *span)
@@ -124,7 +119,8 @@ static void find_neighbours(const struct shapes *shapes, const struct map *known
         if (!is_beside || (loads && map_get(known, other)))
             return;
         if (loads)
-            passed = cover(passed, span);
+            passed = (struct span){span.first < passed.first ? span.first : passed.first,
+                                   span.end > passed.end ? span.end : passed.end};
         else if (overlap(span,
                          (struct span){place.constant,
                                        place.constant + (int64_t)access->length * access->bytes}))
@@ -132,12 +128,12 @@ static void find_neighbours(const struct shapes *shapes, const struct map *known
     }
 }
 
-static bool has_gaps(const struct access *access)
+bool access_has_fields(const struct access *access, unsigned first, unsigned count)
 {
-    for (unsigned field = 0; field < access->length; field++)
-        if (!access->fields[field])
-            return true;
-    return false;
+    for (unsigned field = first; field < first + count; field++)
+        if (field >= access->length || !access->fields[field])
+            return false;
+    return true;
 }
 
 /* A store never rewrites what lies between its fields: it masks that out, or takes fewer. */
@@ -149,10 +145,11 @@ static void find_access_group(const struct shapes *shapes, const struct map *kno
     if (LLVMIsALoadInst(alone.leader))
         return;
     bool is_dense = alone.pattern == ACCESS_INTERLEAVED;
-    access->is_sparse = has_gaps(access) || (is_dense && access->length < most);
+    access->is_sparse =
+        !access_has_fields(access, 0, access->length) || (is_dense && access->length < most);
     if (!access->is_sparse || (is_dense && shapes->kernel->target->has_mask_registers))
         return;
-    while (has_gaps(access)) {
+    while (!access_has_fields(access, 0, access->length)) {
         unsigned fewer = access->length - 1;
         *access = alone;
         find_neighbours(shapes, known, access, fewer);

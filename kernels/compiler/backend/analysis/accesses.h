@@ -42,6 +42,8 @@ struct access {
 /* Maps each load and store to its struct access. */
 struct map find_accesses(const struct shapes *shapes);
 
+/* Whether `count` fields from `first` on have no gap. */
+bool access_has_fields(const struct access *access, unsigned first, unsigned count);
 /* Whether a pointer is a uniform base, its first operand, plus a 32-bit offset. */
 bool is_narrow_address(const struct shapes *shapes, LLVMValueRef pointer);
 /* The registers that a table fills. */

@@ -12,21 +12,26 @@ static bool is_parameter(LLVMValueRef value, enum parameter parameter)
            value == LLVMGetParam(function, parameter);
 }
 
-int object_argument(const struct kernel *kernel, LLVMValueRef value)
+int loaded_argument(const struct kernel *kernel, LLVMValueRef value, unsigned kinds)
 {
     int64_t offset;
     if (!LLVMIsALoadInst(value) ||
         !is_parameter(bridge_strip_constant_offset(kernel->ir.layout, ir_address(value), &offset),
                       PARAMETER_ARGUMENTS))
         return -1;
+    /* An empty structure has the offset of the argument after it. */
+    const struct weft_variant_argument *arguments = kernel->request->arguments;
+    int index = (int)kernel->request->argument_count - 1;
+    while (index >= 0 &&
+           (arguments[index].offset != offset || !(kinds >> arguments[index].kind & 1)))
+        index--;
+    return index;
+}
+
+int object_argument(const struct kernel *kernel, LLVMValueRef value)
+{
     _Static_assert(offsetof(struct weft_image, data) == 0, "an image starts with its address");
-    for (unsigned i = 0; i < kernel->request->argument_count; i++) {
-        const struct weft_variant_argument *argument = &kernel->request->arguments[i];
-        if (argument->offset == offset &&
-            (argument->kind == WEFT_ARGUMENT_POINTER || argument->kind == WEFT_ARGUMENT_IMAGE))
-            return (int)i;
-    }
-    return -1;
+    return loaded_argument(kernel, value, 1 << WEFT_ARGUMENT_POINTER | 1 << WEFT_ARGUMENT_IMAGE);
 }
 
 LLVMValueRef only_object(LLVMValueRef pointer)

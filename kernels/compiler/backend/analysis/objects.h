@@ -3,6 +3,9 @@
 
 #include "kernels/compiler/backend/state/kernel.h"
 
+/* The index of the argument that `value` loads, or -1. `kinds` is a set of enum weft_argument_kind.
+ */
+int loaded_argument(const struct kernel *kernel, LLVMValueRef value, unsigned kinds);
 /* The index of the buffer or image argument whose address `value` is, or -1. */
 int object_argument(const struct kernel *kernel, LLVMValueRef value);
 

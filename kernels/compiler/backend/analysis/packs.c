@@ -9,11 +9,11 @@
 #include <string.h>
 
 struct pack {
+    struct membership set; /* of all that touch; its leader has their gain */
     LLVMValueRef members[MOST_FIELDS];
     unsigned length;
-    struct pack *joined; /* towards the one that speaks for all that touch */
-    double gain;         /* in shuffles; minus infinity if packing would be wrong */
-    struct list outside_uses;
+    double gain; /* in shuffles; minus infinity if packing would be wrong */
+    struct list outside_operands;
 };
 
 struct search {
@@ -21,32 +21,23 @@ struct search {
     const struct map *accesses;
     struct arena *arena;
     struct list packs;
-    struct map pack_of, operands, packed_uses;
+    struct map pack_of, packed_uses;
 };
-
-static struct pack *speaker(struct pack *pack)
-{
-    while (pack->joined) {
-        if (pack->joined->joined)
-            pack->joined = pack->joined->joined;
-        pack = pack->joined;
-    }
-    return pack;
-}
 
 static void join(struct pack *one, struct pack *other)
 {
-    one = speaker(one);
-    other = speaker(other);
+    one = set_leader(&one->set);
+    other = set_leader(&other->set);
     if (one != other) {
-        other->joined = one;
+        other->set.joined = &one->set;
         one->gain += other->gain;
     }
 }
 
 static void add_gain(struct pack *pack, double gain)
 {
-    speaker(pack)->gain += gain;
+    pack = set_leader(&pack->set);
+    pack->gain += gain;
 }
 
 static struct pack *pack_for(struct search *search, const LLVMValueRef *members, unsigned length)
@@ -75,13 +66,11 @@ static struct pack *pack_for(struct search *search, const LLVMValueRef *members,
 /* Whether it moves whole structures, with no gap in or between them once they are in registers. */
 static bool may_be_packed(const struct shapes *shapes, const struct access *access)
 {
-    for (unsigned field = 0; field < access->length; field++)
-        if (!access->fields[field])
-            return false;
-    return access->length > 1 && (access->pattern == ACCESS_INTERLEAVED
-                                      ? shape_of(shapes, ir_address(access->leader)).stride ==
-                                            (int64_t)access->length * access->bytes
-                                      : access_fills_pieces(access));
+    return access->length > 1 && access_has_fields(access, 0, access->length) &&
+           (access->pattern == ACCESS_INTERLEAVED
+                ? shape_of(shapes, ir_address(access->leader)).stride ==
+                      (int64_t)access->length * access->bytes
+                : access_fills_pieces(access));
 }
 
 /* Masks are for work-items, so nothing that needs one is packed. */
@@ -163,8 +152,8 @@ static void follow_operand(struct search *search, struct pack *pack, unsigned in
     for (operand.member = 0; operand.member < pack->length; operand.member++) {
         struct outside_operand *copy = ARENA_NEW(search->arena, struct outside_operand, 1);
         *copy = operand;
-        map_put(search->arena, &search->operands, use_by(pack, operand.member, index), copy);
-        list_append(search->arena, &pack->outside_uses, use_by(pack, operand.member, index));
+        copy->use = use_by(pack, operand.member, index);
+        list_append(search->arena, &pack->outside_operands, copy);
     }
 }
 
@@ -207,12 +196,12 @@ struct map find_packs(const struct shapes *shapes, const struct map *accesses)
         add_gain(pack, is_seen_outside(&search, pack) ? -INFINITY : 0);
     FOR_EACH(struct pack *, pack, search.packs) {
         struct access *access = map_get(accesses, pack->members[0]);
-        if (speaker(pack)->gain <= 0)
+        if (((struct pack *)set_leader(&pack->set))->gain <= 0)
             continue;
         if (access)
             access->is_packed = true;
-        FOR_EACH(LLVMUseRef, use, pack->outside_uses)
-            map_put(search.arena, &operands, use, map_get(&search.operands, use));
+        FOR_EACH(struct outside_operand *, operand, pack->outside_operands)
+            map_put(search.arena, &operands, operand->use, operand);
     }
     return operands;
 }

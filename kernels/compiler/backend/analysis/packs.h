@@ -9,6 +9,7 @@
 /* An operand of a pack that is no pack: one value for all members, or one for each that is the same
  * along a row. */
 struct outside_operand {
+    LLVMUseRef use;
     LLVMValueRef values[MOST_FIELDS];
     unsigned length, member;
     bool is_shared;

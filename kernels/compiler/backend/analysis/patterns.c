@@ -10,41 +10,33 @@ struct values {
     uint32_t *of;
 };
 
-static bool apply(LLVMOpcode opcode, uint32_t a, uint32_t b, uint32_t *result)
+/* Negative where there is no result. */
+static int64_t apply(LLVMOpcode opcode, uint32_t a, uint32_t b)
 {
+    const int64_t none = -1;
     switch (opcode) {
     case LLVMAdd:
-        *result = a + b;
-        return true;
+        return a + b;
     case LLVMSub:
-        *result = a - b;
-        return true;
+        return a - b;
     case LLVMMul:
-        *result = a * b;
-        return true;
+        return (uint32_t)(a * b);
     case LLVMAnd:
-        *result = a & b;
-        return true;
+        return a & b;
     case LLVMOr:
-        *result = a | b;
-        return true;
+        return a | b;
     case LLVMXor:
-        *result = a ^ b;
-        return true;
+        return a ^ b;
     case LLVMShl:
-        *result = a << b % 32;
-        return b < 32;
+        return b < 32 ? a << b : none;
     case LLVMLShr:
-        *result = a >> b % 32;
-        return b < 32;
+        return b < 32 ? a >> b : none;
     case LLVMUDiv:
-        *result = b ? a / b : 0;
-        return b;
+        return b ? a / b : none;
     case LLVMURem:
-        *result = b ? a % b : 0;
-        return b;
+        return b ? a % b : none;
     default:
-        return false;
+        return none;
     }
 }
 
@@ -56,8 +48,7 @@ static const struct values *values_of(const struct shapes *shapes, struct map *k
     if (values)
         return values;
     unsigned row = kernel_item_count(kernel, 0), items = row * kernel_item_count(kernel, 1);
-    map_put(&shapes->kernel->arena, known, value,
-            values = ARENA_NEW(&shapes->kernel->arena, struct values, 1));
+    values = map_ensure(&shapes->kernel->arena, known, value, sizeof *values);
     values->of = ARENA_NEW(&shapes->kernel->arena, uint32_t, items);
     int64_t constant = 0;
     bool is_x = value == LLVMGetParam(shapes->flow->function, PARAMETER_LOCAL_ID);
@@ -75,10 +66,12 @@ static const struct values *values_of(const struct shapes *shapes, struct map *k
             opcode == LLVMAdd || opcode == LLVMSub ||
             ((opcode == LLVMMul || opcode == LLVMShl) && LLVMIsAConstant(LLVMGetOperand(value, 1)));
         values->kind = a->kind < b->kind ? a->kind : b->kind;
-        for (unsigned i = 0; i < items && values->kind; i++)
-            if ((values->kind != EXACT && !is_linear) ||
-                !apply(opcode, a->of[i], b->of[i], &values->of[i]))
+        for (unsigned i = 0; i < items && values->kind; i++) {
+            int64_t result = apply(opcode, a->of[i], b->of[i]);
+            values->of[i] = (uint32_t)result;
+            if (result < 0 || (values->kind != EXACT && !is_linear))
                 values->kind = UNKNOWN;
+        }
     }
     struct shape shape = shape_of(shapes, value);
     if (!values->kind && shape_is_exact(shape)) {

@@ -31,12 +31,9 @@ int64_t shapes_row_step(const struct shapes *shapes, unsigned parameter)
     return is_id(kernel, parameter, tile.dimension) ? tile.columns : 0;
 }
 
-static struct shape parameter_shape(const struct shapes *shapes, LLVMValueRef value)
+static struct shape parameter_shape(const struct shapes *shapes, unsigned parameter)
 {
     const struct kernel *kernel = shapes->kernel;
-    unsigned parameter = 0;
-    while (LLVMGetParam(shapes->flow->function, parameter) != value)
-        parameter++;
     if (shapes->tile.columns)
         return (struct shape){
             .stride =
@@ -276,9 +273,8 @@ static bool analyse_block(struct shapes *shapes, const struct node *node)
         if (map_get(&shapes->effects, instruction))
             shapes->can_restart = false;
     }
-    if (node->edges.count < 2 || shape_is_uniform(shape_of(shapes, LLVMGetCondition(branch))))
-        return false;
-    if (has_guarded_trips(shapes, node))
+    if (node->edges.count < 2 || shape_is_uniform(shape_of(shapes, LLVMGetCondition(branch))) ||
+        has_guarded_trips(shapes, node))
         return false;
     bool bails_out = !route_of(shapes, node)->is_divergent &&
                      should_bail_out_at(shapes, node, LLVMGetCondition(branch));
@@ -286,31 +282,22 @@ static bool analyse_block(struct shapes *shapes, const struct node *node)
     return !bails_out;
 }
 
-static void analyse_nodes(struct shapes *shapes, struct loop *loop, bool can_restart);
-
-static void analyse_loop(struct shapes *shapes, const struct node *node)
-{
-    enum { SHORT_LOOP_TRIPS = 8 };
-    bool is_outermost = !node->parent->depth;
-    bool can_restart = shapes->can_restart && !map_get(&shapes->effects, node);
-    analyse_nodes(shapes, node->loop, can_restart);
-    /* After a long loop, too much work would be thrown away. */
-    bool is_short = node->loop->trips && node->loop->trips <= SHORT_LOOP_TRIPS;
-    shapes->can_restart = can_restart && (is_short || !is_outermost);
-}
-
 static void analyse_nodes(struct shapes *shapes, struct loop *loop, bool can_restart)
 {
+    enum { SHORT_LOOP_TRIPS = 8 };
     linearize_begin(shapes->order, loop);
     FOR_EACH(struct node *, node, loop->nodes) {
         if (node_is_end(node))
             break;
         shapes->can_restart = can_restart && !route_of(shapes, node)->is_past_effects;
-        bool diverges = false;
-        if (node->loop)
-            analyse_loop(shapes, node);
-        else
-            diverges = analyse_block(shapes, node);
+        bool diverges = !node->loop && analyse_block(shapes, node);
+        if (node->loop) {
+            bool is_repeatable = shapes->can_restart && !map_get(&shapes->effects, node);
+            analyse_nodes(shapes, node->loop, is_repeatable);
+            /* After a long loop, too much work would be thrown away. */
+            bool is_short = node->loop->trips && node->loop->trips <= SHORT_LOOP_TRIPS;
+            shapes->can_restart = is_repeatable && (is_short || loop->depth);
+        }
         shapes->order.routes[node->id].is_past_effects = !shapes->can_restart;
         linearize_node(shapes->order, node, diverges, &shapes->changed);
     }
@@ -322,10 +309,8 @@ struct shapes *shapes_analyse(struct kernel *kernel, const struct flow *flow, st
     struct shapes *shapes = ARENA_NEW(&kernel->arena, struct shapes, 1);
     *shapes = (struct shapes){kernel, flow, tile, linearization_create(&kernel->arena, flow),
                               .changed = true};
-    for (unsigned i = 0; i < PARAMETER_COUNT; i++) {
-        LLVMValueRef parameter = LLVMGetParam(flow->function, i);
-        set_shape(shapes, parameter, parameter_shape(shapes, parameter), false);
-    }
+    for (unsigned i = 0; i < PARAMETER_COUNT; i++)
+        set_shape(shapes, LLVMGetParam(flow->function, i), parameter_shape(shapes, i), false);
     if (may_bail_out)
         shapes->effects = find_effects(kernel, flow);
     while (shapes->changed) {

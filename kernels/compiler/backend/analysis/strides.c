@@ -192,26 +192,19 @@ static struct stride unwrapped_stride(const struct shapes *shapes, LLVMValueRef 
     }
 }
 
-/* Bases are computed even for rows with no lane on and where guards fail, so they must not trap. */
-static struct stride row_uniform_stride(const struct shapes *shapes, LLVMValueRef instruction)
-{
-    bool is_uniform = true;
-    for (unsigned i = 0; i < ir_operand_count(instruction); i++)
-        is_uniform &= shape_is_uniform(shape_of(shapes, LLVMGetOperand(instruction, i)));
-    if (is_uniform || bridge_is_speculatable(instruction))
-        return linear(0);
-    return ir_is_division(instruction)
-               ? guarded(shapes, instruction, division_stride(shapes, instruction))
-               : none;
-}
-
 struct stride stride_of(const struct shapes *shapes, LLVMValueRef instruction)
 {
-    bool is_row_uniform = true;
-    for (unsigned i = 0; i < ir_operand_count(instruction); i++)
-        is_row_uniform &= stride_at(shapes, instruction, i) == 0;
+    bool is_uniform = true, is_row_uniform = true;
+    FOR_OPERANDS(operand, instruction) {
+        is_uniform &= shape_is_uniform(shape_of(shapes, operand));
+        is_row_uniform &= shape_of(shapes, operand).stride == 0;
+    }
+    /* Bases are computed even for rows with no lane on and where guards fail, so they must not
+     * trap. */
+    if (is_uniform || (is_row_uniform && bridge_is_speculatable(instruction)))
+        return linear(0);
     if (is_row_uniform)
-        return row_uniform_stride(shapes, instruction);
+        return ir_is_division(instruction) ? binary_stride(shapes, instruction) : none;
 
     struct stride stride = unwrapped_stride(shapes, instruction);
     LLVMTypeRef type = LLVMTypeOf(instruction);

@@ -31,27 +31,17 @@ LLVMValueRef check_field(struct kernel *kernel, LLVMTypeRef type, size_t offset)
     return field;
 }
 
-LLVMValueRef make_constant(struct ir *ir, LLVMValueRef value)
-{
-    LLVMValueRef global = LLVMAddGlobal(ir->module, LLVMTypeOf(value), "");
-    LLVMSetInitializer(global, value);
-    LLVMSetGlobalConstant(global, true);
-    LLVMSetLinkage(global, LLVMPrivateLinkage);
-    LLVMSetUnnamedAddress(global, LLVMNoUnnamedAddr);
-    return global;
-}
-
 static LLVMValueRef make_text(struct ir *ir, const char *text, size_t length)
 {
     LLVMValueRef global =
-        make_constant(ir, LLVMConstStringInContext2(ir->context, text, length, false));
+        ir_table(ir, "", LLVMConstStringInContext2(ir->context, text, length, false));
     LLVMSetUnnamedAddress(global, LLVMGlobalUnnamedAddr);
     return global;
 }
 
 static LLVMValueRef make_structure(struct ir *ir, LLVMValueRef *fields, unsigned count)
 {
-    return make_constant(ir, LLVMConstStructInContext(ir->context, fields, count, false));
+    return ir_table(ir, "", LLVMConstStructInContext(ir->context, fields, count, false));
 }
 
 LLVMValueRef make_object(struct ir *ir, const char *name, enum weft_object_kind kind,
@@ -183,9 +173,9 @@ static LLVMValueRef make_reporter(struct ir *ir)
         types[i] = i < FINDING_FIELDS ? ir->i64 : ir->pointer;
     LLVMValueRef function = LLVMAddFunction(
         ir->module, "report", LLVMFunctionType(ir->none, types, COUNT_OF(types), false));
-    ir_add_attribute(ir, function, "cold");
-    ir_add_attribute(ir, function, "noinline");
-    ir_add_attribute(ir, function, "nounwind");
+    ir_add_attribute(function, "cold");
+    ir_add_attribute(function, "noinline");
+    ir_add_attribute(function, "nounwind");
     ir_at_end(ir, LLVMAppendBasicBlockInContext(ir->context, function, ""));
     LLVMSetCurrentDebugLocation2(ir->builder, NULL);
     LLVMValueRef finding =
@@ -219,9 +209,8 @@ static void lower_check(struct kernel *kernel, LLVMValueRef call, LLVMValueRef r
                            : LLVMBuildIntCast2(ir->builder, field, ir->i64, true, "");
     }
     arguments[FINDING_FIELDS] = kernel_parameter(kernel, PARAMETER_CONTEXT);
-    LLVMAddCallSiteAttribute(ir_call(ir, reporter, arguments, COUNT_OF(arguments)),
-                             LLVMAttributeFunctionIndex,
-                             ir_attribute(ir, "memory", TOUCHES_INACCESSIBLE_MEMORY));
+    ir_set_attribute(ir_call(ir, reporter, arguments, COUNT_OF(arguments)),
+                     LLVMAttributeFunctionIndex, "memory", TOUCHES_INACCESSIBLE_MEMORY);
     LLVMInstructionEraseFromParent(call);
 }
 

@@ -140,8 +140,6 @@ struct finding {
 
 /* A field of struct weft_check, loaded at the start of the item function. */
 LLVMValueRef check_field(struct kernel *kernel, LLVMTypeRef type, size_t offset);
-/* A constant that is the kernel's own. */
-LLVMValueRef make_constant(struct ir *ir, LLVMValueRef value);
 LLVMValueRef make_object(struct ir *ir, const char *name, enum weft_object_kind kind,
                          unsigned argument);
 LLVMValueRef make_place(struct ir *ir, LLVMValueRef instruction, unsigned fault, unsigned access,

@@ -327,6 +327,6 @@ void check_barriers(struct checker *checker)
             note_arrival(kernel, 0);
         }
     kernel->barrier_places =
-        make_constant(ir, LLVMConstArray2(ir->pointer, (LLVMValueRef *)places.items, places.count));
+        ir_table(ir, "", LLVMConstArray2(ir->pointer, (LLVMValueRef *)places.items, places.count));
     LLVMSetLinkage(kernel->barrier_places, LLVMExternalLinkage); /* until it is used */
 }

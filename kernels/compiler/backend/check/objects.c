@@ -1,4 +1,5 @@
 /* The objects that checked pointers start from: their names, and how far they reach. */
+#include "kernels/compiler/backend/analysis/objects.h"
 #include "kernels/compiler/backend/check/check.h"
 #include "kernels/compiler/ir/bridge.h"
 
@@ -33,18 +34,7 @@ int argument_of(const struct kernel *kernel, LLVMValueRef root)
         root = LLVMGetOperand(root, 0);
     while (ir_opcode(root) == LLVMAdd || ir_opcode(root) == LLVMAnd)
         root = LLVMGetOperand(root, 0);
-    int64_t offset;
-    if (!LLVMIsALoadInst(root) ||
-        bridge_strip_constant_offset(kernel->ir.layout, ir_address(root), &offset) !=
-            LLVMGetParam(kernel->item, PARAMETER_ARGUMENTS))
-        return -1;
-    for (unsigned i = 0; i < kernel->request->argument_count; i++) {
-        const struct weft_variant_argument *argument = &kernel->request->arguments[i];
-        if (argument->offset == offset &&
-            (argument->kind == WEFT_ARGUMENT_POINTER || argument->kind == WEFT_ARGUMENT_LOCAL))
-            return (int)i;
-    }
-    return -1;
+    return loaded_argument(kernel, root, 1 << WEFT_ARGUMENT_POINTER | 1 << WEFT_ARGUMENT_LOCAL);
 }
 
 bool is_known_object(const struct checker *checker, LLVMValueRef root)

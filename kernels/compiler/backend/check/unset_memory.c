@@ -134,7 +134,7 @@ static LLVMValueRef shadow_of_root(struct tracker *tracker, LLVMValueRef root)
     struct ir *ir = tracker->ir;
     if (LLVMIsAAllocaInst(root)) {
         ir_before(ir, root);
-        return ir_copy(ir, root, &(LLVMValueRef){LLVMGetOperand(root, 0)});
+        return ir_copy(ir, root, NULL);
     }
     LLVMValueRef extent = origin_of(tracker->checker, root).extent;
     ir_after(ir, root);
@@ -157,9 +157,8 @@ static LLVMValueRef shadow_of(struct tracker *tracker, LLVMValueRef pointer)
         return shadow;
     bool is_derived = derives_pointer(ir, pointer);
     if (is_derived) {
-        shadow = LLVMInstructionClone(pointer);
         ir_before(ir, pointer);
-        LLVMInsertIntoBuilder(ir->builder, shadow);
+        shadow = ir_copy(ir, pointer, NULL);
     } else {
         shadow = shadow_of_root(tracker, pointer);
     }
@@ -174,9 +173,7 @@ static LLVMValueRef shadow_of(struct tracker *tracker, LLVMValueRef pointer)
 static unsigned taint_naming(struct tracker *tracker, const struct roots *roots)
 {
     struct list *sources = &tracker->sources;
-    unsigned index = 0;
-    while (index < sources->count && sources->items[index] != roots->all.items[0])
-        index++;
+    unsigned index = list_index(*sources, roots->all.items[0]);
     if (roots->all.count > 1 || FIRST_SOURCE + index == WEFT_TAINT_SOURCES)
         return WEFT_TAINT_UNSET;
     if (index == sources->count)

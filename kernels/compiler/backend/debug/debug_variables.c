@@ -95,12 +95,6 @@ static bool is_in_entry_block(const struct kernel *kernel, LLVMValueRef value)
            LLVMGetInstructionParent(value) == LLVMGetEntryBasicBlock(kernel->item);
 }
 
-static LLVMValueRef copy_mark(struct ir *ir, LLVMValueRef call)
-{
-    ir_locate(ir, call);
-    return ir_copy(ir, call, (LLVMValueRef[]){LLVMGetOperand(call, 0)});
-}
-
 /* Other work-items use the slots while one waits at a barrier, so it must fill them again. */
 bool repeat_marks(struct kernel *kernel)
 {
@@ -117,7 +111,8 @@ bool repeat_marks(struct kernel *kernel)
     struct map moved = {0};
     FOR_EACH(LLVMValueRef, call, marks) {
         ir_after(ir, LLVMGetOperand(call, 0));
-        map_put(&kernel->arena, &moved, copy_mark(ir, call), kernel);
+        ir_locate(ir, call);
+        map_put(&kernel->arena, &moved, ir_copy(ir, call, NULL), kernel);
         LLVMInstructionEraseFromParent(call);
     }
     FOR_BODY(call, kernel->item) {
@@ -126,8 +121,10 @@ bool repeat_marks(struct kernel *kernel)
         if (!intrinsic_is(call, INTRINSIC_BARRIER))
             continue;
         ir_after(ir, call);
-        FOR_EACH(LLVMValueRef, earlier, reached)
-            copy_mark(ir, earlier);
+        FOR_EACH(LLVMValueRef, earlier, reached) {
+            ir_locate(ir, earlier);
+            ir_copy(ir, earlier, NULL);
+        }
     }
     return true;
 }
@@ -139,9 +136,7 @@ static void declare(struct kernel *kernel, LLVMValueRef call, struct map *slots)
     LLVMMetadataRef location = LLVMInstructionGetDebugLoc(call);
     LLVMMetadataRef description =
         LLVMValueAsMetadata(LLVMGetMetadata(call, ir_metadata_kind(ir, DESCRIPTION_METADATA)));
-    if (!map_get(slots, description))
-        map_put(&kernel->arena, slots, description, ARENA_NEW(&kernel->arena, struct map, 1));
-    struct map *copies = map_get(slots, description);
+    struct map *copies = map_ensure(&kernel->arena, slots, description, sizeof *copies);
     ir_before(ir, call);
     ir_locate(ir, NULL);
     if (!map_get(copies, location)) {

@@ -8,9 +8,7 @@ static void follow_convention(struct ir *ir)
     enum { ASYNCHRONOUS = 2 };
     FOR_FUNCTIONS(function, ir->module) {
         if (target_system.has_unwind_tables && !LLVMIsDeclaration(function))
-            LLVMAddAttributeAtIndex(
-                function, LLVMAttributeFunctionIndex,
-                LLVMCreateEnumAttribute(ir->context, ir_attribute_kind("uwtable"), ASYNCHRONOUS));
+            ir_set_attribute(function, LLVMAttributeFunctionIndex, "uwtable", ASYNCHRONOUS);
         if (target_system.has_frame_pointers && !LLVMIsDeclaration(function))
             LLVMAddTargetDependentFunctionAttr(function, "frame-pointer", "non-leaf");
     }

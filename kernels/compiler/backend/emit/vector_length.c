@@ -8,9 +8,9 @@ bool fix_vector_length(struct kernel *kernel)
     if (!scale)
         return false;
     /* The least and the greatest scale share one number. */
-    LLVMAttributeRef range = ir_attribute(&kernel->ir, "vscale_range", scale << 32 | scale);
     FOR_FUNCTIONS(function, kernel->ir.module)
         if (!LLVMIsDeclaration(function))
-            LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, range);
+            ir_set_attribute(function, LLVMAttributeFunctionIndex, "vscale_range",
+                             scale << 32 | scale);
     return true;
 }

@@ -61,7 +61,7 @@ static LLVMValueRef call_at(struct item_loops *loops, LLVMValueRef function, LLV
     }
     loops->values[PARAMETER_REMAINING] = ir_binary(ir, LLVMSub, loops->sizes[along], column);
     locate_private_memory(loops, ids);
-    ir_add_attribute(ir, function, "alwaysinline");
+    ir_add_attribute(function, "alwaysinline");
     return ir_call(ir, function, loops->values, PARAMETER_COUNT);
 }
 
@@ -328,20 +328,18 @@ static void declare(struct kernel *kernel)
     /* Debuggers and profilers show this name. The prefix keeps it apart from the imports. */
     char *symbol = arena_format(&kernel->arena, "kernel.%s", name ? name : "variables");
     kernel->work_group = LLVMAddFunction(ir->module, symbol, type);
-    ir_add_attribute(ir, kernel->work_group, "nounwind");
+    ir_add_attribute(kernel->work_group, "nounwind");
     /* Or registers would be spilled across cache lines, and even pages. */
-    LLVMAddAttributeAtIndex(kernel->work_group, LLVMAttributeFunctionIndex,
-                            ir_attribute(ir, "alignstack", kernel->target->vector_bits / 8));
+    ir_set_attribute(kernel->work_group, LLVMAttributeFunctionIndex, "alignstack",
+                     kernel->target->vector_bits / 8);
     const uint64_t readable[] = {kernel->memory.argument_bytes, sizeof(struct weft_range), 0, 0,
                                  sizeof(struct weft_context)};
     for (unsigned i = 0; i < COUNT_OF(readable); i++) {
-        LLVMAddAttributeAtIndex(kernel->work_group, i + 1, ir_attribute(ir, "noundef", 0));
+        ir_set_attribute(kernel->work_group, i + 1, "noundef", 0);
         if (!readable[i])
             continue;
-        LLVMAddAttributeAtIndex(kernel->work_group, i + 1,
-                                ir_attribute(ir, "dereferenceable", readable[i]));
-        LLVMAddAttributeAtIndex(kernel->work_group, i + 1,
-                                ir_attribute(ir, "align", i ? sizeof(uint64_t) : WEFT_ALIGNMENT));
+        ir_set_attribute(kernel->work_group, i + 1, "dereferenceable", readable[i]);
+        ir_set_attribute(kernel->work_group, i + 1, "align", i ? sizeof(uint64_t) : WEFT_ALIGNMENT);
     }
     ir_at_end(ir, LLVMAppendBasicBlockInContext(ir->context, kernel->work_group, ""));
 }

@@ -54,7 +54,7 @@ static void select_plainly(struct kernel *kernel)
 {
     FOR_FUNCTIONS(function, kernel->ir.module)
         if (!LLVMIsDeclaration(function))
-            ir_add_attribute(&kernel->ir, function, "optnone");
+            ir_add_attribute(function, "optnone");
 }
 
 bool avoid_doubtful_code(struct kernel *kernel, LLVMMemoryBufferRef object, unsigned attempt)

@@ -149,13 +149,10 @@ static void note_access(const struct shapes *shapes, LLVMValueRef instruction,
 static void note_branch(const struct shapes *shapes, const struct node *node)
 {
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(node->block);
-    bool leaves_loop = false;
-    FOR_EACH(const struct edge *, edge, node->edges)
-        leaves_loop |= edge->outer != NULL;
     if (route_of(shapes, node)->is_divergent)
         add_note(shapes->kernel, branch,
-                 leaves_loop ? "divergent loop: it runs until its last work-item leaves"
-                             : "divergent branch: both ways run, under masks");
+                 node_is_exit(node) ? "divergent loop: it runs until its last work-item leaves"
+                                    : "divergent branch: both ways run, under masks");
     else if (node->edges.count == 2 && shapes_bail_out_at(shapes, branch))
         add_note(shapes->kernel, branch,
                  "branch: tested once for a tile, which runs masked if its work-items disagree");
@@ -163,8 +160,6 @@ static void note_branch(const struct shapes *shapes, const struct node *node)
 
 void notes_of_region(const struct shapes *shapes, const struct map *accesses)
 {
-    if (!kernel_has_flag(shapes->kernel, WEFT_VARIANT_EXPLAIN))
-        return;
     FOR_EACH(const struct node *, node, shapes->flow->blocks) {
         FOR_INSTRUCTIONS(instruction, node->block)
             if (ir_address_operand(instruction) >= 0)

@@ -23,22 +23,12 @@ bool select_entry(struct kernel *kernel)
     return true;
 }
 
-static void drop_type_based_aliasing(const struct ir *ir, LLVMValueRef function)
-{
-    unsigned scalars = LLVMGetMDKindIDInContext(ir->context, "tbaa", strlen("tbaa"));
-    unsigned copies = LLVMGetMDKindIDInContext(ir->context, "tbaa.struct", strlen("tbaa.struct"));
-    FOR_BODY(instruction, function) {
-        LLVMSetMetadata(instruction, scalars, NULL);
-        LLVMSetMetadata(instruction, copies, NULL);
-    }
-}
-
-static void retarget_function(struct kernel *kernel, LLVMValueRef function)
+static void retarget_function(LLVMValueRef function)
 {
     LLVMSetFunctionCallConv(function, LLVMCCallConv);
     /* Any function of the program may hold a barrier, until it is inlined. */
     if (!LLVMIsDeclaration(function) || intrinsic_has(function, TRAIT_CONVERGENT))
-        ir_add_attribute(&kernel->ir, function, "convergent");
+        ir_add_attribute(function, "convergent");
     else
         ir_remove_attribute(function, LLVMAttributeFunctionIndex, "convergent");
     if (LLVMIsDeclaration(function))
@@ -46,13 +36,16 @@ static void retarget_function(struct kernel *kernel, LLVMValueRef function)
     LLVMSetLinkage(function, LLVMInternalLinkage);
     LLVMSetComdat(function, NULL);
     ir_remove_attribute(function, LLVMAttributeFunctionIndex, "optnone");
-    if (!LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, WEFT_STRICT_ALIASING,
-                                       strlen(WEFT_STRICT_ALIASING)))
-        drop_type_based_aliasing(&kernel->ir, function);
+    bool has_strict_aliasing = LLVMGetStringAttributeAtIndex(
+        function, LLVMAttributeFunctionIndex, WEFT_STRICT_ALIASING, strlen(WEFT_STRICT_ALIASING));
     /* To LLVM, noalias promises that no barrier changes the memory. aliases.c uses `restrict`. */
     for (unsigned i = 1; i <= LLVMCountParams(function); i++)
         ir_remove_attribute(function, i, "noalias");
     FOR_BODY(instruction, function) {
+        if (!has_strict_aliasing) {
+            ir_unmark(instruction, "tbaa");
+            ir_unmark(instruction, "tbaa.struct");
+        }
         if (!LLVMIsACallInst(instruction))
             continue;
         LLVMSetInstructionCallConv(instruction, LLVMCCallConv);
@@ -130,7 +123,7 @@ bool link_builtins(struct kernel *kernel)
     find_facts(kernel, may_wait);
     kernel_retarget(kernel);
     FOR_FUNCTIONS(function, module)
-        retarget_function(kernel, function);
+        retarget_function(function);
     FOR_GLOBALS(global, module) {
         if (!strncmp(ir_name(global), "llvm.", strlen("llvm."))) {
             LLVMDeleteGlobal(global);

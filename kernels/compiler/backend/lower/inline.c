@@ -80,18 +80,18 @@ static bool is_costly_math(const struct kernel *kernel, LLVMValueRef function,
     return false;
 }
 
-static void set_inlining(struct kernel *kernel, LLVMValueRef function, bool is_inlined)
+static void set_inlining(LLVMValueRef function, bool is_inlined)
 {
     ir_remove_attribute(function, LLVMAttributeFunctionIndex,
                         is_inlined ? "noinline" : "alwaysinline");
-    ir_add_attribute(&kernel->ir, function, is_inlined ? "alwaysinline" : "noinline");
+    ir_add_attribute(function, is_inlined ? "alwaysinline" : "noinline");
 }
 
 bool inline_math(struct kernel *kernel)
 {
     FOR_FUNCTIONS(function, kernel->ir.module)
         if (intrinsic_is(function, INTRINSIC_MATH))
-            set_inlining(kernel, function, true);
+            set_inlining(function, true);
     return intrinsic_find(kernel->ir.module, INTRINSIC_MATH) &&
            kernel_run(kernel, NULL, "always-inline,globaldce,function(sroa)");
 }
@@ -131,7 +131,7 @@ bool inline_functions(struct kernel *kernel)
         bool inlined = should_inline(kernel, function, summary, is_huge);
         if (inlined && !is_huge && is_costly_math(kernel, function, summary))
             intrinsic_assign(function, INTRINSIC_MATH);
-        set_inlining(kernel, function, inlined && !intrinsic_is(function, INTRINSIC_MATH));
+        set_inlining(function, inlined && !intrinsic_is(function, INTRINSIC_MATH));
         ir_remove_attribute(function, LLVMAttributeFunctionIndex, "convergent");
     }
     kernel_run(kernel, NULL, "always-inline,globaldce");
@@ -144,6 +144,6 @@ bool inline_functions(struct kernel *kernel)
     /* A loop around a barrier is not worth unrolling: each copy would be a region. */
     LLVMValueRef barrier = intrinsic_find(kernel->ir.module, INTRINSIC_BARRIER);
     if (barrier)
-        ir_add_attribute(&kernel->ir, barrier, "noduplicate");
+        ir_add_attribute(barrier, "noduplicate");
     return true;
 }

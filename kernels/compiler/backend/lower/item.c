@@ -13,22 +13,16 @@ static LLVMTypeRef parameter_type(const struct kernel *kernel, unsigned paramete
     return is_group_id || parameter >= PARAMETER_GLOBAL_ID ? kernel_id_type(kernel) : ir->i32;
 }
 
-static void add_to_parameter(struct kernel *kernel, unsigned parameter, const char *name,
-                             uint64_t value)
-{
-    LLVMAddAttributeAtIndex(kernel->item, parameter + 1, ir_attribute(&kernel->ir, name, value));
-}
-
 static void describe_parameters(struct kernel *kernel)
 {
     kernel_bound_ids(kernel);
     for (unsigned parameter = 0; parameter < PARAMETER_COUNT; parameter++)
-        add_to_parameter(kernel, parameter, "noundef", 0);
+        ir_set_attribute(kernel->item, parameter + 1, "noundef", 0);
     /* A structure that is passed by value and never changed is then read in place. */
-    add_to_parameter(kernel, PARAMETER_ARGUMENTS, "noalias", 0);
-    add_to_parameter(kernel, PARAMETER_ARGUMENTS, "readonly", 0);
-    add_to_parameter(kernel, PARAMETER_ARGUMENTS, "align", WEFT_ALIGNMENT);
-    add_to_parameter(kernel, PARAMETER_LOCAL_MEMORY, "align", WEFT_ALIGNMENT);
+    ir_set_attribute(kernel->item, PARAMETER_ARGUMENTS + 1, "noalias", 0);
+    ir_set_attribute(kernel->item, PARAMETER_ARGUMENTS + 1, "readonly", 0);
+    ir_set_attribute(kernel->item, PARAMETER_ARGUMENTS + 1, "align", WEFT_ALIGNMENT);
+    ir_set_attribute(kernel->item, PARAMETER_LOCAL_MEMORY + 1, "align", WEFT_ALIGNMENT);
 }
 
 /* The type of a structure that is passed by value, or NULL. */
@@ -39,26 +33,21 @@ static LLVMTypeRef structure_type(const struct kernel *kernel, unsigned index)
     return attribute ? LLVMGetTypeAttributeValue(attribute) : NULL;
 }
 
-static void note_argument_end(struct kernel *kernel, uint64_t end)
+static LLVMValueRef point_to_argument(struct kernel *kernel, unsigned offset, uint64_t bytes,
+                                      LLVMTypeRef type)
 {
-    if (end > kernel->memory.argument_bytes)
-        kernel->memory.argument_bytes = end;
+    if (offset + bytes > kernel->memory.argument_bytes)
+        kernel->memory.argument_bytes = offset + bytes;
+    LLVMValueRef block = kernel_parameter(kernel, PARAMETER_ARGUMENTS);
+    return LLVMBuildPointerCast(kernel->ir.builder, ir_offset_constant(&kernel->ir, block, offset),
+                                type, "");
 }
 
 static LLVMValueRef load_argument(struct kernel *kernel, unsigned offset, LLVMTypeRef type)
 {
-    note_argument_end(kernel, offset + ir_bytes(&kernel->ir, type));
-    return ir_load_invariant(&kernel->ir, type, kernel_parameter(kernel, PARAMETER_ARGUMENTS),
-                             offset);
-}
-
-static LLVMValueRef point_to_argument(struct kernel *kernel, unsigned offset, uint64_t bytes,
-                                      LLVMTypeRef type)
-{
-    note_argument_end(kernel, offset + bytes);
-    LLVMValueRef block = kernel_parameter(kernel, PARAMETER_ARGUMENTS);
-    return LLVMBuildPointerCast(kernel->ir.builder, ir_offset_constant(&kernel->ir, block, offset),
-                                type, "");
+    struct ir *ir = &kernel->ir;
+    return ir_load_invariant(ir, type,
+                             point_to_argument(kernel, offset, ir_bytes(ir, type), ir->pointer), 0);
 }
 
 static LLVMValueRef argument_value(struct kernel *kernel, unsigned index)
@@ -99,7 +88,7 @@ bool make_item_function(struct kernel *kernel)
     kernel->item =
         LLVMAddFunction(ir->module, "", LLVMFunctionType(ir->none, types, PARAMETER_COUNT, false));
     intrinsic_assign(kernel->item, INTRINSIC_ITEM);
-    ir_add_attribute(ir, kernel->item, "nounwind");
+    ir_add_attribute(kernel->item, "nounwind");
     describe_parameters(kernel);
 
     ir_at_end(ir, LLVMAppendBasicBlockInContext(ir->context, kernel->item, ""));
@@ -110,10 +99,11 @@ bool make_item_function(struct kernel *kernel)
     ir_call(ir, kernel->entry, arguments, count);
     LLVMBuildRetVoid(ir->builder);
     if (kernel->memory.argument_bytes)
-        add_to_parameter(kernel, PARAMETER_ARGUMENTS, "dereferenceable",
+        ir_set_attribute(kernel->item, PARAMETER_ARGUMENTS + 1, "dereferenceable",
                          kernel->memory.argument_bytes);
-    add_to_parameter(kernel, PARAMETER_RANGE, "dereferenceable", sizeof(struct weft_range));
-    add_to_parameter(kernel, PARAMETER_RANGE, "align", sizeof(uint64_t));
+    ir_set_attribute(kernel->item, PARAMETER_RANGE + 1, "dereferenceable",
+                     sizeof(struct weft_range));
+    ir_set_attribute(kernel->item, PARAMETER_RANGE + 1, "align", sizeof(uint64_t));
     return true;
 }
 

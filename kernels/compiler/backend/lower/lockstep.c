@@ -26,9 +26,7 @@ struct search {
 
 static uint64_t bit_of(struct search *search, LLVMValueRef offset)
 {
-    unsigned index = 0;
-    while (index < search->objects.count && search->objects.items[index] != offset)
-        index++;
+    unsigned index = list_index(search->objects, offset);
     if (index == search->objects.count)
         list_append(&search->kernel->arena, &search->objects, offset);
     return UINT64_C(1) << (index < 63 ? index : 63);

@@ -67,13 +67,6 @@ static void drop_promises_about_values(LLVMValueRef function_or_call, unsigned p
     }
 }
 
-static void define_call(struct ir *ir, LLVMValueRef call)
-{
-    drop_promises_about_values(call, LLVMGetNumArgOperands(call));
-    if (ir_calls(call, "llvm.abs.") || ir_calls(call, "llvm.ctlz.") || ir_calls(call, "llvm.cttz."))
-        LLVMSetOperand(call, 1, ir_constant(ir->i1, false));
-}
-
 static void define(struct ir *ir, LLVMValueRef instruction)
 {
     LLVMOpcode opcode = ir_opcode(instruction);
@@ -106,11 +99,14 @@ static void define(struct ir *ir, LLVMValueRef instruction)
         break;
     case LLVMLoad:
         /* A bool in memory may hold any byte. */
-        LLVMSetMetadata(instruction, ir_metadata_kind(ir, "range"), NULL);
-        LLVMSetMetadata(instruction, ir_metadata_kind(ir, "noundef"), NULL);
+        ir_unmark(instruction, "range");
+        ir_unmark(instruction, "noundef");
         break;
     case LLVMCall:
-        define_call(ir, instruction);
+        drop_promises_about_values(instruction, LLVMGetNumArgOperands(instruction));
+        if (ir_calls(instruction, "llvm.abs.") || ir_calls(instruction, "llvm.ctlz.") ||
+            ir_calls(instruction, "llvm.cttz."))
+            LLVMSetOperand(instruction, 1, ir_constant(ir->i1, false));
         break;
     default:
         break;

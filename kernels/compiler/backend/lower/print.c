@@ -15,18 +15,6 @@ static LLVMValueRef describe(struct ir *ir, LLVMTypeRef type, uint64_t offset)
                ir_constant(ir->i32, (int64_t)offset)));
 }
 
-static LLVMValueRef constant_table(struct ir *ir, LLVMValueRef *rows, unsigned count)
-{
-    LLVMTypeRef row =
-        LLVMArrayType2(ir->i32, sizeof(struct weft_print_argument) / sizeof(uint32_t));
-    LLVMValueRef rows_constant = LLVMConstArray2(row, rows, count);
-    LLVMValueRef table = LLVMAddGlobal(ir->module, LLVMTypeOf(rows_constant), "print_arguments");
-    LLVMSetInitializer(table, rows_constant);
-    LLVMSetGlobalConstant(table, true);
-    LLVMSetLinkage(table, LLVMPrivateLinkage);
-    return table;
-}
-
 static uint64_t packed_bytes(struct ir *ir, LLVMValueRef value)
 {
     return round_up(ir_bytes(ir, LLVMTypeOf(value)), sizeof(uint64_t));
@@ -60,12 +48,14 @@ bool lower_printf(struct kernel *kernel, LLVMValueRef call)
         ir_load_invariant(ir, ir->pointer, context, offsetof(struct weft_context, sink));
     LLVMValueRef format =
         LLVMBuildPointerCast(ir->builder, LLVMGetOperand(call, 0), ir->pointer, "");
+    LLVMTypeRef row =
+        LLVMArrayType2(ir->i32, sizeof(struct weft_print_argument) / sizeof(uint32_t));
+    LLVMValueRef table = ir_table(ir, "print_arguments", LLVMConstArray2(row, rows, count));
     LLVMTypeRef type = LLVMFunctionType(
         ir->i32, TYPES(ir->pointer, ir->pointer, ir->pointer, ir->i32, ir->pointer), false);
-    ir_replace(call, LLVMBuildCall2(ir->builder, type, print,
-                                    VALUES(sink, format, constant_table(ir, rows, count),
-                                           ir_constant(ir->i32, count), values),
-                                    ""));
+    ir_replace(
+        call, LLVMBuildCall2(ir->builder, type, print,
+                             VALUES(sink, format, table, ir_constant(ir->i32, count), values), ""));
     kernel->facts.calls_driver = true;
     return true;
 }

@@ -65,27 +65,14 @@ static LLVMValueRef address_in(struct kernel *kernel, LLVMValueRef function, LLV
     return LLVMBuildPointerCast(ir->builder, address, LLVMTypeOf(global), "");
 }
 
-static bool is_used_by_code(LLVMValueRef global)
+static void move(struct kernel *kernel, LLVMValueRef global, struct list users, uint64_t offset)
 {
-    bridge_expand_constant_users(global);
-    FOR_USERS(user, global)
-        if (LLVMIsAInstruction(user))
-            return true;
-    return false;
-}
-
-static void move(struct kernel *kernel, LLVMValueRef global, uint64_t offset)
-{
-    struct list users = {0};
     struct map addresses = {0}; /* function -> the global's address there */
     struct placed_variable *placed = ARENA_NEW(&kernel->arena, struct placed_variable, 1);
     *placed = (struct placed_variable){arena_format(&kernel->arena, "%s", ir_name(global)), offset,
                                        ir_bytes(&kernel->ir, LLVMGlobalGetValueType(global)),
                                        ir_space(global)};
     list_append(&kernel->arena, &kernel->memory.placed_variables, placed);
-    FOR_USERS(user, global)
-        if (LLVMIsAInstruction(user))
-            list_append(&kernel->arena, &users, user);
     FOR_EACH(LLVMValueRef, user, users) {
         LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(user));
         if (!map_get(&addresses, function))
@@ -102,15 +89,22 @@ bool lower_variables(struct kernel *kernel)
     kernel->memory.local_bytes = kernel->facts.is_ordered ? WEFT_ALIGNMENT : 0;
     FOR_GLOBALS(global, kernel->ir.module) {
         const uint64_t *offset = map_get(&kernel->memory.variables, global);
-        if (offset && is_used_by_code(global)) {
-            move(kernel, global, *offset);
-        } else if (ir_space(global) == SPACE_LOCAL && is_used_by_code(global)) {
+        if (!offset && ir_space(global) != SPACE_LOCAL)
+            continue;
+        struct list users = {0};
+        bridge_expand_constant_users(global);
+        FOR_USERS(user, global)
+            if (LLVMIsAInstruction(user))
+                list_append(&kernel->arena, &users, user);
+        if (users.count && offset) {
+            move(kernel, global, users, *offset);
+        } else if (users.count) {
             /* No vector of an array then straddles two cache lines. */
             if (ir_bytes(&kernel->ir, LLVMGlobalGetValueType(global)) >= 64)
                 kernel->memory.local_bytes = round_up(kernel->memory.local_bytes, 64);
             if (LLVMGetAlignment(global) > kernel->memory.local_alignment)
                 kernel->memory.local_alignment = LLVMGetAlignment(global);
-            move(kernel, global,
+            move(kernel, global, users,
                  globals_reserve(kernel->ir.layout, global, &kernel->memory.local_bytes));
         }
     }

@@ -42,7 +42,7 @@ enum scalar_reason weigh_against_scalar(const struct kernel *kernel, const struc
      * work-items tend to be idle, which costs scalar code as much as a whole tile. */
     bool is_mostly_idle = kernel->facts.barrier_count &&
                           kernel_group_items(kernel) > LARGEST_GPU_GROUP && vector.tile.lanes > 1;
-    if (region->cycles <= vector.cycles && !is_mostly_idle)
+    if (region->cycles <= vector.estimate.cycles && !is_mostly_idle)
         return SCALAR_FASTER;
     return region->source->blocks.count > MOST_EAGER_BLOCKS && is_tunable(kernel) ? SCALAR_POSTPONED
                                                                                   : NOT_SCALAR;
@@ -55,9 +55,11 @@ static unsigned other_kind(const struct kernel *kernel, const struct region *reg
     if (!region->source || isinf(vector.score) || must_be_vector(kernel, region))
         return 0;
     if (region->scalar_reason)
-        return is_slowest || vector.cycles < irregular_doubt * region->cycles ? WEFT_CHOICE_VECTOR
-                                                                              : 0;
-    return region->cycles < (vector.is_irregular ? irregular_doubt : regular_doubt) * vector.cycles
+        return is_slowest || vector.estimate.cycles < irregular_doubt * region->cycles
+                   ? WEFT_CHOICE_VECTOR
+                   : 0;
+    return region->cycles < (vector.estimate.is_irregular ? irregular_doubt : regular_doubt) *
+                                vector.estimate.cycles
                ? WEFT_CHOICE_SCALAR
                : 0;
 }
@@ -72,7 +74,7 @@ static bool may_double(const struct kernel *kernel, const struct region *region,
 
 static double cycles_of(const struct region *region, struct option vector)
 {
-    return region->scalar_reason ? region->cycles : vector.cycles;
+    return region->scalar_reason ? region->cycles : vector.estimate.cycles;
 }
 
 void apply_choices(struct kernel *kernel, struct option *options)
@@ -99,12 +101,12 @@ void apply_choices(struct kernel *kernel, struct option *options)
                                                             : tile_width(option->tile) / 2);
         if (!is_slow)
             continue;
-        if (region->cycles < likely_error * option->cycles)
+        if (region->cycles < likely_error * option->estimate.cycles)
             kernel->plan.long_shots &= ~kind;
         candidates |= kind | (may_turn && region->source ? WEFT_CHOICE_TRANSPOSED : 0);
         if (region->scalar_reason)
             continue;
-        candidates |= option->bails_out ? WEFT_CHOICE_CAUTIOUS : 0;
+        candidates |= option->estimate.bails_out ? WEFT_CHOICE_CAUTIOUS : 0;
         if (!(choices & widths) && !kernel_spreads_rounds(kernel))
             candidates |=
                 (may_double(kernel, region, option->tile) ? WEFT_CHOICE_WIDER : 0) |

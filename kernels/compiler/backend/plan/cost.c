@@ -31,8 +31,7 @@ struct model {
     struct map accesses, chains;
     struct tile tile;
     bool is_scalar;
-    double size;
-    bool bails_out, is_irregular, is_latency_bound;
+    struct estimate estimate;
 };
 
 static const struct cost call_cost = {30, 30}, atomic_cost = {12, 8};
@@ -454,23 +453,24 @@ static double round_cycles(struct model *model, const struct loop *loop)
         }
         cycles += probability * branch_cycles(model, node);
         FOR_INSTRUCTIONS(instruction, node->block) {
-            model->bails_out |= shapes_bail_out_at(model->shapes, instruction);
-            model->is_irregular |= is_irregular(model, node, instruction);
+            model->estimate.bails_out |= shapes_bail_out_at(model->shapes, instruction);
+            model->estimate.is_irregular |= is_irregular(model, node, instruction);
             if (LLVMIsATerminatorInst(instruction))
                 continue;
             struct cost cost = cost_of(model, instruction);
             cycles += probability * cost.cycles;
             /* Most instructions take a third of a cycle, but a division is one however long it
              * takes. */
-            model->size += 3 * fmin(cost.cycles / fmax(1, scalar_cost(model, instruction).cycles),
-                                    tile_width(model->tile));
+            model->estimate.instructions +=
+                3 * fmin(cost.cycles / fmax(1, scalar_cost(model, instruction).cycles),
+                         tile_width(model->tile));
             longest = fmax(longest,
                            extend_chains(model, node, instruction, probability * cost.latency).any);
         }
     }
     cycles += spill_cycles(model, loop);
     double carried = loop->node ? carried_latency(model, loop) : 0;
-    model->is_latency_bound |= carried > 1.25 * cycles;
+    model->estimate.is_latency_bound |= carried > 1.25 * cycles;
     /* Where throughput and a chain take about as long, the CPU's scheduler cannot hide either
      * fully. */
     cycles = cbrt(pow(cycles, 3) + pow(longest * fmin(1, cycles / window_cycles), 3));
@@ -490,7 +490,6 @@ struct estimate estimate_tile(struct kernel *kernel, const struct flow *flow, st
         model.accesses = find_accesses(model.shapes);
         find_packs(model.shapes, &model.accesses);
     }
-    double cycles = round_cycles(&model, flow->top);
-    return (struct estimate){cycles / tile_width(tile), model.size, model.bails_out,
-                             model.is_irregular, model.is_latency_bound};
+    model.estimate.cycles = round_cycles(&model, flow->top) / tile_width(tile);
+    return model.estimate;
 }

@@ -41,7 +41,7 @@ static void adopt(struct kernel *kernel, struct region *region, struct option ve
     region->scalar_cycles = region->cycles;
     if (!region->scalar_reason) {
         region->tile = vector.tile;
-        region->cycles = vector.cycles;
+        region->cycles = vector.estimate.cycles;
     }
     if (follows_layout(kernel, region) ||
         (!kernel->memory.private_bytes && !kernel->facts.yields)) {

@@ -1,14 +1,14 @@
 /* What the steps of planning tell each other. */
 #pragma once
 
-#include "kernels/compiler/backend/state/kernel.h"
+#include "kernels/compiler/backend/plan/cost.h"
 
 /* The best way to run a region as vector code. The score is its cycles, with a penalty for its
  * size. */
 struct option {
     struct tile tile;
-    double cycles, score;
-    bool is_irregular, bails_out, is_latency_bound;
+    struct estimate estimate;
+    double score;
     bool may_turn; /* the other dimension is worth a try */
 };
 

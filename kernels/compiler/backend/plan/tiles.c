@@ -146,12 +146,7 @@ static void consider(struct kernel *kernel, const struct region *region, struct 
     /* A forced width is taken where it is allowed, and otherwise the widest below it. */
     int excess = forced ? (int)tile_width(tile) - (int)tile_width(best->tile) : 0;
     if (excess > 0 || (excess == 0 && score < best->score))
-        *best = (struct option){tile,
-                                total.cycles,
-                                score,
-                                total.is_irregular,
-                                total.bails_out,
-                                .is_latency_bound = total.is_latency_bound};
+        *best = (struct option){tile, total, .score = score};
 }
 
 static void consider_lanes(struct kernel *kernel, const struct region *region, unsigned lanes,
@@ -174,7 +169,7 @@ static void consider_lanes(struct kernel *kernel, const struct region *region, u
                 break;
             /* The widest tiles are only for chains that the next widest cannot hide. */
             if (!forced && rows * columns == MOST_WIDTH &&
-                (!best->is_latency_bound || 2 * tile_width(best->tile) < MOST_WIDTH))
+                (!best->estimate.is_latency_bound || 2 * tile_width(best->tile) < MOST_WIDTH))
                 break;
             consider(kernel, region, tile_resized(one, columns, rows, false), masked, forced, best);
             consider(kernel, region, tile_resized(one, columns, rows, true), masked, forced, best);
@@ -183,7 +178,7 @@ static void consider_lanes(struct kernel *kernel, const struct region *region, u
 
 struct option best_tile(struct kernel *kernel, const struct region *region, unsigned width)
 {
-    struct option best = {region->tile, region->cycles, .score = INFINITY};
+    struct option best = {region->tile, {.cycles = region->cycles}, .score = INFINITY};
     if (kernel->facts.uses_sub_groups) {
         consider_lanes(kernel, region, kernel->request->variant.sub_group_size, width, &best);
         return best;

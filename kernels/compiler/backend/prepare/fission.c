@@ -8,16 +8,14 @@
 
 /* Varying phis that mix, as in `x = x * y; y = y + x`, form one sum. */
 struct sum {
-    struct sum *merged_into;  /* or NULL */
+    struct membership set;
     unsigned phis, partition; /* the latter is the number of the loop that carries it */
 };
 
 static struct sum *sum_of(const struct map *sums, LLVMValueRef value)
 {
     struct sum *sum = map_get(sums, value);
-    while (sum && sum->merged_into)
-        sum = sum->merged_into;
-    return sum;
+    return sum ? set_leader(&sum->set) : NULL;
 }
 
 /* The sum that an instruction's operands belong to, once they have been merged; or NULL. */
@@ -27,7 +25,7 @@ static struct sum *merge_operands(const struct map *sums, LLVMValueRef instructi
     for (unsigned i = 0; i < ir_operand_count(instruction); i++) {
         struct sum *other = sum_of(sums, LLVMGetOperand(instruction, i));
         if (sum && other && other != sum) {
-            other->merged_into = sum;
+            other->set.joined = &sum->set;
             sum->phis += other->phis;
         }
         sum = sum ? sum : other;
@@ -67,7 +65,7 @@ static unsigned deal_sums(LLVMBasicBlockRef block, const struct map *sums, unsig
     unsigned total = 0, filled = 0, partition = 0;
     FOR_PHIS(phi, block) {
         struct sum *sum = map_get(sums, phi);
-        if (!sum || sum->merged_into)
+        if (!sum || sum->set.joined)
             continue;
         if (filled && filled + sum->phis > registers / 2) {
             partition++;

@@ -39,14 +39,6 @@ static void merge_stores(struct ir *ir, const struct access *access, unsigned fi
     copy_alias_tags(ir, access->leader, ir_store(ir, word, word_address(ir, access, first), 1));
 }
 
-static bool fills_word(const struct access *access, unsigned first)
-{
-    for (unsigned i = first; i < first + WORD_BYTES / access->bytes; i++)
-        if (i >= access->length || !access->fields[i])
-            return false;
-    return true;
-}
-
 bool merge_subwords(struct kernel *kernel, const struct flow *flow)
 {
     struct ir *ir = &kernel->ir;
@@ -58,7 +50,7 @@ bool merge_subwords(struct kernel *kernel, const struct flow *flow)
             continue;
         unsigned fields = WORD_BYTES / access->bytes;
         ir_before(ir, instruction);
-        for (unsigned first = 0; fills_word(access, first); first += fields) {
+        for (unsigned first = 0; access_has_fields(access, first, fields); first += fields) {
             (LLVMIsALoadInst(instruction) ? merge_loads : merge_stores)(ir, access, first);
             for (unsigned i = first; i < first + fields; i++)
                 list_append(&kernel->arena, &merged, access->fields[i]);

@@ -11,13 +11,13 @@ enum { MOST_RECOMPUTED_DEPTH = 10 };
 enum recomputation { UNDECIDED, KEEP, FROM_KEPT_OPERANDS, FROM_IDS };
 
 struct value {
+    /* Values that are joined by phis share slots, which saves copying from one to another. */
+    struct membership web;
+    struct list web_slots; /* in the web's leader */
     enum recomputation recomputation;
     LLVMValueRef variable; /* holds its latest copy, if it crosses a barrier */
     struct slot *slot;
     unsigned crossings; /* the barriers that it is live at */
-    /* Values that are joined by phis share slots, which saves copying from one to another. */
-    struct value *web;
-    struct list web_slots;
 };
 
 static struct value *facts_of(struct cutter *cutter, LLVMValueRef value)
@@ -25,25 +25,14 @@ static struct value *facts_of(struct cutter *cutter, LLVMValueRef value)
     return map_ensure(&cutter->kernel->arena, &cutter->values, value, sizeof(struct value));
 }
 
-static struct value *web_of(struct value *value)
-{
-    while (value->web) {
-        if (value->web->web)
-            value->web = value->web->web;
-        value = value->web;
-    }
-    return value;
-}
-
 static void join_webs(struct cutter *cutter, LLVMValueRef phi)
 {
-    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
-        if (!LLVMIsAInstruction(LLVMGetIncomingValue(phi, i)))
-            continue;
-        struct value *a = web_of(facts_of(cutter, phi));
-        struct value *b = web_of(facts_of(cutter, LLVMGetIncomingValue(phi, i)));
-        if (a != b)
-            b->web = a;
+    struct membership *web = set_leader(&facts_of(cutter, phi)->web);
+    FOR_OPERANDS(operand, phi) {
+        struct membership *other =
+            LLVMIsAInstruction(operand) ? set_leader(&facts_of(cutter, operand)->web) : web;
+        if (other != web)
+            other->joined = web;
     }
 }
 
@@ -112,7 +101,7 @@ struct slot *slot_create(struct kernel *kernel, LLVMTypeRef type, bool uniform)
 static struct slot *choose_slot(struct cutter *cutter, const struct barrier *barrier,
                                 LLVMValueRef value, LLVMTypeRef type)
 {
-    struct value *facts = facts_of(cutter, value), *web = web_of(facts);
+    struct value *facts = facts_of(cutter, value), *web = set_leader(&facts->web);
     bool uniform = is_uniform(cutter, value);
     FOR_EACH(struct slot *, slot, web->web_slots)
         if ((!facts->slot || facts->slot->taken_at == barrier) && slot->is_uniform == uniform)
@@ -148,8 +137,7 @@ LLVMValueRef slot_load(struct kernel *kernel, const struct slot *slot, LLVMTypeR
     LLVMValueRef load =
         LLVMBuildLoad2(ir->builder, type, slot_address(kernel, slot, type, PARAMETER_STATE_IN), "");
     if (kernel_has_flag(kernel, WEFT_VARIANT_EXPLAIN))
-        LLVMSetMetadata(load, ir_metadata_kind(ir, RESTORE_METADATA),
-                        LLVMMDNodeInContext(ir->context, NULL, 0));
+        ir_mark(ir, load, RESTORE_METADATA);
     return load;
 }
 
@@ -160,10 +148,9 @@ static LLVMValueRef keep(struct cutter *cutter, const struct barrier *barrier, L
     const struct slot *slot = choose_slot(cutter, barrier, value, kept);
     note_kept_value(cutter->kernel, barrier->resumed, value, slot->is_uniform);
     ir_before(ir, LLVMGetBasicBlockTerminator(barrier->before));
-    slot_save(cutter->kernel, slot, kept == type ? value : ir_resize(ir, value, kept));
+    slot_save(cutter->kernel, slot, ir_resize(ir, value, kept));
     ir_before(ir, barrier->resumed);
-    LLVMValueRef loaded = slot_load(cutter->kernel, slot, kept);
-    return kept == type ? loaded : ir_resize(ir, loaded, type);
+    return ir_resize(ir, slot_load(cutter->kernel, slot, kept), type);
 }
 
 /* Saving and restoring each value at each barrier would take quadratic time where there are many of

@@ -25,10 +25,7 @@ enum { PATIENT_ROUNDS = 1 << 10, PATIENT_LOCK_ROUNDS = 1 << 20 };
 
 static bool is_among(const struct list *list, const void *wanted)
 {
-    FOR_EACH(const void *, item, *list)
-        if (item == wanted)
-            return true;
-    return false;
+    return list_index(*list, wanted) < list->count;
 }
 
 /* A read of one address, round after round, by a loop that stores nothing there. */
@@ -108,8 +105,7 @@ static void add_yield(struct ir *ir, LLVMValueRef turn)
         if (call == yield)
             break;
         if (intrinsic_is(call, INTRINSIC_MARK))
-            LLVMInstructionSetDebugLoc(ir_copy(ir, call, (LLVMValueRef[]){LLVMGetOperand(call, 0)}),
-                                       LLVMInstructionGetDebugLoc(call));
+            LLVMInstructionSetDebugLoc(ir_copy(ir, call, NULL), LLVMInstructionGetDebugLoc(call));
     }
 }
 

@@ -15,10 +15,10 @@ static uint64_t least(uint64_t a, uint64_t b)
 /* A private array is laid out best when all of its accesses have the size of its elements. */
 static uint64_t preferred_bytes(const struct ir *ir, LLVMValueRef pointer)
 {
-    LLVMValueRef objects[BRIDGE_MOST];
-    if (bridge_underlying_objects(pointer, objects) != 1 || !LLVMIsAAllocaInst(objects[0]))
+    LLVMValueRef object = only_object(pointer);
+    if (!LLVMIsAAllocaInst(object))
         return UINT64_MAX;
-    LLVMTypeRef type = LLVMGetAllocatedType(objects[0]);
+    LLVMTypeRef type = LLVMGetAllocatedType(object);
     while (ir_is_kind(type, LLVMArrayTypeKind) || ir_is_kind(type, LLVMVectorTypeKind))
         type = LLVMGetElementType(type);
     return ir_is_kind(type, LLVMStructTypeKind) ? UINT64_MAX : ir_bytes(ir, type);

@@ -56,7 +56,7 @@ bool outline_cas_loops(struct kernel *kernel)
         if (!function)
             continue;
         intrinsic_assign(function, INTRINSIC_CAS_LOOP);
-        ir_add_attribute(&kernel->ir, function, "alwaysinline");
+        ir_add_attribute(function, "alwaysinline");
     }
     if (loops.count)
         drop_hints(kernel); /* LLVM marks the lifetimes of the functions' results */

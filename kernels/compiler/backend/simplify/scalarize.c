@@ -15,10 +15,8 @@ static LLVMValueRef pack(struct ir *ir, LLVMValueRef vector, LLVMTypeRef type)
     unsigned bits = ir_bits(ir, LLVMGetElementType(LLVMTypeOf(vector)));
     LLVMValueRef result = NULL;
     for (unsigned i = 0; i < LLVMGetVectorSize(LLVMTypeOf(vector)); i++) {
-        LLVMValueRef piece =
-            LLVMBuildExtractElement(ir->builder, vector, ir_constant(ir->i64, i), "");
         /* The unused component of a 3-vector must not spoil the others. */
-        piece = ir_freeze(ir, piece);
+        LLVMValueRef piece = ir_freeze(ir, ir_member(ir, vector, i));
         piece = ir_resize(ir, ir_bit_cast(ir, piece, ir_integer_type(ir, bits)), whole);
         piece = ir_binary_constant(ir, LLVMShl, piece, (int64_t)i * bits);
         result = result ? ir_binary(ir, LLVMOr, result, piece) : piece;
@@ -35,7 +33,7 @@ static LLVMValueRef unpack(struct ir *ir, LLVMValueRef scalar, LLVMTypeRef type)
     for (unsigned i = 0; i < LLVMGetVectorSize(type); i++) {
         LLVMValueRef piece = ir_binary_constant(ir, LLVMLShr, whole, (int64_t)i * bits);
         piece = ir_bit_cast(ir, ir_resize(ir, piece, ir_integer_type(ir, bits)), element);
-        result = LLVMBuildInsertElement(ir->builder, result, piece, ir_constant(ir->i64, i), "");
+        result = ir_with_member(ir, result, i, piece);
     }
     return result;
 }
@@ -67,9 +65,8 @@ static void prepare_access(struct ir *ir, LLVMValueRef access)
         bridge_set_type(access, LLVMTypeOf(cast));
         return;
     }
-    LLVMValueRef zero = ir_constant(ir->i64, 0);
     LLVMSetOperand(access, ir_address_operand(access),
-                   LLVMBuildGEP2(ir->builder, ir->i8, ir_address(access), &zero, 1, ""));
+                   ir_offset(ir, ir_address(access), ir_constant(ir->i64, 0)));
 }
 
 static bool has_vectors(LLVMValueRef function)

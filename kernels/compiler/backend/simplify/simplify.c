@@ -2,8 +2,6 @@
  * them, and they leave out what would hide a kernel's shapes, such as widened counters. */
 #include "kernels/compiler/backend/simplify/passes.h"
 
-#include <string.h>
-
 enum { MOST_HOISTING_ROUNDS = 3 };
 
 /* A branch with known probabilities is not made a selection, and so keeps all that follows it
@@ -23,10 +21,7 @@ static void forget_invariant_probabilities(void *changed, LLVMBasicBlockRef cons
         for (unsigned j = 0; j < count; j++)
             is_invariant &= blocks[j] != LLVMGetInstructionParent(LLVMGetCondition(branch));
         if (is_invariant) {
-            LLVMSetMetadata(branch,
-                            LLVMGetMDKindIDInContext(LLVMGetTypeContext(LLVMTypeOf(branch)), "prof",
-                                                     strlen("prof")),
-                            NULL);
+            ir_unmark(branch, "prof");
             *(bool *)changed = true;
         }
     }

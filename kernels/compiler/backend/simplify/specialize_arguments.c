@@ -1,6 +1,7 @@
 /* Compiles in the small integer arguments that shape the code: a stride between work-items, a
  * divisor of their ids, or a loop's length. The driver offers their values at a kernel's first
  * launch, and has a general version made if one that was taken ever changes. */
+#include "kernels/compiler/backend/analysis/objects.h"
 #include "kernels/compiler/backend/analysis/shapes.h"
 #include "kernels/compiler/backend/simplify/passes.h"
 #include "kernels/compiler/ir/bridge.h"
@@ -28,18 +29,10 @@ static bool shapes_code(const struct shapes *shapes, LLVMValueRef value, unsigne
 /* The index of the offered argument that an instruction loads, or -1. */
 static int offered_argument(const struct kernel *kernel, LLVMValueRef load)
 {
-    int64_t offset;
-    if (!LLVMIsALoadInst(load) || LLVMTypeOf(load) != kernel->ir.i32 ||
-        bridge_strip_constant_offset(kernel->ir.layout, ir_address(load), &offset) !=
-            LLVMGetParam(kernel->item, PARAMETER_ARGUMENTS))
-        return -1;
-    for (unsigned i = 0; i < kernel->request->argument_count && i < MOST_BOUND_ARGUMENTS; i++) {
-        const struct weft_variant_argument *argument = &kernel->request->arguments[i];
-        if (argument->kind == WEFT_ARGUMENT_VALUE && argument->is_constant &&
-            argument->offset == offset)
-            return (int)i;
-    }
-    return -1;
+    int index = loaded_argument(kernel, load, 1 << WEFT_ARGUMENT_VALUE);
+    bool is_offered =
+        index >= 0 && index < MOST_BOUND_ARGUMENTS && kernel->request->arguments[index].is_constant;
+    return is_offered && LLVMTypeOf(load) == kernel->ir.i32 ? index : -1;
 }
 
 bool specialize_arguments(struct kernel *kernel)

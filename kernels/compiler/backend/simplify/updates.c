@@ -104,6 +104,7 @@ struct update *find_update(struct kernel *kernel, const struct loop *loop, LLVMV
 
 /* The updates that one call makes. */
 struct site {
+    LLVMValueRef call;
     struct list updates;
     struct list inputs; /* the call's arguments */
     struct map inside;  /* a value -> what stands for it in the function */
@@ -132,17 +133,17 @@ static LLVMValueRef declare(struct kernel *kernel, struct site *site, LLVMTypeRe
         LLVMAddFunction(kernel->ir.module, "weft.update",
                         LLVMFunctionType(result, types, site->inputs.count, false));
     LLVMSetLinkage(function, LLVMInternalLinkage);
-    ir_add_attribute(&kernel->ir, function, "alwaysinline");
-    ir_add_attribute(&kernel->ir, function, "nounwind");
+    ir_add_attribute(function, "alwaysinline");
+    ir_add_attribute(function, "nounwind");
     /* A copy of the call in each arm of a branch would take the lanes out of order. */
-    ir_add_attribute(&kernel->ir, function, "convergent");
+    ir_add_attribute(function, "convergent");
     FOR_EACH(LLVMValueRef, input, site->inputs)
         map_put(&kernel->arena, &site->inside, input, LLVMGetParam(function, input_index));
     return function;
 }
 
 /* Returns the call. For a variable that feeds the rounds, its result is the old value. */
-static LLVMValueRef outline(struct kernel *kernel, struct site *site, const struct map *offsets)
+static LLVMValueRef outline(struct kernel *kernel, struct site *site)
 {
     struct ir *ir = &kernel->ir;
     const struct update *first = site->updates.items[0];
@@ -150,15 +151,14 @@ static LLVMValueRef outline(struct kernel *kernel, struct site *site, const stru
         declare(kernel, site, first->feeds_rounds ? LLVMTypeOf(first->phi) : ir->none);
     ir_at_end(ir, LLVMAppendBasicBlockInContext(ir->context, function, ""));
     FOR_EACH(const struct update *, update, site->updates) {
-        LLVMValueRef cell = ir_offset(ir, LLVMGetParam(function, 0), map_get(offsets, update));
+        LLVMValueRef cell = ir_offset(ir, LLVMGetParam(function, 0), update->cell);
         LLVMValueRef value = ir_load(ir, LLVMTypeOf(update->phi), cell, 1);
         map_put(&kernel->arena, &site->inside, update->phi, value);
         FOR_EACH(LLVMValueRef, link, update->chain) {
-            LLVMValueRef *operands =
-                ARENA_NEW(&kernel->arena, LLVMValueRef, ir_operand_count(link));
-            for (unsigned i = 0; i < ir_operand_count(link); i++)
-                operands[i] = map_get(&site->inside, LLVMGetOperand(link, i));
-            map_put(&kernel->arena, &site->inside, link, value = ir_copy(ir, link, operands));
+            value = ir_copy(ir, link, NULL);
+            FOR_OPERANDS(operand, link)
+                LLVMSetOperand(value, operand_index, map_get(&site->inside, operand));
+            map_put(&kernel->arena, &site->inside, link, value);
         }
         ir_store(ir, value, cell, 1);
     }
@@ -191,23 +191,23 @@ static LLVMValueRef make_cell(struct kernel *kernel, const struct loop *loop, LL
 void outline_updates(struct kernel *kernel, const struct loop *loop, struct list updates)
 {
     struct arena *arena = &kernel->arena;
-    struct map offsets = {0}, site_of = {0}, calls = {0};
+    struct map site_of = {0};
     struct list sites = {0};
     FOR_EACH(struct update *, update, updates) {
-        map_put(arena, &offsets, update, make_cell(kernel, loop, update->phi));
+        update->cell = make_cell(kernel, loop, update->phi);
         void *key = update->feeds_rounds ? (void *)update
                                          : LLVMGetInstructionParent(update->chain.items[0]);
-        struct site *site = map_get(&site_of, key);
-        if (!site) {
-            map_put(arena, &site_of, key, site = ARENA_NEW(arena, struct site, 1));
+        struct site *site = map_ensure(arena, &site_of, key, sizeof *site);
+        if (!site->updates.count) {
             list_append(arena, &sites, site);
             list_append(arena, &site->inputs, LLVMGetParam(kernel->item, PARAMETER_STATE_OUT));
         }
         add_to_site(arena, site, update);
     }
     FOR_EACH(struct site *, site, sites)
-        map_put(arena, &calls, site->updates.items[0], outline(kernel, site, &offsets));
-    FOR_EACH(struct update *, update, updates)
-        ir_replace(update->phi, update->feeds_rounds ? map_get(&calls, update)
-                                                     : LLVMGetPoison(LLVMTypeOf(update->phi)));
+        site->call = outline(kernel, site);
+    FOR_EACH(struct site *, site, sites)
+        FOR_EACH(struct update *, update, site->updates)
+            ir_replace(update->phi,
+                       update->feeds_rounds ? site->call : LLVMGetPoison(LLVMTypeOf(update->phi)));
 }

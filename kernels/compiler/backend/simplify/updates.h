@@ -9,6 +9,7 @@ struct update {
     LLVMValueRef phi;
     struct list chain; /* the instructions that make its next value, in order, all of one block */
     bool feeds_rounds; /* other code uses the phi, and so the chain uses nothing of the rounds' */
+    LLVMValueRef cell; /* its offset in memory, once it is outlined */
 };
 
 /* NULL unless a header's phi is such a variable. */

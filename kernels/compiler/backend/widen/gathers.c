@@ -52,7 +52,7 @@ LLVMValueRef move_masked(struct widener *widener, const struct access *access, L
               : ir_intrinsic(ir, is_scattered ? "llvm.masked.gather" : "llvm.masked.load",
                              TYPES(type, LLVMTypeOf(address)),
                              VALUES(address, mask, LLVMConstNull(type)));
-    LLVMAddCallSiteAttribute(call, value ? 2 : 1, ir_attribute(ir, "align", 1));
+    ir_set_attribute(call, value ? 2 : 1, "align", 1);
     for (size_t i = 0; i < 2; i++) {
         unsigned kind = ir_metadata_kind(ir, i ? "alias.scope" : "noalias");
         LLVMSetMetadata(call, kind, LLVMGetMetadata(access->leader, kind));

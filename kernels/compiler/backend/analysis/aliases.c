@@ -38,10 +38,11 @@ bool same_alias_tags(const struct ir *ir, LLVMValueRef a, LLVMValueRef b)
     return true;
 }
 
-void copy_alias_tags(const struct ir *ir, LLVMValueRef from, LLVMValueRef to)
+LLVMValueRef copy_alias_tags(const struct ir *ir, LLVMValueRef from, LLVMValueRef to)
 {
     for (size_t i = 0; i < COUNT_OF(tag_names); i++) {
         unsigned kind = ir_metadata_kind(ir, tag_names[i]);
         LLVMSetMetadata(to, kind, LLVMGetMetadata(from, kind));
     }
+    return to;
 }

@@ -6,4 +6,5 @@
 /* For two instructions that touch memory. */
 bool may_alias(const struct ir *ir, LLVMValueRef a, LLVMValueRef b);
 bool same_alias_tags(const struct ir *ir, LLVMValueRef a, LLVMValueRef b);
-void copy_alias_tags(const struct ir *ir, LLVMValueRef from, LLVMValueRef to);
+/* Returns `to`. */
+LLVMValueRef copy_alias_tags(const struct ir *ir, LLVMValueRef from, LLVMValueRef to);

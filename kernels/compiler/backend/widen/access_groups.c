@@ -114,9 +114,7 @@ static LLVMValueRef structure_address(const struct mover *mover, unsigned lane)
     if (mover->places.part[0]) {
         LLVMValueRef place =
             ir_member(widener->ir, mover->places.part[lane / mover->lanes], lane % mover->lanes);
-        if (is_narrow_address(widener->shapes, pointer))
-            place = ir_offset(widener->ir, base_of(widener, LLVMGetOperand(pointer, 0), 0), place);
-        return ir_offset_constant(widener->ir, place, offset);
+        return ir_offset_constant(widener->ir, with_varying_part(widener, pointer, place), offset);
     }
     if (mover->access->pattern == ACCESS_SCATTERED)
         return ir_offset_constant(widener->ir, lane_address(widener, pointer, lane), offset);
@@ -130,8 +128,7 @@ static LLVMValueRef load_piece(const struct mover *mover, LLVMValueRef address, 
     struct ir *ir = mover->widener->ir;
     LLVMTypeRef type = LLVMTypeOf(mover->access->leader);
     LLVMValueRef load = ir_load(ir, count > 1 ? LLVMVectorType(type, count) : type, address, 1);
-    copy_alias_tags(ir, mover->access->leader, load);
-    return load;
+    return copy_alias_tags(ir, mover->access->leader, load);
 }
 
 /* Nothing is read past the last field of the last structure: the last piece is moved back instead.
@@ -296,13 +293,6 @@ void move_access_group_masked(struct widener *widener, const struct access *acce
     }
 }
 
-/* What tells the lanes' addresses apart: their narrow offsets, or else the whole pointers. */
-static LLVMValueRef lane_part_of(const struct widener *widener, const struct access *access)
-{
-    LLVMValueRef pointer = ir_address(access->leader);
-    return is_narrow_address(widener->shapes, pointer) ? LLVMGetOperand(pointer, 1) : pointer;
-}
-
 /* Where inactive lanes load from, so that they take no branch. The start of an object will do,
  * since some lane finds a whole structure in it. */
 static LLVMValueRef safe_place(struct widener *widener, const struct access *access)
@@ -315,7 +305,7 @@ static LLVMValueRef safe_place(struct widener *widener, const struct access *acc
                                                        LLVMGetOperand(pointer, 0), &constant)))
         return ir_constant(widener->ir->i32,
                            (int64_t)access->leader_field * access->bytes - constant);
-    return last_active_lane(widener, lane_part_of(widener, access));
+    return last_active_lane(widener, varying_part(widener, pointer));
 }
 
 static struct lanes with_inactive_lanes(struct widener *widener, LLVMValueRef value,
@@ -328,18 +318,6 @@ static struct lanes with_inactive_lanes(struct widener *widener, LLVMValueRef va
     return lanes;
 }
 
-void load_access_group_by_lane(struct widener *widener, const struct access *access,
-                               struct lanes *values)
-{
-    struct access scattered = *access;
-    scattered.pattern = ACCESS_SCATTERED;
-    struct mover mover = plan_move(widener, &scattered);
-    if (!mask_is_full(&widener->mask))
-        mover.places = with_inactive_lanes(widener, lane_part_of(widener, access),
-                                           safe_place(widener, access));
-    load_structures(&mover, values);
-}
-
 static struct lanes repeat_last_active_lane(struct widener *widener, LLVMValueRef value)
 {
     if (shape_is_uniform(shape_of(widener->shapes, value)))
@@ -349,19 +327,24 @@ static struct lanes repeat_last_active_lane(struct widener *widener, LLVMValueRe
 
 /* Inactive lanes make the last active one's store again, which changes nothing and takes no branch.
  */
-void store_access_group_by_lane(struct widener *widener, const struct access *access,
-                                const struct lanes *values)
+void move_access_group_by_lane(struct widener *widener, const struct access *access,
+                               struct lanes *values)
 {
     struct access scattered = *access;
     scattered.pattern = ACCESS_SCATTERED;
     struct mover mover = plan_move(widener, &scattered);
-    struct lanes repeated[MOST_FIELDS];
-    if (!mask_is_full(&widener->mask)) {
-        mover.places = repeat_last_active_lane(widener, lane_part_of(widener, access));
+    LLVMValueRef places = varying_part(widener, ir_address(access->leader));
+    if (mask_is_full(&widener->mask)) {
+        move_access_group(widener, &scattered, values);
+    } else if (LLVMIsALoadInst(access->leader)) {
+        mover.places = with_inactive_lanes(widener, places, safe_place(widener, access));
+        load_structures(&mover, values);
+    } else {
+        struct lanes repeated[MOST_FIELDS];
+        mover.places = repeat_last_active_lane(widener, places);
         for (unsigned field = 0; field < access->length; field++)
             repeated[field] =
                 repeat_last_active_lane(widener, LLVMGetOperand(access->fields[field], 0));
-        values = repeated;
+        store_structures(&mover, repeated);
     }
-    store_structures(&mover, values);
 }

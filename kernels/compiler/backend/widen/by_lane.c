@@ -11,11 +11,6 @@ struct spread {
     struct spread *members;
 };
 
-struct lane_loop {
-    struct widener *widener;
-    unsigned arrays_taken;
-};
-
 /* An array of odd-sized integers is not laid out like their vector. */
 static LLVMTypeRef stored_type(const struct ir *ir, LLVMTypeRef type)
 {
@@ -23,31 +18,25 @@ static LLVMTypeRef stored_type(const struct ir *ir, LLVMTypeRef type)
                                                  : type;
 }
 
-static LLVMValueRef convert(struct ir *ir, LLVMValueRef value, LLVMTypeRef type)
+static struct spread reserve(struct widener *widener, LLVMTypeRef type)
 {
-    return LLVMTypeOf(value) == type ? value : ir_resize(ir, value, type);
-}
-
-static struct spread reserve(struct lane_loop *loop, LLVMTypeRef type)
-{
-    struct widener *widener = loop->widener;
     struct arena *arena = &widener->kernel->arena;
     struct spread spread = {.type = type};
     if (ir_member_count(type)) {
         spread.members = ARENA_NEW(arena, struct spread, ir_member_count(type));
         for (unsigned i = 0; i < ir_member_count(type); i++)
-            spread.members[i] = reserve(loop, ir_member_type(type, i));
+            spread.members[i] = reserve(widener, ir_member_type(type, i));
         return spread;
     }
     if (ir_bytes(widener->ir, type) > MOST_LANE_BYTES)
         kernel_fail(widener->kernel, "an integer of more than 128 bits cannot be vectorized");
-    if (loop->arrays_taken == widener->scratch.count) {
+    if (widener->scratch_taken == widener->scratch.count) {
         uint64_t bytes = (uint64_t)MOST_LANE_BYTES * tile_width(widener->tile);
         LLVMValueRef array = ir_variable(widener->ir, LLVMArrayType2(widener->ir->i8, bytes));
         LLVMSetAlignment(array, widener->kernel->target->vector_bits / 8);
         list_append(arena, &widener->scratch, array);
     }
-    spread.array = widener->scratch.items[loop->arrays_taken++];
+    spread.array = widener->scratch.items[widener->scratch_taken++];
     return spread;
 }
 
@@ -70,7 +59,7 @@ static void put(struct widener *widener, const struct spread *spread, LLVMValueR
         put(widener, &spread->members[i], lane, ir_member(ir, value, i), whole_part);
     if (spread->array) {
         LLVMTypeRef stored = moved_type(widener, stored_type(ir, spread->type), whole_part);
-        ir_store(ir, convert(ir, value, stored), address_of(ir, spread, lane), 1);
+        ir_store(ir, ir_resize(ir, value, stored), address_of(ir, spread, lane), 1);
     }
 }
 
@@ -81,7 +70,7 @@ static LLVMValueRef get(struct widener *widener, const struct spread *spread, LL
     LLVMTypeRef type = moved_type(widener, spread->type, whole_part);
     if (spread->array) {
         LLVMTypeRef stored = moved_type(widener, stored_type(ir, spread->type), whole_part);
-        return convert(ir, ir_load(ir, stored, address_of(ir, spread, lane), 1), type);
+        return ir_resize(ir, ir_load(ir, stored, address_of(ir, spread, lane), 1), type);
     }
     LLVMValueRef value = LLVMGetPoison(type);
     for (unsigned i = 0; i < ir_member_count(spread->type); i++)
@@ -94,10 +83,9 @@ static LLVMValueRef first_lane(const struct widener *widener, unsigned part)
     return ir_constant(widener->ir->i64, (int64_t)part * widener->tile.lanes);
 }
 
-static struct spread spread_out(struct lane_loop *loop, LLVMValueRef value)
+static struct spread spread_out(struct widener *widener, LLVMValueRef value)
 {
-    struct widener *widener = loop->widener;
-    struct spread spread = reserve(loop, LLVMTypeOf(value));
+    struct spread spread = reserve(widener, LLVMTypeOf(value));
     struct lanes lanes = lanes_of(widener, value);
     for (unsigned p = 0; p < widener->parts; p++)
         put(widener, &spread, first_lane(widener, p), lanes.part[p], true);
@@ -110,37 +98,25 @@ LLVMValueRef last_active_lane(struct widener *widener, LLVMValueRef value)
     if (mask_is_full(&widener->mask))
         return ir_member(ir, lanes_of(widener, value).part[widener->parts - 1],
                          widener->tile.lanes - 1);
-    struct spread spread = spread_out(&(struct lane_loop){widener, 0}, value);
+    widener->scratch_taken = 0;
+    struct spread spread = spread_out(widener, value);
     return get(widener, &spread, end_lane(ir, mask_bits(widener, &widener->mask), true), false);
-}
-
-static LLVMValueRef operand_in_lane(struct widener *widener, LLVMValueRef operand,
-                                    const struct spread *spread, LLVMValueRef lane)
-{
-    if (!spread->type)
-        return base_of(widener, operand, 0);
-    LLVMValueRef value = get(widener, spread, lane, false);
-    if (!is_narrow_address(widener->shapes, operand))
-        return value;
-    return ir_offset(widener->ir, base_of(widener, LLVMGetOperand(operand, 0), 0), value);
 }
 
 void widen_by_lane(struct widener *widener, LLVMValueRef instruction)
 {
     struct ir *ir = widener->ir;
-    struct lane_loop loop = {widener, 0};
+    widener->scratch_taken = 0;
     unsigned count = LLVMGetNumOperands(instruction); /* with a call's callee */
     struct spread *inputs = ARENA_NEW(&widener->kernel->arena, struct spread, count);
     for (unsigned i = 0; i < count; i++) {
         LLVMValueRef operand = LLVMGetOperand(instruction, i);
         if (!shape_is_uniform(shape_of(widener->shapes, operand)))
-            inputs[i] = spread_out(&loop, is_narrow_address(widener->shapes, operand)
-                                              ? LLVMGetOperand(operand, 1)
-                                              : operand);
+            inputs[i] = spread_out(widener, varying_part(widener, operand));
     }
     bool has_result = LLVMGetFirstUse(instruction);
     struct spread result =
-        has_result ? reserve(&loop, LLVMTypeOf(instruction)) : (struct spread){0};
+        has_result ? reserve(widener, LLVMTypeOf(instruction)) : (struct spread){0};
 
     LLVMValueRef bits = mask_bits(widener, &widener->mask),
                  pending = ir_variable(ir, LLVMTypeOf(bits));
@@ -150,9 +126,13 @@ void widen_by_lane(struct widener *widener, LLVMValueRef instruction)
     bits = ir_get(ir, pending);
     LLVMValueRef lane = end_lane(ir, bits, false);
     LLVMValueRef copy = LLVMInstructionClone(instruction);
-    for (unsigned i = 0; i < count; i++)
+    for (unsigned i = 0; i < count; i++) {
+        LLVMValueRef operand = LLVMGetOperand(instruction, i);
         LLVMSetOperand(copy, i,
-                       operand_in_lane(widener, LLVMGetOperand(instruction, i), &inputs[i], lane));
+                       inputs[i].type ? with_varying_part(widener, operand,
+                                                          get(widener, &inputs[i], lane, false))
+                                      : base_of(widener, operand, 0));
+    }
     LLVMInsertIntoBuilder(ir->builder, copy);
     if (has_result)
         put(widener, &result, lane, copy, false);

@@ -78,13 +78,10 @@ static LLVMValueRef operate_on_part(struct widener *widener, LLVMValueRef call, 
                  : reduce(widener, combiner, value, cluster);
 }
 
-bool widen_sub_group_operation(struct widener *widener, LLVMValueRef instruction)
+void widen_sub_group_operation(struct widener *widener, LLVMValueRef instruction)
 {
-    if (!intrinsic_has(instruction, TRAIT_SUB_GROUP))
-        return false;
     for (unsigned p = 0; p < widener->parts; p++)
         widened_of(widener, instruction)->lanes.part[p] = operate_on_part(widener, instruction, p);
-    return true;
 }
 
 /* Gives each lane what it would have read if the lanes had come one after another. */
@@ -106,12 +103,10 @@ static void deal_results(struct widener *widener, LLVMValueRef instruction,
     }
 }
 
-bool widen_combined_atomic(struct widener *widener, LLVMValueRef instruction)
+void widen_combined_atomic(struct widener *widener, LLVMValueRef instruction)
 {
     struct ir *ir = widener->ir;
-    const struct atomic *atomic = combined_atomic(widener->shapes, instruction);
-    if (!atomic)
-        return false;
+    const struct atomic *atomic = atomic_of(instruction);
     LLVMValueRef identity =
         ir_splat(ir, atomic_identity(atomic, LLVMTypeOf(instruction)), widener->tile.lanes);
     struct lanes operands = lanes_of(widener, LLVMGetOperand(instruction, 1));
@@ -125,5 +120,4 @@ bool widen_combined_atomic(struct widener *widener, LLVMValueRef instruction)
         ir, instruction, (LLVMValueRef[]){base_of(widener, ir_address(instruction), 0), total});
     if (LLVMGetFirstUse(instruction))
         deal_results(widener, instruction, atomic, &operands, old, identity);
-    return true;
 }

@@ -33,12 +33,22 @@ static LLVMValueRef one_lane(struct widener *widener, LLVMValueRef value, unsign
                      base_of(widener, LLVMGetOperand(value, 1 - varying), 0));
 }
 
-LLVMValueRef lane_address(struct widener *widener, LLVMValueRef pointer, unsigned lane)
+LLVMValueRef varying_part(const struct widener *widener, LLVMValueRef pointer)
+{
+    return is_narrow_address(widener->shapes, pointer) ? LLVMGetOperand(pointer, 1) : pointer;
+}
+
+LLVMValueRef with_varying_part(struct widener *widener, LLVMValueRef pointer, LLVMValueRef part)
 {
     if (!is_narrow_address(widener->shapes, pointer))
-        return one_lane(widener, pointer, lane);
-    return ir_offset(widener->ir, base_of(widener, LLVMGetOperand(pointer, 0), 0),
-                     one_lane(widener, LLVMGetOperand(pointer, 1), lane));
+        return part;
+    return ir_offset(widener->ir, base_of(widener, LLVMGetOperand(pointer, 0), 0), part);
+}
+
+LLVMValueRef lane_address(struct widener *widener, LLVMValueRef pointer, unsigned lane)
+{
+    return with_varying_part(widener, pointer,
+                             one_lane(widener, varying_part(widener, pointer), lane));
 }
 
 LLVMValueRef move_masked(struct widener *widener, const struct access *access, LLVMTypeRef type,
@@ -98,7 +108,7 @@ void move_scattered(struct widener *widener, const struct access *access, unsign
          is_narrow = is_narrow_address(widener->shapes, pointer);
     int64_t distance = ((int64_t)field - access->leader_field) * access->bytes;
     LLVMTypeRef type = widened_type(widener, ir_access_type(access->leader));
-    struct lanes places = lanes_of(widener, is_narrow ? LLVMGetOperand(pointer, 1) : pointer);
+    struct lanes places = lanes_of(widener, varying_part(widener, pointer));
     LLVMValueRef base =
         is_narrow
             ? ir_offset_constant(ir, base_of(widener, LLVMGetOperand(pointer, 0), 0), distance)

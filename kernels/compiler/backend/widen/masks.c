@@ -31,12 +31,9 @@ LLVMValueRef mask_blend(struct widener *widener, LLVMValueRef part, LLVMValueRef
     if (ir_is_kind(LLVMTypeOf(on), LLVMVectorTypeKind))
         return ir_select(ir, part, on, off);
     LLVMValueRef result = on;
-    for (unsigned i = 0; i < ir_member_count(LLVMTypeOf(on)); i++) {
-        LLVMValueRef member =
-            mask_blend(widener, part, LLVMBuildExtractValue(ir->builder, on, i, ""),
-                       LLVMBuildExtractValue(ir->builder, off, i, ""));
-        result = LLVMBuildInsertValue(ir->builder, result, member, i, "");
-    }
+    for (unsigned i = 0; i < ir_member_count(LLVMTypeOf(on)); i++)
+        result = ir_with_member(
+            ir, result, i, mask_blend(widener, part, ir_member(ir, on, i), ir_member(ir, off, i)));
     return result;
 }
 

@@ -7,17 +7,16 @@
 
 void widen_prefetch(struct widener *widener, LLVMValueRef call)
 {
-    LLVMValueRef pointer = LLVMGetOperand(call, 0), operands[4];
+    LLVMValueRef pointer = LLVMGetOperand(call, 0);
     struct shape shape = shape_of(widener->shapes, pointer);
-    for (unsigned i = 1; i < COUNT_OF(operands); i++)
-        operands[i] = LLVMGetOperand(call, i);
     if (shape.is_varying || shape.stride <= 0 || shape.stride > CACHE_LINE_BYTES / 2)
         return;
     for (unsigned row = 0; row < (shape.rows_differ ? widener->tile.rows : 1); row++)
         for (int64_t offset = 0; offset < shape.stride * widener->tile.columns;
              offset += CACHE_LINE_BYTES) {
-            operands[0] = ir_offset_constant(widener->ir, base_of(widener, pointer, row), offset);
-            ir_copy(widener->ir, call, operands);
+            LLVMValueRef line =
+                ir_offset_constant(widener->ir, base_of(widener, pointer, row), offset);
+            LLVMSetOperand(ir_copy(widener->ir, call, NULL), 0, line);
         }
 }
 
@@ -35,17 +34,11 @@ static LLVMValueRef safe_base(struct widener *widener, LLVMValueRef pointer, uns
                      ir_offset_constant(ir, arena, -WEFT_PADDING / 2));
 }
 
-static LLVMValueRef tagged(struct widener *widener, const struct access *access, LLVMValueRef made)
-{
-    copy_alias_tags(widener->ir, access->leader, made);
-    return made;
-}
-
 LLVMValueRef store_vector(struct widener *widener, const struct access *access, LLVMValueRef value,
                           LLVMValueRef address)
 {
     struct ir *ir = widener->ir;
-    LLVMValueRef store = tagged(widener, access, ir_store(ir, value, address, 1));
+    LLVMValueRef store = copy_alias_tags(ir, access->leader, ir_store(ir, value, address, 1));
     if (widener->is_streaming) {
         uint64_t bytes = LLVMStoreSizeOfType(ir->layout, LLVMTypeOf(value));
         LLVMSetAlignment(store, bytes % CACHE_LINE_BYTES ? bytes & -bytes : CACHE_LINE_BYTES);
@@ -75,7 +68,7 @@ static LLVMValueRef move_vector(struct widener *widener, const struct access *ac
     unsigned alignment = LLVMGetAlignment(access->leader) < access->bytes ? 1 : access->bytes;
     if (form == FORM_VECTOR)
         return value ? store_vector(widener, access, value, address)
-                     : tagged(widener, access, ir_load(ir, type, address, alignment));
+                     : copy_alias_tags(ir, access->leader, ir_load(ir, type, address, alignment));
     if (form == FORM_MASKED)
         return move_masked(widener, access, type, address, value, mask);
     /* CPUs do not forward a masked store to a later load, so these are plain. They may reach into a
@@ -112,9 +105,9 @@ static LLVMValueRef load_row(struct widener *widener, const struct access *acces
     LLVMValueRef load = access->leader, pointer = ir_address(load);
     if (shape_is_uniform(shape_of(widener->shapes, pointer)))
         return ir_copy(widener->ir, load, (LLVMValueRef[]){base_of(widener, pointer, 0)});
-    return tagged(widener, access,
-                  ir_load(widener->ir, LLVMTypeOf(load), safe_base(widener, pointer, row),
-                          LLVMGetAlignment(load)));
+    return copy_alias_tags(widener->ir, load,
+                           ir_load(widener->ir, LLVMTypeOf(load), safe_base(widener, pointer, row),
+                                   LLVMGetAlignment(load)));
 }
 
 /* Of the lanes that store to one address, the last wins, as it does in scalar code. */
@@ -162,10 +155,7 @@ static void move_fields(struct widener *widener, const struct access *access, en
         move_access_group_masked(widener, access, values);
         break;
     case FORM_EVERY_LANE:
-        if (loads)
-            load_access_group_by_lane(widener, access, values);
-        else
-            store_access_group_by_lane(widener, access, values);
+        move_access_group_by_lane(widener, access, values);
         break;
     case FORM_GATHER:
     case FORM_LANE_LOOP:
@@ -253,8 +243,7 @@ static void move(struct widener *widener, const struct access *access, struct la
         return;
     }
     struct lanes general[MOST_FIELDS];
-    for (unsigned field = 0; field < access->length; field++)
-        general[field] = values[field];
+    memcpy(general, values, access->length * sizeof *general);
     LLVMBasicBlockRef ways[] = {ir_new_block(ir, "fast"), ir_new_block(ir, "general")};
     LLVMBasicBlockRef done = ir_new_block(ir, "moved");
     ir_branch_likely(ir, ir_both(ir, guard, needs_all ? mask_all(widener, &mask) : NULL), ways[0],

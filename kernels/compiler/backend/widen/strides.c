@@ -61,11 +61,6 @@ static LLVMValueRef apply(const struct row *row, const LLVMValueRef *operands)
     return copy;
 }
 
-static LLVMValueRef apply_to_last(const struct row *row)
-{
-    return apply(row, (LLVMValueRef[]){last_of(row, 0), last_of(row, 1)});
-}
-
 static LLVMValueRef compare(struct row *row)
 {
     struct ir *ir = row->widener->ir;
@@ -74,7 +69,8 @@ static LLVMValueRef compare(struct row *row)
     if (predicate != LLVMIntEQ && predicate != LLVMIntNE) {
         require_no_wrap(row, 0, predicate >= LLVMIntSGT);
         require_no_wrap(row, 1, predicate >= LLVMIntSGT);
-        require(row, LLVMIntEQ, result, apply_to_last(row));
+        require(row, LLVMIntEQ, result,
+                apply(row, (LLVMValueRef[]){last_of(row, 0), last_of(row, 1)}));
         return result;
     }
     /* The difference must not reach 0, which is to say that one less than it does not wrap. */
@@ -198,7 +194,7 @@ void widen_trip_guard(struct widener *widener, LLVMValueRef guard)
     struct ir *ir = widener->ir;
     if (!shapes_bail_out_at(widener->shapes, guard))
         return;
-    LLVMValueRef first = LLVMGetOperand(guard, 0), values[2];
+    LLVMValueRef first = LLVMGetOperand(guard, 0);
     struct shape shape = shape_of(widener->shapes, first);
     LLVMValueRef least = base_of(widener, first, 0), most = least;
     for (unsigned row = 1; shape.rows_differ && row < widener->tile.rows; row++) {
@@ -208,9 +204,9 @@ void widen_trip_guard(struct widener *widener, LLVMValueRef guard)
     least = ir_freeze(ir, least);
     most = ir_binary_constant(ir, LLVMAdd, ir_freeze(ir, most),
                               shape.stride * (widener->tile.columns - 1));
-    for (unsigned i = 0; i < 2; i++)
-        values[i] = base_of(widener, LLVMGetOperand(guard, 1 + i), 0);
-    LLVMValueRef step = values[0], end = values[1], signs = ir_binary(ir, LLVMOr, least, most);
+    LLVMValueRef step = base_of(widener, LLVMGetOperand(guard, 1), 0);
+    LLVMValueRef end = base_of(widener, LLVMGetOperand(guard, 2), 0);
+    LLVMValueRef signs = ir_binary(ir, LLVMOr, least, most);
     LLVMValueRef others[] = {end, ir_binary_constant(ir, LLVMAdd, step, -1),
                              ir_binary(ir, LLVMAdd, end, step)};
     for (size_t i = 0; i < COUNT_OF(others); i++)
@@ -241,8 +237,7 @@ LLVMValueRef address_guard(struct widener *widener, LLVMValueRef pointer)
     LLVMBasicBlockRef done = ir_new_block(ir, "guarded");
     ir_branch_likely(ir, guard, done, blocks[1]);
     ir_at_end(ir, blocks[1]);
-    LLVMValueRef value =
-        is_narrow_address(widener->shapes, pointer) ? LLVMGetOperand(pointer, 1) : pointer;
+    LLVMValueRef value = varying_part(widener, pointer);
     struct lanes differs = lanes_of(widener, value), expected = strided_lanes(widener, value);
     for (unsigned p = 0; p < widener->parts; p++)
         differs.part[p] = ir_compare(ir, LLVMIntNE, differs.part[p], expected.part[p]);

@@ -50,8 +50,7 @@ static LLVMValueRef broadcast(struct widener *widener, LLVMValueRef scalar)
         return ir_splat(ir, scalar, widener->tile.lanes);
     LLVMValueRef result = LLVMGetPoison(widened_type(widener, type));
     for (unsigned i = 0; i < ir_member_count(type); i++)
-        result = LLVMBuildInsertValue(ir->builder, result,
-                                      broadcast(widener, ir_member(ir, scalar, i)), i, "");
+        result = ir_with_member(ir, result, i, broadcast(widener, ir_member(ir, scalar, i)));
     return result;
 }
 
@@ -258,8 +257,17 @@ static bool stays_scalar(const struct widener *widener, LLVMValueRef instruction
            shape_is_uniform(shape_of(widener->shapes, LLVMGetOperand(instruction, operand)));
 }
 
-static void widen_arithmetic(struct widener *widener, LLVMValueRef instruction)
+static void widen_by_shape(struct widener *widener, LLVMValueRef instruction)
 {
+    struct shape shape = shape_of(widener->shapes, instruction);
+    if (!shape.is_varying)
+        widen_strided(widener, instruction);
+    if (shape_is_exact(shape))
+        return;
+    if (!has_vector_form(widener->shapes, instruction)) {
+        widen_by_lane(widener, instruction);
+        return;
+    }
     unsigned count = ir_operand_count(instruction);
     struct lanes *inputs = ARENA_NEW(&widener->kernel->arena, struct lanes, count);
     struct lanes *result = &widened_of(widener, instruction)->lanes;
@@ -281,45 +289,25 @@ static void widen_arithmetic(struct widener *widener, LLVMValueRef instruction)
 
 void widen_instruction(struct widener *widener, LLVMValueRef instruction)
 {
-    struct shape shape = shape_of(widener->shapes, instruction);
-    if (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)) {
+    if (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction))
         widen_access(widener, instruction);
-        return;
-    }
-    if (ir_calls(instruction, "llvm.prefetch")) {
+    else if (ir_calls(instruction, "llvm.prefetch"))
         widen_prefetch(widener, instruction);
-        return;
-    }
-    if (intrinsic_is(instruction, INTRINSIC_CHECK)) {
+    else if (intrinsic_is(instruction, INTRINSIC_CHECK))
         widen_check(widener, instruction);
-        return;
-    }
-    if (intrinsic_is(instruction, INTRINSIC_LANES_MAY_MEET)) {
+    else if (intrinsic_is(instruction, INTRINSIC_LANES_MAY_MEET))
         widen_lanes_may_meet(widener, instruction);
-        return;
-    }
-    if (intrinsic_is(instruction, INTRINSIC_SAME_TRIPS)) {
+    else if (intrinsic_is(instruction, INTRINSIC_SAME_TRIPS))
         widen_trip_guard(widener, instruction);
-        return;
-    }
-    if (intrinsic_is(instruction, INTRINSIC_YIELD)) {
+    else if (intrinsic_is(instruction, INTRINSIC_YIELD))
         ir_copy(widener->ir, instruction,
                 (LLVMValueRef[]){base_of(widener, LLVMGetOperand(instruction, 0), 0)});
-        return;
-    }
-    if (LLVMIsAFenceInst(instruction) || intrinsic_is(instruction, INTRINSIC_LOCKSTEP)) {
+    else if (LLVMIsAFenceInst(instruction) || intrinsic_is(instruction, INTRINSIC_LOCKSTEP))
         ir_copy(widener->ir, instruction, NULL);
-        return;
-    }
-    if (widen_combined_atomic(widener, instruction) ||
-        widen_sub_group_operation(widener, instruction))
-        return;
-    if (!shape.is_varying)
-        widen_strided(widener, instruction);
-    if (shape_is_exact(shape))
-        return;
-    if (has_vector_form(widener->shapes, instruction))
-        widen_arithmetic(widener, instruction);
+    else if (combined_atomic(widener->shapes, instruction))
+        widen_combined_atomic(widener, instruction);
+    else if (intrinsic_has(instruction, TRAIT_SUB_GROUP))
+        widen_sub_group_operation(widener, instruction);
     else
-        widen_by_lane(widener, instruction);
+        widen_by_shape(widener, instruction);
 }

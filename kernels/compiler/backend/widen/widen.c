@@ -60,15 +60,14 @@ static bool is_divergent_header(const struct widener *widener, const struct node
 static struct visit *visit_of(struct traversal *traversal, const struct node *node)
 {
     struct widener *widener = &traversal->widener;
-    struct visit *visit = map_get(&traversal->visits, node);
-    if (visit)
+    struct visit *visit =
+        map_ensure(&widener->kernel->arena, &traversal->visits, node, sizeof *visit);
+    if (visit->entry)
         return visit;
-    visit = ARENA_NEW(&widener->kernel->arena, struct visit, 1);
     visit->entry = ir_new_block(widener->ir, ir_name(LLVMBasicBlockAsValue(node->block)));
     if ((route_of(widener->shapes, node)->skip && !node_inherits_mask(widener->shapes, node)) ||
         is_divergent_header(widener, node))
         visit->arrivals = new_variables(widener, widener->ir->i1);
-    map_put(&widener->kernel->arena, &traversal->visits, node, visit);
     return visit;
 }
 
@@ -83,13 +82,12 @@ static const struct widened *variables_of(struct traversal *traversal, LLVMValue
     struct widened *variables = map_get(&traversal->variables, phi);
     if (variables)
         return variables;
-    variables = ARENA_NEW(&widener->kernel->arena, struct widened, 1);
+    variables = map_ensure(&widener->kernel->arena, &traversal->variables, phi, sizeof *variables);
     struct shape shape = shape_of(widener->shapes, phi);
     if (shape.is_varying)
         variables->lanes = new_variables(widener, LLVMTypeOf(phi));
     for (unsigned row = 0; row < base_count(widener, shape); row++)
         variables->base[row] = ir_variable(widener->ir, LLVMTypeOf(phi));
-    map_put(&widener->kernel->arena, &traversal->variables, phi, variables);
     return variables;
 }
 
@@ -378,9 +376,7 @@ static bool leaves_remainder(const struct kernel *kernel, unsigned dimension, un
     return count > 1 && (!size || size % count);
 }
 
-/* Sets `*bails_out` if the function can. */
-static LLVMValueRef widen(struct kernel *kernel, const struct region *region, struct tile tile,
-                          bool *bails_out)
+static LLVMValueRef widen(struct kernel *kernel, struct region *region, struct tile tile)
 {
     const struct flow *source = region->source;
     bool is_fast = tile_parts(tile) > 1 && !region->is_in_lockstep;
@@ -413,25 +409,22 @@ static LLVMValueRef widen(struct kernel *kernel, const struct region *region, st
             ir_compare(ir, LLVMIntSLT, ramp(widener, ir->i32, (int64_t)p * tile.lanes, 1),
                        ir_splat(ir, LLVMGetParam(function, PARAMETER_REMAINING), tile.lanes));
     widen_nodes(&traversal, source->top, mask);
-    *bails_out = LLVMGetFirstUse(LLVMBasicBlockAsValue(widener->bail_out));
+    region->bails_out |= is_fast && LLVMGetFirstUse(LLVMBasicBlockAsValue(widener->bail_out));
     return function;
 }
 
 static void widen_region(struct kernel *kernel, struct region *region)
 {
     struct tile tile = region->tile, extent = tile_extent(tile);
-    bool bails_out = true;
-    if (region->is_in_lockstep) {
-        region->masked = widen(kernel, region, tile, &bails_out);
-        return;
-    }
-    if (tile_parts(tile) > 1)
-        region->fast = widen(kernel, region, tile, &bails_out);
-    region->bails_out = region->fast && bails_out;
-    if (bails_out || leaves_remainder(kernel, tile.dimension, extent.columns) ||
-        leaves_remainder(kernel, 1 - tile.dimension, extent.rows))
-        region->masked =
-            widen(kernel, region, tile_resized(tile, tile.lanes, 1, false), &bails_out);
+    if (region->is_in_lockstep)
+        region->masked = widen(kernel, region, tile);
+    else if (tile_parts(tile) > 1)
+        region->fast = widen(kernel, region, tile);
+    bool fast_is_enough = region->fast && !region->bails_out &&
+                          !leaves_remainder(kernel, tile.dimension, extent.columns) &&
+                          !leaves_remainder(kernel, 1 - tile.dimension, extent.rows);
+    if (!region->masked && !fast_is_enough)
+        region->masked = widen(kernel, region, tile_resized(tile, tile.lanes, 1, false));
 }
 
 bool widen_regions(struct kernel *kernel)

@@ -30,6 +30,7 @@ struct widener {
     bool is_streaming; /* stores bypass the caches */
     LLVMBasicBlockRef bail_out;
     struct list scratch; /* stack arrays with room for one value in every lane */
+    unsigned scratch_taken;
 };
 
 /* values.c */
@@ -92,6 +93,10 @@ LLVMValueRef store_vector(struct widener *widener, const struct access *access, 
 
 /* gathers.c */
 
+/* What tells the lanes of a pointer apart: its narrow offset, or else all of it. */
+LLVMValueRef varying_part(const struct widener *widener, LLVMValueRef pointer);
+/* The pointer, given a value of that part. */
+LLVMValueRef with_varying_part(struct widener *widener, LLVMValueRef pointer, LLVMValueRef part);
 LLVMValueRef lane_address(struct widener *widener, LLVMValueRef pointer, unsigned lane);
 /* A masked load or store of one part, or a gather or scatter. `value` is NULL for a load. */
 LLVMValueRef move_masked(struct widener *widener, const struct access *access, LLVMTypeRef type,
@@ -115,10 +120,8 @@ void move_access_group(struct widener *widener, const struct access *access, str
 void move_access_group_masked(struct widener *widener, const struct access *access,
                               struct lanes *values);
 /* And under any mask, from anywhere. */
-void load_access_group_by_lane(struct widener *widener, const struct access *access,
+void move_access_group_by_lane(struct widener *widener, const struct access *access,
                                struct lanes *values);
-void store_access_group_by_lane(struct widener *widener, const struct access *access,
-                                const struct lanes *values);
 
 /* tables.c */
 
@@ -126,6 +129,5 @@ void look_up(struct widener *widener, const struct access *access);
 
 /* collectives.c */
 
-/* These return false if the instruction is not theirs. */
-bool widen_combined_atomic(struct widener *widener, LLVMValueRef instruction);
-bool widen_sub_group_operation(struct widener *widener, LLVMValueRef instruction);
+void widen_combined_atomic(struct widener *widener, LLVMValueRef instruction);
+void widen_sub_group_operation(struct widener *widener, LLVMValueRef instruction);

@@ -19,13 +19,6 @@ static void add_access(struct checker *checker, struct list *accesses, struct ch
     list_append(&checker->kernel->arena, accesses, kept);
 }
 
-static enum weft_access kind_of(LLVMValueRef instruction)
-{
-    if (LLVMIsAtomic(instruction))
-        return WEFT_ACCESS_ATOMIC;
-    return LLVMIsALoadInst(instruction) ? WEFT_ACCESS_READ : WEFT_ACCESS_WRITE;
-}
-
 static struct list find_checked_accesses(struct checker *checker)
 {
     struct ir *ir = checker->ir;
@@ -36,7 +29,10 @@ static struct list find_checked_accesses(struct checker *checker)
             if (ir_is_marked(ir, instruction, "invariant.load"))
                 continue;
             access.operand = (unsigned)ir_address_operand(instruction);
-            access.kind = kind_of(instruction);
+            if (LLVMIsAtomic(instruction))
+                access.kind = WEFT_ACCESS_ATOMIC;
+            else if (LLVMIsALoadInst(instruction))
+                access.kind = WEFT_ACCESS_READ;
             access.bytes = ir_constant(
                 ir->i64, (int64_t)LLVMStoreSizeOfType(ir->layout, ir_access_type(instruction)));
             add_access(checker, &accesses, access);
@@ -208,8 +204,7 @@ static void check_conflicts(struct checker *checker, const struct checked_access
     struct origin origin = origin_of_access(checker, access);
     LLVMValueRef store = LLVMIsAStoreInst(access->instruction);
     if (store) /* its value is compared with others */
-        LLVMSetOperand(store, 0,
-                       LLVMBuildFreeze(checker->ir->builder, LLVMGetOperand(store, 0), ""));
+        LLVMSetOperand(store, 0, ir_freeze(checker->ir, LLVMGetOperand(store, 0)));
     if (access->roots.is_local)
         check_races(checker, access, origin);
     else
@@ -227,7 +222,7 @@ static void check_accesses(struct checker *checker, const struct list *accesses)
         if (next && next->instruction == access->instruction)
             continue;
         if (condition)
-            run_only_if(checker->ir, condition, access->instruction);
+            run_only_if(checker->ir, condition, true, access->instruction);
         condition = NULL;
         if (access->conflicts)
             check_conflicts(checker, access);

@@ -11,13 +11,6 @@ enum { FINDING_FIELDS = sizeof(struct weft_finding) / sizeof(uint64_t) };
 /* A value of LLVM's `memory` attribute. */
 enum { TOUCHES_INACCESSIBLE_MEMORY = 3 << 2 };
 
-static LLVMValueRef check_of(struct kernel *kernel)
-{
-    return ir_load_invariant(&kernel->ir, kernel->ir.pointer,
-                             kernel_parameter(kernel, PARAMETER_CONTEXT),
-                             offsetof(struct weft_context, check));
-}
-
 /* The load goes to the start of the function, where those of one field become one. */
 LLVMValueRef check_field(struct kernel *kernel, LLVMTypeRef type, size_t offset)
 {
@@ -25,7 +18,10 @@ LLVMValueRef check_field(struct kernel *kernel, LLVMTypeRef type, size_t offset)
     LLVMBuilderRef builder = ir->builder;
     ir->builder = LLVMCreateBuilderInContext(ir->context);
     ir_before(ir, ir_first(kernel->item));
-    LLVMValueRef field = ir_load_invariant(ir, type, check_of(kernel), offset);
+    LLVMValueRef check =
+        ir_load_invariant(ir, ir->pointer, kernel_parameter(kernel, PARAMETER_CONTEXT),
+                          offsetof(struct weft_context, check));
+    LLVMValueRef field = ir_load_invariant(ir, type, check, offset);
     LLVMDisposeBuilder(ir->builder);
     ir->builder = builder;
     return field;
@@ -47,8 +43,8 @@ static LLVMValueRef make_structure(struct ir *ir, LLVMValueRef *fields, unsigned
 LLVMValueRef make_object(struct ir *ir, const char *name, enum weft_object_kind kind,
                          unsigned argument)
 {
-    return make_structure(ir, VALUES(make_text(ir, name, strlen(name)), ir_constant(ir->i64, kind),
-                                     ir_constant(ir->i64, argument)));
+    return make_structure(ir, VALUES(make_text(ir, name, strcspn(name, ".")),
+                                     ir_constant(ir->i64, kind), ir_constant(ir->i64, argument)));
 }
 
 LLVMValueRef make_place(struct ir *ir, LLVMValueRef instruction, unsigned fault, unsigned access,
@@ -93,12 +89,11 @@ static LLVMBasicBlockRef isolate(struct ir *ir, LLVMValueRef instruction)
 {
     LLVMBasicBlockRef before = LLVMGetInstructionParent(instruction);
     bridge_split_block(instruction);
-    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(before));
-    ir_at_end(ir, before);
+    ir_reopen(ir, before);
     return bridge_split_block(LLVMGetNextInstruction(instruction));
 }
 
-static void guard(struct ir *ir, LLVMValueRef condition, bool is_likely, LLVMValueRef instruction)
+void run_only_if(struct ir *ir, LLVMValueRef condition, bool is_likely, LLVMValueRef instruction)
 {
     LLVMBasicBlockRef after = isolate(ir, instruction);
     LLVMBasicBlockRef from[] = {LLVMGetInstructionParent(instruction), ir_here(ir)};
@@ -107,30 +102,19 @@ static void guard(struct ir *ir, LLVMValueRef condition, bool is_likely, LLVMVal
     else
         ir_branch_likely(ir, LLVMBuildNot(ir->builder, condition, ""), after, from[0]);
     if (LLVMGetFirstUse(instruction)) {
-        ir_before(ir, LLVMGetFirstInstruction(after));
-        LLVMValueRef phi = LLVMBuildPhi(ir->builder, LLVMTypeOf(instruction), "");
+        LLVMValueRef zero = LLVMConstNull(LLVMTypeOf(instruction));
+        LLVMValueRef phi = ir_phi(ir, after, zero, from[0], zero, from[1]);
         LLVMReplaceAllUsesWith(instruction, phi);
-        LLVMAddIncoming(phi, (LLVMValueRef[]){instruction, LLVMConstNull(LLVMTypeOf(phi))}, from,
-                        2);
+        LLVMSetOperand(phi, 0, instruction);
     }
     ir_before(ir, instruction);
 }
 
-void run_only_if(struct ir *ir, LLVMValueRef condition, LLVMValueRef instruction)
-{
-    guard(ir, condition, true, instruction);
-}
-
-void run_rarely_if(struct ir *ir, LLVMValueRef condition, LLVMValueRef instruction)
-{
-    guard(ir, condition, false, instruction);
-}
-
 LLVMValueRef begin_if(struct ir *ir, LLVMValueRef condition, bool is_likely)
 {
-    LLVMValueRef inside = LLVMBuildFreeze(ir->builder, condition, "");
-    LLVMValueRef after = LLVMBuildFreeze(ir->builder, condition, "");
-    guard(ir, condition, is_likely, inside);
+    LLVMValueRef inside = ir_freeze(ir, condition);
+    LLVMValueRef after = ir_freeze(ir, condition);
+    run_only_if(ir, condition, is_likely, inside);
     return after;
 }
 

@@ -46,14 +46,6 @@ static inline LLVMValueRef checked_pointer(const struct checked_access *access)
     return LLVMGetOperand(access->instruction, access->operand);
 }
 
-/* Whether an atomic operation may take a lock or pass a flag, and so order other accesses. */
-static inline bool may_synchronize(const struct checked_access *access)
-{
-    LLVMValueRef instruction = access->instruction;
-    return LLVMIsAAtomicCmpXchgInst(instruction) ||
-           LLVMGetOrdering(instruction) > LLVMAtomicOrderingMonotonic;
-}
-
 static inline bool is_aggregate(LLVMTypeRef type)
 {
     return ir_is_kind(type, LLVMStructTypeKind) || ir_is_kind(type, LLVMArrayTypeKind);
@@ -84,6 +76,8 @@ LLVMValueRef offset_in_local_memory(struct checker *checker, LLVMValueRef pointe
 
 /* groups.c */
 
+/* Whether such accesses may take a lock or pass a flag, and so put others in order. */
+bool may_synchronize(struct list accesses, bool has_fences);
 /* Sets the conflicts of a list of struct checked_access. */
 void find_conflicts(struct checker *checker, const struct list *accesses);
 void check_races(struct checker *checker, const struct checked_access *access,
@@ -140,6 +134,7 @@ struct finding {
 
 /* A field of struct weft_check, loaded at the start of the item function. */
 LLVMValueRef check_field(struct kernel *kernel, LLVMTypeRef type, size_t offset);
+/* The name ends at its first dot, where LLVM's suffixes start. */
 LLVMValueRef make_object(struct ir *ir, const char *name, enum weft_object_kind kind,
                          unsigned argument);
 LLVMValueRef make_place(struct ir *ir, LLVMValueRef instruction, unsigned fault, unsigned access,
@@ -151,9 +146,7 @@ void report_fields_unless(struct ir *ir, LLVMValueRef holds, LLVMValueRef *field
 void report_unless(struct checker *checker, LLVMValueRef holds, struct finding finding);
 /* Makes an instruction run only if a condition holds, and give 0 otherwise. The builder then stands
  * before it. */
-void run_only_if(struct ir *ir, LLVMValueRef condition, LLVMValueRef instruction);
-/* The same, for a condition that is seldom true. */
-void run_rarely_if(struct ir *ir, LLVMValueRef condition, LLVMValueRef instruction);
+void run_only_if(struct ir *ir, LLVMValueRef condition, bool is_likely, LLVMValueRef instruction);
 /* Makes what is added from here on run only if a condition holds. Returns the instruction at which
  * the ways meet again. */
 LLVMValueRef begin_if(struct ir *ir, LLVMValueRef condition, bool is_likely);

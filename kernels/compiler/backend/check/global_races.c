@@ -12,16 +12,10 @@ enum { VARIABLES = 64, BUFFERS, LARGEST_GRANULE = 16 };
 
 static bool orders_accesses(const struct kernel *kernel, const struct list *accesses)
 {
-    bool has_atomics = false, has_fences = false;
-    FOR_EACH(const struct checked_access *, access, *accesses)
-        if (access->kind == WEFT_ACCESS_ATOMIC) {
-            if (may_synchronize(access))
-                return true;
-            has_atomics = true;
-        }
+    bool has_fences = false;
     FOR_BODY(instruction, kernel->item)
         has_fences |= LLVMIsAFenceInst(instruction) != NULL;
-    return has_atomics && has_fences;
+    return may_synchronize(*accesses, has_fences);
 }
 
 /* Accesses can meet only in the same one of BUFFERS: an argument's, or VARIABLES. */
@@ -194,7 +188,7 @@ static void report_if(struct race *race, enum weft_access conflict, struct earli
 {
     struct ir *ir = race->checker->ir;
     const struct checked_access *access = race->finding.access;
-    LLVMValueRef next = LLVMBuildFreeze(ir->builder, race->own, ""), load = NULL;
+    LLVMValueRef next = ir_freeze(ir, race->own), load = NULL;
     LLVMValueRef fails = earlier.is_unordered;
     ir_before(ir, next);
     if (conflict == WEFT_ACCESS_WRITE && access->kind == WEFT_ACCESS_WRITE && !access->is_update)
@@ -203,7 +197,7 @@ static void report_if(struct race *race, enum weft_access conflict, struct earli
     race->finding.cell = earlier.stamp;
     report_unless(race->checker, LLVMBuildNot(ir->builder, fails, ""), race->finding);
     if (load)
-        run_rarely_if(ir, earlier.is_unordered, load);
+        run_only_if(ir, earlier.is_unordered, false, load);
     ir_before(ir, next);
 }
 
@@ -234,7 +228,7 @@ static void note_access(const struct race *race, unsigned granule)
         LLVMValueRef is_current = ir_binary(ir, LLVMOr, earlier.is_unordered, earlier.is_in_phase);
         changes = ir_binary(ir, LLVMOr, changes, LLVMBuildNot(ir->builder, is_current, ""));
     }
-    run_only_if(ir, changes, store_cell(race, array, granule, stamp));
+    run_only_if(ir, changes, true, store_cell(race, array, granule, stamp));
     if (race->phase)
         store_cell(race, array + 1, granule, race->phase);
     ir_before(ir, access->instruction);

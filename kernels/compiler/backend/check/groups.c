@@ -15,19 +15,9 @@ static bool is_barrier(LLVMValueRef instruction)
 
 /* What runs from one instruction up to the next barriers. */
 struct phase {
-    struct list accesses; /* to local memory */
-    bool synchronizes, has_atomics, has_fences;
+    struct list accesses, local;
+    bool has_fences;
 };
-
-static void add_to_phase(struct arena *arena, struct phase *phase, struct checked_access *access)
-{
-    if (access->kind == WEFT_ACCESS_ATOMIC) {
-        phase->has_atomics = true;
-        phase->synchronizes |= may_synchronize(access);
-    }
-    if (access->roots.is_local)
-        list_append(arena, &phase->accesses, access);
-}
 
 static struct phase phase_from(struct arena *arena, const struct map *accesses, LLVMValueRef start)
 {
@@ -41,17 +31,25 @@ static struct phase phase_from(struct arena *arena, const struct map *accesses, 
             struct checked_access *access = map_get(accesses, instruction);
             phase.has_fences |= LLVMIsAFenceInst(instruction) != NULL;
             if (access)
-                add_to_phase(arena, &phase, access);
+                list_append(arena, &phase.accesses, access);
+            if (access && access->roots.is_local)
+                list_append(arena, &phase.local, access);
         }
-        for (unsigned i = 0; !is_barrier(instruction) && i < LLVMGetNumSuccessors(instruction);
-             i++) {
-            LLVMBasicBlockRef next = LLVMGetSuccessor(instruction, i);
-            if (!map_get(&seen, next))
-                list_append(arena, &pending, LLVMGetFirstInstruction(next));
-            map_put(arena, &seen, next, next);
-        }
+        for (unsigned i = 0; !is_barrier(instruction) && i < LLVMGetNumSuccessors(instruction); i++)
+            list_add_once(arena, &pending, &seen,
+                          LLVMGetFirstInstruction(LLVMGetSuccessor(instruction, i)));
     }
     return phase;
+}
+
+bool may_synchronize(struct list accesses, bool has_fences)
+{
+    FOR_EACH(const struct checked_access *, access, accesses)
+        if (access->kind == WEFT_ACCESS_ATOMIC &&
+            (has_fences || LLVMIsAAtomicCmpXchgInst(access->instruction) ||
+             LLVMGetOrdering(access->instruction) > LLVMAtomicOrderingMonotonic))
+            return true;
+    return false;
 }
 
 static bool may_conflict(const struct checked_access *one, const struct checked_access *other)
@@ -81,10 +79,11 @@ void find_conflicts(struct checker *checker, const struct list *accesses)
             continue;
         struct phase phase = phase_from(&kernel->arena, &by_instruction,
                                         is_barrier(start) ? LLVMGetNextInstruction(start) : start);
-        FOR_EACH(struct checked_access *, access, phase.accesses) {
-            if (phase.synchronizes || (phase.has_atomics && phase.has_fences))
+        bool is_ordered = may_synchronize(phase.accesses, phase.has_fences);
+        FOR_EACH(struct checked_access *, access, phase.local) {
+            if (is_ordered)
                 map_put(&kernel->arena, &ordered, access, access);
-            FOR_EACH(const struct checked_access *, other, phase.accesses)
+            FOR_EACH(const struct checked_access *, other, phase.local)
                 access->conflicts |= (unsigned)may_conflict(access, other) << other->kind;
         }
     }
@@ -215,8 +214,7 @@ static LLVMValueRef bits_differ(struct ir *ir, LLVMValueRef one, LLVMValueRef ot
     }
     if (ir_is_float(type))
         type = ir_integer_type(ir, ir_bits(ir, type));
-    return ir_compare(ir, LLVMIntNE, LLVMBuildBitCast(ir->builder, one, type, ""),
-                      LLVMBuildBitCast(ir->builder, other, type, ""));
+    return ir_compare(ir, LLVMIntNE, ir_bit_cast(ir, one, type), ir_bit_cast(ir, other, type));
 }
 
 LLVMValueRef differs_from_memory(struct ir *ir, LLVMValueRef store, LLVMValueRef *load)
@@ -242,7 +240,7 @@ static void check_lanes_together(struct race *race, LLVMValueRef store)
         return;
     LLVMValueRef shared = shared_cell(race, cell);
     LLVMValueRef end = ir_store(ir, shared, cell_address(race, WEFT_ACCESS_WRITE, 0), 4);
-    run_only_if(ir, lost, end);
+    run_only_if(ir, lost, true, end);
     for (unsigned granule = 1; granule < race->granules; granule++)
         ir_store(ir, shared, cell_address(race, WEFT_ACCESS_WRITE, granule), sizeof(uint32_t));
 }

@@ -6,12 +6,11 @@
 #include <string.h>
 
 /* Clang names a kernel's local and constant variables KERNEL.NAME. */
-static const char *name_of_global(struct arena *arena, const char *name)
+static const char *name_of_global(const char *name)
 {
     if (*name == '.' || !strncmp(name, "__const.", strlen("__const.")))
         return "";
-    name = strchr(name, '.') ? strchr(name, '.') + 1 : name;
-    return arena_format(arena, "%.*s", (int)strcspn(name, "."), name);
+    return strchr(name, '.') ? strchr(name, '.') + 1 : name;
 }
 
 const struct placed_variable *variable_of(const struct kernel *kernel, LLVMValueRef root)
@@ -117,20 +116,16 @@ static struct origin of_object(struct checker *checker, LLVMValueRef root)
     if (!is_known_object(checker, root))
         return of_unknown(checker, root);
     if (LLVMIsAGlobalVariable(root))
-        return of_fixed_size(ir, name_of_global(&kernel->arena, ir_name(root)),
-                             WEFT_OBJECT_CONSTANT, ir_bytes(ir, LLVMGlobalGetValueType(root)));
-    if (LLVMIsAAllocaInst(root)) {
-        const char *name = ir_name(root); /* inlining adds suffixes */
-        return of_fixed_size(ir,
-                             arena_format(&kernel->arena, "%.*s", (int)strcspn(name, "."), name),
-                             WEFT_OBJECT_PRIVATE,
+        return of_fixed_size(ir, name_of_global(ir_name(root)), WEFT_OBJECT_CONSTANT,
+                             ir_bytes(ir, LLVMGlobalGetValueType(root)));
+    if (LLVMIsAAllocaInst(root))
+        return of_fixed_size(ir, ir_name(root), WEFT_OBJECT_PRIVATE,
                              LLVMConstIntGetZExtValue(LLVMGetOperand(root, 0)) *
                                  ir_bytes(ir, LLVMGetAllocatedType(root)));
-    }
     const struct placed_variable *variable = variable_of(kernel, root);
     if (!variable)
         return of_argument(kernel, root);
-    return of_fixed_size(ir, name_of_global(&kernel->arena, variable->symbol),
+    return of_fixed_size(ir, name_of_global(variable->symbol),
                          variable->space == SPACE_LOCAL      ? WEFT_OBJECT_LOCAL
                          : variable->space == SPACE_CONSTANT ? WEFT_OBJECT_CONSTANT
                                                              : WEFT_OBJECT_GLOBAL,

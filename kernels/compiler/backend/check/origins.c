@@ -47,29 +47,21 @@ static LLVMValueRef parent_of(const struct ir *ir, LLVMValueRef pointer)
     }
 }
 
-static bool is_choice(LLVMValueRef pointer)
-{
-    return LLVMIsAPHINode(pointer) || LLVMIsASelectInst(pointer);
-}
-
 struct roots roots_of(struct checker *checker, LLVMValueRef pointer)
 {
     struct arena arena = {0};
     struct list pending = {0};
     struct map seen = {0};
     struct roots roots = {.is_local = true, .is_global = true, .is_trusted = true};
-    list_append(&arena, &pending, pointer);
+    list_add_once(&arena, &pending, &seen, pointer);
     FOR_EACH(LLVMValueRef, value, pending) {
-        if (map_get(&seen, value))
-            continue;
-        map_put(&arena, &seen, value, value);
         LLVMValueRef parent = parent_of(checker->ir, value);
         if (parent) {
-            list_append(&arena, &pending, parent);
+            list_add_once(&arena, &pending, &seen, parent);
             roots.is_derived |= opcode_of(value) != LLVMAddrSpaceCast;
-        } else if (is_choice(value)) {
+        } else if (LLVMIsAPHINode(value) || LLVMIsASelectInst(value)) {
             for (int i = LLVMIsASelectInst(value) != NULL; i < LLVMGetNumOperands(value); i++)
-                list_append(&arena, &pending, LLVMGetOperand(value, i));
+                list_add_once(&arena, &pending, &seen, LLVMGetOperand(value, i));
         } else {
             roots.only = !roots.all.count && is_known_object(checker, value) ? value : NULL;
             list_append(&checker->kernel->arena, &roots.all, value);
@@ -80,13 +72,6 @@ struct roots roots_of(struct checker *checker, LLVMValueRef pointer)
     }
     arena_finish(&arena);
     return roots;
-}
-
-/* A constant's origin is computed at the start of the function. */
-static void stand_after(struct checker *checker, LLVMValueRef pointer)
-{
-    ir_after(checker->ir,
-             LLVMIsAConstant(pointer) ? LLVMGetParam(checker->kernel->item, 0) : pointer);
 }
 
 static LLVMValueRef distance_from(struct ir *ir, LLVMValueRef parent, LLVMValueRef pointer)
@@ -159,7 +144,9 @@ struct origin origin_of(struct checker *checker, LLVMValueRef pointer)
     } else if (parent) {
         *origin = of_derived(checker, pointer, parent);
     } else {
-        stand_after(checker, pointer);
+        /* A constant's origin is computed at the start of the function. */
+        ir_after(checker->ir,
+                 LLVMIsAConstant(pointer) ? LLVMGetParam(checker->kernel->item, 0) : pointer);
         *origin = origin_of_root(checker, pointer);
     }
     map_put(arena, &checker->origins, pointer, origin);

@@ -4,8 +4,6 @@
 #include "kernels/compiler/backend/check/unset.h"
 #include "kernels/compiler/ir/bridge.h"
 
-#include <string.h>
-
 enum { FIRST_SOURCE = WEFT_TAINT_OF_LOCAL - WEFT_TAINT_UNSET + 1, SHADOW_ALIGNMENT = 16 };
 
 static enum shadow_kind kind_of_root(const struct tracker *tracker, LLVMValueRef root)
@@ -75,15 +73,11 @@ static bool escapes(struct tracker *tracker, LLVMValueRef root)
     struct map seen = {0};
     list_append(arena, &pointers, root);
     FOR_EACH(LLVMValueRef, pointer, pointers)
-        FOR_USERS(user, pointer) {
-            if (!derives_pointer(tracker->ir, user)) {
-                if (!keeps_no_copy(user, pointer))
-                    return true;
-            } else if (!map_get(&seen, user)) {
-                map_put(arena, &seen, user, user);
-                list_append(arena, &pointers, user);
-            }
-        }
+        FOR_USERS(user, pointer)
+            if (derives_pointer(tracker->ir, user))
+                list_add_once(arena, &pointers, &seen, user);
+            else if (!keeps_no_copy(user, pointer))
+                return true;
     return false;
 }
 
@@ -102,9 +96,9 @@ void find_shadowed_accesses(struct tracker *tracker)
             untrack(tracker, instruction);
         if (!address_of(instruction))
             continue;
-        struct shadowed_access *access = ARENA_NEW(arena, struct shadowed_access, 1);
+        struct shadowed_access *access =
+            map_ensure(arena, &tracker->accesses, instruction, sizeof *access);
         access->roots = roots_of(tracker->checker, address_of(instruction));
-        map_put(arena, &tracker->accesses, instruction, access);
     }
     /* A write that has no shadow leaves none to any object that it may reach. */
     for (bool changed = true; changed;) {
@@ -237,13 +231,9 @@ LLVMValueRef list_sources(struct tracker *tracker)
     for (unsigned i = FIRST_SOURCE; i < COUNT_OF(objects); i++)
         objects[i] = objects[0];
     FOR_EACH(LLVMValueRef, root, tracker->sources) {
-        const char *name = unset_variable_name(root); /* with LLVM's suffixes */
-        objects[FIRST_SOURCE + root_index] =
-            name ? make_object(
-                       ir,
-                       arena_format(&tracker->kernel->arena, "%.*s", (int)strcspn(name, "."), name),
-                       WEFT_OBJECT_PRIVATE, 0)
-                 : origin_of(tracker->checker, root).object;
+        const char *name = unset_variable_name(root);
+        objects[FIRST_SOURCE + root_index] = name ? make_object(ir, name, WEFT_OBJECT_PRIVATE, 0)
+                                                  : origin_of(tracker->checker, root).object;
     }
     return LLVMConstArray2(ir->pointer, objects, COUNT_OF(objects));
 }

@@ -225,7 +225,7 @@ static struct taint reinterpreted(const struct transfer *step)
         return taint;
     if (ir_bits(step->ir, from) != ir_bits(step->ir, step->type))
         return computed(step);
-    return exact(LLVMBuildBitCast(step->ir->builder, exact_operand(step, 0), step->type, ""));
+    return exact(ir_bit_cast(step->ir, exact_operand(step, 0), step->type));
 }
 
 static struct taint passed_on(const struct transfer *step)

@@ -27,8 +27,7 @@ static void set_from(struct ir *ir, LLVMValueRef variable, LLVMValueRef mark)
         ir_store(ir, ir_load(ir, type, mark, alignment), variable, alignment);
 }
 
-/* `start` is the function's first instruction after its variables. */
-static void mark_variable(struct kernel *kernel, LLVMValueRef variable, LLVMValueRef start)
+static void mark_variable(struct kernel *kernel, LLVMValueRef variable)
 {
     struct ir *ir = &kernel->ir;
     LLVMValueRef mark =
@@ -39,6 +38,9 @@ static void mark_variable(struct kernel *kernel, LLVMValueRef variable, LLVMValu
     FOR_USERS(user, variable)
         if (ir_calls(user, "llvm.lifetime.start"))
             list_append(&kernel->arena, &births, LLVMGetNextInstruction(user));
+    LLVMValueRef start = variable;
+    while (LLVMIsAAllocaInst(start))
+        start = LLVMGetNextInstruction(start);
     if (!births.count)
         list_append(&kernel->arena, &births, start);
     FOR_EACH(LLVMValueRef, birth, births) {
@@ -52,16 +54,11 @@ bool mark_unset_variables(struct kernel *kernel)
     if (!kernel_has_flag(kernel, WEFT_VARIANT_TAINTS))
         return false;
     struct list variables = {0};
-    FOR_FUNCTIONS(function, kernel->ir.module)
-        FOR_BODY(variable, function)
-            if (LLVMIsAAllocaInst(variable) && !LLVMIsAInstruction(LLVMGetOperand(variable, 0)))
-                list_append(&kernel->arena, &variables, variable);
-    FOR_EACH(LLVMValueRef, variable, variables) {
-        LLVMValueRef start = variable;
-        while (LLVMIsAAllocaInst(start))
-            start = LLVMGetNextInstruction(start);
-        mark_variable(kernel, variable, start);
-    }
+    FOR_MODULE(variable, kernel->ir.module)
+        if (LLVMIsAAllocaInst(variable) && !LLVMIsAInstruction(LLVMGetOperand(variable, 0)))
+            list_append(&kernel->arena, &variables, variable);
+    FOR_EACH(LLVMValueRef, variable, variables)
+        mark_variable(kernel, variable);
     return variables.count;
 }
 

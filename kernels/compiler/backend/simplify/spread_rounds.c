@@ -61,7 +61,7 @@ static void hide_results(struct kernel *kernel, const struct loop *loop)
 {
     FOR_PHIS(result, loop_exit(loop)) {
         ir_after(&kernel->ir, result);
-        LLVMValueRef hidden = LLVMBuildFreeze(kernel->ir.builder, result, "");
+        LLVMValueRef hidden = ir_freeze(&kernel->ir, result);
         LLVMReplaceAllUsesWith(result, hidden);
         LLVMSetOperand(hidden, 0, result);
     }

@@ -132,7 +132,8 @@ static void generate_code(struct job *job)
     bool is_quick = false;
     request.is_quick = &is_quick;
     clock_t start = clock();
-    LLVMMemoryBufferRef object = backend_compile(module, &request, &message);
+    LLVMMemoryBufferRef object = NULL;
+    backend_compile(module, &request, &object, &message);
     message_put_number(&job->reply, WEFT_REPLY_NANOSECONDS,
                        (uint64_t)(clock() - start) * (NANOSECONDS_PER_SECOND / CLOCKS_PER_SEC));
     fprintf(job->log, object ? "%s" : "error: %s\n", message);

@@ -297,8 +297,8 @@ static bool generate(LLVMModuleRef module, const struct backend_request *request
     struct pass_description next;
     if (request->passes.end && backend_describe_pass(request->passes.end, &next))
         refuse("an object needs the last pass, but they stop before", next.name);
-    LLVMMemoryBufferRef object = backend_compile(module, request, report);
-    if (!object)
+    LLVMMemoryBufferRef object = NULL;
+    if (!backend_compile(module, request, &object, report))
         return false;
     struct bytes code = {LLVMGetBufferStart(object), LLVMGetBufferSize(object)};
     struct job job = {.log = stderr};
@@ -324,7 +324,7 @@ static bool run(LLVMModuleRef original, const struct backend_request *request,
     LLVMModuleRef module = LLVMCloneModule(original);
     char *report = NULL;
     bool succeeded = command->object_path ? generate(module, request, command, &report)
-                                          : backend_transform(module, request, &report);
+                                          : backend_compile(module, request, NULL, &report);
     if (!succeeded)
         fprintf(stderr, "weft-opt: %s\n", report);
     for (char *rest = report, *line; succeeded && *(line = strsep(&rest, "\n"));)

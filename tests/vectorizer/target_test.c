@@ -107,10 +107,9 @@ static LLVMMemoryBufferRef object_of(const struct trap *trap, const char *cpu,
     struct bytes program = message_get(buffer_bytes(&front_end.reply), WEFT_REPLY_RESULT);
     LLVMContextRef context = LLVMContextCreate();
     char *message = NULL;
-    LLVMMemoryBufferRef object =
-        backend_compile(module_load_lazily(context, message_get(program, WEFT_PROGRAM_BITCODE)),
-                        &request, &message);
-    if (!object)
+    LLVMMemoryBufferRef object = NULL;
+    if (!backend_compile(module_load_lazily(context, message_get(program, WEFT_PROGRAM_BITCODE)),
+                         &request, &object, &message))
         fail_msg("%s: %s", trap->name, message);
     free(message);
     LLVMContextDispose(context);

@@ -163,9 +163,8 @@ static unsigned run_passes(struct kernel *kernel)
     return index;
 }
 
-/* `object` is NULL if none is wanted. */
-static bool compile(LLVMModuleRef module, const struct backend_request *request, char **message,
-                    LLVMMemoryBufferRef *object)
+bool backend_compile(LLVMModuleRef module, const struct backend_request *request,
+                     LLVMMemoryBufferRef *object, char **message)
 {
     struct text_stream report;
     text_stream_open(&report);
@@ -196,17 +195,4 @@ static bool compile(LLVMModuleRef module, const struct backend_request *request,
     ir_finish(&kernel.ir);
     arena_finish(&kernel.arena);
     return !kernel.error;
-}
-
-LLVMMemoryBufferRef backend_compile(LLVMModuleRef module, const struct backend_request *request,
-                                    char **message)
-{
-    LLVMMemoryBufferRef object = NULL;
-    compile(module, request, message, &object);
-    return object;
-}
-
-bool backend_transform(LLVMModuleRef module, const struct backend_request *request, char **message)
-{
-    return compile(module, request, message, NULL);
 }

@@ -6,12 +6,11 @@
 
 #include <llvm-c/Types.h>
 
-/* Changes `module`, which may be lazily loaded and is of no further use. Returns a relocatable
- * object or NULL, and in either case a message to free: how the kernel runs, or why it failed. */
-LLVMMemoryBufferRef backend_compile(LLVMModuleRef module, const struct backend_request *request,
-                                    char **message);
-/* The same without the object: it leaves the module as the last pass did, and returns success. */
-bool backend_transform(LLVMModuleRef module, const struct backend_request *request, char **message);
+/* Leaves `module`, which may be lazily loaded, as the last pass did, and makes a relocatable object
+ * of it unless `object` is NULL. Returns success, and in either case a message to free: how the
+ * kernel runs, or why it failed. */
+bool backend_compile(LLVMModuleRef module, const struct backend_request *request,
+                     LLVMMemoryBufferRef *object, char **message);
 
 struct pass_description {
     const char *name, *stage;

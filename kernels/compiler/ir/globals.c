@@ -37,9 +37,8 @@ uint64_t globals_lay_out(struct arena *arena, LLVMModuleRef module, struct map *
         FOR_GLOBALS(global, module) {
             if (map_get(variables, global) || !is_variable(variables, global))
                 continue;
-            uint64_t *offset = ARENA_NEW(arena, uint64_t, 1);
+            uint64_t *offset = map_ensure(arena, variables, global, sizeof *offset);
             *offset = globals_reserve(LLVMGetModuleDataLayout(module), global, &bytes);
-            map_put(arena, variables, global, offset);
         }
     }
     return bytes;

@@ -286,7 +286,7 @@ LLVMValueRef ir_variable(struct ir *ir, LLVMTypeRef type)
     return variable;
 }
 
-LLVMValueRef ir_table(struct ir *ir, const char *name, LLVMValueRef value)
+LLVMValueRef ir_add_constant(struct ir *ir, const char *name, LLVMValueRef value)
 {
     LLVMValueRef global = LLVMAddGlobal(ir->module, LLVMTypeOf(value), name);
     LLVMSetInitializer(global, value);
@@ -401,16 +401,14 @@ struct ir_loop ir_loop_begin(struct ir *ir, LLVMValueRef first)
     return loop;
 }
 
-LLVMValueRef ir_loop_end(struct ir *ir, struct ir_loop loop, int64_t step, LLVMValueRef end)
+void ir_loop_end(struct ir *ir, struct ir_loop loop, int64_t step, LLVMValueRef end)
 {
     LLVMValueRef next =
         LLVMBuildNUWAdd(ir->builder, loop.counter, ir_constant(LLVMTypeOf(end), step), "");
     LLVMBasicBlockRef latch = ir_here(ir), after = ir_new_block(ir, "after_loop");
     LLVMAddIncoming(loop.counter, &next, &latch, 1);
-    LLVMValueRef branch =
-        LLVMBuildCondBr(ir->builder, ir_compare(ir, LLVMIntULT, next, end), loop.header, after);
+    LLVMBuildCondBr(ir->builder, ir_compare(ir, LLVMIntULT, next, end), loop.header, after);
     ir_at_end(ir, after);
-    return branch;
 }
 
 /* Operands that only fill out a vector or a structure may stay undefined. */
@@ -420,11 +418,9 @@ void ir_zero_unset_values(LLVMValueRef function)
         if (LLVMIsAShuffleVectorInst(instruction))
             continue;
         bool fills = LLVMIsAInsertElementInst(instruction) || LLVMIsAInsertValueInst(instruction);
-        for (unsigned i = 0; i < ir_operand_count(instruction); i++) {
-            LLVMValueRef operand = LLVMGetOperand(instruction, i);
-            if (LLVMIsUndef(operand) && !(fills && i == 0 && LLVMIsPoison(operand)))
-                LLVMSetOperand(instruction, i, LLVMConstNull(LLVMTypeOf(operand)));
-        }
+        FOR_OPERANDS(operand, instruction)
+            if (LLVMIsUndef(operand) && !(fills && operand_index == 0 && LLVMIsPoison(operand)))
+                LLVMSetOperand(instruction, operand_index, LLVMConstNull(LLVMTypeOf(operand)));
     }
 }
 

@@ -169,7 +169,7 @@ LLVMValueRef ir_store(struct ir *ir, LLVMValueRef value, LLVMValueRef address, u
 /* A stack slot of the current function. Later passes turn those that they can into registers. */
 LLVMValueRef ir_variable(struct ir *ir, LLVMTypeRef type);
 /* A private global that holds a constant. */
-LLVMValueRef ir_table(struct ir *ir, const char *name, LLVMValueRef value);
+LLVMValueRef ir_add_constant(struct ir *ir, const char *name, LLVMValueRef value);
 LLVMValueRef ir_get(struct ir *ir, LLVMValueRef variable);
 void ir_set(struct ir *ir, LLVMValueRef variable, LLVMValueRef value);
 /* To an i64 that is seldom touched, and so is kept out of registers. */
@@ -204,5 +204,4 @@ struct ir_loop {
 };
 
 struct ir_loop ir_loop_begin(struct ir *ir, LLVMValueRef first);
-/* Returns the branch that closes the loop. */
-LLVMValueRef ir_loop_end(struct ir *ir, struct ir_loop loop, int64_t step, LLVMValueRef end);
+void ir_loop_end(struct ir *ir, struct ir_loop loop, int64_t step, LLVMValueRef end);

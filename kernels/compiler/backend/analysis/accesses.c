@@ -70,6 +70,11 @@ static bool overlap(struct span a, struct span b)
     return a.first < b.end && b.first < a.end;
 }
 
+static struct span cover(struct span a, struct span b)
+{
+    return (struct span){a.first < b.first ? a.first : b.first, a.end > b.end ? a.end : b.end};
+}
+
 /* Returns false unless an instruction is a plain access at a constant distance from the place. */
 static bool span_beside(const struct shapes *shapes, struct place place, LLVMValueRef instruction,
                         struct span *span)
@@ -119,8 +124,7 @@ static void find_neighbours(const struct shapes *shapes, const struct map *known
         if (!is_beside || (loads && map_get(known, other)))
             return;
         if (loads)
-            passed = (struct span){span.first < passed.first ? span.first : passed.first,
-                                   span.end > passed.end ? span.end : passed.end};
+            passed = cover(passed, span);
         else if (overlap(span,
                          (struct span){place.constant,
                                        place.constant + (int64_t)access->length * access->bytes}))

@@ -29,29 +29,23 @@ LLVMValueRef combine(struct ir *ir, enum weft_combiner combiner, LLVMValueRef a,
 }
 
 static const struct atomic atomics[] = {
-    {LLVMAtomicRMWBinOpAdd, WEFT_ADD, ZERO},
-    {LLVMAtomicRMWBinOpSub, WEFT_ADD, ZERO},
-    {LLVMAtomicRMWBinOpAnd, WEFT_AND, ALL_ONES},
-    {LLVMAtomicRMWBinOpOr, WEFT_OR, ZERO},
-    {LLVMAtomicRMWBinOpXor, WEFT_XOR, ZERO},
-    {LLVMAtomicRMWBinOpMax, WEFT_SIGNED_MAX, LEAST},
-    {LLVMAtomicRMWBinOpMin, WEFT_SIGNED_MIN, GREATEST},
-    {LLVMAtomicRMWBinOpUMax, WEFT_UNSIGNED_MAX, ZERO},
-    {LLVMAtomicRMWBinOpUMin, WEFT_UNSIGNED_MIN, ALL_ONES},
-    {LLVMAtomicRMWBinOpFAdd, WEFT_ADD, NEGATIVE_ZERO},
-    {LLVMAtomicRMWBinOpFMax, WEFT_SIGNED_MAX, NOT_A_NUMBER},
-    {LLVMAtomicRMWBinOpFMin, WEFT_SIGNED_MIN, NOT_A_NUMBER},
+    {LLVMAtomicRMWBinOpAdd, WEFT_ADD},           {LLVMAtomicRMWBinOpSub, WEFT_ADD},
+    {LLVMAtomicRMWBinOpAnd, WEFT_AND},           {LLVMAtomicRMWBinOpOr, WEFT_OR},
+    {LLVMAtomicRMWBinOpXor, WEFT_XOR},           {LLVMAtomicRMWBinOpMax, WEFT_SIGNED_MAX},
+    {LLVMAtomicRMWBinOpMin, WEFT_SIGNED_MIN},    {LLVMAtomicRMWBinOpUMax, WEFT_UNSIGNED_MAX},
+    {LLVMAtomicRMWBinOpUMin, WEFT_UNSIGNED_MIN}, {LLVMAtomicRMWBinOpFAdd, WEFT_ADD},
+    {LLVMAtomicRMWBinOpFMax, WEFT_SIGNED_MAX},   {LLVMAtomicRMWBinOpFMin, WEFT_SIGNED_MIN},
 };
 
 LLVMValueRef atomic_identity(const struct atomic *atomic, LLVMTypeRef type)
 {
-    enum identity identity = atomic->identity;
-    if (identity >= NEGATIVE_ZERO)
-        return LLVMConstReal(type, identity == NEGATIVE_ZERO ? -0.0 : NAN);
+    if (ir_is_float(type))
+        return LLVMConstReal(type, atomic->combiner == WEFT_ADD ? -0.0 : NAN);
     uint64_t sign = UINT64_C(1) << (LLVMGetIntTypeWidth(type) - 1);
-    const uint64_t patterns[] = {
-        [ZERO] = 0, [ALL_ONES] = UINT64_MAX, [LEAST] = sign, [GREATEST] = sign - 1};
-    return ir_constant(type, (int64_t)patterns[identity]);
+    if (atomic->combiner == WEFT_SIGNED_MAX || atomic->combiner == WEFT_SIGNED_MIN)
+        return ir_constant(type, (int64_t)(atomic->combiner == WEFT_SIGNED_MAX ? sign : sign - 1));
+    return ir_constant(
+        type, atomic->combiner == WEFT_AND || atomic->combiner == WEFT_UNSIGNED_MIN ? -1 : 0);
 }
 
 const struct atomic *atomic_of(LLVMValueRef instruction)

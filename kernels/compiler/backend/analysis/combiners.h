@@ -4,12 +4,9 @@
 #include "kernels/compiler/ir/ir.h"
 #include "weft/combiner.h"
 
-enum identity { ZERO, ALL_ONES, LEAST, GREATEST, NEGATIVE_ZERO, NOT_A_NUMBER };
-
 struct atomic {
     LLVMAtomicRMWBinOp operation;
     enum weft_combiner combiner; /* of its operands */
-    enum identity identity;
 };
 
 LLVMValueRef combine(struct ir *ir, enum weft_combiner combiner, LLVMValueRef a, LLVMValueRef b);

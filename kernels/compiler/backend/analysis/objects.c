@@ -59,26 +59,21 @@ void bind_object_bytes(struct kernel *kernel, LLVMValueRef object)
         kernel->facts.bound_arguments |= UINT64_C(1) << index;
 }
 
-typedef bool object_test(const void *state, LLVMValueRef object);
+typedef bool object_test(const struct kernel *kernel, LLVMValueRef object);
 
-static bool all_objects(LLVMValueRef pointer, object_test *test, const void *state)
+static bool all_objects(LLVMValueRef pointer, object_test *test, const struct kernel *kernel)
 {
     LLVMValueRef objects[BRIDGE_MOST];
     unsigned count = bridge_underlying_objects(pointer, objects);
     for (unsigned i = 0; i < count; i++)
-        if (!test(state, objects[i]))
+        if (!test(kernel, objects[i]))
             return false;
     return count > 0;
 }
 
-static bool is_given_parameter(const void *parameter, LLVMValueRef object)
-{
-    return is_parameter(object, *(const enum parameter *)parameter);
-}
-
 bool points_into_parameter(LLVMValueRef pointer, enum parameter parameter)
 {
-    return all_objects(pointer, is_given_parameter, &parameter);
+    return is_parameter(only_object(pointer), parameter);
 }
 
 bool points_into_local_memory(LLVMValueRef pointer)
@@ -87,7 +82,7 @@ bool points_into_local_memory(LLVMValueRef pointer)
            points_into_parameter(pointer, PARAMETER_LOCAL_MEMORY);
 }
 
-static bool is_private(const void *unused, LLVMValueRef object)
+static bool is_private(const struct kernel *unused, LLVMValueRef object)
 {
     (void)unused;
     return LLVMIsAAllocaInst(object) || is_parameter(object, PARAMETER_ARENA);
@@ -98,24 +93,19 @@ bool points_into_private_memory(LLVMValueRef pointer)
     return all_objects(pointer, is_private, NULL);
 }
 
-static bool is_compact(const void *kernel, LLVMValueRef object)
+bool is_compact_object(const struct kernel *kernel, LLVMValueRef object)
 {
     return is_private(NULL, object) || is_parameter(object, PARAMETER_LOCAL_MEMORY) ||
            is_parameter(object, PARAMETER_ARGUMENTS) || LLVMIsAGlobalVariable(object) ||
            (kernel_has_flag(kernel, WEFT_VARIANT_COMPACT) && object_argument(kernel, object) >= 0);
 }
 
-bool is_compact_object(const struct kernel *kernel, LLVMValueRef value)
-{
-    return is_compact(kernel, value);
-}
-
 bool points_into_compact_object(const struct kernel *kernel, LLVMValueRef pointer)
 {
-    return ir_space(pointer) == SPACE_LOCAL || all_objects(pointer, is_compact, kernel);
+    return ir_space(pointer) == SPACE_LOCAL || all_objects(pointer, is_compact_object, kernel);
 }
 
-static bool is_known(const void *kernel, LLVMValueRef object)
+static bool is_known(const struct kernel *kernel, LLVMValueRef object)
 {
     return LLVMIsAAllocaInst(object) || LLVMIsAArgument(object) || LLVMIsAGlobalVariable(object) ||
            LLVMIsNull(object) || object_argument(kernel, object) >= 0;

@@ -3,8 +3,7 @@
 
 #include "kernels/compiler/backend/state/kernel.h"
 
-/* The index of the argument that `value` loads, or -1. `kinds` is a set of enum weft_argument_kind.
- */
+/* The index of the argument that `value` loads, or -1. `kinds` has a bit for each allowed kind. */
 int loaded_argument(const struct kernel *kernel, LLVMValueRef value, unsigned kinds);
 /* The index of the buffer or image argument whose address `value` is, or -1. */
 int object_argument(const struct kernel *kernel, LLVMValueRef value);
@@ -15,7 +14,7 @@ LLVMValueRef only_object(LLVMValueRef pointer);
 uint64_t object_bytes(const struct kernel *kernel, LLVMValueRef object);
 /* Tells the driver that the code counts on that size. */
 void bind_object_bytes(struct kernel *kernel, LLVMValueRef object);
-bool is_compact_object(const struct kernel *kernel, LLVMValueRef value);
+bool is_compact_object(const struct kernel *kernel, LLVMValueRef object);
 
 bool points_into_parameter(LLVMValueRef pointer, enum parameter parameter);
 bool points_into_local_memory(LLVMValueRef pointer);

@@ -20,7 +20,7 @@ static int64_t apply(LLVMOpcode opcode, uint32_t a, uint32_t b)
     case LLVMSub:
         return a - b;
     case LLVMMul:
-        return (uint32_t)(a * b);
+        return (int64_t)((uint64_t)a * b & UINT32_MAX);
     case LLVMAnd:
         return a & b;
     case LLVMOr:

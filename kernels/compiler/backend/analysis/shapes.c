@@ -178,12 +178,11 @@ static bool checks_bounds(const struct shapes *shapes, LLVMValueRef condition, u
     bool compares = LLVMIsAICmpInst(condition);
     if (compares && LLVMGetICmpPredicate(condition) <= LLVMIntNE)
         return false;
-    FOR_OPERANDS(operand, condition) {
+    FOR_OPERANDS(operand, condition)
         if (compares ? shape_is_uniform(shape_of(shapes, operand)) && LLVMIsAInstruction(operand) &&
                            flow_node(shapes->flow, operand)->parent->depth
                      : !checks_bounds(shapes, operand, depth - 1))
             return false;
-    }
     return true;
 }
 

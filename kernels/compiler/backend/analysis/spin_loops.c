@@ -36,11 +36,10 @@ static bool writes_private_memory(LLVMValueRef instruction)
 {
     if (!LLVMIsAStoreInst(instruction) && !intrinsic_is(instruction, INTRINSIC_CAS_LOOP))
         return false;
-    FOR_OPERANDS(operand, instruction) {
+    FOR_OPERANDS(operand, instruction)
         if (ir_is_kind(LLVMTypeOf(operand), LLVMPointerTypeKind) &&
             points_into_private_memory(operand))
             return true;
-    }
     return false;
 }
 

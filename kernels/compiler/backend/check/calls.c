@@ -19,8 +19,7 @@ LLVMValueRef check_field(struct kernel *kernel, LLVMTypeRef type, size_t offset)
     ir->builder = LLVMCreateBuilderInContext(ir->context);
     ir_before(ir, ir_first(kernel->item));
     LLVMValueRef check =
-        ir_load_invariant(ir, ir->pointer, kernel_parameter(kernel, PARAMETER_CONTEXT),
-                          offsetof(struct weft_context, check));
+        kernel_context_field(kernel, ir->pointer, offsetof(struct weft_context, check));
     LLVMValueRef field = ir_load_invariant(ir, type, check, offset);
     LLVMDisposeBuilder(ir->builder);
     ir->builder = builder;
@@ -30,14 +29,14 @@ LLVMValueRef check_field(struct kernel *kernel, LLVMTypeRef type, size_t offset)
 static LLVMValueRef make_text(struct ir *ir, const char *text, size_t length)
 {
     LLVMValueRef global =
-        ir_table(ir, "", LLVMConstStringInContext2(ir->context, text, length, false));
+        ir_add_constant(ir, "", LLVMConstStringInContext2(ir->context, text, length, false));
     LLVMSetUnnamedAddress(global, LLVMGlobalUnnamedAddr);
     return global;
 }
 
 static LLVMValueRef make_structure(struct ir *ir, LLVMValueRef *fields, unsigned count)
 {
-    return ir_table(ir, "", LLVMConstStructInContext(ir->context, fields, count, false));
+    return ir_add_constant(ir, "", LLVMConstStructInContext(ir->context, fields, count, false));
 }
 
 LLVMValueRef make_object(struct ir *ir, const char *name, enum weft_object_kind kind,

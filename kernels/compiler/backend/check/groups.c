@@ -324,7 +324,7 @@ void check_barriers(struct checker *checker)
             ir_before(ir, instruction);
             note_arrival(kernel, 0);
         }
-    kernel->barrier_places =
-        ir_table(ir, "", LLVMConstArray2(ir->pointer, (LLVMValueRef *)places.items, places.count));
+    kernel->barrier_places = ir_add_constant(
+        ir, "", LLVMConstArray2(ir->pointer, (LLVMValueRef *)places.items, places.count));
     LLVMSetLinkage(kernel->barrier_places, LLVMExternalLinkage); /* until it is used */
 }

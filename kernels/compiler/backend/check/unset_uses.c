@@ -91,7 +91,7 @@ void check_unset_uses(struct tracker *tracker)
     follow_taints(tracker);
     struct ir *ir = tracker->ir;
     LLVMValueRef sources =
-        ir_table(ir, "", LLVMConstNull(LLVMArrayType2(ir->pointer, WEFT_TAINT_SOURCES)));
+        ir_add_constant(ir, "", LLVMConstNull(LLVMArrayType2(ir->pointer, WEFT_TAINT_SOURCES)));
     FOR_EACH(LLVMValueRef, instruction, tracker->program) {
         const struct user user = {tracker, instruction, sources};
         const struct shadowed_access *access = map_get(&tracker->accesses, instruction);

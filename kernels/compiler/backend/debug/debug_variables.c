@@ -89,10 +89,11 @@ static void mark_global_id(struct kernel *kernel)
     mark_in_kernel(kernel, ids, bridge_describe_ids(ir->module, "__global_id", kernel->subprogram));
 }
 
-static bool is_in_entry_block(const struct kernel *kernel, LLVMValueRef value)
+static bool marks_entry_value(const struct kernel *kernel, LLVMValueRef call)
 {
-    return LLVMIsAInstruction(value) &&
-           LLVMGetInstructionParent(value) == LLVMGetEntryBasicBlock(kernel->item);
+    return intrinsic_is(call, INTRINSIC_MARK) && LLVMIsAInstruction(LLVMGetOperand(call, 0)) &&
+           LLVMGetInstructionParent(LLVMGetOperand(call, 0)) ==
+               LLVMGetEntryBasicBlock(kernel->item);
 }
 
 /* Other work-items use the slots while one waits at a barrier, so it must fill them again. */
@@ -104,19 +105,17 @@ bool repeat_marks(struct kernel *kernel)
     mark_global_id(kernel);
     struct list marks = {0}, reached = {0};
     FOR_BODY(call, kernel->item)
-        if (intrinsic_is(call, INTRINSIC_MARK) &&
-            is_in_entry_block(kernel, LLVMGetOperand(call, 0)))
+        if (marks_entry_value(kernel, call))
             list_append(&kernel->arena, &marks, call);
     /* A mark moves up to its address, which then comes before every barrier that needs it. */
-    struct map moved = {0};
     FOR_EACH(LLVMValueRef, call, marks) {
         ir_after(ir, LLVMGetOperand(call, 0));
         ir_locate(ir, call);
-        map_put(&kernel->arena, &moved, ir_copy(ir, call, NULL), kernel);
+        ir_copy(ir, call, NULL);
         LLVMInstructionEraseFromParent(call);
     }
     FOR_BODY(call, kernel->item) {
-        if (map_get(&moved, call))
+        if (marks_entry_value(kernel, call))
             list_append(&kernel->arena, &reached, call);
         if (!intrinsic_is(call, INTRINSIC_BARRIER))
             continue;

@@ -35,7 +35,9 @@ bool export_code(struct kernel *kernel)
         fields[i] = ir_constant(ir->i64, description.words[i]);
     fields[offsetof(struct weft_code, run) / sizeof(uint64_t)] = kernel->work_group;
     LLVMValueRef value = LLVMConstStructInContext(ir->context, fields, FIELDS, false);
-    LLVMSetLinkage(ir_table(ir, WEFT_CODE_SYMBOL, value), LLVMExternalLinkage);
+    LLVMValueRef global = LLVMAddGlobal(ir->module, LLVMTypeOf(value), WEFT_CODE_SYMBOL);
+    LLVMSetInitializer(global, value);
+    LLVMSetGlobalConstant(global, true);
     FOR_FUNCTIONS(function, ir->module)
         if (!LLVMIsDeclaration(function))
             LLVMSetLinkage(function, LLVMInternalLinkage);

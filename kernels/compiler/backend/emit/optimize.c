@@ -6,7 +6,7 @@ enum { MOST_COMBINED_INSTRUCTIONS = 8000 };
 
 static bool runs_scalar_code(const struct kernel *kernel, const struct region *region)
 {
-    return region->scalar_reason && !kernel_is_huge(kernel);
+    return region->scalar_reason && kernel->facts.scalar_reason != SCALAR_HUGE;
 }
 
 /* Scalar regions get the treatment of ordinary C, with LLVM's vectorizer for their inner loops.

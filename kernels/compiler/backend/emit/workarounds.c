@@ -231,7 +231,7 @@ bool cut_long_blocks(struct kernel *kernel)
 void set_generator_options(const struct kernel *kernel)
 {
     enum { MOST_RESCHEDULED_INSTRUCTIONS = 10000 };
-    bool is_large = kernel_is_huge(kernel) ||
+    bool is_large = kernel->facts.scalar_reason == SCALAR_HUGE ||
                     ir_instruction_count(kernel->work_group) > MOST_RESCHEDULED_INSTRUCTIONS;
     const char *options[] = {"weft-compiler", "-cgpp-huge-func=0",
                              is_large ? "-disable-post-ra=true" : "-disable-post-ra=false"};

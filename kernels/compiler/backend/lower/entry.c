@@ -8,7 +8,6 @@
 
 #include <llvm-c/Comdat.h>
 #include <llvm-c/DebugInfo.h>
-#include <stdlib.h>
 #include <string.h>
 
 bool select_entry(struct kernel *kernel)

@@ -20,8 +20,7 @@ static const struct summary *summarize(struct kernel *kernel, struct map *known,
     struct summary *summary = map_get(known, function);
     if (summary)
         return summary;
-    summary = ARENA_NEW(&kernel->arena, struct summary, 1);
-    map_put(&kernel->arena, known, function, summary);
+    summary = map_ensure(&kernel->arena, known, function, sizeof *summary);
     summary->must_inline =
         intrinsic_has(function, TRAIT_CONVERGENT) || intrinsic_is(function, INTRINSIC_IS_PRIVATE);
     summary->needs_parameters = LLVMIsDeclaration(function) && intrinsic_of(function) &&

@@ -51,19 +51,14 @@ static LLVMValueRef answer(struct kernel *kernel, enum intrinsic query, LLVMValu
     }
 }
 
-static LLVMValueRef context_field(struct kernel *kernel, LLVMTypeRef type, size_t offset)
-{
-    return ir_load_invariant(&kernel->ir, type, kernel_parameter(kernel, PARAMETER_CONTEXT),
-                             offset);
-}
-
 static LLVMValueRef lies_in(struct kernel *kernel, LLVMValueRef call, size_t start, size_t bytes)
 {
     struct ir *ir = &kernel->ir;
-    LLVMValueRef distance =
-        ir_binary(ir, LLVMSub, LLVMGetOperand(call, 0), context_field(kernel, ir->i64, start));
+    LLVMValueRef distance = ir_binary(ir, LLVMSub, LLVMGetOperand(call, 0),
+                                      kernel_context_field(kernel, ir->i64, start));
     return ir_resize(
-        ir, ir_compare(ir, LLVMIntULT, distance, context_field(kernel, ir->i64, bytes)), ir->i32);
+        ir, ir_compare(ir, LLVMIntULT, distance, kernel_context_field(kernel, ir->i64, bytes)),
+        ir->i32);
 }
 
 static LLVMValueRef serve(struct kernel *kernel, LLVMValueRef call)
@@ -71,13 +66,14 @@ static LLVMValueRef serve(struct kernel *kernel, LLVMValueRef call)
     struct ir *ir = &kernel->ir;
     LLVMTypeRef types[] = {ir->pointer, ir->i32, ir->i64, ir->i64, ir->i64, ir->i64};
     LLVMValueRef arguments[COUNT_OF(types)] = {
-        context_field(kernel, ir->pointer, offsetof(struct weft_context, server))};
+        kernel_context_field(kernel, ir->pointer, offsetof(struct weft_context, server))};
     for (unsigned i = 1; i < COUNT_OF(types); i++)
         arguments[i] = LLVMGetOperand(call, i - 1);
     kernel->facts.calls_driver = true;
-    return LLVMBuildCall2(ir->builder, LLVMFunctionType(ir->i64, types, COUNT_OF(types), false),
-                          context_field(kernel, ir->pointer, offsetof(struct weft_context, serve)),
-                          arguments, COUNT_OF(types), "");
+    return LLVMBuildCall2(
+        ir->builder, LLVMFunctionType(ir->i64, types, COUNT_OF(types), false),
+        kernel_context_field(kernel, ir->pointer, offsetof(struct weft_context, serve)), arguments,
+        COUNT_OF(types), "");
 }
 
 /* Where each group is a row of the range that runs. */
@@ -145,8 +141,9 @@ static LLVMValueRef lower(struct kernel *kernel, enum intrinsic primitive, LLVMV
     case INTRINSIC_GROUP_SCRATCH:
         return intrinsic_local_object(ir, ir_constant(ir->i64, 0));
     case INTRINSIC_VARIABLE:
-        return ir_offset(ir, context_field(kernel, type, offsetof(struct weft_context, variables)),
-                         LLVMGetOperand(call, 0));
+        return ir_offset(
+            ir, kernel_context_field(kernel, type, offsetof(struct weft_context, variables)),
+            LLVMGetOperand(call, 0));
     case INTRINSIC_IS_LOCAL:
         return lies_in(kernel, call, offsetof(struct weft_context, local_memory),
                        offsetof(struct weft_context, local_bytes));

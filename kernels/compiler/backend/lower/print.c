@@ -41,16 +41,15 @@ bool lower_printf(struct kernel *kernel, LLVMValueRef call)
         offset += packed_bytes(ir, value);
     }
 
-    LLVMValueRef context = kernel_parameter(kernel, PARAMETER_CONTEXT);
     LLVMValueRef print =
-        ir_load_invariant(ir, ir->pointer, context, offsetof(struct weft_context, print));
+        kernel_context_field(kernel, ir->pointer, offsetof(struct weft_context, print));
     LLVMValueRef sink =
-        ir_load_invariant(ir, ir->pointer, context, offsetof(struct weft_context, sink));
+        kernel_context_field(kernel, ir->pointer, offsetof(struct weft_context, sink));
     LLVMValueRef format =
         LLVMBuildPointerCast(ir->builder, LLVMGetOperand(call, 0), ir->pointer, "");
     LLVMTypeRef row =
         LLVMArrayType2(ir->i32, sizeof(struct weft_print_argument) / sizeof(uint32_t));
-    LLVMValueRef table = ir_table(ir, "print_arguments", LLVMConstArray2(row, rows, count));
+    LLVMValueRef table = ir_add_constant(ir, "print_arguments", LLVMConstArray2(row, rows, count));
     LLVMTypeRef type = LLVMFunctionType(
         ir->i32, TYPES(ir->pointer, ir->pointer, ir->pointer, ir->i32, ir->pointer), false);
     ir_replace(

@@ -12,7 +12,6 @@
 #include "kernels/compiler/ir/bridge.h"
 
 #include <math.h>
-#include <string.h>
 
 static const double window_cycles = 28; /* of throughput: how far ahead the CPU finds work */
 static const double most_row_scans = 16;
@@ -287,7 +286,8 @@ static struct cost cost_of(const struct model *model, LLVMValueRef instruction)
 static struct chains extend_chains(struct model *model, const struct node *node,
                                    LLVMValueRef instruction, double latency)
 {
-    struct chains *chains = ARENA_NEW(&model->kernel->arena, struct chains, 1);
+    struct chains *chains =
+        map_ensure(&model->kernel->arena, &model->chains, instruction, sizeof *chains);
     *chains = (struct chains){node->parent, 0, -INFINITY};
     if (LLVMIsAPHINode(instruction) && node->index == 0) {
         if (shape_of(model->shapes, instruction).is_varying)
@@ -301,7 +301,6 @@ static struct chains extend_chains(struct model *model, const struct node *node,
             }
         }
     }
-    map_put(&model->kernel->arena, &model->chains, instruction, chains);
     return *chains;
 }
 
@@ -358,8 +357,7 @@ static double spill_cycles(const struct model *model, const struct loop *loop)
         double room = room_for(model, instruction);
         cycles += flow_node(flow, instruction)->probability * room * fmax(0, 1 - registers / live);
         live -= map_get(&is_live, instruction) ? room : 0;
-        for (unsigned j = 0; j < ir_operand_count(instruction); j++) {
-            LLVMValueRef operand = LLVMGetOperand(instruction, j);
+        FOR_OPERANDS(operand, instruction) {
             if (LLVMIsAInstruction(operand) && flow_node(flow, operand)->parent == loop &&
                 !map_get(&is_live, operand)) {
                 map_put(arena, &is_live, operand, operand);

@@ -7,13 +7,10 @@
  * lane is off and its own index has wrapped. Gathers get 32-bit indices too, and so do pointers
  * that move through their object. */
 #include "kernels/compiler/backend/analysis/objects.h"
-#include "kernels/compiler/backend/analysis/recurrences.h"
 #include "kernels/compiler/backend/analysis/shapes.h"
 #include "kernels/compiler/backend/prepare/passes.h"
 #include "kernels/compiler/ir/bridge.h"
 #include "kernels/compiler/ir/offsets.h"
-
-#include <math.h>
 
 /* Constants stay this small, so that an offset without them still fits. */
 static const int64_t most_constant = WEFT_COMPACT_LIMIT / 4;

@@ -2,7 +2,6 @@
  * CPUs gather and transpose well, and a structure of one word needs neither. */
 #include "kernels/compiler/backend/analysis/accesses.h"
 #include "kernels/compiler/backend/analysis/aliases.h"
-#include "kernels/compiler/backend/analysis/objects.h"
 #include "kernels/compiler/backend/prepare/passes.h"
 
 enum { WORD_BYTES = 4 };

@@ -4,7 +4,6 @@
 #include "kernels/compiler/backend/analysis/recurrences.h"
 #include "kernels/compiler/backend/analysis/shapes.h"
 #include "kernels/compiler/backend/regions/passes.h"
-#include "kernels/compiler/ir/bridge.h"
 
 /* The shapes know nothing of what scalar evolution has computed from their values. */
 static bool is_uniform(const struct shapes *shapes, LLVMValueRef value)

@@ -65,10 +65,9 @@ static enum recomputation recomputation_of(struct cutter *cutter, LLVMValueRef v
     if (depth > MOST_RECOMPUTED_DEPTH || !is_cheap(value))
         return facts->recomputation = KEEP;
     bool from_ids = true;
-    FOR_OPERANDS(operand, value) {
+    FOR_OPERANDS(operand, value)
         from_ids &=
             recomputation_of(cutter, operand, depth + 1) == FROM_IDS || is_uniform(cutter, operand);
-    }
     /* An index is smaller than the address made from it, and leaves the object in sight. */
     LLVMOpcode opcode = ir_opcode(value);
     bool widens = opcode == LLVMGetElementPtr || opcode == LLVMSExt || opcode == LLVMZExt;

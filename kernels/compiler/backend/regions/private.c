@@ -110,14 +110,6 @@ static void interleave(struct kernel *kernel, LLVMValueRef variable, const struc
     ir_replace(variable, LLVMGetPoison(LLVMTypeOf(variable)));
 }
 
-static void keep_whole(struct kernel *kernel, LLVMValueRef variable, uint64_t bytes)
-{
-    uint64_t alignment = LLVMGetAlignment(variable);
-    bytes = round_up(bytes, alignment);
-    ir_before(&kernel->ir, variable);
-    ir_replace(variable, private_address(kernel, private_reserve(kernel, bytes, alignment), bytes));
-}
-
 static struct list find_variables(struct kernel *kernel)
 {
     struct list variables = {0};
@@ -156,8 +148,13 @@ bool interleave_private_arrays(struct kernel *kernel)
 bool place_private_memory(struct kernel *kernel)
 {
     struct list variables = find_variables(kernel);
-    FOR_EACH(LLVMValueRef, variable, variables)
-        keep_whole(kernel, variable, bytes_of(kernel, variable));
+    FOR_EACH(LLVMValueRef, variable, variables) {
+        uint64_t alignment = LLVMGetAlignment(variable);
+        uint64_t bytes = round_up(bytes_of(kernel, variable), alignment);
+        ir_before(&kernel->ir, variable);
+        ir_replace(variable,
+                   private_address(kernel, private_reserve(kernel, bytes, alignment), bytes));
+    }
     if (variables.count)
         kernel_run(kernel, kernel->item, "early-cse");
     return variables.count;

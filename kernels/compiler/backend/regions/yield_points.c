@@ -111,15 +111,14 @@ static void add_yield(struct ir *ir, LLVMValueRef turn)
 
 /* The turn for the end of a round of a loop that may wait. `turn` is the loop's own, if it has one.
  */
-static LLVMValueRef turn_of_wait(struct ir *ir, const struct loop *loop, LLVMValueRef end,
-                                 unsigned turn, unsigned patience)
+static LLVMValueRef turn_of_wait(struct ir *ir, const struct loop *loop, unsigned turn,
+                                 unsigned patience)
 {
-    ir_before(ir, LLVMGetFirstInstruction(loop->node->block));
-    LLVMValueRef before = LLVMBuildPhi(ir->builder, ir->i32, "");
-    ir_before(ir, end);
+    LLVMValueRef zero = ir_constant(ir->i32, 0);
+    LLVMValueRef before =
+        ir_phi(ir, loop->node->block, zero, loop_preheader(loop), zero, ir_here(ir));
     LLVMValueRef rounds = ir_binary_constant(ir, LLVMAdd, before, 1);
-    LLVMAddIncoming(before, (LLVMValueRef[]){ir_constant(ir->i32, 0), rounds},
-                    (LLVMBasicBlockRef[]){loop_preheader(loop), ir_here(ir)}, 2);
+    LLVMSetOperand(before, 1, rounds);
     LLVMValueRef is_due = ir_compare_constant(ir, LLVMIntUGE, rounds, patience);
     if (!turn)
         is_due = ir_both(ir, is_due,
@@ -153,9 +152,8 @@ static void add_yields(struct kernel *kernel, const struct flow *flow, const str
         if (!turn && !is_among(waits, loop))
             continue;
         unsigned patience = turn ? PATIENT_ROUNDS : is_among(&locks, loop) * PATIENT_LOCK_ROUNDS;
-        LLVMValueRef end = bridge_split_edge(node->block, loop->node->block);
-        ir_before(ir, end);
-        add_yield(ir, is_among(waits, loop) ? turn_of_wait(ir, loop, end, turn, patience)
+        ir_before(ir, bridge_split_edge(node->block, loop->node->block));
+        add_yield(ir, is_among(waits, loop) ? turn_of_wait(ir, loop, turn, patience)
                                             : ir_constant(ir->i32, turn));
     }
 }

@@ -2,7 +2,6 @@
  * the arguments, the local ids and the rounds of the loops around it. Each thread keeps a table of
  * it, just before local memory. An entry is filled when it is first found empty, so it does not
  * matter which work-items get there. */
-#include "kernels/compiler/backend/analysis/objects.h"
 #include "kernels/compiler/backend/analysis/recurrences.h"
 #include "kernels/compiler/backend/simplify/passes.h"
 #include "kernels/compiler/ir/bridge.h"
@@ -66,17 +65,16 @@ static bool is_shared(LLVMValueRef value)
 static void find_sources(struct search *search)
 {
     FOR_BODY(instruction, search->flow->function) {
-        unsigned *set = ARENA_NEW(&search->kernel->arena, unsigned, 1);
+        unsigned *set =
+            map_ensure(&search->kernel->arena, &search->sources, instruction, sizeof *set);
         *set = own_sources(search, instruction);
-        map_put(&search->kernel->arena, &search->sources, instruction, set);
     }
     for (bool grows = true; grows;) {
         grows = false;
         FOR_EACH(const struct node *, node, search->flow->blocks)
             FOR_INSTRUCTIONS(instruction, node->block) {
                 unsigned *set = map_get(&search->sources, instruction), old = *set;
-                for (unsigned i = 0; i < ir_operand_count(instruction); i++) {
-                    LLVMValueRef operand = LLVMGetOperand(instruction, i);
+                FOR_OPERANDS(operand, instruction) {
                     unsigned more = sources_of(search, operand);
                     *set |= more & COSTLY && is_shared(operand) ? more & ~(unsigned)COSTLY : more;
                 }

@@ -32,9 +32,9 @@ static uint64_t alignment_of(LLVMValueRef call, unsigned operand)
 }
 
 static uint64_t piece_bytes(const struct ir *ir, LLVMValueRef call, unsigned pointers,
-                            uint64_t length)
+                            uint64_t alignment)
 {
-    uint64_t bytes = UINT64_MAX, alignment = length & -length;
+    uint64_t bytes = UINT64_MAX;
     for (unsigned i = 0; i < pointers; i++) {
         bytes = least(bytes, preferred_bytes(ir, LLVMGetOperand(call, i)));
         alignment = least(alignment, alignment_of(call, i));
@@ -71,48 +71,38 @@ static void expand_to_loop(struct ir *ir, LLVMValueRef call, unsigned bytes)
     ir_locate(ir, NULL);
 }
 
-static void expand(struct ir *ir, LLVMValueRef call, unsigned pointers, int64_t length)
+static void expand_unrolled(struct ir *ir, LLVMValueRef call, unsigned bytes, int64_t count)
 {
     LLVMValueRef target = LLVMGetOperand(call, 0), source = LLVMGetOperand(call, 1);
-    unsigned bytes = (unsigned)piece_bytes(ir, call, pointers, (uint64_t)length);
-    if (length / bytes <= MOST_UNROLLED) {
-        LLVMValueRef pieces[MOST_UNROLLED];
-        ir_before(ir, call);
-        for (int64_t i = 0; i < length / bytes; i++)
-            pieces[i] = read_piece(ir, source, ir_constant(ir->i64, i * bytes), bytes);
-        for (int64_t i = 0; i < length / bytes; i++)
-            ir_store(ir, pieces[i], ir_offset_constant(ir, target, i * bytes), bytes);
-    } else {
-        expand_to_loop(ir, call, bytes);
-    }
-}
-
-/* Only where it can go by whole elements, since the C library is faster than a loop over bytes. */
-static bool expand_over_private_array(struct kernel *kernel, LLVMValueRef call, unsigned pointers)
-{
-    struct ir *ir = &kernel->ir;
-    LLVMValueRef length = LLVMGetOperand(call, 2);
-    uint64_t bytes = piece_bytes(
-        ir, call, pointers,
-        UINT64_C(1) << evolution_low_zeros(kernel_evolution(kernel, kernel->item), length) % 64);
-    if (LLVMTypeOf(length) != ir->i64 ||
-        (bytes != preferred_bytes(ir, LLVMGetOperand(call, 0)) &&
-         bytes != preferred_bytes(ir, LLVMGetOperand(call, pointers - 1))))
-        return false;
-    expand_to_loop(ir, call, (unsigned)bytes);
-    return true;
+    LLVMValueRef pieces[MOST_UNROLLED];
+    ir_before(ir, call);
+    for (int64_t i = 0; i < count; i++)
+        pieces[i] = read_piece(ir, source, ir_constant(ir->i64, i * bytes), bytes);
+    for (int64_t i = 0; i < count; i++)
+        ir_store(ir, pieces[i], ir_offset_constant(ir, target, i * bytes), bytes);
 }
 
 static bool expand_call(struct kernel *kernel, LLVMValueRef call)
 {
+    struct ir *ir = &kernel->ir;
     unsigned pointers = ir_calls(call, "llvm.memcpy.") ? 2 : ir_calls(call, "llvm.memset.");
-    int64_t length = 0;
+    int64_t length = 0; /* unless it is constant */
     if (!pointers || (ir_is_constant(LLVMGetOperand(call, 2), &length) && length <= 0))
         return false;
-    if (LLVMIsAConstantInt(LLVMGetOperand(call, 2)))
-        expand(&kernel->ir, call, pointers, length);
-    else if (!expand_over_private_array(kernel, call, pointers))
+    unsigned zeros = length ? (unsigned)__builtin_ctzll(length)
+                            : evolution_low_zeros(kernel_evolution(kernel, kernel->item),
+                                                  LLVMGetOperand(call, 2));
+    unsigned bytes = (unsigned)piece_bytes(ir, call, pointers, UINT64_C(1) << zeros % 64);
+    /* Any other length must go by whole elements: the C library is faster than a loop over bytes.
+     */
+    if (!length && (LLVMTypeOf(LLVMGetOperand(call, 2)) != ir->i64 ||
+                    (bytes != preferred_bytes(ir, LLVMGetOperand(call, 0)) &&
+                     bytes != preferred_bytes(ir, LLVMGetOperand(call, pointers - 1)))))
         return false;
+    if (length && length / bytes <= MOST_UNROLLED)
+        expand_unrolled(ir, call, bytes, length / bytes);
+    else
+        expand_to_loop(ir, call, bytes);
     LLVMInstructionEraseFromParent(call);
     kernel_forget_evolution(kernel);
     return true;

@@ -91,11 +91,10 @@ static bool follows_unknown_address(const struct kernel *kernel)
     FOR_BODY(access, kernel->item) {
         if (ir_address_operand(access) < 0 && !LLVMIsACallInst(access))
             continue;
-        FOR_OPERANDS(operand, access) {
+        FOR_OPERANDS(operand, access)
             if (ir_is_kind(LLVMTypeOf(operand), LLVMPointerTypeKind) &&
                 !points_into_known_object(kernel, operand))
                 return true;
-        }
     }
     return false;
 }

@@ -114,16 +114,13 @@ LLVMValueRef deal_rounds(struct ir *ir, const struct rounds *rounds, LLVMValueRe
         ir_before(ir, branch);
         LLVMSetOperand(phi, LLVMGetIncomingBlock(phi, 1) == latch, advanced(ir, phi, step, batch));
     }
-    ir_before(ir, LLVMGetFirstInstruction(header));
-    LLVMValueRef done = LLVMBuildPhi(ir->builder, type, "");
+    LLVMValueRef done = ir_phi(ir, header, LLVMConstNull(type), before, LLVMConstNull(type), latch);
     ir_at_end(ir, header);
     LLVMValueRef left = ir_binary(ir, LLVMSub, repeats, done);
     LLVMBuildCondBr(ir->builder, ir_compare(ir, LLVMIntULE, ir_resize(ir, lane, type), left), body,
                     latch);
     ir_before(ir, branch);
-    LLVMAddIncoming(done,
-                    (LLVMValueRef[]){LLVMConstNull(type), ir_binary(ir, LLVMAdd, done, batch)},
-                    IR_ARRAY(LLVMBasicBlockRef, before, latch));
+    LLVMSetOperand(done, 1, ir_binary(ir, LLVMAdd, done, batch));
     LLVMValueRef goes_on = loop->most_trips && loop->most_trips <= lanes
                                ? ir_constant(ir->i1, false)
                                : ir_compare(ir, LLVMIntUGE, left, batch);

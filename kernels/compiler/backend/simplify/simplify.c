@@ -27,25 +27,19 @@ static void forget_invariant_probabilities(void *changed, LLVMBasicBlockRef cons
     }
 }
 
-static bool hoist_in(struct kernel *kernel, LLVMValueRef function)
-{
-    unsigned rounds = 0;
-    for (bool forgot = ir_has_loops(function); forgot && rounds < MOST_HOISTING_ROUNDS;
-         rounds += forgot) {
-        forgot = false;
-        evolution_visit_loops(kernel_evolution(kernel, function), forget_invariant_probabilities,
-                              &forgot);
-        if (forgot)
-            kernel_run(kernel, function, "simplifycfg,loop-mssa(licm),simplifycfg");
-    }
-    return rounds;
-}
-
 bool hoist_past_rare_branches(struct kernel *kernel)
 {
     bool changed = false;
     FOR_FUNCTIONS(function, kernel->ir.module)
-        changed |= hoist_in(kernel, function);
+        for (unsigned round = 0; round < MOST_HOISTING_ROUNDS && ir_has_loops(function); round++) {
+            bool forgot = false;
+            evolution_visit_loops(kernel_evolution(kernel, function),
+                                  forget_invariant_probabilities, &forgot);
+            if (!forgot)
+                break;
+            kernel_run(kernel, function, "simplifycfg,loop-mssa(licm),simplifycfg");
+            changed = true;
+        }
     return changed;
 }
 

@@ -59,12 +59,11 @@ static bool passes_result_on(struct search *search, LLVMValueRef phi, LLVMValueR
 
 static bool is_link(const struct search *search, const struct update *update, LLVMValueRef member)
 {
-    FOR_OPERANDS(operand, member) {
+    FOR_OPERANDS(operand, member)
         if (map_get(&search->is_member, operand)
                 ? LLVMIsAPHINode(operand) && operand != update->phi
                 : update->feeds_rounds && loop_contains(search->loop, operand))
             return false;
-    }
     return !bridge_reads_memory(member) && !bridge_writes_memory(member);
 }
 

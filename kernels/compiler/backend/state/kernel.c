@@ -42,6 +42,12 @@ LLVMValueRef kernel_parameter(const struct kernel *kernel, unsigned parameter)
     return LLVMGetParam(LLVMGetBasicBlockParent(ir_here(&kernel->ir)), parameter);
 }
 
+LLVMValueRef kernel_context_field(struct kernel *kernel, LLVMTypeRef type, size_t offset)
+{
+    return ir_load_invariant(&kernel->ir, type, kernel_parameter(kernel, PARAMETER_CONTEXT),
+                             offset);
+}
+
 LLVMValueRef kernel_range_field(struct kernel *kernel, LLVMValueRef range, size_t field,
                                 unsigned dimension)
 {

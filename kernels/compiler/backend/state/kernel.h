@@ -84,11 +84,6 @@ static inline bool kernel_counts_global_id(const struct kernel *kernel, unsigned
     return !kernel->facts.is_flat && (dimension || !kernel->facts.round_lanes);
 }
 
-static inline bool kernel_is_huge(const struct kernel *kernel)
-{
-    return kernel->facts.scalar_reason == SCALAR_HUGE;
-}
-
 /* 0 if that is not known. */
 static inline unsigned kernel_group_items(const struct kernel *kernel)
 {
@@ -115,6 +110,7 @@ bool kernel_run(struct kernel *kernel, LLVMValueRef function, const char *passes
 /* A parameter of the function where the builder stands. */
 LLVMValueRef kernel_parameter(const struct kernel *kernel, unsigned parameter);
 LLVMValueRef kernel_local_size(const struct kernel *kernel, unsigned dimension);
+LLVMValueRef kernel_context_field(struct kernel *kernel, LLVMTypeRef type, size_t offset);
 /* `field` is the offset of one of weft_range's arrays. */
 LLVMValueRef kernel_range_field(struct kernel *kernel, LLVMValueRef range, size_t field,
                                 unsigned dimension);

@@ -68,13 +68,6 @@ void target_set_host(struct cpu cpu)
     host = cpu;
 }
 
-static bool create_host(struct target *target, bool optimize)
-{
-    if (!host.name)
-        host = (struct cpu){.name = LLVMGetHostCPUName(), .features = LLVMGetHostCPUFeatures()};
-    return create_named(target, &host, optimize);
-}
-
 const struct target *target_find(const char *cpu, bool optimize)
 {
     static struct known {
@@ -90,11 +83,12 @@ const struct target *target_find(const char *cpu, bool optimize)
             return &known->target;
 
     initialize_llvm();
+    if (!cpu && !host.name)
+        host = (struct cpu){.name = LLVMGetHostCPUName(), .features = LLVMGetHostCPUFeatures()};
     struct known *known = malloc(sizeof *known + strlen(name) + 1);
     /* Code for a named CPU runs at this machine's vector length too. */
     const struct cpu named = {.name = cpu, .features = "", .scalable_bits = host.scalable_bits};
-    if (!known || !(cpu ? create_named(&known->target, &named, optimize)
-                        : create_host(&known->target, optimize))) {
+    if (!known || !create_named(&known->target, cpu ? &named : &host, optimize)) {
         free(known);
         return NULL;
     }

@@ -27,9 +27,8 @@ static LLVMValueRef safe_base(struct widener *widener, LLVMValueRef pointer, uns
     LLVMValueRef base = base_of(widener, pointer, row);
     if (mask_is_full(&widener->mask) || !shape_of(widener->shapes, pointer).rows_differ)
         return base;
-    LLVMValueRef arena = ir_load_invariant(ir, LLVMTypeOf(base),
-                                           kernel_parameter(widener->kernel, PARAMETER_CONTEXT),
-                                           offsetof(struct weft_context, arena));
+    LLVMValueRef arena = kernel_context_field(widener->kernel, LLVMTypeOf(base),
+                                              offsetof(struct weft_context, arena));
     return ir_select(ir, mask_any_in_row(widener, &widener->mask, row), base,
                      ir_offset_constant(ir, arena, -WEFT_PADDING / 2));
 }

@@ -150,7 +150,7 @@ bool make_coroutines(struct kernel *kernel, struct region *region)
     LLVMValueRef function = region->masked ? region->masked : region->scalar;
     struct ir *ir = &kernel->ir;
     struct coroutine coroutine = {.kernel = kernel};
-    struct list variables = {0}, yields = {0}, returns = {0};
+    struct list yields = {0}, returns = {0};
     struct map writes = {0}, needs = {0};
     /* With every value in a variable, any block can be entered afresh. */
     kernel_run(kernel, function, "unreachableblockelim,mem2reg,adce");
@@ -165,12 +165,10 @@ bool make_coroutines(struct kernel *kernel, struct region *region)
     FOR_BODY(instruction, function) {
         if (LLVMIsAAllocaInst(instruction) &&
             !ir_is_kind(LLVMGetAllocatedType(instruction), LLVMArrayTypeKind))
-            list_append(&kernel->arena, &variables, instruction);
+            find_live_range(&coroutine, instruction, &writes, &needs);
         else if (LLVMIsAReturnInst(instruction))
             list_append(&kernel->arena, &returns, instruction);
     }
-    FOR_EACH(LLVMValueRef, variable, variables)
-        find_live_range(&coroutine, variable, &writes, &needs);
     add_dispatch(&coroutine, function, &yields, region->tile.lanes);
     FOR_EACH(LLVMValueRef, instruction, returns) {
         ir_before(ir, instruction);

@@ -14,18 +14,6 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-static void two_programs(void)
-{
-    assert_gives(1);
-    assert_gives(2);
-}
-
-static void two_programs_without_a_compiler(void)
-{
-    two_programs();
-    assert_int_equal(own_compiler(), 0);
-}
-
 static void racing_hosts_leave_a_warm_private_cache(void **state)
 {
     (void)state;

@@ -51,3 +51,15 @@ void assert_gives(int number)
     assert_int_equal(result_of_source("kernel void k(global int *out) { *out = X; }", options),
                      number);
 }
+
+void two_programs(void)
+{
+    assert_gives(1);
+    assert_gives(2);
+}
+
+void two_programs_without_a_compiler(void)
+{
+    two_programs();
+    assert_int_equal(own_compiler(), 0);
+}

@@ -29,3 +29,7 @@ size_t count_matching(const char *pattern);
 
 /* Builds and runs a program that differs with the number. */
 void assert_gives(int number);
+
+/* Hosts. The second finds all that the first has left in the cache. */
+void two_programs(void);
+void two_programs_without_a_compiler(void);

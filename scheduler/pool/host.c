@@ -68,6 +68,7 @@ static unsigned borrow_slot(void)
         unsigned slot = placement->is_pinned ? slot_here() : placement->wake_order[place];
         if (slot == NO_SLOT || !slot_set(slot, slot_word(slot), SLOT_TAKEN, NULL))
             continue;
+        work_queue_place_host(slot);
         uintptr_t word = slot_word(slot);
         if (word & SLOT_AWAKE && placement->is_pinned && placement->thread_count > 1)
             atomic_fetch_and(&slots[slot].word, ~(uintptr_t)(SLOT_AWAKE | SLOT_WATCHING));

@@ -268,6 +268,11 @@ void work_queue_add(struct job *job, unsigned slot)
     review_and_unlock();
 }
 
+void work_queue_place_host(unsigned slot)
+{
+    SET(host_slot, slot);
+}
+
 struct parallel_for *work_queue_begin(struct job *job, unsigned slot)
 {
     unsigned members = members_for(job, true);

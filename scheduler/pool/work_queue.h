@@ -12,6 +12,8 @@
  * NO_SLOT. */
 void work_queue_add(struct job *job, unsigned host_slot);
 
+/* Tells in which slot a host waits, so that the one where it last submitted is not kept for it. */
+void work_queue_place_host(unsigned slot);
 /* Begins a job on the calling thread, which holds `slot`. Returns NULL if it is to run the job
  * whole, or else a loop in which it has ROLE_FIRST. */
 struct parallel_for *work_queue_begin(struct job *job, unsigned slot);

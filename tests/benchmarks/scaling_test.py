@@ -33,11 +33,11 @@ class ScalingTest(unittest.TestCase):
         run = scaling("--simulate", "pack:2 [numa] l3:8 core:8 pu:1")
         rows = {cells[0]: cells[1:] for line in run.stdout.splitlines()
                 if (cells := line.strip("| ").split(" | "))}
-        _, in_a_row, _, writers, _ = rows["20 µs, a group for each thread"]
+        _, _, in_a_row, _, writers, _ = rows["20 µs, a group for each thread"]
         self.assertLessEqual(int(in_a_row), 80)
         self.assertLessEqual(int(writers), 16)
         for name in ("cost rising from 0", "random costs of 1 to 10"):
-            self.assertGreaterEqual(float(rows[f"200 µs, {name}"][2].rstrip("%")), 85)
+            self.assertGreaterEqual(float(rows[f"200 µs, {name}"][3].rstrip("%")), 85)
         self.assertIn("hwloc cannot make", scaling("--simulate", "nonsense").stderr)
 
 

@@ -11,7 +11,7 @@ expect 0 '^base/cpu\.h$' grep -rlE '__x86_64__|intrin\.h|__builtin_ia32|__builti
 
 [[ -e /usr/aarch64-linux-gnu/include/stdio.h && -e /usr/include/hwloc.h && -d /usr/include/CL ]] || exit 77
 [[ ${2-} == all ]] && mark='' || mark='"base/cpu.h"'
-mapfile -t sources < <(grep -rlF --include='*.c' --exclude-dir=openmp "$mark" "${folders[@]}")
+mapfile -t sources < <(grep -rlF --include='*.c' --exclude-dir={openmp,windows,macos} "$mark" "${folders[@]}")
 # The host's headers stand in for those of hwloc, which has no cross package.
 expect 0 '^$' clang-22 --target=aarch64-linux-gnu -fsyntax-only -Wall -Wextra -Werror -I. -Iinclude \
     -idirafter "/usr/include/$(cc -dumpmachine)" -D_GNU_SOURCE -DWEFT_VERSION='""' \

@@ -232,6 +232,30 @@ static void threads_come_to_work_that_was_thought_small(void **state)
     assert_int_equal(run_work(work, SUBMIT_THEN_SLEEP), 0);
 }
 
+#ifdef __linux__
+/* The slot that the host has left must not stay reserved for it. */
+static void threads_come_when_the_host_has_moved(void **state)
+{
+    (void)state;
+    cpu_set_t all, one;
+    assert_int_equal(sched_getaffinity(0, sizeof all, &all), 0);
+    struct work work = {meet_all_threads, scheduler_team()->size, .nanoseconds = 1};
+    for (int cpu = 0, moves = 0; cpu < CPU_SETSIZE && moves < 2; cpu++) {
+        if (!CPU_ISSET(cpu, &all))
+            continue;
+        CPU_ZERO(&one);
+        CPU_SET(cpu, &one);
+        assert_int_equal(sched_setaffinity(0, sizeof one, &one), 0);
+        usleep(2000);
+        assert_int_equal(moves++ ? run_work(work, BLOCK)
+                                 : run_work((struct work){meet_all_threads, 1, .nanoseconds = 1},
+                                            SUBMIT_THEN_WAIT),
+                         0);
+    }
+    assert_int_equal(sched_setaffinity(0, sizeof all, &all), 0);
+}
+#endif
+
 RUN_FUNCTION(note_runner)
 {
     ((struct probe *)work)->runner = pthread_self();
@@ -304,6 +328,9 @@ int main(void)
         cmocka_unit_test(all_threads_take_part_whether_the_host_waits_or_not),
 #ifndef WEFT_OPENMP
         cmocka_unit_test(threads_come_to_work_that_was_thought_small),
+#ifdef __linux__
+        cmocka_unit_test(threads_come_when_the_host_has_moved),
+#endif
         cmocka_unit_test(tiny_work_stays_with_a_host_that_has_the_stack),
         cmocka_unit_test(a_guess_that_was_too_low_is_corrected),
         cmocka_unit_test(a_host_runs_only_what_it_waits_for),

@@ -138,12 +138,14 @@ def main() -> None:
         def row(operations: dict[str, str]) -> list[str]:
             if family.startswith("sve"):
                 operations = {name: for_sve(source, lanes) for name, source in operations.items()}
-            return [measure(triple, cpu, source, COUNTS.get(name, 1), lanes * LEAST_LANE_CYCLES.get(name, 0))
+            return [measure(triple, cpu, source, COUNTS.get(name, 1),
+                            lanes * LEAST_LANE_CYCLES.get(name, 0))
                     for name, source in operations.items()]
+        vector = row(arithmetic(f"<{lanes} x i32>", f"<{lanes} x float>"))
         others = row({"divide": binary("udiv", "i32")} | vector_operations(lanes))
         text += (f"const struct costs {family}_costs = {{ /* {cpu} */\n"
                  f"    {{{', '.join(row(arithmetic('i32', 'float')))}}},\n"
-                 f"    {{{', '.join(row(arithmetic(f'<{lanes} x i32>', f'<{lanes} x float>')))}}},\n"
+                 f"    {{{', '.join(vector)}}},\n"
                  f"    {', '.join(others[:5])},\n    {', '.join(others[5:])}}};\n")
     OUTPUT.write_text(text)
 

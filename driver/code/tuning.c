@@ -87,12 +87,11 @@ static void recall_winner(struct tuning *tuning)
     }
 }
 
-uint32_t tuning_quick_rounds(struct function *function, const struct weft_range *range)
+uint32_t tuning_quick_rounds(const struct function *function, const struct weft_range *range)
 {
     /* Developers want to see the full code, and the optimizer knows nothing of flushing. */
-    if (atomic_exchange(&function->has_wanted_code, true) || !settings()->tuning ||
-        settings()->passes || settings()->dump_folder || log_is_enabled(LOG_VECTORIZER) ||
-        function->binary->flags & WEFT_PROGRAM_FLUSHES_DENORMALS)
+    if (!settings()->tuning || settings()->passes || settings()->dump_folder ||
+        log_is_enabled(LOG_VECTORIZER) || function->binary->flags & WEFT_PROGRAM_FLUSHES_DENORMALS)
         return 0;
     uint64_t items = range->global_size[0] * range->global_size[1] * range->global_size[2];
     uint32_t rounds = MOST_QUICK_RUNS / LEAST_QUICK_SIZE;
@@ -101,15 +100,30 @@ uint32_t tuning_quick_rounds(struct function *function, const struct weft_range 
     return rounds;
 }
 
-bool tuning_init(struct tuning *tuning, cl_context context, enum machine_code_source source)
+static void *compile_in_background(void *argument)
+{
+    struct tuning *tuning = argument;
+    struct binary *binary = tuning->function->binary;
+    compile(tuning, FROM_CACHE_OR_COMPILER);
+    tuning->background = COMPILED;
+    binary_release(binary);
+    return NULL;
+}
+
+static bool start_compiling(struct tuning *tuning)
+{
+    tuning->background = COMPILING;
+    binary_retain(tuning->function->binary);
+    if (thread_start("weft-tuning", compile_in_background, tuning))
+        return true;
+    tuning->background = IDLE;
+    binary_release(tuning->function->binary);
+    return false;
+}
+
+static void adopt_first_version(struct tuning *tuning)
 {
     struct machine_code *first = &tuning->versions[0].machine_code;
-    tuning->version_count = 1;
-    if (source == FROM_CACHE_ONLY
-            ? !compile(tuning, source) || !load(tuning)
-            : machine_code_init(first, context, tuning->function->binary, tuning->function,
-                                tuning->variant, arguments_of(tuning)) != CL_SUCCESS)
-        return false;
     tuning->variant.quick_rounds = 0;
     if (!settings()->tuning)
         first->code.candidates = 0;
@@ -118,6 +132,33 @@ bool tuning_init(struct tuning *tuning, cl_context context, enum machine_code_so
     tuning->best = tuning->versions;
     if (first->code.candidates)
         recall_winner(tuning);
+}
+
+bool tuning_init(struct tuning *tuning, cl_context context, enum machine_code_source source)
+{
+    tuning->version_count = 1;
+    if (source == FROM_CACHE_ONLY
+            ? !compile(tuning, source) || !load(tuning)
+            : machine_code_init(&tuning->versions[0].machine_code, context,
+                                tuning->function->binary, tuning->function, tuning->variant,
+                                arguments_of(tuning)) != CL_SUCCESS)
+        return false;
+    adopt_first_version(tuning);
+    return true;
+}
+
+bool tuning_init_in_background(struct tuning *tuning)
+{
+    tuning->version_count = 1;
+    return start_compiling(tuning);
+}
+
+bool tuning_end_init(struct tuning *tuning)
+{
+    tuning->background = IDLE;
+    if (!load(tuning))
+        return false;
+    adopt_first_version(tuning);
     return true;
 }
 
@@ -139,16 +180,6 @@ bool tuning_suits(const struct tuning *tuning, const struct version *version,
             return false;
     }
     return true;
-}
-
-static void *compile_in_background(void *argument)
-{
-    struct tuning *tuning = argument;
-    struct binary *binary = tuning->function->binary;
-    compile(tuning, FROM_CACHE_OR_COMPILER);
-    tuning->background = COMPILED;
-    binary_release(binary);
-    return NULL;
 }
 
 static bool is_frequent(const struct tuning *tuning, uint64_t items)
@@ -182,12 +213,7 @@ static bool ask_for_candidate(struct tuning *tuning)
     if (!choice || tuning->version_count == MOST_VERSIONS)
         return false;
     tuning->versions[tuning->version_count++].choices = tuning->best->choices | choice;
-    tuning->background = COMPILING;
-    binary_retain(tuning->function->binary);
-    if (!thread_start("weft-tuning", compile_in_background, tuning)) {
-        tuning->background = IDLE;
-        binary_release(tuning->function->binary);
-    }
+    start_compiling(tuning);
     return true;
 }
 

@@ -51,14 +51,17 @@ struct tuned_launch {
     const struct weft_range *range;
 };
 
-/* For a launch that has found no variant: see weft_variant. Only a function's first launch may have
- * quick code, which leaves the full version to a second one. */
-uint32_t tuning_quick_rounds(struct function *function, const struct weft_range *range);
+/* For a launch that has found no full code: see weft_variant. */
+uint32_t tuning_quick_rounds(const struct function *function, const struct weft_range *range);
 
 /* Makes the first version, and loads the one that won in an earlier process. The fields of the
  * first paragraph are set and the others zero. A failure of the compiler is reported to `context`.
  */
 bool tuning_init(struct tuning *tuning, cl_context context, enum machine_code_source source);
+/* The same in two steps, which report no failure. The second is due once `background` is COMPILED.
+ */
+bool tuning_init_in_background(struct tuning *tuning);
+bool tuning_end_init(struct tuning *tuning);
 void tuning_finish(struct tuning *tuning);
 /* The choice that the next candidate adds to the best version's, or 0. */
 uint32_t tuning_next_choice(const struct tuning *tuning);

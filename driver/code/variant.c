@@ -27,11 +27,22 @@ static bool has_bound_values(const struct variant *variant, const struct argumen
     return tuning_suits(&variant->tuning, variant->tuning.versions, arguments);
 }
 
+static bool is_quick(const struct variant *variant)
+{
+    return variant->tuning.versions[0].machine_code.is_quick;
+}
+
+static bool is_fast_enough(const struct variant *variant, const struct variant_key *key)
+{
+    return !is_quick(variant) ||
+           (variant->key.quick_rounds <= key->quick_rounds && !variant->is_retired);
+}
+
 static struct variant *find(struct variant *list, const struct variant_key *key,
                             const struct function *function)
 {
     while (list && !(matches(&list->key, key, function->constant_count) &&
-                     has_bound_values(list, key->arguments)))
+                     has_bound_values(list, key->arguments) && is_fast_enough(list, key)))
         list = list->next;
     return list;
 }
@@ -49,7 +60,7 @@ static bool values_have_held(const struct variant *list, const struct argument *
 static bool generalize(struct variant_key *key, const struct variant *list)
 {
     unsigned with_local_size = 0, with_constants = 0;
-    for (; list; list = list->next) {
+    for (; list && !is_quick(list); list = list->next) {
         with_local_size += list->key.local_size[0] != 0;
         with_constants += list->key.constants != NULL;
     }
@@ -80,9 +91,10 @@ static void describe_arguments(struct weft_variant_argument *arguments,
     }
 }
 
-/* It has no code yet. */
-static struct variant *create(struct function *function, struct variant_key key, bool offers_values)
+/* It has no code yet. Only a function's first variant may be quick. */
+static struct variant *create(struct function *function, struct variant_key key)
 {
+    const struct variant *list = function->variants;
     size_t constant_bytes = function->constant_count * sizeof(uint32_t);
     size_t argument_bytes = function->parameter_count * sizeof(struct weft_variant_argument);
     struct variant *variant = calloc(1, sizeof *variant + argument_bytes + constant_bytes);
@@ -93,11 +105,11 @@ static struct variant *create(struct function *function, struct variant_key key,
     if (key.constants)
         variant->key.constants =
             memcpy(variant->arguments + function->parameter_count, key.constants, constant_bytes);
-    describe_arguments(variant->arguments, function, &key, offers_values);
+    describe_arguments(variant->arguments, function, &key, values_have_held(list, key.arguments));
     struct tuning *tuning = &variant->tuning;
     tuning->function = function;
     tuning->arguments = variant->arguments;
-    tuning->variant.quick_rounds = key.quick_rounds;
+    tuning->variant.quick_rounds = list ? 0 : key.quick_rounds;
     tuning->variant.flags = key.flags;
     tuning->variant.unset_arguments = key.unset_arguments;
     memcpy(tuning->variant.local_size, key.local_size, sizeof key.local_size);
@@ -107,19 +119,21 @@ static struct variant *create(struct function *function, struct variant_key key,
 static void destroy(void *attachment)
 {
     struct variant *variant = attachment;
+    if (variant->successor)
+        destroy(variant->successor);
     tuning_finish(&variant->tuning);
     free(variant);
 }
 
 /* Returns the one that is in the list afterwards, which is another thread's if that was faster.
- * Quick code stays out of the list, and so serves one launch. */
+ * Quick code joins only an empty list, so any other variant is found before it. */
 static struct variant *publish(struct function *function, const struct variant_key *key,
                                struct variant *variant)
 {
     struct variant *head = atomic_load(&function->variants);
-    while (!variant->tuning.versions[0].machine_code.is_quick) {
+    while (!head || !is_quick(variant)) {
         struct variant *earlier = find(head, key, function);
-        if (earlier) {
+        if (earlier && !is_quick(earlier)) {
             destroy(variant);
             return earlier;
         }
@@ -151,14 +165,40 @@ struct variant *variant_find(const struct function *function, const struct varia
     return generalize(&general, list) ? find_or_generalize(list, &general, function) : NULL;
 }
 
+/* Each launch that finds quick code takes a step towards full code: it starts the compiler, or
+ * loads the result. After a failure the quick code retires, and a launch waits for the compiler. */
+static void replace_quick_code(struct variant *quick, const struct variant_key *key)
+{
+    if (atomic_flag_test_and_set(&quick->is_being_replaced))
+        return;
+    struct function *function = quick->tuning.function;
+    struct variant *full = quick->successor;
+    if (!full) {
+        quick->successor = full = create(function, *key);
+        quick->is_retired = !full || !tuning_init_in_background(&full->tuning);
+    } else if (full->tuning.background == COMPILED) {
+        quick->successor = NULL;
+        if (tuning_end_init(&full->tuning)) {
+            publish(function, key, full);
+        } else {
+            destroy(full);
+            quick->is_retired = true;
+        }
+    }
+    atomic_flag_clear(&quick->is_being_replaced);
+}
+
 struct variant *variant_for(cl_context context, struct function *function, struct variant_key key,
                             enum machine_code_source source)
 {
-    struct variant *list = function->variants;
-    struct variant *variant = find_or_generalize(list, &key, function);
+    struct variant *variant = find_or_generalize(function->variants, &key, function);
+    if (variant && is_quick(variant)) {
+        replace_quick_code(variant, &key);
+        variant = find_or_generalize(function->variants, &key, function);
+    }
     if (variant)
         return variant;
-    variant = create(function, key, values_have_held(list, key.arguments));
+    variant = create(function, key);
     if (variant && tuning_init(&variant->tuning, context, source))
         return publish(function, &key, variant);
     if (!variant && source != FROM_CACHE_ONLY)

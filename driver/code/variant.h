@@ -11,7 +11,7 @@ struct variant_key {
     uint32_t local_size[3];    /* all 0 if the groups differ in size, or the driver picks them */
     uint32_t flags;            /* enum weft_variant_flag: those that depend on the launch */
     uint64_t unset_arguments;  /* see weft_variant */
-    uint32_t quick_rounds;     /* likewise; only new code heeds it */
+    uint32_t quick_rounds;     /* likewise; 0 if the launch must have full code */
     const uint32_t *constants; /* one for each image and sampler, or NULL for any */
     const struct argument *arguments; /* for their offers */
 };
@@ -21,11 +21,15 @@ struct variant {
     struct variant *next;
     struct variant_key key; /* which has its own constants, and no arguments */
     struct tuning tuning;
+    /* For quick code. The thread that holds the flag writes the other two. */
+    atomic_flag is_being_replaced;
+    atomic_bool is_retired;
+    struct variant *successor;                /* the full code, until that is in the list */
     struct weft_variant_argument arguments[]; /* then the constants */
 };
 
-/* Finds code that serves the launch, without a lock; or NULL. It lives as long as the function's
- * binary. */
+/* Finds full code that serves the launch, without a lock; or NULL. It lives as long as the
+ * function's binary. */
 struct variant *variant_find(const struct function *function, const struct variant_key *key);
 
 /* The same, but gets missing code on this thread. A failure is reported to `context`, unless

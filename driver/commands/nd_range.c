@@ -364,11 +364,12 @@ cl_int nd_range_create(cl_kernel kernel, struct function *function, cl_device_id
         variant = variant_for(context, function, key, FROM_CACHE_OR_COMPILER);
         if (!variant)
             return CL_OUT_OF_RESOURCES;
-    } else if (!variant && !deferral_has(function)) {
+    } else if (!variant) {
         /* A program that times its launches wants the full code's times. */
         if (!queue_has(queue, CL_QUEUE_PROFILING_ENABLE))
             key.quick_rounds = tuning_quick_rounds(function, range);
-        variant = variant_for(context, function, key, FROM_CACHE_ONLY);
+        if (!deferral_has(function))
+            variant = variant_for(context, function, key, FROM_CACHE_ONLY);
     }
     void *variables = NULL;
     if (function->binary->flags & WEFT_PROGRAM_HAS_INITIALIZER) {

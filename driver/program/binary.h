@@ -44,7 +44,6 @@ struct function {
     struct parameter *parameters;
     /* The list only grows, by compare-and-swap, until the binary is destroyed. See variant.h. */
     _Atomic(struct variant *) variants;
-    atomic_bool has_wanted_code;                  /* for a launch */
     _Atomic(struct check_report *) check_reports; /* likewise: see check_output.h */
 };
 

@@ -1,9 +1,13 @@
-/* Which first launches get quick code. Each compilation shows as an entry in the cache. No host
+/* Which launches get quick code. Each compilation shows as an entry in the cache. No host
  * launches full code twice, so none starts to tune. */
 #include "tests/programs/hosts.h"
+#include "tests/support/skipping.h"
 
+#include <signal.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { FEW = 256, MANY = 1 << 17, MIXES = 32 };
 enum tuning { OFF, ON };
@@ -82,13 +86,68 @@ static void only_little_work_gets_quick_code(void **state)
     }
 }
 
-static void the_second_launch_gets_full_code_for_good(void **state)
+static unsigned count_loaded_kernels(void)
+{
+    FILE *maps = fopen("/proc/self/maps", "r");
+    assert_non_null(maps);
+    unsigned count = 0;
+    for (char line[4096]; fgets(line, sizeof line, maps);)
+        count += strstr(line, " r-xp ") && strstr(line, "new/cache/");
+    fclose(maps);
+    return count;
+}
+
+static void repeating_host(void)
+{
+    cl_kernel kernel = build_kernel(subject->source, NULL, "k");
+    launch_and_check(kernel);
+    pid_t compiler = own_compiler();
+    assert_true(compiler > 0);
+    kill(compiler, SIGSTOP);
+    for (int i = 0; i < 10; i++)
+        launch_and_check(kernel);
+    unsigned meanwhile = count_loaded_kernels();
+    kill(compiler, SIGCONT);
+    assert_int_equal(meanwhile, 1);
+    while (count_loaded_kernels() == 1)
+        launch_and_check(kernel);
+}
+
+static void further_launches_get_full_code_without_waiting(void **state)
+{
+    (void)state;
+    skip_if_emulated();
+    subject = subjects;
+    setenv("WEFT_TUNING", "1", 1);
+    run_host(repeating_host);
+    assert_compiles("0", OFF);
+}
+
+static void growing_host(void)
+{
+    cl_kernel kernel = build_kernel(subject->source, NULL, "k");
+    launch_and_check(kernel);
+    subject = &(struct subject){.items = MANY};
+    launch_and_check(kernel);
+    assert_int_equal(count_loaded_kernels(), 2);
+    subject = NULL;
+}
+
+static void a_large_launch_never_takes_quick_code(void **state)
+{
+    (void)state;
+    skip_if_emulated();
+    subject = subjects;
+    setenv("WEFT_TUNING", "1", 1);
+    run_host(growing_host);
+}
+
+static void a_later_process_finds_the_quick_code(void **state)
 {
     (void)state;
     subject = subjects;
     assert_compiles("1", ON);
-    assert_compiles("01", ON);
-    assert_compiles("0", OFF);
+    assert_compiles("0", ON);
 }
 
 static void full_code_in_the_cache_comes_first(void **state)
@@ -103,7 +162,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST_WITH_HOSTS(only_little_work_gets_quick_code),
-        TEST_WITH_HOSTS(the_second_launch_gets_full_code_for_good),
+        TEST_WITH_HOSTS(further_launches_get_full_code_without_waiting),
+        TEST_WITH_HOSTS(a_large_launch_never_takes_quick_code),
+        TEST_WITH_HOSTS(a_later_process_finds_the_quick_code),
         TEST_WITH_HOSTS(full_code_in_the_cache_comes_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

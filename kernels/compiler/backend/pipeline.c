@@ -95,6 +95,7 @@ static const struct pass prepare[] = {
     REGION_PASS(estimate_scalar_code, 0),
     PASS(choose_packed_copy, 0),
     SOURCE_PASS(add_prefetches, OPTIONAL | FOR_LOOPS | ONLY_HINTS),
+    SOURCE_PASS(prefetch_streams, OPTIONAL | ONLY_HINTS),
     SOURCE_PASS(unroll_row_scans, OPTIONAL | FOR_LOOPS),
     SOURCE_PASS(split_crowded_loops, OPTIONAL | FOR_LOOPS),
     SOURCE_PASS(narrow_addresses, OPTIONAL | AFTER_A_CHANGE),

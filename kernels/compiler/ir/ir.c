@@ -324,6 +324,13 @@ LLVMValueRef ir_operation(struct ir *ir, const char *name, LLVMValueRef *argumen
     return ir_intrinsic(ir, name, TYPES(LLVMTypeOf(arguments[0])), arguments, count);
 }
 
+LLVMValueRef ir_prefetch(struct ir *ir, LLVMValueRef address, unsigned level)
+{
+    LLVMValueRef read = ir_constant(ir->i32, 0), data = ir_constant(ir->i32, 1);
+    return ir_operation(ir, "llvm.prefetch",
+                        VALUES(address, read, ir_constant(ir->i32, 4 - level), data));
+}
+
 LLVMValueRef ir_copy(struct ir *ir, LLVMValueRef instruction, const LLVMValueRef *operands)
 {
     LLVMValueRef copy = LLVMInstructionClone(instruction);

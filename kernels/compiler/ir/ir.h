@@ -179,6 +179,8 @@ LLVMValueRef ir_intrinsic(struct ir *ir, const char *name, LLVMTypeRef *overload
                           unsigned overload_count, LLVMValueRef *arguments, unsigned count);
 /* An intrinsic that is overloaded on the type of its first argument alone. */
 LLVMValueRef ir_operation(struct ir *ir, const char *name, LLVMValueRef *arguments, unsigned count);
+/* For reading, into the cache of that level. */
+LLVMValueRef ir_prefetch(struct ir *ir, LLVMValueRef address, unsigned level);
 /* A copy of an instruction, with as many operands as ir_operand_count() says; NULL for its own. */
 LLVMValueRef ir_copy(struct ir *ir, LLVMValueRef instruction, const LLVMValueRef *operands);
 void ir_replace(LLVMValueRef instruction, LLVMValueRef replacement);

@@ -15,7 +15,7 @@ enum access_pattern {
     ACCESS_BY_LANE,     /* volatile, atomic, or of a type that has no vector form */
 };
 
-enum { MOST_FIELDS = 8, CACHE_LINE_BYTES = 64 };
+enum { MOST_FIELDS = 8, CACHE_LINE_BYTES = 64, MOST_STREAM_STRIDE = 4 * CACHE_LINE_BYTES };
 
 /* The bytes of an object that a load can reach. */
 struct table {

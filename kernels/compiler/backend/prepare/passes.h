@@ -7,6 +7,7 @@
 bool copy_regions(struct kernel *kernel, struct region *region);
 bool narrow_addresses(struct kernel *kernel, const struct flow *flow);
 bool add_prefetches(struct kernel *kernel, const struct flow *flow);
+bool prefetch_streams(struct kernel *kernel, const struct flow *flow);
 bool unroll_row_scans(struct kernel *kernel, const struct flow *flow);
 bool split_crowded_loops(struct kernel *kernel, const struct flow *flow);
 bool merge_subwords(struct kernel *kernel, const struct flow *flow);

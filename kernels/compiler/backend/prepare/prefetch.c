@@ -48,9 +48,7 @@ static bool prefetch_in(struct kernel *kernel, const struct loop *loop, unsigned
         LLVMValueRef address =
             ir_offset(ir, ir_address(access), ir_binary_constant(ir, LLVMMul, bytes, rounds_ahead));
         /* A whole group's data would crowd the first-level cache. */
-        LLVMValueRef read = ir_constant(ir->i32, 0),
-                     keep = ir_constant(ir->i32, loop_calls(loop, INTRINSIC_BARRIER) ? 2 : 3);
-        ir_operation(ir, "llvm.prefetch", VALUES(address, read, keep, ir_constant(ir->i32, 1)));
+        ir_prefetch(ir, address, loop_calls(loop, INTRINSIC_BARRIER) ? 2 : 1);
         list_append(&kernel->arena, &prefetched, access);
     }
     return prefetched.count;

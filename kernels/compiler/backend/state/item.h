@@ -38,3 +38,5 @@ enum { TURN_FINISHED = -1 };
 #define AGREED_METADATA "weft.agreed"
 /* Marks a store that may be repeated, although what it writes has been read. */
 #define REPEATABLE_METADATA "weft.repeatable"
+/* Marks a prefetch that is for all lines between the lanes' addresses, however far apart. */
+#define STREAM_METADATA "weft.stream"

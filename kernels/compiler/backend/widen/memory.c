@@ -9,7 +9,9 @@ void widen_prefetch(struct widener *widener, LLVMValueRef call)
 {
     LLVMValueRef pointer = LLVMGetOperand(call, 0);
     struct shape shape = shape_of(widener->shapes, pointer);
-    if (shape.is_varying || shape.stride <= 0 || shape.stride > CACHE_LINE_BYTES / 2)
+    int64_t most = ir_is_marked(widener->ir, call, STREAM_METADATA) ? MOST_STREAM_STRIDE
+                                                                    : CACHE_LINE_BYTES / 2;
+    if (shape.is_varying || shape.stride <= 0 || shape.stride > most)
         return;
     for (unsigned row = 0; row < (shape.rows_differ ? widener->tile.rows : 1); row++)
         for (int64_t offset = 0; offset < shape.stride * widener->tile.columns;

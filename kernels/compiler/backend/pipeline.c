@@ -90,6 +90,7 @@ static const struct pass regions[] = {
 
 static const struct pass prepare[] = {
     REGION_PASS(copy_regions, 0),
+    SOURCE_PASS(restore_quotients, OPTIONAL),
     SOURCE_PASS(split_inductions, OPTIONAL | FOR_LOOPS),
     SOURCE_PASS(narrow_addresses, OPTIONAL | AFTER_A_CHANGE),
     REGION_PASS(estimate_scalar_code, 0),

@@ -20,15 +20,15 @@ static bool is_id(const struct kernel *kernel, unsigned parameter, unsigned dime
             kernel_counts_global_id(kernel, dimension));
 }
 
-int64_t shapes_row_step(const struct shapes *shapes, unsigned parameter)
+int64_t shapes_row_offset(const struct shapes *shapes, unsigned parameter, unsigned row)
 {
     const struct kernel *kernel = shapes->kernel;
     struct tile tile = shapes->tile;
     if (parameter == PARAMETER_LANE)
-        return tile.columns;
-    if (tile.stacked)
-        return is_id(kernel, parameter, 1 - tile.dimension);
-    return is_id(kernel, parameter, tile.dimension) ? tile.columns : 0;
+        return (int64_t)row * tile.columns;
+    if (is_id(kernel, parameter, tile.dimension))
+        return (int64_t)(row % tile.in_line) * tile.columns;
+    return is_id(kernel, parameter, 1 - tile.dimension) ? row / tile.in_line : 0;
 }
 
 static struct shape parameter_shape(const struct shapes *shapes, unsigned parameter)
@@ -38,7 +38,7 @@ static struct shape parameter_shape(const struct shapes *shapes, unsigned parame
         return (struct shape){
             .stride =
                 parameter == PARAMETER_LANE || is_id(kernel, parameter, shapes->tile.dimension),
-            .rows_differ = shapes->tile.rows > 1 && shapes_row_step(shapes, parameter),
+            .rows_differ = shapes_row_offset(shapes, parameter, shapes->tile.rows - 1),
             .follows_group = parameter >= PARAMETER_GLOBAL_ID ||
                              (parameter >= PARAMETER_GROUP_ID && parameter < PARAMETER_LOCAL_SIZE)};
     for (unsigned d = 0; d < 3; d++)
@@ -322,7 +322,7 @@ struct shapes *shapes_analyse(struct kernel *kernel, const struct flow *flow, st
 struct shapes *shapes_of_sample_tile(struct kernel *kernel, const struct flow *flow,
                                      unsigned dimension)
 {
-    return shapes_analyse(kernel, flow, (struct tile){8, 8, 1, false, dimension}, true);
+    return shapes_analyse(kernel, flow, (struct tile){8, 8, 1, 1, dimension}, true);
 }
 
 struct shapes *shapes_of_group(struct kernel *kernel, const struct flow *flow)

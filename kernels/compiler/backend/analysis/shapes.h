@@ -41,8 +41,8 @@ struct shape shape_of(const struct shapes *shapes, LLVMValueRef value);
 /* Whether the code bails out at an access if its guard fails, or at a branch if its lanes disagree.
  */
 bool shapes_bail_out_at(const struct shapes *shapes, LLVMValueRef instruction);
-/* What a parameter grows by from one row to the next. */
-int64_t shapes_row_step(const struct shapes *shapes, unsigned parameter);
+/* What a parameter grows by from the first row to another. */
+int64_t shapes_row_offset(const struct shapes *shapes, unsigned parameter, unsigned row);
 
 /* Whether the lanes that reach a node are exactly those that ran its dominator. */
 bool node_inherits_mask(const struct shapes *shapes, const struct node *node);

@@ -67,9 +67,11 @@ static unsigned other_kind(const struct kernel *kernel, const struct region *reg
 static bool may_double(const struct kernel *kernel, const struct region *region, struct tile tile)
 {
     return tile_is_allowed(kernel, region,
-                           tile_resized(tile, 2 * tile.columns, tile.rows, tile.stacked)) ||
+                           tile_resized(tile, 2 * tile.columns, tile.rows, tile.in_line)) ||
            (2 * tile.rows <= MOST_ROWS &&
-            tile_is_allowed(kernel, region, tile_resized(tile, tile.columns, 2 * tile.rows, true)));
+            tile_is_allowed(kernel, region,
+                            tile_resized(tile, tile.columns, 2 * tile.rows,
+                                         tile.in_line < tile.rows ? tile.in_line : 1)));
 }
 
 static double cycles_of(const struct region *region, struct option vector)

@@ -60,8 +60,9 @@ static bool holds_whole_warps(const struct kernel *kernel, struct tile tile)
 {
     unsigned along = kernel_item_count(kernel, 0), across = kernel_item_count(kernel, 1);
     unsigned width = tile_width(tile);
-    if (tile.stacked)
-        return tile.rows > 1 && tile.columns == along && across % tile.rows == 0 && width >= WARP;
+    struct tile extent = tile_extent(tile);
+    if (extent.rows > 1)
+        return extent.columns == along && across % extent.rows == 0 && width >= WARP;
     if (along && along < WARP && (across > 1 || kernel_item_count(kernel, 2) > 1))
         return false;
     return (width >= WARP || (along && width >= along)) &&
@@ -82,14 +83,14 @@ bool tile_is_allowed(const struct kernel *kernel, const struct region *region, s
         return false;
     if (kernel->facts.yields && kernel->facts.uses_sub_groups && tile_parts(tile) > 1)
         return false;
-    if (!tile.stacked)
+    struct tile extent = tile_extent(tile);
+    if (extent.rows == 1)
         return true;
-    if (tile.rows == 1 ||
-        (across ? across % tile.rows
-                : !uses_dimension(kernel, 1) || kernel_has_flag(kernel, WEFT_VARIANT_FEW_ROWS)))
+    if (across ? across % extent.rows
+               : !uses_dimension(kernel, 1) || kernel_has_flag(kernel, WEFT_VARIANT_FEW_ROWS))
         return false;
     /* Private memory and collectives then need the tile to be consecutive work-items. */
-    return along == tile.columns || (!kernel->facts.barrier_count && !kernel->facts.is_ordered);
+    return along == extent.columns || (!kernel->facts.barrier_count && !kernel->facts.is_ordered);
 }
 
 /* The driver gives such a kernel groups of whole rows of the range. */
@@ -152,7 +153,7 @@ static void consider(struct kernel *kernel, const struct region *region, struct 
 static void consider_lanes(struct kernel *kernel, const struct region *region, unsigned lanes,
                            unsigned forced, struct option *best)
 {
-    const struct tile one = {lanes, lanes, 1, false, region->tile.dimension};
+    const struct tile one = {lanes, lanes, 1, 1, region->tile.dimension};
     unsigned size = kernel_item_count(kernel, one.dimension);
     struct estimate masked = estimate_tile(kernel, region->source, one, false);
     if (size)
@@ -171,8 +172,12 @@ static void consider_lanes(struct kernel *kernel, const struct region *region, u
             if (!forced && rows * columns == MOST_WIDTH &&
                 (!best->estimate.is_latency_bound || 2 * tile_width(best->tile) < MOST_WIDTH))
                 break;
-            consider(kernel, region, tile_resized(one, columns, rows, false), masked, forced, best);
-            consider(kernel, region, tile_resized(one, columns, rows, true), masked, forced, best);
+            /* Besides a line and a stack: rows that are shorter than the group's, and fill it. */
+            for (unsigned in_line = rows; in_line; in_line /= 2)
+                if (in_line == rows || in_line == 1 ||
+                    (in_line * columns == size && kernel->facts.barrier_count))
+                    consider(kernel, region, tile_resized(one, columns, rows, in_line), masked,
+                             forced, best);
         }
 }
 

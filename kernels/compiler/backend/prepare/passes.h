@@ -5,6 +5,7 @@
 #include "kernels/compiler/backend/analysis/flow.h"
 
 bool copy_regions(struct kernel *kernel, struct region *region);
+bool restore_quotients(struct kernel *kernel, const struct flow *flow);
 bool narrow_addresses(struct kernel *kernel, const struct flow *flow);
 bool add_prefetches(struct kernel *kernel, const struct flow *flow);
 bool prefetch_streams(struct kernel *kernel, const struct flow *flow);

@@ -28,6 +28,28 @@ static bool is_covered(struct kernel *kernel, struct list earlier, LLVMValueRef 
     return false;
 }
 
+static bool dominates(const struct node *node, const struct node *later)
+{
+    while (later && later != node)
+        later = later->dominator;
+    return later;
+}
+
+/* A region that copies to local memory has nothing to do while it waits for the caches, so its
+ * prefetches go past the barrier, among the arithmetic. */
+static LLVMValueRef place_for_prefetch(const struct loop *loop, LLVMValueRef access)
+{
+    bool is_past = false;
+    FOR_OWN_INSTRUCTIONS(other, loop) {
+        is_past |= other == access;
+        if (is_past && intrinsic_is(other, INTRINSIC_BARRIER))
+            return dominates(flow_node(loop->flow, access), other_node)
+                       ? LLVMGetNextInstruction(other)
+                       : access;
+    }
+    return access;
+}
+
 static bool prefetch_in(struct kernel *kernel, const struct loop *loop, unsigned rounds_ahead)
 {
     struct ir *ir = &kernel->ir;
@@ -44,7 +66,7 @@ static bool prefetch_in(struct kernel *kernel, const struct loop *loop, unsigned
                                                  loop->node->block, ir_address(access), true);
         if (!bytes)
             continue;
-        ir_before(ir, access);
+        ir_before(ir, place_for_prefetch(loop, access));
         LLVMValueRef address =
             ir_offset(ir, ir_address(access), ir_binary_constant(ir, LLVMMul, bytes, rounds_ahead));
         /* A whole group's data would crowd the first-level cache. */

@@ -52,6 +52,9 @@ static bool is_global_load(LLVMValueRef instruction)
 
 bool prefetch_streams(struct kernel *kernel, const struct flow *flow)
 {
+    /* Later regions may be rounds of a loop. */
+    if (((const struct region *)kernel->plan.regions.items[0])->source != flow)
+        return false;
     struct ir *ir = &kernel->ir;
     const struct shapes *shapes = NULL;
     struct list streams = {0};

@@ -43,7 +43,7 @@ static void add_region(struct kernel *kernel, LLVMValueRef function)
     FOR_BODY(mark, function)
         region->is_in_lockstep |= intrinsic_is(mark, INTRINSIC_LOCKSTEP);
     region->scalar_reason = is_uniform(function) ? SCALAR_UNIFORM : kernel->facts.scalar_reason;
-    region->tile = (struct tile){.lanes = 1, .columns = 1, .rows = 1};
+    region->tile = (struct tile){.lanes = 1, .columns = 1, .rows = 1, .in_line = 1};
     list_append(&kernel->arena, &kernel->plan.regions, region);
 }
 

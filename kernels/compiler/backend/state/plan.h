@@ -13,14 +13,14 @@ enum { WARP = 32 };
  * dimension. Each value takes columns * rows / lanes registers, its parts. */
 struct tile {
     unsigned lanes, columns, rows;
-    bool stacked;       /* rows lie side by side in the other dimension, and not end to end */
+    unsigned in_line;   /* so many rows lie end to end, and the next ones beside them */
     unsigned dimension; /* 0 or 1 */
 };
 
 static inline struct tile tile_resized(struct tile tile, unsigned columns, unsigned rows,
-                                       bool stacked)
+                                       unsigned in_line)
 {
-    return (struct tile){tile.lanes, columns, rows, stacked, tile.dimension};
+    return (struct tile){tile.lanes, columns, rows, in_line, tile.dimension};
 }
 
 static inline unsigned tile_width(struct tile tile)
@@ -36,7 +36,7 @@ static inline unsigned tile_parts(struct tile tile)
 /* The columns and rows of the group that a tile spans. */
 static inline struct tile tile_extent(struct tile tile)
 {
-    return tile.stacked ? tile : tile_resized(tile, tile_width(tile), 1, false);
+    return tile_resized(tile, tile.columns * tile.in_line, tile.rows / tile.in_line, 1);
 }
 
 /* The code from the start or a barrier to the next barriers. */

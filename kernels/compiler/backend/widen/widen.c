@@ -352,12 +352,13 @@ static void bind_parameters(struct widener *widener, LLVMValueRef function)
         LLVMValueRef given = LLVMGetParam(function, i);
         struct widened *widened =
             widened_of(widener, LLVMGetParam(widener->shapes->flow->function, i));
-        int64_t step = shapes_row_step(widener->shapes, i);
-        for (unsigned row = 0; row < widener->tile.rows; row++)
-            widened->base[row] =
-                step && row ? LLVMBuildNUWAdd(widener->ir->builder, given,
-                                              ir_constant(LLVMTypeOf(given), row * step), "")
-                            : given;
+        for (unsigned row = 0; row < widener->tile.rows; row++) {
+            int64_t offset = shapes_row_offset(widener->shapes, i, row);
+            widened->base[row] = offset
+                                     ? LLVMBuildNUWAdd(widener->ir->builder, given,
+                                                       ir_constant(LLVMTypeOf(given), offset), "")
+                                     : given;
+        }
     }
 }
 
@@ -424,7 +425,7 @@ static void widen_region(struct kernel *kernel, struct region *region)
                           !leaves_remainder(kernel, tile.dimension, extent.columns) &&
                           !leaves_remainder(kernel, 1 - tile.dimension, extent.rows);
     if (!region->masked && !fast_is_enough)
-        region->masked = widen(kernel, region, tile_resized(tile, tile.lanes, 1, false));
+        region->masked = widen(kernel, region, tile_resized(tile, tile.lanes, 1, 1));
 }
 
 bool widen_regions(struct kernel *kernel)

@@ -316,7 +316,7 @@ static const struct setting table[] = {
     {{"WEFT_TUNING"},
      FIELD(tuning), parse_switch, "0 or 1", "1",
      "Whether versions of a kernel are [timed against each other](../internals/vectorizer.md#tuning) "
-     "as it runs, and a small first launch gets quick code."},
+     "as it runs, and a kernel's first small launches get quick code."},
     {{"WEFT_CACHE", "POCL_KERNEL_CACHE"},
      FIELD(cache), parse_switch, "0 or 1", "1",
      "Whether compiled kernels are kept on disk."},

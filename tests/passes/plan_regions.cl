@@ -4,6 +4,7 @@
 // RUN-ROWS: --cpu znver4 --kernel matrix_for_each_group --local 10,32 --flags group-rows --until widen_regions
 // RUN-FEW: --cpu znver4 --kernel ragged --local 256 --until widen_regions
 // RUN-MANY: --cpu znver4 --kernel ragged --local 8192 --until widen_regions
+// RUN-SHORT: --cpu znver3 --kernel shorter_rows --local 16,8 --until widen_regions
 // RUN-FIXED: --cpu znver4 --kernel transposes --local 64 --until widen_regions
 
 // CHECK-LABEL: ; kernel rows_first
@@ -74,4 +75,18 @@ kernel void ragged(global volatile float4 *y, global int *ends)
     barrier(CLK_GLOBAL_MEM_FENCE);
     for (int i = ends[get_local_id(0)]; i < ends[get_local_id(0) + 1]; i++)
         y[i] = y[i + 1];
+}
+
+// A warp is two rows of the group, and four of the copy.
+// SHORT: shorter_rows: width 32 (16 by 2
+// SHORT-NOT: scattered
+// SHORT-SAME: in lockstep
+kernel void shorter_rows(global float *y, global float *a, int n)
+{
+    local float tile[32][8];
+    int t = get_local_id(1) * 16 + get_local_id(0), row = t / 8 * 2, column = t % 8;
+    for (int i = 0; i < 2; i++)
+        tile[row + i][column] = a[(row + i) * n + column];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    y[t] = tile[n][get_local_id(1)];
 }

@@ -13,6 +13,7 @@
     out[16 * y + x] = sum;
 
 // CHECK-LABEL: ; kernel with_barriers
+// CHECK: call void @__weft_barrier
 // CHECK: call void @llvm.prefetch.p1({{.*}}, i32 0, i32 2, i32 1)
 kernel void with_barriers(global float *out, global float *in, int n)
 {

@@ -57,7 +57,7 @@ struct outline {
     bool is_also_c;
 };
 
-enum { OUTLINE_COUNT = 10 };
+enum { OUTLINE_COUNT = 11 };
 extern const struct outline outlines[OUTLINE_COUNT];
 /* For %R and %V. Only the second list of each nests. */
 extern const char *const round_statements[], *const compound_round_statements[];

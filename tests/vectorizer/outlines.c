@@ -127,6 +127,14 @@ const struct outline outlines[OUTLINE_COUNT] = {
      {{8, 16}, {16, 8}, {32, 4}},
      2,
      true},
+    {"uint row = l / %{4 8 8} * 2, column = l %% %{4 8 8}, at = l / 8 * 16 + l %% 8;"
+     "for (turn = 0; turn < %u; turn++) { shared[at] = in[row * 9 + column + turn];"
+     "shared[at + 8] = in[(row + 1) * m + column] + %e;" MEET
+     "for (uint k = 0; k < 8; k++) f = f / 2 + (shared[k * 8 + column] ^ shared[row * 2 + k]) %% 9;"
+     "if (%c) a += %e; b = b / (%e | 1) + a;" MEET "}" RESULTS,
+     {{16, 8}, {8, 16}, {32, 4}},
+     2,
+     true},
     {"uint step = 1; for (turn = 0; turn < %{5 m n-400}; turn++, step = step * 3 %% 50) {"
      "if (%c) f += %m; f = f * 0.5f + %m; }" RESULTS,
      {{64, 1}, {16, 4}, {20, 1}},

@@ -109,6 +109,7 @@ static const struct pass prepare[] = {
 };
 
 static const struct pass plan[] = {
+    PASS(let_parts_join, OPTIONAL),
     PASS(plan_regions, 0),
     {0},
 };

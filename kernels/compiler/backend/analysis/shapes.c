@@ -322,7 +322,7 @@ struct shapes *shapes_analyse(struct kernel *kernel, const struct flow *flow, st
 struct shapes *shapes_of_sample_tile(struct kernel *kernel, const struct flow *flow,
                                      unsigned dimension)
 {
-    return shapes_analyse(kernel, flow, (struct tile){8, 8, 1, 1, dimension}, true);
+    return shapes_analyse(kernel, flow, (struct tile){8, 8, 1, 1, dimension, 0}, true);
 }
 
 struct shapes *shapes_of_group(struct kernel *kernel, const struct flow *flow)

@@ -10,6 +10,7 @@
  *   constructor_data  unreadable bitcode; drop_constructors_data() in frontend/cxx_runtime.c
  *   half_loads        slow code; discussed in https://github.com/llvm/llvm-project/pull/126033
  *   lane_moves        slow code
+ *   joined_splats     slow code; kept_apart() in widen/joins.c
  *   masks             slow code; spread_masks.c
  *                     https://github.com/llvm/llvm-project/issues/61104 is one case of it
  *   masked_stores     slow code; a volatile load in widen/memory.c

@@ -119,7 +119,8 @@ void report_vector(const struct region *region, const struct shapes *shapes,
     struct tile extent = tile_extent(shapes->tile);
     begin_line(kernel, region);
     fprintf(kernel->report, "width %u (%u by %u along dimension %u, %u lanes a register)",
-            tile_width(extent), extent.columns, extent.rows, extent.dimension, extent.lanes);
+            tile_width(extent), extent.columns, extent.rows, extent.dimension,
+            extent.lanes * tile_joined_parts(extent));
     for (size_t i = 0; i < COUNT_OF(patterns); i++)
         count(kernel, patterns[i], pattern_names[i]);
     count(kernel, packed, "packed");

@@ -97,13 +97,14 @@ static struct cost scalar_cost(const struct model *model, LLVMValueRef instructi
     return unit_cost(model, &model->costs->scalar, instruction);
 }
 
-/* The registers that one part of a value takes. */
+/* The registers that one part of a value takes, with those that are joined to it. */
 static double registers_of(const struct model *model, LLVMValueRef value)
 {
     LLVMTypeRef type = LLVMTypeOf(value);
     if (!LLVMTypeIsSized(type))
         return 1;
-    double bits = (double)ir_bits(&model->kernel->ir, type) * model->tile.lanes;
+    double bits = (double)ir_bits(&model->kernel->ir, type) * model->tile.lanes *
+                  tile_joined_parts(model->tile);
     return fmax(1, bits / model->kernel->target->vector_bits);
 }
 
@@ -112,6 +113,12 @@ static double parts_of(const struct model *model, struct shape shape)
 {
     return (double)(shape.rows_differ ? tile_width(model->tile) : model->tile.columns) /
            model->tile.lanes;
+}
+
+/* The same for arithmetic, in which parts may share a register. */
+static double joined_parts_of(const struct model *model, struct shape shape)
+{
+    return ceil(parts_of(model, shape) / tile_joined_parts(model->tile));
 }
 
 /* How much longer an access for each lane takes than the caches' best. */
@@ -136,7 +143,7 @@ static struct cost form_cost(const struct model *model, const struct access *acc
     const struct costs *costs = model->costs;
     bool stores = LLVMIsAStoreInst(access->leader);
     double registers =
-        registers_of(model, stores ? LLVMGetOperand(access->leader, 0) : access->leader);
+        fmax(1, 8.0 * access->bytes * model->tile.lanes / model->kernel->target->vector_bits);
     double words = model->tile.lanes * 32.0 / model->kernel->target->vector_bits;
     struct cost plain = stores ? costs->vector.store : costs->vector.load;
     struct cost masked = stores ? costs->masked_store : costs->masked_load;
@@ -254,6 +261,11 @@ static bool needs_broadcast(const struct model *model, LLVMValueRef scalar)
     return false;
 }
 
+static bool goes_part_by_part(const struct model *model, LLVMValueRef instruction)
+{
+    return !LLVMIsAPHINode(instruction) && !has_vector_form(model->shapes, instruction);
+}
+
 static struct cost cost_of(const struct model *model, LLVMValueRef instruction)
 {
     if (ir_calls(instruction, "llvm.prefetch") || intrinsic_is(instruction, INTRINSIC_SAME_TRIPS) ||
@@ -276,8 +288,18 @@ static struct cost cost_of(const struct model *model, LLVMValueRef instruction)
                                          : vector_cost(model, instruction);
     if (!shape.is_varying && needs_broadcast(model, instruction))
         cost.cycles += 1;
+    /* A row with no lane on is sent elsewhere. */
+    if (accesses && !shape.is_varying && shape.rows_differ &&
+        !node_has_all_lanes(model->shapes, flow_node(model->shapes->flow, instruction)))
+        cost.cycles += 2 * model->costs->scalar.integer.cycles;
+    /* Each part that is loaded or stored apart is also put into its register, or taken out. */
+    if (accesses && (shape.is_varying || shape.rows_differ) && !model->is_scalar)
+        cost.cycles +=
+            (1 - 1.0 / tile_joined_parts(model->tile)) * model->costs->vector.integer.cycles;
     if (shape.is_varying)
-        cost.cycles *= parts_of(model, shape);
+        cost.cycles *= accesses || goes_part_by_part(model, instruction)
+                           ? parts_of(model, shape)
+                           : joined_parts_of(model, shape);
     else
         cost.cycles *= (shape.rows_differ ? model->tile.rows : 1) * (shape.is_guarded ? 2 : 1);
     return cost;
@@ -324,7 +346,7 @@ static double room_for(const struct model *model, LLVMValueRef value)
     if (!shape.is_varying || !LLVMTypeIsSized(type) || LLVMIsAGetElementPtrInst(value) ||
         (type == model->kernel->ir.i1 && model->kernel->target->has_mask_registers))
         return 0;
-    return parts_of(model, shape) * registers_of(model, value);
+    return joined_parts_of(model, shape) * registers_of(model, value);
 }
 
 /* Goes backwards through a loop, and charges for each value that is made while too many are live.

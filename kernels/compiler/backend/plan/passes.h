@@ -5,4 +5,5 @@
 
 bool estimate_scalar_code(struct kernel *kernel, struct region *region);
 bool choose_packed_copy(struct kernel *kernel);
+bool let_parts_join(struct kernel *kernel);
 bool plan_regions(struct kernel *kernel);

@@ -1,6 +1,7 @@
 /* Finds the vector tile that the cost model likes best for a region. */
 #include "kernels/compiler/backend/analysis/shapes.h"
 #include "kernels/compiler/backend/plan/cost.h"
+#include "kernels/compiler/backend/plan/passes.h"
 #include "kernels/compiler/backend/plan/plan.h"
 
 #include <math.h>
@@ -150,10 +151,11 @@ static void consider(struct kernel *kernel, const struct region *region, struct 
         *best = (struct option){tile, total, .score = score};
 }
 
-static void consider_lanes(struct kernel *kernel, const struct region *region, unsigned lanes,
+/* `one` is a single part. */
+static void consider_lanes(struct kernel *kernel, const struct region *region, struct tile one,
                            unsigned forced, struct option *best)
 {
-    const struct tile one = {lanes, lanes, 1, 1, region->tile.dimension};
+    unsigned lanes = one.lanes;
     unsigned size = kernel_item_count(kernel, one.dimension);
     struct estimate masked = estimate_tile(kernel, region->source, one, false);
     if (size)
@@ -184,14 +186,19 @@ static void consider_lanes(struct kernel *kernel, const struct region *region, u
 struct option best_tile(struct kernel *kernel, const struct region *region, unsigned width)
 {
     struct option best = {region->tile, {.cycles = region->cycles}, .score = INFINITY};
-    if (kernel->facts.uses_sub_groups) {
-        consider_lanes(kernel, region, kernel->request->variant.sub_group_size, width, &best);
-        return best;
-    }
-    unsigned lanes = natural_lanes(kernel, region);
+    unsigned natural = natural_lanes(kernel, region), lanes = natural;
     unsigned size = kernel_item_count(kernel, region->tile.dimension);
     while (lanes > 4 && ((width && width < lanes) || (size && 2 * size <= lanes)))
         lanes /= 2;
-    consider_lanes(kernel, region, lanes, width, &best);
+    if (kernel->facts.uses_sub_groups)
+        lanes = kernel->request->variant.sub_group_size;
+    struct tile one = {
+        lanes, lanes, 1, 1, region->tile.dimension, kernel->plan.joins_parts ? natural : 0};
+    consider_lanes(kernel, region, one, width, &best);
     return best;
+}
+
+bool let_parts_join(struct kernel *kernel)
+{
+    return kernel->plan.joins_parts = true;
 }

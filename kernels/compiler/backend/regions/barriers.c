@@ -26,9 +26,10 @@ static void skip_finished_items(struct cutter *cutter)
         LLVMBasicBlockRef check = ir_new_block(ir, "check"),
                           finished = ir_new_block(ir, "finished");
         ir_at_end(ir, check);
-        LLVMBuildCondBr(ir->builder,
-                        ir_compare_constant(ir, LLVMIntNE, slot_load(kernel, alive, ir->i32), 0),
-                        barrier->after, finished);
+        LLVMValueRef is_alive =
+            ir_compare_constant(ir, LLVMIntNE, slot_load(kernel, alive, ir->i32), 0);
+        ir_mark(ir, LLVMBuildCondBr(ir->builder, is_alive, barrier->after, finished),
+                AGREED_METADATA);
         ir_at_end(ir, finished);
         LLVMBuildRetVoid(ir->builder);
         barrier->after = check;

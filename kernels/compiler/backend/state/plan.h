@@ -13,14 +13,15 @@ enum { WARP = 32 };
  * dimension. Each value takes columns * rows / lanes registers, its parts. */
 struct tile {
     unsigned lanes, columns, rows;
-    unsigned in_line;   /* so many rows lie end to end, and the next ones beside them */
-    unsigned dimension; /* 0 or 1 */
+    unsigned in_line;        /* so many rows lie end to end, and the next ones beside them */
+    unsigned dimension;      /* 0 or 1 */
+    unsigned register_lanes; /* if more than `lanes`, parts are joined: see widen/joins.c */
 };
 
 static inline struct tile tile_resized(struct tile tile, unsigned columns, unsigned rows,
                                        unsigned in_line)
 {
-    return (struct tile){tile.lanes, columns, rows, in_line, tile.dimension};
+    return (struct tile){tile.lanes, columns, rows, in_line, tile.dimension, tile.register_lanes};
 }
 
 static inline unsigned tile_width(struct tile tile)
@@ -31,6 +32,14 @@ static inline unsigned tile_width(struct tile tile)
 static inline unsigned tile_parts(struct tile tile)
 {
     return tile_width(tile) / tile.lanes;
+}
+
+/* The parts that share a register. */
+static inline unsigned tile_joined_parts(struct tile tile)
+{
+    unsigned lanes =
+        tile.register_lanes < tile_width(tile) ? tile.register_lanes : tile_width(tile);
+    return lanes > tile.lanes ? lanes / tile.lanes : 1;
 }
 
 /* The columns and rows of the group that a tile spans. */
@@ -63,7 +72,8 @@ struct region {
 struct plan {
     struct list regions;     /* one more than barriers, or a single one that can resume at any */
     unsigned lane_dimension; /* along which private memory is laid out */
-    unsigned block_width;    /* work-items in a block of private memory */
+    bool joins_parts;
+    unsigned block_width;            /* work-items in a block of private memory */
     unsigned row_width, row_count;   /* the most that a tile spans */
     unsigned candidates, long_shots; /* see weft_code */
 };

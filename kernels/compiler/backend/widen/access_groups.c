@@ -191,8 +191,11 @@ static struct mover plan_move(struct widener *widener, const struct access *acce
     while (mover.period < access->length)
         mover.period *= 2;
     bool is_power_of_two = !(mover.period & (mover.period - 1));
-    /* With mask registers comes a shuffle of two whole registers, which is all that pairs need. */
-    bool is_one_shuffle = access->pattern == ACCESS_INTERLEAVED && mover.period == 2 &&
+    /* With mask registers comes a shuffle of two whole registers, which is all that pairs need, and
+     * longer structures where a part is less than a register. */
+    bool is_one_shuffle = access->pattern == ACCESS_INTERLEAVED &&
+                          mover.period * mover.lanes * access->bytes * 8 <=
+                              2 * widener->kernel->target->vector_bits &&
                           widener->kernel->target->has_mask_registers;
     if (is_power_of_two && mover.period > 1 && access->bytes >= 4 && !access->is_packed &&
         !is_one_shuffle)

@@ -270,7 +270,9 @@ static void widen_by_shape(struct widener *widener, LLVMValueRef instruction)
     }
     unsigned count = ir_operand_count(instruction);
     struct lanes *inputs = ARENA_NEW(&widener->kernel->arena, struct lanes, count);
-    struct lanes *result = &widened_of(widener, instruction)->lanes;
+    unsigned joined = joined_parts(widener, LLVMTypeOf(instruction));
+    FOR_OPERANDS(operand, instruction)
+        joined = joined_parts(widener, LLVMTypeOf(operand)) > 1 ? joined : 1;
     for (unsigned i = 0; i < count; i++) {
         LLVMValueRef operand = LLVMGetOperand(instruction, i);
         if (!stays_scalar(widener, instruction, i))
@@ -278,13 +280,19 @@ static void widen_by_shape(struct widener *widener, LLVMValueRef instruction)
         else
             for (unsigned p = 0; p < widener->parts; p++)
                 inputs[i].part[p] = base_of(widener, operand, 0);
+        inputs[i] = join_parts(widener, &inputs[i], joined);
     }
-    for (unsigned p = 0; p < widener->parts; p++) {
+    struct widener whole = joined_widener(widener, joined);
+    if (ir_is_division(instruction))
+        whole.mask = join_parts(widener, &widener->mask, joined);
+    struct lanes result = {0};
+    for (unsigned p = 0; p < whole.parts; p++) {
         LLVMValueRef operands[MOST_VECTOR_OPERANDS] = {0};
         for (unsigned i = 0; i < count; i++)
             operands[i] = inputs[i].part[p];
-        result->part[p] = widen_part(widener, instruction, operands, p);
+        result.part[p] = widen_part(&whole, instruction, operands, p);
     }
+    widened_of(widener, instruction)->lanes = split_parts(widener, &result, joined);
 }
 
 void widen_instruction(struct widener *widener, LLVMValueRef instruction)

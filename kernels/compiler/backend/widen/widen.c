@@ -84,8 +84,9 @@ static const struct widened *variables_of(struct traversal *traversal, LLVMValue
         return variables;
     variables = map_ensure(&widener->kernel->arena, &traversal->variables, phi, sizeof *variables);
     struct shape shape = shape_of(widener->shapes, phi);
+    struct widener whole = joined_widener(widener, joined_parts(widener, LLVMTypeOf(phi)));
     if (shape.is_varying)
-        variables->lanes = new_variables(widener, LLVMTypeOf(phi));
+        variables->lanes = new_variables(&whole, LLVMTypeOf(phi));
     for (unsigned row = 0; row < base_count(widener, shape); row++)
         variables->base[row] = ir_variable(widener->ir, LLVMTypeOf(phi));
     return variables;
@@ -96,8 +97,12 @@ static void read_phi(struct traversal *traversal, LLVMValueRef phi)
     struct widener *widener = &traversal->widener;
     const struct widened *variables = variables_of(traversal, phi);
     struct shape shape = shape_of(widener->shapes, phi);
-    if (shape.is_varying)
-        widened_of(widener, phi)->lanes = read_variables(widener, &variables->lanes);
+    if (shape.is_varying) {
+        unsigned joined = joined_parts(widener, LLVMTypeOf(phi));
+        struct widener whole = joined_widener(widener, joined);
+        struct lanes lanes = read_variables(&whole, &variables->lanes);
+        widened_of(widener, phi)->lanes = split_parts(widener, &lanes, joined);
+    }
     for (unsigned row = 0; row < base_count(widener, shape); row++)
         widened_of(widener, phi)->base[row] = ir_get(widener->ir, variables->base[row]);
 }
@@ -119,10 +124,15 @@ static void write_phi(struct traversal *traversal, LLVMValueRef phi, LLVMBasicBl
         return;
     struct lanes lanes =
         from ? lanes_of_use(widener, LLVMGetOperandUse(phi, index)) : lanes_of(widener, value);
-    for (unsigned p = 0; mask && p < widener->parts; p++)
-        lanes.part[p] = mask_blend(widener, mask->part[p], lanes.part[p],
+    unsigned joined = joined_parts(widener, LLVMTypeOf(phi));
+    struct widener whole = joined_widener(widener, joined);
+    lanes = join_parts(widener, &lanes, joined);
+    if (mask)
+        whole.mask = join_parts(widener, mask, joined);
+    for (unsigned p = 0; mask && p < whole.parts; p++)
+        lanes.part[p] = mask_blend(widener, whole.mask.part[p], lanes.part[p],
                                    ir_get(widener->ir, variables->lanes.part[p]));
-    write_variables(widener, &variables->lanes, lanes);
+    write_variables(&whole, &variables->lanes, lanes);
 }
 
 static void take_edge(struct traversal *traversal, const struct edge *edge,

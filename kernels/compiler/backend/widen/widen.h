@@ -73,6 +73,16 @@ LLVMValueRef end_lane(struct ir *ir, LLVMValueRef bits, bool is_last);
 LLVMValueRef mask_blend(struct widener *widener, LLVMValueRef part, LLVMValueRef on,
                         LLVMValueRef off);
 
+/* joins.c */
+
+/* How many parts of a value of this type share a register. */
+unsigned joined_parts(const struct widener *widener, LLVMTypeRef type);
+/* One vector for each `count` parts. A scalar stays as it is. */
+struct lanes join_parts(struct widener *widener, const struct lanes *lanes, unsigned count);
+struct lanes split_parts(struct widener *widener, const struct lanes *joined, unsigned count);
+/* For element-wise work on such vectors. Its mask is not joined. */
+struct widener joined_widener(const struct widener *widener, unsigned count);
+
 /* by_lane.c */
 
 /* Repeats an instruction for each active lane in turn. */

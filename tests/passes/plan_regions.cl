@@ -5,6 +5,7 @@
 // RUN-FEW: --cpu znver4 --kernel ragged --local 256 --until widen_regions
 // RUN-MANY: --cpu znver4 --kernel ragged --local 8192 --until widen_regions
 // RUN-SHORT: --cpu znver3 --kernel shorter_rows --local 16,8 --until widen_regions
+// RUN-SMALL: --cpu znver3 --kernel half_a_warp --local 16 --until widen_regions
 // RUN-FIXED: --cpu znver4 --kernel transposes --local 64 --until widen_regions
 
 // CHECK-LABEL: ; kernel rows_first
@@ -89,4 +90,12 @@ kernel void shorter_rows(global float *y, global float *a, int n)
         tile[row + i][column] = a[(row + i) * n + column];
     barrier(CLK_LOCAL_MEM_FENCE);
     y[t] = tile[n][get_local_id(1)];
+}
+
+// SMALL: width 16 {{.*}} in lockstep
+kernel void half_a_warp(global float *y, local float *shared)
+{
+    int t = get_local_id(0);
+    shared[t] = y[t];
+    y[t] = shared[15 - t];
 }

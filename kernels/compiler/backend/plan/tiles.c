@@ -56,7 +56,8 @@ bool uses_dimension(const struct kernel *kernel, unsigned dimension)
     return false;
 }
 
-/* Consecutive work-items, from a multiple of the warp. A smaller group is one tile. */
+/* Consecutive work-items, from a multiple of the warp. A smaller group is the least tile that holds
+ * it. */
 static bool holds_whole_warps(const struct kernel *kernel, struct tile tile)
 {
     unsigned along = kernel_item_count(kernel, 0), across = kernel_item_count(kernel, 1);
@@ -67,7 +68,8 @@ static bool holds_whole_warps(const struct kernel *kernel, struct tile tile)
     if (along && along < WARP && (across > 1 || kernel_item_count(kernel, 2) > 1))
         return false;
     return (width >= WARP || (along && width >= along)) &&
-           (width <= WARP || width <= along || tile_parts(tile) == 1);
+           (width <= (along && along < WARP ? 2 * along - 1 : WARP) || width <= along ||
+            tile_parts(tile) == 1);
 }
 
 bool tile_is_allowed(const struct kernel *kernel, const struct region *region, struct tile tile)

@@ -5,7 +5,9 @@
 #include "base/os/thread.h"
 #include "base/settings.h"
 #include "driver/compiler/cache.h"
+#include "driver/compiler/compiler_client.h"
 #include "driver/program/kernel.h"
+#include "topology/topology.h"
 
 #include <string.h>
 
@@ -100,30 +102,40 @@ uint32_t tuning_quick_rounds(const struct function *function, const struct weft_
     return rounds;
 }
 
+static atomic_uint background_count; /* the compilations that no launch has asked for yet */
+
 static void *compile_in_background(void *argument)
 {
     struct tuning *tuning = argument;
     struct binary *binary = tuning->function->binary;
     compile(tuning, FROM_CACHE_OR_COMPILER);
     tuning->background = COMPILED;
+    background_count--;
     binary_release(binary);
     return NULL;
 }
 
-static bool start_compiling(struct tuning *tuning)
+static void start_compiling(struct tuning *tuning)
 {
     tuning->background = COMPILING;
     binary_retain(tuning->function->binary);
+    background_count++;
     if (thread_start("weft-tuning", compile_in_background, tuning))
-        return true;
+        return;
+    background_count--;
     tuning->background = IDLE;
     binary_release(tuning->function->binary);
-    return false;
 }
 
-static void adopt_first_version(struct tuning *tuning)
+bool tuning_init(struct tuning *tuning, cl_context context, enum machine_code_source source)
 {
     struct machine_code *first = &tuning->versions[0].machine_code;
+    tuning->version_count = 1;
+    if (source == FROM_CACHE_ONLY
+            ? !compile(tuning, source) || !load(tuning)
+            : machine_code_init(first, context, tuning->function->binary, tuning->function,
+                                tuning->variant, arguments_of(tuning)) != CL_SUCCESS)
+        return false;
     tuning->variant.quick_rounds = 0;
     if (!settings()->tuning)
         first->code.candidates = 0;
@@ -132,34 +144,16 @@ static void adopt_first_version(struct tuning *tuning)
     tuning->best = tuning->versions;
     if (first->code.candidates)
         recall_winner(tuning);
-}
-
-bool tuning_init(struct tuning *tuning, cl_context context, enum machine_code_source source)
-{
-    tuning->version_count = 1;
-    if (source == FROM_CACHE_ONLY
-            ? !compile(tuning, source) || !load(tuning)
-            : machine_code_init(&tuning->versions[0].machine_code, context,
-                                tuning->function->binary, tuning->function, tuning->variant,
-                                arguments_of(tuning)) != CL_SUCCESS)
-        return false;
-    adopt_first_version(tuning);
     return true;
 }
 
-bool tuning_init_in_background(struct tuning *tuning)
+void tuning_compile_ahead(struct tuning *tuning)
 {
+    /* The other compilers stay free for launches that wait. */
+    unsigned cpus = topology_placement()->thread_count;
     tuning->version_count = 1;
-    return start_compiling(tuning);
-}
-
-bool tuning_end_init(struct tuning *tuning)
-{
-    tuning->background = IDLE;
-    if (!load(tuning))
-        return false;
-    adopt_first_version(tuning);
-    return true;
+    if (background_count < cpus && background_count < MOST_COMPILERS / 2)
+        start_compiling(tuning);
 }
 
 void tuning_finish(struct tuning *tuning)

@@ -58,10 +58,8 @@ uint32_t tuning_quick_rounds(const struct function *function, const struct weft_
  * first paragraph are set and the others zero. A failure of the compiler is reported to `context`.
  */
 bool tuning_init(struct tuning *tuning, cl_context context, enum machine_code_source source);
-/* The same in two steps, which report no failure. The second is due once `background` is COMPILED.
- */
-bool tuning_init_in_background(struct tuning *tuning);
-bool tuning_end_init(struct tuning *tuning);
+/* In place of that: only compiles the first version into the cache, in the background. */
+void tuning_compile_ahead(struct tuning *tuning);
 void tuning_finish(struct tuning *tuning);
 /* The choice that the next candidate adds to the best version's, or 0. */
 uint32_t tuning_next_choice(const struct tuning *tuning);

@@ -1,6 +1,7 @@
 /* Chooses among a function's variants, and decides when to make another. */
 #include "driver/code/variant.h"
 
+#include "driver/compiler/cache.h"
 #include "driver/object/context.h"
 #include "driver/program/kernel.h"
 
@@ -165,37 +166,24 @@ struct variant *variant_find(const struct function *function, const struct varia
     return generalize(&general, list) ? find_or_generalize(list, &general, function) : NULL;
 }
 
-/* Each launch that finds quick code takes a step towards full code: it starts the compiler, or
- * loads the result. After a failure the quick code retires, and a launch waits for the compiler. */
-static void replace_quick_code(struct variant *quick, const struct variant_key *key)
+/* A second launch shows that the kernel is hot. It is the last to run quick code, and meanwhile the
+ * full code is compiled into the cache, where the third finds it or waits for it. */
+static struct variant *retire(struct variant *quick, const struct variant_key *key)
 {
-    if (atomic_flag_test_and_set(&quick->is_being_replaced))
-        return;
-    struct function *function = quick->tuning.function;
-    struct variant *full = quick->successor;
-    if (!full) {
-        quick->successor = full = create(function, *key);
-        quick->is_retired = !full || !tuning_init_in_background(&full->tuning);
-    } else if (full->tuning.background == COMPILED) {
-        quick->successor = NULL;
-        if (tuning_end_init(&full->tuning)) {
-            publish(function, key, full);
-        } else {
-            destroy(full);
-            quick->is_retired = true;
-        }
-    }
-    atomic_flag_clear(&quick->is_being_replaced);
+    if (atomic_exchange(&quick->is_retired, true) || !cache_folder())
+        return NULL;
+    quick->successor = create(quick->tuning.function, *key);
+    if (quick->successor)
+        tuning_compile_ahead(&quick->successor->tuning);
+    return quick;
 }
 
 struct variant *variant_for(cl_context context, struct function *function, struct variant_key key,
                             enum machine_code_source source)
 {
     struct variant *variant = find_or_generalize(function->variants, &key, function);
-    if (variant && is_quick(variant)) {
-        replace_quick_code(variant, &key);
-        variant = find_or_generalize(function->variants, &key, function);
-    }
+    if (variant && is_quick(variant))
+        variant = retire(variant, &key);
     if (variant)
         return variant;
     variant = create(function, key);

@@ -21,10 +21,9 @@ struct variant {
     struct variant *next;
     struct variant_key key; /* which has its own constants, and no arguments */
     struct tuning tuning;
-    /* For quick code. The thread that holds the flag writes the other two. */
-    atomic_flag is_being_replaced;
+    /* For quick code. The launch that sets the flag writes the pointer. */
     atomic_bool is_retired;
-    struct variant *successor;                /* the full code, until that is in the list */
+    struct variant *successor;                /* only the request for the full code */
     struct weft_variant_argument arguments[]; /* then the constants */
 };
 

@@ -20,10 +20,14 @@ kernel void one_field_of_many(global float *y, global float *records)
 // CHECK-LABEL: ; kernel neighbours
 // CHECK-NOT: call void @llvm.prefetch
 // LARGE-LABEL: ; kernel neighbours
-// LARGE-COUNT-2: call void @llvm.prefetch
+// LARGE-COUNT-4: call void @llvm.prefetch
 // LARGE-NOT: call void @llvm.prefetch
 kernel void neighbours(global float *y, global float *x)
 {
     size_t i = get_global_id(0);
-    y[i] = x[i] + x[i + 1] + x[i + 4096];
+    y[i] = x[i] + x[i + 1] + x[i + 4096] + x[i + 8192] + x[i + 12288];
 }
+
+// LARGE-LABEL: ; kernel few_streams
+// LARGE-NOT: call void @llvm.prefetch
+kernel void few_streams(global float *y, global float *x) { y[get_global_id(0)] += x[get_global_id(0)]; }

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { FEW = 256, MANY = 1 << 17, MIXES = 32 };
 enum tuning { OFF, ON };
@@ -104,16 +105,18 @@ static void repeating_host(void)
     pid_t compiler = own_compiler();
     assert_true(compiler > 0);
     kill(compiler, SIGSTOP);
-    for (int i = 0; i < 10; i++)
-        launch_and_check(kernel);
-    unsigned meanwhile = count_loaded_kernels();
+    size_t entries = count_matching("new/cache/*");
+    launch_and_check(kernel);
     kill(compiler, SIGCONT);
-    assert_int_equal(meanwhile, 1);
-    while (count_loaded_kernels() == 1)
-        launch_and_check(kernel);
+    while (count_matching("new/cache/*") == entries)
+        usleep(1000);
+    assert_int_equal(count_loaded_kernels(), 1);
+    launch_and_check(kernel);
+    assert_int_equal(count_loaded_kernels(), 2);
+    assert_int_equal(count_matching("new/cache/*"), entries + 1);
 }
 
-static void further_launches_get_full_code_without_waiting(void **state)
+static void the_second_launch_starts_the_compiler_and_does_not_wait(void **state)
 {
     (void)state;
     skip_if_emulated();
@@ -162,7 +165,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST_WITH_HOSTS(only_little_work_gets_quick_code),
-        TEST_WITH_HOSTS(further_launches_get_full_code_without_waiting),
+        TEST_WITH_HOSTS(the_second_launch_starts_the_compiler_and_does_not_wait),
         TEST_WITH_HOSTS(a_large_launch_never_takes_quick_code),
         TEST_WITH_HOSTS(a_later_process_finds_the_quick_code),
         TEST_WITH_HOSTS(full_code_in_the_cache_comes_first),

@@ -10,18 +10,9 @@
 enum {
     BYTES_AHEAD = 4096,
     NEAR_BYTES = 512, /* loads this close together make one stream */
+    MANY_STREAMS = 4,
     MOST_STREAMS = 32,
 };
-
-/* Where the buffers may fit in a cache, only wide records repay the instructions. */
-static bool needs_help(const struct shapes *shapes, LLVMValueRef load)
-{
-    const struct kernel *kernel = shapes->kernel;
-    struct shape shape = shape_of(shapes, ir_address(load));
-    int64_t bytes = (int64_t)ir_bytes(&kernel->ir, LLVMTypeOf(load));
-    return !shape.is_varying && shape.stride > 0 && shape.stride <= MOST_STREAM_STRIDE &&
-           (shape.stride > MOST_FIELDS * bytes || kernel_has_flag(kernel, WEFT_VARIANT_STREAMING));
-}
 
 struct stream {
     LLVMValueRef first; /* load */
@@ -50,6 +41,16 @@ static bool is_global_load(LLVMValueRef instruction)
            ir_space(ir_address(instruction)) == SPACE_GLOBAL;
 }
 
+static bool needs_help(const struct kernel *kernel, const struct stream *stream, unsigned count)
+{
+    bool is_wide =
+        stream->stride > MOST_FIELDS * (int64_t)ir_bytes(&kernel->ir, LLVMTypeOf(stream->first));
+    /* Every line is fetched, so most must be read. */
+    bool is_dense = stream->stride <= 2 * CACHE_LINE_BYTES || 2 * stream->bytes >= stream->stride;
+    return is_dense && count <= MOST_STREAMS &&
+           (is_wide || (count >= MANY_STREAMS && kernel_has_flag(kernel, WEFT_VARIANT_STREAMING)));
+}
+
 bool prefetch_streams(struct kernel *kernel, const struct flow *flow)
 {
     /* Later regions may be rounds of a loop. */
@@ -62,15 +63,13 @@ bool prefetch_streams(struct kernel *kernel, const struct flow *flow)
         if (!is_global_load(load))
             continue;
         shapes = shapes ? shapes : shapes_of_sample_tile(kernel, flow, 0);
-        if (needs_help(shapes, load))
+        struct shape shape = shape_of(shapes, ir_address(load));
+        if (!shape.is_varying && shape.stride > 0 && shape.stride <= MOST_STREAM_STRIDE)
             stream_of(shapes, &streams, load)->bytes += (int64_t)ir_bytes(ir, LLVMTypeOf(load));
     }
     bool changed = false;
     FOR_EACH(const struct stream *, stream, streams) {
-        /* Every line is fetched, so most must be read. */
-        bool is_dense =
-            stream->stride <= 2 * CACHE_LINE_BYTES || 2 * stream->bytes >= stream->stride;
-        if (!is_dense || streams.count > MOST_STREAMS)
+        if (!needs_help(kernel, stream, streams.count))
             continue;
         ir_before(ir, stream->first);
         LLVMValueRef ahead = ir_offset_constant(ir, ir_address(stream->first), BYTES_AHEAD);

@@ -26,3 +26,17 @@ kernel void without(global float *out, global float *in, int n)
 {
     SUM_OF_TILES()
 }
+
+// CHECK-LABEL: ; kernel many_among_arithmetic
+// CHECK-NOT: @llvm.prefetch
+kernel void many_among_arithmetic(global float *out, global float *in, int n)
+{
+    float sum = 0;
+    for (int k = 0; k < n; k += 16) {
+#pragma unroll
+        for (int j = 0; j < 16; j++)
+            sum += in[(k + j) * n + get_local_id(0)];
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    out[get_local_id(0)] = sum;
+}

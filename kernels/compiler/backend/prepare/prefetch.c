@@ -35,45 +35,71 @@ static bool dominates(const struct node *node, const struct node *later)
     return later;
 }
 
-/* A region that copies to local memory has nothing to do while it waits for the caches, so its
- * prefetches go past the barrier, among the arithmetic. */
-static LLVMValueRef place_for_prefetch(const struct loop *loop, LLVMValueRef access)
+/* The first barrier after an access, if a store to local memory comes between; or NULL. */
+static LLVMValueRef end_of_copy(const struct loop *loop, LLVMValueRef access)
 {
-    bool is_past = false;
+    bool is_past = false, copies = false;
     FOR_OWN_INSTRUCTIONS(other, loop) {
         is_past |= other == access;
+        copies |= is_past && LLVMIsAStoreInst(other) && ir_space(ir_address(other)) == SPACE_LOCAL;
         if (is_past && intrinsic_is(other, INTRINSIC_BARRIER))
-            return dominates(flow_node(loop->flow, access), other_node)
-                       ? LLVMGetNextInstruction(other)
-                       : access;
+            return copies ? other : NULL;
     }
-    return access;
+    return NULL;
+}
+
+/* Where an access is prefetched, or NULL. A region that copies to local memory has nothing to do
+ * while it waits for the caches, so its prefetches go past the barrier, among the arithmetic. Many
+ * loads that stand among arithmetic already overlap with it and with each other. */
+static LLVMValueRef place_for_prefetch(const struct loop *loop, LLVMValueRef access, unsigned count)
+{
+    enum { MOST_AMONG_ARITHMETIC = 8 };
+    if (!loop_calls(loop, INTRINSIC_BARRIER))
+        return access;
+    LLVMValueRef barrier = end_of_copy(loop, access);
+    if (!barrier)
+        return count <= MOST_AMONG_ARITHMETIC ? access : NULL;
+    return dominates(flow_node(loop->flow, access), flow_node(loop->flow, barrier))
+               ? LLVMGetNextInstruction(barrier)
+               : access;
+}
+
+static struct list find_far_accesses(struct kernel *kernel, const struct loop *loop)
+{
+    struct list accesses = {0};
+    FOR_OWN_INSTRUCTIONS(access, loop) {
+        if (!ir_is_plain_access(access) || ir_space(ir_address(access)) != SPACE_GLOBAL)
+            continue;
+        struct step step = step_of(kernel, loop, ir_address(access));
+        if (step.kind != STEP_IRREGULAR &&
+            (step.kind != STEP_CONSTANT || step.constant >= LEAST_CONSTANT_STEP) &&
+            !is_covered(kernel, accesses, access))
+            list_append(&kernel->arena, &accesses, access);
+    }
+    return accesses;
 }
 
 static bool prefetch_in(struct kernel *kernel, const struct loop *loop, unsigned rounds_ahead)
 {
     struct ir *ir = &kernel->ir;
-    struct list prefetched = {0};
-    FOR_OWN_INSTRUCTIONS(access, loop) {
-        if (!ir_is_plain_access(access) || ir_space(ir_address(access)) != SPACE_GLOBAL)
-            continue;
-        struct step step = step_of(kernel, loop, ir_address(access));
-        if (step.kind == STEP_IRREGULAR ||
-            (step.kind == STEP_CONSTANT && step.constant < LEAST_CONSTANT_STEP) ||
-            is_covered(kernel, prefetched, access))
-            continue;
-        LLVMValueRef bytes = evolution_make_step(kernel_evolution(kernel, loop->flow->function),
-                                                 loop->node->block, ir_address(access), true);
+    struct list accesses = find_far_accesses(kernel, loop);
+    bool changed = false;
+    FOR_EACH(LLVMValueRef, access, accesses) {
+        LLVMValueRef place = place_for_prefetch(loop, access, accesses.count);
+        LLVMValueRef bytes =
+            !place ? NULL
+                   : evolution_make_step(kernel_evolution(kernel, loop->flow->function),
+                                         loop->node->block, ir_address(access), true);
         if (!bytes)
             continue;
-        ir_before(ir, place_for_prefetch(loop, access));
+        ir_before(ir, place);
         LLVMValueRef address =
             ir_offset(ir, ir_address(access), ir_binary_constant(ir, LLVMMul, bytes, rounds_ahead));
         /* A whole group's data would crowd the first-level cache. */
         ir_prefetch(ir, address, loop_calls(loop, INTRINSIC_BARRIER) ? 2 : 1);
-        list_append(&kernel->arena, &prefetched, access);
+        changed = true;
     }
-    return prefetched.count;
+    return changed;
 }
 
 bool add_prefetches(struct kernel *kernel, const struct flow *flow)

@@ -64,15 +64,18 @@ bool combine_instructions(struct kernel *kernel)
     return kernel_run(kernel, NULL, "early-cse<memssa>,simplifycfg," COMBINE ",simplifycfg");
 }
 
-/* Unrolling turns small private arrays into registers. */
+/* Unrolling turns small private arrays into registers. Its blocks are merged before the combiner
+ * runs, which would otherwise sink each sum whole into the last, and leave one chain at a time. */
 bool optimize_loops(struct kernel *kernel)
 {
     bool changed = false;
     FOR_FUNCTIONS(function, kernel->ir.module)
-        changed |= ir_has_loops(function) &&
-                   kernel_run(kernel, function,
-                              "loop-mssa(licm<no-allowspeculation>,loop-rotate,licm),"
-                              "loop(loop-deletion,loop-unroll-full),sroa,early-cse<memssa>," COMBINE
-                              ",loop-mssa(licm),adce,simplifycfg");
+        changed |=
+            ir_has_loops(function) &&
+            kernel_run(
+                kernel, function,
+                "loop-mssa(licm<no-allowspeculation>,loop-rotate,licm),"
+                "loop(loop-deletion,loop-unroll-full),sroa,simplifycfg,early-cse<memssa>," COMBINE
+                ",loop-mssa(licm),adce,simplifycfg");
     return changed;
 }

@@ -76,7 +76,7 @@ bool unroll_array_loops(struct kernel *kernel)
     unsigned depth = 0;
     for (; depth < MOST_UNROLLED_DEPTH && mark_array_loops(kernel); depth++)
         kernel_run(kernel, kernel->item,
-                   "loop(loop-unroll-full),early-cse," COMBINE ",sroa,early-cse<memssa>," COMBINE
-                   ",simplifycfg");
+                   "loop(loop-unroll-full),simplifycfg,early-cse," COMBINE
+                   ",sroa,early-cse<memssa>," COMBINE ",simplifycfg");
     return depth;
 }

@@ -1,6 +1,7 @@
 /* Which launches get quick code. Each compilation shows as an entry in the cache. No host
  * launches full code twice, so none starts to tune. */
 #include "tests/programs/hosts.h"
+#include "tests/support/patience.h"
 #include "tests/support/skipping.h"
 
 #include <signal.h>
@@ -8,7 +9,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { FEW = 256, MANY = 1 << 17, MIXES = 32 };
 enum tuning { OFF, ON };
@@ -108,8 +108,9 @@ static void repeating_host(void)
     size_t entries = count_matching("new/cache/*");
     launch_and_check(kernel);
     kill(compiler, SIGCONT);
-    while (count_matching("new/cache/*") == entries)
-        usleep(1000);
+    for (unsigned i = 0; i < MOST_POLLS && count_matching("new/cache/*") == entries; i++)
+        usleep(POLL_MICROSECONDS);
+    assert_int_not_equal(count_matching("new/cache/*"), entries);
     assert_int_equal(count_loaded_kernels(), 1);
     launch_and_check(kernel);
     assert_int_equal(count_loaded_kernels(), 2);

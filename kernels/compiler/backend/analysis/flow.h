@@ -61,6 +61,13 @@ static inline bool node_is_end(const struct node *node)
     return !node->block;
 }
 
+static inline bool node_dominates(const struct node *first, const struct node *node)
+{
+    while (node && node != first)
+        node = node->dominator ? node->dominator : node->parent->node;
+    return node;
+}
+
 /* The instructions of a loop, without those of its inner loops. */
 #define FOR_OWN_INSTRUCTIONS(name, owner)                                                          \
     FOR_EACH(const struct node *, name##_node, (owner)->nodes)                                     \

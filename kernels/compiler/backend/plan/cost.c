@@ -204,6 +204,11 @@ static struct cost access_cost(const struct model *model, LLVMValueRef instructi
     return times(cost, access->leader == instruction);
 }
 
+static bool goes_lane_by_lane(const struct model *model, LLVMValueRef instruction)
+{
+    return !LLVMIsAPHINode(instruction) && !has_vector_form(model->shapes, instruction);
+}
+
 static struct cost vector_cost(const struct model *model, LLVMValueRef instruction)
 {
     const struct costs *costs = model->costs;
@@ -215,7 +220,7 @@ static struct cost vector_cost(const struct model *model, LLVMValueRef instructi
     if (intrinsic_has(instruction, TRAIT_SUB_GROUP))
         return across_lanes;
     bool is_long = LLVMTypeOf(instruction) == model->kernel->ir.i64;
-    if ((!LLVMIsAPHINode(instruction) && !has_vector_form(model->shapes, instruction)) ||
+    if (goes_lane_by_lane(model, instruction) ||
         (is_long && ir_is_division(instruction) &&
          (!model->kernel->target->converts_longs || bridge_is_speculatable(instruction))))
         return times(then(one, (struct cost){1, 0}), model->tile.lanes);
@@ -261,11 +266,6 @@ static bool needs_broadcast(const struct model *model, LLVMValueRef scalar)
     return false;
 }
 
-static bool goes_part_by_part(const struct model *model, LLVMValueRef instruction)
-{
-    return !LLVMIsAPHINode(instruction) && !has_vector_form(model->shapes, instruction);
-}
-
 static struct cost cost_of(const struct model *model, LLVMValueRef instruction)
 {
     if (ir_calls(instruction, "llvm.prefetch") || intrinsic_is(instruction, INTRINSIC_SAME_TRIPS) ||
@@ -297,7 +297,7 @@ static struct cost cost_of(const struct model *model, LLVMValueRef instruction)
         cost.cycles +=
             (1 - 1.0 / tile_joined_parts(model->tile)) * model->costs->vector.integer.cycles;
     if (shape.is_varying)
-        cost.cycles *= accesses || goes_part_by_part(model, instruction)
+        cost.cycles *= accesses || goes_lane_by_lane(model, instruction)
                            ? parts_of(model, shape)
                            : joined_parts_of(model, shape);
     else

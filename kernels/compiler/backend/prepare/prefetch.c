@@ -28,13 +28,6 @@ static bool is_covered(struct kernel *kernel, struct list earlier, LLVMValueRef 
     return false;
 }
 
-static bool dominates(const struct node *node, const struct node *later)
-{
-    while (later && later != node)
-        later = later->dominator;
-    return later;
-}
-
 /* The first barrier after an access, if a store to local memory comes between; or NULL. */
 static LLVMValueRef end_of_copy(const struct loop *loop, LLVMValueRef access)
 {
@@ -48,18 +41,17 @@ static LLVMValueRef end_of_copy(const struct loop *loop, LLVMValueRef access)
     return NULL;
 }
 
-/* Where an access is prefetched, or NULL. A region that copies to local memory has nothing to do
- * while it waits for the caches, so its prefetches go past the barrier, among the arithmetic. Many
- * loads that stand among arithmetic already overlap with it and with each other. */
+/* Where an access in a loop with barriers is prefetched, or NULL. A region that copies to local
+ * memory has nothing to do while it waits for the caches, so its prefetches go past the barrier,
+ * among the arithmetic. Many loads that stand among arithmetic already overlap with it and with
+ * each other. */
 static LLVMValueRef place_for_prefetch(const struct loop *loop, LLVMValueRef access, unsigned count)
 {
     enum { MOST_AMONG_ARITHMETIC = 8 };
-    if (!loop_calls(loop, INTRINSIC_BARRIER))
-        return access;
     LLVMValueRef barrier = end_of_copy(loop, access);
     if (!barrier)
         return count <= MOST_AMONG_ARITHMETIC ? access : NULL;
-    return dominates(flow_node(loop->flow, access), flow_node(loop->flow, barrier))
+    return node_dominates(flow_node(loop->flow, access), flow_node(loop->flow, barrier))
                ? LLVMGetNextInstruction(barrier)
                : access;
 }
@@ -79,13 +71,17 @@ static struct list find_far_accesses(struct kernel *kernel, const struct loop *l
     return accesses;
 }
 
-static bool prefetch_in(struct kernel *kernel, const struct loop *loop, unsigned rounds_ahead)
+static bool prefetch_in(struct kernel *kernel, const struct loop *loop, bool has_barriers)
 {
+    /* A whole group makes each round of a loop with barriers. So one round is far enough ahead, and
+     * its data would crowd the first-level cache. */
+    unsigned rounds_ahead = has_barriers ? 1 : ROUNDS_AHEAD, level = has_barriers ? 2 : 1;
     struct ir *ir = &kernel->ir;
     struct list accesses = find_far_accesses(kernel, loop);
     bool changed = false;
     FOR_EACH(LLVMValueRef, access, accesses) {
-        LLVMValueRef place = place_for_prefetch(loop, access, accesses.count);
+        LLVMValueRef place =
+            has_barriers ? place_for_prefetch(loop, access, accesses.count) : access;
         LLVMValueRef bytes =
             !place ? NULL
                    : evolution_make_step(kernel_evolution(kernel, loop->flow->function),
@@ -95,8 +91,7 @@ static bool prefetch_in(struct kernel *kernel, const struct loop *loop, unsigned
         ir_before(ir, place);
         LLVMValueRef address =
             ir_offset(ir, ir_address(access), ir_binary_constant(ir, LLVMMul, bytes, rounds_ahead));
-        /* A whole group's data would crowd the first-level cache. */
-        ir_prefetch(ir, address, loop_calls(loop, INTRINSIC_BARRIER) ? 2 : 1);
+        ir_prefetch(ir, address, level);
         changed = true;
     }
     return changed;
@@ -107,11 +102,10 @@ bool add_prefetches(struct kernel *kernel, const struct flow *flow)
     const struct shapes *shapes = shapes_of_group(kernel, flow);
     bool changed = false;
     FOR_EACH(const struct loop *, loop, flow->loops)
-        changed |= may_go_far(shapes, loop) && prefetch_in(kernel, loop, ROUNDS_AHEAD);
+        changed |= may_go_far(shapes, loop) && prefetch_in(kernel, loop, false);
     return changed;
 }
 
-/* A whole group makes each round of such a loop, so one round is far enough ahead. */
 bool prefetch_across_barriers(struct kernel *kernel)
 {
     if (!intrinsic_is_used(kernel->ir.module, INTRINSIC_BARRIER) || !ir_has_loops(kernel->item))
@@ -119,6 +113,6 @@ bool prefetch_across_barriers(struct kernel *kernel)
     const struct flow *flow = flow_build(kernel, kernel->item);
     bool changed = false;
     FOR_EACH(const struct loop *, loop, flow->loops)
-        changed |= loop_calls(loop, INTRINSIC_BARRIER) && prefetch_in(kernel, loop, 1);
+        changed |= loop_calls(loop, INTRINSIC_BARRIER) && prefetch_in(kernel, loop, true);
     return changed;
 }

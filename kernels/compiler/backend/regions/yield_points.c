@@ -50,13 +50,6 @@ static bool may_release(struct ir *ir, LLVMValueRef write, LLVMValueRef read)
             ir_space(ir_address(read)) == SPACE_LOCAL);
 }
 
-static bool dominates(const struct node *first, const struct node *node)
-{
-    while (node && node != first)
-        node = node->dominator ? node->dominator : node->parent->node;
-    return node;
-}
-
 /* From a wait up to a write that may end another's, a work-item is taken to run alone. If it
  * yielded there, all others would spin in vain. Returns whether the loop takes a lock. */
 static bool unmark_critical_section(struct kernel *kernel, const struct list *waits,
@@ -66,7 +59,7 @@ static bool unmark_critical_section(struct kernel *kernel, const struct list *wa
     struct list marks = {0};
     bool is_released = false;
     FOR_EACH(const struct node *, node, wait->flow->blocks) {
-        if (!read || !dominates(wait->node, node) || node->parent == wait)
+        if (!read || !node_dominates(wait->node, node) || node->parent == wait)
             continue;
         FOR_INSTRUCTIONS(instruction, node->block)
             if (intrinsic_is(instruction, INTRINSIC_LOCKSTEP) &&
